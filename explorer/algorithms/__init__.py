@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: no corpus, no files, no Qt."""

@@ -1,0 +1,125 @@
+"""Ranges, runs and shards of flat arrays.
+
+`bounds` always means n + 1 ascending offsets that cut an array into n segments.
+"""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+
+# Small enough for a shard's temporaries to stay in the processor's cache.
+SHARD = 1 << 18
+
+
+def bounds_of(lengths: Ints) -> Ints:
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def positions_in(starts: Ints, ends: Ints) -> Ints:
+    """Every position of the half-open ranges, in the order given."""
+    lengths = ends.astype(np.int64) - starts
+    bounds = bounds_of(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+
+
+def gather(values: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
+    """The ranges of `values` joined; a view where each range follows the last."""
+    if len(starts) and np.array_equal(starts[1:], ends[:-1]):
+        return values[starts[0] : ends[-1]]
+    return values[positions_in(starts, ends)]
+
+
+def segment_of(bounds: Ints, positions: Ints) -> Ints:
+    return np.searchsorted(bounds, positions, side="right") - 1
+
+
+def segment_numbers(bounds: Ints, start: int, stop: int) -> Ints:
+    """The segment of each position from start to stop."""
+    first, last = np.searchsorted(bounds, [start, stop], side="right")
+    inside = np.concatenate([[start], bounds[first:last], [stop]])
+    return np.repeat(np.arange(first - 1, last), np.diff(inside))
+
+
+def segment_sums(values: NDArray[Any], bounds: Ints) -> NDArray[Any]:
+    """Like `np.add.reduceat`, but an empty segment sums to zero."""
+    sums = np.zeros(len(bounds) - 1, np.float64 if values.dtype.kind == "f" else np.int64)
+    filled = bounds[1:] > bounds[:-1]
+    if filled.any():
+        sums[filled] = np.add.reduceat(values[: bounds[-1]], bounds[:-1][filled], dtype=sums.dtype)
+    return sums
+
+
+def run_bounds(values: NDArray[Any]) -> Ints:
+    """Bounds of the runs of equal values."""
+    changes = np.ones(len(values) + 1, bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
+    return np.flatnonzero(changes)
+
+
+def distinct(values: Ints) -> Ints:
+    """Sorted distinct values; on large integer arrays several times faster than `np.unique`."""
+    ordered = np.sort(values)
+    return ordered[run_bounds(ordered)[:-1]]
+
+
+def even_shards(length: int, size: int = SHARD) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def segment_shards(bounds: Ints, size: int = SHARD) -> list[slice]:
+    """Slices of whole segments, each holding about `size` positions."""
+    cuts = np.searchsorted(bounds, np.arange(bounds[0] + size, bounds[-1], size))
+    edges = distinct(np.concatenate([[0], cuts, [len(bounds) - 1]])).tolist()
+    return [slice(first, last) for first, last in pairwise(edges)]
+
+
+def joined(parts: list[NDArray[Any]], dtype: type = np.int64) -> NDArray[Any]:
+    return np.concatenate(parts) if parts else np.zeros(0, dtype)
+
+
+def ratio(numerator: NDArray[Any], denominator: NDArray[Any] | float) -> Floats:
+    """Division that gives NaN, meaning undefined, where the denominator is not positive."""
+    shape = np.broadcast_shapes(numerator.shape, np.shape(denominator))
+    quotient = np.full(shape, np.nan)
+    np.divide(numerator, denominator, out=quotient, where=np.greater(denominator, 0))
+    return quotient
+
+
+def descending_order(counts: Ints) -> Ints:
+    """Indices from the largest count down, with ties in their present order."""
+    bits = max(len(counts), 1).bit_length()
+    packed = (counts.max(initial=0) - counts).astype(np.int64, copy=False) << bits
+    packed |= np.arange(len(counts))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def order_by(keys: list[Ints]) -> Ints:
+    """Stable order by non-negative keys, the first deciding first.
+
+    Keys are packed with the row number into as few plain sorts as they fit, which is several
+    times faster than `np.lexsort`.
+    """
+    rows = np.arange(len(keys[0]))
+    row_bits = len(rows).bit_length()
+    order = rows
+    waiting = [(key, int(key.max(initial=0)).bit_length()) for key in keys]
+    while waiting:
+        packed, used = rows.copy(), row_bits
+        while waiting and (used == row_bits or used + waiting[-1][1] <= 63):
+            key, bits = waiting.pop()
+            packed |= key[order].astype(np.int64, copy=False) << used
+            used += bits
+        packed.sort()
+        order = order[packed & ((1 << row_bits) - 1)]
+    return order

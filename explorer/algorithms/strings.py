@@ -1,0 +1,90 @@
+"""Arrow string arrays cut from UTF-8 bytes, with no Python object per string."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from explorer.algorithms.arrays import Bytes, Ints, Mask
+
+Strings = pa.Array
+
+
+def strings(values: Iterable[str | None]) -> Strings:
+    return pa.array(list(values), pa.large_string())
+
+
+def as_numpy(values: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    return np.asarray(values)
+
+
+def cut(data: Bytes, bounds: Ints) -> Strings:
+    """The segments of `data`, without a copy."""
+    offsets = pa.py_buffer(np.ascontiguousarray(bounds, np.int64))
+    buffers = [None, offsets, pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(bounds) - 1, buffers)
+
+
+def slices(data: Bytes, starts: Ints, ends: Ints) -> Strings:
+    """Copies of the ranges of `data`, which may overlap and come in any order."""
+    if not len(starts):
+        return strings([])
+    if starts.min() < 0 or ends.max() > len(data) or (ends < starts).any():
+        raise IndexError("a range lies outside the text")
+    offsets = np.empty(2 * len(starts), np.int64)
+    offsets[0::2], offsets[1::2] = starts, ends
+    # The odd segments, from one range's end to the next one's start, are never read.
+    return cut(data, offsets).take(np.arange(0, len(offsets), 2))
+
+
+def on_one_line(values: Strings) -> Strings:
+    """Each run of ASCII spaces, line breaks and control characters as one space."""
+    if not len(values):
+        return values
+    _, offsets, content = values.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[values.offset : values.offset + len(values) + 1]
+    data = np.frombuffer(content or b"", np.uint8)[: bounds[-1]]
+    blank = data <= 32
+    repeated = np.zeros(len(data) + 1, bool)
+    np.logical_and(blank[1:], blank[:-1], out=repeated[1:-1])
+    repeated[bounds] = False
+    dropped = np.flatnonzero(repeated)
+    kept = np.maximum(data[~repeated[:-1]], 32)
+    return cut(kept, bounds - np.searchsorted(dropped, bounds))
+
+
+def encoded(values: Strings) -> tuple[Ints, Strings]:
+    """Each value's number among the distinct values, and those values in order of appearance."""
+    dictionary = values.dictionary_encode()
+    return as_numpy(dictionary.indices), dictionary.dictionary
+
+
+def matches(values: Strings, pattern: str) -> Mask:
+    """Which values contain a match of an RE2 pattern."""
+    return as_numpy(pc.match_substring_regex(values, pattern).fill_null(False))
+
+
+def literal_pattern(text: str, wildcards: Mapping[str, str] | None = None) -> str:
+    """An RE2 pattern for the text itself, apart from the given characters."""
+    special = wildcards or {}
+    return "".join(special.get(character) or f"\\x{{{ord(character):x}}}" for character in text)
+
+
+def among(values: Strings, wanted: Iterable[str] | Strings) -> Mask:
+    value_set = wanted if isinstance(wanted, pa.Array) else strings(wanted)
+    return as_numpy(pc.is_in(values, value_set=value_set.cast(values.type)))
+
+
+def places_in(values: Strings, others: Strings) -> Ints:
+    """Each value's index in `others`, or -1."""
+    return as_numpy(pc.index_in(values, value_set=others).fill_null(-1))
+
+
+def rewrite_non_ascii(values: Strings, function: Callable[[str], str]) -> Strings:
+    """Apply a Python function to the few values that Arrow's ASCII kernels cannot serve."""
+    special = pc.invert(pc.string_is_ascii(values)).fill_null(False)
+    rewritten = strings(map(function, values.filter(special).to_pylist()))
+    return pc.replace_with_mask(values, special, rewritten) if len(rewritten) else values

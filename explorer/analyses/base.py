@@ -1,0 +1,74 @@
+"""The one abstraction: an analysis, the context that it computes in, and a request for it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from explorer.analyses.results import Result
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Scope, all_of
+from explorer.monitor import Monitor
+from explorer.parameters import Declared, Whole, parameter
+from explorer.project.work import CorpusRef, snapshot
+
+
+class Context(Monitor, ABC):
+    """A monitor that can also supply other analyses' results."""
+
+    @abstractmethod
+    def result(self, analysis: "Analysis", input: Input) -> Result:
+        """Computed once, however many ask for it."""
+
+    def answer(self, request: "Request") -> Result:
+        return self.result(request.analysis, request.input(self))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The place of a number in a result."""
+
+    result: Result
+    table: str
+    row: int
+    column: str
+
+    def beside(self, column: str) -> str | None:
+        value: str | None = self.result[self.table].value(column, self.row)
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Declared, ABC):
+    """Its fields are its parameters, and its docstring's first line is its help."""
+
+    name: ClassVar[str]
+
+    seed: int = parameter(1, Whole(), "Seed", "Decides random choices, where there are any.")
+
+    @abstractmethod
+    def compute(self, input: Input, context: Context) -> Result: ...
+
+    @property
+    def is_quick(self) -> bool:
+        """Quick analyses have a worker of their own, and never wait behind a long job."""
+        return True
+
+    def evidence(self, request: "Request", cell: Cell) -> "Request | None":
+        """The request that shows the text behind a number."""
+        return None
+
+
+@dataclass(frozen=True)
+class Request:
+    corpus: CorpusRef
+    scope: Scope
+    analysis: Analysis
+
+    def input(self, monitor: Monitor) -> Input:
+        return Input.of(snapshot(self.corpus), self.scope, monitor)
+
+    def asking(self, analysis: Analysis, *narrower: Scope) -> "Request":
+        return replace(self, analysis=analysis, scope=all_of(self.scope, *narrower))
+
+    def evidence(self, cell: Cell) -> "Request | None":
+        return self.analysis.evidence(self, cell)

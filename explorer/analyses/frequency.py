@@ -1,0 +1,157 @@
+"""How often each word, stem or n-gram occurs, and how evenly."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints, Mask, bounds_of, descending_order, segment_sums
+from explorer.algorithms.dispersion import Spread, spread_of_cells
+from explorer.algorithms.ngrams import NgramCounter, ngram_starts
+from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.counting import Stopping
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.folding import fold, tidy
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input
+from explorer.corpus.query import item_labels, joined_labels
+from explorer.parameters import Kind, Switch, Whole, parameter
+
+RANGE = Column("range", "Range", "The number of documents that contain it.", link=True)
+JUILLAND = Column(
+    "juilland_d",
+    "Juilland's D",
+    "Evenness of its rate over the documents: 1 is the same in all, 0 is all in one.",
+    3,
+)
+DP = Column(
+    "dp",
+    "DP",
+    "Gries's deviation of proportions: 0 is spread as the documents' sizes predict, and near 1 "
+    "is bunched in a few.",
+    3,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Stopping):
+    """The parameters of a list of words or n-grams."""
+
+    n: int = parameter(1, Whole(1, 5), "Length", "Words in an n-gram; 1 lists single words.")
+    filter: str = parameter(
+        "",
+        Kind(),
+        "Filter",
+        "Show the items that contain this text, or that match it if it has * or ?, as in *ing.",
+    )
+    min_count: int = parameter(1, Whole(1), "Minimum count", "Hide rarer items.")
+
+    @property
+    def is_quick(self) -> bool:
+        return self.n == 1 and super().is_quick
+
+    def unfiltered(self) -> "Frequency":
+        return Frequency.like(self, filter="", stopwords="", min_count=1, hapaxes=False)
+
+    def _filter_pattern(self) -> str:
+        keeps_case = self.form in ("word", "cased")
+        wanted = (tidy if keeps_case else fold)(self.filter.strip())
+        choices = []
+        for choice in [choice.strip() for choice in wanted.split("|") if choice] or [wanted]:
+            if re.search(r"[*?]", choice) and choice != "?":
+                choices.append(f"^{literal_pattern(choice, {'*': '.*', '?': '.'})}$")
+            else:
+                choices.append(literal_pattern(choice))
+        return "|".join(choices)
+
+    def shown(self, items: Strings, counts: Ints, index: Index) -> Mask:
+        shown = counts >= self.min_count
+        if self.filter.strip():
+            shown &= matches(items, self._filter_pattern())
+        if self.stopwords:
+            parts = pc.split_pattern(items.filter(shown), " ")
+            stopped = among(parts.flatten(), self.stopped_labels(index))
+            bounds = bounds_of(as_numpy(pc.list_value_length(parts)))
+            shown[shown] = segment_sums(stopped, bounds) == 0
+        return shown
+
+    def notes(self) -> tuple[str, ...]:
+        notes = [self.convention()]
+        if self.n > 1:
+            notes.append(
+                "N-grams stay inside a sentence."
+                if self.punctuation
+                else "N-grams cross neither punctuation nor a sentence's end."
+            )
+        if self.stopwords:
+            notes.append(f"Items with a word on {self.stop_list_name()} are hidden.")
+        return tuple(notes)
+
+    @property
+    def item_column(self) -> Column:
+        single = {"norm": "Word", "stem": "Stem", "word": "Form"}[self.attribute]
+        return columns.ITEM.called("item", single if self.n == 1 else f"{self.n}-gram")
+
+    def lines_of(self, *items: str | None) -> Concordance:
+        return Concordance.like(self, item=items)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frequency(Listing):
+    """Words, stems or n-grams with their count, rate, range and dispersion."""
+
+    name = "frequency"
+
+    hapaxes: bool = parameter(False, Switch(), "Hapaxes only", "List what occurs exactly once.")
+
+    def compute(self, input: Input, context: Context) -> Result:
+        if self == self.unfiltered():
+            return self._count(input, context)
+        every = context.result(self.unfiltered(), input)
+        table = every["frequency"]
+        counts = table.numbers("count")
+        shown = self.shown(table.column("item"), counts, input.index)
+        rows = np.flatnonzero(shown & (counts == 1) if self.hapaxes else shown)
+        return Result({"frequency": table.take(rows)}, self.notes(), every.facts)
+
+    def _occurrences(self, input: Input, context: Context) -> NgramCounter:
+        ids, bounds = input.ids(self.counted_ids(input.index), context, drop_negative=False)
+        starts = ngram_starts(ids, input.sentence_starts(), self.n)
+        return NgramCounter(ids, starts, bounds, self.n, context)
+
+    def _spread(self, input: Input, types: int, context: Context) -> tuple[Ints, Spread]:
+        if self.n == 1 and self.is_indexed:
+            spread = spread_of_cells(input.cells(), input.word_counts(), types, context)
+            return np.arange(types)[None], spread
+        return self._occurrences(input, context).count(self.sizes(input))
+
+    def _count(self, input: Input, context: Context) -> Result:
+        labels = item_labels(input.index.attribute(self.form).vocabulary)
+        ids, spread = self._spread(input, len(labels), context)
+        order = descending_order(spread.totals)[: np.count_nonzero(spread.totals)]
+        words = int(self.sizes(input).sum())
+
+        def arrange(part: Ints | Spread) -> Any:
+            if isinstance(part, Spread):
+                return [values.take(order) for values in part]
+            return joined_labels(labels, [row.take(order) for row in part])
+
+        items, numbers = context.map(arrange, [ids, spread], "Sorting")
+        counts, ranges, juilland, dp = numbers
+        table = {
+            self.item_column: items,
+            columns.COUNT: counts,
+            columns.PER_MILLION: counts * 1e6 / max(words, 1),
+            RANGE: ranges,
+            JUILLAND: juilland,
+            DP: dp,
+        }
+        return Result({"frequency": Table(table)}, self.notes(), {"words": words})
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        return request.asking(self.lines_of(cell.beside("item")))

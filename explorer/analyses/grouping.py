@@ -1,0 +1,46 @@
+"""The parameters that split a scope by a field."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow.compute as pc
+
+from explorer.analyses.base import Analysis
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.fields import Field
+from explorer.corpus.groups import PERIODS, Groups, group_documents
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError
+from explorer.parameters import Choice, FieldName, parameter
+
+_FEW_VALUES = 40
+
+
+def likely_field(corpus: Corpus) -> Field:
+    """The first field that makes a readable chart, or else the first that varies at all."""
+    fields = corpus.fields()
+    if not fields:
+        raise ExplorerError(
+            "The corpus has no fields to group by. Make one by selecting documents and choosing "
+            "Save as field, or open a table with more columns, or a folder with subfolders."
+        )
+
+    def unfitness(field: Field) -> tuple[bool, bool]:
+        values = pc.count_distinct(field.pairs()[1]).as_py()
+        return values < 2, values > _FEW_VALUES and field.kind != "date"
+
+    return min(fields, key=unfitness)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grouping(Analysis):
+    field: str = parameter(
+        "", FieldName(), "Field", "The field to group by. By default, the first with few values."
+    )
+    period: str = parameter("auto", Choice(PERIODS), "Period", "How dates are grouped.")
+
+    def groups(self, input: Input) -> tuple[Groups, dict[str, Any]]:
+        """The groups, and the facts that a chart of them needs."""
+        field = input.corpus.field(self.field) if self.field else likely_field(input.corpus)
+        groups = group_documents(field, input.documents, self.period)
+        return groups, {"field": field.name, "kind": field.kind, "period": groups.period}

@@ -1,0 +1,73 @@
+"""Size and diversity of runs of documents: a scope, each group, or each document."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from explorer.algorithms import diversity
+from explorer.algorithms.arrays import Floats, Ints, ratio, segment_sums
+from explorer.algorithms.counting import Cells, count_segments
+from explorer.analyses import columns
+from explorer.analyses.counting import Counting
+from explorer.analyses.results import Column
+from explorer.corpus.input import Input
+from explorer.monitor import Monitor
+
+Measures = dict[Column, Ints | Floats]
+
+
+class Measurer:
+    """`runs` are bounds over the input's documents, whose words are joined in order."""
+
+    def __init__(self, input: Input, runs: Ints, counting: Counting, monitor: Monitor) -> None:
+        self._input, self._runs, self._counting, self._monitor = input, runs, counting, monitor
+        self._sizes = segment_sums(counting.sizes(input), runs)
+
+    @cached_property
+    def _words(self) -> tuple[Ints, Ints]:
+        counted = self._counting.counted_ids(self._input.index)
+        ids, bounds = self._input.ids(counted, self._monitor, drop_negative=True)
+        return ids, bounds[self._runs]
+
+    @cached_property
+    def cells(self) -> Cells:
+        if self._counting.is_indexed and np.array_equal(
+            self._runs, np.arange(len(self._input) + 1)
+        ):
+            return self._input.cells()
+        return count_segments(*self._words, self._monitor)
+
+    @cached_property
+    def previous(self) -> Ints:
+        return diversity.previous_occurrences(self._words[0], self._monitor)
+
+    def counts(self) -> Measures:
+        sentences = segment_sums(self._input.sentence_counts(), self._runs)
+        types = np.diff(self.cells.bounds)
+        return {
+            columns.DOCUMENTS: np.diff(self._runs),
+            columns.SENTENCES: sentences,
+            columns.TOKENS: segment_sums(self._input.token_counts(), self._runs),
+            columns.WORDS: self._sizes,
+            columns.TYPES: types,
+            columns.TTR: ratio(types, self._sizes),
+            columns.HAPAXES: segment_sums(self.cells.counts == 1, self.cells.bounds),
+            columns.SENTENCE_LENGTH: ratio(self._sizes, sentences),
+        }
+
+    def _mtld_both_ways(self) -> Iterator[Floats]:
+        ids, bounds = self._words
+        yield diversity.mtld_one_way(self.previous, bounds, self._monitor)
+        del self.previous
+        backwards = diversity.previous_occurrences(ids[::-1], self._monitor)
+        yield diversity.mtld_one_way(backwards, len(ids) - bounds[::-1], self._monitor)[::-1]
+
+    def diversity(self) -> Measures:
+        mattr = diversity.mattr(self.previous, self._words[1], self._monitor)
+        forwards, backwards = self._mtld_both_ways()
+        return {
+            columns.MATTR: mattr,
+            columns.MTLD: (forwards + backwards) / 2,
+            columns.HDD: diversity.hdd(self.cells, self._sizes, self._monitor),
+        }

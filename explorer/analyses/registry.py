@@ -1,0 +1,32 @@
+"""Every analysis, by the name that the command line and Python know it by."""
+
+from explorer.analyses.base import Analysis
+from explorer.analyses.compare_frequencies import CompareFrequencies
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.conditional_frequency import ConditionalFrequency
+from explorer.analyses.documents import Documents
+from explorer.analyses.field_values import FieldValues
+from explorer.analyses.frequency import Frequency
+from explorer.analyses.groups import CompareGroups
+from explorer.analyses.statistics import Statistics
+from explorer.analyses.tokens import Tokens
+from explorer.errors import ExplorerError, listing
+
+_EVERY: list[type[Analysis]] = [
+    Statistics,
+    CompareGroups,
+    Documents,
+    FieldValues,
+    Frequency,
+    CompareFrequencies,
+    ConditionalFrequency,
+    Concordance,
+    Tokens,
+]
+ANALYSES = {analysis.name: analysis for analysis in _EVERY}
+
+
+def analysis_named(name: str) -> type[Analysis]:
+    if name not in ANALYSES:
+        raise ExplorerError(f"There is no analysis “{name}”. There are: {listing(ANALYSES, 50)}.")
+    return ANALYSES[name]

@@ -1,0 +1,126 @@
+"""What an analysis returns: named tables, with what the window needs to show each column."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Bytes, Ints
+from explorer.algorithms.strings import as_numpy, on_one_line, slices
+from explorer.corpus.storage import map_array, single_array
+from explorer.errors import ExplorerError, listing
+
+_BATCH_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class Column:
+    """A `link` leads to evidence. A `hidden` column serves the window and is never exported.
+
+    An `excerpt` column holds byte ranges of the corpus's text in place of copies, to be read
+    exactly or with its line breaks as spaces.
+    """
+
+    name: str
+    label: str
+    help: str = ""
+    digits: int | None = None
+    link: bool = False
+    hidden: bool = False
+    excerpt: Literal["", "exact", "line"] = ""
+
+    def called(self, name: str, label: str | None = None) -> Self:
+        return replace(self, name=name, label=label or name)
+
+
+def excerpts(starts: Ints, ends: Ints) -> pa.Array:
+    return pa.StructArray.from_arrays([starts, ends], ["start", "end"])
+
+
+def _arrow(values: Any) -> pa.Array:
+    if isinstance(values, pa.Array):
+        return values
+    if not isinstance(values, np.ndarray):
+        values = np.array(values)
+    undefined = ~np.isfinite(values) if values.dtype.kind == "f" else None
+    return pa.array(values, mask=undefined if undefined is not None and undefined.any() else None)
+
+
+class Table:
+    def __init__(self, columns: Mapping[Column, Any], text_file: Path | None = None) -> None:
+        """Values are Arrow or NumPy arrays, or lists of numbers. NaN becomes null."""
+        self.columns = {column.name: column for column in columns}
+        self.arrays = {column.name: _arrow(values) for column, values in columns.items()}
+        self.text_file = text_file
+        self._text: Bytes = map_array(text_file, "u1") if text_file else np.zeros(0, np.uint8)
+
+    @classmethod
+    def stored(cls, columns: list[Column], data: pa.Table, text_file: Path | None) -> Self:
+        return cls({column: single_array(data[column.name]) for column in columns}, text_file)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Table, (self.by_column(), self.text_file)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.arrays.values())))
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self):,} rows: {', '.join(self.names)}>"
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, column in self.columns.items() if not column.hidden]
+
+    def by_column(self) -> dict[Column, pa.Array]:
+        return {self.columns[name]: values for name, values in self.arrays.items()}
+
+    def take(self, rows: Ints) -> "Table":
+        return Table({c: a.take(rows) for c, a in self.by_column().items()}, self.text_file)
+
+    def numbers(self, name: str) -> np.ndarray:
+        """A numeric column, with NaN where it is undefined."""
+        return as_numpy(self.arrays[name])
+
+    def column(self, name: str, rows: Ints | None = None) -> pa.Array:
+        values = self.arrays[name] if rows is None else self.arrays[name].take(rows)
+        if style := self.columns[name].excerpt:
+            starts, ends = as_numpy(values.field("start")), as_numpy(values.field("end"))
+            values = slices(self._text, starts, ends)
+            return on_one_line(values) if style == "line" else values
+        return values.dictionary_decode() if pa.types.is_dictionary(values.type) else values
+
+    def value(self, name: str, row: int, *, most_bytes: int = 0) -> Any:
+        value = self.arrays[name][row].as_py()
+        if not self.columns[name].excerpt:
+            return value
+        end = min(value["end"], value["start"] + (most_bytes or 2**40))
+        return self._text[value["start"] : end].tobytes().decode(errors="ignore")
+
+    def to_arrow(self, rows: Ints | None = None) -> pa.Table:
+        return pa.table({name: self.column(name, rows) for name in self.names})
+
+    def batches(self, rows: Ints | None = None) -> Iterator[pa.Table]:
+        rows = np.arange(len(self)) if rows is None else rows
+        for start in range(0, len(rows), _BATCH_ROWS):
+            yield self.to_arrow(rows[start : start + _BATCH_ROWS])
+
+    def rows(self) -> list[dict[str, Any]]:
+        return list(self.to_arrow().to_pylist())
+
+
+@dataclass(frozen=True)
+class Result:
+    """`notes` state conventions and anything left out. `facts` are small values, as JSON."""
+
+    tables: dict[str, Table]
+    notes: tuple[str, ...] = ()
+    facts: dict[str, Any] = field(default_factory=dict)
+    stored_at: Path | None = None
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self.tables:
+            raise ExplorerError(f"There is no table “{name}”. There are: {listing(self.tables)}.")
+        return self.tables[name]

@@ -1,0 +1,75 @@
+"""One sentence under each tokenizer and stemmer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.strings import Strings, strings
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input
+from explorer.corpus.languages import abbreviations
+from explorer.corpus.scanner import scan_words
+from explorer.corpus.sentences import sentence_starts
+from explorer.corpus.stemmers import STEMMERS
+from explorer.corpus.tokenizers import TOKENIZERS, Tokenizer
+from explorer.errors import ExplorerError
+from explorer.parameters import Kind, parameter
+
+EXAMPLE = "Dr. O'Brien wasn't running the well-known studies; she'd paid $1,000.50 #happily :-)"
+TOKEN = Column("token", "Token", "As the corpus's own tokenizer splits the text.", link=True)
+NORM = Column("norm", "Word", "The form that is counted and searched for.")
+
+
+def _padded(words: list[str], length: int) -> Strings:
+    return strings([*words, *[None] * (length - len(words))])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tokens(Analysis):
+    """A sentence under each tokenizer and stemmer, side by side."""
+
+    name = "tokens"
+
+    text: str = parameter(EXAMPLE, Kind(), "Text", "The sentence to split.")
+    pattern: str = parameter(
+        r"\w+", Kind(), "Pattern", "What one token looks like to the regular-expression tokenizer."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return False  # NLTK takes seconds to load
+
+    def _split(self, tokenizer: Tokenizer, index: Index) -> list[str]:
+        text = self.text.encode(errors="replace")
+        sentences = sentence_starts(text, scan_words(text), abbreviations(index.language))
+        return tokenizer.scan(text, np.zeros(0, np.int64), sentences).words()
+
+    def compute(self, input: Input, context: Context) -> Result:
+        index, notes = input.index, []
+        context.progress("Loading the tokenizers")
+        splits: dict[Column, list[str]] = {}
+        for name, label in TOKENIZERS.items():
+            try:
+                words = self._split(Tokenizer(name, self.pattern), index)
+            except ExplorerError as error:
+                words = []
+                notes.append(str(error))
+            splits[Column(name, label)] = words
+        length = max(map(len, splits.values()))
+        own = strings(self._split(index.tokenizer, index))
+        stems = {TOKEN: own, NORM: index.values_of("norm", own)}
+        for name, label in STEMMERS.items():
+            try:
+                stems[Column(name, label)] = index.values_of(name, own)
+            except ExplorerError as error:
+                stems[Column(name, label)] = pa.nulls(len(own), pa.large_string())
+                notes.append(str(error))
+        tokens = Table({column: _padded(words, length) for column, words in splits.items()})
+        return Result({"tokens": tokens, "stems": Table(stems)}, tuple(notes))
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        return request.asking(Concordance(item=(cell.beside("norm") or "",)))

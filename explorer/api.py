@@ -1,0 +1,145 @@
+"""The Python API. It computes in the caller's process and shares the window's cache."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from explorer.analyses.base import Request
+from explorer.analyses.registry import analysis_named
+from explorer.analyses.results import Result, Table
+from explorer.charts.catalogue import chart_of
+from explorer.charts.options import CHART_SUFFIXES, Figure
+from explorer.corpus.input import Input
+from explorer.corpus.scope import EVERYTHING, Scope, Values, all_of
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.engine.cache import ResultCache
+from explorer.engine.runner import Runner
+from explorer.errors import ExplorerError, describe_os_error
+from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
+from explorer.monitor import Monitor
+from explorer.project import work
+from explorer.project.library import cache_folder
+from explorer.tasks.importing import Importer
+from explorer.tasks.opening import describe
+from explorer.tasks.tables import watched_batches
+
+PathLike = str | os.PathLike[str]
+Where = str | Scope | Mapping[str, Any] | None
+
+
+@contextmanager
+def _file_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ExplorerError(describe_os_error(error)) from error
+
+
+def _scope(where: Where) -> Scope:
+    if isinstance(where, Mapping):
+        listed = {f: v if isinstance(v, list | tuple | set) else [v] for f, v in where.items()}
+        return all_of(*(Values(field, tuple(map(str, values))) for field, values in listed.items()))
+    return parse_scope(where) if isinstance(where, str) else where or EVERYTHING
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An analysis's tables, by name."""
+
+    analysis: str
+    result: Result
+    monitor: Monitor
+
+    def __getitem__(self, table: str) -> Table:
+        return self.result[table]
+
+    def __repr__(self) -> str:
+        return f"<{self.analysis}: {self.tables}>"
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return self.result.tables
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.result.notes
+
+    def export(self, path: PathLike, table: str | None = None, **figure: Any) -> None:
+        """Write a table or, by the file's suffix, a chart with the options of `Figure`."""
+        path, options = Path(path), Figure.of(figure)
+        with _file_errors():
+            if path.suffix.lower() in CHART_SUFFIXES:
+                from explorer.charts.files import write_chart
+
+                write_chart(path, chart_of(self.analysis, self.result, options), options)
+            elif path.suffix.lower() in TABLE_SUFFIXES:
+                chosen = self[table or next(iter(self.tables))]
+                write_table_file(path, chosen.names, watched_batches(chosen, None, self.monitor))
+            else:
+                kinds = " ".join([*TABLE_SUFFIXES, *CHART_SUFFIXES])
+                raise ExplorerError(f"{path.name}: the file's name must end in one of {kinds}.")
+
+
+class Corpus:
+    """An indexed corpus. Make one with `open_corpus`."""
+
+    def __init__(self, ref: work.CorpusRef, monitor: Monitor) -> None:
+        self.ref, self._monitor = ref, monitor
+        about = describe(ref)
+        self.name, self.language, self.notes = about.name, about.language, about.notes
+        self._documents = about.documents
+
+    def __len__(self) -> int:
+        return self._documents
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self):,} documents>"
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """Each field's kind: text, number or date."""
+        return {field.name: field.kind for field in work.snapshot(self.ref).fields()}
+
+    def _input(self, where: Where) -> Input:
+        return Input.of(work.snapshot(self.ref), _scope(where), self._monitor)
+
+    def count(self, where: Where = None) -> int:
+        return len(self._input(where))
+
+    def run(
+        self, analysis: str, /, *, where: Where = None, cache: bool = True, **parameters: Any
+    ) -> Answer:
+        """`where` is a scope expression, or a mapping from fields to a value or a list of them."""
+        request = Request(self.ref, _scope(where), analysis_named(analysis).of(parameters))
+        runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
+        with _file_errors():
+            return Answer(analysis, runner.answer(request), self._monitor)
+
+    def set_field(self, name: str, value: str | None, *, where: Where = None) -> None:
+        """Give the documents of a scope a value in a field of your own. None clears it."""
+        with _file_errors():
+            work.set_field(self.ref, name, value, self._input(where).documents)
+
+    def save_scope(self, name: str, where: Where) -> None:
+        self._input(where)  # refuses a scope that cannot be evaluated
+        with _file_errors():
+            work.save_scope(self.ref, name, _scope(where))
+
+
+def open_corpus(
+    *sources: PathLike, to: PathLike | None = None, monitor: Monitor | None = None, **options: Any
+) -> Corpus:
+    """Open files, folders or a .corpus folder, indexing them unless that is already done.
+
+    `to` is a NAME.corpus folder to keep the index in. The options are those of `ImportOptions`.
+    """
+    if not sources:
+        raise ExplorerError("Name at least one file or folder to open.")
+    monitor = monitor or Monitor()
+    paths = [Path(source).expanduser() for source in sources]
+    with _file_errors():
+        importer = Importer(monitor, as_current=to is not None)
+        return Corpus(importer.open_for_script(paths, options, Path(to) if to else None), monitor)

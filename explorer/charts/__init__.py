@@ -1,0 +1,1 @@
+"""Results drawn with pyqtgraph, on screen or to a file."""

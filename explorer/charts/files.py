@@ -1,0 +1,95 @@
+"""A chart as a PNG, SVG or PDF of an exact size, on white."""
+
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from explorer.charts.canvas import Canvas
+from explorer.charts.options import Figure
+from explorer.charts.specs import Chart
+from explorer.charts.style import FONT_UNITS, GREY, PAPER
+from explorer.errors import ExplorerError
+from explorer.files import replacing
+
+_POINTS_PER_INCH = 72
+_VECTOR_DPI = 1200
+_SMALLEST_SCENE = (160, 130)
+
+
+def ensure_application() -> None:
+    """Qt needs one to measure text, even where there is no screen."""
+    if QApplication.instance() is None:
+        os.environ.setdefault("QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM", "1")
+        # Elsewhere the offscreen platform has no fonts.
+        QApplication(["corpus-explorer", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
+
+
+def _paint(chart: Chart, figure: Figure, device: QPaintDevice, target: QRectF) -> None:
+    """The scene is sized so that its fixed font comes out at the chosen size on paper."""
+    per_inch = _POINTS_PER_INCH * FONT_UNITS / figure.font_size
+    width, height = (side * per_inch for side in figure.inches)
+    if width < _SMALLEST_SCENE[0] or height < _SMALLEST_SCENE[1]:
+        raise ExplorerError(
+            "The text leaves no room for the chart. Enlarge it, or lower the font size."
+        )
+    canvas = Canvas()
+    canvas.draw(chart.edited(figure), GREY if figure.grey else PAPER)
+    if canvas.drawing is not None:
+        canvas.drawing.fit(width, height)
+    painter = QPainter(device)
+    try:
+        painter.fillRect(target, QColor(PAPER.background))
+        canvas.scene().render(painter, target, QRectF(0, 0, width, height))
+    finally:
+        painter.end()
+        canvas.close()
+
+
+def _png(chart: Chart, figure: Figure, buffer: QBuffer) -> None:
+    image = QImage(*figure.pixels(), QImage.Format.Format_ARGB32_Premultiplied)
+    _paint(chart, figure, image, QRectF(image.rect()))
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    image.setDotsPerMeterX(round(figure.dpi / 0.0254))
+    image.setDotsPerMeterY(round(figure.dpi / 0.0254))
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def _svg(chart: Chart, figure: Figure, buffer: QBuffer) -> None:
+    svg = QSvgGenerator()
+    svg.setOutputDevice(buffer)
+    svg.setResolution(_VECTOR_DPI)
+    svg.setSize(QSize(*(round(side * _VECTOR_DPI) for side in figure.inches)))
+    svg.setViewBox(QRectF(0, 0, *(side * _POINTS_PER_INCH for side in figure.inches)))
+    svg.setTitle(chart.edited(figure).title)
+    svg.setDescription(chart.caption)
+    _paint(chart, figure, svg, svg.viewBoxF())
+
+
+def _pdf(chart: Chart, figure: Figure, buffer: QBuffer) -> None:
+    pdf = QPdfWriter(buffer)
+    exact = QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(QSizeF(*figure.inches), QPageSize.Unit.Inch, "", exact))
+    pdf.setPageMargins(QMarginsF())
+    pdf.setResolution(_VECTOR_DPI)
+    pdf.setTitle(chart.edited(figure).title)
+    pdf.setCreator("Corpus Explorer")
+    _paint(chart, figure, pdf, QRectF(0, 0, pdf.width(), pdf.height()))
+
+
+def chart_bytes(chart: Chart, figure: Figure, suffix: str) -> bytes:
+    ensure_application()
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    {".png": _png, ".svg": _svg, ".pdf": _pdf}[suffix](chart, figure, buffer)
+    return bytes(buffer.data().data())
+
+
+def write_chart(path: Path, chart: Chart, figure: Figure) -> None:
+    content = chart_bytes(chart, figure, path.suffix.lower())
+    with replacing(path) as draft:
+        draft.write_bytes(content)

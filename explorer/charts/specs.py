@@ -1,0 +1,77 @@
+"""Charts as plain data, which the window and an export draw alike."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from explorer.algorithms.arrays import Floats, Ints
+from explorer.charts.options import Figure
+
+Scale = Literal["linear", "log", "percent", "plain", "date"]
+
+
+@dataclass(frozen=True)
+class Series:
+    """A column of a result's table. `rows` says where each value came from."""
+
+    label: str
+    values: Floats
+    table: str
+    column: str
+    rows: Ints
+    digits: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    """`caption` says what the chart leaves out, and is always drawn."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+    caption: str = ""
+    has_legend: bool = True
+
+    def edited(self, figure: Figure) -> Self:
+        labels = [*figure.legend, *(s.label for s in self.series[len(figure.legend) :])]
+        return replace(
+            self,
+            title=self.title if figure.title is None else figure.title,
+            x_label=self.x_label if figure.x_label is None else figure.x_label,
+            y_label=self.y_label if figure.y_label is None else figure.y_label,
+            series=[replace(s, label=label) for s, label in zip(self.series, labels, strict=False)],
+            has_legend=self.has_legend and not figure.no_legend,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bars(Chart):
+    """Horizontal, so that long labels stay readable."""
+
+    categories: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatMap(Chart):
+    """A row for each series and a column for each category."""
+
+    categories: list[str]
+    unit: str
+
+
+@dataclass(frozen=True)
+class Callout:
+    x: float
+    y: float
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lines(Chart):
+    """`names` label the points along x, where they are groups."""
+
+    x: Floats
+    x_scale: Scale = "linear"
+    y_scale: Scale = "linear"
+    names: list[str] | None = None
+    callout: Callout | None = None

@@ -1,0 +1,49 @@
+"""Exporting a chart in a worker, which loads Qt only when it has to."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.analyses.base import Context
+from explorer.charts.options import Figure
+from explorer.charts.specs import Chart
+from explorer.files import remove_drafts
+from explorer.tasks.base import Task
+
+
+@dataclass(frozen=True, eq=False)
+class RenderChart(Task):
+    """The chart as PNG bytes, for the preview and the clipboard."""
+
+    chart: Chart
+    figure: Figure
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def run(self, context: Context) -> bytes:
+        from explorer.charts.files import chart_bytes
+
+        context.progress("Drawing the chart")
+        return chart_bytes(self.chart, self.figure, ".png")
+
+
+@dataclass(frozen=True, eq=False)
+class ExportChart(Task):
+    chart: Chart
+    figure: Figure
+    path: Path
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def run(self, context: Context) -> Path:
+        from explorer.charts.files import write_chart
+
+        context.progress("Drawing the chart")
+        write_chart(self.path, self.chart, self.figure)
+        return self.path
+
+    def clean_up(self) -> None:
+        remove_drafts(self.path)

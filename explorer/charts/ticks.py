@@ -1,0 +1,59 @@
+"""Where an axis has its ticks, and how numbers are written."""
+
+import math
+
+import numpy as np
+
+from explorer.charts.specs import Scale
+
+Ticks = list[tuple[float, str]]
+_DATE_STEPS = [("D", (1, 2, 7, 14)), ("M", (1, 2, 3, 6)), ("Y", (1, 2, 5, 10, 20, 50, 100, 500))]
+_DAYS_IN = {"D": 1, "M": 30.4, "Y": 365.25}
+
+
+def number_text(value: float, digits: int | None) -> str:
+    return "" if not math.isfinite(value) else f"{value:,.{digits or 0}f}"
+
+
+def short_number(value: float) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.4g}{suffix}"
+    return f"{value:.4g}"
+
+
+def _round_values(low: float, high: float, most: int, least_step: float) -> list[float]:
+    rough = max((high - low) / most, least_step)
+    power = 10 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+    return [
+        i * step for i in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    ]
+
+
+def _date_ticks(low: float, high: float, most: int) -> Ticks:
+    choices = [(unit, step) for unit, steps in _DATE_STEPS for step in steps]
+    fitting = (c for c in choices if (high - low) / (_DAYS_IN[c[0]] * c[1]) <= most)
+    unit, step = next(fitting, choices[-1])
+    ends = np.array([low, high]).astype("datetime64[D]").astype(f"datetime64[{unit}]")
+    periods = np.arange(ends[0], ends[1] + 1)
+    periods = periods[(periods.astype(np.int64) + (1970 if unit == "Y" else 0)) % step == 0]
+    days = periods.astype("datetime64[D]").astype(np.int64)
+    return [(float(d), str(p)) for d, p in zip(days, periods, strict=True) if low <= d <= high]
+
+
+def ticks(scale: Scale, low: float, high: float, most: int, *, whole: bool = False) -> Ticks:
+    """About `most` ticks between two positions; on a log scale, positions are powers of ten."""
+    if not high > low:
+        return []
+    if scale == "date":
+        return _date_ticks(low, high, max(most * 2 // 3, 2))
+    values = _round_values(low, high, max(most, 2), 1 if whole or scale == "log" else 1e-12)
+    match scale:
+        case "log":
+            return [(value, short_number(10**value)) for value in values]
+        case "percent":
+            return [(value, f"{100 * value:.4g}%") for value in values]
+        case "plain":
+            return [(value, f"{value:.10g}") for value in values]
+    return [(value, short_number(value) if high >= 10_000 else f"{value:,.6g}") for value in values]

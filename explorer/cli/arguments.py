@@ -1,0 +1,102 @@
+"""The command's options, generated from the declarations of their parameters."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import explorer
+from explorer.analyses.registry import ANALYSES
+from explorer.charts.catalogue import CHARTS
+from explorer.charts.options import Figure
+from explorer.corpus.options import ImportOptions
+from explorer.parameters import Choice, Declared, Several, Switch
+from explorer.project.samples import SAMPLES
+
+_SOURCE_HELP = "a file, a folder or a .corpus folder"
+_COMMANDS = """commands:
+  corpus-explorer run ANALYSIS SOURCE...             a panel's result, with no window
+  corpus-explorer import SOURCE... --to NAME.corpus  index once, to a chosen folder
+
+Add --help to either for its options."""
+
+
+def _declare(parser: argparse.ArgumentParser, title: str, declared: type[Declared]) -> None:
+    group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
+    for parameter in declared.parameters().values():
+        is_repeated = isinstance(parameter.kind, Several)
+        kind = parameter.kind.each if isinstance(parameter.kind, Several) else parameter.kind
+        help = [parameter.help]
+        if isinstance(kind, Choice):
+            help.append(f"One of: {', '.join(kind.labels)}.")
+        if parameter.default:
+            shown = " ".join(parameter.default) if is_repeated else parameter.default
+            help.append(f"Default: {shown}")
+        if is_repeated:
+            help.append("(repeatable)")
+        text = " ".join(help).replace("%", "%%")
+        if isinstance(kind, Switch):
+            group.add_argument(parameter.option, action="store_true", help=text)
+        else:
+            action = "append" if is_repeated else "store"
+            group.add_argument(parameter.option, action=action, metavar=kind.metavar, help=text)
+
+
+def given(options: argparse.Namespace, declared: type[Declared]) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if name in declared.parameters()}
+
+
+def window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "corpus-explorer",
+        description="Open the window, with a corpus if one is named.",
+        epilog=_COMMANDS,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help=_SOURCE_HELP)
+    parser.add_argument("--sample", nargs="?", const="news", choices=SAMPLES, help="open a sample")
+    parser.add_argument("--version", action="version", version=explorer.__version__)
+    _declare(parser, "reading the sources", ImportOptions)
+    return parser
+
+
+def import_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("corpus-explorer import", allow_abbrev=False)
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a folder")
+    parser.add_argument("--to", required=True, metavar="NAME.corpus", help="the folder to write")
+    _declare(parser, "reading the sources", ImportOptions)
+    return parser
+
+
+def run_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("corpus-explorer run", allow_abbrev=False)
+    choices = parser.add_subparsers(dest="analysis", required=True, metavar="ANALYSIS")
+    for name, analysis in ANALYSES.items():
+        about = (analysis.__doc__ or "").splitlines()[0]
+        one = choices.add_parser(name, help=about, description=about, allow_abbrev=False)
+        one.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
+        one.add_argument(
+            "--where",
+            action="append",
+            default=[],
+            metavar="FIELD=VALUE",
+            help="keep these documents; also != < <= > >=. Values of one field are alternatives",
+        )
+        one.add_argument("--scope", default="", help="keep the documents of an expression")
+        one.add_argument(
+            "--format",
+            choices=["text", "json", "csv", "tsv"],
+            default="text",
+            help="json prints every table; the others print one",
+        )
+        one.add_argument("--table", metavar="NAME", help="the table; by default, the first")
+        one.add_argument(
+            "--out",
+            metavar="FILE",
+            help="write a table (.csv .tsv .xlsx .json) or a chart (.png .svg .pdf)",
+        )
+        _declare(one, name, analysis)
+        _declare(one, "reading the sources", ImportOptions)
+        if name in CHARTS:
+            _declare(one, f"charts ({', '.join(CHARTS[name])})", Figure)
+    return parser

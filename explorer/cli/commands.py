@@ -1,0 +1,95 @@
+"""What each form of the command does."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+
+from explorer.analyses.registry import ANALYSES
+from explorer.api import Corpus, open_corpus
+from explorer.charts.options import Figure
+from explorer.cli.arguments import given, import_parser, run_parser, window_parser
+from explorer.cli.printing import TerminalMonitor, print_json, print_table
+from explorer.corpus.options import ImportOptions
+from explorer.corpus.scope import all_of
+from explorer.corpus.scope_syntax import parse_scope, parse_where
+from explorer.errors import ExplorerError, counted
+from explorer.tasks.opening import OpenSample, OpenSources
+
+INTERRUPTED = 130
+
+
+def _open(options: Namespace, monitor: TerminalMonitor, to: str | None = None) -> Corpus:
+    corpus = open_corpus(*options.sources, to=to, monitor=monitor, **given(options, ImportOptions))
+    for note in corpus.notes:
+        monitor.say(note)
+    return corpus
+
+
+def _import(words: list[str], monitor: TerminalMonitor) -> int:
+    options = import_parser().parse_args(words)
+    corpus = _open(options, monitor, options.to)
+    monitor.say(f"{counted(len(corpus), 'document')} in {options.to}")
+    return 0
+
+
+def _run(words: list[str], monitor: TerminalMonitor) -> int:
+    options = run_parser().parse_args(words)
+    parameters, figure = given(options, ANALYSES[options.analysis]), given(options, Figure)
+    scope = all_of(parse_where(options.where), parse_scope(options.scope))
+    # A slip in the options should not wait for a long import.
+    ANALYSES[options.analysis].of(parameters)
+    Figure.of(figure)
+    corpus = _open(options, monitor)
+    if not corpus.count(scope):
+        monitor.say(
+            f"No document is in the scope {scope}." if len(corpus) else "There are no documents."
+        )
+    answer = corpus.run(options.analysis, where=scope, **parameters)
+    for note in answer.notes:
+        monitor.say(note)
+    if options.out:
+        answer.export(options.out, options.table, **figure)
+    monitor.clear()
+    if options.format == "json":
+        print_json({options.table: answer[options.table]} if options.table else answer.tables)
+    elif not options.out:
+        print_table(answer[options.table or next(iter(answer.tables))], options.format)
+    return 0
+
+
+def _window(words: list[str], monitor: TerminalMonitor) -> int:
+    options = window_parser().parse_args(words)
+    chosen = given(options, ImportOptions)
+    from explorer.gui.application import run_window
+
+    if options.sources:
+        sources = tuple(options.sources)
+        return run_window(OpenSources(sources, ImportOptions.of(chosen) if chosen else None))
+    return run_window(OpenSample(options.sample) if options.sample else None)
+
+
+def dispatch(words: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    monitor = TerminalMonitor()
+    command = {"run": _run, "import": _import}.get(words[0] if words else "")
+    try:
+        status = command(words[1:], monitor) if command else _window(words, monitor)
+        if sys.stdout:
+            sys.stdout.flush()
+    except ExplorerError as error:
+        monitor.say(f"corpus-explorer: {error}")
+        return 1
+    except MemoryError:
+        monitor.say("corpus-explorer: there is not enough memory for this. Narrow the scope.")
+        return 1
+    except KeyboardInterrupt:
+        monitor.say("Cancelled.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

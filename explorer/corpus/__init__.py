@@ -1,0 +1,1 @@
+"""The document model: tokens, fields, scopes and the folder on disk."""

@@ -1,0 +1,187 @@
+"""Writes a new index: first the texts as they are read, then everything found in them."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from explorer.algorithms.arrays import (
+    Ints,
+    Mask,
+    bounds_of,
+    distinct,
+    joined,
+    segment_shards,
+    segment_sums,
+)
+from explorer.algorithms.counting import Cells, count_cells, join_cells
+from explorer.algorithms.strings import Strings, encoded, matches, strings
+from explorer.corpus.characters import WORD_PATTERN
+from explorer.corpus.documents import Metadata
+from explorer.corpus.folding import fold_all, sorted_vocabulary
+from explorer.corpus.index import SEPARATOR, offset_type
+from explorer.corpus.languages import (
+    DEFAULT_LANGUAGE,
+    abbreviations,
+    detect_language,
+    load_identifier,
+)
+from explorer.corpus.options import ImportOptions
+from explorer.corpus.scan_file import FileScanner
+from explorer.corpus.storage import write_table
+from explorer.corpus.tokenizers import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.files import flush_to_disk, write_json
+from explorer.monitor import Monitor
+
+MOST_TOKENS = 2**31 - 1
+_EXCERPTS, _EXCERPT_BYTES = 24, 500
+
+
+class IndexBuilder:
+    def __init__(self, path: Path, options: ImportOptions, monitor: Monitor) -> None:
+        self._path, self._options, self._monitor = path, options, monitor
+        self._lengths: list[int] = []
+        self._text = (path / "text.bin").open("wb", buffering=1 << 20)
+        # Loading the language model and flushing files wait on other things than the cores.
+        self._background = ThreadPoolExecutor(1)
+        self._waiting: list[Future[Any]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._background.shutdown(cancel_futures=True)
+        self._text.close()
+
+    def expect_much_text(self) -> None:
+        if not self._options.language:
+            self._waiting.append(self._background.submit(load_identifier))
+
+    def add(self, texts: Iterable[bytes]) -> None:
+        for text in texts:
+            self._text.write(text)
+            self._text.write(SEPARATOR)
+            self._lengths.append(len(text) + len(SEPARATOR))
+            if not len(self._lengths) % 4096:
+                self._monitor.check()
+
+    def finish(self, metadata: Metadata) -> None:
+        self._text.close()
+        options = self._options
+        text_bounds = bounds_of(np.array(self._lengths, np.int64))
+        tokenizer = Tokenizer(options.tokenizer, options.token_pattern)
+        scanner = FileScanner(
+            self._path / "text.bin", text_bounds, tokenizer, options.sentences == "lines"
+        )
+        self._write("text-bounds", text_bounds, "<i8")
+        found = options.language or self._detect_language(scanner)
+        self._flush("text.bin")
+        tokens, token_bounds, words = self._tokenise(scanner, found or DEFAULT_LANGUAGE)
+        self._monitor.progress("Building the vocabulary")
+        is_word = matches(words, WORD_PATTERN)
+        norm_of_word, norms = sorted_vocabulary(fold_all(words))
+        self._count_words(tokens, token_bounds, norm_of_word, is_word)
+        self._write_table("words", {"word": words, "norm": norm_of_word, "is_word": is_word})
+        self._write_table("norms", {"norm": norms})
+        self._write_table("documents", {"id": metadata.ids, "key": metadata.keys})
+        self._write_table("fields", metadata.fields)
+        self._write_table("written", metadata.written)
+        self._monitor.progress("Saving")
+        self._wait()
+        about = {
+            "options": options.plain(),
+            "language": found or DEFAULT_LANGUAGE,
+            "language_origin": "chosen" if options.language else "found" if found else "assumed",
+            "layout": [[column.heading, column.role] for column in metadata.layout],
+            "notes": metadata.notes,
+        }
+        write_json(self._path / "index.json", about)
+
+    def _wait(self) -> None:
+        while self._waiting:
+            self._waiting.pop().result()
+
+    def _flush(self, name: str) -> None:
+        self._waiting.append(self._background.submit(flush_to_disk, self._path / name))
+
+    def _write(self, name: str, values: NDArray[Any], dtype: str) -> None:
+        (self._path / f"{name}.bin").write_bytes(np.ascontiguousarray(values, dtype).data)
+        self._flush(f"{name}.bin")
+
+    def _write_table(self, name: str, columns: dict[str, pa.Array]) -> None:
+        write_table(self._path / f"{name}.arrow", columns)
+        self._flush(f"{name}.arrow")
+
+    def _detect_language(self, scanner: FileScanner) -> str | None:
+        self._monitor.progress("Finding the language")
+        self._wait()
+        size = int(scanner.text_bounds[-1])
+        starts = range(0, size, max(size // _EXCERPTS, _EXCERPT_BYTES))
+        excerpts = [scanner.read(start, start + _EXCERPT_BYTES) for start in starts]
+        return detect_language([excerpt.decode(errors="ignore") for excerpt in excerpts])
+
+    def _tokenise(self, scanner: FileScanner, language: str) -> tuple[Ints, Ints, Strings]:
+        known, offsets = abbreviations(language), offset_type(int(scanner.text_bounds[-1]))
+        shards = self._monitor.map(
+            lambda cut: scanner.scan(*cut, known), scanner.ranges(), "Tokenising"
+        )
+        total = 0
+        local_ids: list[Ints] = []
+        vocabularies: list[Strings] = []
+        documents, sentences = [], []
+        with (self._path / "token-starts.bin").open("wb") as starts:
+            for shard in shards:
+                starts.write(shard.starts.astype(offsets).data)
+                # Most shards' numbers fit in 16 bits, which halves what is held.
+                local_ids.append(shard.ids.astype(np.min_scalar_type(len(shard.vocabulary))))
+                vocabularies.append(shard.vocabulary)
+                documents.append(shard.document_tokens + total)
+                sentences.append(shard.sentences + total)
+                total += len(shard.ids)
+                if total > MOST_TOKENS:
+                    raise ExplorerError(f"A corpus holds at most {MOST_TOKENS:,} tokens.")
+        self._flush("token-starts.bin")
+        token_bounds = np.append(joined(documents), total)
+        self._write("token-bounds", token_bounds, "<i8")
+        self._write("sentence-bounds", distinct(joined([*sentences, token_bounds])), "<i8")
+        tokens, words = self._merge(local_ids, vocabularies)
+        self._write("tokens", tokens, "<i4")
+        return tokens, token_bounds, words
+
+    def _merge(self, local_ids: list[Ints], vocabularies: list[Strings]) -> tuple[Ints, Strings]:
+        numbers, words = encoded(pa.concat_arrays([strings([]), *vocabularies]))
+        firsts = bounds_of(np.array([len(words) for words in vocabularies], np.int64))
+        places = bounds_of(np.array([len(ids) for ids in local_ids], np.int64))
+        tokens = np.empty(places[-1], np.int32)
+
+        def renumber(i: int) -> None:
+            tokens[places[i] : places[i + 1]] = numbers[firsts[i] :].take(local_ids[i])
+
+        self._monitor.each(renumber, range(len(local_ids)), "Building the vocabulary")
+        return tokens, words
+
+    def _count_words(self, tokens: Ints, bounds: Ints, norm_of_word: Ints, is_word: Mask) -> None:
+        """Store each document's count of each word, which most analyses start from."""
+        punctuation = int(norm_of_word.max(initial=0)) + 1
+        counted = np.where(is_word, norm_of_word, punctuation).astype(np.int32)
+
+        def count(shard: slice) -> Cells:
+            inner = bounds[shard.start : shard.stop + 1]
+            cells = count_cells(counted.take(tokens[inner[0] : inner[-1]]), inner - inner[0])
+            kept = cells.items != punctuation
+            lengths = segment_sums(kept, cells.bounds)
+            return Cells(bounds_of(lengths), cells.items[kept], cells.counts[kept])
+
+        cells = join_cells(list(self._monitor.map(count, segment_shards(bounds), "Indexing")))
+        self._write("cell-bounds", cells.bounds, "<i8")
+        self._write("cell-norms", cells.items, "<i4")
+        self._write("cell-counts", cells.counts, "<i4")
+        self._write("word-counts", segment_sums(cells.counts, cells.bounds), "<i8")

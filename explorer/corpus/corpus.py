@@ -1,0 +1,79 @@
+"""A snapshot of a corpus, as one job sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from explorer.corpus.fields import Field, unused_name
+from explorer.corpus.index import Index
+from explorer.errors import ExplorerError, listing
+
+_ALL_FIELDS = "fields"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """An index with the user's work. It notes in `reads` the version of each part it hands out."""
+
+    index: Index
+    user_fields: Mapping[str, Field] = field(default_factory=dict)
+    selections: Mapping[str, Field] = field(default_factory=dict)
+    saved_scopes: Mapping[str, str] = field(default_factory=dict)
+    reads: dict[str, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def with_nothing_read(self) -> "Corpus":
+        return replace(self, reads={})
+
+    def _fields(self) -> dict[str, Field]:
+        # A source may gain a column with the name of a field that the user made earlier.
+        taken = {name.casefold() for name in self.user_fields}
+        fields = [
+            Field(unused_name(name, taken), values, self.index.id)
+            for name, values in self.index.metadata.fields.items()
+        ]
+        return {found.name: found for found in fields} | dict(self.user_fields)
+
+    def _find(self, name: str) -> Field | None:
+        every = self._fields() | {"id": Field("id", self.index.metadata.ids, self.index.id)}
+        alike = (found for found in every.values() if found.name.casefold() == name.casefold())
+        return every.get(name) or next(alike, None)
+
+    def version_of(self, part: str) -> str:
+        """Selections are not tracked, as each is named by its content."""
+        kind, _, name = part.partition(":")
+        if kind == "scope":
+            return self.saved_scopes.get(name, "")
+        if kind == _ALL_FIELDS:
+            return repr([(found.name, found.version) for found in self._fields().values()])
+        found = self._find(name)
+        return found.version if found else ""
+
+    def _note(self, part: str) -> None:
+        self.reads[part] = self.version_of(part)
+
+    def fields(self) -> list[Field]:
+        self._note(_ALL_FIELDS)
+        return list(self._fields().values())
+
+    def field(self, name: str) -> Field:
+        """By name, in any case. `id` counts as a field."""
+        self._note(f"field:{name}")
+        if found := self._find(name):
+            return found
+        raise ExplorerError(
+            f"The corpus has no field “{name}”. Its fields are: {listing(['id', *self._fields()])}."
+        )
+
+    def saved_scope(self, name: str) -> str:
+        self._note(f"scope:{name}")
+        if name not in self.saved_scopes:
+            known = listing(self.saved_scopes)
+            raise ExplorerError(f"There is no saved scope “{name}”. Saved scopes: {known}.")
+        return self.saved_scopes[name]
+
+    def selection(self, name: str) -> Field:
+        if name not in self.selections:
+            raise ExplorerError(f"The selection “{name}” is not stored with this corpus.")
+        return self.selections[name]

@@ -1,0 +1,52 @@
+"""A typed column of metadata, with a value, several or none for each document."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import as_numpy
+
+FieldKind = Literal["text", "number", "date"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """`version` changes whenever the values do; the cache relies on it."""
+
+    name: str
+    values: pa.Array
+    version: str
+    made_by_user: bool = False
+
+    @property
+    def is_multiple(self) -> bool:
+        return bool(pa.types.is_list(self.values.type))
+
+    @property
+    def kind(self) -> FieldKind:
+        each = self.values.type.value_type if self.is_multiple else self.values.type
+        if pa.types.is_date(each):
+            return "date"
+        return "number" if pa.types.is_integer(each) or pa.types.is_floating(each) else "text"
+
+    def pairs(self) -> tuple[Ints, pa.Array]:
+        """Each value that is present, with its document."""
+        documents, values = np.arange(len(self.values)), self.values
+        if self.is_multiple:
+            documents, values = as_numpy(pc.list_parent_indices(values)), values.flatten()
+        present = values.is_valid()
+        return documents[as_numpy(present)], values.filter(present)
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """The name, numbered if it is taken in any case. It is then added to `taken`."""
+    candidate, number = name, 1
+    while candidate.casefold() in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    taken.add(candidate.casefold())
+    return candidate

@@ -1,0 +1,147 @@
+"""One reading of the sources: text, tokens and metadata in a folder that never changes.
+
+docs/storage.md describes each file.
+"""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.counting import Cells
+from explorer.algorithms.strings import Strings, as_numpy, slices
+from explorer.corpus.documents import Metadata, SourceColumn
+from explorer.corpus.folding import fold_all, sorted_vocabulary, tidy_all
+from explorer.corpus.options import ImportOptions
+from explorer.corpus.stemmers import stem_all
+from explorer.corpus.storage import map_array, map_table
+from explorer.corpus.tokenizers import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.files import read_json
+
+# Follows each document in text.bin, so that tokenizers need not know where documents end.
+SEPARATOR = b"\n\n"
+
+
+def offset_type(text_size: int) -> str:
+    return "<u4" if text_size < 2**32 else "<i8"
+
+
+class Attribute(NamedTuple):
+    """A property of the word alone: its values in dictionary order, and each word's value."""
+
+    vocabulary: Strings
+    of_word: Ints
+
+
+class Index:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.id = path.name
+        self._attributes: dict[str, Attribute] = {}
+        try:
+            self._open()
+        except (OSError, ValueError, KeyError, TypeError, IndexError, pa.ArrowException) as error:
+            raise ExplorerError(
+                f"{path.parent} is damaged or incomplete ({error}). Open its sources again."
+            ) from None
+
+    def _open(self) -> None:
+        path = self.path
+        about = read_json(path / "index.json")
+        self.options = ImportOptions.of(about["options"])
+        self.language: str = about["language"]
+        self.language_origin: str = about["language_origin"]
+        self.tokenizer = Tokenizer(self.options.tokenizer, self.options.token_pattern)
+        self.text = map_array(path / "text.bin", "u1")
+        self.tokens = map_array(path / "tokens.bin", "<i4")
+        self.token_starts = map_array(path / "token-starts.bin", offset_type(len(self.text)))
+        self.text_bounds = map_array(path / "text-bounds.bin", "<i8")
+        self.token_bounds = map_array(path / "token-bounds.bin", "<i8")
+        self.sentence_bounds = map_array(path / "sentence-bounds.bin", "<i8")
+        self.word_counts = map_array(path / "word-counts.bin", "<i8")
+        self.cells = Cells(
+            map_array(path / "cell-bounds.bin", "<i8"),
+            map_array(path / "cell-norms.bin", "<i4"),
+            map_array(path / "cell-counts.bin", "<i4"),
+        )
+        words = map_table(path / "words.arrow")
+        self.words: Strings = words["word"]
+        self.is_word: Mask = as_numpy(words["is_word"])
+        norms = map_table(path / "norms.arrow")["norm"]
+        self._attributes["norm"] = Attribute(norms, as_numpy(words["norm"]))
+        documents = map_table(path / "documents.arrow")
+        self.metadata = Metadata(
+            documents["id"],
+            documents["key"],
+            map_table(path / "fields.arrow"),
+            map_table(path / "written.arrow"),
+            tuple(SourceColumn(*column) for column in about["layout"]),
+            tuple(about["notes"]),
+        )
+        self._check_lengths()
+
+    def _check_lengths(self) -> None:
+        per_document = [self.text_bounds, self.token_bounds, self.cells.bounds]
+        agreeing = [
+            {len(self) + 1, len(self.word_counts) + 1, *map(len, per_document)},
+            {len(self.text), self.text_bounds[-1]},
+            {len(self.tokens), len(self.token_starts), self.token_bounds[-1]},
+            {len(self.tokens), self.sentence_bounds[-1]},
+            {len(self.cells.items), len(self.cells.counts), self.cells.bounds[-1]},
+        ]
+        if any(len(lengths) > 1 for lengths in agreeing):
+            raise ValueError("its files differ in length")
+
+    def __len__(self) -> int:
+        return len(self.metadata.ids)
+
+    def text_ranges(self, documents: Ints) -> tuple[Ints, Ints]:
+        return self.text_bounds[documents], self.text_bounds[documents + 1] - len(SEPARATOR)
+
+    def texts(self, documents: Ints) -> Strings:
+        return slices(self.text, *self.text_ranges(documents))
+
+    @cached_property
+    def _word_lengths(self) -> Ints:
+        return as_numpy(pc.binary_length(self.words))
+
+    def starts_of(self, positions: Ints) -> Ints:
+        """The byte offsets at which tokens start."""
+        return self.token_starts[positions].astype(np.int64)
+
+    def ends_of(self, positions: Ints) -> Ints:
+        return self.token_starts[positions] + self._word_lengths[self.tokens[positions]]
+
+    def values_of(self, attribute: str, words: Strings) -> Strings:
+        """What `word`, `cased`, `norm` or a stemmer's name makes of tokens as written."""
+        match attribute:
+            case "word":
+                return words
+            case "cased":
+                return tidy_all(words)
+            case "norm":
+                return fold_all(words)
+            case _:
+                return stem_all(fold_all(words), attribute, self.language)
+
+    def attribute(self, name: str) -> Attribute:
+        if name not in self._attributes:
+            norms = self._attributes["norm"]
+            from_words = name in ("word", "cased")
+            values = self.values_of(name, self.words if from_words else norms.vocabulary)
+            ids, vocabulary = sorted_vocabulary(values)
+            self._attributes[name] = Attribute(
+                vocabulary, ids if from_words else ids[norms.of_word]
+            )
+        return self._attributes[name]
+
+
+@lru_cache(maxsize=2)
+def open_index(path: Path) -> Index:
+    """Indexes never change, so a worker keeps the last ones open with their stems."""
+    return Index(path)

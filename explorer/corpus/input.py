@@ -1,0 +1,110 @@
+"""A corpus with a scope: what every analysis reads."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from explorer.algorithms.arrays import (
+    Ints,
+    Mask,
+    bounds_of,
+    gather,
+    segment_of,
+    segment_shards,
+    segment_sums,
+)
+from explorer.algorithms.counting import Cells
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.index import Index
+from explorer.corpus.query import Hits
+from explorer.corpus.scope import Scope
+from explorer.corpus.scope_masks import mask_of
+from explorer.monitor import Monitor
+
+
+@dataclass(frozen=True)
+class Input:
+    """`documents` are row numbers: ascending for a scope, in group order for groups."""
+
+    corpus: Corpus
+    documents: Ints
+
+    @classmethod
+    def of(cls, corpus: Corpus, scope: Scope, monitor: Monitor) -> Self:
+        return cls(corpus, np.flatnonzero(mask_of(scope, corpus, monitor)))
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    @property
+    def index(self) -> Index:
+        return self.corpus.index
+
+    @property
+    def mask(self) -> Mask:
+        mask = np.zeros(len(self.corpus), bool)
+        mask[self.documents] = True
+        return mask
+
+    def rest(self) -> "Input":
+        return Input(self.corpus, np.flatnonzero(~self.mask))
+
+    def _ranges(self, bounds: Ints) -> tuple[Ints, Ints]:
+        return bounds[self.documents], bounds[self.documents + 1]
+
+    def token_counts(self) -> Ints:
+        starts, ends = self._ranges(self.index.token_bounds)
+        return ends - starts
+
+    def word_counts(self) -> Ints:
+        return self.index.word_counts[self.documents]
+
+    def sentence_counts(self) -> Ints:
+        starts, ends = self._ranges(self.index.token_bounds)
+        bounds = self.index.sentence_bounds
+        return np.searchsorted(bounds, ends) - np.searchsorted(bounds, starts)
+
+    def sentence_starts(self) -> Ints:
+        """As positions among this input's tokens."""
+        starts, ends = self._ranges(self.index.token_bounds)
+        bounds = self.index.sentence_bounds
+        firsts, lasts = np.searchsorted(bounds, starts), np.searchsorted(bounds, ends)
+        shifts = starts - bounds_of(ends - starts)[:-1]
+        return gather(bounds, firsts, lasts) - np.repeat(shifts, lasts - firsts)
+
+    def cells(self) -> Cells:
+        """Each document's count of each word's `norm`."""
+        bounds, items, counts = self.index.cells
+        starts, ends = self._ranges(bounds)
+        return Cells(
+            bounds_of(ends - starts), gather(items, starts, ends), gather(counts, starts, ends)
+        )
+
+    def ids(self, of_word: Ints, monitor: Monitor, *, drop_negative: bool) -> tuple[Ints, Ints]:
+        """The documents' tokens joined and mapped through `of_word`, with the documents' bounds."""
+        starts, ends = self._ranges(self.index.token_bounds)
+        bounds = bounds_of(ends - starts)
+
+        def read(shard: slice) -> tuple[Ints, Ints]:
+            ids = of_word.take(gather(self.index.tokens, starts[shard], ends[shard]))
+            inner = bounds[shard.start : shard.stop + 1] - bounds[shard.start]
+            if not drop_negative:
+                return ids, np.diff(inner)
+            kept = ids >= 0
+            return ids[kept], segment_sums(kept, inner)
+
+        every, lengths, filled = np.empty(bounds[-1], np.int32), np.zeros(len(self), np.int64), 0
+        shards = segment_shards(bounds)
+        for shard, (ids, counts) in zip(shards, monitor.map(read, shards, "Reading"), strict=True):
+            every[filled : filled + len(ids)], lengths[shard] = ids, counts
+            filled += len(ids)
+        return every[:filled], bounds_of(lengths)
+
+    def keep(self, hits: Hits) -> tuple[Hits, Ints]:
+        """The hits that lie in these documents, and the document of each."""
+        documents = segment_of(self.index.token_bounds, hits.starts)
+        if len(self) == len(self.corpus):
+            return hits, documents
+        kept = self.mask[documents]
+        return hits.where(kept), documents[kept]

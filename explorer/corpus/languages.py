@@ -1,0 +1,87 @@
+"""Telling a text's language, and what is known about each language."""
+
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from explorer.errors import ExplorerError
+from explorer.files import RESOURCES
+
+DEFAULT_LANGUAGE = "en"
+
+_FEWEST_BYTES = 40
+# Word lists and numbers score lower; three close relatives that share the vote score higher.
+_LEAST_CONFIDENCE = 0.3
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((RESOURCES / "languages" / name).read_text(encoding="utf-8"))
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """English names by ISO 639 code."""
+    return _read("names.toml")
+
+
+def language_name(code: str) -> str:
+    return language_names().get(code, code)
+
+
+def language_code(given: str) -> str:
+    """The code for a code, a locale such as de-AT, or an English name."""
+    wanted = given.strip().lower().replace("_", "-").partition("-")[0]
+    wanted = {"nb": "no"}.get(wanted, wanted)
+    for code, name in language_names().items():
+        if wanted in (code, name.lower()):
+            return code
+    raise ExplorerError(f"“{given}” is not a known language. Give an ISO code such as en or de.")
+
+
+@dataclass(frozen=True)
+class Abbreviations:
+    """The fields are explained in resources/languages/abbreviations.toml."""
+
+    titles: frozenset[str]
+    short: frozenset[str]
+    numbering: frozenset[str]
+    openers: frozenset[str]
+    ordinals: bool
+
+
+@cache
+def abbreviations(language: str) -> Abbreviations:
+    table = _read("abbreviations.toml")
+    shared, own = table["all"], table.get(language, {})
+
+    def words(kind: str) -> frozenset[str]:
+        return frozenset(f"{shared.get(kind, '')} {own.get(kind, '')}".split())
+
+    ordinals = language in shared["ordinal_languages"].split()
+    return Abbreviations(*map(words, ["titles", "short", "numbering", "openers"]), ordinals)
+
+
+@cache
+def load_identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.labels if code in language_names()])
+    return identifier
+
+
+def detect_language(excerpts: list[str]) -> str | None:
+    """The language of most excerpts, or None if they are too short or too mixed to tell."""
+    if sum(len(excerpt.strip().encode()) for excerpt in excerpts) < _FEWEST_BYTES:
+        return None
+    votes: defaultdict[str, float] = defaultdict(float)
+    for excerpt in excerpts:
+        ranking = load_identifier().rank(excerpt)
+        # Tables of figures look like no language, and should not outvote the prose.
+        weight = ranking[0][1]
+        for language, probability in ranking:
+            votes[language] += weight * probability
+    best = max(votes, key=votes.__getitem__)
+    return best if votes[best] >= _LEAST_CONFIDENCE * sum(votes.values()) else None

@@ -1,0 +1,170 @@
+"""Finding words and phrases. A pattern is matched against the vocabulary, then against the ids."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import SHARD, Ints, Mask, even_shards, joined, segment_of
+from explorer.algorithms.strings import Strings, among, literal_pattern, matches, strings
+from explorer.corpus.clitics import is_clitic
+from explorer.corpus.folding import fold
+from explorer.corpus.index import Index
+from explorer.errors import ExplorerError
+from explorer.monitor import Monitor
+
+# Wildcards pass through the tokenizer disguised as two letters that no modern text uses.
+_ANY_RUN, _ANY_ONE = "\U00010400".lower(), "\U00010401".lower()
+_PIECE = re.compile(r"\\.|.", re.DOTALL)
+LONGEST_QUERY = 200
+
+# A query is a list of slots. A slot has alternatives, each a sequence of masks over the words.
+Slot = list[list[Mask]]
+
+
+class Hits(NamedTuple):
+    """Token ranges in text order, none of which crosses a document's end."""
+
+    starts: Ints
+    ends: Ints
+
+    def where(self, kept: Mask) -> "Hits":
+        return Hits(self.starts[kept], self.ends[kept])
+
+
+def split_like_text(index: Index, phrase: str) -> list[str]:
+    """The phrase's tokens. A clitic that is written alone, as lists show it, stays whole."""
+    if index.tokenizer.name == "default" and is_clitic(phrase):
+        return [phrase]
+    if index.tokenizer.name != "default" and among(_norms(index), [fold(phrase)]).any():
+        return [phrase]
+    return index.tokenizer.split(phrase)
+
+
+def _norms(index: Index) -> Strings:
+    return index.attribute("norm").vocabulary
+
+
+def _alternatives(chunk: str) -> list[str]:
+    if chunk in ("?", "|"):
+        return [chunk]
+    special = {"*": _ANY_RUN, "?": _ANY_ONE, "|": " "}
+    pieces = (special.get(piece, piece[-1]) for piece in _PIECE.findall(chunk))
+    return "".join(pieces).split()
+
+
+def _words_matching(index: Index, token: str, attribute: str) -> Mask:
+    vocabulary, of_word = index.attribute(attribute)
+    if _ANY_RUN not in token and _ANY_ONE not in token:
+        return among(vocabulary, index.values_of(attribute, strings([token])))[of_word]
+    folding = attribute if attribute in ("word", "cased") else "norm"
+    (value,) = index.values_of(folding, strings([token])).to_pylist()
+    pattern = literal_pattern(value, {_ANY_RUN: ".*", _ANY_ONE: "."})
+    return matches(vocabulary, f"(?s)^{pattern}$")[of_word] & index.is_word
+
+
+def _parse(index: Index, query: str, attribute: str) -> list[Slot]:
+    chunks = re.sub(r"(?<=\S)\s+\|\s+(?=\S)", "|", query).split()
+    if len(chunks) > LONGEST_QUERY:
+        raise ExplorerError(f"A query has at most {LONGEST_QUERY} words.")
+    slots = []
+    for chunk in chunks:
+        sequences = [split_like_text(index, choice) for choice in _alternatives(chunk)]
+        slot = [[_words_matching(index, t, attribute) for t in tokens] for tokens in sequences]
+        if slot := [sequence for sequence in slot if sequence]:
+            slots.append(slot)
+    return slots
+
+
+def _positions(index: Index, wanted: Mask, monitor: Monitor) -> Ints:
+    words = np.flatnonzero(wanted).astype(np.int32)
+
+    def find(shard: slice) -> Ints:
+        tokens = index.tokens[shard]
+        if len(words) > 4:
+            return np.flatnonzero(wanted.take(tokens)) + shard.start
+        found = tokens == words[0]
+        for word in words[1:]:
+            found |= tokens == word
+        return np.flatnonzero(found) + shard.start
+
+    shards = even_shards(len(index.tokens), 2 * SHARD) if len(words) else []
+    return joined(list(monitor.map(find, shards, "Searching")))
+
+
+def _extended(index: Index, hits: Hits, sequence: list[Mask]) -> Hits:
+    for wanted in sequence:
+        hits = hits.where(hits.ends < len(index.tokens))
+        hits = hits.where(wanted[index.tokens[hits.ends]])
+        hits = Hits(hits.starts, hits.ends + 1)
+    return hits
+
+
+def _united(parts: list[Hits]) -> Hits:
+    if len(parts) == 1:
+        return parts[0]
+    packed = np.unique(joined([part.starts << 32 | part.ends for part in parts]))
+    return Hits(packed >> 32, packed & 0xFFFFFFFF)
+
+
+def _inside(hits: Hits, bounds: Ints) -> Hits:
+    if (hits.ends - hits.starts == 1).all():
+        return hits
+    return hits.where(hits.ends <= bounds[segment_of(bounds, hits.starts) + 1])
+
+
+def _find(index: Index, slots: list[Slot], monitor: Monitor) -> Hits:
+    firsts = np.logical_or.reduce([sequence[0] for sequence in slots[0]])
+    starts = _positions(index, firsts, monitor)
+    hits = Hits(starts, starts)
+    for slot in slots:
+        monitor.check()
+        hits = _united([_extended(index, hits, sequence) for sequence in slot])
+    return hits
+
+
+def _no_hits() -> Hits:
+    return Hits(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hits:
+    """Hits of a phrase with `*` and `?` inside words and `|` between alternatives."""
+    if not (slots := _parse(index, query, attribute)):
+        return _no_hits()
+    hits = _inside(_find(index, slots, monitor), index.token_bounds)
+    # Of alternatives that match at one place, the shortest is the hit.
+    return hits.where(np.diff(hits.starts, prepend=-1) > 0)
+
+
+def item_labels(vocabulary: Strings) -> Strings:
+    """Tokens as lists show them. A plain space is kept for joining the tokens of an n-gram."""
+    content = vocabulary.buffers()[2]
+    if content is None or not (np.frombuffer(content, np.uint8) == ord(" ")).any():
+        return vocabulary
+    return pc.replace_substring(vocabulary, " ", "\u00a0")
+
+
+def joined_labels(labels: Strings, ids: Sequence[Ints] | Ints) -> Strings:
+    columns = [labels.take(column) for column in ids]
+    if len(columns) == 1:
+        return columns[0]
+    return pc.binary_join_element_wise(*columns, strings([" "])[0])
+
+
+def find_items(index: Index, items: Sequence[str], attribute: str, monitor: Monitor) -> Hits:
+    """Exactly the occurrences that a frequency list counts for these rows."""
+    vocabulary, of_word = index.attribute(attribute)
+    labels = item_labels(vocabulary)
+    found = [_no_hits()]
+    for length in sorted({item.count(" ") + 1 for item in items}):
+        group = [item for item in items if item.count(" ") + 1 == length]
+        columns = zip(*(item.split(" ") for item in group), strict=True)
+        sequence = [among(labels, column)[of_word] for column in columns]
+        hits = _inside(_find(index, [[sequence]], monitor), index.sentence_bounds)
+        if length > 1 and len(group) > 1:
+            ids = [of_word[index.tokens[hits.starts + offset]] for offset in range(length)]
+            hits = hits.where(among(joined_labels(labels, ids), group))
+        found.append(hits)
+    return _united(found[1:] or found)

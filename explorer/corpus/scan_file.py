@@ -1,0 +1,103 @@
+"""Tokens and sentences of a whole text file, found shard by shard on every core."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Ints, distinct
+from explorer.algorithms.strings import Strings, encoded
+from explorer.corpus.languages import Abbreviations
+from explorer.corpus.scanner import Tokens, scan_words
+from explorer.corpus.sentences import line_starts, sentence_starts
+from explorer.corpus.tokenizers import Tokenizer
+
+SHARD_BYTES = 1 << 20
+# A cut inside a document is scanned with this much on either side, which no sentence rule exceeds.
+_MARGIN = 1024
+_END_OF_WORD = re.compile(rb"(?<=\S)\s")
+
+
+class Shard(NamedTuple):
+    """`sentences` are numbers of tokens in the shard; `starts`, offsets in the whole file."""
+
+    starts: Ints
+    ids: Ints
+    vocabulary: Strings
+    sentences: Ints
+    document_tokens: Ints
+
+
+@dataclass(frozen=True)
+class FileScanner:
+    path: Path
+    text_bounds: Ints
+    tokenizer: Tokenizer
+    by_lines: bool
+
+    def read(self, start: int, stop: int) -> bytes:
+        # Reading, unlike mapping, leaves the pages out of the process's memory.
+        with self.path.open("rb") as file:
+            file.seek(start)
+            return file.read(stop - start)
+
+    def _cut_after(self, offset: int) -> int:
+        """The next document's start or, if that is far off, the next end of a word."""
+        bounds = self.text_bounds
+        document = int(bounds[min(np.searchsorted(bounds, offset), len(bounds) - 1)])
+        if self.tokenizer.needs_whole_documents or document - offset < SHARD_BYTES // 4:
+            return document
+        for start in range(offset, document, _MARGIN):
+            if found := _END_OF_WORD.search(self.read(start, min(start + _MARGIN + 1, document))):
+                return start + found.start()
+        return document
+
+    def ranges(self) -> list[tuple[int, int]]:
+        cuts = [0]
+        while cuts[-1] < self.text_bounds[-1]:
+            cuts.append(self._cut_after(cuts[-1] + SHARD_BYTES))
+        return list(pairwise(cuts))
+
+    def _with_margins(self, start: int, stop: int) -> tuple[int, bytes]:
+        before, after = (0 if cut in self.text_bounds else _MARGIN for cut in (start, stop))
+        origin = max(start - before, 0)
+        text = self.read(origin, stop + after)
+        if before or after:
+            # A margin may start or end inside a character.
+            skipped = len(text) - len(text.lstrip(bytes(range(0x80, 0xC0))))
+            return origin + skipped, text[skipped:].decode(errors="ignore").encode()
+        return origin, text
+
+    def scan(self, start: int, stop: int, known: Abbreviations) -> Shard:
+        origin, text = self._with_margins(start, stop)
+        words = scan_words(text)
+        if self.by_lines:
+            sentences = line_starts(text, words)
+        else:
+            sentences = sentence_starts(text, words, known)
+        documents = self.text_bounds[slice(*np.searchsorted(self.text_bounds, [start, stop]))]
+        tokens = words
+        if self.tokenizer.name != "default":
+            tokens = self.tokenizer.scan(text, documents - origin, sentences)
+        inside = [start - origin, stop - origin]
+        tokens = _keep(tokens, slice(*np.searchsorted(tokens.starts, inside)))
+        sentences = sentences[slice(*np.searchsorted(sentences, inside))]
+        return Shard(
+            tokens.starts + origin,
+            tokens.ids,
+            tokens.vocabulary,
+            distinct(np.searchsorted(tokens.starts, sentences)),
+            np.searchsorted(tokens.starts, documents - origin),
+        )
+
+
+def _keep(tokens: Tokens, kept: slice) -> Tokens:
+    """Some of the tokens, with a vocabulary free of the words that a margin cut in half."""
+    if kept.stop - kept.start == len(tokens.ids):
+        return tokens
+    ids, used = encoded(pa.array(tokens.ids[kept]))
+    return Tokens(tokens.starts[kept], tokens.ends[kept], ids, tokens.vocabulary.take(used))

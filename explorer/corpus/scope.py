@@ -1,0 +1,130 @@
+"""Scopes: expressions that pick documents. Each prints as the text that `parse_scope` reads."""
+
+import re
+from dataclasses import dataclass
+
+KEYWORDS = {"all", "and", "or", "not", "in", "contains", "selection", "saved", "is", "missing"}
+BARE = r"""[^\s()=<>!,"']+"""
+
+
+def quoted(text: str) -> str:
+    if re.fullmatch(BARE, text) and text.lower() not in KEYWORDS:
+        return text
+    return '"' + text.replace('"', '""') + '"'
+
+
+@dataclass(frozen=True)
+class Values:
+    """The field has one of the values. For a date, 2020 and 2020-03 stand for whole periods."""
+
+    field: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        if len(self.values) == 1:
+            return f"{quoted(self.field)} = {quoted(self.values[0])}"
+        return f"{quoted(self.field)} in ({', '.join(map(quoted, self.values))})"
+
+
+@dataclass(frozen=True)
+class Range:
+    """A number or date from `low` to `high`, both included."""
+
+    field: str
+    low: str
+    high: str
+
+    def __str__(self) -> str:
+        return f"{quoted(self.field)} from {quoted(self.low)} to {quoted(self.high)}"
+
+
+@dataclass(frozen=True)
+class Compare:
+    field: str
+    operator: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{quoted(self.field)} {self.operator} {quoted(self.value)}"
+
+
+@dataclass(frozen=True)
+class Missing:
+    field: str
+
+    def __str__(self) -> str:
+        return f"{quoted(self.field)} is missing"
+
+
+@dataclass(frozen=True)
+class Contains:
+    """The document has a hit of a plain query."""
+
+    query: str
+
+    def __str__(self) -> str:
+        return f"contains {quoted(self.query)}"
+
+
+@dataclass(frozen=True)
+class Selected:
+    """A stored set of documents, named by its size and a hash of its members."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"selection {quoted(self.name)}"
+
+
+@dataclass(frozen=True)
+class Saved:
+    name: str
+
+    def __str__(self) -> str:
+        return f"saved {quoted(self.name)}"
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Scope"
+
+    def __str__(self) -> str:
+        return f"not {_grouped(self.part)}"
+
+
+@dataclass(frozen=True)
+class AllOf:
+    parts: tuple["Scope", ...]
+
+    def __str__(self) -> str:
+        return " and ".join(map(_grouped, self.parts)) or "all"
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    parts: tuple["Scope", ...]
+
+    def __str__(self) -> str:
+        return " or ".join(map(_grouped, self.parts))
+
+
+Scope = Values | Range | Compare | Missing | Contains | Selected | Saved | Not | AllOf | AnyOf
+EVERYTHING: Scope = AllOf(())
+
+
+def _grouped(scope: Scope) -> str:
+    return f"({scope})" if isinstance(scope, AllOf | AnyOf) and scope.parts else str(scope)
+
+
+def conditions(scope: Scope) -> tuple[Scope, ...]:
+    """The parts that must all hold; the window shows a chip for each."""
+    return scope.parts if isinstance(scope, AllOf) else (scope,)
+
+
+def all_of(*scopes: Scope) -> Scope:
+    parts = tuple(dict.fromkeys(part for scope in scopes for part in conditions(scope)))
+    return parts[0] if len(parts) == 1 else AllOf(parts)
+
+
+def any_of(*scopes: Scope) -> Scope:
+    return scopes[0] if len(scopes) == 1 else AnyOf(scopes)

@@ -1,0 +1,29 @@
+"""Stemmers, which run once over a vocabulary and never over the text."""
+
+from explorer.algorithms.strings import Strings, strings
+from explorer.corpus.languages import language_name
+from explorer.errors import ExplorerError
+
+STEMMERS = {"snowball": "Snowball", "porter": "Porter", "lancaster": "Lancaster"}
+
+
+def stem_all(words: Strings, stemmer: str, language: str) -> Strings:
+    """Porter and Lancaster are for English; Snowball follows the language."""
+    values = words.to_pylist()
+    if stemmer == "lancaster":
+        from nltk.stem import LancasterStemmer
+
+        stems = list(map(LancasterStemmer().stem, values))
+    else:
+        import Stemmer
+
+        algorithm = "porter" if stemmer == "porter" else {"nn": "no"}.get(language, language)
+        try:
+            stems = Stemmer.Stemmer(algorithm, 0).stemWords(values)
+        except KeyError:
+            raise ExplorerError(
+                f"There is no Snowball stemmer for {language_name(language)}. "
+                "Count words instead, or change the corpus's language if it is wrong."
+            ) from None
+    # Porter takes the word "s" down to nothing.
+    return strings(stem or word for stem, word in zip(stems, values, strict=True))

@@ -1,0 +1,47 @@
+"""The built-in stop lists."""
+
+from explorer.corpus.clitics import is_clitic
+from explorer.corpus.languages import language_name
+from explorer.errors import ExplorerError
+
+# bm25s has the short lists of function words that NLTK uses. Stopwords ISO covers many more
+# languages, but its lists for these ones take in content words such as "computer" and "world".
+_SHORT_LISTS = {
+    "en": "EN_PLUS",
+    "de": "GERMAN",
+    "nl": "DUTCH",
+    "fr": "FRENCH",
+    "es": "SPANISH",
+    "pt": "PORTUGUESE",
+    "it": "ITALIAN",
+    "ru": "RUSSIAN",
+    "sv": "SWEDISH",
+    "no": "NORWEGIAN",
+    "nn": "NORWEGIAN",
+    "da": "DANISH",
+}
+
+
+def stop_list(language: str) -> list[str]:
+    if language in _SHORT_LISTS:
+        from bm25s import stopwords
+
+        words = list(getattr(stopwords, f"STOPWORDS_{_SHORT_LISTS[language]}"))
+        return words + _with_apostrophes(words, language)
+    import stopwordsiso
+
+    if not stopwordsiso.has_lang(language):
+        raise ExplorerError(
+            f"There is no built-in stop list for {language_name(language)}. "
+            "Give a text file of your own, with a word on each line."
+        )
+    return sorted(stopwordsiso.stopwords(language))
+
+
+def _with_apostrophes(words: list[str], language: str) -> list[str]:
+    """The lists were made for tokenizers that drop the apostrophe of 'll and l'."""
+    if language == "en":
+        return ["can't", *(f"'{word}" for word in words if is_clitic(f"'{word}"))]
+    if language in ("fr", "it"):
+        return [f"{word}'" for word in [*words, "d"] if is_clitic(f"{word}'")]
+    return []

@@ -1,0 +1,118 @@
+"""The tokenizers that a user can choose. Each yields ranges of the text, so a token is as written."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.corpus.scanner import Tokens, scan_whitespace, scan_words
+from explorer.errors import ExplorerError
+
+TOKENIZERS = {
+    "default": "Default",
+    "whitespace": "Whitespace",
+    "nltk": "NLTK word",
+    "tweet": "NLTK Tweet",
+    "regex": "Regular expression",
+}
+
+Spans = Callable[[str], Iterable[tuple[int, int]]]
+
+# A sound pattern reads a million characters in well under a second.
+_SECONDS_PER_TEXT = 2
+_SECONDS_PER_CHARACTER = 2e-5
+
+
+def _time_limit(text: str) -> float:
+    return _SECONDS_PER_TEXT + _SECONDS_PER_CHARACTER * len(text)
+
+
+def _nltk_word() -> Spans:
+    from nltk.tokenize import NLTKWordTokenizer
+
+    tokenize = NLTKWordTokenizer().tokenize
+
+    def spans(sentence: str) -> Iterator[tuple[int, int]]:
+        end = 0
+        for token in tokenize(sentence):
+            while sentence[end].isspace():
+                end += 1
+            # NLTK rewrites double quotes as `` and '', and nothing else.
+            start, end = end, end + (1 if sentence[end] == '"' else len(token))
+            yield start, end
+
+    return spans
+
+
+def _nltk_tweet() -> Spans:
+    from nltk.tokenize import TweetTokenizer
+
+    # Its pattern alone: `tokenize` first rewrites entities and repeated marks in the text.
+    return _pattern_spans(TweetTokenizer().PHONE_WORD_RE.pattern, "(?xi)")
+
+
+def _pattern_spans(pattern: str, flags: str = "") -> Spans:
+    import regex
+
+    try:
+        compiled = regex.compile(flags + pattern)
+    except regex.error as error:
+        raise ExplorerError(f"The token pattern {pattern} is not valid: {error}.") from None
+
+    def spans(text: str) -> list[tuple[int, int]]:
+        try:
+            found = compiled.finditer(text, timeout=_time_limit(text))
+            return [match.span() for match in found if match[0].strip()]
+        except TimeoutError:
+            raise ExplorerError(
+                f"The tokenizer's pattern takes too long on the text that starts “{text[:40]}”. "
+                "Use another tokenizer, or a pattern without a repeat inside a repeat."
+            ) from None
+
+    return spans
+
+
+def _scan_pieces(text: bytes, cuts: Ints, spans: Spans) -> Tokens:
+    """Run a tokenizer of strings on each piece between two cuts, which are byte offsets."""
+    data = np.frombuffer(text + b" ", np.uint8)
+    byte_of = np.flatnonzero((data & 0xC0) != 0x80)
+    decoded = text.decode()
+    edges = np.searchsorted(byte_of, [0, *cuts.tolist(), len(text)]).tolist()
+    found = [
+        np.array(list(spans(decoded[start:end].rstrip("\n"))), np.int64).reshape(-1, 2) + start
+        for start, end in pairwise(edges)
+    ]
+    starts, ends = byte_of[np.concatenate(found)].T
+    return Tokens.at(text, starts, ends)
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    name: str = "default"
+    pattern: str = ""
+
+    @property
+    def needs_whole_documents(self) -> bool:
+        """Otherwise a long document may be cut at any space and scanned in parts."""
+        return self.name not in ("default", "whitespace")
+
+    def scan(self, text: bytes, documents: Ints, sentences: Ints) -> Tokens:
+        """Tokenise text whose documents and sentences start at the given byte offsets."""
+        match self.name:
+            case "default":
+                return scan_words(text)
+            case "whitespace":
+                return scan_whitespace(text)
+            case "nltk":
+                return _scan_pieces(text, sentences, _nltk_word())
+            case "tweet":
+                return _scan_pieces(text, documents, _nltk_tweet())
+            case _:
+                return _scan_pieces(text, documents, _pattern_spans(self.pattern))
+
+    def split(self, phrase: str) -> list[str]:
+        """The tokens of a query or of an entry in a stop list."""
+        none = np.zeros(0, np.int64)
+        return self.scan(phrase.encode(errors="replace"), none, none).words()

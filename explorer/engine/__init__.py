@@ -1,0 +1,1 @@
+"""Running analyses and tasks: the result cache and the worker processes."""

@@ -1,0 +1,136 @@
+"""Results on disk, mapped by whoever reads them. Deleting any of it loses nothing."""
+
+import hashlib
+import json
+import os
+import shutil
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+import explorer
+from explorer.analyses.base import Analysis
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.corpus.storage import map_bytes
+from explorer.files import replacing
+from explorer.monitor import Monitor
+
+MOST_BYTES = 4 << 30
+MOST_FILES = 2000
+_FOOTER = struct.Struct("<Q")
+_LIBRARIES = ("numpy", "pyarrow", "nltk", "PyStemmer", "bm25s", "stopwordsiso")
+
+
+@cache
+def code_version() -> str:
+    """Changes with the code that computes results, and with the libraries that it rests on."""
+    digest = hashlib.sha256(repr([explorer.__version__, *map(version, _LIBRARIES)]).encode())
+    for package in ("algorithms", "corpus", "analyses"):
+        for path in sorted((Path(explorer.__file__).parent / package).glob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
+    """The tables as Arrow streams, one after another, and then a JSON footer that places them."""
+    tables = {}
+    with replacing(path, durable=False) as draft, draft.open("wb") as file:
+        for name, table in result.tables.items():
+            data, start = pa.table(table.arrays), file.tell()
+            with pa.ipc.new_stream(file, data.schema) as writer:
+                writer.write_table(data)
+            columns = [asdict(column) for column in table.columns.values()]
+            tables[name] = [start, columns, table.text_file and str(table.text_file)]
+        about = {"tables": tables, "notes": result.notes, "facts": result.facts, "reads": reads}
+        footer = json.dumps(about).encode()
+        file.write(footer + _FOOTER.pack(len(footer)))
+
+
+def read_result(path: Path) -> tuple[Result, dict[str, str]]:
+    """The result, and the versions of what it read."""
+    content = map_bytes(path)
+    (length,) = _FOOTER.unpack(content[-_FOOTER.size :])
+    about: dict[str, Any] = json.loads(content[-_FOOTER.size - length : -_FOOTER.size])
+    tables = {
+        name: Table.stored(
+            [Column(**column) for column in columns],
+            pa.ipc.open_stream(pa.py_buffer(content)[start:]).read_all(),
+            Path(text_file) if text_file else None,
+        )
+        for name, (start, columns, text_file) in about["tables"].items()
+    }
+    return Result(tables, tuple(about["notes"]), about["facts"], path), about["reads"]
+
+
+class ResultCache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def path_for(self, analysis: Analysis, input: Input) -> Path:
+        question = [code_version(), analysis.name, analysis.identity(), str(input.index.path)]
+        digest = hashlib.sha256(json.dumps(question).encode() + np.packbits(input.mask).tobytes())
+        return self._folder / f"{input.index.id}-{digest.hexdigest()[:32]}.result"
+
+    def load(self, path: Path, input: Input) -> tuple[Result, dict[str, str]] | None:
+        """None if it is absent or damaged, or if a field that it read has changed since."""
+        try:
+            result, reads = read_result(path)
+        except (OSError, ValueError, KeyError, struct.error, pa.ArrowException):
+            return None
+        is_current = all(input.corpus.version_of(part) == seen for part, seen in reads.items())
+        with suppress(OSError):
+            os.utime(path) if is_current else path.unlink()
+        return (result, reads) if is_current else None
+
+    def store(self, path: Path, result: Result, reads: dict[str, str]) -> Result:
+        """The stored result; or the one given, if the disk is full or the file is in use."""
+        try:
+            write_result(path, result, reads)
+            stored, _ = read_result(path)
+        except OSError:
+            return result
+        self._trim(keep=path)
+        return stored
+
+    @contextmanager
+    def claim(self, path: Path, monitor: Monitor) -> Iterator[None]:
+        """Wait while another process computes the same result."""
+        lock = FileLock(path.with_suffix(".lock"))
+        while not lock.is_locked:
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                lock.acquire(timeout=0.05)
+            except Timeout:
+                monitor.progress("Waiting for another job with the same work")
+            except OSError:
+                break  # without a writable cache, the work is merely done twice
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _trim(self, keep: Path) -> None:
+        """Delete the least recently used files past the limits."""
+        files = []
+        for entry in os.scandir(self._folder):
+            with suppress(OSError):
+                files.append((entry.stat().st_mtime, entry.stat().st_size, Path(entry.path)))
+        total = 0
+        for number, (_, size, path) in enumerate(sorted(files, reverse=True)):
+            total += size
+            if (total > MOST_BYTES or number >= MOST_FILES) and path != keep:
+                with suppress(OSError):
+                    path.unlink()
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)

@@ -1,0 +1,56 @@
+"""The context in which analyses and tasks run, in a worker or in the caller's own process."""
+
+from dataclasses import replace
+
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.results import Result
+from explorer.corpus.input import Input
+from explorer.engine.cache import ResultCache
+from explorer.monitor import Monitor
+
+
+class Runner(Context):
+    def __init__(self, monitor: Monitor, cache: ResultCache | None) -> None:
+        super().__init__(monitor.threads)
+        self._monitor, self._cache, self._depth = monitor, cache, 0
+
+    def check(self) -> None:
+        self._monitor.check()
+
+    def report(self, message: str, fraction: float | None) -> None:
+        self._monitor.report(message, fraction)
+
+    def publish(self, preview: object) -> None:
+        # A preview of an inner analysis is no preview of the one that was asked for.
+        if self._depth <= 1:
+            self._monitor.publish(preview)
+
+    def _compute(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
+        own = replace(input, corpus=input.corpus.with_nothing_read())
+        self._depth += 1
+        try:
+            return analysis.compute(own, self), own.corpus.reads
+        finally:
+            self._depth -= 1
+
+    def _cached(
+        self, cache: ResultCache, analysis: Analysis, input: Input
+    ) -> tuple[Result, dict[str, str]]:
+        path = cache.path_for(analysis, input)
+        if found := cache.load(path, input):
+            return found
+        with cache.claim(path, self):
+            if found := cache.load(path, input):
+                return found
+            result, reads = self._compute(analysis, input)
+            return cache.store(path, result, reads), reads
+
+    def result(self, analysis: Analysis, input: Input) -> Result:
+        self.check()
+        if self._cache is None:
+            result, reads = self._compute(analysis, input)
+        else:
+            result, reads = self._cached(self._cache, analysis, input)
+        # Whatever asked for this result depends on all that it read.
+        input.corpus.reads.update(reads)
+        return result

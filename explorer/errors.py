@@ -1,0 +1,27 @@
+"""Failures that are the user's to hear about, as opposed to bugs."""
+
+from collections.abc import Iterable
+
+
+class ExplorerError(Exception):
+    """Bad input or a refused request. The message names the cause and, if any, the remedy."""
+
+
+class Cancelled(BaseException):
+    """Unwinds a cancelled job. Not an Exception, so that no error handler swallows it."""
+
+
+def describe_os_error(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}." if error.filename else f"{cause}."
+
+
+def listing(names: Iterable[str], most: int = 12) -> str:
+    """Names for a message, with a count in place of a long tail."""
+    every = list(names)
+    shown = ", ".join(every[:most]) or "none"
+    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

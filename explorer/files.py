@@ -1,0 +1,58 @@
+"""Writing files so that a crash leaves either the old one or the new one."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+RESOURCES = Path(__file__).parent / "resources"
+
+
+def unique_name() -> str:
+    return uuid.uuid4().hex[:12]
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def _draft_of(path: Path, mark: str) -> Path:
+    return path.with_name(f".{path.name[:80]}.partial-{mark}")
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` only if the block succeeds."""
+    draft = _draft_of(path, unique_name())
+    try:
+        yield draft
+        if durable:
+            flush_to_disk(draft)
+        draft.replace(path)
+    except OSError as error:
+        if error.filename is None or Path(error.filename) == draft:
+            error.filename = str(path)
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Delete what a process that was killed while writing `path` left behind."""
+    prefix = _draft_of(path, "").name
+    for entry in path.parent.iterdir():
+        if entry.name.startswith(prefix) and entry.is_file():
+            entry.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: Any) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(content, indent=1), encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())

@@ -1,0 +1,122 @@
+"""CSV and TSV: the separator is found, and a stray quote costs no row."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from explorer.corpus.options import ReadOptions
+from explorer.errors import counted, listing
+from explorer.formats.contents import Contents
+from explorer.formats.decoding import decode
+from explorer.formats.grid import from_grid
+
+_SEPARATORS = ",\t;|"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
+_SAMPLE_ROWS = 200
+
+csv.field_size_limit(2**31 - 1)
+
+
+class _Rows:
+    """Strict CSV, going back to read a line literally where its quotes do not pair up."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self._text, self._separator, self._position = text, separator, 0
+        mark = re.escape(separator)
+        self._cell = re.compile(rf'(?: *"(.*?)" *|([^{mark}]*))(?:{mark}|$)')
+        self.stray_lines: list[int] = []
+
+    def _lines(self, taken: list[str]) -> Iterator[str]:
+        for line in _LINE.finditer(self._text, self._position):
+            taken.append(line[0])
+            yield line[0]
+
+    def _literally(self, line: str) -> list[str]:
+        cells = self._cell.finditer(line.rstrip("\r\n") + self._separator)
+        return [cell[2] if cell[1] is None else cell[1].replace('""', '"') for cell in cells][:-1]
+
+    def _swallowed_rows(self, lines: list[str], width: int) -> bool:
+        """Whether a cell over several lines is rather whole rows between two stray quotes."""
+        rows = (line.split(self._separator) for line in lines)
+        return width > 1 and all(
+            len(row) == width and (self._separator == "\t" or row[0].isdigit()) for row in rows
+        )
+
+    def __iter__(self) -> Iterator[list[str]]:
+        number = 1
+        while self._position < len(self._text):
+            taken: list[str] = []
+            lines = self._lines(taken)
+            try:
+                for row in csv.reader(
+                    lines, delimiter=self._separator, strict=True, skipinitialspace=True
+                ):
+                    if len(taken) > 1 and self._swallowed_rows(taken, len(row)):
+                        raise csv.Error
+                    self._position += sum(map(len, taken))
+                    number += len(taken)
+                    taken.clear()
+                    yield row
+            except csv.Error:
+                self._position += len(taken[0])
+                self.stray_lines.append(number)
+                number += 1
+                yield self._literally(taken[0])
+
+
+def _fit(text: str, separator: str) -> float:
+    """How well a separator gives rows of one width, from 0 to 1."""
+    rows = _Rows(text, separator)
+    widths = [len(row) for row in islice(rows, _SAMPLE_ROWS) if any(map(str.strip, row))]
+    if not widths:
+        return 0
+    ((width, agreeing),) = Counter(reversed(widths)).most_common(1)
+    if width == 1:
+        return 0
+    # Prose has commas too, but then the lines above the first full row are no title.
+    if widths[0] == 1 and separator != "\t" and not _has_headings(text, separator, width):
+        return 0
+    return (agreeing - len(rows.stray_lines) / 2) / len(widths) + width / 1000
+
+
+def _has_headings(text: str, separator: str, width: int) -> bool:
+    rows = list(islice(_Rows(text, separator), _SAMPLE_ROWS))
+    first = next(place for place, row in enumerate(rows) if len(row) == width)
+    set_apart = not any(map(str.strip, rows[first - 1]))
+    return set_apart or all(len(cell.split()) <= 2 for cell in rows[first])
+
+
+def _separator(text: str, usual: str) -> str:
+    """A character that no text holds, if the file has a single column."""
+    fits = {
+        separator: _fit(text, separator) + 0.01 * (separator == usual) for separator in _SEPARATORS
+    }
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] > 0.3 else "\uffff"
+
+
+def _read(data: bytes, options: ReadOptions, usual: str) -> Contents:
+    text = decode(data, options.encoding)
+    if hint := _EXCEL_HINT.match(text):
+        text, separator = text[hint.end() :], hint[1]
+    else:
+        separator = _separator(text, usual)
+    rows = _Rows(text, separator)
+    contents = from_grid(list(rows), options, separator)
+    if rows.stray_lines:
+        contents.notes.append(
+            f"A quotation mark without its pair was read as text on "
+            f"{counted(len(rows.stray_lines), 'line')}: {listing(map(str, rows.stray_lines))}."
+        )
+    return contents
+
+
+def read_csv(data: bytes, options: ReadOptions) -> Contents:
+    return _read(data, options, ",")
+
+
+def read_tsv(data: bytes, options: ReadOptions) -> Contents:
+    return _read(data, options, "\t")

@@ -1,0 +1,122 @@
+"""From rows of cells to named columns: finding the header under a title, and mending rows."""
+
+import re
+from collections import Counter
+
+from explorer.corpus.fields import unused_name
+from explorer.corpus.options import ReadOptions
+from explorer.errors import counted, listing
+from explorer.formats.columns import TEXT_HEADINGS, cell_text, from_columns, text_heading
+from explorer.formats.contents import Cell, Contents
+
+Row = list[Cell]
+_TITLE_ROWS = 30
+_SAMPLE_ROWS = 200
+_NUMBER = re.compile(r"[+-]?\d[\d.,/: -]*")
+_TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?:?|gesamt:?|totale:?", re.IGNORECASE)
+
+
+def _filled(row: Row) -> list[str]:
+    return [text for cell in row if (text := cell_text(cell).strip())]
+
+
+def _is_empty(row: Row) -> bool:
+    return not any(cell_text(cell).strip() for cell in row)
+
+
+def _extent(row: Row) -> int:
+    return max((i + 1 for i, cell in enumerate(row) if cell_text(cell).strip()), default=0)
+
+
+def _first_table_row(rows: list[Row], wanted: str) -> int:
+    """Rows above this one are a title or export details."""
+    top = [_filled(row) for row in rows[:_TITLE_ROWS]]
+    widths = Counter(len(_filled(row)) for row in rows[:_SAMPLE_ROWS])
+    usual = max(widths, key=lambda width: (widths[width], width))
+    enough = usual - 1 if usual > 2 else usual
+    first = next((i for i, cells in enumerate(top) if len(cells) >= enough), 0)
+    if usual == 1 and len(top[0]) == 1:
+        return 0
+    names = {wanted.casefold()} if wanted else {"text"}
+    for place, cells in enumerate(top):
+        if len(cells) >= enough and names & {cell.casefold() for cell in cells}:
+            return place
+    return first
+
+
+def _is_header(row: Row, below: list[Row], wanted: str) -> bool:
+    cells = [cell_text(cell).strip() for cell in row]
+    if {wanted.casefold() or "id", *TEXT_HEADINGS} & {cell.casefold() for cell in cells}:
+        return True
+    for_header = against = 0
+    for place, cell in enumerate(cells):
+        column = _filled([other[place] for other in below if place < len(other)])
+        numeric = bool(column) and all(map(_NUMBER.fullmatch, column))
+        if _NUMBER.fullmatch(cell):
+            against += numeric
+        elif cell in column:
+            against += 1
+        elif numeric:
+            for_header += 1
+        else:
+            # Survey tools head a column with its question.
+            against += len(cell.split()) > 3 and cell.endswith((".", "!"))
+    return for_header >= against
+
+
+def _headings(row: Row, width: int) -> list[str]:
+    names = [" ".join(cell_text(cell).split()) for cell in row[:width]]
+    names += [""] * (width - len(names))
+    taken: set[str] = set()
+    return [unused_name(name or f"column {i + 1}", taken) for i, name in enumerate(names)]
+
+
+def _columns(headings: list[str], rows: list[Row]) -> dict[str, list[Cell]]:
+    return {
+        heading: [row[place] if place < len(row) else None for row in rows]
+        for place, heading in enumerate(headings)
+    }
+
+
+def _mend_long_rows(rows: list[Row], headings: list[str], text: str, separator: str) -> list[int]:
+    """Rejoin a text that was split at separators because it had no quotes around it."""
+    width, place = len(headings), headings.index(text)
+    long = [i for i, row in enumerate(rows) if len(row) > width and _extent(row) > width]
+    for i in long:
+        end = place + 1 + _extent(rows[i]) - width
+        rows[i][place:end] = [f"{separator} ".join(map(cell_text, rows[i][place:end]))]
+    return long
+
+
+def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Contents:
+    """`separator` is given for delimited text, whose rows may have too many cells."""
+    rows = [row for row in rows if not _is_empty(row)]
+    if not rows:
+        return Contents([], rows=[])
+    notes = []
+    if first := _first_table_row(rows, options.text_column):
+        title = " ".join(_filled(rows[0]))[:60]
+        notes.append(f"Passed over {counted(first, 'row')} above the table, from “{title}”.")
+    header, rows = rows[first], rows[first + 1 :]
+    width = len(header) if separator else max(map(len, [header, *rows]))
+    if not _is_header(header, rows[:_SAMPLE_ROWS], options.text_column):
+        notes.append("The first row holds data, not headings, so the columns are numbered.")
+        header, rows = [], [header, *rows]
+    headings = _headings(header, width)
+    regular = [row for row in rows if len(row) <= width] or rows
+    text = text_heading(_columns(headings, regular[:_SAMPLE_ROWS]), options.text_column)
+    if long := _mend_long_rows(rows, headings, text, separator):
+        notes.append(
+            f"{counted(len(long), 'row')} had more cells than the header; the extra ones were "
+            f"joined to the text: {listing(str(i + 1) for i in long)}."
+        )
+    columns = _columns(headings, rows)
+    if rows and not _filled(columns[text][-1:]) and _TOTAL.fullmatch(_filled(rows[-1])[0]):
+        notes.append("Passed over the row of totals under the table.")
+        columns = {heading: cells[:-1] for heading, cells in columns.items()}
+    for heading in headings[_extent(header) :]:
+        if heading != text and _is_empty(columns[heading]):
+            del columns[heading]
+    contents = from_columns(columns, text)
+    contents.notes[:0] = notes
+    return contents

@@ -1,0 +1,89 @@
+"""Listing the files of the sources, and telling whether they have changed."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.corpus.documents import made_distinct
+from explorer.corpus.folder import SUFFIX
+from explorer.errors import ExplorerError, describe_os_error
+from explorer.monitor import Monitor
+
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """`name` is the path within the source. `problem` says why the file cannot be read."""
+
+    path: str
+    name: str
+    source: str
+    size: int = 0
+    stamp: str = ""
+    problem: str = ""
+
+
+def is_hidden(name: str) -> bool:
+    """What operating systems and office programs leave beside the user's files."""
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+
+
+def printable(name: str) -> str:
+    """A file name as text, even if its bytes are in no encoding that the locale knows."""
+    return os.fsencode(name).decode("utf-8", "replace")
+
+
+def _file(path: str, name: str, source: str, status: os.stat_result) -> SourceFile:
+    stamp = f"{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return SourceFile(path, printable(name), source, status.st_size, stamp)
+
+
+def _walk(root: Path, source: str, monitor: Monitor) -> Iterator[SourceFile]:
+    waiting = [(str(root), "")]
+    while waiting:
+        monitor.progress("Listing files")
+        folder, prefix = waiting.pop()
+        try:
+            entries = [entry for entry in os.scandir(folder) if not is_hidden(entry.name)]
+        except OSError as error:
+            yield SourceFile(folder, printable(prefix), source, problem=error.strerror or "")
+            continue
+        for entry in entries:
+            name, problem = prefix + entry.name, ""
+            if entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
+                problem = "it is a link to a place outside the folder"
+            elif entry.is_dir(follow_symlinks=False):
+                if not entry.name.endswith(SUFFIX):
+                    waiting.append((entry.path, f"{name}/"))
+            elif entry.is_file():
+                yield _file(entry.path, name, source, entry.stat())
+            else:
+                problem = "it is not an ordinary file"
+            if problem:
+                yield SourceFile(entry.path, printable(name), source, problem=problem)
+
+
+def list_files(sources: Sequence[Path], monitor: Monitor) -> list[SourceFile]:
+    """Sources in the order given, and each one's files sorted by path. Paths are resolved."""
+    files = []
+    labels = made_distinct(printable(source.name) for source in sources)
+    for source, label in zip(sources, labels, strict=True):
+        try:
+            status = source.stat()
+        except OSError as error:
+            raise ExplorerError(describe_os_error(error)) from None
+        if source.is_dir():
+            files += sorted(_walk(source, label, monitor), key=lambda file: file.name.split("/"))
+        elif source.is_file():
+            files.append(_file(str(source), source.name, label, status))
+        else:
+            raise ExplorerError(f"{source} is not an ordinary file or a folder.")
+    return files
+
+
+def fingerprint(files: Sequence[SourceFile]) -> str:
+    state = [(file.source, file.name, file.size, file.stamp) for file in files]
+    return hashlib.sha256(ascii(state).encode()).hexdigest()[:24]

@@ -1,0 +1,1 @@
+"""The pages of the window. Panels share a session and do not know each other."""

@@ -1,0 +1,201 @@
+"""Parameters declared once, for the form, the command line, Python, saved state and the cache."""
+
+import dataclasses
+import hashlib
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from explorer.errors import ExplorerError, listing
+
+
+class Kind:
+    """Free text, and the base of the other kinds of value."""
+
+    metavar = "TEXT"
+
+    def read(self, given: Any) -> Any:
+        """The value for what was typed, stored or passed. Raises ValueError with the cause."""
+        if not isinstance(given, str):
+            raise ValueError("must be text")
+        return given
+
+    def plain(self, value: Any) -> Any:
+        """The value as JSON, in a form that `read` takes back."""
+        return value
+
+    def identity(self, value: Any) -> Any:
+        """What a cached result depends on."""
+        return self.plain(value)
+
+
+class Switch(Kind):
+    def read(self, given: Any) -> bool:
+        if not isinstance(given, bool):
+            raise ValueError("must be True or False")
+        return given
+
+
+def _number(given: Any) -> float:
+    try:
+        return float(given)
+    except (TypeError, ValueError):
+        return math.nan
+
+
+@dataclass(frozen=True)
+class Whole(Kind):
+    low: int = 0
+    high: int = 2**31 - 1
+    metavar = "N"
+
+    def read(self, given: Any) -> int:
+        number = _number(given)
+        if not (self.low <= number <= self.high and number.is_integer()):
+            raise ValueError(f"must be a whole number from {self.low} to {self.high:,}")
+        return int(number)
+
+
+@dataclass(frozen=True)
+class Decimal(Kind):
+    low: float
+    high: float
+    metavar = "X"
+
+    def read(self, given: Any) -> float:
+        if not self.low <= (number := _number(given)) <= self.high:
+            raise ValueError(f"must be a number from {self.low:g} to {self.high:g}")
+        return number
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    labels: Mapping[str, str]
+    metavar = "NAME"
+
+    def read(self, given: Any) -> str:
+        if not isinstance(given, str) or given not in self.labels:
+            raise ValueError(f"must be one of {listing(filter(None, self.labels), 20)}")
+        return given
+
+
+class OptionalText(Kind):
+    """Text, where an empty one differs from None, which asks for the default."""
+
+    def read(self, given: Any) -> str | None:
+        return None if given is None else str(super().read(given))
+
+
+class FieldName(Kind):
+    metavar = "FIELD"
+
+
+@dataclass(frozen=True)
+class Several(Kind):
+    """A tuple of values; on the command line, a repeated option."""
+
+    each: Kind
+    most: int | None = None
+
+    def read(self, given: Any) -> tuple[Any, ...]:
+        values = given if isinstance(given, list | tuple) else [given]
+        if self.most is not None and len(values) > self.most:
+            raise ValueError(f"takes at most {self.most} values")
+        return tuple(self.each.read(value) for value in values)
+
+    def plain(self, value: Any) -> list[Any]:
+        return [self.each.plain(one) for one in value]
+
+
+class NameOrFile(Kind):
+    """A built-in name or a file, which the cache knows by its content."""
+
+    metavar = "NAME|FILE"
+
+    def read(self, given: Any) -> str:
+        return str(super().read(str(given) if isinstance(given, Path) else given))
+
+    def identity(self, value: Any) -> Any:
+        if not Path(value).is_file():
+            return value
+        with Path(value).open("rb") as file:
+            return [value, hashlib.file_digest(file, "sha256").hexdigest()]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any
+    kind: Kind
+    label: str
+    help: str
+
+    @property
+    def option(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+
+def parameter(default: Any, kind: Kind, label: str, help: str) -> Any:
+    return dataclasses.field(default=default, metadata={"declared": (kind, label, help)})
+
+
+@cache
+def _declared(owner: type) -> dict[str, Parameter]:
+    return {
+        field.name: Parameter(field.name, field.default, *field.metadata["declared"])
+        for field in dataclasses.fields(owner)
+    }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared:
+    """A frozen dataclass whose fields are all made with `parameter`, and checked on creation."""
+
+    def __post_init__(self) -> None:
+        for name, declared in self.parameters().items():
+            given = getattr(self, name)
+            try:
+                object.__setattr__(self, name, declared.kind.read(given))
+            except ValueError as error:
+                raise ExplorerError(
+                    f"{declared.label} ({declared.option}) {error}, not “{given}”."
+                ) from None
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        owner: type = cls
+        return _declared(owner)
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        if unknown := [name for name in values if name not in cls.parameters()]:
+            known = listing(cls.parameters(), 30)
+            raise ExplorerError(f"There is no parameter “{unknown[0]}”. There are: {known}.")
+        return cls(**values)
+
+    @classmethod
+    def like(cls, other: "Declared", **changes: Any) -> Self:
+        """An instance with the values of the parameters that it shares with another."""
+        shared = cls.parameters().keys() & other.parameters().keys()
+        return cls(**{name: getattr(other, name) for name in shared} | changes)
+
+    def but(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def changed(self) -> Iterator[tuple[Parameter, Any]]:
+        """The parameters that differ from their defaults, with their plain values."""
+        for name, declared in self.parameters().items():
+            if (value := getattr(self, name)) != declared.default:
+                yield declared, declared.kind.plain(value)
+
+    def plain(self) -> dict[str, Any]:
+        return {declared.name: value for declared, value in self.changed()}
+
+    def identity(self) -> dict[str, Any]:
+        return {
+            name: declared.kind.identity(getattr(self, name))
+            for name, declared in self.parameters().items()
+        }

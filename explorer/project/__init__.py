@@ -1,0 +1,1 @@
+"""What the user made, and the library that holds their corpora."""

@@ -1,0 +1,37 @@
+"""A task: anything that a worker can run."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from explorer.analyses.base import Context, Request
+from explorer.analyses.results import Result
+
+
+class Task(ABC):
+    """Tasks are pickled to reach the worker, and so is what they return."""
+
+    @property
+    def is_quick(self) -> bool:
+        return True
+
+    @abstractmethod
+    def run(self, context: Context) -> Any: ...
+
+    def clean_up(self) -> None:
+        """Remove half-written files, after the worker that ran this was killed."""
+        return
+
+
+@dataclass(frozen=True)
+class Answer(Task):
+    """Run an analysis, or fetch its cached result."""
+
+    request: Request
+
+    @property
+    def is_quick(self) -> bool:
+        return self.request.analysis.is_quick
+
+    def run(self, context: Context) -> Result:
+        return context.answer(self.request)

@@ -1,0 +1,71 @@
+"""Changes to the user's fields and scopes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints, distinct
+from explorer.analyses.base import Context, Request
+from explorer.analyses.concordance import Concordance
+from explorer.corpus.scope import Scope, Selected
+from explorer.project import work
+from explorer.project.work import CorpusRef
+from explorer.tasks.base import Task
+from explorer.tasks.opening import CorpusInfo, describe
+
+# Row numbers, or a concordance that stands for the documents with a hit.
+Chosen = Ints | Request
+
+
+def documents_of(chosen: Chosen, context: Context) -> Ints:
+    if not isinstance(chosen, Request):
+        return distinct(np.asarray(chosen))
+    search = Concordance.like(chosen.analysis)
+    return distinct(search.hits(chosen.input(context), context)[1])
+
+
+@dataclass(frozen=True, eq=False)
+class StoreSelection(Task):
+    ref: CorpusRef
+    chosen: Chosen
+
+    def run(self, context: Context) -> Selected:
+        return work.store_selection(self.ref, documents_of(self.chosen, context))
+
+
+@dataclass(frozen=True, eq=False)
+class SetField(Task):
+    ref: CorpusRef
+    name: str
+    value: str | None
+    chosen: Chosen
+
+    def run(self, context: Context) -> CorpusInfo:
+        work.set_field(self.ref, self.name, self.value, documents_of(self.chosen, context))
+        return describe(self.ref)
+
+
+@dataclass(frozen=True)
+class DeleteField(Task):
+    ref: CorpusRef
+    name: str
+
+    def run(self, context: Context) -> CorpusInfo:
+        work.delete_field(self.ref, self.name)
+        return describe(self.ref)
+
+
+@dataclass(frozen=True)
+class SaveScope(Task):
+    """With no scope, deletes the saved one."""
+
+    ref: CorpusRef
+    name: str
+    scope: Scope | None
+
+    def run(self, context: Context) -> CorpusInfo:
+        if self.scope is None:
+            work.delete_scope(self.ref, self.name)
+        else:
+            work.save_scope(self.ref, self.name, self.scope)
+        return describe(self.ref)

@@ -1,0 +1,109 @@
+"""Opening a corpus for the window, which holds only a description of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.analyses.base import Context
+from explorer.corpus.fields import FieldKind
+from explorer.corpus.folder import read_manifest, sweep_staging
+from explorer.corpus.options import ImportOptions
+from explorer.errors import counted
+from explorer.project.library import corpora_folder
+from explorer.project.samples import sample_source
+from explorer.project.work import CorpusRef, snapshot, unmatched_values
+from explorer.tasks.base import Task
+from explorer.tasks.importing import Importer
+
+
+@dataclass(frozen=True)
+class FieldInfo:
+    name: str
+    kind: FieldKind
+    version: str
+    made_by_user: bool
+
+
+@dataclass(frozen=True)
+class CorpusInfo:
+    """`address` is what a command names to get this corpus: its sources, or else its folder."""
+
+    ref: CorpusRef
+    name: str
+    address: tuple[Path, ...]
+    options: ImportOptions
+    language: str
+    language_origin: str
+    documents: int
+    fields: tuple[FieldInfo, ...]
+    saved_scopes: dict[str, str]
+    notes: tuple[str, ...]
+
+
+def _own_sources(folder: Path) -> tuple[Path, ...]:
+    """A folder from outside the library may be a stranger's, so its paths are never followed."""
+    if folder.parent != corpora_folder():
+        return ()
+    sources = tuple(map(Path, read_manifest(folder).sources))
+    return sources if all(source.exists() for source in sources) else ()
+
+
+def describe(ref: CorpusRef) -> CorpusInfo:
+    corpus = snapshot(ref)
+    index = corpus.index
+    orphans = [
+        f"The field “{name}” has values for {counted(count, 'document')} no longer in the source. "
+        "They are kept, and return if the documents do."
+        for name, count in unmatched_values(ref).items()
+    ]
+    return CorpusInfo(
+        ref,
+        read_manifest(ref.folder).name,
+        _own_sources(ref.folder) or (ref.folder,),
+        index.options,
+        index.language,
+        index.language_origin,
+        len(index),
+        tuple(FieldInfo(f.name, f.kind, f.version, f.made_by_user) for f in corpus.fields()),
+        dict(corpus.saved_scopes),
+        (*index.metadata.notes, *orphans),
+    )
+
+
+class Opening(Task):
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def clean_up(self) -> None:
+        sweep_staging(corpora_folder())
+
+
+@dataclass(frozen=True)
+class OpenSources(Opening):
+    sources: tuple[Path, ...]
+    options: ImportOptions | None = None
+
+    def run(self, context: Context) -> CorpusInfo:
+        return describe(Importer(context, as_current=True).open(self.sources, self.options))
+
+
+@dataclass(frozen=True)
+class OpenSample(Opening):
+    name: str
+
+    def run(self, context: Context) -> CorpusInfo:
+        return OpenSources((sample_source(self.name),)).run(context)
+
+
+@dataclass(frozen=True)
+class Reopen(Opening):
+    """Open a corpus again, with new options if given. Sources that changed are read again."""
+
+    folder: Path
+    options: ImportOptions | None = None
+
+    def run(self, context: Context) -> CorpusInfo:
+        return OpenSources(_own_sources(self.folder) or (self.folder,), self.options).run(context)
+
+    def clean_up(self) -> None:
+        sweep_staging(self.folder.parent)
