@@ -1,6 +1,6 @@
 """How often each item occurs in each segment, as a sparse matrix."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def count_cells(ids: Ints, bounds: Ints) -> Cells:
         counts = totals[items]
         return Cells(np.array([0, len(items)]), items.astype(np.int32), counts.astype(np.int32))
     bits = int(ids.max(initial=0)).bit_length()
-    dtype = np.int32 if bits + segments.bit_length() < 32 else np.int64
+    dtype: Any = np.int32 if bits + segments.bit_length() < 32 else np.int64
     firsts = np.arange(segments + 1, dtype=dtype) << bits
     keys = np.repeat(firsts[:-1], np.diff(bounds))
     keys |= ids

@@ -48,7 +48,9 @@ def spread_of_sorted(bounds: Ints, counts: Ints, sizes: Floats, parts: Parts) ->
     items = np.repeat(np.arange(len(ranges)), ranges)
     rates = counts / sizes
     overlap = np.minimum(counts, (totals / parts.words)[items] * sizes)
-    sums = np.array([np.bincount(items, values) for values in (rates, rates * rates, overlap)])
+    sums: Floats = np.array(
+        [np.bincount(items, values) for values in (rates, rates * rates, overlap)], float
+    )
     return _spread(totals, ranges, sums, parts)
 
 

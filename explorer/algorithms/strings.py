@@ -1,7 +1,7 @@
 """Arrow string arrays cut from UTF-8 bytes, with no Python object per string."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from explorer.algorithms.arrays import Bytes, Ints, Mask
 
-Strings = pa.Array
+Strings: TypeAlias = pa.Array
 
 
 def strings(values: Iterable[str | None]) -> Strings:
@@ -34,10 +34,10 @@ def slices(data: Bytes, starts: Ints, ends: Ints) -> Strings:
         return strings([])
     if starts.min() < 0 or ends.max() > len(data) or (ends < starts).any():
         raise IndexError("a range lies outside the text")
-    offsets = np.empty(2 * len(starts), np.int64)
-    offsets[0::2], offsets[1::2] = starts, ends
-    # The odd segments, from one range's end to the next one's start, are never read.
-    return cut(data, offsets).take(np.arange(0, len(offsets), 2))
+    offsets = np.empty(2 * len(starts) + 2, np.int64)
+    offsets[0], offsets[1:-1:2], offsets[2:-1:2], offsets[-1] = 0, starts, ends, len(data)
+    # The segments from one range's end to the next one's start may run backwards, but are not read.
+    return cut(data, offsets).take(np.arange(1, len(offsets) - 1, 2))
 
 
 def on_one_line(values: Strings) -> Strings:
@@ -52,7 +52,8 @@ def on_one_line(values: Strings) -> Strings:
     np.logical_and(blank[1:], blank[:-1], out=repeated[1:-1])
     repeated[bounds] = False
     dropped = np.flatnonzero(repeated)
-    kept = np.maximum(data[~repeated[:-1]], 32)
+    kept = data[~repeated[:-1]]
+    np.maximum(kept, np.full_like(kept, 32), out=kept)  # far faster than against a scalar
     return cut(kept, bounds - np.searchsorted(dropped, bounds))
 
 

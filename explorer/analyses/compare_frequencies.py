@@ -1,6 +1,7 @@
 """The frequency lists of two scopes, side by side."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,10 +11,12 @@ from explorer.algorithms.strings import places_in
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.frequency import Listing
+from explorer.analyses.grouping import likely_field
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.groups import group_documents, group_scope
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Not, Scope
-from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.errors import ExplorerError, counted
 from explorer.parameters import parameter
 
@@ -26,18 +29,34 @@ class CompareFrequencies(Listing):
 
     name = "compare-frequencies"
 
+    only: Scope | None = parameter(
+        None, OtherScope(), "A", "Narrows the first side, which is otherwise the whole scope."
+    )
     against: Scope | None = parameter(
-        None, OtherScope(), "Against", "The second scope. By default, the rest of the corpus."
+        None, OtherScope(), "B", "The second side. By default, the rest of the corpus."
     )
 
+    def _sides(self, input: Input) -> tuple[Scope | None, Scope | None]:
+        """A whole corpus has no rest, so its two largest groups are compared."""
+        if self.only is not None or self.against is not None or len(input) < len(input.corpus):
+            return self.only, self.against
+        if input.corpus.fields():
+            field = likely_field(input.corpus)
+            groups = group_documents(field, input.documents)
+            if len(largest := np.argsort(-np.diff(groups.bounds), kind="stable")[:2]) == 2:
+                a, b = (group_scope(field.name, v) for v in groups.labels.take(largest).to_pylist())
+                return a, b
+        raise ExplorerError(
+            "The scope is the whole corpus, so there is no rest to compare it with. "
+            "Add a filter, or choose what A and B are."
+        )
+
     def compute(self, input: Input, context: Context) -> Result:
-        if self.against is not None:
-            other = Input.of(input.corpus, self.against, context)
-        elif not len(other := input.rest()):
-            raise ExplorerError(
-                "The scope is the whole corpus, so there is no rest to compare it with. "
-                "Add a filter, or choose a second scope."
-            )
+        only, against = self._sides(input)
+        if only is not None:
+            narrower = Input.of(input.corpus, only, context)
+            input = Input(input.corpus, input.documents[narrower.mask[input.documents]])
+        other = input.rest() if against is None else Input.of(input.corpus, against, context)
         first, second = (context.result(self.unfiltered(), side) for side in (input, other))
         items_a, items_b = first["frequency"].column("item"), second["frequency"].column("item")
         places = places_in(items_b, items_a).astype(np.int64)
@@ -57,16 +76,19 @@ class CompareFrequencies(Listing):
                 named = column.called(f"{column.name}_{letter}", f"{column.label} {letter.upper()}")
                 table[named] = values[side, rows]
         table[DIFFERENCE] = rates[0, rows] - rates[1, rows]
-        sizes = (
-            f"A has {counted(words[0, 0], 'word')} in {counted(len(input), 'document')}; "
-            f"B has {words[1, 0]:,} in {len(other):,}."
-        )
-        return Result({"frequency": Table(table)}, (sizes, *self.notes()))
-
-    def other_scope(self, scope: Scope) -> Scope:
-        return Not(scope) if self.against is None else self.against
+        facts: dict[str, Any] = {"a": only and str(only), "b": against and str(against)}
+        facts["names"] = names = [facts["a"] or "The scope", facts["b"] or "The rest"]
+        sizes = [
+            f"{letter} ({name}): {counted(size, 'word')} in {counted(len(side), 'document')}."
+            for letter, name, size, side in zip(
+                "AB", names, words[:, 0], (input, other), strict=True
+            )
+        ]
+        return Result({"frequency": Table(table)}, (*sizes, *self.notes()), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        lines = request.asking(self.lines_of(cell.beside("item")))
-        in_other = cell.column.endswith("_b")
-        return replace(lines, scope=self.other_scope(request.scope)) if in_other else lines
+        facts = cell.result.facts
+        lines = request.asking(self.lines_of(cell.beside("item")), parse_scope(facts["a"] or ""))
+        if not cell.column.endswith("_b"):
+            return lines
+        return replace(lines, scope=parse_scope(facts["b"]) if facts["b"] else Not(lines.scope))

@@ -1,16 +1,17 @@
 """A word or phrase in its contexts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, order_by, ratio, run_bounds
 from explorer.analyses import columns
-from explorer.analyses.base import Context
+from explorer.analyses.base import Context, Request
 from explorer.analyses.counting import Matching
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.corpus.index import Index
+from explorer.corpus.index import Index, TokenRanges
 from explorer.corpus.input import Input
 from explorer.corpus.query import Hits, find_items, find_query
 from explorer.monitor import Monitor
@@ -29,10 +30,10 @@ END = Column("#end", "Token after the match", hidden=True)
 HITS = Column("hits", "Hits", "Matches in the scope, whatever the limit on lines.")
 
 
-def place_of(place: str, hits: Hits) -> Ints:
+def _place_of(place: str, starts: Any, ends: Any) -> Any:
     """The position of the token that a sort key such as L1 or R2 names."""
     distance = int(place[1:])
-    return hits.starts - distance if place.startswith("L") else hits.ends + distance - 1
+    return starts - distance if place.startswith("L") else ends + distance - 1
 
 
 def _sort_keys(index: Index, place: str, hits: Hits, first: Ints, last: Ints) -> list[Ints]:
@@ -44,7 +45,7 @@ def _sort_keys(index: Index, place: str, hits: Hits, first: Ints, last: Ints) ->
         return np.where((positions >= low) & (positions < high), found, 0)
 
     if place != "match":
-        return [key(place_of(place, hits), first, last)]
+        return [key(_place_of(place, *hits), first, last)]
     longest = int((hits.ends - hits.starts).max(initial=1))
     return [key(hits.starts + offset, hits.starts, hits.ends) for offset in range(longest)]
 
@@ -129,3 +130,17 @@ class Concordance(Matching):
         tables = {"lines": Table(lines, index.path / "text.bin"), "summary": Table(summary)}
         cut = [f"Only the first {len(order):,} lines."] if len(order) < len(documents) else []
         return Result(tables, (f"{self.convention()}.", *cut))
+
+
+class SortKeys:
+    """Finds the words that a line is sorted on, for the few lines in view."""
+
+    def __init__(self, request: Request) -> None:
+        self._places = Concordance.like(request.analysis).sort_places
+        self._tokens = TokenRanges(request.corpus.folder / request.corpus.index)
+
+    def ranges(self, start: int, end: int) -> list[tuple[int, int]]:
+        return [
+            (0, 0) if place == "match" else self._tokens.of(_place_of(place, start, end))
+            for place in self._places
+        ]

@@ -1,6 +1,7 @@
 """How often each word, stem or n-gram occurs, and how evenly."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -136,12 +137,11 @@ class Frequency(Listing):
         order = descending_order(spread.totals)[: np.count_nonzero(spread.totals)]
         words = int(self.sizes(input).sum())
 
-        def arrange(part: Ints | Spread) -> Any:
-            if isinstance(part, Spread):
-                return [values.take(order) for values in part]
-            return joined_labels(labels, [row.take(order) for row in part])
-
-        items, numbers = context.map(arrange, [ids, spread], "Sorting")
+        steps: list[Callable[[], Any]] = [
+            lambda: joined_labels(labels, [row.take(order) for row in ids]),
+            lambda: [values.take(order) for values in spread],
+        ]
+        items, numbers = context.map(lambda step: step(), steps, "Sorting")
         counts, ranges, juilland, dp = numbers
         table = {
             self.item_column: items,

@@ -8,12 +8,13 @@ from typing import Any, Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Bytes, Ints
+from explorer.algorithms.arrays import Bytes, Ints, even_shards
 from explorer.algorithms.strings import as_numpy, on_one_line, slices
 from explorer.corpus.storage import map_array, single_array
 from explorer.errors import ExplorerError, listing
+from explorer.monitor import Monitor
 
-_BATCH_ROWS = 4096
+_BATCH_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -92,20 +93,33 @@ class Table:
             return on_one_line(values) if style == "line" else values
         return values.dictionary_decode() if pa.types.is_dictionary(values.type) else values
 
-    def value(self, name: str, row: int, *, most_bytes: int = 0) -> Any:
-        value = self.arrays[name][row].as_py()
-        if not self.columns[name].excerpt:
-            return value
-        end = min(value["end"], value["start"] + (most_bytes or 2**40))
-        return self._text[value["start"] : end].tobytes().decode(errors="ignore")
+    def range(self, name: str, row: int) -> tuple[int, int]:
+        """Where an excerpt lies in the corpus's text."""
+        ends = self.arrays[name][row].as_py()
+        return ends["start"], ends["end"]
 
-    def to_arrow(self, rows: Ints | None = None) -> pa.Table:
+    def text_at(self, start: int, end: int) -> str:
+        return self._text[start:end].tobytes().decode(errors="ignore")
+
+    def value(self, name: str, row: int, *, most_bytes: int = 2**40) -> Any:
+        if not self.columns[name].excerpt:
+            return self.arrays[name][row].as_py()
+        start, end = self.range(name, row)
+        return self.text_at(start, min(end, start + most_bytes))
+
+    def _batch(self, rows: Ints) -> pa.Table:
         return pa.table({name: self.column(name, rows) for name in self.names})
 
+    def _row_batches(self, rows: Ints | None) -> list[Ints]:
+        every = np.arange(len(self)) if rows is None else rows
+        return [every[shard] for shard in even_shards(len(every), _BATCH_ROWS)]
+
     def batches(self, rows: Ints | None = None) -> Iterator[pa.Table]:
-        rows = np.arange(len(self)) if rows is None else rows
-        for start in range(0, len(rows), _BATCH_ROWS):
-            yield self.to_arrow(rows[start : start + _BATCH_ROWS])
+        return map(self._batch, self._row_batches(rows))
+
+    def to_arrow(self) -> pa.Table:
+        batches = self._row_batches(None) or [np.zeros(0, np.int64)]
+        return pa.concat_tables(Monitor().map(self._batch, batches, "Reading rows"))
 
     def rows(self) -> list[dict[str, Any]]:
         return list(self.to_arrow().to_pylist())
@@ -113,11 +127,15 @@ class Table:
 
 @dataclass(frozen=True)
 class Result:
-    """`notes` state conventions and anything left out. `facts` are small values, as JSON."""
+    """`notes` state conventions and anything left out. `facts` are small values, as JSON.
+
+    The engine fills in `documents`, the size of the scope, and `stored_at`, the file in the cache.
+    """
 
     tables: dict[str, Table]
     notes: tuple[str, ...] = ()
     facts: dict[str, Any] = field(default_factory=dict)
+    documents: int = 0
     stored_at: Path | None = None
 
     def __getitem__(self, name: str) -> Table:

@@ -13,7 +13,7 @@ from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.languages import abbreviations
 from explorer.corpus.scanner import scan_words
-from explorer.corpus.sentences import sentence_starts
+from explorer.corpus.sentences import find_breaks
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.tokenizers import TOKENIZERS, Tokenizer
 from explorer.errors import ExplorerError
@@ -45,7 +45,7 @@ class Tokens(Analysis):
 
     def _split(self, tokenizer: Tokenizer, index: Index) -> list[str]:
         text = self.text.encode(errors="replace")
-        sentences = sentence_starts(text, scan_words(text), abbreviations(index.language))
+        sentences = find_breaks(text, scan_words(text)).settle(abbreviations(index.language))
         return tokenizer.scan(text, np.zeros(0, np.int64), sentences).words()
 
     def compute(self, input: Input, context: Context) -> Result:

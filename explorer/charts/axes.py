@@ -4,7 +4,7 @@ pyqtgraph's own read labels as HTML, and replay a QPicture, which an export scal
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -22,12 +22,12 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 # From the visible range and the axis's length.
-TickSource = Callable[[float, float, float], Ticks]
+TickSource = Callable[[Sequence[float], float], Ticks]
 
 
 def category_ticks(names: list[str]) -> TickSource:
     every: Ticks = [(place, elided(name, _LONGEST_LABEL)) for place, name in enumerate(names)]
-    return lambda low, high, length: every
+    return lambda span, length: every
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -37,13 +37,13 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self._is_left = side == "left"
         self._is_slanted = False
 
-    def current_ticks(self) -> Ticks:
-        size = self.size()
-        return self._source(*self.range, size.height() if self._is_left else size.width())
+    def _span(self) -> Sequence[float]:
+        """From low to high; `range` runs backwards when the view is inverted."""
+        return sorted(self.range)
 
     def fit(self, length: float) -> None:
         """Take as much room as the labels need, on an axis of about this length."""
-        labels = [label for _, label in self._source(*self.range, length)]
+        labels = [label for _, label in self._source(self._span(), length)]
         widest = max(map(text_width, labels), default=0)
         title = LINE + _GAP if self._title else 0
         if self._is_left:
@@ -75,7 +75,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: Any) -> None:
         width, height = self.size().width(), self.size().height()
         length = height if self._is_left else width
-        (low, high), shown = self.range, self.current_ticks()
+        (low, high), shown = self._span(), self._source(self._span(), length)
         spacing = length / max(len(shown), 1)
         # Crowded labels shrink a little; past that, only every second or third is written.
         size = 12 if spacing >= 13 else max(int(spacing) - 1, 8)

@@ -90,7 +90,9 @@ def _two_scopes(result: Result, view: View) -> Chart:
     is_count = view.measure.startswith("count")
     measure = "count" if is_count else "per_million"
     bars = _top_items(result, view, [f"{measure}_a", f"{measure}_b"])
-    return replace(bars, x_label="Count" if is_count else "Per million words")
+    named = zip(bars.series, result.facts["names"], strict=True)
+    series = [replace(side, label=name) for side, name in named]
+    return replace(bars, series=series, x_label="Count" if is_count else "Per million words")
 
 
 def _trend(result: Result, table: str, columns: list[str], title: str, y_label: str) -> Lines:

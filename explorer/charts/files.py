@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from explorer.charts.canvas import Canvas
-from explorer.charts.options import Figure
+from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.charts.specs import Chart
 from explorer.charts.style import FONT_UNITS, GREY, PAPER
 from explorer.errors import ExplorerError
@@ -90,6 +90,8 @@ def chart_bytes(chart: Chart, figure: Figure, suffix: str) -> bytes:
 
 
 def write_chart(path: Path, chart: Chart, figure: Figure) -> None:
+    if path.suffix.lower() not in CHART_SUFFIXES:
+        raise ExplorerError(f"{path.name}: a chart is written as {', '.join(CHART_SUFFIXES)}.")
     content = chart_bytes(chart, figure, path.suffix.lower())
     with replacing(path) as draft:
         draft.write_bytes(content)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, qGray
 
 from explorer.algorithms.arrays import Floats
 from explorer.charts.axes import LINE, TickSource, category_ticks
@@ -41,7 +41,7 @@ class Pick:
 
 def _number_ticks(scale: Scale, values: Floats, room: float) -> TickSource:
     whole = bool((values[np.isfinite(values)] % 1 == 0).all()) and scale != "percent"
-    return lambda low, high, length: ticks(scale, low, high, int(length / room), whole=whole)
+    return lambda span, length: ticks(scale, span[0], span[1], int(length / room), whole=whole)
 
 
 class Marks(pg.GraphicsObject):  # type: ignore[misc]
@@ -63,6 +63,9 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+    def each_value(self) -> list[tuple[tuple[int, ...], float]]:
+        return [(place, float(value)) for place, value in np.ndenumerate(self.values)]
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.parentItem().rect()).adjusted(-4, -4, 4, 4)
@@ -99,12 +102,12 @@ class BarMarks(Marks):
     def draw(self, painter: QPainter) -> None:
         box = self.parentItem().rect()
         painter.setPen(QPen(QColor(self.style.grid), 1))
-        for value, _ in self.x_ticks(*self.parentItem().viewRange()[0], box.width()):
+        for value, _ in self.x_ticks(self.parentItem().viewRange()[0], box.width()):
             painter.drawLine(QLineF(self.to_x(value), 0, self.to_x(value), box.height()))
         thickness = 0.74 * (self.to_y(1) - self.to_y(0)) / len(self.values)
         any_marked = not self.marked.isdisjoint(self._chart.categories)
         painter.setPen(QColor(self.style.muted))
-        for (number, place), value in np.ndenumerate(self.values):
+        for (number, place), value in self.each_value():
             if np.isfinite(value):
                 top = self.to_y(place - 0.37) + number * thickness
                 colour = self.style.colour(number)
@@ -140,13 +143,13 @@ class HeatMarks(Marks):
         left, top = self.to_x(-0.5), self.to_y(-0.5)
         width, height = self.to_x(0.5) - left, self.to_y(0.5) - top
         room = text_width(number_text(self.highest, 0)) + 2 < width and height >= 13
-        for (row, column), value in np.ndenumerate(self.values):
+        for (row, column), value in self.each_value():
             if np.isfinite(value):
                 cell = QRectF(left + column * width, top + row * height, width, height)
                 shade = self.style.shade(value / (self.highest or 1))
                 painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), shade)
                 if room:
-                    painter.setPen(QColor("#ffffff" if shade.lightnessF() < 0.5 else "#111111"))
+                    painter.setPen(QColor("#ffffff" if qGray(shade.rgb()) < 128 else "#111111"))
                     text = number_text(value, 1 if 0 < value < 1 else 0)
                     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
 
@@ -189,7 +192,7 @@ class LineMarks(Marks):
     def draw(self, painter: QPainter) -> None:
         box, xs = self.parentItem().rect(), self.to_x(self._x)
         painter.setPen(QPen(QColor(self.style.grid), 1))
-        for value, _ in self.y_ticks(*self.parentItem().viewRange()[1], box.height()):
+        for value, _ in self.y_ticks(self.parentItem().viewRange()[1], box.height()):
             painter.drawLine(QLineF(0, self.to_y(value), box.width(), self.to_y(value)))
         has_dots = len(xs) <= (1 if self._chart.names is None else _MOST_DOTS)
         for number, ys in reversed(list(enumerate(self.to_y(self._y)))):

@@ -33,7 +33,7 @@ class Figure(View):
     unit: str = parameter(
         "cm", Choice({"cm": "centimetres", "in": "inches"}), "Unit", "The unit of the size."
     )
-    dpi: int = parameter(300, Whole(30, 2400), "DPI", "Dots per inch of a PNG.")
+    dpi: int = parameter(300, Whole(1, 2400), "DPI", "Dots per inch of a PNG.")
     font_size: float = parameter(9.0, Decimal(4, 48), "Font size", "In points.")
     title: str | None = parameter(None, OptionalText(), "Title", "An empty one leaves it out.")
     x_label: str | None = parameter(None, OptionalText(), "X axis", "The label under the chart.")

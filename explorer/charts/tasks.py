@@ -30,6 +30,8 @@ class RenderChart(Task):
 
 @dataclass(frozen=True, eq=False)
 class ExportChart(Task):
+    saves_work = True
+
     chart: Chart
     figure: Figure
     path: Path

@@ -13,6 +13,7 @@ from explorer.cli.printing import TerminalMonitor, print_json, print_table
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.scope import all_of
 from explorer.corpus.scope_syntax import parse_scope, parse_where
+from explorer.engine.startup import keep_pandas_out
 from explorer.errors import ExplorerError, counted
 from explorer.tasks.opening import OpenSample, OpenSources
 
@@ -70,6 +71,7 @@ def _window(words: list[str], monitor: TerminalMonitor) -> int:
 
 
 def dispatch(words: list[str]) -> int:
+    keep_pandas_out()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")

@@ -27,6 +27,7 @@ from explorer.corpus.folding import fold_all, sorted_vocabulary
 from explorer.corpus.index import SEPARATOR, offset_type
 from explorer.corpus.languages import (
     DEFAULT_LANGUAGE,
+    Abbreviations,
     abbreviations,
     detect_language,
     load_identifier,
@@ -43,12 +44,19 @@ MOST_TOKENS = 2**31 - 1
 _EXCERPTS, _EXCERPT_BYTES = 24, 500
 
 
+def _language_of(scanner: FileScanner) -> str | None:
+    size = int(scanner.text_bounds[-1])
+    starts = range(0, size, max(size // _EXCERPTS, _EXCERPT_BYTES))
+    excerpts = [scanner.read(start, start + _EXCERPT_BYTES) for start in starts]
+    return detect_language([excerpt.decode(errors="ignore") for excerpt in excerpts])
+
+
 class IndexBuilder:
     def __init__(self, path: Path, options: ImportOptions, monitor: Monitor) -> None:
         self._path, self._options, self._monitor = path, options, monitor
         self._lengths: list[int] = []
         self._text = (path / "text.bin").open("wb", buffering=1 << 20)
-        # Loading the language model and flushing files wait on other things than the cores.
+        # The language model takes as long to load as ten megabytes of text take to index.
         self._background = ThreadPoolExecutor(1)
         self._waiting: list[Future[Any]] = []
 
@@ -82,9 +90,10 @@ class IndexBuilder:
             self._path / "text.bin", text_bounds, tokenizer, options.sentences == "lines"
         )
         self._write("text-bounds", text_bounds, "<i8")
-        found = options.language or self._detect_language(scanner)
+        language = self._background.submit(lambda: options.language or _language_of(scanner))
         self._flush("text.bin")
-        tokens, token_bounds, words = self._tokenise(scanner, found or DEFAULT_LANGUAGE)
+        tokens, token_bounds, words = self._tokenise(scanner, language)
+        found = language.result()
         self._monitor.progress("Building the vocabulary")
         is_word = matches(words, WORD_PATTERN)
         norm_of_word, norms = sorted_vocabulary(fold_all(words))
@@ -120,23 +129,20 @@ class IndexBuilder:
         write_table(self._path / f"{name}.arrow", columns)
         self._flush(f"{name}.arrow")
 
-    def _detect_language(self, scanner: FileScanner) -> str | None:
-        self._monitor.progress("Finding the language")
-        self._wait()
-        size = int(scanner.text_bounds[-1])
-        starts = range(0, size, max(size // _EXCERPTS, _EXCERPT_BYTES))
-        excerpts = [scanner.read(start, start + _EXCERPT_BYTES) for start in starts]
-        return detect_language([excerpt.decode(errors="ignore") for excerpt in excerpts])
+    def _tokenise(
+        self, scanner: FileScanner, language: Future[str | None]
+    ) -> tuple[Ints, Ints, Strings]:
+        def known() -> Abbreviations:
+            return abbreviations(language.result() or DEFAULT_LANGUAGE)
 
-    def _tokenise(self, scanner: FileScanner, language: str) -> tuple[Ints, Ints, Strings]:
-        known, offsets = abbreviations(language), offset_type(int(scanner.text_bounds[-1]))
+        offsets = offset_type(int(scanner.text_bounds[-1]))
         shards = self._monitor.map(
             lambda cut: scanner.scan(*cut, known), scanner.ranges(), "Tokenising"
         )
         total = 0
         local_ids: list[Ints] = []
         vocabularies: list[Strings] = []
-        documents, sentences = [], []
+        documents, breaks = [], []
         with (self._path / "token-starts.bin").open("wb") as starts:
             for shard in shards:
                 starts.write(shard.starts.astype(offsets).data)
@@ -144,13 +150,15 @@ class IndexBuilder:
                 local_ids.append(shard.ids.astype(np.min_scalar_type(len(shard.vocabulary))))
                 vocabularies.append(shard.vocabulary)
                 documents.append(shard.document_tokens + total)
-                sentences.append(shard.sentences + total)
+                breaks.append((total, shard.breaks))
                 total += len(shard.ids)
                 if total > MOST_TOKENS:
                     raise ExplorerError(f"A corpus holds at most {MOST_TOKENS:,} tokens.")
         self._flush("token-starts.bin")
         token_bounds = np.append(joined(documents), total)
         self._write("token-bounds", token_bounds, "<i8")
+        settled = ((first, shard.settle(known())) for first, shard in breaks)
+        sentences = [first + starts[starts >= 0] for first, starts in settled]
         self._write("sentence-bounds", distinct(joined([*sentences, token_bounds])), "<i8")
         tokens, words = self._merge(local_ids, vocabularies)
         self._write("tokens", tokens, "<i4")

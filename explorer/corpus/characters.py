@@ -1,5 +1,6 @@
 """The kind of every byte of UTF-8 text. All the bytes of a character share its kind."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,9 @@ def _kinds_of(codes: Ints) -> Bytes:
     return kinds
 
 
-_ASCII_KINDS = _kinds_of(np.arange(128)).tobytes() + bytes(128)
+@cache
+def _ascii_kinds() -> bytes:
+    return _kinds_of(np.arange(128)).tobytes() + bytes(128)
 
 
 class Characters(NamedTuple):
@@ -54,7 +57,7 @@ class Characters(NamedTuple):
 
 def classify(text: bytes) -> Characters:
     """Marks and glue take the kind of their base character. `text` must start with a space."""
-    kinds = np.frombuffer(bytearray(text.translate(_ASCII_KINDS)), np.uint8)
+    kinds = np.frombuffer(bytearray(text.translate(_ascii_kinds())), np.uint8)
     if text.isascii():
         none = np.zeros(0, np.int64)
         return Characters(kinds, none, none, none, np.zeros(0, bool))

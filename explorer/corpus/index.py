@@ -141,6 +141,20 @@ class Index:
         return self._attributes[name]
 
 
+class TokenRanges:
+    """Where single tokens lie in the text, without the cost of opening the whole index."""
+
+    def __init__(self, path: Path) -> None:
+        size = (path / "text.bin").stat().st_size
+        self._starts = map_array(path / "token-starts.bin", offset_type(size))
+
+    def of(self, position: int) -> tuple[int, int]:
+        """From the token's start to the next one's, or an empty range if there is no next."""
+        if not 0 <= position < len(self._starts) - 1:
+            return 0, 0
+        return int(self._starts[position]), int(self._starts[position + 1])
+
+
 @lru_cache(maxsize=2)
 def open_index(path: Path) -> Index:
     """Indexes never change, so a worker keeps the last ones open with their stems."""

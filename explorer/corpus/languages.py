@@ -60,7 +60,9 @@ def abbreviations(language: str) -> Abbreviations:
         return frozenset(f"{shared.get(kind, '')} {own.get(kind, '')}".split())
 
     ordinals = language in shared["ordinal_languages"].split()
-    return Abbreviations(*map(words, ["titles", "short", "numbering", "openers"]), ordinals)
+    return Abbreviations(
+        words("titles"), words("short"), words("numbering"), words("openers"), ordinals
+    )
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 from explorer.corpus.languages import language_code
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Declared, Kind, parameter
+from explorer.parameters import Choice, Declared, Kind, Several, parameter
 
 
 class Language(Kind):
@@ -36,7 +36,7 @@ class IndexOptions(Declared):
         "",
         Language(),
         "Language",
-        "Decides the abbreviations, the stop list and the stemmer. By default, found from the text.",
+        "Decides the abbreviations, stop list and stemmer. By default, found from the text.",
     )
     tokenizer: str = parameter(
         "default", Choice(TOKENIZERS), "Tokenizer", "How the text is split into tokens."
@@ -63,8 +63,14 @@ class IndexOptions(Declared):
 class ReadOptions(Declared):
     """How files are read."""
 
-    text_column: str = parameter(
-        "", Kind(), "Text column", "The column of a table that holds the text. By default, found."
+    text_column: tuple[str, ...] = parameter(
+        (),
+        Several(Kind()),
+        "Text column",
+        "The column of a table that holds the text; several are joined. By default, found.",
+    )
+    sheet: str = parameter(
+        "", Kind(), "Sheet", "The sheet of a workbook. By default, the one with the most text."
     )
     encoding: str = parameter(
         "", Encoding(), "Encoding", "The encoding of text files. By default, found for each file."

@@ -47,6 +47,10 @@ def _norms(index: Index) -> Strings:
     return index.attribute("norm").vocabulary
 
 
+def literal_query(text: str) -> str:
+    return re.sub(r"[*?|\\]", r"\\\g<0>", text)
+
+
 def _alternatives(chunk: str) -> list[str]:
     if chunk in ("?", "|"):
         return [chunk]

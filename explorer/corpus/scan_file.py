@@ -1,6 +1,7 @@
 """Tokens and sentences of a whole text file, found shard by shard on every core."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -9,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints, distinct
+from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, encoded
 from explorer.corpus.languages import Abbreviations
 from explorer.corpus.scanner import Tokens, scan_words
-from explorer.corpus.sentences import line_starts, sentence_starts
+from explorer.corpus.sentences import Breaks, find_breaks
 from explorer.corpus.tokenizers import Tokenizer
 
 SHARD_BYTES = 1 << 20
@@ -23,12 +24,12 @@ _END_OF_WORD = re.compile(rb"(?<=\S)\s")
 
 
 class Shard(NamedTuple):
-    """`sentences` are numbers of tokens in the shard; `starts`, offsets in the whole file."""
+    """`starts` are offsets in the file. `breaks` hold tokens' numbers, or -1 if in a margin."""
 
     starts: Ints
     ids: Ints
     vocabulary: Strings
-    sentences: Ints
+    breaks: Breaks
     document_tokens: Ints
 
 
@@ -48,7 +49,7 @@ class FileScanner:
     def _cut_after(self, offset: int) -> int:
         """The next document's start or, if that is far off, the next end of a word."""
         bounds = self.text_bounds
-        document = int(bounds[min(np.searchsorted(bounds, offset), len(bounds) - 1)])
+        document = int(bounds.take(np.searchsorted(bounds, offset), mode="clip"))
         if self.tokenizer.needs_whole_documents or document - offset < SHARD_BYTES // 4:
             return document
         for start in range(offset, document, _MARGIN):
@@ -72,26 +73,28 @@ class FileScanner:
             return origin + skipped, text[skipped:].decode(errors="ignore").encode()
         return origin, text
 
-    def scan(self, start: int, stop: int, known: Abbreviations) -> Shard:
+    def scan(self, start: int, stop: int, known: Callable[[], Abbreviations]) -> Shard:
+        """`known` waits for the language, so it is called only if the tokenizer needs it."""
         origin, text = self._with_margins(start, stop)
-        words = scan_words(text)
-        if self.by_lines:
-            sentences = line_starts(text, words)
-        else:
-            sentences = sentence_starts(text, words, known)
+        tokens = scan_words(text)
+        breaks = find_breaks(text, tokens, by_lines=self.by_lines)
         documents = self.text_bounds[slice(*np.searchsorted(self.text_bounds, [start, stop]))]
-        tokens = words
         if self.tokenizer.name != "default":
-            tokens = self.tokenizer.scan(text, documents - origin, sentences)
-        inside = [start - origin, stop - origin]
-        tokens = _keep(tokens, slice(*np.searchsorted(tokens.starts, inside)))
-        sentences = sentences[slice(*np.searchsorted(sentences, inside))]
+            tokens = self.tokenizer.scan(text, documents - origin, breaks.settle(known()))
+        tokens = _keep(
+            tokens, slice(*np.searchsorted(tokens.starts, [start - origin, stop - origin]))
+        )
+
+        def token_at(offsets: Ints) -> Ints:
+            inside = (offsets >= start - origin) & (offsets < stop - origin)
+            return np.where(inside, np.searchsorted(tokens.starts, offsets), -1)
+
         return Shard(
             tokens.starts + origin,
             tokens.ids,
             tokens.vocabulary,
-            distinct(np.searchsorted(tokens.starts, sentences)),
-            np.searchsorted(tokens.starts, documents - origin),
+            breaks.moved(token_at),
+            token_at(documents - origin),
         )
 
 

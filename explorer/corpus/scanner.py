@@ -122,7 +122,7 @@ def scan_words(text: bytes) -> Tokens:
     changes = _changes(kinds)
     changes[alone] = True
     changes[continued] = False
-    edges = np.flatnonzero(changes)
+    edges: Ints = np.flatnonzero(changes)
     if apostrophe.any():
         edges = _split_clitics(data, edges, starts[apostrophe])
     return _tokens_between(data, edges, kinds)

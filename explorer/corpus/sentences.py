@@ -1,5 +1,8 @@
 """Where sentences start, as byte offsets, so that every tokenizer gets the same sentences."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +13,8 @@ from explorer.corpus.languages import Abbreviations
 from explorer.corpus.scanner import Tokens
 
 _UNSPACED_STOPS = "。！？｡"
-_STOPS = [*".!?…‼⁇⁈⁉।॥؟۔።։\u037e", *_UNSPACED_STOPS, "..", "...", "....", "....."]
+_ELLIPSES = ["…", "..", "...", "....", "....."]
+_STOPS = [*".!?‼⁇⁈⁉।॥؟۔።։\u037e", *_UNSPACED_STOPS, *_ELLIPSES]
 _CLOSERS = "\"'”’“‘»«›‹)]}」』）】》_*"
 _SPACED_CLOSERS = "»”)]"
 _OPENERS = "\"'“‘„‚«»‹([{¿¡`_*"
@@ -22,18 +26,21 @@ class _Neighbours:
 
     def __init__(self, tokens: Tokens) -> None:
         self._tokens = tokens
+        self._listed: dict[tuple[str, ...], Mask] = {}
+
+    def lowered(self, places: Ints) -> tuple[Ints, Strings]:
+        ids, types = self._types(places)
+        return ids, pc.utf8_lower(types)
 
     def _types(self, places: Ints) -> tuple[Ints, Strings]:
         ids, used = encoded(pa.array(self._tokens.ids.take(places, mode="clip")))
         return ids, self._tokens.vocabulary.take(used)
 
-    def are(self, places: Ints, words: str | list[str] | frozenset[str]) -> Mask:
-        return among(self._tokens.vocabulary, words)[self._tokens.ids.take(places, mode="clip")]
-
-    def are_in_any_case(self, places: Ints, *lists: frozenset[str]) -> list[Mask]:
-        ids, types = self._types(places)
-        lowered = pc.utf8_lower(types)
-        return [among(lowered, words)[ids] for words in lists]
+    def are(self, places: Ints, words: str | list[str]) -> Mask:
+        key = tuple(words)
+        if key not in self._listed:
+            self._listed[key] = among(self._tokens.vocabulary, key)
+        return self._listed[key][self._tokens.ids.take(places, mode="clip")]
 
     def match(self, places: Ints, *patterns: str) -> list[Mask]:
         ids, types = self._types(places)
@@ -54,13 +61,36 @@ def _after_line_breaks(text: bytes, starts: Ints) -> Ints:
     return np.searchsorted(starts, np.flatnonzero(breaks))
 
 
-def _offsets(tokens: Tokens, *places: Ints) -> Ints:
-    every = distinct(np.concatenate([[0], *places]))
-    return tokens.starts[every[every < len(tokens.starts)]]
+@dataclass(frozen=True)
+class Breaks:
+    """Where sentences may start, found before the language is known.
 
+    `certain` and `doubtful` are byte offsets. A doubtful one follows a full stop that may belong
+    to an abbreviation, and the other fields have an entry for each of those.
+    """
 
-def line_starts(text: bytes, tokens: Tokens) -> Ints:
-    return _offsets(tokens, _after_line_breaks(text, tokens.starts))
+    certain: Ints
+    doubtful: Ints
+    before: tuple[Ints, Strings]
+    after: tuple[Ints, Strings]
+    is_initial: Mask
+    is_ordinal: Mask
+    number_follows: Mask
+    capital_follows: Mask
+
+    def settle(self, known: Abbreviations) -> Ints:
+        def listed(neighbour: tuple[Ints, Strings], words: frozenset[str]) -> Mask:
+            return among(neighbour[1], words)[neighbour[0]]
+
+        short = listed(self.before, known.short) | self.is_initial
+        short |= self.is_ordinal & known.ordinals
+        opener = listed(self.after, known.openers) & self.capital_follows
+        goes_on = listed(self.before, known.titles) | (short & ~opener)
+        goes_on |= listed(self.before, known.numbering) & self.number_follows
+        return distinct(np.concatenate([self.certain, self.doubtful[~goes_on]]))
+
+    def moved(self, place: Callable[[Ints], Ints]) -> "Breaks":
+        return replace(self, certain=place(self.certain), doubtful=place(self.doubtful))
 
 
 def _past_closers(near: _Neighbours, stops: Ints) -> Ints:
@@ -76,33 +106,49 @@ def _past_closers(near: _Neighbours, stops: Ints) -> Ints:
     return following
 
 
-def sentence_starts(text: bytes, tokens: Tokens, known: Abbreviations) -> Ints:
-    """`tokens` are the default tokenizer's. A blank line always ends a sentence."""
-    lines = _after_line_breaks(text, tokens.starts)
-    paragraphs = lines[1:][lines[1:] == lines[:-1]]
-    stops = np.flatnonzero(among(tokens.vocabulary, _STOPS)[tokens.ids])
-    if not len(stops):
-        return _offsets(tokens, paragraphs)
-    near = _Neighbours(tokens)
+def _sentence_ends(near: _Neighbours, stops: Ints) -> tuple[Ints, Ints]:
+    """The stops that can end a sentence, and the token that would start the next."""
     following = _past_closers(near, stops)
-    first_word = following + near.are(following, _OPENERS)
-    lower, upper, number = near.match(first_word, r"^\p{Ll}", r"^\p{Lu}", r"^\pN")
-    (opener,) = near.are_in_any_case(first_word, known.openers)
-    is_initial = near.are(first_word + 1, ".") & near.touch_previous(first_word + 1)
-    opener &= upper & ~is_initial
-
+    lower, upper = near.match(following + near.are(following, _OPENERS), r"^\p{Ll}", r"^\p{Lu}")
     ends = ~near.touch_previous(following) | near.are(stops, _UNSPACED_STOPS)
     ends &= ~near.are(following, [*_STOPS, ",", ";", ":"])
     ends &= ~(lower & (following > stops + 1))  # "Stop!" he said.
-    (ellipsis,) = near.match(stops, r"^(\.\.|…)")
-    ends &= ~ellipsis | upper
+    ends &= ~near.are(stops, _ELLIPSES) | upper
+    return stops[ends], following[ends]
 
-    word = stops - 1
+
+def find_breaks(text: bytes, tokens: Tokens, *, by_lines: bool = False) -> Breaks:
+    """`tokens` are the default tokenizer's. A blank line always ends a sentence."""
+    near, count = _Neighbours(tokens), len(tokens.ids)
+    lines = _after_line_breaks(text, tokens.starts)
+    paragraphs = lines if by_lines else lines[1:][lines[1:] == lines[:-1]]
+    stops: Ints = np.flatnonzero(
+        among(tokens.vocabulary, [] if by_lines else _STOPS).take(tokens.ids)
+    )
+    stops, following = _sentence_ends(near, stops)
+    stops, following = stops[following < count], following[following < count]
     period = near.are(stops, ".") & near.touch_previous(stops)
-    title, short, numbering = near.are_in_any_case(word, known.titles, known.short, known.numbering)
-    letter, ordinal = near.match(word, r"^[\p{Lu}\p{Ll}]\pM*$", r"^\d{1,3}$")
-    dotted = near.touch_previous(word) & near.are(word - 1, ".")  # the D of Ph.D.
-    short |= letter | (ordinal & known.ordinals) | (dotted & near.match(word, r"^\pL\pL?$")[0])
-    list_number = ordinal & (np.isin(word, lines, kind="table") | (word == 0))
-    ends &= ~(period & (title | list_number | (short & ~opener) | (numbering & number)))
-    return _offsets(tokens, paragraphs, following[ends])
+    certain = np.concatenate([[0], paragraphs, following[~period]])
+
+    word, following = stops[period] - 1, following[period]
+    starts_line = np.zeros(count + 1, bool)
+    starts_line[lines] = starts_line[0] = True
+    letter, two_letters, ordinal = near.match(
+        word, r"^[\p{Lu}\p{Ll}]\pM*$", r"^\pL\pL$", r"^\d{1,3}$"
+    )
+    kept = ~(ordinal & starts_line[word])  # the number of an item in a list
+    dotted = near.touch_previous(word) & near.are(word - 1, ".") & two_letters  # as in B.Sc.
+    word, following = word[kept], following[kept]
+    first = following + near.are(following, _OPENERS)
+    upper, number = near.match(first, r"^\p{Lu}", r"^\pN")
+    another_initial = near.are(first + 1, ".") & near.touch_previous(first + 1)
+    return Breaks(
+        tokens.starts[certain[certain < count]],
+        tokens.starts[following],
+        near.lowered(word),
+        near.lowered(first),
+        (letter | dotted)[kept],
+        ordinal[kept],
+        number,
+        upper & ~another_initial,
+    )

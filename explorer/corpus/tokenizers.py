@@ -1,4 +1,4 @@
-"""The tokenizers that a user can choose. Each yields ranges of the text, so a token is as written."""
+"""The tokenizers to choose from. Each yields ranges of the text, so a token is as written."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

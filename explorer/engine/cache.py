@@ -51,8 +51,8 @@ def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
                 writer.write_table(data)
             columns = [asdict(column) for column in table.columns.values()]
             tables[name] = [start, columns, table.text_file and str(table.text_file)]
-        about = {"tables": tables, "notes": result.notes, "facts": result.facts, "reads": reads}
-        footer = json.dumps(about).encode()
+        about = {name: getattr(result, name) for name in ("notes", "facts", "documents")}
+        footer = json.dumps(about | {"tables": tables, "reads": reads}).encode()
         file.write(footer + _FOOTER.pack(len(footer)))
 
 
@@ -69,7 +69,8 @@ def read_result(path: Path) -> tuple[Result, dict[str, str]]:
         )
         for name, (start, columns, text_file) in about["tables"].items()
     }
-    return Result(tables, tuple(about["notes"]), about["facts"], path), about["reads"]
+    result = Result(tables, tuple(about["notes"]), about["facts"], about["documents"], path)
+    return result, about["reads"]
 
 
 class ResultCache:

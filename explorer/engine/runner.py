@@ -12,7 +12,8 @@ from explorer.monitor import Monitor
 class Runner(Context):
     def __init__(self, monitor: Monitor, cache: ResultCache | None) -> None:
         super().__init__(monitor.threads)
-        self._monitor, self._cache, self._depth = monitor, cache, 0
+        self._monitor, self._cache = monitor, cache
+        self._inputs: list[Input] = []
 
     def check(self) -> None:
         self._monitor.check()
@@ -22,16 +23,16 @@ class Runner(Context):
 
     def publish(self, preview: object) -> None:
         # A preview of an inner analysis is no preview of the one that was asked for.
-        if self._depth <= 1:
-            self._monitor.publish(preview)
+        if len(self._inputs) == 1 and isinstance(preview, Result):
+            self._monitor.publish(replace(preview, documents=len(self._inputs[0])))
 
     def _compute(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
         own = replace(input, corpus=input.corpus.with_nothing_read())
-        self._depth += 1
+        self._inputs.append(own)
         try:
-            return analysis.compute(own, self), own.corpus.reads
+            return replace(analysis.compute(own, self), documents=len(input)), own.corpus.reads
         finally:
-            self._depth -= 1
+            self._inputs.pop()
 
     def _cached(
         self, cache: ResultCache, analysis: Analysis, input: Input

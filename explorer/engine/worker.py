@@ -12,6 +12,7 @@ from typing import Any
 from explorer.analyses.results import Result
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
+from explorer.engine.startup import keep_pandas_out
 from explorer.errors import Cancelled, ExplorerError, describe_os_error
 from explorer.monitor import Monitor
 from explorer.project.library import cache_folder
@@ -79,6 +80,7 @@ def _run(message: bytes, reporter: _Reporter) -> None:
 
 
 def serve(pipe: Any) -> None:
+    keep_pandas_out()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)  # the window goes first when every core is busy

@@ -25,3 +25,6 @@ class Contents:
     text_heading: str = "text"
     rows: list[int] | None = None
     notes: list[str] = field(default_factory=list)
+    # What was found, for the import dialog to show beside the choices that override it.
+    encoding: str = ""
+    sheets: list[str] = field(default_factory=list)  # the one that was read comes first

@@ -94,17 +94,19 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     if not rows:
         return Contents([], rows=[])
     notes = []
-    if first := _first_table_row(rows, options.text_column):
+    if first := _first_table_row(rows, next(iter(options.text_column), "")):
         title = " ".join(_filled(rows[0]))[:60]
         notes.append(f"Passed over {counted(first, 'row')} above the table, from “{title}”.")
     header, rows = rows[first], rows[first + 1 :]
     width = len(header) if separator else max(map(len, [header, *rows]))
-    if not _is_header(header, rows[:_SAMPLE_ROWS], options.text_column):
+    if not _is_header(header, rows[:_SAMPLE_ROWS], next(iter(options.text_column), "")):
         notes.append("The first row holds data, not headings, so the columns are numbered.")
         header, rows = [], [header, *rows]
     headings = _headings(header, width)
     regular = [row for row in rows if len(row) <= width] or rows
-    text = text_heading(_columns(headings, regular[:_SAMPLE_ROWS]), options.text_column)
+    text = text_heading(
+        _columns(headings, regular[:_SAMPLE_ROWS]), next(iter(options.text_column), "")
+    )
     if long := _mend_long_rows(rows, headings, text, separator):
         notes.append(
             f"{counted(len(long), 'row')} had more cells than the header; the extra ones were "

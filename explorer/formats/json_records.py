@@ -49,7 +49,7 @@ def from_records(records: Iterable[Any], options: ReadOptions) -> Contents:
         return Contents([], rows=[])
     for cells in columns.values():
         cells.extend([None] * (rows - len(cells)))
-    return from_columns(columns, text_heading(columns, options.text_column))
+    return from_columns(columns, text_heading(columns, next(iter(options.text_column), "")))
 
 
 def _lines(text: str) -> Iterator[str]:

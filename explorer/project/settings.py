@@ -4,11 +4,10 @@ import copy
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from explorer.files import read_json, write_json
 
-Value = TypeVar("Value")
 
 # One thread keeps writes in order and the disk's delays away from the window.
 _writer = ThreadPoolExecutor(1, "settings")
@@ -17,8 +16,8 @@ _writer = ThreadPoolExecutor(1, "settings")
 class Settings:
     """A JSON file of preferences. Whatever is missing or damaged takes its default."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, makes_folders: bool = False) -> None:
+        self._path, self._makes_folders = path, makes_folders
         self._values = self._read()
 
     def _read(self) -> dict[str, Any]:
@@ -28,7 +27,7 @@ class Settings:
             return {}
         return values if isinstance(values, dict) else {}
 
-    def get(self, key: str, default: Value) -> Value:
+    def get(self, key: str, default: Any) -> Any:
         value = self._values.get(key)
         return copy.deepcopy(value) if isinstance(value, type(default)) else default
 
@@ -39,7 +38,7 @@ class Settings:
 
     def _write(self, key: str, value: Any) -> None:
         try:
-            self._path.parent.mkdir(exist_ok=True)
+            self._path.parent.mkdir(parents=self._makes_folders, exist_ok=True)
             # Read again, so that another window's changes to other keys survive.
             write_json(self._path, self._read() | {key: value})
         except OSError as error:

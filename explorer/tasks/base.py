@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from explorer.analyses.base import Context, Request
 from explorer.analyses.results import Result
@@ -10,6 +10,9 @@ from explorer.analyses.results import Result
 
 class Task(ABC):
     """Tasks are pickled to reach the worker, and so is what they return."""
+
+    # Whether quitting before it ends would lose something that the user asked to keep.
+    saves_work: ClassVar[bool] = False
 
     @property
     def is_quick(self) -> bool:

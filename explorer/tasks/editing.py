@@ -35,6 +35,8 @@ class StoreSelection(Task):
 
 @dataclass(frozen=True, eq=False)
 class SetField(Task):
+    saves_work = True
+
     ref: CorpusRef
     name: str
     value: str | None
@@ -58,6 +60,8 @@ class DeleteField(Task):
 @dataclass(frozen=True)
 class SaveScope(Task):
     """With no scope, deletes the saved one."""
+
+    saves_work = True
 
     ref: CorpusRef
     name: str

@@ -1,4 +1,4 @@
-"""What the reader and the scope bar show: a page of a document, and the size of a scope."""
+"""What the reader shows: one page of a document."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,6 @@ from explorer.analyses.base import Context
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
-from explorer.corpus.scope import Scope
 from explorer.project.work import CorpusRef, snapshot
 from explorer.tasks.base import Task
 
@@ -89,12 +88,3 @@ class ReadPage(Task):
             marks[current[0]] if len(current) else None,
             hits.starts.tolist(),
         )
-
-
-@dataclass(frozen=True)
-class CountScope(Task):
-    ref: CorpusRef
-    scope: Scope
-
-    def run(self, context: Context) -> int:
-        return len(Input.of(snapshot(self.ref), self.scope, context))

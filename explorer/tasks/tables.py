@@ -83,6 +83,8 @@ class CopyTable(Task):
 
 @dataclass(frozen=True, eq=False)
 class ExportTable(Task):
+    saves_work = True
+
     request: Request
     table: str
     path: Path

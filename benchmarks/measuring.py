@@ -1,0 +1,63 @@
+"""Running a measurement in a fresh process, and printing ratios against their targets."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median, where there are several."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def in_fresh_process(script: str, *arguments: object) -> dict[str, Any]:
+    """The JSON that the script prints last, with `peak`: the most bytes in all its processes."""
+    command = [sys.executable, str(Path(__file__).with_name(script)), *map(str, arguments)]
+    process = psutil.Popen(command, stdout=subprocess.PIPE)
+    peak, family, checked = 0, [process], 0.0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            if time.monotonic() - checked > 0.5:
+                family, checked = [process, *process.children(recursive=True)], time.monotonic()
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.02)
+    if process.returncode:
+        raise SystemExit(f"{script} failed")
+    return json.loads(process.stdout.read().splitlines()[-1]) | {"peak": peak}
+
+
+def medians(runs: list[dict[str, Any]]) -> dict[str, float]:
+    return {name: statistics.median(run[name] for run in runs) for name in runs[0]}
+
+
+class Report:
+    def __init__(self) -> None:
+        self.missed = 0
+
+    def _line(self, name: str, detail: str, figure: str, target: str, met: bool) -> None:
+        self.missed += not met
+        print(f"{name:44}{detail:28}{figure:>10}  {target:14}{'' if met else 'MISSED'}", flush=True)
+
+    def faster(self, name: str, ours: float, peer: float, times: float) -> None:
+        detail, ratio = f"{ours:.3f} s against {peer:.3f} s", peer / ours
+        self._line(name, detail, f"{ratio:.1f}×", f"at least {times:g}×", ratio >= times)
+
+    def within(self, name: str, ours: float, base: float, times: float) -> None:
+        detail, ratio = f"{ours:.3f} s against {base:.3f} s", ours / base
+        self._line(name, detail, f"{ratio:.3g}×", f"at most {times:g}×", ratio <= times)
+
+    def under(self, name: str, value: float, limit: float, unit: str) -> None:
+        self._line(name, "", f"{value:.3g} {unit}", f"at most {limit:g} {unit}", value <= limit)

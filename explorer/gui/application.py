@@ -1,0 +1,35 @@
+"""Starting the window."""
+
+import gc
+import signal
+import sys
+
+from PySide6.QtWidgets import QApplication
+
+import explorer
+from explorer.gui.main_window import TITLE, MainWindow
+from explorer.tasks.base import Task
+
+_FONT_PIXELS = 13
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName(TITLE)
+    application.setApplicationVersion(explorer.__version__)
+    application.setStyle("Fusion")
+    font = application.font()
+    font.setPixelSize(_FONT_PIXELS)
+    application.setFont(font)
+
+
+def run_window(opening: Task | None) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = MainWindow(application)
+    window.show()
+    if opening is not None:
+        window.open(opening)
+    # Otherwise every full collection walks the libraries' objects, and the window stutters.
+    gc.freeze()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return application.exec()

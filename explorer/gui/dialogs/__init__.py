@@ -1,0 +1,1 @@
+"""Dialogs and pop-ups. None of them blocks the event loop."""

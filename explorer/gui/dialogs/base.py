@@ -1,0 +1,53 @@
+"""What every dialog shares."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLayout, QPlainTextEdit, QWidget
+
+from explorer.gui.widgets.basics import STRETCH, Part, button, column, label, row
+
+
+class Dialog(QDialog):
+    """Shown with `open`, and deleted when closed. `confirm` is the primary button's action."""
+
+    def __init__(self, parent: QWidget, title: str, action: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.error = label(role="error", wraps=True)
+        self.primary = button(action, self.confirm, "primary")
+        self.primary.setDefault(True)
+        self.cancel = button("Cancel", self.reject)
+
+    def confirm(self) -> None:
+        self.accept()
+
+    def buttons(self, *others: Part) -> QLayout:
+        return row(*others, STRETCH, self.cancel, self.primary)
+
+    def lay_out(self, *parts: Part) -> None:
+        self.setMinimumWidth(440)
+        self.setLayout(column(*parts, self.error, self.buttons(), margins=18, spacing=10))
+
+
+class Notice(Dialog):
+    """A message, with details if there are many."""
+
+    def __init__(self, parent: QWidget, title: str, text: str, details: str = "") -> None:
+        super().__init__(parent, title, "Close")
+        self.text = label(text, wraps=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        parts: list[Part] = [label(title, "heading"), self.text]
+        if details:
+            parts.append(box := QPlainTextEdit(readOnly=True, plainText=details))
+            box.setMinimumSize(600, 260)
+        self.lay_out(*parts)
+        self.cancel.hide()
+
+
+class Confirmation(Dialog):
+    def __init__(self, parent: QWidget, question: str, consequence: str, action: str) -> None:
+        super().__init__(parent, action, action)
+        self.lay_out(
+            label(question, "heading", wraps=True), label(consequence, "muted", wraps=True)
+        )
+        self.cancel.setDefault(True)

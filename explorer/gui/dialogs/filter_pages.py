@@ -1,0 +1,154 @@
+"""The forms of the filter pop-up, one for each kind of condition."""
+
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from explorer.corpus.scope import Compare, Contains, Missing, Range, Scope, Values, any_of
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.errors import ExplorerError
+from explorer.gui.jobs import Channel
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import column, label, row, shortened
+from explorer.tasks.scopes import ListValues, ValueList
+
+_VALUE = Qt.ItemDataRole.UserRole
+
+
+class FilterPage(QWidget):
+    def scope(self) -> Scope:
+        """Raises ExplorerError if the form is not filled in."""
+        raise NotImplementedError
+
+
+class ValuesPage(FilterPage):
+    def __init__(self, session: Session, field: str, given: Scope | None) -> None:
+        super().__init__()
+        self._session, self._field = session, field
+        self._channel = Channel(session.jobs, self)
+        self._ticked: list[str | None] = list(given.values) if isinstance(given, Values) else []
+        self._ticked += [None] if isinstance(given, Missing) else []
+        self.search, self.list = QLineEdit(placeholderText="Find a value"), QListWidget()
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setUniformItemSizes(True)
+        self.list.setFixedHeight(220)
+        self._more = label(role="note")
+        self.setLayout(column(self.search, self.list, self._more, spacing=6))
+        self.search.textChanged.connect(self._load)
+        self.list.itemChanged.connect(self._tick)
+        self.list.itemPressed.connect(self._note_state)
+        self.list.itemClicked.connect(self._toggle)
+        self._pressed_state = Qt.CheckState.Unchecked
+        self._load()
+
+    def _load(self) -> None:
+        task = ListValues(self._session.corpus.ref, self._field, self.search.text())
+        self._channel.start("Listing values", task, done=self._show)
+
+    def _show(self, values: ValueList) -> None:
+        self.list.clear()
+        for value, count in values.commonest:
+            name = "(no value)" if value is None else shortened(value, 34)
+            item = QListWidgetItem(f"{name}  ·  {count:,}")
+            item.setData(_VALUE, value)
+            is_ticked = value in self._ticked
+            item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+            self.list.addItem(item)
+        shown = len(values.commonest)
+        rest = f"The {shown} commonest of {values.total:,}. Type to find others."
+        self._more.setText(rest if shown < values.total else "With their numbers of documents.")
+
+    def _note_state(self, item: QListWidgetItem) -> None:
+        self._pressed_state = item.checkState()
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        """A click anywhere on the row ticks it, unless it hit the box and so did already."""
+        if item.checkState() == self._pressed_state:
+            is_ticked = item.checkState() == Qt.CheckState.Checked
+            item.setCheckState(Qt.CheckState.Unchecked if is_ticked else Qt.CheckState.Checked)
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        self._ticked = [value for value in self._ticked if value != item.data(_VALUE)]
+        if item.checkState() == Qt.CheckState.Checked:
+            self._ticked.append(item.data(_VALUE))
+
+    def scope(self) -> Scope:
+        values = tuple(value for value in self._ticked if value is not None)
+        parts: list[Scope] = [Values(self._field, values)] if values else []
+        parts += [Missing(self._field)] if None in self._ticked else []
+        if not parts:
+            raise ExplorerError("Tick at least one value.")
+        return any_of(*parts)
+
+
+class NumberPage(FilterPage):
+    def __init__(self, session: Session, field: str, given: Scope | None) -> None:
+        super().__init__()
+        self._field = field
+        self.low, self.high = QLineEdit(), QLineEdit()
+        if isinstance(given, Range):
+            self.low.setText(given.low)
+            self.high.setText(given.high)
+        self.setLayout(row(label("From", "muted"), self.low, label("to", "muted"), self.high))
+        session.jobs.start(
+            "Listing values", ListValues(session.corpus.ref, field), self, done=self._show
+        )
+
+    def _show(self, values: ValueList) -> None:
+        self.low.setPlaceholderText(str(values.lowest))
+        self.high.setPlaceholderText(str(values.highest))
+
+    def scope(self) -> Scope:
+        low, high = self.low.text().strip(), self.high.text().strip()
+        if low and high:
+            return Range(self._field, low, high)
+        if not low and not high:
+            raise ExplorerError("Give a lowest value, a highest value, or both.")
+        return Compare(self._field, ">=" if low else "<=", low or high)
+
+
+class DatePage(FilterPage):
+    def __init__(self, session: Session, field: str, given: Scope | None) -> None:
+        super().__init__()
+        self._field = field
+        self.low, self.high = QDateEdit(), QDateEdit()
+        for box in (self.low, self.high):
+            box.setCalendarPopup(True)
+            box.setDisplayFormat("yyyy-MM-dd")
+            box.setMinimumDate(QDate(100, 1, 1))
+        self.setLayout(row(label("From", "muted"), self.low, label("to", "muted"), self.high))
+        if isinstance(given, Range):
+            self._show(given.low, given.high)
+        else:
+            task = ListValues(session.corpus.ref, field)
+            session.jobs.start(
+                "Listing values", task, self, done=lambda v: self._show(v.lowest, v.highest)
+            )
+
+    def _show(self, low: object, high: object) -> None:
+        self.low.setDate(QDate.fromString(str(low), Qt.DateFormat.ISODate))
+        self.high.setDate(QDate.fromString(str(high), Qt.DateFormat.ISODate))
+
+    def scope(self) -> Scope:
+        low, high = (box.date().toString(Qt.DateFormat.ISODate) for box in (self.low, self.high))
+        return Range(self._field, low, high)
+
+
+class TextPage(FilterPage):
+    """A search that documents must match, or any scope written out."""
+
+    def __init__(self, given: Scope | None, *, is_expression: bool) -> None:
+        super().__init__()
+        self._is_expression = is_expression
+        text = given.query if isinstance(given, Contains) else str(given or "")
+        self.line = QLineEdit(text)
+        hint = (
+            'For example: year >= 1990 and not (label in (earn, acq) or contains "crude oil")'
+            if is_expression
+            else "A word or phrase. * stands for any letters, and | separates alternatives."
+        )
+        self.setLayout(column(self.line, label(hint, "note", wraps=True), spacing=6))
+
+    def scope(self) -> Scope:
+        if not (text := self.line.text().strip()):
+            raise ExplorerError("Type something first.")
+        return parse_scope(text) if self._is_expression else Contains(text)

@@ -1,0 +1,61 @@
+"""Naming a field made from the selection, or a saved scope."""
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+from explorer.gui.dialogs.base import Dialog
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import label
+from explorer.tasks.editing import Chosen, SaveScope, SetField
+
+
+class FieldDialog(Dialog):
+    def __init__(self, session: Session, chosen: Chosen, subject: str, parent: QWidget) -> None:
+        super().__init__(parent, "Save as field", "Save")
+        self._session, self._chosen = session, chosen
+        own = [field.name for field in session.corpus.fields if field.made_by_user]
+        self.name, self.value = QComboBox(editable=True), QLineEdit("yes")
+        self.name.addItems(own[::-1] or ["selected"])
+        form = QFormLayout()
+        form.addRow(label("Field", "muted"), self.name)
+        form.addRow(label("Value", "muted"), self.value)
+        hint = (
+            "Other documents keep the value they have. An empty value clears the field for these."
+        )
+        self.lay_out(
+            label(f"Give {subject} a value", "heading"), form, label(hint, "note", wraps=True)
+        )
+
+    def confirm(self) -> None:
+        name, corpus = " ".join(self.name.currentText().split()), self._session.corpus
+        taken = ["id", "text", *(field.name for field in corpus.fields if not field.made_by_user)]
+        if not name or name.casefold() in map(str.casefold, taken):
+            self.error.setText("Choose a name that no column of the source has.")
+            return
+        task = SetField(corpus.ref, name, self.value.text(), self._chosen)
+        self._session.edit(task, f"Saved the field “{name}”.")
+        self.accept()
+
+
+class ScopeDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, "Save scope", "Save")
+        self._session = session
+        self.name = QLineEdit(placeholderText="Name")
+        self.name.textChanged.connect(self._warn)
+        scope = label(str(session.scope)[:400], "note", wraps=True)
+        self.lay_out(label("Save this scope", "heading"), scope, self.name)
+        self._warn()
+
+    def _name(self) -> str:
+        return " ".join(self.name.text().split())
+
+    def _warn(self) -> None:
+        self.primary.setEnabled(bool(self._name()))
+        self.primary.setText(
+            "Replace" if self._name() in self._session.corpus.saved_scopes else "Save"
+        )
+
+    def confirm(self) -> None:
+        task = SaveScope(self._session.corpus.ref, self._name(), self._session.scope)
+        self._session.edit(task, f"Saved the scope “{self._name()}”.")
+        self.accept()

@@ -1,0 +1,39 @@
+"""Getting a result out of the window: tables, and the recipe that repeats it."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Request
+from explorer.gui.dialogs.files import ask_where_to_save
+from explorer.gui.session import Session
+from explorer.tasks.tables import CopyTable, ExportTable
+
+TABLE_KINDS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel workbook", ".json": "JSON"}
+
+
+def copy_text(session: Session, text: str, what: str) -> None:
+    QApplication.clipboard().setText(text)
+    session.noticed.emit(f"Copied {what}.")
+
+
+def copy_table(session: Session, request: Request, table: str, rows: Ints | None) -> None:
+    task = CopyTable(request, table, rows)
+    session.jobs.start(
+        "Copying", task, session, done=lambda text: copy_text(session, text, "the rows")
+    )
+
+
+def export_table(
+    parent: QWidget, session: Session, request: Request, table: str, rows: Ints | None
+) -> None:
+    def write(path: Path) -> None:
+        session.jobs.start(
+            f"Exporting {path.name}",
+            ExportTable(request, table, path, rows),
+            session,
+            done=lambda _: session.noticed.emit(f"Exported {path}"),
+        )
+
+    ask_where_to_save(parent, f"{session.corpus.name} {table}", TABLE_KINDS, write)

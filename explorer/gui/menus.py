@@ -1,0 +1,126 @@
+"""The menu bar, and the menu under the corpus's name."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from explorer.gui.dialogs.base import Confirmation
+from explorer.gui.panels.registry import PANELS
+from explorer.gui.recents import recents
+from explorer.gui.session import Selection, Session
+from explorer.gui.theme import THEMES
+from explorer.gui.widgets.basics import add_action
+from explorer.gui.workspace import Workspace
+from explorer.tasks.editing import DeleteField
+from explorer.tasks.opening import Reopen
+
+if TYPE_CHECKING:
+    from explorer.gui.main_window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self._needing_corpus: list[QAction] = []
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._view(bar.addMenu("&View"))
+
+    def enable(self, has_corpus: bool) -> None:
+        for action in self._needing_corpus:
+            action.setEnabled(has_corpus)
+
+    def _add(
+        self, menu: QMenu, text: str, act: Callable[[Workspace], object], key: Key | str = ""
+    ) -> None:
+        """An action on the open corpus."""
+        action = add_action(
+            menu, text, lambda: self._window.workspace and act(self._window.workspace)
+        )
+        action.setShortcut(QKeySequence(key))
+        self._needing_corpus.append(action)
+
+    def _file(self, menu: QMenu) -> None:
+        window = self._window
+        add_action(menu, "Open files…", window.ask_for_files).setShortcut(Key.Open)
+        add_action(menu, "Open a folder…", window.ask_for_folder).setShortcut("Ctrl+Shift+O")
+        recent = menu.addMenu("Open recent")
+        recent.aboutToShow.connect(partial(self._list_recents, recent))
+        menu.addSeparator()
+        self._add(menu, "Export", lambda workspace: workspace.export.showMenu(), "Ctrl+E")
+        self._add(menu, "Language and tokens…", lambda _: window.show_corpus_settings())
+        menu.addSeparator()
+        self._add(menu, "Close corpus", lambda _: window.close_corpus(), "Ctrl+W")
+        add_action(menu, "Quit", window.close).setShortcut("Ctrl+Q")
+
+    def _edit(self, menu: QMenu) -> None:
+        def search(workspace: Workspace) -> None:
+            workspace.top_bar.search.setFocus()
+            workspace.top_bar.search.selectAll()
+
+        self._add(menu, "Undo scope change", lambda w: w.session.undo_scope(), Key.Undo)
+        self._add(menu, "Redo scope change", lambda w: w.session.redo_scope(), Key.Redo)
+        menu.addSeparator()
+        self._add(menu, "Search", search, Key.Find)
+        self._add(menu, "Add a filter…", lambda w: w.top_bar.scope.add_button.click(), "Ctrl+L")
+        self._add(menu, "Clear the selection", lambda w: w.session.select(Selection()))
+        menu.addSeparator()
+        add_action(menu, "Cancel the running job", self._window.job_bar.cancel_job).setShortcut(
+            "Ctrl+."
+        )
+
+    def _view(self, menu: QMenu) -> None:
+        self._add(menu, "Back", Workspace.go_back, Key.Back)
+        menu.addSeparator()
+        for number, panel in enumerate(PANELS, start=1):
+            self._add(
+                menu, panel.title, partial(Workspace.show_panel, panel=panel), f"Ctrl+{number}"
+            )
+        menu.addSeparator()
+        themes = menu.addMenu("Theme")
+        group = QActionGroup(themes)
+        for name, text in THEMES.items():
+            action = group.addAction(
+                add_action(themes, text, partial(self._window.choose_theme, name))
+            )
+            action.setCheckable(True)
+            action.setChecked(name == self._window.theme.choice)
+
+    def _list_recents(self, menu: QMenu) -> None:
+        window = self._window
+        menu.clear()
+        for recent in recents(window.settings):
+            add_action(menu, recent.name, partial(window.open, Reopen(Path(recent.folder))))
+
+    def _delete_field(self, session: Session, name: str) -> None:
+        question = f"Delete the field “{name}”?"
+        dialog = Confirmation(
+            self._window, question, "Its values cannot be brought back.", "Delete"
+        )
+        task = DeleteField(session.corpus.ref, name)
+        dialog.accepted.connect(partial(session.edit, task, f"Deleted the field “{name}”."))
+        dialog.open()
+
+    def fill_corpus_menu(self, menu: QMenu) -> None:
+        window = self._window
+        if window.workspace is None:
+            return
+        session = window.workspace.session
+        add_action(menu, "Language and tokens…", window.show_corpus_settings)
+        deleting = menu.addMenu("Delete a field of mine")
+        for field in session.corpus.fields:
+            if field.made_by_user:
+                add_action(deleting, field.name, partial(self._delete_field, session, field.name))
+        deleting.setEnabled(not deleting.isEmpty())
+        menu.addSeparator()
+        add_action(menu, "Open files…", window.ask_for_files)
+        add_action(menu, "Open a folder…", window.ask_for_folder)
+        self._list_recents(menu.addMenu("Open recent"))
+        add_action(menu, "Close corpus", window.close_corpus)

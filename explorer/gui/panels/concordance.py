@@ -1,0 +1,131 @@
+"""Concordance: the lines of the search box's query, or of a count that was clicked."""
+
+import re
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QLayout, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.concordance import END, START, Concordance, SortKeys
+from explorer.analyses.results import Result
+from explorer.errors import counted, listing
+from explorer.gui.panels.page import Exportable, Page
+from explorer.gui.session import Focus
+from explorer.gui.widgets.basics import Line, row
+from explorer.gui.widgets.cells import CellPainter
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.table_model import LEFT, RIGHT
+
+_SPACES = re.compile(r"[\s\x00-\x20]+")
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class LinePainter(CellPainter):
+    """Contexts run outward from the match, with the words that they are sorted on in colour."""
+
+    keys: SortKeys
+
+    def is_marked(self, row: int, column: int) -> bool:
+        return self.model.columns[column].name == "id" and super().is_marked(row, column)
+
+    def _pieces(self, row: int, name: str) -> list[tuple[str, str]]:
+        """The context as texts with their colours."""
+        table, colours = self.model.table, self.theme.colours
+        if table is None:
+            return []
+        source = self.model.source_row(row)
+        start, end = table.range(name, source)
+        hit = table.value(START.name, source), table.value(END.name, source)
+        ranges = zip(self.keys.ranges(*hit), colours.sort_keys, strict=False)
+        keys = [(a, min(b, end), colour) for (a, b), colour in ranges if start <= a < min(b, end)]
+        pieces = []
+        for first, last, colour in sorted(keys):
+            if first >= start:
+                pieces += [(start, first, colours.text), (first, last, colour)]
+                start = last
+        pieces.append((start, end, colours.text))
+        return [(_SPACES.sub(" ", table.text_at(a, min(b, a + 2000))), c) for a, b, c in pieces]
+
+    def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
+        name, colours = self.model.columns[column].name, self.theme.colours
+        if name == "match":
+            font = painter.font()
+            font.setWeight(QFont.Weight.DemiBold)
+            painter.setFont(font)
+            painter.setPen(QColor(colours.accent))
+            painter.drawText(box.adjusted(-6, 0, 6, 0), _CENTRE, self.model.text(row, column))
+        elif name in ("left", "right"):
+            pieces = self._pieces(row, name)
+            widths = [painter.fontMetrics().horizontalAdvance(text) for text, _ in pieces]
+            box.adjust(*((0, 0, 8, 0) if name == "left" else (-8, 0, 0, 0)))
+            painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+            x = box.right() - sum(widths) if name == "left" else box.left()
+            for (text, colour), width in zip(pieces, widths, strict=True):
+                painter.setPen(QColor(colour))
+                painter.drawText(QRect(x, box.top(), width + 4, box.height()), LEFT, text)
+                x += width
+        else:
+            painter.setPen(QColor(colours.muted))
+            super().paint_text(painter, box, row, column)
+
+
+class ConcordancePage(Page):
+    analysis = Concordance
+    title = "Concordance"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form = self.form
+        self.table = ResultTable(self.session, ["left", "right"])
+        self._painter = LinePainter(self.table.rows, self.session.theme, self.table)
+        self.table.setItemDelegate(self._painter)
+        self.table.rows_selected.connect(self._select)
+        self.table.row_visited.connect(self._read)
+        self.summary = Line()
+        more = form.more("context", "stemmer", "keep_case")
+        controls = row(
+            self.summary, form.labelled("attribute", "Match"), form.labelled("sort"), more
+        )
+        return controls, self.table
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        search = Concordance.like(request.analysis)
+        self.summary.say("")
+        if not (wanted := search.query.strip() or listing(search.item)):
+            return "Search for a word or phrase", (
+                "Type in the search box above, or click any count. "
+                "Use * for any letters, as in walk*, and | for alternatives."
+            )
+        if not len(result["lines"]):
+            return (
+                f"No hits for “{wanted[:60]}”",
+                "Check the spelling, add a *, or widen the scope.",
+            )
+        return None
+
+    def draw(self, request: Request, result: Result) -> None:
+        (found,) = result["summary"].rows()
+        hits, documents = counted(found["hits"], "hit"), counted(found["documents"], "document")
+        self.summary.say(f"{hits} in {documents}")
+        rate = (
+            [f"{found['per_million']:,.1f} hits per million words."] if found["per_million"] else []
+        )
+        self.notes.say("  ".join([*rate, *result.notes]))
+        self._painter.keys = SortKeys(request)
+        self.table.show_table(request, result, "lines")
+        self.table.rows.alignments[1:3] = [RIGHT, _CENTRE]
+
+    def _select(self, rows: Ints) -> None:
+        if self.shown is not None:
+            self.select_documents(self.shown[1]["lines"], rows)
+
+    def _read(self, row: int) -> None:
+        if self.shown is not None:
+            request, result = self.shown
+            document, start = (result["lines"].value(c.name, row) for c in (DOCUMENT, START))
+            self.session.set_focus(Focus(document, start, Concordance.like(request.analysis)))
+
+    def exportable(self) -> list[Exportable]:
+        return [Exportable("Lines", "lines", self.table.rows.order)]

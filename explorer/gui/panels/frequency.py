@@ -1,0 +1,136 @@
+"""Frequency: a list, two scopes side by side, and words by a field."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Request
+from explorer.analyses.compare_frequencies import CompareFrequencies
+from explorer.analyses.conditional_frequency import ConditionalFrequency
+from explorer.analyses.frequency import Frequency, Listing
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.errors import counted
+from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.session import Selection
+from explorer.gui.widgets.basics import STRETCH, column, frame, label, row
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.tabs import Tabs
+
+MOST_SELECTED = 20_000
+
+
+class _ListPage(Page):
+    def _list_controls(self, *extra: str) -> QLayout:
+        form = self.form
+        return row(
+            form.labelled("attribute"),
+            form.labelled("n"),
+            form.labelled("stopwords"),
+            form.widget("filter", "Filter, such as *ing"),
+            *map(form.widget, extra),
+            form.more("min_count", "stemmer", "keep_case", "punctuation"),
+        )
+
+    def _table_and_chart(self) -> QWidget:
+        self.table, self.chart = ResultTable(self.session, ["item"]), ChartView(self.session)
+        self.table.rows_selected.connect(self._select)
+        return side_by_side(self.table, self.chart, (3, 2))
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if len(result["frequency"]):
+            return None
+        return "Nothing to list", "Try a looser filter, a shorter length or a wider scope."
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.table.show_table(request, result, "frequency")
+        self.chart.show_chart(request, result, View())
+        self.notes.say("  ".join([f"{counted(len(result['frequency']), 'row')}.", *result.notes]))
+
+    def _select(self, rows: Ints) -> None:
+        if self.shown is None or not isinstance(listing := self.shown[0].analysis, Listing):
+            return
+        request, result = self.shown
+        if len(rows) > MOST_SELECTED:
+            self.session.noticed.emit(
+                f"At most {MOST_SELECTED:,} rows can make a scope or a field. These can be copied."
+            )
+            self.session.select(Selection(is_too_large=True))
+            return
+        lines = listing.lines_of(*result["frequency"].column("item", rows).to_pylist())
+        self.session.select(Selection(lines=request.asking(lines)) if len(rows) else Selection())
+
+    def exportable(self) -> list[Exportable]:
+        return [Exportable("Table", "frequency", self.table.rows.order)]
+
+
+class FrequencyPage(_ListPage):
+    analysis = Frequency
+    title = "List"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        return self._list_controls("hapaxes"), self._table_and_chart()
+
+
+class TwoScopesPage(_ListPage):
+    analysis = CompareFrequencies
+    title = "Two scopes"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        first, second = self.form.widget("only"), self.form.widget("against")
+        sides = row(label("A", "heading"), first, 16, label("B", "heading"), second, STRETCH)
+        return column(self._list_controls(), sides), self._table_and_chart()
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        for side, name in zip(("only", "against"), result.facts["names"], strict=True):
+            self.form.widget(side).placeholder.setText(name[:40])
+
+
+class ByFieldPage(Page):
+    analysis = ConditionalFrequency
+    title = "By field"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form = self.form
+        self.kind = Tabs({"heat-map": "Heat map", "trend": "Trend"})
+        self.kind.chosen.connect(partial(self.set_option, "chart"))
+        self.measure = Tabs({"per_million": "Per million", "count": "Count"})
+        self.measure.show_choice(self.option("measure", ""))
+        self.measure.chosen.connect(partial(self.set_option, "measure"))
+        self.period = frame(form.labelled("period"))
+        self.table, self.chart = ResultTable(self.session, ["group"]), ChartView(self.session)
+        controls = row(
+            form.labelled("field"),
+            self.period,
+            form.widget("word", "Words, separated by commas"),
+            form.labelled("stopwords"),
+            form.more("top", "attribute", "stemmer", "keep_case", "punctuation"),
+        )
+        body = side_by_side(self.chart, self.table, (3, 2))
+        body.setOrientation(Qt.Orientation.Vertical)
+        return column(controls, row(self.measure, STRETCH, self.kind)), body
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        return None if result.facts["columns"] else ("No words to count", "Type some words above.")
+
+    def _table_name(self) -> str:
+        return "counts" if self.measure.current == "count" else "rates"
+
+    def draw(self, request: Request, result: Result) -> None:
+        has_order = result.facts["kind"] != "text"
+        self.kind.show_choice(self.option("chart", "trend") if has_order else "heat-map")
+        self.kind.setVisible(has_order)
+        self.period.setVisible(result.facts["kind"] == "date")
+        self.table.show_table(request, result, self._table_name())
+        view = View(chart=self.kind.current, measure=self.measure.current)
+        self.chart.show_chart(request, result, view)
+
+    def exportable(self) -> list[Exportable]:
+        return [
+            Exportable("Table", self._table_name(), self.table.rows.order),
+            Exportable("Table with a row for each cell", "cells"),
+        ]

@@ -1,0 +1,224 @@
+"""One analysis in the window: its parameters, its latest result, and the states in between."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Analysis, Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.results import Result, Table
+from explorer.charts.specs import Chart
+from explorer.corpus.scope import EVERYTHING
+from explorer.engine.recipes import as_command, as_python
+from explorer.errors import ExplorerError
+from explorer.gui.dialogs.export_chart import ExportChartDialog
+from explorer.gui.exports import copy_table, copy_text, export_table
+from explorer.gui.jobs import Channel
+from explorer.gui.session import Selection, Session
+from explorer.gui.widgets.basics import Line, add_action, column, frame
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.form import Form
+from explorer.gui.widgets.message import Message, Remedy
+from explorer.gui.widgets.veil import Veil
+from explorer.tasks.base import Answer
+
+# A result that comes sooner replaces the old one with no flicker in between.
+_PATIENCE_MS = 150
+
+
+@dataclass(frozen=True)
+class Exportable:
+    title: str
+    table: str
+    rows: Ints | None = None
+
+
+def side_by_side(left: QWidget, right: QWidget, shares: tuple[int, int]) -> QSplitter:
+    splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=10, childrenCollapsible=False)
+    for place, widget in enumerate((left, right)):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, shares[place])
+    splitter.setSizes([1000 * share for share in shares])
+    return splitter
+
+
+class Page(QWidget):
+    """A subclass lays out its controls and body, and draws a result. It never computes."""
+
+    analysis: ClassVar[type[Analysis]]
+    title: ClassVar[str]
+    needs_documents: ClassVar[bool] = True
+    parameters_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.form = Form(self._restored(), session, self)
+        self.shown: tuple[Request, Result] | None = None
+        self._wanted: Request | None = None
+        self._channel = Channel(session.jobs, self)
+        self.message, self.notes = Message(), Line(role="note")
+        controls, self._body = self.lay_out()
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.message)
+        self._stack.addWidget(self._body)
+        self.message.say("")
+        holder = frame(self._stack)
+        self._veil = Veil(holder, session.theme)
+        self.setLayout(column(controls, holder, self.notes, growing=holder))
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._veil.show)
+        self.form.changed.connect(self._parameters_changed)
+        session.scope_changed.connect(self.refresh)
+        session.work_changed.connect(self.run_again)
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        """The row of controls, and the widget that shows a result."""
+        raise NotImplementedError
+
+    def draw(self, request: Request, result: Result) -> None:
+        raise NotImplementedError
+
+    def exportable(self) -> list[Exportable]:
+        raise NotImplementedError
+
+    def initial(self) -> Analysis:
+        return self.analysis()
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        """The heading and advice to show in place of a result that has nothing in it."""
+        return None
+
+    def _restored(self) -> Analysis:
+        stored = self.session.stored.get("parameters", {}).get(self.analysis.name)
+        try:
+            return self.analysis.of(stored) if isinstance(stored, dict) else self.initial()
+        except ExplorerError:
+            return self.initial()
+
+    def option(self, name: str, default: Any) -> Any:
+        """A stored choice about how the result is drawn."""
+        return self.session.stored.get(f"{self.analysis.name}.{name}", default)
+
+    def set_option(self, name: str, value: Any) -> None:
+        self.session.stored.set(f"{self.analysis.name}.{name}", value)
+        if self.shown is not None:
+            self.draw(*self.shown)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._channel.is_busy or self.form.is_settling
+
+    def request(self) -> Request:
+        return self.session.request(self.form.value())
+
+    def present(self, analysis: Analysis) -> None:
+        self.form.show(analysis)
+        self._parameters_changed()
+
+    def _parameters_changed(self) -> None:
+        try:
+            plain = self.form.value().plain()
+        except ExplorerError as error:
+            self._wanted = None
+            self._channel.stop()
+            self._say("That cannot be shown", str(error))
+            return
+        stored = self.session.stored
+        stored.set("parameters", stored.get("parameters", {}) | {self.analysis.name: plain})
+        self.parameters_changed.emit()
+        self.refresh()
+
+    def run_again(self) -> None:
+        self._wanted = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible() or (request := self.request()) == self._wanted:
+            return
+        self._wanted = request
+        self._channel.start(
+            self.title,
+            Answer(request),
+            preview=partial(self._show, request),
+            done=partial(self._show, request),
+            failed=lambda message: self._say("That cannot be shown", message, self._again()),
+            cancelled=lambda _: self._say("Cancelled", "", self._again()),
+        )
+        self._patience.start()
+
+    def _again(self) -> Remedy:
+        return "Run again", self.run_again
+
+    def showEvent(self, event: Any) -> None:
+        if self.shown is not None and self.shown[0] != self.request():
+            self._say("")  # the last visit's result answers another question
+        self.refresh()
+
+    def hideEvent(self, event: Any) -> None:
+        if self._channel.is_busy and not event.spontaneous():
+            self._channel.stop()
+            self._wanted = None
+
+    def _settle(self, widget: QWidget, notes: str) -> None:
+        self._patience.stop()
+        self._veil.hide()
+        self._stack.setCurrentWidget(widget)
+        self.notes.say(notes)
+
+    def _say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
+        self.shown = None
+        self.message.say(heading, detail, remedy)
+        self._settle(self.message, "")
+
+    def _show(self, request: Request, result: Result) -> None:
+        if not self.session.corpus.documents and self.needs_documents:
+            self._say("This corpus is empty", "Its sources hold no documents. Open others.")
+        elif not result.documents and self.needs_documents:
+            remedy = ("Remove all filters", partial(self.session.set_scope, EVERYTHING))
+            self._say("No document is in this scope", "The filters leave nothing.", remedy)
+        elif empty := self.emptiness(request, result):
+            self._say(*empty)
+        else:
+            self.shown = (request, result)
+            self._settle(self._body, "  ".join(result.notes))
+            self.draw(request, result)
+
+    def select_documents(self, table: Table, rows: Ints) -> None:
+        mask = np.zeros(self.session.corpus.documents, bool)
+        documents = table.numbers(DOCUMENT.name)
+        mask[documents if len(rows) == len(table) else documents[rows]] = True
+        self.session.select(Selection(mask) if len(rows) else Selection())
+
+    def _export_chart(self, chart: Chart) -> None:
+        ExportChartDialog(self.session, chart, self).open()
+
+    def fill_export_menu(self, menu: QMenu) -> None:
+        session = self.session
+        if self.shown is None or self.is_busy:
+            menu.addAction("There is no result to export yet").setEnabled(False)
+            return
+        request = self.shown[0]
+        charts = [view.chart for view in self.findChildren(ChartView) if view.chart]
+        for chart in charts:
+            title = f"Chart: {chart.title}…" if len(charts) > 1 else "Chart…"
+            add_action(menu, title, partial(self._export_chart, chart))
+        menu.addSeparator()
+        tables = self.exportable()
+        for each in tables:
+            export = partial(export_table, self, session, request, each.table, each.rows)
+            add_action(menu, f"{each.title}…", export)
+        menu.addSeparator()
+        add_action(
+            menu,
+            "Copy table",
+            partial(copy_table, session, request, tables[0].table, tables[0].rows),
+        )
+        command, script = as_command(request, session.corpus), as_python(request, session.corpus)
+        add_action(menu, "Copy as command", partial(copy_text, session, command, "the command"))
+        add_action(menu, "Copy as Python", partial(copy_text, session, script, "the script"))

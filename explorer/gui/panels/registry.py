@@ -1,0 +1,29 @@
+"""The panels, in the order of the navigation."""
+
+from dataclasses import dataclass
+
+from explorer.gui.panels.concordance import ConcordancePage
+from explorer.gui.panels.documents import DocumentsPage
+from explorer.gui.panels.frequency import ByFieldPage, FrequencyPage, TwoScopesPage
+from explorer.gui.panels.overview import GroupsPage, SummaryPage
+from explorer.gui.panels.page import Page
+from explorer.gui.panels.tokens import TokensPage
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Its pages are its tabs, and its icon has its title as a name."""
+
+    title: str
+    section: str
+    pages: tuple[type[Page], ...]
+
+
+PANELS = (
+    Panel("Overview", "Corpus", (SummaryPage, GroupsPage)),
+    Panel("Documents", "Corpus", (DocumentsPage,)),
+    Panel("Frequency", "Words", (FrequencyPage, TwoScopesPage, ByFieldPage)),
+    Panel("Concordance", "Words", (ConcordancePage,)),
+    Panel("Tokens", "Words", (TokensPage,)),
+)
+PAGES = {page.analysis.name: (panel, page) for panel in PANELS for page in panel.pages}

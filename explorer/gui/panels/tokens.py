@@ -1,0 +1,39 @@
+"""Tokens: a typed sentence under each tokenizer and stemmer."""
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from explorer.analyses.base import Request
+from explorer.analyses.results import Result
+from explorer.analyses.tokens import Tokens
+from explorer.corpus.stemmers import STEMMERS
+from explorer.corpus.tokenizers import TOKENIZERS
+from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.widgets.basics import column, frame, label, row
+from explorer.gui.widgets.result_table import ResultTable
+
+
+class TokensPage(Page):
+    analysis = Tokens
+    title = "Tokens"
+    needs_documents = False
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.tokens = ResultTable(self.session, list(TOKENIZERS))
+        self.stems = ResultTable(self.session, ["token", "norm", *STEMMERS])
+        self.form.widget("pattern").setFixedWidth(130)
+        controls = row(self.form.widget("text", "Type a sentence"), self.form.labelled("pattern"))
+        left = frame(column(label("Tokenizers", "heading"), self.tokens, spacing=6))
+        right = frame(column(label("Stemmers", "heading"), self.stems, spacing=6))
+        return controls, side_by_side(left, right, (6, 5))
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if len(result["tokens"]):
+            return None
+        return "Type a sentence", "See how each tokenizer splits it, and what each stemmer keeps."
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.tokens.show_table(request, result, "tokens")
+        self.stems.show_table(request, result, "stems")
+
+    def exportable(self) -> list[Exportable]:
+        return [Exportable("Table: Tokenizers", "tokens"), Exportable("Table: Stemmers", "stems")]

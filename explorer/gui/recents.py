@@ -1,0 +1,28 @@
+"""The corpora that were open lately."""
+
+from typing import NamedTuple
+
+from explorer.errors import counted
+from explorer.project.settings import Settings
+from explorer.tasks.opening import CorpusInfo
+
+_MOST = 10
+
+
+class Recent(NamedTuple):
+    folder: str
+    name: str
+    place: str
+    size: str
+
+
+def recents(settings: Settings) -> list[Recent]:
+    stored = (entry for entry in settings.get("recent", []) if isinstance(entry, list))
+    return [Recent(*map(str, entry)) for entry in stored if len(entry) == len(Recent._fields)]
+
+
+def remember(settings: Settings, corpus: CorpusInfo) -> None:
+    size = counted(corpus.documents, "document")
+    latest = Recent(str(corpus.ref.folder), corpus.name, str(corpus.address[0]), size)
+    others = [recent for recent in recents(settings) if recent.folder != latest.folder]
+    settings.set("recent", [list(recent) for recent in [latest, *others][:_MOST]])

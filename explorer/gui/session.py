@@ -1,0 +1,122 @@
+"""What the panels share about the open corpus: its scope, the selection and the focus."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from explorer.algorithms.arrays import Mask
+from explorer.analyses.base import Analysis, Request
+from explorer.analyses.concordance import Concordance
+from explorer.corpus.scope import EVERYTHING, Scope
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.errors import ExplorerError, counted
+from explorer.gui.jobs import Jobs
+from explorer.gui.theme import Theme
+from explorer.project.settings import Settings
+from explorer.tasks.base import Task
+from explorer.tasks.editing import Chosen
+from explorer.tasks.opening import CorpusInfo
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Documents, as a mask over the corpus; or words, as the request for their lines."""
+
+    documents: Mask | None = None
+    lines: Request | None = None
+    is_too_large: bool = False  # the table keeps its rows, for copying, but shares nothing
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.search.item if self.search else ())
+
+    @property
+    def search(self) -> Concordance | None:
+        analysis = self.lines and self.lines.analysis
+        return analysis if isinstance(analysis, Concordance) else None
+
+    @property
+    def chosen(self) -> Chosen | None:
+        return self.lines if self.documents is None else np.flatnonzero(self.documents)
+
+    def __str__(self) -> str:
+        if self.documents is not None:
+            return counted(int(np.count_nonzero(self.documents)), "document")
+        return counted(len(self.words), "item") if self.words else ""
+
+
+@dataclass(frozen=True)
+class Focus:
+    """A document, a token in it, and the search whose hits are painted over the text."""
+
+    document: int
+    position: int | None = None
+    marking: Concordance | None = None
+
+
+class Session(QObject):
+    scope_changed = Signal()
+    work_changed = Signal()
+    selection_changed = Signal()
+    focus_changed = Signal()
+    opened = Signal(object)  # a Request to show, remembering the way back
+    noticed = Signal(str)
+
+    def __init__(self, corpus: CorpusInfo, jobs: Jobs, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self.corpus, self.jobs, self.theme = corpus, jobs, theme
+        self.stored = Settings(corpus.ref.folder / "work" / "view.json")
+        try:
+            self.scope = parse_scope(self.stored.get("scope", ""))
+        except ExplorerError:
+            self.scope = EVERYTHING
+        self.selection = Selection()
+        self.focus: Focus | None = None
+        self._undo: list[Scope] = []
+        self._redo: list[Scope] = []
+
+    def request(self, analysis: Analysis) -> Request:
+        return Request(self.corpus.ref, self.scope, analysis)
+
+    def _move_scope(self, scope: Scope, history: list[Scope]) -> None:
+        history.append(self.scope)
+        self.scope = scope
+        self.stored.set("scope", str(scope))
+        self.scope_changed.emit()
+
+    def set_scope(self, scope: Scope) -> None:
+        if scope != self.scope:
+            self._redo.clear()
+            self._move_scope(scope, self._undo)
+
+    def undo_scope(self) -> None:
+        if self._undo:
+            self._move_scope(self._undo.pop(), self._redo)
+
+    def redo_scope(self) -> None:
+        if self._redo:
+            self._move_scope(self._redo.pop(), self._undo)
+
+    def select(self, selection: Selection) -> None:
+        self.selection = selection
+        self.selection_changed.emit()
+
+    def set_focus(self, focus: Focus | None) -> None:
+        self.focus = focus
+        self.focus_changed.emit()
+
+    def show(self, request: Request | None) -> None:
+        if request is not None:
+            self.opened.emit(request)
+
+    def edit(self, task: Task, notice: str) -> None:
+        """Run a task that changes the user's work and returns the corpus's new description."""
+
+        def done(corpus: CorpusInfo) -> None:
+            self.corpus = corpus
+            self.work_changed.emit()
+            self.noticed.emit(notice)
+
+        self.jobs.start("Saving", task, self, done=done)

@@ -1,0 +1,103 @@
+"""What the window shows with no corpus open."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton
+
+from explorer.gui.recents import Recent
+from explorer.gui.theme import icon
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    Line,
+    button,
+    card_button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    with_role,
+)
+from explorer.project.samples import SAMPLES
+from explorer.tasks.opening import OpenSample, Reopen
+
+_RECENTS_SHOWN = 4
+
+
+class StartScreen(QFrame):
+    chosen = Signal(object)  # the task that opens a corpus
+
+    def __init__(self, open_files: Callable[[], None], open_folder: Callable[[], None]) -> None:
+        super().__init__()
+        logo = QLabel()
+        logo.setPixmap(icon("application").pixmap(56, 56))
+        tagline = label(
+            "Count, search and compare your texts. Nothing leaves this computer.", "muted"
+        )
+        heading = row(
+            logo, column(label("Corpus Explorer", "hero"), tagline, spacing=0), STRETCH, spacing=14
+        )
+        self.open_files = button("Open files…", open_files, "primary")
+        self.open_folder = button("Open a folder…", open_folder)
+        self.invitation, self.error = label(role="heading"), label(role="error", wraps=True)
+        kinds = label("Text files, folders of them, or a table in CSV, TSV or JSON Lines", "muted")
+        for text in (self.invitation, kinds, self.error):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        buttons = row(STRETCH, self.open_files, self.open_folder, STRETCH)
+        self._target = frame(
+            column(self.invitation, kinds, 8, buttons, self.error, margins=26, spacing=4), "drop"
+        )
+        self.samples = {name: self._sample(name) for name in SAMPLES}
+        self._recents, self._recents_heading = column(spacing=0), label("RECENT", "section")
+        content = column(
+            *(heading, 16, self._target, 14),
+            *(label("SAMPLES", "section"), row(*self.samples.values(), spacing=10), 14),
+            *(self._recents_heading, self._recents),
+            spacing=6,
+        )
+        page = frame(content)
+        page.setFixedWidth(700)
+        with_role(self, "window").setLayout(
+            column(STRETCH, row(STRETCH, page, STRETCH), STRETCH, margins=12)
+        )
+        self.say()
+
+    def _sample(self, name: str) -> QPushButton:
+        sample = SAMPLES[name]
+        about = label(sample.description, "note", wraps=True)
+        content = column(
+            label(sample.title, "heading"), about, STRETCH, margins=(14, 11, 14, 8), spacing=3
+        )
+        card = card_button(
+            content, sample.title, partial(self.chosen.emit, OpenSample(name)), "tile"
+        )
+        card.setFixedHeight(82)
+        return card
+
+    def say(self, invitation: str = "Drop your texts here", error: str = "") -> None:
+        self.invitation.setText(invitation)
+        self.error.setText(error)
+        self.error.setVisible(bool(error))
+
+    def show_dragging(self, is_dragging: bool) -> None:
+        self._target.setProperty("active", is_dragging)
+        self._target.style().polish(self._target)
+
+    def show_recents(self, recents: list[Recent]) -> None:
+        clear(self._recents)
+        self._recents_heading.setVisible(bool(recents))
+        self.recents = [self._recent(recent) for recent in recents[:_RECENTS_SHOWN]]
+        for card in self.recents:
+            self._recents.addWidget(card)
+
+    def _recent(self, recent: Recent) -> QPushButton:
+        name, place = Line(recent.name), Line(recent.place, "note")
+        content = row(name, place, label(recent.size, "note"), margins=(8, 0, 8, 0), spacing=14)
+        content.setStretchFactor(place, 2)
+        opening = Reopen(Path(recent.folder))
+        card = card_button(content, recent.name, partial(self.chosen.emit, opening), "row")
+        card.setFixedHeight(30)
+        return card

@@ -1,0 +1,174 @@
+"""Labels, buttons and boxes. Whatever text they are given is shown as it is, never as markup."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.gui.theme import icon
+
+Widget = TypeVar("Widget", bound=QWidget)
+Margins = int | tuple[int, int, int, int]
+STRETCH = None
+Part = QWidget | QLayout | int | None  # a number is a gap
+
+
+def with_role(widget: Widget, role: str) -> Widget:
+    if role:
+        widget.setProperty("role", role)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def shortened(text: str, most: int) -> str:
+    text = " ".join(text[: 4 * most].split())
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def caption(text: str, most: int = 60) -> str:
+    """For a button or a menu, where an ampersand would mark a shortcut."""
+    return shortened(text, most).replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", *, wraps: bool = False) -> QLabel:
+    made = with_role(QLabel(), role)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wraps)
+    made.setText(text)
+    return made
+
+
+class Line(QLabel):
+    """One line that takes the room it gets, with the whole text in its tooltip if it is cut."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        with_role(self, role).setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.say(text)
+
+    def say(self, text: str) -> None:
+        self.setText(shortened(text, 1000))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
+        )
+        self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def button(
+    text: str, action: Callable[[], object] | None = None, role: str = "", *, glyph: str = ""
+) -> QPushButton:
+    made = with_role(QPushButton(caption(text)), role)
+    made.setAutoDefault(False)
+    # A click leaves the keyboard where it was, and so draws no focus ring.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if glyph:
+        made.setIcon(icon(glyph))
+        made.setIconSize(QSize(16, 16))
+    if action is not None:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def icon_button(glyph: str, name: str, action: Callable[[], object] | None = None) -> QPushButton:
+    made = button("", action, "icon", glyph=glyph)
+    made.setToolTip(tooltip(name))
+    made.setAccessibleName(name)
+    return made
+
+
+def menu_button(
+    text: str, fill: Callable[[QMenu], None], role: str = "", glyph: str = ""
+) -> QPushButton:
+    """The menu is filled anew each time that it opens."""
+    made = button(text, None, role, glyph=glyph)
+    made.setProperty("menu", True)
+    menu = QMenu(made)
+
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    made.setMenu(menu)
+    return made
+
+
+def add_action(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
+    made = menu.addAction(caption(text))
+    made.triggered.connect(lambda: action())
+    return made
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margins: Margins, spacing: int) -> None:
+    layout.setContentsMargins(*(margins if isinstance(margins, tuple) else (margins,) * 4))
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part, int(isinstance(part, Line) and isinstance(layout, QHBoxLayout)))
+
+
+def row(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), parts, margins, spacing)
+    return layout
+
+
+def column(
+    *parts: Part, margins: Margins = 0, spacing: int = 8, growing: QWidget | None = None
+) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), parts, margins, spacing)
+    if growing is not None:
+        layout.setStretchFactor(growing, 1)
+    return layout
+
+
+def frame(layout: QLayout, role: str = "") -> QFrame:
+    made = with_role(QFrame(), role)
+    made.setLayout(layout)
+    return made
+
+
+def clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+
+
+def card_button(
+    content: QLayout, name: str, action: Callable[[], object], role: str
+) -> QPushButton:
+    """A button that holds other widgets."""
+    made = button("", action, role)
+    made.setLayout(content)
+    made.setAccessibleName(name)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return made

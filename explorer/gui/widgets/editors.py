@@ -1,0 +1,147 @@
+"""The widget for each kind of parameter."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
+
+from explorer.corpus.languages import language_name, language_names
+from explorer.corpus.options import Language
+from explorer.corpus.scope import EVERYTHING
+from explorer.corpus.scope_syntax import OtherScope
+from explorer.gui.dialogs.files import ask_for_files
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import frame, row, shortened
+from explorer.gui.widgets.scope_editor import ScopeEditor
+from explorer.parameters import (
+    Choice,
+    Decimal,
+    FieldName,
+    NameOrFile,
+    Parameter,
+    Several,
+    Switch,
+    Whole,
+)
+
+Report = Callable[[Any], None]
+_BROWSE = "\0browse"
+
+
+@dataclass(frozen=True)
+class Editor:
+    """`show` puts a value in the widget. One that `is_typed` reports at every keystroke."""
+
+    widget: QWidget
+    show: Callable[[Any], object]
+    is_typed: bool = False
+
+
+def fill_combo(combo: QComboBox, labels: Mapping[str, str], current: str) -> None:
+    """A value that is not among the labels is added, so that the box never misstates it."""
+    combo.clear()
+    for value, text in labels.items():
+        combo.addItem(shortened(text, 32), value)
+    if current not in labels:
+        combo.addItem(shortened(current, 32), current)
+    combo.setCurrentIndex(combo.findData(current))
+
+
+def choice(labels: Callable[[str], Mapping[str, str]], report: Report) -> Editor:
+    """`labels` is given the current value, and asked again whenever one is shown."""
+    combo = QComboBox()
+    combo.setMaxVisibleItems(16)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    combo.activated.connect(lambda _: report(combo.currentData()))
+    return Editor(combo, lambda value: fill_combo(combo, labels(value), value))
+
+
+def _number(kind: Whole | Decimal, report: Report) -> Editor:
+    box: Any = QSpinBox() if isinstance(kind, Whole) else QDoubleSpinBox()
+    box.setRange(kind.low, kind.high)
+    box.setFixedWidth(54 if kind.high < 10 else 84)
+    box.valueChanged.connect(report)
+    return Editor(box, lambda value: value == box.value() or box.setValue(value), is_typed=True)
+
+
+def _text(report: Report, *, is_list: bool) -> Editor:
+    line = QLineEdit()
+    line.setClearButtonEnabled(True)
+
+    def value() -> Any:
+        parts = (part.strip() for part in line.text().split(","))
+        return tuple(filter(None, parts)) if is_list else line.text()
+
+    def show(given: Any) -> None:
+        if given != value():
+            line.setText(", ".join(given) if is_list else given or "")
+            line.setCursorPosition(0)
+
+    line.textChanged.connect(lambda _: report(value()))
+    return Editor(line, show, is_typed=True)
+
+
+def _choices(kind: Choice, most: int, report: Report) -> Editor:
+    def changed(_: str) -> None:
+        values = (combo.currentData() for combo in box.findChildren(QComboBox))
+        report(tuple(filter(None, values)))
+
+    def show(values: tuple[str, ...]) -> None:
+        for editor, value in zip(editors, [*values, *[""] * most], strict=False):
+            editor.show(value)
+
+    labels = {"": "—", **kind.labels}
+    editors = [choice(lambda _: labels, changed) for _ in range(most)]
+    box = frame(row(*(editor.widget for editor in editors), spacing=4))
+    return Editor(box, show)
+
+
+def _stop_list(session: Session, report: Report) -> Editor:
+    shown = ""
+
+    def labels(current: str) -> dict[str, str]:
+        nonlocal shown
+        shown, own = current, session.corpus.language
+        name = language_name(current) if current in language_names() else Path(current).name
+        return {"": "None", own: language_name(own), current: name or "None", _BROWSE: "Own list…"}
+
+    def picked(value: str) -> None:
+        if value != _BROWSE:
+            return report(value)
+        editor.show(shown)
+        ask_for_files(editor.widget, "Choose a stop list", lambda paths: report(str(paths[0])))
+        return None
+
+    editor = choice(labels, picked)
+    return editor
+
+
+def editor_for(parameter: Parameter, session: Session, report: Report) -> Editor:
+    match kind := parameter.kind:
+        case Switch():
+            check = QCheckBox(parameter.label)
+            check.toggled.connect(report)
+            return Editor(check, check.setChecked)
+        case Whole() | Decimal():
+            return _number(kind, report)
+        case Choice(labels):
+            return choice(lambda _: labels, report)
+        case Language():
+            names = dict(sorted(language_names().items(), key=lambda pair: pair[1]))
+            return choice(lambda _: {"": "Find it from the text"} | names, report)
+        case FieldName():
+            return choice(
+                lambda _: {"": "Automatic"} | {f.name: f.name for f in session.corpus.fields},
+                report,
+            )
+        case NameOrFile():
+            return _stop_list(session, report)
+        case OtherScope():
+            scopes = ScopeEditor(session)
+            scopes.edited.connect(lambda scope: report(None if scope == EVERYTHING else scope))
+            return Editor(scopes, lambda scope: scopes.show_scope(scope or EVERYTHING))
+        case Several(Choice() as each, int() as most):
+            return _choices(each, most, report)
+    return _text(report, is_list=isinstance(kind, Several))

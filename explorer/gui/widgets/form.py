@@ -1,0 +1,107 @@
+"""Binds declared parameters to widgets. Whoever owns the form lays the widgets out."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPushButton, QWidget
+
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import button, label, row, tooltip
+from explorer.gui.widgets.editors import Editor, editor_for
+from explorer.gui.widgets.popup import Popup
+from explorer.parameters import Declared, Switch
+
+TYPING_PAUSE_MS = 180
+
+
+class Form(QObject):
+    changed = Signal()
+
+    def __init__(self, initial: Declared, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._declared, self._session, self._parent = type(initial), session, parent
+        self._parameters = initial.parameters()
+        self.values = {name: getattr(initial, name) for name in self._parameters}
+        self._editors: dict[str, Editor] = {}
+        self._more: tuple[QPushButton, tuple[str, ...]] | None = None
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self.changed)
+        session.work_changed.connect(self._show_all)
+
+    @property
+    def is_settling(self) -> bool:
+        return self._pause.isActive()
+
+    def value(self) -> Any:
+        """Raises ExplorerError if the values do not go together."""
+        return self._declared(**self.values)
+
+    def show(self, declared: Declared) -> None:
+        """Put values in the widgets without announcing a change."""
+        self._pause.stop()
+        self.values = {name: getattr(declared, name) for name in self._parameters}
+        self._show_all()
+
+    def set(self, name: str, value: Any) -> None:
+        if value == self.values[name]:
+            return
+        self.values[name] = value
+        editor = self._editors.get(name)
+        if editor is not None:
+            editor.show(value)
+        self._count_hidden_changes()
+        if editor is not None and editor.is_typed:
+            self._pause.start()
+        else:
+            self.changed.emit()
+
+    def _show_all(self) -> None:
+        for name, editor in self._editors.items():
+            editor.show(self.values[name])
+        self._count_hidden_changes()
+
+    def widget(self, name: str, placeholder: str = "") -> Any:
+        if name not in self._editors:
+            parameter, is_made = self._parameters[name], False
+
+            def report(value: Any) -> None:
+                if is_made:
+                    self.set(name, value)
+
+            editor = self._editors[name] = editor_for(parameter, self._session, report)
+            editor.show(self.values[name])
+            is_made = True
+            editor.widget.setToolTip(tooltip(parameter.help))
+            editor.widget.setAccessibleName(parameter.label)
+            if isinstance(editor.widget, QLineEdit):
+                editor.widget.setPlaceholderText(placeholder)
+        return self._editors[name].widget
+
+    def labelled(self, name: str, text: str = "") -> QLayout:
+        heading = label(text or self._parameters[name].label, "muted")
+        return row(heading, self.widget(name), 4, spacing=6)
+
+    def rows(self, *names: str) -> QFormLayout:
+        layout = QFormLayout()
+        layout.setSpacing(8)
+        for name in names:
+            parameter = self._parameters[name]
+            heading = "" if isinstance(parameter.kind, Switch) else parameter.label
+            layout.addRow(label(heading, "muted"), self.widget(name))
+        return layout
+
+    def more(self, *names: str) -> QPushButton:
+        """A button for the parameters that matter less. It says how many are changed."""
+        popup, rows = Popup(self._parent), self.rows(*names)
+        rows.setContentsMargins(14, 14, 14, 14)
+        popup.setLayout(rows)
+        opener: QPushButton = button("More", lambda: popup.show_under(opener))
+        self._more = (opener, names)
+        self._count_hidden_changes()
+        return opener
+
+    def _count_hidden_changes(self) -> None:
+        if self._more is not None:
+            opener, names = self._more
+            changed = sum(self.values[name] != self._parameters[name].default for name in names)
+            opener.setText(f"More ({changed})" if changed else "More")

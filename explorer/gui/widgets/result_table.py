@@ -1,0 +1,209 @@
+"""The table of a panel: sorts in a worker, shares its selection, and leads to the evidence."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QApplication, QMenu, QTableView
+
+from explorer.algorithms.arrays import Ints, joined
+from explorer.analyses.base import Cell, Request
+from explorer.analyses.results import Result
+from explorer.gui.exports import copy_table
+from explorer.gui.jobs import Channel
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import add_action
+from explorer.gui.widgets.cells import PADDING, CellPainter
+from explorer.gui.widgets.table_model import TableModel
+from explorer.tasks.tables import SortTable
+
+ROW_HEIGHT = 25
+_MEASURED_CELLS, _WIDEST = 400, 220
+
+
+class ResultTable(QTableView):
+    """`stretching` names the columns that share whatever width is left."""
+
+    rows_selected = Signal(object)  # row numbers in the result's own order
+    row_visited = Signal(int)
+
+    def __init__(self, session: Session, stretching: Sequence[str] = ()) -> None:
+        super().__init__()
+        self._session, self._stretching = session, stretching
+        self._sorter = Channel(session.jobs, self)
+        self._shown: tuple[Request, Result, str] | None = None
+        self._elastic: dict[int, int] = {}  # the least width of each stretching column
+        self.rows = TableModel(session, self)
+        self.setModel(self.rows)
+        self.setItemDelegate(CellPainter(self.rows, session.theme, self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(48)
+        # To paint itself, a header asks of every row whether it is selected. This one sees none.
+        header.setSelectionModel(QItemSelectionModel(self.rows, self))
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.sectionClicked.connect(self.sort_by_column)
+        self._selecting = QTimer(self, singleShot=True, interval=30)
+        self._selecting.timeout.connect(lambda: self.rows_selected.emit(self.selected_rows()))
+        self.selectionModel().selectionChanged.connect(lambda *_: self._selecting.start())
+        self.selectionModel().currentRowChanged.connect(self._visit)
+        self.clicked.connect(self._click)
+        self.doubleClicked.connect(self._open_row)
+        session.selection_changed.connect(self._follow_selection)
+
+    def show_table(
+        self, request: Request, result: Result, name: str, columns: Sequence[str] = ()
+    ) -> None:
+        before, sorting = [column.label for column in self.rows.columns], self.rows.sorting
+        self._sorter.stop()
+        self._selecting.stop()
+        self._shown = (request, result, name)
+        self.rows.show(result[name], columns or result[name].names)
+        self.scrollToTop()
+        self._fit_columns()
+        if sorting and before == [column.label for column in self.rows.columns]:
+            self._sort(sorting)
+
+    def _width_of(self, place: int, rows: list[int]) -> int:
+        column, width_of = self.rows.columns[place], self.fontMetrics().horizontalAdvance
+        if column.excerpt and column.name in self._stretching:
+            return _WIDEST if column.excerpt == "exact" else _WIDEST // 2
+        widest = max((width_of(self.rows.text(row, place)[:60]) + 6 for row in rows), default=0)
+        return min(max(widest, width_of(f"{column.label[:40]} ↓")), _WIDEST) + 2 * PADDING
+
+    def _fit_columns(self) -> None:
+        """By the first rows and a spread of the rest; the wider the table, the fewer."""
+        count, columns = self.rows.rowCount(), len(self.rows.columns)
+        measured = min(count, max(_MEASURED_CELLS // (2 * columns), 1), 25)
+        rows = [*range(measured), *np.linspace(0, count - 1, measured).astype(int).tolist()]
+        widths = [self._width_of(place, rows) for place in range(columns)]
+        for place, width in enumerate(widths):
+            self.horizontalHeader().resizeSection(place, width)
+        self._elastic = {
+            place: widths[place]
+            for place, column in enumerate(self.rows.columns)
+            if column.name in self._stretching
+        }
+        self._stretch()
+
+    def _stretch(self) -> None:
+        header = self.horizontalHeader()
+        fixed = header.length() - sum(map(header.sectionSize, self._elastic))
+        spare = max(self.viewport().width() - fixed - sum(self._elastic.values()), 0)
+        for place, least in self._elastic.items():
+            header.resizeSection(place, least + spare // len(self._elastic))
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self._stretch()
+
+    def sort_by_column(self, place: int) -> None:
+        """Numbers start from the highest and text from A; a third click undoes the sort."""
+        name = self.rows.columns[place].name
+        first = self.rows.is_numeric(name)
+        if self.rows.sorting == (name, not first):
+            self.rows.sort_by(None, None)
+        else:
+            self._sort((name, not first if self.rows.sorting == (name, first) else first))
+
+    def _sort(self, sorting: tuple[str, bool]) -> None:
+        if self._shown is not None:
+            task = SortTable(self._shown[0], self._shown[2], *sorting)
+            self._sorter.start(
+                "Sorting", task, done=lambda order: self.rows.sort_by(order, sorting)
+            )
+
+    def selected_rows(self) -> Ints:
+        selection: Any = self.selectionModel().selection()
+        ranges = sorted((part.top(), part.bottom() + 1) for part in selection)
+        order = self.rows.order
+        return joined(
+            [np.arange(*ends) if order is None else order[slice(*ends)] for ends in ranges]
+        )
+
+    def _follow_selection(self) -> None:
+        selection = self._session.selection
+        if not (str(selection) or selection.is_too_large) or not self.isVisible():
+            self.selectionModel().reset()
+        self.viewport().update()
+
+    def _visit(self, index: QModelIndex) -> None:
+        # Qt makes the first row current when the table takes the keyboard.
+        if index.isValid() and (self.selectionModel().hasSelection() or index.row()):
+            self.row_visited.emit(self.rows.source_row(index.row()))
+
+    def _is_link(self, index: QModelIndex) -> bool:
+        return index.isValid() and self.rows.columns[index.column()].link
+
+    def _evidence(self, row: int, place: int) -> Request | None:
+        if self._shown is None:
+            return None
+        request, result, name = self._shown
+        column = self.rows.columns[place].name
+        return request.evidence(Cell(result, name, self.rows.source_row(row), column))
+
+    def _click(self, index: QModelIndex) -> None:
+        is_plain = QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier
+        evidence = is_plain and self._is_link(index) and self._evidence(index.row(), index.column())
+        if evidence:
+            self._session.show(evidence)
+        elif is_plain:
+            self.row_visited.emit(self.rows.source_row(index.row()))
+
+    def _open_row(self, index: QModelIndex) -> None:
+        """The cell's own evidence or, in a row that is no document, that of its first link."""
+        links = [place for place, column in enumerate(self.rows.columns) if column.link]
+        if self._is_link(index):
+            self._session.show(self._evidence(index.row(), index.column()))
+        elif links and "id" not in (column.name for column in self.rows.columns):
+            self._session.show(self._evidence(index.row(), links[0]))
+        else:
+            self.row_visited.emit(self.rows.source_row(index.row()))
+
+    def copy(self, rows: Ints | None) -> None:
+        if self._shown is not None:
+            copy_table(self._session, self._shown[0], self._shown[2], rows)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy(
+                self.selected_rows() if self.selectionModel().hasSelection() else self.rows.order
+            )
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._open_row(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would read every row to find the typed letter."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        is_link = self._is_link(self.indexAt(event.position().toPoint()))
+        shape = Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(shape)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.selectionModel().hasSelection():
+            add_action(menu, "Copy selected rows", partial(self.copy, self.selected_rows()))
+        add_action(menu, "Copy all rows", partial(self.copy, self.rows.order))
+        if (place := self.columnAt(event.pos().x())) >= 0:
+            add_action(
+                menu,
+                f"Sort by {self.rows.columns[place].label}",
+                partial(self.sort_by_column, place),
+            )
+        menu.popup(event.globalPos())

@@ -1,0 +1,109 @@
+"""A result's table for Qt. Only the cells in view are ever read, so length costs nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.results import Column, Table
+from explorer.formats.table_files import flat
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import shortened, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_DISPLAY, _TOOLTIP = Role.DisplayRole.value, Role.ToolTipRole.value
+_ALIGNMENT = Role.TextAlignmentRole.value
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_TOP = QModelIndex()
+
+
+def value_text(value: Any, column: Column) -> str:
+    if (value := flat(value)) is None:
+        return ""
+    # Only measures are grouped in thousands: a field's 1990 is a year.
+    if isinstance(value, int | float) and column.help:
+        return f"{value:,.{column.digits or 0}f}"
+    return shortened(str(value), 300)
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.table: Table | None = None
+        self.columns: list[Column] = []
+        self.alignments: list[Qt.AlignmentFlag] = []
+        self.order: Ints | None = None
+        self.sorting: tuple[str, bool] | None = None
+        self._rows = 0
+
+    def show(self, table: Table, names: Sequence[str]) -> None:
+        self.beginResetModel()
+        self.table, self.order, self.sorting, self._rows = table, None, None, len(table)
+        self.columns = [table.columns[name] for name in names]
+        self.alignments = [RIGHT if self.is_numeric(name) else LEFT for name in names]
+        self.endResetModel()
+
+    def sort_by(self, order: Ints | None, sorting: tuple[str, bool] | None) -> None:
+        self.beginResetModel()
+        self.order, self.sorting = order, sorting
+        self.endResetModel()
+
+    def is_numeric(self, name: str) -> bool:
+        kind = self.table.arrays[name].type if self.table is not None else pa.null()
+        return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
+
+    def source_row(self, row: int) -> int:
+        return row if self.order is None else int(self.order[row])
+
+    def value(self, row: int, name: str) -> Any:
+        if self.table is None or name not in self.table.columns:
+            return None
+        return self.table.value(name, self.source_row(row), most_bytes=1200)
+
+    def text(self, row: int, column: int) -> str:
+        return value_text(self.value(row, self.columns[column].name), self.columns[column])
+
+    def is_marked(self, row: int) -> bool:
+        """Whether the row belongs to the selection that all panels share."""
+        selection = self._session.selection
+        if selection.documents is not None:
+            document = self.value(row, DOCUMENT.name)
+            return document is not None and bool(selection.documents[document])
+        return bool(selection.words) and self.value(row, "item") in selection.words
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else self._rows
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == _ALIGNMENT:
+            return self.alignments[index.column()]
+        if role == _TOOLTIP and len(text := self.text(index.row(), index.column())) > 24:
+            return tooltip(text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == _DISPLAY:
+            is_key = self.sorting is not None and self.sorting[0] == column.name
+            arrow = (" ↓" if self.sorting and self.sorting[1] else " ↑") if is_key else ""
+            return shortened(column.label, 40) + arrow
+        if role == _ALIGNMENT:
+            return self.alignments[section]
+        return tooltip(column.help) if role == _TOOLTIP else None

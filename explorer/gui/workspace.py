@@ -1,0 +1,145 @@
+"""An open corpus: the top bar, the navigation, the panel in view and the reader."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
+
+from explorer.analyses.base import Request
+from explorer.analyses.concordance import Concordance
+from explorer.gui.jobs import Jobs
+from explorer.gui.navigation import Navigation
+from explorer.gui.panels.page import Page
+from explorer.gui.panels.registry import PAGES, Panel
+from explorer.gui.reader import Reader
+from explorer.gui.session import Session
+from explorer.gui.theme import Theme
+from explorer.gui.top_bar import TopBar
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    clear,
+    column,
+    frame,
+    icon_button,
+    label,
+    menu_button,
+    row,
+    with_role,
+)
+from explorer.gui.widgets.selection_bar import SelectionBar
+from explorer.gui.widgets.tabs import Tabs
+from explorer.tasks.opening import CorpusInfo
+
+_READER_WIDTH = 320
+
+
+class Workspace(QWidget):
+    page: Page
+
+    def __init__(
+        self,
+        corpus: CorpusInfo,
+        jobs: Jobs,
+        theme: Theme,
+        fill_corpus_menu: Callable[[QMenu], None],
+    ) -> None:
+        super().__init__()
+        session = self.session = Session(corpus, jobs, theme, self)
+        self._pages: dict[str, Page] = {}
+        self._last_in_panel: dict[Panel, str] = {}
+        self._history: list[Request] = []
+        self.top_bar, self.navigation = TopBar(session, fill_corpus_menu), Navigation()
+        self.reader, self.selection_bar = Reader(session), SelectionBar(session)
+        self._splitter = QSplitter(
+            Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False
+        )
+        with_role(self._splitter, "divided").addWidget(self._centre())
+        self._splitter.addWidget(self.reader)
+        self._splitter.setStretchFactor(0, 1)
+        self._splitter.setSizes([800, session.stored.get("reader_width", _READER_WIDTH)])
+        self._splitter.splitterMoved.connect(self._remember_layout)
+        body = frame(row(self.navigation, self._splitter, spacing=0))
+        self.setLayout(column(self.top_bar, body, spacing=0, growing=body))
+        self.navigation.chosen.connect(self.show_panel)
+        self.top_bar.searched.connect(self._search)
+        session.opened.connect(self._open)
+        stored = session.stored.get("page", "")
+        self.show_page(stored if stored in PAGES else next(iter(PAGES)))
+
+    def _centre(self) -> QWidget:
+        self.back = icon_button("left", "Back", self.go_back)
+        self.back.setEnabled(False)
+        self.export = menu_button(
+            "Export", lambda menu: self.page.fill_export_menu(menu), glyph="export"
+        )
+        self._title, self._tabs, self._stack = label(role="title"), row(), QStackedWidget()
+        # The reader may squeeze a panel; the panel never pushes the window wider.
+        self._stack.setMinimumWidth(420)
+        header = row(self.back, self._title, 10, self._tabs, STRETCH, self.export, spacing=4)
+        parts = (header, self._stack, self.selection_bar)
+        layout = column(*parts, margins=(16, 12, 16, 8), spacing=10, growing=self._stack)
+        return frame(layout, "surface")
+
+    def _remember_layout(self) -> None:
+        self.session.stored.set("reader_width", self._splitter.sizes()[1])
+
+    def _page(self, name: str) -> Page:
+        """Pages are built when first needed."""
+        if name not in self._pages:
+            page = self._pages[name] = PAGES[name][1](self.session)
+            self._stack.addWidget(page)
+            if name == Concordance.name:
+                page.parameters_changed.connect(self._show_query)
+                self._show_query()
+        return self._pages[name]
+
+    def _show_query(self) -> None:
+        search = self._pages[Concordance.name].form.value()
+        self.top_bar.show_query(search.query or " | ".join(search.item[:20]))
+
+    def show_panel(self, panel: Panel) -> None:
+        self.show_page(self._last_in_panel.get(panel, panel.pages[0].analysis.name))
+
+    def show_page(self, name: str) -> None:
+        panel = PAGES[name][0]
+        self.page, self._last_in_panel[panel] = self._page(name), name
+        self.session.stored.set("page", name)
+        self.navigation.show_current(panel)
+        if panel.title != self._title.text():
+            self._title.setText(panel.title)
+            clear(self._tabs)
+            self.tabs = Tabs({page.analysis.name: page.title for page in panel.pages})
+            self.tabs.chosen.connect(self.show_page)
+            self._tabs.addWidget(self.tabs)
+            self.tabs.setVisible(len(panel.pages) > 1)
+        self.tabs.show_choice(name)
+        self._stack.setCurrentWidget(self.page)
+
+    def _go_to(self, request: Request) -> None:
+        # Hidden meanwhile, so that no page starts on a question that is half changed.
+        self.page.hide()
+        self.session.set_scope(request.scope)
+        self._page(request.analysis.name).present(request.analysis)
+        self.show_page(request.analysis.name)
+        self.page.show()
+        self.back.setEnabled(bool(self._history))
+
+    def _open(self, request: Request) -> None:
+        self._history.append(self.page.request())
+        if isinstance(search := request.analysis, Concordance):
+            own = self._page(Concordance.name).form.value()
+            request = replace(request, analysis=search.but(sort=own.sort, context=own.context))
+        self._go_to(request)
+
+    def go_back(self) -> None:
+        if self._history:
+            self._go_to(self._history.pop())
+
+    def _search(self, text: str) -> None:
+        page = self._page(Concordance.name)
+        search = page.form.value().but(query=text, item=())
+        if self.page is page:
+            page.present(search)
+        elif text.strip():
+            self._open(self.session.request(search))

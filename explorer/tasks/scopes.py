@@ -1,0 +1,60 @@
+"""What the scope bar and its filter show: a scope's size, and a field's values."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.strings import literal_pattern, matches
+from explorer.analyses.base import Context
+from explorer.corpus.folding import fold, fold_all
+from explorer.corpus.groups import group_documents
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Scope
+from explorer.project.work import CorpusRef, snapshot
+from explorer.tasks.base import Task
+
+MOST_LISTED = 300
+
+
+@dataclass(frozen=True)
+class CountScope(Task):
+    ref: CorpusRef
+    scope: Scope
+
+    def run(self, context: Context) -> int:
+        return len(Input.of(snapshot(self.ref), self.scope, context))
+
+
+@dataclass(frozen=True)
+class ValueList:
+    """The commonest values with their documents' counts, None standing for no value."""
+
+    commonest: list[tuple[str | None, int]]
+    total: int
+    lowest: Any
+    highest: Any
+
+
+@dataclass(frozen=True)
+class ListValues(Task):
+    ref: CorpusRef
+    field: str
+    containing: str = ""
+
+    def run(self, context: Context) -> ValueList:
+        corpus = snapshot(self.ref)
+        field = corpus.field(self.field)
+        groups = group_documents(field, np.arange(len(corpus)))
+        counts = np.diff(groups.bounds)
+        rows = np.argsort(-counts, kind="stable")
+        if self.containing:
+            wanted = matches(fold_all(groups.labels), literal_pattern(fold(self.containing)))
+            rows = rows[wanted[rows]]
+        first = rows[:MOST_LISTED]
+        listed = list(
+            zip(groups.labels.take(first).to_pylist(), counts[first].tolist(), strict=True)
+        )
+        ends = pc.min_max(field.pairs()[1]).as_py()
+        return ValueList(listed, len(rows), ends["min"], ends["max"])
