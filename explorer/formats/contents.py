@@ -11,6 +11,20 @@ class Unreadable(Exception):
     """A file that yields no documents. The message gives the cause; the caller adds the name."""
 
 
+def as_unreadable(error: BaseException) -> Unreadable:
+    """Whatever a library raised on a file, as a cause to show."""
+    if isinstance(error, Unreadable):
+        return Unreadable(str(error))  # without the traceback, which holds the file's bytes
+    if isinstance(error, MemoryError):
+        return Unreadable("there is not enough memory to read it. Split it into smaller files")
+    if isinstance(error, OSError) and error.strerror:
+        return Unreadable(error.strerror)
+    if isinstance(error, ImportError):
+        return Unreadable(f"its reader is not installed ({error}). Install the program again")
+    detail = " ".join(str(error).split())[:200] or type(error).__name__
+    return Unreadable(f"it is damaged, or not of the kind its name says ({detail})")
+
+
 @dataclass
 class Contents:
     """`columns` hold a cell per text.

@@ -1,14 +1,53 @@
 """Bytes to text."""
 
-from explorer.formats.contents import Unreadable
+from collections.abc import Callable
+
+from bs4.dammit import UnicodeDammit
+
+from explorer.corpus.options import ReadOptions
+from explorer.formats.contents import Contents, Unreadable
+
+_CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+_SAMPLE = 4096
+
+
+def decode_with_name(data: bytes, encoding: str = "", *, is_html: bool = False) -> tuple[str, str]:
+    """The text, and the encoding that was used. HTML may declare its own."""
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff"), encoding
+        except UnicodeError as error:
+            raise Unreadable(f"it is not in the chosen encoding ({error})") from None
+    found = UnicodeDammit(data, user_encodings=["utf-8"], is_html=is_html)
+    return found.unicode_markup or "" if data else "", found.original_encoding or "utf-8"
 
 
 def decode(data: bytes, encoding: str = "") -> str:
-    if encoding:
-        try:
-            return data.decode(encoding).removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise Unreadable(f"it is not in the chosen encoding ({error})") from None
-    from bs4.dammit import UnicodeDammit
+    return decode_with_name(data, encoding)[0]
 
-    return UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or "" if data else ""
+
+def _refuse_binary(text: str) -> None:
+    sample = text[:_SAMPLE].rstrip("\0").encode(errors="replace")
+    if len(sample) - len(sample.translate(None, _CONTROLS)) > 4 + len(sample) // 25:
+        raise Unreadable(
+            "it holds binary data, not text. If it is text, choose its encoding, such as utf-16-le"
+        )
+
+
+def text_reader(
+    parse: Callable[[str, ReadOptions], Contents], *, is_html: bool = False
+) -> Callable[[bytes, ReadOptions], Contents]:
+    """Makes a reader of bytes from a reader of text."""
+
+    def read(data: bytes, options: ReadOptions) -> Contents:
+        text, encoding = decode_with_name(data, options.encoding, is_html=is_html)
+        _refuse_binary(text)
+        contents = parse(text, options)
+        contents.encoding = encoding
+        return contents
+
+    return read
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

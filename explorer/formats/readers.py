@@ -1,31 +1,92 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
-from pathlib import PurePath
 
 from explorer.corpus.options import ReadOptions
-from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.contents import Contents, Unreadable, as_unreadable
 
 Reader = Callable[[bytes, ReadOptions], Contents]
 
 # By name, so that a format's libraries load only when a file needs them.
-_READERS = {
+_QUICK = {
     "plain_text:read": ["", ".txt", ".text"],
     "delimited:read_csv": [".csv"],
     "delimited:read_tsv": [".tsv", ".tab"],
     "json_records:read_lines": [".jsonl", ".ndjson"],
+    "json_records:read": [".json"],
+    "subtitles:read": [".srt", ".vtt"],
+    "annotated.conllu:read": [".conllu"],
+    "annotated.vertical:read": [".vrt", ".vert"],
+    "annotated.tagged:read": [".pos", ".tagged"],
+    "annotated.chunks:read": [".conll", ".iob"],
+    "annotated.trees:read": [".mrg", ".ptb", ".tree"],
 }
-_BY_SUFFIX = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes}
-SUFFIXES = [suffix for suffix in _BY_SUFFIX if suffix]
+# Worth sending to other cores when there are many.
+_SLOW = {
+    "docx:read": [".docx"],
+    "odt:read": [".odt"],
+    "rtf:read": [".rtf"],
+    "html_pages:read": [".html", ".htm", ".xhtml"],
+    "markdown:read": [".md", ".markdown"],
+    "xml_files:read": [".xml", ".tei"],
+    "mail:read": [".eml"],
+    "mail:read_mailbox": [".mbox"],
+}
+# Native parsers of binary formats, which a damaged file can crash.
+_FRAGILE = {
+    "pdf:read": [".pdf"],
+    "workbooks:read": [".xlsx", ".xlsm", ".xls", ".ods"],
+    "parquet:read": [".parquet"],
+}
+_ARCHIVES = (".zip", ".gz", ".bz2", ".xz", ".tar", ".tgz")
+_BY_SUFFIX = {s: reader for reader, each in (_QUICK | _SLOW | _FRAGILE).items() for s in each}
+_SAVE_AS = {".doc": ".docx", ".pages": ".docx", ".numbers": ".xlsx", ".msg": ".eml"}
+SUFFIXES = [*filter(None, _BY_SUFFIX), *_ARCHIVES]
 
 
-def reader_for(name: str) -> Reader:
-    suffix = PurePath(name).suffix.lower()
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVES)
+
+
+def _suffix(name: str, options: ReadOptions | None) -> str:
+    if chosen := getattr(options, "read_as", ""):
+        return f".{chosen}"
+    stem, _, ending = name.rpartition("/")[2].rpartition(".")
     # The "suffix" of letter.1802 or of "Mr. Smith" is part of its name.
-    suffix = suffix if suffix[1:].isalnum() and not suffix[1:].isdigit() else ""
+    return f".{ending.lower()}" if stem and ending.isalnum() and not ending.isdigit() else ""
+
+
+def is_slow(name: str, options: ReadOptions) -> bool:
+    return _BY_SUFFIX.get(_suffix(name, options)) in _SLOW
+
+
+def is_fragile(name: str, options: ReadOptions) -> bool:
+    return _BY_SUFFIX.get(_suffix(name, options)) in _FRAGILE
+
+
+@cache
+def _load(reader: str) -> Reader:
+    module, function = reader.split(":")
+    return getattr(import_module(f"explorer.formats.{module}"), function)
+
+
+def reader_for(name: str, options: ReadOptions | None = None) -> Reader:
+    suffix = _suffix(name, options)
     if suffix not in _BY_SUFFIX:
-        raise Unreadable(f"{suffix} files are not a kind that can be read")
-    module, function = _BY_SUFFIX[suffix].split(":")
-    reader: Reader = getattr(import_module(f"explorer.formats.{module}"), function)
-    return reader
+        remedy = f". Save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""
+        raise Unreadable(f"{suffix} files are not a kind that can be read{remedy}")
+    return _load(_BY_SUFFIX[suffix])
+
+
+def read_file(name: str, origin: str | bytes, options: ReadOptions) -> Contents | Unreadable:
+    """`origin` is the file's path or its bytes."""
+    try:
+        reader = reader_for(name, options)
+        if isinstance(origin, str):
+            with open(origin, "rb", buffering=0) as file:
+                origin = file.readall()
+        return reader(origin, options)
+    except Exception as error:
+        return as_unreadable(error)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer.corpus.documents import made_distinct
@@ -24,6 +24,11 @@ class SourceFile:
     size: int = 0
     stamp: str = ""
     problem: str = ""
+    is_source: bool = False  # chosen itself, as opposed to found in a folder or an archive
+
+    def member(self, name: str, size: int, *, is_source: bool = False) -> "SourceFile":
+        """A file inside this archive."""
+        return SourceFile(self.path, name, self.source, size, self.stamp, "", is_source)
 
 
 def is_hidden(name: str) -> bool:
@@ -78,7 +83,7 @@ def list_files(sources: Sequence[Path], monitor: Monitor) -> list[SourceFile]:
         if source.is_dir():
             files += sorted(_walk(source, label, monitor), key=lambda file: file.name.split("/"))
         elif source.is_file():
-            files.append(_file(str(source), source.name, label, status))
+            files.append(replace(_file(str(source), source.name, label, status), is_source=True))
         else:
             raise ExplorerError(f"{source} is not an ordinary file or a folder.")
     return files

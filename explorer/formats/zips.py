@@ -1,0 +1,43 @@
+"""Reading zip files within the limits, as archives and as the wrapping of office documents."""
+
+import io
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from explorer.formats.contents import Unreadable
+from explorer.formats.limits import Allowance, check_file_size
+
+_ENCRYPTED = 0x1
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a newer document that has a password
+
+
+def unpacked_size(archive: ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
+
+
+def read_member(archive: ZipFile, member: ZipInfo | str) -> bytes:
+    member = archive.getinfo(member) if isinstance(member, str) else member
+    if member.flag_bits & _ENCRYPTED:
+        raise Unreadable("it is protected by a password. Unpack it first")
+    # With other methods, zipfile does not stop at the size that the archive states.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise Unreadable("it is packed by an unusual method. Unpack it first")
+    check_file_size(member.file_size)
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)
+
+
+def open_office_file(data: bytes) -> ZipFile:
+    if data.startswith(OLD_OFFICE):
+        raise Unreadable(
+            "it has a password or is in an old Office format. Save it again without a password, "
+            "as .docx or .xlsx"
+        )
+    try:
+        archive = ZipFile(io.BytesIO(data))
+    except BadZipFile:
+        raise Unreadable("it is damaged, cut short, or not of the kind its name says") from None
+    Allowance(len(data)).spend(unpacked_size(archive))
+    manifest = "META-INF/manifest.xml"
+    if manifest in archive.namelist() and b"encryption-data" in read_member(archive, manifest):
+        raise Unreadable("it is protected by a password. Save a copy without one")
+    return archive
