@@ -1,5 +1,9 @@
 """From named columns to documents: which column is the text."""
 
+import math
+from collections.abc import Sequence
+
+from explorer.corpus.fields import unused_name
 from explorer.errors import listing
 from explorer.formats.contents import Cell, Contents, Unreadable
 
@@ -15,6 +19,8 @@ def cell_text(cell: Cell) -> str:
             return ""
         case bool():
             return str(cell).lower()
+        case float() if math.isnan(cell):
+            return ""
         case float() if cell.is_integer() and abs(cell) < 1e15:
             return str(int(cell))
         case list():
@@ -33,25 +39,43 @@ def _wordiness(cells: list[Cell]) -> tuple[int, int]:
     return sum(prose), sum(letters)
 
 
-def text_heading(columns: dict[str, list[Cell]], wanted: str) -> str:
-    by_name = {heading.casefold(): heading for heading in reversed(columns)}
-    if wanted:
-        if found := (wanted if wanted in columns else by_name.get(wanted.strip().casefold())):
-            return found
-        raise Unreadable(f"it has no column “{wanted}”. Its columns are: {listing(columns)}")
-    if "text" in by_name:
-        return by_name["text"]
+def _named(columns: dict[str, list[Cell]], wanted: str) -> str | None:
+    if wanted in columns:
+        return wanted
+    plain = " ".join(wanted.split()).casefold()
+    return next((name for name in columns if " ".join(name.split()).casefold() == plain), None)
+
+
+def _likeliest_text(columns: dict[str, list[Cell]]) -> str:
+    if named := _named(columns, "text"):
+        return named
     wordiness = {heading: _wordiness(cells) for heading, cells in columns.items()}
     for name in TEXT_HEADINGS:
-        if name in by_name and wordiness[by_name[name]][0]:
-            return by_name[name]
+        if (named := _named(columns, name)) and wordiness[named][0]:
+            return named
     best = max(wordiness, key=wordiness.__getitem__, default=None)
     if best is None or (not wordiness[best][1] and columns[best]):
         raise Unreadable(f"none of its columns holds text. They are: {listing(columns)}")
     return best
 
 
-def from_columns(columns: dict[str, list[Cell]], text: str) -> Contents:
-    texts = list(map(cell_text, columns[text]))
-    others = {heading: cells for heading, cells in columns.items() if heading != text}
-    return Contents(texts, others, list(columns), text, list(range(1, len(texts) + 1)))
+def text_headings(columns: dict[str, list[Cell]], wanted: Sequence[str]) -> list[str]:
+    """The columns that the user chose, or else the likeliest one."""
+    found = []
+    for name in wanted:
+        if (heading := _named(columns, name)) is None:
+            raise Unreadable(f"it has no column “{name}”. Its columns are: {listing(columns)}")
+        found.append(heading)
+    return list(dict.fromkeys(found)) or [_likeliest_text(columns)]
+
+
+def from_columns(columns: dict[str, list[Cell]], chosen: Sequence[str]) -> Contents:
+    """Columns that are joined into the text also stay, so that the rows can be exported."""
+    if len(chosen) == 1:
+        heading, texts = chosen[0], list(map(cell_text, columns[chosen[0]]))
+    else:
+        heading = unused_name("text", {name.casefold() for name in columns})
+        rows = zip(*(map(cell_text, columns[name]) for name in chosen), strict=True)
+        texts = ["\n\n".join(filter(str.strip, row)) for row in rows]
+    others = {name: cells for name, cells in columns.items() if name != heading}
+    return Contents(texts, others, list(columns), heading, list(range(1, len(texts) + 1)))

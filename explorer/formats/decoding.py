@@ -7,18 +7,22 @@ from bs4.dammit import UnicodeDammit
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
 
-_CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 _SAMPLE = 4096
 
 
-def decode_with_name(data: bytes, encoding: str = "", *, is_html: bool = False) -> tuple[str, str]:
-    """The text, and the encoding that was used. HTML may declare its own."""
+def decode_with_name(
+    data: bytes, encoding: str = "", *, declared: str = "", is_html: bool = False
+) -> tuple[str, str]:
+    """The text and its encoding. The user's choice is final, and one that is `declared` is not."""
     if encoding:
         try:
             return data.decode(encoding).removeprefix("\ufeff"), encoding
         except UnicodeError as error:
             raise Unreadable(f"it is not in the chosen encoding ({error})") from None
-    found = UnicodeDammit(data, user_encodings=["utf-8"], is_html=is_html)
+    found = UnicodeDammit(
+        data, [declared] if declared else [], is_html=is_html, user_encodings=["utf-8"]
+    )
     return found.unicode_markup or "" if data else "", found.original_encoding or "utf-8"
 
 

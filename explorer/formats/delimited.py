@@ -9,7 +9,7 @@ from itertools import islice
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
 from explorer.formats.contents import Contents
-from explorer.formats.decoding import decode
+from explorer.formats.decoding import text_reader
 from explorer.formats.grid import from_grid
 
 _SEPARATORS = ",\t;|"
@@ -98,8 +98,7 @@ def _separator(text: str, usual: str) -> str:
     return best if fits[best] > 0.3 else "\uffff"
 
 
-def _read(data: bytes, options: ReadOptions, usual: str) -> Contents:
-    text = decode(data, options.encoding)
+def _read(text: str, options: ReadOptions, usual: str) -> Contents:
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], hint[1]
     else:
@@ -114,9 +113,11 @@ def _read(data: bytes, options: ReadOptions, usual: str) -> Contents:
     return contents
 
 
-def read_csv(data: bytes, options: ReadOptions) -> Contents:
-    return _read(data, options, ",")
+@text_reader
+def read_csv(text: str, options: ReadOptions) -> Contents:
+    return _read(text, options, ",")
 
 
-def read_tsv(data: bytes, options: ReadOptions) -> Contents:
-    return _read(data, options, "\t")
+@text_reader
+def read_tsv(text: str, options: ReadOptions) -> Contents:
+    return _read(text, options, "\t")

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple
@@ -12,9 +12,11 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import bounds_of
 from explorer.algorithms.strings import strings
+from explorer.errors import counted
 from explorer.formats.columns import cell_text
 from explorer.formats.contents import Cell
 
+KINDS = ("text", "number", "date", "date-day-first", "date-month-first")
 # In a column of numbers or dates only: among words, NA may be Namibia.
 MISSING = {"", "-", "–", ".", "na", "n/a", "nan", "null", "none", "#n/a", "#div/0!", "#value!"}
 
@@ -36,25 +38,29 @@ class Typed(NamedTuple):
     note: str = ""
 
 
-def _number(pattern: re.Pattern[str], grouping: str) -> Callable[[str], float | None]:
+def _number(
+    pattern: re.Pattern[str], grouping: str, *, codes: bool = False
+) -> Callable[[str], float | None]:
+    """With `codes`, leading zeros and many digits do not stop a value from being a number."""
     plain = str.maketrans({",": "."} | dict.fromkeys(f"{grouping} '’", ""))
 
     def parse(text: str) -> float | None:
         text = unicodedata.normalize("NFKC", text).replace("−", "-")
-        number = float(text.translate(plain)) if pattern.fullmatch(text) else math.nan
+        fits = pattern.fullmatch(text) or (codes and text.isdecimal())
+        number = float(text.translate(plain)) if fits else math.nan
         return number if math.isfinite(number) else None
 
     return parse
 
 
-def _date(day_first: bool) -> Callable[[str], date | None]:
+def _date(day_first: bool, *, dotted_too: bool = False) -> Callable[[str], date | None]:
     def parse(text: str) -> date | None:
         with suppress(ValueError):
             if found := _YEAR_FIRST.fullmatch(text):
                 return date(*map(int, found.groups()))
             if found := _YEAR_LAST.fullmatch(text):
                 first, second, year = int(found[1]), int(found[3]), int(found[4])
-                swapped = day_first or found[2] == "."
+                swapped = day_first or (found[2] == "." and not dotted_too)
                 return date(year, second, first) if swapped else date(year, first, second)
         if len(text) < 50 and re.fullmatch(r"\d{4}-\d\d|.*[A-Za-z]{3}.*\d{4}.*", text):
             words = " ".join(re.split(r"[-,. ]+", re.sub(f"{_TIME}$", "", text)))
@@ -91,36 +97,77 @@ def _why_text(texts: list[str]) -> str:
     return ""
 
 
-def _type_single(cells: list[Cell]) -> Typed:
+def _numbers(texts: list[str], numbers: dict[str, float]) -> pa.Array:
+    values = pa.array([numbers.get(text) for text in texts], pa.float64())
+    whole = all(number.is_integer() and abs(number) < 1e15 for number in numbers.values())
+    return values.cast(pa.int64()) if whole else values
+
+
+def _dates(texts: list[str], dates: dict[str, date]) -> pa.Array:
+    return pa.array([dates.get(text) for text in texts], pa.date32())
+
+
+def _forced(texts: list[str], present: list[str], kind: str) -> Typed:
+    """Of the ways to read the kind, the first that fits the most values."""
+    ways: dict[str, list[Callable[[str], Any]]] = {
+        "number": [_number(_WITH_POINT, ",", codes=True), _number(_WITH_COMMA, ".", codes=True)],
+        "date": [_date(True), _date(False)],
+        "date-day-first": [_date(True)],
+        "date-month-first": [_date(False, dotted_too=True)],
+    }
+    readings: list[dict[str, Any]] = [
+        {text: value for text in present if (value := parse(text)) is not None}
+        for parse in ways[kind]
+    ]
+    best, notes = max(readings, key=len), []
+    noun = "number" if kind == "number" else "date"
+    misfits = set(present) - best.keys()
+    if lost := [text for text in texts if text in misfits]:
+        notes.append(
+            f"has {counted(len(lost), 'value')} left missing for not being a {noun}, "
+            f"such as “{lost[0][:40]}”."
+        )
+    if readings[0].keys() == readings[-1].keys() and (odd := _disagreement(best, readings[-1])):
+        notes.append(f"has “{odd}”, read as {best[odd]}.")
+    return Typed((_numbers if kind == "number" else _dates)(texts, best), " It ".join(notes))
+
+
+def _type_single(cells: list[Cell], kind: str, missing: set[str]) -> Typed:
     texts = [cell_text(cell).strip() for cell in cells]
+    if missing:
+        texts = ["" if text.casefold() in missing else text for text in texts]
     present = [text for text in dict.fromkeys(texts) if text.lower() not in MISSING]
+    if kind not in ("", "text"):
+        return _forced(texts, present, kind)
     as_text = strings(text or None for text in texts)
-    if not present:
+    if kind or not present:
         return Typed(as_text)
     point = _read_all(present, _number(_WITH_POINT, ","))
     unsure = any(isinstance(cell, str) and ("." in cell or "," in cell) for cell in cells)
     comma = _read_all(present, _number(_WITH_COMMA, ".")) if unsure else None
     if numbers := point or comma:
-        values = pa.array([numbers.get(text) for text in texts], pa.float64())
-        if all(number.is_integer() and abs(number) < 1e15 for number in numbers.values()):
-            values = values.cast(pa.int64())
+        values = _numbers(texts, numbers)
         if odd := _disagreement(point, comma):
             return Typed(values, f"has “{odd}”, read with a decimal point as {numbers[odd]:g}.")
         return Typed(values)
     day_first, month_first = _read_all(present, _date(True)), _read_all(present, _date(False))
     if odd := _disagreement(day_first, month_first):
         note = f"is kept as text, because in “{odd}” the day or the month could be first."
-        return Typed(as_text, f"{note} Write its dates as 2024-01-31.")
+        return Typed(as_text, f"{note} Set its type to date-day-first or date-month-first.")
     if dates := day_first or month_first:
-        return Typed(pa.array([dates.get(text) for text in texts], pa.date32()))
+        return Typed(_dates(texts, dates))
     return Typed(as_text, _why_text(present))
 
 
-def type_column(cells: list[Cell]) -> Typed:
-    """A note continues a sentence that starts with the column's name."""
+def type_column(cells: list[Cell], kind: str = "", missing: Iterable[str] = ()) -> Typed:
+    """`kind` is one of KINDS, or empty to find it. `missing` adds codes for no value.
+
+    A note continues a sentence that starts with the column's name.
+    """
+    codes = {code.strip().casefold() for code in missing}
     if not any(isinstance(cell, list) for cell in cells):
-        return _type_single(cells)
+        return _type_single(cells, kind, codes)
     lists = [cell if isinstance(cell, list) else [] if cell is None else [cell] for cell in cells]
-    values, note = _type_single([cell for each in lists for cell in each])
+    values, note = _type_single([cell for each in lists for cell in each], kind, codes)
     bounds = bounds_of(pa.array(map(len, lists), pa.int32()).to_numpy())
     return Typed(pa.ListArray.from_arrays(bounds.astype("int32"), values), note)

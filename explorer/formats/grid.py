@@ -6,7 +6,7 @@ from collections import Counter
 from explorer.corpus.fields import unused_name
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
-from explorer.formats.columns import TEXT_HEADINGS, cell_text, from_columns, text_heading
+from explorer.formats.columns import TEXT_HEADINGS, cell_text, from_columns, text_headings
 from explorer.formats.contents import Cell, Contents
 
 Row = list[Cell]
@@ -64,6 +64,15 @@ def _is_header(row: Row, below: list[Row], wanted: str) -> bool:
     return for_header >= against
 
 
+def _survey_heading_rows(header: Row, rows: list[Row]) -> int:
+    """Qualtrics puts the questions, and then its own codes for them, under their short names."""
+    for place, row in enumerate(rows[:2]):
+        if _filled(row)[0].startswith('{"ImportId"'):
+            return place + 1
+    repeats_header = rows and _filled(header)[:2] == ["StartDate", "EndDate"]
+    return 1 if repeats_header and _filled(rows[0])[:2] == ["Start Date", "End Date"] else 0
+
+
 def _headings(row: Row, width: int) -> list[str]:
     names = [" ".join(cell_text(cell).split()) for cell in row[:width]]
     names += [""] * (width - len(names))
@@ -93,20 +102,23 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     rows = [row for row in rows if not _is_empty(row)]
     if not rows:
         return Contents([], rows=[])
-    notes = []
-    if first := _first_table_row(rows, next(iter(options.text_column), "")):
+    notes, wanted = [], next(iter(options.text_column), "")
+    if first := _first_table_row(rows, wanted):
         title = " ".join(_filled(rows[0]))[:60]
         notes.append(f"Passed over {counted(first, 'row')} above the table, from “{title}”.")
     header, rows = rows[first], rows[first + 1 :]
     width = len(header) if separator else max(map(len, [header, *rows]))
-    if not _is_header(header, rows[:_SAMPLE_ROWS], next(iter(options.text_column), "")):
+    if not _is_header(header, rows[:_SAMPLE_ROWS], wanted):
         notes.append("The first row holds data, not headings, so the columns are numbered.")
         header, rows = [], [header, *rows]
+    if extra := _survey_heading_rows(header, rows):
+        notes.append(f"Passed over {counted(extra, 'row')} of question wording under the header.")
+        rows = rows[extra:]
     headings = _headings(header, width)
     regular = [row for row in rows if len(row) <= width] or rows
-    text = text_heading(
-        _columns(headings, regular[:_SAMPLE_ROWS]), next(iter(options.text_column), "")
-    )
+    step = max(len(regular) // _SAMPLE_ROWS, 1)
+    chosen = text_headings(_columns(headings, regular[::step]), options.text_column)
+    text = chosen[-1]
     if long := _mend_long_rows(rows, headings, text, separator):
         notes.append(
             f"{counted(len(long), 'row')} had more cells than the header; the extra ones were "
@@ -117,8 +129,8 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
         notes.append("Passed over the row of totals under the table.")
         columns = {heading: cells[:-1] for heading, cells in columns.items()}
     for heading in headings[_extent(header) :]:
-        if heading != text and _is_empty(columns[heading]):
+        if heading not in chosen and _is_empty(columns[heading]):
             del columns[heading]
-    contents = from_columns(columns, text)
+    contents = from_columns(columns, chosen)
     contents.notes[:0] = notes
     return contents

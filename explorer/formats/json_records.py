@@ -1,55 +1,23 @@
-"""JSON Lines: a document per line, its keys as columns."""
+"""JSON and JSON Lines: a document per record, its keys as columns."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
-from explorer.formats.columns import from_columns, text_heading
-from explorer.formats.contents import Cell, Contents, Unreadable
-from explorer.formats.decoding import decode
+from explorer.formats.columns import TEXT_HEADINGS
+from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.decoding import text_reader
+from explorer.formats.grid import from_grid
+from explorer.formats.limits import too_deep
+from explorer.formats.records import from_records
 
 # Not strict, so that a raw tab inside a string is text.
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
-_DEEPEST = 20
-
-
-def _cells(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Cell]]:
-    """Nested objects become columns such as author.name."""
-    for key, value in record.items():
-        if isinstance(value, dict) and depth < _DEEPEST:
-            yield from _cells(value, f"{prefix}{key}.", depth + 1)
-        elif isinstance(value, dict | list):
-            parts = value if isinstance(value, list) else [value]
-            yield (
-                prefix + key,
-                [
-                    json.dumps(part, ensure_ascii=False) if isinstance(part, dict | list) else part
-                    for part in parts
-                ],
-            )
-        else:
-            yield prefix + key, value
-
-
-def from_records(records: Iterable[Any], options: ReadOptions) -> Contents:
-    """Each record is an object, or a bare text."""
-    columns: dict[str, list[Cell]] = {}
-    rows = 0
-    for record in records:
-        for heading, cell in _cells(record if isinstance(record, dict) else {"text": record}):
-            cells = columns.setdefault(heading, [])
-            cells.extend([None] * (rows - len(cells)))
-            cells[rows:] = [cell]
-        rows += 1
-    if not rows:
-        return Contents([], rows=[])
-    for cells in columns.values():
-        cells.extend([None] * (rows - len(cells)))
-    return from_columns(columns, text_heading(columns, next(iter(options.text_column), "")))
+_DEEPEST_WRAPPER = 3
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -66,8 +34,10 @@ def _records(text: str, damaged: dict[int, str]) -> Iterator[Any]:
         if line := line.strip().removesuffix(","):
             try:
                 value = _DECODER.decode(line)
-            except (ValueError, RecursionError) as error:
-                damaged[number] = getattr(error, "msg", "Too deep or too long a value")
+            except RecursionError:
+                raise too_deep("values") from None
+            except ValueError as error:
+                damaged[number] = getattr(error, "msg", "Too long a number")
                 continue
             yield from value if isinstance(value, list) else [value]
 
@@ -89,8 +59,7 @@ def _skip_between(text: str, position: int) -> int:
     return between.end() if between else position
 
 
-def read_lines(data: bytes, options: ReadOptions) -> Contents:
-    text = decode(data, options.encoding)
+def _from_lines(text: str, options: ReadOptions) -> Contents:
     damaged: dict[int, str] = {}
     records = list(_records(text, damaged))
     if damaged and (whole := _whole_values(text)) is not None:
@@ -106,3 +75,67 @@ def read_lines(data: bytes, options: ReadOptions) -> Contents:
         f"{listing(map(str, damaged))} (line {line}: {cause})."
     )
     return contents
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def _wrapped_records(value: dict[str, Any], path: str = "") -> Iterator[tuple[str, list[Any]]]:
+    for key, inner in value.items():
+        if _is_records(inner):
+            yield path + key, inner
+        elif isinstance(inner, dict) and path.count(".") < _DEEPEST_WRAPPER:
+            yield from _wrapped_records(inner, f"{path}{key}.")
+
+
+def _as_table(value: dict[str, Any]) -> list[Any] | None:
+    """The rows of an object that holds them by id, or by column as data frames write them."""
+    parts = list(value.values())
+    if {"columns", "data"} <= value.keys() and isinstance(value["columns"], list):
+        return [dict(zip(map(str, value["columns"]), row, strict=True)) for row in value["data"]]
+    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        if any(map(_is_records, parts)):
+            return None
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if len(parts) < 2 or not _is_records(parts) or not parts[0].keys() & parts[-1].keys():
+        return None
+    if all(key.isdigit() for key in parts[0]):
+        return [{name: part.get(key) for name, part in value.items()} for key in parts[0]]
+    return [{"id": key} | part for key, part in value.items()]
+
+
+def _from_object(value: dict[str, Any], options: ReadOptions) -> Contents:
+    names = {name.casefold() for name in options.text_column or TEXT_HEADINGS}
+    if not any(isinstance(cell, str) and key.casefold() in names for key, cell in value.items()):
+        if (table := _as_table(value)) is not None:
+            return from_records(table, options)
+        if wrapped := dict(_wrapped_records(value)):
+            path = max(wrapped, key=lambda path: len(str(wrapped[path])))
+            contents = from_records(wrapped[path], options)
+            if len(value) > 1 or len(wrapped) > 1:
+                contents.notes.append(f"The records under “{path}” were read, and nothing else.")
+            return contents
+    contents = from_records([value], options)
+    contents.rows = None
+    return contents
+
+
+@text_reader
+def read(text: str, options: ReadOptions) -> Contents:
+    try:
+        value = _DECODER.decode(text)
+    except RecursionError:
+        raise too_deep("values") from None
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data" or not text.strip():  # JSON Lines under another name
+            return _from_lines(text, options)
+        raise Unreadable(f"line {error.lineno} is not valid JSON ({error.msg})") from None
+    if isinstance(value, dict):
+        return _from_object(value, options)
+    if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
+        return from_grid(value, options)
+    return from_records(value if isinstance(value, list) else [value], options)
+
+
+read_lines = text_reader(_from_lines)

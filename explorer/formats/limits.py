@@ -6,11 +6,14 @@ ALWAYS_UNPACKED = 32 * 2**20  # bytes, whatever the packed size
 MOST_GROWTH = 200  # text packs to about a fifth, and a spreadsheet's XML to a thirtieth
 LARGEST_UNPACKED = 2 * 2**30  # one file, since it is held in memory
 DEEPEST_ARCHIVE = 4
-DEEPEST_NESTING = 250  # of XML elements, and of JSON arrays and objects
+DEEPEST_NESTING = 256  # of XML elements, and of JSON arrays and objects
 DEEPEST_HTML = 5000  # old pages leave a tag open in each paragraph
+DEEPEST_MARKDOWN = 100
 MOST_ENTITY_TEXT = 10**6  # characters, or five times the file if that is more: libxml2's own rule
 ALWAYS_CELLS = 20 * 10**6  # in a table's rectangle, however few are filled
 MOST_CELLS_PER_BYTE = 10  # of the file, in a rectangle larger than that
+ALWAYS_MEMORY = 2**30  # for a process that reads a PDF, a workbook or a Parquet file
+MOST_MEMORY_PER_BYTE = 500
 
 
 class Allowance:

@@ -11,18 +11,20 @@ import signal
 import subprocess
 import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any
 
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.limits import ALWAYS_MEMORY, MOST_MEMORY_PER_BYTE
 from explorer.formats.readers import read_file
 
 Outcome = Contents | Unreadable
 Request = tuple[str, str | bytes, ReadOptions]
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_SECONDS_BETWEEN_MEASUREMENTS = 0.05
 _CRASHED = "the reader stopped on it, so it is probably damaged or too large. Save it again"
 
 
@@ -57,10 +59,51 @@ def serve() -> None:
         _send(outgoing, read_file(*requests.get()))
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    with suppress(OSError), process:  # closes the pipes and waits
-        pass
+class _Child:
+    def __init__(self) -> None:
+        self._process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # idle threads slow the start
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._most_memory, self._cause = ALWAYS_MEMORY, _CRASHED
+        self.is_alive = True
+
+    def read(self, request: Request, size: int) -> Outcome:
+        # Never lowered, because memory that an earlier file took may not have been given back.
+        self._most_memory = max(self._most_memory, MOST_MEMORY_PER_BYTE * size)
+        try:
+            _send(self._process.stdin, request)
+            return pickle.load(self._process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.close()
+            return Unreadable(self._cause)
+
+    def check_memory(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            # In a virtual environment on Windows, the interpreter is a launcher's child.
+            family = [process, *(process.children() if os.name == "nt" else [])]
+            if sum(each.memory_info().rss for each in family) > self._most_memory:
+                self._cause = (
+                    f"reading it takes over {self._most_memory / 2**30:.0f} GB of memory, the "
+                    "limit for a file of its size. Save it in a plain format first"
+                )
+                self.kill()
+
+    def kill(self) -> None:
+        self.is_alive = False
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        with suppress(OSError), self._process:  # closes the pipes and waits
+            pass
 
 
 class ReadingProcesses:
@@ -69,43 +112,35 @@ class ReadingProcesses:
     def __init__(self, size: int) -> None:
         self._threads = ThreadPoolExecutor(size)
         self._own, self._lock = threading.local(), threading.Lock()
-        self._started: list[subprocess.Popen[bytes]] = []
-        self._closed = False
+        self._children: list[_Child] = []
+        self._closed = threading.Event()
 
-    def submit(self, name: str, origin: str | bytes, options: ReadOptions) -> Future[Outcome]:
-        return self._threads.submit(self._read, (name, origin, options))
+    def submit(self, request: Request, size: int) -> Future[Outcome]:
+        return self._threads.submit(self._read, request, size)
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _read(self, request: Request, size: int) -> Outcome:
         with self._lock:
-            if self._closed:
-                raise RuntimeError("Reading was stopped.")
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # idle threads slow the start
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            self._started.append(process)
-        return process
+            if self._closed.is_set():
+                raise CancelledError
+            if not self._children:
+                threading.Thread(target=self._watch_memory, daemon=True).start()
+            if not hasattr(self._own, "child") or not self._own.child.is_alive:
+                self._own.child = _Child()
+                self._children.append(self._own.child)
+        return self._own.child.read(request, size)
 
-    def _read(self, request: Request) -> Outcome:
-        process: Any = getattr(self._own, "process", None) or self._start()
-        self._own.process = process
-        try:
-            _send(process.stdin, request)
-            return pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            self._own.process = None
-            _stop(process)
-            return Unreadable(_CRASHED)
+    def _watch_memory(self) -> None:
+        """The limit that holds where a format states no size, on every system."""
+        while not self._closed.wait(_SECONDS_BETWEEN_MEASUREMENTS):
+            for child in self._children:
+                if child.is_alive:
+                    child.check_memory()
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
-        for process in self._started:
-            process.kill()
+            self._closed.set()
+        for child in self._children:
+            child.kill()
         self._threads.shutdown(cancel_futures=True)
-        for process in self._started:
-            _stop(process)
+        for child in self._children:
+            child.close()

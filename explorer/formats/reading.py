@@ -55,7 +55,7 @@ class _Reading:
         elsewhere = is_fragile(name, options) or (pays and is_slow(name, options))
         if not elsewhere or isinstance(job.origin, Unreadable) or not can_start():
             return None
-        return self._processes.submit(name, job.origin, options)
+        return self._processes.submit((name, job.origin, options), job.file.size)
 
     def _finish(self, job: _Job, future: Future[Outcome] | None) -> tuple[SourceFile, Outcome]:
         length_known = job.done or len(self._files) > 1

@@ -1,0 +1,81 @@
+"""From marked-up text to running text, with a blank line between paragraphs."""
+
+import re
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import Any
+
+from explorer.formats.contents import Contents
+
+Element = Any  # lxml's, which has no type annotations
+
+# Marks that survive the collapsing of white space. XML cannot hold these characters.
+PARAGRAPH, LINE, JOIN = "\x01", "\x02", "\x03"
+_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+
+
+class Apart(Enum):
+    SKIP = auto()
+    NOTE = auto()  # kept as a field
+    BOX = auto()  # put after its paragraph, so as not to split a sentence
+
+
+# The text that stands on both sides of an element's content, or how it is set apart.
+Role = str | Apart
+
+
+def running_text(parts: Iterable[str]) -> str:
+    text = _SPACES.sub(" ", "".join(parts).replace("\xad", ""))
+    if JOIN in text:
+        text = "".join(piece.strip(f" {LINE}") for piece in text.split(JOIN))
+    paragraphs = (
+        "\n".join(filter(None, map(str.strip, paragraph.split(LINE))))
+        for paragraph in text.split(PARAGRAPH)
+    )
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def document(text: str, notes: list[str]) -> Contents:
+    """One document, with its footnotes as the field `notes`."""
+    written = "\n\n".join(filter(None, notes))
+    return Contents([text], {"notes": [written]} if written else {})
+
+
+class Flow:
+    """Reads XML elements by their roles. `text_in` names the only elements that hold text."""
+
+    def __init__(self, role: Callable[[Element], Role], text_in: Iterable[str] = ()) -> None:
+        self._role, self._text_in = role, frozenset(text_in)
+        self.notes: list[str] = []
+
+    def text(self, element: Element) -> str:
+        parts: list[str] = []
+        boxes: list[str] = []
+        self._walk(element, parts, boxes)
+        return running_text(parts + boxes)
+
+    def _walk(self, element: Element, parts: list[str], boxes: list[str]) -> None:
+        if element.text and (not self._text_in or local_name(element) in self._text_in):
+            parts.append(element.text)
+        for child in element:
+            role = self._role(child)
+            if role == PARAGRAPH:
+                own_boxes: list[str] = []
+                parts.append(PARAGRAPH)
+                self._walk(child, parts, own_boxes)
+                parts += [*own_boxes, PARAGRAPH]
+            elif isinstance(role, str):
+                parts.append(role)
+                self._walk(child, parts, boxes)
+                parts.append(role if len(child) or child.text else "")
+            elif role is Apart.BOX:
+                boxes.append(PARAGRAPH)
+                self._walk(child, boxes, boxes)
+            elif role is Apart.NOTE:
+                self.notes.append(self.text(child))
+            if child.tail and not self._text_in:
+                parts.append(child.tail)

@@ -1,0 +1,47 @@
+"""Markdown: its text as rendered, and its front matter as fields."""
+
+import re
+import tomllib
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+
+from explorer.corpus.options import ReadOptions
+from explorer.formats.contents import Contents
+from explorer.formats.decoding import text_reader, with_line_feeds
+from explorer.formats.html_pages import from_html
+from explorer.formats.limits import DEEPEST_MARKDOWN, too_deep
+from explorer.formats.records import cells_of
+
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?\n)(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL)
+_PARSER = MarkdownIt("js-default", {"html": True, "breaks": True, "maxNesting": DEEPEST_MARKDOWN})
+
+
+def _front_matter(fence: str, source: str) -> Any:
+    if fence == "+++":
+        return tomllib.loads(source)
+    # The base loader builds nothing but strings, lists and mappings. Aliases could multiply those.
+    if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(source, yaml.BaseLoader)):
+        raise ValueError("aliases are not followed")
+    return yaml.load(source, yaml.BaseLoader)
+
+
+@text_reader
+def read(text: str, options: ReadOptions) -> Contents:
+    text, notes = with_line_feeds(text), []
+    fields: Any = None
+    if found := _FRONT_MATTER.match(text):
+        try:
+            fields = _front_matter(found[1], found[2])
+        except (yaml.YAMLError, ValueError, RecursionError) as error:
+            cause = getattr(error, "problem", None) or error
+            notes.append(f"The front matter was read as text, not as fields ({cause}).")
+        if isinstance(fields, dict):
+            text = text[found.end() :]
+    tokens = _PARSER.parse(text)
+    if any(token.level >= DEEPEST_MARKDOWN - 1 for token in tokens):
+        raise too_deep("lists and quotations", DEEPEST_MARKDOWN)
+    texts = from_html(_PARSER.renderer.render(tokens, _PARSER.options, {})).texts
+    cells = cells_of(fields if isinstance(fields, dict) else {})
+    return Contents(texts, {name: [cell] for name, cell in cells}, notes=notes)

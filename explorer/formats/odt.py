@@ -1,0 +1,33 @@
+"""OpenDocument text, as it reads with every tracked change accepted."""
+
+from explorer.corpus.options import ReadOptions
+from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.flow import LINE, PARAGRAPH, Apart, Element, Flow, Role, document, local_name
+from explorer.formats.xml_trees import parse_part
+from explorer.formats.zips import open_office_file, read_member
+
+# Deleted text is stored under tracked-changes; title and desc describe a picture.
+_NOT_TEXT = "tracked-changes annotation note-citation ruby-text title desc binary-data forms number"
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(["p", "h"], PARAGRAPH),
+    **dict.fromkeys(["s", "tab"], " "),
+    **dict.fromkeys(["frame", "custom-shape", "rect", "ellipse", "g"], Apart.BOX),
+    **dict.fromkeys(_NOT_TEXT.split(), Apart.SKIP),
+    "line-break": LINE,
+    "note-body": Apart.NOTE,
+}
+
+
+def _role(element: Element) -> Role:
+    name = local_name(element)
+    if name == "title" and ":text:" in element.tag:  # a field that shows the document's title
+        return ""
+    return Apart.SKIP if name.endswith("-template") else _ROLES.get(name, "")
+
+
+def read(data: bytes, options: ReadOptions) -> Contents:
+    body = parse_part(read_member(open_office_file(data), "content.xml")).find("{*}body/{*}text")
+    if body is None:
+        raise Unreadable("it is not a text document. Correct the ending of its name")
+    flow = Flow(_role)
+    return document(flow.text(body), flow.notes)

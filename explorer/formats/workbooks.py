@@ -1,0 +1,66 @@
+"""Excel and OpenDocument spreadsheets: one sheet as a table."""
+
+import io
+
+from python_calamine import (
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from explorer.corpus.options import ReadOptions
+from explorer.errors import listing
+from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.grid import Row, from_grid
+from explorer.formats.limits import check_extent
+from explorer.formats.sheet_extents import check_sheets
+from explorer.formats.zips import OLD_OFFICE, open_office_file
+
+
+def _open(data: bytes) -> CalamineWorkbook:
+    if not data.startswith(OLD_OFFICE):
+        check_sheets(open_office_file(data), len(data))
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except PasswordError:
+        raise Unreadable("it is protected by a password. Save a copy without one") from None
+
+
+def _rows(book: CalamineWorkbook, name: str, file_size: int) -> list[Row]:
+    sheet = book.get_sheet_by_name(name)
+    check_extent(sheet.height, sheet.width, file_size)
+    return sheet.to_python()
+
+
+def _amount_of_text(rows: list[Row]) -> int:
+    return sum(map(len, {cell for row in rows for cell in row if isinstance(cell, str)}))
+
+
+def read(data: bytes, options: ReadOptions) -> Contents:
+    book = _open(data)
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if options.sheet:
+        wanted = options.sheet.strip().casefold()
+        candidates = [name for name in names if name.strip().casefold() == wanted]
+        if not candidates:
+            raise Unreadable(f"it has no sheet “{options.sheet}”. Its sheets are: {listing(names)}")
+    else:
+        candidates = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
+    chosen, most, with_text = "", -1, []
+    best: list[Row] = []
+    for name in candidates:
+        rows = _rows(book, name, len(data))
+        if amount := _amount_of_text(rows):
+            with_text.append(name)
+        if amount > most:
+            chosen, most, best = name, amount, rows
+    contents = from_grid(best, options)
+    contents.sheets = sorted(names, key=lambda name: name != chosen)
+    if others := [name for name in with_text if name != chosen]:
+        contents.notes.append(
+            f"Read the sheet “{chosen}”, which has the most text, and not: {listing(others)}. "
+            "Choose another with --sheet."
+        )
+    return contents
