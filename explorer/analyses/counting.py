@@ -17,7 +17,6 @@ from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.stoplists import stop_list
 from explorer.errors import ExplorerError
-from explorer.formats.decoding import decode
 from explorer.parameters import Choice, NameOrFile, Switch, parameter
 
 ATTRIBUTES = {"norm": "Words", "stem": "Stems", "word": "Forms as written"}
@@ -96,6 +95,8 @@ class Stopping(Counting):
             raise ExplorerError(
                 f"The stop list {self.stopwords} is neither a file nor a language's code."
             )
+        from explorer.formats.decoding import decode
+
         lines = decode(Path(self.stopwords).read_bytes()).splitlines()
         return [entry for line in lines if not line.startswith("# ") for entry in line.split()]
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.strings import Strings, strings
+from explorer.algorithms.arrays import Ints, distinct, joined
+from explorer.algorithms.strings import Strings, places_in, strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.languages import abbreviations
+from explorer.corpus.scanner import Tokens as ScannedTokens
 from explorer.corpus.scanner import scan_words
 from explorer.corpus.sentences import find_breaks
 from explorer.corpus.stemmers import STEMMERS
@@ -24,8 +26,10 @@ TOKEN = Column("token", "Token", "As the corpus's own tokenizer splits the text.
 NORM = Column("norm", "Word", "The form that is counted and searched for.")
 
 
-def _padded(words: list[str], length: int) -> Strings:
-    return strings([*words, *[None] * (length - len(words))])
+def _aligned(tokens: ScannedTokens, starts: Ints) -> Strings:
+    """Each token in the row of the place where it starts, so that the columns line up."""
+    own = places_in(pa.array(starts), pa.array(tokens.starts))
+    return tokens.vocabulary.take(tokens.ids).take(pa.array(own, mask=own < 0))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,24 +47,23 @@ class Tokens(Analysis):
     def is_quick(self) -> bool:
         return False  # NLTK takes seconds to load
 
-    def _split(self, tokenizer: Tokenizer, index: Index) -> list[str]:
+    def _split(self, tokenizer: Tokenizer, index: Index) -> ScannedTokens:
         text = self.text.encode(errors="replace")
         sentences = find_breaks(text, scan_words(text)).settle(abbreviations(index.language))
-        return tokenizer.scan(text, np.zeros(0, np.int64), sentences).words()
+        return tokenizer.scan(text, np.zeros(0, np.int64), sentences)
 
     def compute(self, input: Input, context: Context) -> Result:
         index, notes = input.index, []
         context.progress("Loading the tokenizers")
-        splits: dict[Column, list[str]] = {}
+        splits: dict[Column, ScannedTokens] = {}
         for name, label in TOKENIZERS.items():
             try:
-                words = self._split(Tokenizer(name, self.pattern), index)
+                splits[Column(name, label)] = self._split(Tokenizer(name, self.pattern), index)
             except ExplorerError as error:
-                words = []
+                splits[Column(name, label)] = scan_words(b"")
                 notes.append(str(error))
-            splits[Column(name, label)] = words
-        length = max(map(len, splits.values()))
-        own = strings(self._split(index.tokenizer, index))
+        starts = distinct(joined([tokens.starts for tokens in splits.values()]))
+        own = strings(self._split(index.tokenizer, index).words())
         stems = {TOKEN: own, NORM: index.values_of("norm", own)}
         for name, label in STEMMERS.items():
             try:
@@ -68,7 +71,7 @@ class Tokens(Analysis):
             except ExplorerError as error:
                 stems[Column(name, label)] = pa.nulls(len(own), pa.large_string())
                 notes.append(str(error))
-        tokens = Table({column: _padded(words, length) for column, words in splits.items()})
+        tokens = Table({column: _aligned(split, starts) for column, split in splits.items()})
         return Result({"tokens": tokens, "stems": Table(stems)}, tuple(notes))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Floats, Ints, distinct
 from explorer.algorithms.strings import Strings, as_numpy, strings
 from explorer.corpus.fields import Field
-from explorer.corpus.folding import sorted_vocabulary
+from explorer.corpus.folding import sorted_vocabulary, tidy_all
 from explorer.corpus.scope import Missing, Scope, Values
 from explorer.corpus.scope_masks import numbers_of
 
@@ -60,7 +60,7 @@ def group_documents(field: Field, documents: Ints, period: str = "auto") -> Grou
     in_scope[documents] = True
     values, owners = values.filter(in_scope[owners]), owners[in_scope[owners]]
     if field.kind == "text":
-        numbers, labels = sorted_vocabulary(values)
+        numbers, labels = sorted_vocabulary(tidy_all(values))
         positions = np.full(len(labels), np.nan)
     elif field.kind == "number":
         keys, numbers = np.unique(as_numpy(values), return_inverse=True)

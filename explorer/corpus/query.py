@@ -69,12 +69,9 @@ def _words_matching(index: Index, token: str, attribute: str) -> Mask:
     return matches(vocabulary, f"(?s)^{pattern}$")[of_word] & index.is_word
 
 
-def _parse(index: Index, query: str, attribute: str) -> list[Slot]:
-    chunks = re.sub(r"(?<=\S)\s+\|\s+(?=\S)", "|", query).split()
-    if len(chunks) > LONGEST_QUERY:
-        raise ExplorerError(f"A query has at most {LONGEST_QUERY} words.")
+def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
     slots = []
-    for chunk in chunks:
+    for chunk in phrase.split():
         sequences = [split_like_text(index, choice) for choice in _alternatives(chunk)]
         slot = [[_words_matching(index, t, attribute) for t in tokens] for tokens in sequences]
         if slot := [sequence for sequence in slot if sequence]:
@@ -134,10 +131,12 @@ def _no_hits() -> Hits:
 
 
 def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hits:
-    """Hits of a phrase with `*` and `?` inside words and `|` between alternatives."""
-    if not (slots := _parse(index, query, attribute)):
-        return _no_hits()
-    hits = _inside(_find(index, slots, monitor), index.token_bounds)
+    """`*` and `?` are wildcards. `|` joins alternative words or, between spaces, whole phrases."""
+    if len(re.split(r"[\s|]+", query)) > LONGEST_QUERY:
+        raise ExplorerError(f"A query has at most {LONGEST_QUERY} words.")
+    phrases = [_parse(index, phrase, attribute) for phrase in re.split(r"\s\|\s", query)]
+    found = [_find(index, slots, monitor) for slots in phrases if slots]
+    hits = _inside(_united(found or [_no_hits()]), index.token_bounds)
     # Of alternatives that match at one place, the shortest is the hit.
     return hits.where(np.diff(hits.starts, prepend=-1) > 0)
 

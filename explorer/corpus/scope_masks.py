@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms.arrays import Floats, Mask, segment_of
-from explorer.algorithms.strings import among, as_numpy, strings
+from explorer.algorithms.strings import among, as_numpy
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import tidy, tidy_all
@@ -55,9 +55,10 @@ def _passing(field: Field, values: pa.Array, scope: Values | Range | Compare) ->
     if field.kind == "text":
         if not isinstance(scope, Values):
             raise ExplorerError(f"The field “{field.name}” holds text, so it has no ranges.")
+        if field.name == "id" and (exact := among(values, scope.values)).any():
+            return exact
         # Typed by hand, a value may differ unseen from the stored one in how it encodes accents.
-        exact = among(values, scope.values)
-        return exact if exact.any() else among(tidy_all(values), strings(map(tidy, scope.values)))
+        return among(tidy_all(values), map(tidy, scope.values))
     numbers = numbers_of(field, values)
     if isinstance(scope, Compare):
         low, high = _span(field, scope.value)

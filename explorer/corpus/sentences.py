@@ -101,6 +101,8 @@ def _past_closers(near: _Neighbours, stops: Ints) -> Ints:
         places = following[open_rows]
         closes = near.are(places, _CLOSERS) & near.touch_previous(places)
         closes |= near.are(places, _SPACED_CLOSERS) & ~near.touch_previous(places + 1)
+        # These close a German quotation, and open a Chinese one.
+        closes &= ~(near.are(places, "“‘") & near.are(stops[open_rows], _UNSPACED_STOPS))
         open_rows = open_rows[closes]
         following[open_rows] += 1
     return following

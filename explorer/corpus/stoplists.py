@@ -6,7 +6,7 @@ from explorer.errors import ExplorerError
 
 # bm25s has the short lists of function words that NLTK uses. Stopwords ISO covers many more
 # languages, but its lists for these ones take in content words such as "computer" and "world".
-_SHORT_LISTS = {
+SHORT_LISTS = {
     "en": "EN_PLUS",
     "de": "GERMAN",
     "nl": "DUTCH",
@@ -23,10 +23,10 @@ _SHORT_LISTS = {
 
 
 def stop_list(language: str) -> list[str]:
-    if language in _SHORT_LISTS:
+    if language in SHORT_LISTS:
         from bm25s import stopwords
 
-        words = list(getattr(stopwords, f"STOPWORDS_{_SHORT_LISTS[language]}"))
+        words = list(getattr(stopwords, f"STOPWORDS_{SHORT_LISTS[language]}"))
         return words + _with_apostrophes(words, language)
     import stopwordsiso
 

@@ -53,6 +53,7 @@ class Reader(QFrame):
         self.fields.setMinimumWidth(1)
         self.text = with_role(QPlainTextEdit(readOnly=True), "reader")
         self.text.setAccessibleName("Document text")
+        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.document().setDocumentMargin(0)
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.text.customContextMenuRequested.connect(self._show_menu)

@@ -17,7 +17,7 @@ from explorer.gui.session import Session
 from explorer.gui.theme import Theme
 from explorer.gui.top_bar import TopBar
 from explorer.gui.widgets.basics import (
-    STRETCH,
+    Line,
     clear,
     column,
     frame,
@@ -74,9 +74,12 @@ class Workspace(QWidget):
             "Export", lambda menu: self.page.fill_export_menu(menu), glyph="export"
         )
         self._title, self._tabs, self._stack = label(role="title"), row(), QStackedWidget()
+        self.headline = Line(role="muted")
         # The reader may squeeze a panel; the panel never pushes the window wider.
         self._stack.setMinimumWidth(420)
-        header = row(self.back, self._title, 10, self._tabs, STRETCH, self.export, spacing=4)
+        header = row(
+            self.back, self._title, 10, self._tabs, 8, self.headline, self.export, spacing=4
+        )
         parts = (header, self._stack, self.selection_bar)
         layout = column(*parts, margins=(16, 12, 16, 8), spacing=10, growing=self._stack)
         return frame(layout, "surface")
@@ -89,6 +92,7 @@ class Workspace(QWidget):
         if name not in self._pages:
             page = self._pages[name] = PAGES[name][1](self.session)
             self._stack.addWidget(page)
+            page.settled.connect(self._show_headline)
             if name == Concordance.name:
                 page.parameters_changed.connect(self._show_query)
                 self._show_query()
@@ -115,6 +119,10 @@ class Workspace(QWidget):
             self.tabs.setVisible(len(panel.pages) > 1)
         self.tabs.show_choice(name)
         self._stack.setCurrentWidget(self.page)
+        self._show_headline()
+
+    def _show_headline(self) -> None:
+        self.headline.say(self.page.headline(self.page.shown[1]) if self.page.shown else "")
 
     def _go_to(self, request: Request) -> None:
         # Hidden meanwhile, so that no page starts on a question that is half changed.

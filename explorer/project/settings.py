@@ -8,7 +8,6 @@ from typing import Any
 
 from explorer.files import read_json, write_json
 
-
 # One thread keeps writes in order and the disk's delays away from the window.
 _writer = ThreadPoolExecutor(1, "settings")
 

@@ -1,11 +1,13 @@
 """What the reader shows: one page of a document."""
 
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.arrays import Bytes, Ints
+from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Context
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.index import Index
@@ -16,6 +18,8 @@ from explorer.tasks.base import Task
 # Laying out more text at once would stall the window.
 PAGE_TOKENS = 1500
 _LONGEST_PAGE = 40_000
+_NARROWEST_PROSE = 56  # lines of verse are shorter
+_LINE = re.compile(rb"([ \t]*)((?:[^\n]*[^\s])?)[ \t\r]*(?:\n|$)")
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,33 @@ class Page:
     hits: list[int]
 
 
-def _utf16_offsets(data: Bytes, offsets: Ints) -> Ints:
-    units = ((data & 0xC0) != 0x80).astype(np.int64) + (data >= 0xF0)
-    return np.append(0, np.cumsum(units))[offsets.clip(0, len(data))]
+def _wrapped_breaks(data: bytes) -> list[tuple[int, int]]:
+    """In prose that was wrapped at a fixed width, the breaks that are no end of a paragraph."""
+    lines = [line for line in _LINE.finditer(data) if line[2]]
+    lengths = np.array([len(line[2].decode()) for line in lines])
+    if len(lines) < 3 or not _NARROWEST_PROSE <= (width := np.percentile(lengths, 75)) <= 100:
+        return []
+    indent = min(len(line[1]) for line in lines[1:])
+    return [
+        (line.end(2), following.start(2))
+        for (line, following), length in zip(pairwise(lines), lengths, strict=False)
+        if following.start() == line.end()
+        and len(following[1]) <= indent
+        and not line[2].isupper()
+        and (length > 0.7 * width or following[2][:1].islower())
+    ]
+
+
+def _flowed(data: bytes, offsets: Ints) -> tuple[str, Ints]:
+    """The text for a narrow reader, and byte offsets as UTF-16 offsets in it."""
+    values = np.frombuffer(data, np.uint8).copy()
+    kept = np.ones(len(values), bool)
+    kept[:-1] = (values[:-1] != 13) | (values[1:] != 10)  # Qt makes one break of CR LF
+    for start, end in _wrapped_breaks(data):
+        values[start], kept[start], kept[start + 1 : end] = 32, True, False
+    units = (((values & 0xC0) != 0x80).astype(np.int64) + (values >= 0xF0)) * kept
+    places = np.append(0, np.cumsum(units))[offsets.clip(0, len(values))]
+    return values[kept].tobytes().decode(), places
 
 
 def _page_starts(index: Index, document: int) -> Ints:
@@ -71,9 +99,9 @@ class ReadPage(Task):
         hits, _ = (self.marking or Concordance()).hits(Input(corpus, rows), context)
         ranges = np.stack([index.starts_of(hits.starts), index.ends_of(hits.ends - 1)], axis=1)
         on_page = (ranges[:, 1] > start) & (ranges[:, 0] < end)
-        # Qt makes one break of CR LF, which would shift every later mark.
-        data = np.frombuffer((text := text.replace("\r\n", " \n")).encode(), np.uint8)
-        marks = [(a, b) for a, b in _utf16_offsets(data, ranges[on_page] - start).tolist()]
+        data = text.encode()
+        text, places = _flowed(data, ranges[on_page] - start)
+        marks = [(a, b) for a, b in places.tolist()]
         current = np.flatnonzero(hits.starts[on_page] == self.position)
         return Page(
             self.document,

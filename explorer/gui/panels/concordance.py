@@ -14,7 +14,7 @@ from explorer.analyses.results import Result
 from explorer.errors import counted, listing
 from explorer.gui.panels.page import Exportable, Page
 from explorer.gui.session import Focus
-from explorer.gui.widgets.basics import Line, row
+from explorer.gui.widgets.basics import STRETCH, row
 from explorer.gui.widgets.cells import CellPainter
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.table_model import LEFT, RIGHT
@@ -83,16 +83,12 @@ class ConcordancePage(Page):
         self.table.setItemDelegate(self._painter)
         self.table.rows_selected.connect(self._select)
         self.table.row_visited.connect(self._read)
-        self.summary = Line()
         more = form.more("context", "stemmer", "keep_case")
-        controls = row(
-            self.summary, form.labelled("attribute", "Match"), form.labelled("sort"), more
-        )
+        controls = row(form.labelled("sort"), form.labelled("attribute", "Match"), STRETCH, more)
         return controls, self.table
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         search = Concordance.like(request.analysis)
-        self.summary.say("")
         if not (wanted := search.query.strip() or listing(search.item)):
             return "Search for a word or phrase", (
                 "Type in the search box above, or click any count. "
@@ -105,14 +101,12 @@ class ConcordancePage(Page):
             )
         return None
 
+    def headline(self, result: Result) -> str:
+        hits, rate, documents = (result["summary"].value(n, 0) for n in result["summary"].names)
+        found = f"{counted(hits, 'hit')} in {counted(documents, 'document')}"
+        return f"{found}  ·  {rate:,.1f} per million words" if rate else found
+
     def draw(self, request: Request, result: Result) -> None:
-        (found,) = result["summary"].rows()
-        hits, documents = counted(found["hits"], "hit"), counted(found["documents"], "document")
-        self.summary.say(f"{hits} in {documents}")
-        rate = (
-            [f"{found['per_million']:,.1f} hits per million words."] if found["per_million"] else []
-        )
-        self.notes.say("  ".join([*rate, *result.notes]))
         self._painter.keys = SortKeys(request)
         self.table.show_table(request, result, "lines")
         self.table.rows.alignments[1:3] = [RIGHT, _CENTRE]

@@ -6,12 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.algorithms.arrays import Ints
-from explorer.analyses.base import Request
+from explorer.analyses.base import Analysis, Request
 from explorer.analyses.compare_frequencies import CompareFrequencies
 from explorer.analyses.conditional_frequency import ConditionalFrequency
 from explorer.analyses.frequency import Frequency, Listing
 from explorer.analyses.results import Result
 from explorer.charts.options import View
+from explorer.corpus.stoplists import SHORT_LISTS
 from explorer.errors import counted
 from explorer.gui.panels.page import Exportable, Page, side_by_side
 from explorer.gui.session import Selection
@@ -48,7 +49,9 @@ class _ListPage(Page):
     def draw(self, request: Request, result: Result) -> None:
         self.table.show_table(request, result, "frequency")
         self.chart.show_chart(request, result, View())
-        self.notes.say("  ".join([f"{counted(len(result['frequency']), 'row')}.", *result.notes]))
+
+    def headline(self, result: Result) -> str:
+        return counted(len(result["frequency"]), "row")
 
     def _select(self, rows: Ints) -> None:
         if self.shown is None or not isinstance(listing := self.shown[0].analysis, Listing):
@@ -94,6 +97,11 @@ class ByFieldPage(Page):
     analysis = ConditionalFrequency
     title = "By field"
 
+    def initial(self) -> Analysis:
+        # The most frequent words say little about a group unless function words are left out.
+        language = self.session.corpus.language
+        return ConditionalFrequency(stopwords=language if language in SHORT_LISTS else "")
+
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
         self.kind = Tabs({"heat-map": "Heat map", "trend": "Trend"})
@@ -102,7 +110,7 @@ class ByFieldPage(Page):
         self.measure.show_choice(self.option("measure", ""))
         self.measure.chosen.connect(partial(self.set_option, "measure"))
         self.period = frame(form.labelled("period"))
-        self.table, self.chart = ResultTable(self.session, ["group"]), ChartView(self.session)
+        self.table, self.chart = ResultTable(self.session), ChartView(self.session)
         controls = row(
             form.labelled("field"),
             self.period,

@@ -54,6 +54,7 @@ class Page(QWidget):
     title: ClassVar[str]
     needs_documents: ClassVar[bool] = True
     parameters_changed = Signal()
+    settled = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -86,6 +87,10 @@ class Page(QWidget):
 
     def exportable(self) -> list[Exportable]:
         raise NotImplementedError
+
+    def headline(self, result: Result) -> str:
+        """The result's size, shown beside the panel's title."""
+        return ""
 
     def initial(self) -> Analysis:
         return self.analysis()
@@ -170,6 +175,7 @@ class Page(QWidget):
         self._veil.hide()
         self._stack.setCurrentWidget(widget)
         self.notes.say(notes)
+        self.settled.emit()
 
     def _say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
         self.shown = None

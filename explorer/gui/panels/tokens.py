@@ -22,6 +22,7 @@ class TokensPage(Page):
         self.stems = ResultTable(self.session, ["token", "norm", *STEMMERS])
         self.form.widget("pattern").setFixedWidth(130)
         controls = row(self.form.widget("text", "Type a sentence"), self.form.labelled("pattern"))
+        controls.setStretch(0, 1)
         left = frame(column(label("Tokenizers", "heading"), self.tokens, spacing=6))
         right = frame(column(label("Stemmers", "heading"), self.stems, spacing=6))
         return controls, side_by_side(left, right, (6, 5))

@@ -1,0 +1,38 @@
+"""Opens each sample in the installed program's window, and waits for every page's result."""
+
+import time
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+import explorer
+from explorer.gui.application import prepare
+from explorer.gui.main_window import MainWindow
+from explorer.gui.panels.registry import PAGES
+from explorer.tasks.opening import OpenSample
+
+
+def settle(window: MainWindow) -> None:
+    deadline = time.monotonic() + 120
+    while window.jobs.active:
+        assert time.monotonic() < deadline, "a job did not end"
+        QApplication.processEvents()
+        time.sleep(0.01)
+
+
+if __name__ == "__main__":
+    assert not Path(explorer.__file__).is_relative_to(Path(__file__).parents[1])
+    prepare(application := QApplication([]))
+    window = MainWindow(application)
+    window.show()
+    for sample in ("news", "town"):
+        window.open(OpenSample(sample))
+        settle(window)
+        assert window.workspace.page.shown, sample
+    window.workspace.top_bar.searched.emit("sea")
+    for name in PAGES:
+        window.workspace.show_page(name)
+        settle(window)
+        assert window.workspace.page.shown, name
+    window.close()
+    print(f"{len(PAGES)} pages drew a result")

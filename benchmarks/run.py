@@ -1,0 +1,15 @@
+"""Runs every benchmark. Usage: run.py FOLDER, which holds mixed.jsonl and mixed-x10.jsonl."""
+
+import sys
+from pathlib import Path
+
+import counts
+import files
+import window
+from measuring import Report
+
+if __name__ == "__main__":
+    report = Report()
+    for benchmark in (counts, files, window):
+        benchmark.compare(Path(sys.argv[1]), report)
+    raise SystemExit(report.missed > 0)

@@ -1,0 +1,52 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.algorithms import arrays
+from explorer.algorithms.strings import on_one_line, slices, strings
+
+LENGTHS = st.lists(st.integers(0, 6), max_size=12)
+
+
+@given(LENGTHS, st.integers(1, 9))
+def test_segments_agree_with_lists(lengths, size):
+    bounds = arrays.bounds_of(np.array(lengths, int))
+    owners = [number for number, length in enumerate(lengths) for _ in range(length)]
+    shards = arrays.even_shards(len(owners), size)
+    assert [n for s in shards for n in arrays.segment_numbers(bounds, s.start, s.stop)] == owners
+    assert arrays.segment_sums(np.ones(len(owners), bool), bounds).tolist() == lengths
+    covered = [n for s in arrays.segment_shards(bounds, size) for n in range(s.start, s.stop)]
+    assert covered == list(range(len(lengths)))
+
+
+@pytest.mark.parametrize("highest", [3, 2**20, 2**40])
+def test_order_by_agrees_with_lexsort(highest):
+    random = np.random.default_rng(1)
+    keys = [random.choice(random.integers(0, highest, 4), 500) for _ in range(5)]
+    assert arrays.order_by(keys).tolist() == np.lexsort(keys[::-1]).tolist()
+
+
+@given(st.lists(st.integers(0, 5)))
+def test_descending_order_is_stable(counts):
+    expected = sorted(range(len(counts)), key=lambda place: -counts[place])
+    assert arrays.descending_order(np.array(counts, int)).tolist() == expected
+
+
+@given(st.lists(st.tuples(st.integers(0, 10), st.integers(0, 10)).map(sorted)))
+def test_slices_may_overlap_and_run_backwards(ranges):
+    starts, ends = np.array(ranges, int).reshape(-1, 2).T
+    found = slices(np.frombuffer(b"0123456789", np.uint8), starts, ends)
+    assert found.to_pylist() == ["0123456789"[a:b] for a, b in ranges]
+
+
+def test_a_slice_outside_the_text_is_refused():
+    with pytest.raises(IndexError):
+        slices(np.zeros(4, np.uint8), np.array([2]), np.array([5]))
+
+
+@given(st.lists(st.text("aé \n\t\r")))
+def test_on_one_line(texts):
+    assert on_one_line(strings(texts)).to_pylist() == [re.sub(r"\s+", " ", t) for t in texts]

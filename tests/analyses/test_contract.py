@@ -1,0 +1,143 @@
+"""What every analysis in the registry must do."""
+
+import json
+import shlex
+
+import pytest
+
+from explorer import ExplorerError, open_corpus
+from explorer.analyses.base import Cell, Request
+from explorer.analyses.registry import ANALYSES
+from explorer.charts.catalogue import CHARTS
+from explorer.cli import main
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.engine.recipes import as_command, as_python
+from explorer.engine.runner import Runner
+from explorer.errors import Cancelled
+from explorer.monitor import Monitor
+from explorer.tasks.opening import describe
+
+# Values that differ from the defaults, and that a shell or an option parser might trip on.
+PARAMETERS = {
+    "statistics": {"keep_case": True},
+    "compare-groups": {"field": "date", "period": "year"},
+    "documents": {"measures": True},
+    "field-values": {"field": "date"},
+    "frequency": {"n": 2, "filter": "*e *", "stopwords": "fr"},
+    "compare-frequencies": {
+        "against": 'contains "won\'t" or subject = council',
+        "attribute": "stem",
+    },
+    "conditional-frequency": {"word": ["sea wall", "-$x;'"], "field": "date"},
+    "concordance": {"query": "the sea|wind", "sort": ["L1", "match"]},
+    "tokens": {"text": '--a "b" `c` $(d)\nend'},
+}
+every_analysis = pytest.mark.parametrize("name", ANALYSES)
+
+
+def tables(answer):
+    rows = {name: table.rows() for name, table in answer.tables.items()}
+    return json.loads(json.dumps(rows, default=str))
+
+
+@every_analysis
+@pytest.mark.parametrize("where", ["subject = nothing", "date = 2021-01-12"])
+def test_an_empty_scope_and_one_document_give_the_same_columns(town, name, where):
+    usual, narrow = (town.run(name, where=w, **PARAMETERS[name]) for w in (None, where))
+    assert {n: t.names for n, t in narrow.tables.items()} == {
+        n: t.names for n, t in usual.tables.items()
+    }
+    assert tables(narrow).keys() == usual.tables.keys()
+    assert narrow.result.documents == town.count(where) <= 1
+
+
+@every_analysis
+@pytest.mark.parametrize("texts", [[], [""], ["?!"]])
+def test_a_corpus_without_words_gives_a_result_or_a_reason(corpus_of, name, texts):
+    try:
+        outcome = tables(corpus_of(*texts).run(name))
+    except ExplorerError as error:
+        outcome = str(error)
+        assert "no fields" in outcome or "no rest" in outcome
+    assert outcome
+
+
+@every_analysis
+def test_cancelling_at_any_point_caches_nothing_half_done(town, name):
+    class CancelAfter(Monitor):
+        checks = float("inf")
+
+        def check(self):
+            self.checks -= 1
+            if self.checks < 0:
+                raise Cancelled
+
+    corpus = open_corpus(town.ref.folder, monitor=(monitor := CancelAfter()))
+    cancelled, answer = 0, None
+    while answer is None:
+        monitor.checks = cancelled
+        try:
+            answer = corpus.run(name, **PARAMETERS[name])
+        except Cancelled:
+            cancelled += 1
+    assert cancelled
+    assert tables(answer) == tables(town.run(name, cache=False, **PARAMETERS[name]))
+
+
+@every_analysis
+def test_the_same_seed_gives_the_same_result_on_any_number_of_cores(town, name):
+    first, second = (
+        open_corpus(town.ref.folder, monitor=Monitor(threads)).run(
+            name, cache=False, seed=7, **PARAMETERS[name]
+        )
+        for threads in (1, 4)
+    )
+    assert tables(first) == tables(second)
+
+
+@every_analysis
+def test_every_table_and_chart_exports(town, name, tmp_path, qapp):
+    answer = town.run(name, **PARAMETERS[name])
+    for table, rows in tables(answer).items():
+        answer.export(tmp_path / "table.json", table)
+        assert json.loads((tmp_path / "table.json").read_bytes()) == rows != []
+    for chart in CHARTS.get(name, ()):
+        answer.export(tmp_path / "chart.svg", chart=chart, title=f"The {chart}")
+        assert f">The {chart}</text>" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
+
+
+@every_analysis
+@pytest.mark.parametrize("where", ["subject in (harbour, weather)", "not date < 2022"])
+def test_the_copied_command_and_script_give_the_same_tables(town, name, where, capsys):
+    request = Request(town.ref, parse_scope(where), ANALYSES[name].of(PARAMETERS[name]))
+    expected = tables(town.run(name, where=where, cache=False, **PARAMETERS[name]))
+    command = shlex.split(as_command(request, describe(town.ref), windows=False))
+    assert main([*command[1:], "--format", "json"]) == 0
+    assert json.loads(capsys.readouterr().out) == expected
+    exec(as_python(request, describe(town.ref)), script := {})
+    assert tables(script["result"]) == expected
+
+
+@pytest.mark.parametrize("name", ["frequency", "compare-frequencies", "conditional-frequency"])
+@pytest.mark.parametrize("where", ["all", "date > 2022"])
+def test_a_count_leads_to_as_many_lines(town, name, where):
+    runner = Runner(Monitor(), None)
+    request = Request(town.ref, parse_scope(where), ANALYSES[name](attribute="stem"))
+    result = runner.answer(request)
+    table_name, table = next(iter(result.tables.items()))
+    links = [c.name for c in table.columns.values() if c.link and c.digits is None]
+    for link in set(links) - {"range"}:
+        for row in range(4):
+            lines = runner.answer(request.evidence(Cell(result, table_name, row, link)))["lines"]
+            assert len(lines) == table.value(link, row)
+
+
+@pytest.mark.parametrize("name", ["statistics", "compare-groups", "documents"])
+def test_a_measure_leads_to_as_many_rows(town, name):
+    runner = Runner(Monitor(), None)
+    request = Request(town.ref, parse_scope("date > 2021"), ANALYSES[name].of(PARAMETERS[name]))
+    result = runner.answer(request)
+    table_name, table = next(iter(result.tables.items()))
+    for measure in {"documents", "types", "hapaxes"} & set(table.names):
+        behind = runner.answer(request.evidence(Cell(result, table_name, 0, measure)))
+        assert len(next(iter(behind.tables.values()))) == table.value(measure, 0)

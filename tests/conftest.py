@@ -1,0 +1,75 @@
+import itertools
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from explorer import open_corpus
+from explorer.project.samples import sample_source
+
+if sys.platform == "linux":
+    os.environ["QT_QPA_PLATFORM"] = os.environ.get("TEST_QT_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CORPUS_EXPLORER_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("../shared/data is missing")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def corpora(shared_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpora")
+    subprocess.run([sys.executable, shared_data / "make_corpora.py", folder], check=True)
+    return folder
+
+
+@pytest.fixture
+def source_of(tmp_path):
+    """Writes a JSON Lines file of texts, with a list of values for each field."""
+    numbers = itertools.count()
+
+    def write(*texts, name=None, **fields):
+        path = tmp_path / (name or f"texts{next(numbers)}.jsonl")
+        columns = {"text": texts, **fields}
+        rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def corpus_of(source_of):
+    def make(*texts, options=None, **fields):
+        return open_corpus(source_of(*texts, **fields), **{"language": "en", **(options or {})})
+
+    return make
+
+
+@pytest.fixture
+def town():
+    return open_corpus(sample_source("town"), language="en")

@@ -1,0 +1,65 @@
+import pytest
+from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
+
+from explorer import ExplorerError, open_corpus
+from explorer.algorithms.strings import strings
+from explorer.corpus.stemmers import stem_all
+from tests.support import counts
+
+GERMAN = "Am 3. Mai sind wir mit den Kindern an den See gefahren. Die Häuser dort waren alt."
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", GERMAN),
+        ("fr", "Nous avons marché le long de la rivière jusqu’à la tombée de la nuit."),
+        ("ru", "Вчера мы долго гуляли по старому городу и пили чай."),
+        ("zh", "今天天气很好，我们一起去公园散步吧。"),
+        ("en", "Der See"),
+        ("en", "12 13 55 1990 3.14 22 1,000 77 88 99 100 101 102 103"),
+    ],
+)
+def test_the_language_is_found_or_taken_as_english(source_of, language, text):
+    assert open_corpus(source_of(text)).language == language
+
+
+def test_the_language_can_change_without_the_source(source_of):
+    source = source_of(GERMAN)
+    corpus = open_corpus(source)
+    source.unlink()
+    english = open_corpus(corpus.ref.folder, language="English")
+    sentences = [c.run("statistics")["summary"].value("sentences", 0) for c in (corpus, english)]
+    assert sentences == [2, 3]
+    assert "haus" in counts(corpus, attribute="stem")
+    assert "haus" not in counts(english, attribute="stem")
+
+
+def test_stems_agree_with_nltk():
+    words = ["running", "generously", "ponies", "caresses", "relational", "maximum", "happily"]
+    porter = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM)
+    peers = {
+        "porter": porter,
+        "snowball": SnowballStemmer("english"),
+        "lancaster": LancasterStemmer(),
+    }
+    for name, peer in peers.items():
+        assert stem_all(strings(words), name, "en").to_pylist() == list(map(peer.stem, words))
+
+
+def test_a_language_without_a_stemmer_is_named(corpus_of):
+    with pytest.raises(ExplorerError, match="Chinese"):
+        counts(corpus_of("好", options={"language": "zh"}), attribute="stem")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "kept"),
+    [
+        ("en", "I can't, he won't; she'll've the World's computer", {"world", "computer"}),
+        ("fr", "L’eau qu'il a d'un puits", {"eau", "a", "puits"}),
+        ("de", "Die Häuser und der See", {"häuser", "see"}),
+        ("pl", "kot i pies", {"kot", "pies"}),
+    ],
+)
+def test_built_in_stop_lists(corpus_of, language, text, kept):
+    assert counts(corpus_of(text), stopwords=language).keys() == kept

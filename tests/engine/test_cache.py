@@ -1,0 +1,64 @@
+import pytest
+
+from explorer.engine import cache
+from explorer.engine.recipes import _for_powershell
+from tests.support import column, counts
+
+
+def stamp(answer):
+    return answer.result.stored_at, answer.result.stored_at.stat().st_ino
+
+
+def test_a_result_is_dropped_only_when_a_field_that_it_read_is_edited(town):
+    town.set_field("mine", "a", where="subject = market")
+    grouped, listed = town.run("compare-groups", field="mine"), town.run("frequency")
+    before = stamp(grouped), stamp(listed)
+    town.set_field("other", "x")
+    assert stamp(town.run("compare-groups", field="mine")) == before[0]
+    town.set_field("mine", "b", where="subject = weather")
+    assert column(town.run("compare-groups", field="mine")["groups"], "group") == ["a", "b", None]
+    assert column(grouped["groups"], "group") == ["a", None]
+    assert stamp(town.run("frequency")) == before[1]
+
+
+def test_a_new_field_shows_in_the_documents(town):
+    assert "mine" not in town.run("documents")["documents"].names
+    town.set_field("mine", "a")
+    assert "mine" in town.run("documents")["documents"].names
+
+
+def test_scopes_follow_the_fields_and_saved_scopes_that_they_name(corpus_of):
+    corpus = corpus_of("fox", "hen", "owl")
+    for document, word in (("2", "hen"), ("3", "owl")):
+        corpus.set_field("mine", None)
+        corpus.set_field("mine", "yes", where={"id": document})
+        corpus.save_scope("kept", {"id": document})
+        assert counts(corpus, where="mine = yes") == {word: 1}
+        for against in ("mine = yes", "saved kept"):
+            table = corpus.run("compare-frequencies", where="id = 1", against=against)["frequency"]
+            assert column(table, "item") == ["fox", word]
+
+
+@pytest.mark.parametrize("damage", [b"", b"not a result at all"])
+def test_a_damaged_entry_is_computed_again(corpus_of, damage):
+    corpus = corpus_of("fox")
+    path = corpus.run("frequency").result.stored_at
+    path.unlink()
+    path.write_bytes(damage)
+    assert counts(corpus) == {"fox": 1}
+
+
+def test_results_come_even_if_the_cache_cannot_be_written(corpus_of, home):
+    (home / "cache").write_text("a file in the way")
+    assert counts(corpus_of("fox")) == {"fox": 1}
+
+
+def test_the_cache_keeps_to_its_limit(town, home, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_FILES", 4)
+    for limit in range(1, 12):
+        town.run("concordance", query="the", limit=limit)
+    assert 0 < len(list((home / "cache").iterdir())) <= 5
+
+
+def test_powershell_quoting():
+    assert _for_powershell("it's ‘$x’") == "'it''s ‘‘$x’’'"

@@ -1,0 +1,125 @@
+"""A real window with real workers, driven by mouse and keyboard."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from explorer.gui.application import prepare
+from explorer.gui.main_window import MainWindow
+
+
+class Driver:
+    def __init__(self, qtbot, application):
+        self.qtbot, self._application = qtbot, application
+        self.start()
+
+    def start(self):
+        self.window = MainWindow(self._application)
+        self.window.show()
+        self.restored_height = self.window.height()
+        self.window.resize(1280, 720)
+        self.qtbot.waitExposed(self.window)
+
+    def quit(self):
+        self.settle()
+        self.window.close()
+        self.window.deleteLater()
+
+    @property
+    def workspace(self):
+        return self.window.workspace
+
+    @property
+    def page(self):
+        return self.workspace.page
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+    def settle(self):
+        for _ in range(2):
+            self.qtbot.wait(50)
+            self.until(
+                lambda: not (self.window.jobs.active or (self.workspace and self.page.is_busy))
+            )
+
+    def click(self, widget, point=None, modifier=Qt.KeyboardModifier.NoModifier):
+        assert widget.isVisible()
+        where = widget.rect().center() if point is None else point
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, modifier, where)
+        self.settle()
+
+    def type(self, line, text, *, enter=False):
+        line.selectAll()
+        self.qtbot.keyClicks(line, text)
+        if enter:
+            self.qtbot.keyClick(line, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, combo, text):
+        place = combo.findText(text)
+        assert place >= 0
+        combo.setCurrentIndex(place)
+        combo.activated.emit(place)
+        self.settle()
+
+    def open(self, path):
+        self.window.open_paths([path])
+        self.settle()
+
+    def go(self, panel, tab=None):
+        self.click(self.workspace.navigation.buttons[panel])
+        if tab:
+            self.click(self.workspace.tabs.buttons[tab])
+        return self.page
+
+    def search(self, query):
+        self.type(self.workspace.top_bar.search, query, enter=True)
+
+    def click_cell(self, row, name, modifier=Qt.KeyboardModifier.NoModifier):
+        table = self.page.table
+        index = table.rows.index(row, [column.name for column in table.rows.columns].index(name))
+        table.scrollTo(index)
+        self.click(table.viewport(), table.visualRect(index).center(), modifier)
+
+    def column(self, name):
+        model = self.page.table.rows
+        return [model.value(row, name) for row in range(model.rowCount())]
+
+    def menu(self, button, text):
+        button.menu().aboutToShow.emit()
+        next(action for action in button.menu().actions() if action.text() == text).trigger()
+        self.settle()
+
+    def shown(self, kind):
+        (widget,) = [
+            w for w in QApplication.topLevelWidgets() if isinstance(w, kind) and w.isVisible()
+        ]
+        return widget
+
+    def name_file(self, path):
+        dialog = self.shown(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    prepare(qapp)
+    return qapp
+
+
+@pytest.fixture
+def user(qtbot, application):
+    driver = Driver(qtbot, application)
+    yield driver
+    driver.window.jobs.close()
+    driver.quit()
+
+
+@pytest.fixture
+def in_town(user):
+    user.click(user.window.start.samples["town"])
+    return user

@@ -1,0 +1,157 @@
+import csv
+import shlex
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QComboBox
+
+from explorer import open_corpus
+from explorer.analyses import columns
+from explorer.cli import main
+from explorer.gui.dialogs.export_chart import ExportChartDialog
+from explorer.gui.panels.registry import PAGES
+from tests.support import counts
+
+
+def test_from_a_word_to_its_lines_to_an_exported_chart(user, corpora, tmp_path):
+    user.open(corpora / "reuters8.csv")
+    assert user.page.figures[columns.DOCUMENTS].text() == "7,690"
+    page = user.go("Frequency")
+    user.type(page.form.widget("filter"), "opec")
+    count = user.column("count")[0]
+    user.click_cell(0, "count")
+    assert user.workspace.headline.text().startswith(f"{count} hits")
+    assert {match.lower() for match in user.column("match")} == {"opec"}
+    user.click_cell(5, "right")
+    reader = user.workspace.reader
+    assert reader.title.text() == user.column("id")[5]
+    assert {mark.cursor.selectedText().lower() for mark in reader.text.extraSelections()} == {
+        "opec"
+    }
+    after = reader.text.toPlainText()[reader.page.current[1] :]
+    assert after.split()[:2] == user.column("right")[5].split()[:2]
+
+    user.click(user.workspace.back)
+    user.window.choose_theme("dark")
+    user.menu(user.workspace.export, "Chart…")
+    dialog = user.shown(ExportChartDialog)
+    user.until(lambda: not dialog.preview.pixmap().isNull())
+    user.choose(dialog.form.widget("unit"), "inches")
+    assert dialog.form.widget("width").value() == 6.3
+    dialog.form.widget("dpi").setValue(100)
+    user.click(dialog.primary)
+    user.name_file(tmp_path / "opec")
+    pixels = np.array(Image.open(tmp_path / "opec.png"))
+    assert pixels.shape == (394, 630, 3)
+    assert (pixels[0, 0] == 255).all()
+    assert (pixels == (0, 114, 178)).all(axis=2).sum() > 1000
+
+
+def test_every_page_opens_with_a_result_and_fits_the_smallest_window(in_town):
+    in_town.search("sea")
+    in_town.click_cell(0, "match")
+    for name in PAGES:
+        in_town.workspace.show_page(name)
+        in_town.settle()
+        assert in_town.page.shown, name
+        assert in_town.page.minimumSizeHint().width() <= in_town.page.width(), name
+    assert in_town.window.size().toTuple() == (1280, 720)
+
+
+def test_a_tile_and_a_bar_lead_to_their_evidence(in_town):
+    figure = in_town.page.figures[columns.HAPAXES]
+    in_town.click(figure.parent())
+    assert in_town.column("count") == [1] * int(figure.text())
+    in_town.click(in_town.page.form.widget("hapaxes"), QPoint(6, 8))
+    word, count = in_town.column("item")[2], in_town.column("count")[2]
+    canvas = in_town.page.chart.canvas
+    in_town.click(canvas.viewport(), canvas.mapFromScene(canvas.drawing.scene_point(count / 2, 2)))
+    assert [match.lower() for match in in_town.column("match")] == [word] * count
+
+
+def test_a_cell_of_words_by_field_narrows_the_scope_and_back_restores_it(in_town):
+    page = in_town.go("Frequency", "conditional-frequency")
+    in_town.type(page.form.widget("word"), "flood, sea wall")
+    in_town.choose(page.form.widget("period"), "Year")
+    in_town.click(page.measure.buttons["count"])
+    assert type(page.chart.chart).__name__ == "Lines"
+    count = in_town.column("sea wall")[1]
+    in_town.click_cell(1, "sea wall")
+    assert (str(in_town.workspace.session.scope), len(in_town.column("match"))) == (
+        "date = 2022",
+        count,
+    )
+    in_town.click(in_town.workspace.back)
+    assert (in_town.page, in_town.column("group")) == (page, ["2021", "2022", "2023", "2024"])
+
+
+def test_the_latest_query_wins(in_town):
+    for query in ("the", "a*", "herring"):
+        in_town.workspace.top_bar.searched.emit(query)
+    in_town.settle()
+    assert set(in_town.column("match")) == {"herring"}
+
+
+def test_sorting_the_lines_and_stepping_through_hits(in_town):
+    in_town.search("wall")
+    in_town.choose(in_town.page.form.widget("sort").findChildren(QComboBox)[0], "1 left")
+    before = [left.split()[-1].lower() for left in in_town.column("left")]
+    assert before == sorted(before)
+    in_town.click_cell(0, "id")
+    reader = in_town.workspace.reader
+    seen = set()
+    for _ in reader.page.hits:
+        in_town.click(reader.hits.forward)
+        seen.add(reader.page.current)
+    assert seen == set(reader.page.marks)
+
+
+def test_documents_sort_and_export_as_the_original_rows(in_town, tmp_path):
+    table = in_town.go("Documents").table
+    header, place = table.horizontalHeader(), [c.name for c in table.rows.columns].index("words")
+    in_town.click(header.viewport(), QPoint(header.sectionViewportPosition(place) + 20, 8))
+    assert in_town.column("words") == sorted(in_town.column("words"), reverse=True)
+    in_town.menu(in_town.workspace.export, "Original rows with my fields…")
+    in_town.name_file(tmp_path / "rows.csv")
+    with (tmp_path / "rows.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["id"] for row in rows] == in_town.column("id")
+    with in_town.workspace.session.corpus.address[0].open(encoding="utf-8", newline="") as file:
+        assert sorted(rows, key=lambda row: row["date"]) == list(csv.DictReader(file))
+
+
+def test_copying_rows_and_the_command(in_town, capsys):
+    page = in_town.go("Frequency")
+    page.form.widget("n").setValue(2)
+    in_town.choose(page.form.widget("stopwords"), "English")
+    in_town.click_cell(0, "item")
+    in_town.qtbot.keyClick(page.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    in_town.settle()
+    copied = QApplication.clipboard().text().splitlines()
+    assert copied[1].startswith("sea wall\t")
+    in_town.menu(in_town.workspace.export, "Copy as command")
+    assert main([*shlex.split(QApplication.clipboard().text())[1:], "--format", "tsv"]) == 0
+    assert capsys.readouterr().out.splitlines()[:2] == copied
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_theme_reaches_tables_and_charts(in_town, theme):
+    page = in_town.go("Frequency")
+    in_town.window.choose_theme(theme)
+    for widget in (page.table, page.chart):
+        corner = widget.grab().toImage().pixelColor(12, 12)
+        assert (corner.lightness() < 128) == (theme == "dark")
+
+
+def test_markup_in_the_data_stays_text(user, source_of):
+    source = source_of("<b>bold</b> fox", id=["<h1>A & B"], **{"<i>kind": ["<img src=x>"]})
+    user.open(source)
+    user.search("fox")
+    user.click_cell(0, "match")
+    reader = user.workspace.reader
+    assert reader.text.toPlainText() == "<b>bold</b> fox"
+    assert "<i>kind: <img src=x>" in reader.fields.text()
+    assert {reader.fields.textFormat(), reader.title.textFormat()} == {Qt.TextFormat.PlainText}
+    assert counts(open_corpus(source))["b"] == 2

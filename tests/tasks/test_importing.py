@@ -1,0 +1,120 @@
+import json
+import shutil
+from datetime import date
+
+import pytest
+
+from explorer import ExplorerError, open_corpus
+from explorer.project.samples import sample_source
+from tests.support import counts, ids
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def test_ids_and_fields_of_folders_and_several_sources(tmp_path):
+    write(tmp_path, {"in/b/deep/x.txt": "x", "in/a.txt": "a", "t.csv": "text\none\ntwo\n"})
+    rows = open_corpus(tmp_path / "t.csv", tmp_path / "in").run("documents")["documents"].rows()
+    assert [(row["id"], row["folder"], row["source"]) for row in rows] == [
+        ("t.csv:1", None, "t.csv"),
+        ("t.csv:2", None, "t.csv"),
+        ("a.txt", None, "in"),
+        ("b/deep/x.txt", "b", "in"),
+    ]
+
+
+def test_ids_that_repeat_are_made_distinct(corpus_of):
+    assert ids(corpus_of(*"wxyz", id=["a", "a", "a (2)", None])) == ["a", "a (3)", "a (2)", "4"]
+
+
+def test_fields_are_typed_and_the_original_rows_kept(tmp_path):
+    table = (
+        "No;Answer;When;Score;ID\n7;It was fine;31.01.2024;1,50;x\n8; ok then ;01.02.2024;n/a;y\n"
+    )
+    corpus = open_corpus(write(tmp_path, {"a.csv": table}) / "a.csv")
+    corpus.set_field("theme", "good", where="id = x")
+    result = corpus.run("documents")
+    assert corpus.fields == {"No": "number", "When": "date", "Score": "number", "theme": "text"}
+    assert [result["documents"].value(n, 0) for n in ("When", "Score")] == [date(2024, 1, 31), 1.5]
+    assert result["rows"].names == ["No", "Answer", "When", "Score", "ID", "theme"]
+    assert [list(row.values())[2:] for row in result["rows"].rows()] == [
+        ["31.01.2024", "1,50", "x", "good"],
+        ["01.02.2024", "n/a", "y", None],
+    ]
+
+
+def test_half_a_surrogate_pair_does_not_stop_the_import(corpus_of):
+    (row,) = corpus_of("cut \ud83d", note=["\ud83d"]).run("documents")["documents"].rows()
+    assert (row["text"], row["note"]) == ("cut \ufffd", "\ufffd")
+
+
+def test_the_index_is_reused_until_the_source_changes(tmp_path):
+    folder = write(tmp_path / "in", {"a.txt": "one"})
+    first = open_corpus(folder)
+    other = open_corpus(folder, tokenizer="whitespace")
+    assert open_corpus(folder).ref == first.ref != other.ref
+    assert open_corpus(first.ref.folder).ref == first.ref
+    assert counts(open_corpus(write(folder, {"b.txt": "two"}))) == {"one": 1, "two": 1}
+
+
+def test_a_corpus_folder_can_be_moved(source_of, tmp_path):
+    source = source_of("fox")
+    open_corpus(source, to=tmp_path / "a.corpus").set_field("mine", "yes")
+    source.unlink()
+    shutil.move(tmp_path / "a.corpus", tmp_path / "b.corpus")
+    assert counts(open_corpus(tmp_path / "b.corpus"), where="mine = yes") == {"fox": 1}
+
+
+def test_a_folder_of_other_things_is_never_written_to(source_of, tmp_path):
+    write(tmp_path, {"mine/notes.txt": "keep"})
+    with pytest.raises(ExplorerError, match="not a corpus"):
+        open_corpus(source_of("fox"), to=tmp_path / "mine")
+    assert [path.name for path in (tmp_path / "mine").iterdir()] == ["notes.txt"]
+
+
+def test_a_failed_import_leaves_nothing(source_of, home):
+    with pytest.raises(ExplorerError, match="not valid"):
+        open_corpus(source_of("fox"), tokenizer="regex", token_pattern="(")
+    assert list((home / "corpora").iterdir()) == []
+
+
+def test_a_missing_column_names_the_file_and_the_columns(source_of):
+    with pytest.raises(ExplorerError, match=r"a\.jsonl.*“body”.*text, kind"):
+        open_corpus(source_of("fox", kind=["a"], name="a.jsonl"), text_column="body")
+
+
+def test_a_damaged_index_is_named_and_then_rebuilt_from_its_source(source_of, tmp_path):
+    source = source_of("fox hen")
+    ref = open_corpus(source, to=tmp_path / "a.corpus").ref
+    shutil.copytree(ref.folder, tmp_path / "b.corpus")
+    (tmp_path / "b.corpus" / ref.index / "tokens.bin").write_bytes(bytes(4))
+    with pytest.raises(ExplorerError, match=r"b\.corpus is damaged"):
+        open_corpus(tmp_path / "b.corpus")
+    assert counts(open_corpus(source, to=tmp_path / "b.corpus")) == {"fox": 1, "hen": 1}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 99}, r"a\.corpus was made by a newer"),
+        (
+            {"readings": [{"index": "../x", "options": {}, "fingerprint": ""}]},
+            "no index of its own",
+        ),
+    ],
+)
+def test_a_foreign_manifest_is_refused(source_of, tmp_path, change, cause):
+    manifest = open_corpus(source_of("fox"), to=tmp_path / "a.corpus").ref.folder / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    with pytest.raises(ExplorerError, match=cause):
+        open_corpus(manifest.parent)
+
+
+def test_the_samples():
+    news, town = (open_corpus(sample_source(name)) for name in ("news", "town"))
+    assert (len(news), news.language, news.notes) == (300, "en", ())
+    assert (len(town), town.fields["date"], town.fields["subject"]) == (48, "date", "text")
