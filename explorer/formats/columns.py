@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from explorer.corpus.fields import unused_name
 from explorer.errors import listing
 from explorer.formats.contents import Cell, Contents, Unreadable
+from explorer.formats.decoding import COLOUR_CODE, COLOURS_REMOVED
 
 TEXT_HEADINGS = ("text", "full_text", "fulltext", "body", "content", "texte", "texto", "testo")
 _SAMPLE_ROWS = 1000
@@ -78,4 +79,10 @@ def from_columns(columns: dict[str, list[Cell]], chosen: Sequence[str]) -> Conte
         rows = zip(*(map(cell_text, columns[name]) for name in chosen), strict=True)
         texts = ["\n\n".join(filter(str.strip, row)) for row in rows]
     others = {name: cells for name, cells in columns.items() if name != heading}
-    return Contents(texts, others, list(columns), heading, list(range(1, len(texts) + 1)))
+    contents = Contents(texts, others, list(columns), heading, list(range(1, len(texts) + 1)))
+    if any("\x1b[" in text for text in texts):  # JSON escapes them, so decoding did not see them
+        contents.texts = [COLOUR_CODE.sub("", text) for text in texts]
+        contents.notes.append(COLOURS_REMOVED)
+    if texts and not any(texts):
+        contents.notes.append(f"The text column “{heading}” is empty. Choose another.")
+    return contents

@@ -1,14 +1,25 @@
 """Bytes to text."""
 
+import re
 from collections.abc import Callable
-
-from bs4.dammit import UnicodeDammit
+from functools import cache
+from typing import Any
 
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
 
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 _SAMPLE = 4096
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+COLOURS_REMOVED = "Terminal colour codes were removed."
+_FENCED = re.compile(r"\s*```\w*[ \r]*\n(.*\n)```\s*", re.DOTALL)
+
+
+@cache
+def _detector() -> Any:
+    from bs4.dammit import UnicodeDammit  # slow to load, and many formats do without it
+
+    return UnicodeDammit
 
 
 def decode_with_name(
@@ -20,7 +31,7 @@ def decode_with_name(
             return data.decode(encoding).removeprefix("\ufeff"), encoding
         except UnicodeError as error:
             raise Unreadable(f"it is not in the chosen encoding ({error})") from None
-    found = UnicodeDammit(
+    found = _detector()(
         data, [declared] if declared else [], is_html=is_html, user_encodings=["utf-8"]
     )
     return found.unicode_markup or "" if data else "", found.original_encoding or "utf-8"
@@ -45,12 +56,19 @@ def text_reader(
 
     def read(data: bytes, options: ReadOptions) -> Contents:
         text, encoding = decode_with_name(data, options.encoding, is_html=is_html)
+        text, codes = COLOUR_CODE.subn("", text) if "\x1b" in text else (text, 0)
         _refuse_binary(text)
         contents = parse(text, options)
+        contents.notes += [COLOURS_REMOVED] if codes else []
         contents.encoding = encoding
         return contents
 
     return read
+
+
+def unfenced(text: str) -> str:
+    """Without the ``` lines around data that was copied from a chat or a README."""
+    return found[1] if (found := _FENCED.fullmatch(text)) else text
 
 
 def with_line_feeds(text: str) -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
 from explorer.formats.contents import Contents
-from explorer.formats.decoding import text_reader
+from explorer.formats.decoding import text_reader, unfenced
 from explorer.formats.grid import from_grid
 
 _SEPARATORS = ",\t;|"
@@ -67,6 +67,19 @@ class _Rows:
                 yield self._literally(taken[0])
 
 
+def _is_punctuation(text: str, separator: str) -> bool:
+    """Whether the lines are sentences, in which a space follows every comma or semicolon."""
+    lines = [line[0] for line in islice(_LINE.finditer(text), _SAMPLE_ROWS) if line[0].strip()]
+    cells = [line.split(separator) for line in lines]
+    return (
+        separator in ",;"
+        and all(cell.startswith(" ") for row in cells for cell in row[1:])
+        and any(len(cell.split()) > 3 for cell in cells[0])
+        and not all(row[0].isdigit() for row in cells[1:])
+        and not any(cell.lstrip().startswith('"') for row in cells for cell in row[1:])
+    )
+
+
 def _fit(text: str, separator: str) -> float:
     """How well a separator gives rows of one width, from 0 to 1."""
     rows = _Rows(text, separator)
@@ -74,7 +87,7 @@ def _fit(text: str, separator: str) -> float:
     if not widths:
         return 0
     ((width, agreeing),) = Counter(reversed(widths)).most_common(1)
-    if width == 1:
+    if width == 1 or _is_punctuation(text, separator):
         return 0
     # Prose has commas too, but then the lines above the first full row are no title.
     if widths[0] == 1 and separator != "\t" and not _has_headings(text, separator, width):
@@ -99,6 +112,7 @@ def _separator(text: str, usual: str) -> str:
 
 
 def _read(text: str, options: ReadOptions, usual: str) -> Contents:
+    text = unfenced(text)
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], hint[1]
     else:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -30,6 +30,8 @@ _WITH_COMMA = re.compile(rf"[+-]?(?:{_WHOLE}|{_GROUPED.format('.')})(?:,\d+)?{_E
 _TIME = r"(?:[T, ] *\d\d?:\d\d.{0,20})?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}")
+DAY_NUMBER = re.compile(r"([1-9]\d{4})(?:[.,]\d+)?")
+_DAY_ZERO = date(1899, 12, 30)
 _NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%a %d %b %Y", "%Y %m")
 
 
@@ -51,6 +53,16 @@ def _number(
         return number if math.isfinite(number) else None
 
     return parse
+
+
+def _or_day_number(parse: Callable[[str], date | None]) -> Callable[[str], date | None]:
+    """A spreadsheet's date that has lost its format is a count of days, such as 43845."""
+
+    def either(text: str) -> date | None:
+        found = DAY_NUMBER.fullmatch(text)
+        return _DAY_ZERO + timedelta(int(found[1])) if found else parse(text)
+
+    return either
 
 
 def _date(day_first: bool, *, dotted_too: bool = False) -> Callable[[str], date | None]:
@@ -111,9 +123,9 @@ def _forced(texts: list[str], present: list[str], kind: str) -> Typed:
     """Of the ways to read the kind, the first that fits the most values."""
     ways: dict[str, list[Callable[[str], Any]]] = {
         "number": [_number(_WITH_POINT, ",", codes=True), _number(_WITH_COMMA, ".", codes=True)],
-        "date": [_date(True), _date(False)],
-        "date-day-first": [_date(True)],
-        "date-month-first": [_date(False, dotted_too=True)],
+        "date": [_or_day_number(_date(True)), _or_day_number(_date(False))],
+        "date-day-first": [_or_day_number(_date(True))],
+        "date-month-first": [_or_day_number(_date(False, dotted_too=True))],
     }
     readings: list[dict[str, Any]] = [
         {text: value for text in present if (value := parse(text)) is not None}

@@ -2,17 +2,21 @@
 
 import re
 from collections import Counter
+from itertools import zip_longest
 
 from explorer.corpus.fields import unused_name
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
 from explorer.formats.columns import TEXT_HEADINGS, cell_text, from_columns, text_headings
 from explorer.formats.contents import Cell, Contents
+from explorer.formats.field_types import DAY_NUMBER
+from explorer.formats.limits import check_extent
 
 Row = list[Cell]
 _TITLE_ROWS = 30
 _SAMPLE_ROWS = 200
 _NUMBER = re.compile(r"[+-]?\d[\d.,/: -]*")
+_DATE_HEADING = re.compile("date|datum|fecha|time|created|published", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?:?|gesamt:?|totale:?", re.IGNORECASE)
 
 
@@ -21,7 +25,7 @@ def _filled(row: Row) -> list[str]:
 
 
 def _is_empty(row: Row) -> bool:
-    return not any(cell_text(cell).strip() for cell in row)
+    return not any(map(str.strip, map(cell_text, row)))
 
 
 def _extent(row: Row) -> int:
@@ -48,20 +52,33 @@ def _is_header(row: Row, below: list[Row], wanted: str) -> bool:
     cells = [cell_text(cell).strip() for cell in row]
     if {wanted.casefold() or "id", *TEXT_HEADINGS} & {cell.casefold() for cell in cells}:
         return True
-    for_header = against = 0
+    for_header, reads_as_text = 0, False
     for place, cell in enumerate(cells):
         column = _filled([other[place] for other in below if place < len(other)])
         numeric = bool(column) and all(map(_NUMBER.fullmatch, column))
         if _NUMBER.fullmatch(cell):
-            against += numeric
+            for_header -= numeric
         elif cell in column:
-            against += 1
+            for_header -= 1
         elif numeric:
             for_header += 1
-        else:
-            # Survey tools head a column with its question.
-            against += len(cell.split()) > 3 and cell.endswith((".", "!"))
-    return for_header >= against
+        elif len(cell.split()) > 3 or cell.endswith("!") or (" " in cell and cell.endswith(".")):
+            # Survey tools head a column with its question, which its answers are not.
+            questions = sum(value.endswith("?") for value in column)
+            reads_as_text |= not cell.endswith(("?", ":")) or questions > len(column) / 2
+    return for_header > 0 or (for_header == 0 and not reads_as_text)
+
+
+def _is_units(row: Row, below: list[Row]) -> bool:
+    """Short labels, such as kg, that stand only above numbers or in brackets."""
+    for place, cell in enumerate(row):
+        if text := cell_text(cell).strip():
+            column = _filled([other[place] for other in below if place < len(other)])
+            above_numbers = bool(column) and all(map(_NUMBER.fullmatch, column))
+            is_label = len(text) < 16 and not _NUMBER.fullmatch(text)
+            if not (is_label and (above_numbers or text[0] + text[-1] in ("()", "[]"))):
+                return False
+    return True
 
 
 def _survey_heading_rows(header: Row, rows: list[Row]) -> int:
@@ -97,6 +114,17 @@ def _mend_long_rows(rows: list[Row], headings: list[str], text: str, separator: 
     return long
 
 
+def _day_number_notes(columns: dict[str, list[Cell]]) -> list[str]:
+    return [
+        f"The column “{heading}” has numbers such as {values[0]}. If they are a spreadsheet's "
+        "dates, set its type to date."
+        for heading, cells in columns.items()
+        if _DATE_HEADING.search(heading)
+        and (values := _filled(cells[:_SAMPLE_ROWS]))
+        and all(map(DAY_NUMBER.fullmatch, values))
+    ]
+
+
 def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Contents:
     """`separator` is given for delimited text, whose rows may have too many cells."""
     rows = [row for row in rows if not _is_empty(row)]
@@ -114,6 +142,7 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     if extra := _survey_heading_rows(header, rows):
         notes.append(f"Passed over {counted(extra, 'row')} of question wording under the header.")
         rows = rows[extra:]
+    check_extent(len(rows), width, sum(map(len, rows)))
     headings = _headings(header, width)
     regular = [row for row in rows if len(row) <= width] or rows
     step = max(len(regular) // _SAMPLE_ROWS, 1)
@@ -124,13 +153,22 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
             f"{counted(len(long), 'row')} had more cells than the header; the extra ones were "
             f"joined to the text: {listing(str(i + 1) for i in long)}."
         )
+    place = headings.index(text)
+    if (
+        header
+        and rows
+        and _is_empty(rows[0][place : place + 1])
+        and _is_units(rows[0], rows[1:_SAMPLE_ROWS])
+    ):
+        notes.append(f"Passed over the row of units under the header: {listing(_filled(rows[0]))}.")
+        rows = rows[1:]
     columns = _columns(headings, rows)
     if rows and not _filled(columns[text][-1:]) and _TOTAL.fullmatch(_filled(rows[-1])[0]):
         notes.append("Passed over the row of totals under the table.")
         columns = {heading: cells[:-1] for heading, cells in columns.items()}
-    for heading in headings[_extent(header) :]:
-        if heading not in chosen and _is_empty(columns[heading]):
+    for heading, written in zip_longest(headings, header[:width]):
+        if _is_empty([written]) and heading not in chosen and _is_empty(columns[heading]):
             del columns[heading]
     contents = from_columns(columns, chosen)
-    contents.notes[:0] = notes
+    contents.notes[:0] = notes + _day_number_notes(contents.columns)
     return contents

@@ -9,7 +9,7 @@ from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
 from explorer.formats.columns import TEXT_HEADINGS
 from explorer.formats.contents import Contents, Unreadable
-from explorer.formats.decoding import text_reader
+from explorer.formats.decoding import text_reader, unfenced
 from explorer.formats.grid import from_grid
 from explorer.formats.limits import too_deep
 from explorer.formats.records import from_records
@@ -17,7 +17,16 @@ from explorer.formats.records import from_records
 # Not strict, so that a raw tab inside a string is text.
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
+_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[\]}])')
 _DEEPEST_WRAPPER = 3
+
+
+def _decode(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError:
+        # A comma before a closing bracket is a common slip, and has only one meaning.
+        return _DECODER.decode(_LAST_COMMA.sub(r"\1", text))
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -33,7 +42,7 @@ def _records(text: str, damaged: dict[int, str]) -> Iterator[Any]:
     for number, line in enumerate(_lines(text), start=1):
         if line := line.strip().removesuffix(","):
             try:
-                value = _DECODER.decode(line)
+                value = _decode(line)
             except RecursionError:
                 raise too_deep("values") from None
             except ValueError as error:
@@ -60,6 +69,7 @@ def _skip_between(text: str, position: int) -> int:
 
 
 def _from_lines(text: str, options: ReadOptions) -> Contents:
+    text = unfenced(text)
     damaged: dict[int, str] = {}
     records = list(_records(text, damaged))
     if damaged and (whole := _whole_values(text)) is not None:
@@ -124,7 +134,7 @@ def _from_object(value: dict[str, Any], options: ReadOptions) -> Contents:
 @text_reader
 def read(text: str, options: ReadOptions) -> Contents:
     try:
-        value = _DECODER.decode(text)
+        value = _decode(unfenced(text))
     except RecursionError:
         raise too_deep("values") from None
     except json.JSONDecodeError as error:

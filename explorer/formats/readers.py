@@ -89,4 +89,4 @@ def read_file(name: str, origin: str | bytes, options: ReadOptions) -> Contents 
                 origin = file.readall()
         return reader(origin, options)
     except Exception as error:
-        return as_unreadable(error)
+        return Unreadable("it is empty") if origin == b"" else as_unreadable(error)

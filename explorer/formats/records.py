@@ -55,6 +55,10 @@ def from_records(records: Iterable[Any], options: ReadOptions) -> Contents:
         rows += 1
     if not rows:
         return Contents([], rows=[])
+    # An object that is null in some records would leave an empty column beside its own.
+    for parent in {heading.rpartition(".")[0] for heading in columns} & columns.keys():
+        if all(cell is None for cell in columns[parent]):
+            del columns[parent]
     check_extent(rows, len(columns), filled)
     for cells in columns.values():
         cells.extend([None] * (rows - len(cells)))

@@ -28,7 +28,7 @@ def _open(data: bytes) -> CalamineWorkbook:
 
 
 def _rows(book: CalamineWorkbook, name: str, file_size: int) -> list[Row]:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     check_extent(sheet.height, sheet.width, file_size)
     return sheet.to_python()
 

@@ -14,6 +14,13 @@ _DECLARED = re.compile(r"<!ENTITY\s+(\w+)")
 _ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", re.DOTALL)
 
 
+class _NothingOutside(etree.Resolver):  # type: ignore[misc]
+    """Without this, collect_ids=False makes libxml2 open the DTD in spite of load_dtd=False."""
+
+    def resolve(self, address: str, public_id: str, context: object) -> object:
+        return self.resolve_string(" ", context)
+
+
 def _refusal(error: etree.XMLSyntaxError) -> Unreadable:
     cause = str(error.msg)
     if "depth in document" in cause:
@@ -38,8 +45,9 @@ def _parse(data: bytes, encoding: str | None) -> Element:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
+        collect_ids=False,  # an xml:id that repeats is no reason to refuse a text
     )
+    parser.resolvers.add(_NothingOutside())
     return etree.fromstring(data, parser)
 
 

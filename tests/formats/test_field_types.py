@@ -1,0 +1,55 @@
+from datetime import date
+
+import pytest
+
+from explorer.formats.field_types import type_column
+
+JANUARY_2, FEBRUARY_1 = date(2024, 1, 2), date(2024, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1990", " 7 ", "NA", None], [1990, 7, None, None]),
+        (["1,234.5", "−2"], [1234.5, -2]),
+        (["1.234,5", "0,25"], [1234.5, 0.25]),
+        (["01234", "56789"], ["01234", "56789"]),
+        (["1234567890123456789"], ["1234567890123456789"]),
+        (["NA", "ZA"], ["NA", "ZA"]),
+        (["2024-01-02T10:00:00Z", "2 Jan 2024", JANUARY_2], [JANUARY_2] * 3),
+        (["01/02/2024", "13/02/2024"], [FEBRUARY_1, date(2024, 2, 13)]),
+        (["01.02.2024"], [FEBRUARY_1]),
+        ([["1", "2"], None, "3"], [[1, 2], [], [3]]),
+    ],
+)
+def test_types_are_found(cells, values):
+    typed = type_column(cells)
+    assert (typed.values.to_pylist(), typed.note) == (values, "")
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "values", "note"),
+    [
+        (["01/02/2024"], "", ["01/02/2024"], "the day or the month"),
+        (["1.234"], "", [1.234], "decimal point"),
+        (["1", "2", "about 3"], "", ["1", "2", "about 3"], "“about 3” is not a number"),
+        (["1", "NA"], "text", ["1", "NA"], ""),
+        (["007", "x", "x", "n/a"], "number", [7, None, None, None], "2 values left missing"),
+        (["1,5", "x"], "number", [1.5, None], "such as “x”"),
+        (["x"], "date", [None], "1 value left missing"),
+        (["01/02/2024"], "date", [FEBRUARY_1], "read as 2024-02-01"),
+        (["01/02/2024", "45293"], "date-day-first", [FEBRUARY_1, JANUARY_2], ""),
+        (["01.02.2024", "13/02/2024"], "date-month-first", [JANUARY_2, None], "“13/02/2024”"),
+    ],
+)
+def test_forced_types_and_notes(cells, kind, values, note):
+    typed = type_column(cells, kind)
+    assert typed.values.to_pylist() == values
+    assert note in typed.note
+    assert bool(typed.note) == bool(note)
+
+
+@pytest.mark.parametrize(("kind", "value"), [("", 5), ("number", 5), ("text", "5")])
+def test_missing_value_codes_apply_to_every_kind(kind, value):
+    typed = type_column(["5", -99.0, "Refused"], kind, ["-99", "refused"])
+    assert (typed.values.to_pylist(), typed.note) == ([value, None, None], "")

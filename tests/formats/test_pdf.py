@@ -1,0 +1,64 @@
+import pytest
+
+from explorer.formats.hyphens import BREAK, rejoin
+from tests.formats.making import pdf, read, refusal, text_of
+
+
+def test_a_word_broken_at_a_line_end_is_rejoined():
+    text = text_of("a.pdf", pdf("The harbour was extra-\nordinarily quiet at the café."))
+    assert text == "The harbour was extraordinarily quiet at the café."
+
+
+def test_a_compound_keeps_its_hyphen_where_the_document_has_it_whole():
+    text = text_of("a.pdf", pdf("A well-known pilot met a well-\nknown keeper of lights."))
+    assert text.split().count("well-known") == 2
+
+
+@pytest.mark.parametrize(
+    ("broken", "word"),
+    [
+        ("Anglo|Saxon", "Anglo-Saxon"),
+        ("1914|18", "1914-18"),
+        ("HAR|BOUR", "HARBOUR"),
+        ("un|der|stand", "understand"),
+        ("in to in|to", "into"),
+        ("co-operate cooperate cooperate co|operate", "cooperate"),
+        ("self-made taught self|taught", "self-taught"),
+    ],
+)
+def test_evidence_for_a_hyphen(broken, word):
+    assert rejoin(broken.replace("|", BREAK)).split()[-1] == word
+
+
+def test_a_word_is_rejoined_over_a_page_number():
+    contents = read("a.pdf", pdf("The boats came in before the thunder-\n\n7", "storm broke.\n\n8"))
+    assert contents.texts == ["The boats came in before the thunderstorm broke."]
+    assert contents.notes == ["Its page numbers were left out."]
+
+
+def test_a_number_that_does_not_count_pages_stays():
+    assert text_of("a.pdf", pdf("It was built in\n1902", "and sold in\n1950")).count("19") == 2
+
+
+def test_paragraphs_and_headings_are_set_apart():
+    first = "The tide turned at noon, and the boats of\nCaptain Rowe came in one after another."
+    second = "Nobody on the quay had expected them so\nsoon, and the market was still closed."
+    text = text_of("a.pdf", pdf(f"Arrival\n{first}\n\n{second}"))
+    assert text.split("\n\n") == ["Arrival", first, second]
+
+
+def test_a_scan_and_pages_without_text_are_reported():
+    assert "OCR" in refusal("a.pdf", pdf("", ""))
+    assert read("a.pdf", pdf("Words", "", "More")).notes == [
+        "No text on 1 page, blank or scanned: 2."
+    ]
+
+
+def test_a_password_is_reported():
+    keys = b"/O<%s>/U<%s>" % (b"11" * 32, b"22" * 32)
+    lock = b"/Encrypt<</Filter/Standard/V 1/R 2/P -1%s>>/ID[<00><00>]" % keys
+    assert "password" in refusal("a.pdf", pdf("Words", trailer=lock))
+
+
+def test_a_damaged_file_is_reported():
+    assert "damaged" in refusal("a.pdf", pdf("Words")[:40])
