@@ -18,7 +18,7 @@ from measuring import Report, in_fresh_process, medians, seconds
 from explorer.monitor import Monitor
 
 SMALL_FILES, SMALL_WORDS = 25_000, 100
-DOCUMENTS, PAGES, PAGE_WORDS = 400, 20, 400
+DOCUMENTS, PAGES, PAGE_WORDS = {"pdf": 150, "docx": 500}, 20, 400
 
 
 def passages(source: Path, length: int) -> Iterator[str]:
@@ -72,7 +72,7 @@ def write_documents(source: Path, folder: Path, write: Callable[[list[str], Path
     folder.mkdir()
     first = folder / f"0.{folder.name}"
     write(list(islice(passages(source, PAGE_WORDS), PAGES)), first)
-    for number in range(1, DOCUMENTS):
+    for number in range(1, DOCUMENTS[folder.name]):
         first.with_stem(str(number)).write_bytes(first.read_bytes())
 
 
@@ -127,7 +127,8 @@ def compare(folder: Path, report: Report) -> None:
         for kind, write in {"pdf": write_pdf, "docx": write_docx}.items() if cores > 1 else ():
             write_documents(source, scratch / kind, write)
             every, one = (measured("reading", scratch / kind, n) for n in (cores, 1))
-            report.faster(f"{DOCUMENTS} {kind.upper()} files: {cores} cores / one", every, one, 1.4)
+            title = f"{DOCUMENTS[kind]} {kind.upper()} files: {cores} cores / one"
+            report.faster(title, every, one, 1.4)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ _BLOCKS = (
     "p pre section summary table td textarea th tr ul"
 )
 _MARKS = dict.fromkeys(_BLOCKS.split(), PARAGRAPH) | {"button": " ", "img": " "}
-_UNSEEN = {"script", "style", "title", "template", "noscript", "iframe", "svg", "rt", "rp", "xml"}
+_UNSEEN = {"script", "style", "title", "template", "noscript", "iframe", "svg", "xml"}
+_UNSEEN |= {"del", "rt", "rp"}  # a tracked deletion, and a pronunciation set above a word
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _TWO_BREAKS = re.compile(rf"{LINE}\s*{LINE}")
 

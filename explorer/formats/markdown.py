@@ -22,8 +22,14 @@ def _front_matter(fence: str, source: str) -> Any:
     if fence == "+++":
         return tomllib.loads(source)
     # The base loader builds nothing but strings, lists and mappings. Aliases could multiply those.
-    if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(source, yaml.BaseLoader)):
-        raise ValueError("aliases are not followed")
+    depth = 0
+    for event in yaml.parse(source, yaml.BaseLoader):
+        if isinstance(event, yaml.AliasEvent):
+            raise ValueError("aliases are not followed")
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST_MARKDOWN:
+            raise too_deep("front matter's values", DEEPEST_MARKDOWN)
     return yaml.load(source, yaml.BaseLoader)
 
 

@@ -1,7 +1,7 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from explorer.corpus.options import ReadOptions
@@ -51,8 +51,12 @@ def is_archive(name: str) -> bool:
 
 
 def _suffix(name: str, options: ReadOptions | None) -> str:
-    if chosen := getattr(options, "read_as", ""):
-        return f".{chosen}"
+    chosen = getattr(options, "read_as", "")
+    return f".{chosen}" if chosen else _own_suffix(name)
+
+
+@lru_cache(maxsize=1)  # asked several times in a row for each file
+def _own_suffix(name: str) -> str:
     stem, _, ending = name.rpartition("/")[2].rpartition(".")
     # The "suffix" of letter.1802 or of "Mr. Smith" is part of its name.
     return f".{ending.lower()}" if stem and ending.isalnum() and not ending.isdigit() else ""

@@ -1,6 +1,7 @@
 """Rich Text Format."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 
 from striprtf.striprtf import rtf_to_text
@@ -12,7 +13,8 @@ from explorer.formats.flow import LINE, PARAGRAPH, document, running_text
 _to_text: Callable[..., str] = rtf_to_text
 
 _ESCAPED = r"\\[\\{}]"  # matched first, so that an escaped character is not taken for markup
-_GROUP_EDGE = re.compile(rf"{_ESCAPED}|\{{(?:(?:\\\*)?\\(footnote|shptxt|shprslt)(?![a-z]))?|\}}")
+_SET_APART = "footnote|shptxt|shprslt|listtext|pntext"
+_GROUP_EDGE = re.compile(rf"{_ESCAPED}|\{{(?:(?:\\\*)?\\({_SET_APART})(?![a-z]))?|\}}")
 _BREAK = re.compile(rf"{_ESCAPED}|(\\(?:par|cell|nestcell|row)(?![a-z]) ?|\\\r?\n)")
 _INNERMOST_GROUP = re.compile(r"\{[^{}]*\}")
 _UNSEEN = re.compile(r"(?<!\\)\\(?:deleted|v)(?![a-z0-9])(?!.*\\(?:deleted0|v0|plain))", re.DOTALL)
@@ -31,9 +33,12 @@ def _as_ascii(data: bytes) -> str:
 
 
 def _rearranged(source: str) -> str:
-    """Moves text boxes and then footnotes to the end, since striprtf would drop both."""
+    """Moves text boxes and then footnotes to the end, since striprtf would drop both.
+
+    List bullets, and the second copy of a text box, are left out.
+    """
     body: list[str] = []
-    moved: dict[str, list[str]] = {"shptxt": [], "footnote": [], "shprslt": []}
+    moved: dict[str, list[str]] = defaultdict(list)
     kind, depth, kept_from, start = "", 0, 0, 0
     for edge in _GROUP_EDGE.finditer(source):
         if kind:
@@ -44,9 +49,9 @@ def _rearranged(source: str) -> str:
         elif edge[1]:
             body.append(source[kept_from : edge.start()])
             kind, depth, kept_from, start = edge[1], 1, edge.start(), edge.end()
-    rest, brace, after = source[kept_from:].rpartition("}")
+    rest = source[kept_from:].rstrip("\0\x1a \t\r\n").removesuffix("}")
     ending = [*moved["shptxt"], r"\'04", *moved["footnote"], "}"]
-    return "".join([*body, rest if brace else after, *ending])
+    return "".join([*body, rest, *ending])
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
@@ -61,4 +66,7 @@ def read(data: bytes, options: ReadOptions) -> Contents:
     text = _to_text(source, options.encoding or "cp1252", errors="replace")
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     body, _, notes = text.replace("\n\n", PARAGRAPH).replace("\n", LINE).partition(_NOTES_FOLLOW)
-    return document(running_text([body]), [running_text([notes])])
+    contents = document(running_text([body]), [running_text([notes])])
+    if not data.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
+        contents.notes.append("It does not end as RTF should, so it may have been cut short.")
+    return contents

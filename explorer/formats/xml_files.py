@@ -94,6 +94,8 @@ def _from_tree(root: Element, options: ReadOptions) -> Contents:
     if not (records := _find_records(root)):
         return Contents([_text(root)])
     contents = from_records(map(_record, records), options)
+    if local_name(root) in ("rss", "feed"):  # their items hold HTML as escaped text
+        contents.texts = [from_html(text).texts[0] for text in contents.texts]
     if records[0] is root:
         contents.rows = None
     elif _size(root) > sum(map(_size, records)):

@@ -75,6 +75,7 @@ def hostile_files():
         "deep.docx": (docx("<p>" * 10**5 + "</p>" * 10**5), "nested"),
         "deep.html": ("<div>" * 10**6, "nested"),
         "deep.md": (">" * 10**4 + " word", "nested"),
+        "deep.markdown": ("---\na: " + "[" * 10**5 + "\n---\n", "nested"),
         "deep.json": ("[" * 10**6, "nested"),
         "deep.jsonl": ('{"a":' * 300 + "1" + "}" * 300, "nested"),
         "laughs.xml": (f"{LAUGHS}<p>&e9;</p>", "entities"),

@@ -9,7 +9,7 @@ from tests.formats.making import read, refusal, text_of
         ("<style>p{}</style><script>a<b</script><p>fi<b>sh</b><p>caf&eacute;", "fish\n\ncafé"),
         ("one\n two<br>three<br> <br>four", "one two\nthree\n\nfour"),
         ("<table><tr><td>a<td>b</table><ul><li>c<li>d</ul>", "a\n\nb\n\nc\n\nd"),
-        ('<p hidden>a</p><div style="display: none"><p>b</div><!-- c -->d', "d"),
+        ('<p hidden>a</p><div style="display: none"><p>b</div><!-- c --><del>e</del>d', "d"),
         ("<pre>a\nb</pre>hy&shy;phen", "a\nb\n\nhyphen"),
         ("<html><body>a</body></html><p>b", "a\n\nb"),
         ("<font>word " * 1000, " ".join(["word"] * 1000)),
@@ -91,7 +91,7 @@ def test_a_tei_corpus_has_a_document_per_text():
     [
         '<all><r year="1990"><story>The first one</story></r><r year="1991"><story>The '
         "<i>sec</i>ond</story></r></all>",
-        '<rss><channel><item year="1990">The first one</item><item year="1991">The second</item>'
+        '<rss><channel><item year="1990">&lt;p>The first one</item><item year="1991">The second</item>'
         "</channel></rss>",
         '<all><r year="1990" says="The first one"/><r year="1991" says="The second"/></all>',
         '<doc year="1990"><p>The first one</p></doc>\n<doc year="1991"><p>The second</p></doc>',

@@ -71,12 +71,19 @@ def test_odt_keeps_notes_comments_and_deletions_out_of_the_text():
         (r"one\cell two\cell\row", "one\n\ntwo"),
         (r'{\field{\*\fldinst{HYPERLINK "page.html"}}{\fldrslt{\ul link}}}', "link"),
         (r"a {\deleted old }{\v hidden }new \{b\} c\\par", r"a new {b} c\par"),
+        (r"{\listtext\'b7\tab}item", "item"),
         (r"a{\pict\bin2 }{}b", "ab"),
         (r"a{\shp{\*\shpinst{\shptxt boxed}}{\shprslt boxed}}b", "ab\n\nboxed"),
     ],
 )
 def test_rtf(body, text):
     assert text_of("a.rtf", rf"{{\rtf1\ansi {body}}}") == text
+
+
+def test_rtf_that_was_cut_short_is_reported():
+    contents = read("a.rtf", r"{\rtf1 {\b Tide} tur")
+    assert contents.texts == ["Tide tur"]
+    assert "cut short" in contents.notes[0]
 
 
 def test_rtf_footnotes_become_a_field():
