@@ -91,8 +91,8 @@ def test_a_tei_corpus_has_a_document_per_text():
     [
         '<all><r year="1990"><story>The first one</story></r><r year="1991"><story>The '
         "<i>sec</i>ond</story></r></all>",
-        '<rss><channel><item year="1990">&lt;p>The first one</item><item year="1991">The second</item>'
-        "</channel></rss>",
+        '<rss><channel><item year="1990">&lt;p>The first one</item>'
+        '<item year="1991">The second</item></channel></rss>',
         '<all><r year="1990" says="The first one"/><r year="1991" says="The second"/></all>',
         '<doc year="1990"><p>The first one</p></doc>\n<doc year="1991"><p>The second</p></doc>',
     ],
