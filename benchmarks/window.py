@@ -29,8 +29,7 @@ class Watch(QObject):
         return False
 run = QApplication.exec
 def watched_exec(*_):
-    for window in QApplication.topLevelWidgets():
-        window.installEventFilter(Watch(window))
+    QApplication.instance().installEventFilter(Watch(QApplication.instance()))
     run()
 QApplication.exec = watched_exec
 """
@@ -115,11 +114,14 @@ class Tour:
 def touring(source: str, cancel_after: str) -> dict[str, object]:
     from explorer.analyses.frequency import Frequency
     from explorer.gui.panels.registry import PAGES
+    from explorer.tasks.opening import OpenSources
 
     tour = Tour()
     window = tour.window
-    cancels = [tour.cancel(lambda: window.open_paths([Path(source)]), float(cancel_after))]
-    tour.step("import and overview", lambda: window.open_paths([Path(source)]))
+    cancels = [
+        tour.cancel(lambda: window.opener.open(OpenSources((Path(source),))), float(cancel_after))
+    ]
+    tour.step("import and overview", lambda: window.opener.open(OpenSources((Path(source),))))
     workspace = window.workspace
     for name in PAGES:
         tour.step(name, lambda name=name: workspace.show_page(name))

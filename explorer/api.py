@@ -21,8 +21,10 @@ from explorer.errors import ExplorerError, describe_os_error
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
 from explorer.project import work
-from explorer.project.library import cache_folder
+from explorer.project.library import cache_folder, refuse_overwriting
+from explorer.project.teaching import resolve_source
 from explorer.tasks.importing import Importer
+from explorer.tasks.library import ExportCorpus
 from explorer.tasks.opening import describe
 from explorer.tasks.tables import watched_batches
 
@@ -51,6 +53,7 @@ class Answer:
 
     analysis: str
     result: Result
+    corpus: work.CorpusRef
     monitor: Monitor
 
     def __getitem__(self, table: str) -> Table:
@@ -71,6 +74,7 @@ class Answer:
         """Write a table or, by the file's suffix, a chart with the options of `Figure`."""
         path, options = Path(path), Figure.of(figure)
         with _file_errors():
+            refuse_overwriting(path, self.corpus.folder)
             if path.suffix.lower() in CHART_SUFFIXES:
                 from explorer.charts.files import write_chart
 
@@ -90,10 +94,10 @@ class Corpus:
         self.ref, self._monitor = ref, monitor
         about = describe(ref)
         self.name, self.language, self.notes = about.name, about.language, about.notes
-        self._documents = about.documents
+        self._documents, self.excluded = about.documents, about.excluded
 
     def __len__(self) -> int:
-        return self._documents
+        return self._documents - self.excluded
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self):,} documents>"
@@ -116,12 +120,25 @@ class Corpus:
         request = Request(self.ref, _scope(where), analysis_named(analysis).of(parameters))
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
-            return Answer(analysis, runner.answer(request), self._monitor)
+            return Answer(analysis, runner.answer(request), self.ref, self._monitor)
 
     def set_field(self, name: str, value: str | None, *, where: Where = None) -> None:
         """Give the documents of a scope a value in a field of your own. None clears it."""
         with _file_errors():
             work.set_field(self.ref, name, value, self._input(where).documents)
+
+    def exclude(self, where: Where) -> None:
+        """Leave a scope's documents out of every analysis. None brings them all back."""
+        with _file_errors():
+            work.exclude(self.ref, None if where is None else self._input(where).documents)
+        self.excluded = describe(self.ref).excluded
+
+    def export(self, path: PathLike, *, where: Where = None) -> list[str]:
+        """Write .conllu, .vrt, .jsonl or a folder of texts. Returns notes on what was left out."""
+        with _file_errors():
+            return ExportCorpus(self.ref, _scope(where), Path(path)).run(
+                Runner(self._monitor, None)
+            )
 
     def save_scope(self, name: str, where: Where) -> None:
         self._input(where)  # refuses a scope that cannot be evaluated
@@ -139,7 +156,7 @@ def open_corpus(
     if not sources:
         raise ExplorerError("Name at least one file or folder to open.")
     monitor = monitor or Monitor()
-    paths = [Path(source).expanduser() for source in sources]
+    paths = [resolve_source(Path(source)) for source in sources]
     with _file_errors():
         importer = Importer(monitor, as_current=to is not None)
         return Corpus(importer.open_for_script(paths, options, Path(to) if to else None), monitor)

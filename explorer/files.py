@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,14 +21,18 @@ def flush_to_disk(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _draft_of(path: Path, mark: str) -> Path:
-    return path.with_name(f".{path.name[:80]}.partial-{mark}")
+def _draft_prefix(path: Path) -> str:
+    return f".{path.name[:50]}.partial-"
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(_draft_prefix(path) + unique_name())
 
 
 @contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only if the block succeeds."""
-    draft = _draft_of(path, unique_name())
+    draft = draft_of(path)
     try:
         yield draft
         if durable:
@@ -43,10 +48,9 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
 
 def remove_drafts(path: Path) -> None:
     """Delete what a process that was killed while writing `path` left behind."""
-    prefix = _draft_of(path, "").name
     for entry in path.parent.iterdir():
-        if entry.name.startswith(prefix) and entry.is_file():
-            entry.unlink(missing_ok=True)
+        if entry.name.startswith(_draft_prefix(path)):
+            shutil.rmtree(entry) if entry.is_dir() else entry.unlink(missing_ok=True)
 
 
 def write_json(path: Path, content: Any) -> None:

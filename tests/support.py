@@ -98,3 +98,19 @@ class Gated(Analysis):
             context.check()
             time.sleep(0.01)
         return Result({"stage": Table({Column("stage", "Stage"): [2]})})
+
+
+def layers_of(corpus):
+    index = snapshot(corpus.ref).index
+    return {name: values.take(codes).to_pylist() for name, (codes, values) in index.layers.items()}
+
+
+def rows_of(corpus):
+    return corpus.run("documents")["documents"].rows()
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8", newline="")
+    return folder

@@ -38,7 +38,7 @@ class CompareFrequencies(Listing):
 
     def _sides(self, input: Input) -> tuple[Scope | None, Scope | None]:
         """A whole corpus has no rest, so its two largest groups are compared."""
-        if self.only is not None or self.against is not None or len(input) < len(input.corpus):
+        if self.only is not None or self.against is not None or len(input.rest()):
             return self.only, self.against
         if input.corpus.fields():
             field = likely_field(input.corpus)

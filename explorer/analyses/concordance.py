@@ -9,7 +9,7 @@ import pyarrow as pa
 from explorer.algorithms.arrays import Ints, order_by, ratio, run_bounds
 from explorer.analyses import columns
 from explorer.analyses.base import Context, Request
-from explorer.analyses.counting import Matching
+from explorer.analyses.counting import Counting
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.corpus.index import Index, TokenRanges
 from explorer.corpus.input import Input
@@ -38,7 +38,7 @@ def _place_of(place: str, starts: Any, ends: Any) -> Any:
 
 def _sort_keys(index: Index, place: str, hits: Hits, first: Ints, last: Ints) -> list[Ints]:
     """Ranks in dictionary order, with 0 for a place beyond the document or the match."""
-    ranks = index.attribute("norm").of_word
+    ranks = index.attribute("norm").of_code
 
     def key(positions: Ints, low: Ints, high: Ints) -> Ints:
         found = ranks.take(index.tokens.take(positions, mode="clip")) + 1
@@ -51,7 +51,7 @@ def _sort_keys(index: Index, place: str, hits: Hits, first: Ints, last: Ints) ->
 
 
 @dataclass(frozen=True, kw_only=True)
-class Concordance(Matching):
+class Concordance(Counting):
     """Every hit of a word or phrase, in its context."""
 
     name = "concordance"
@@ -80,7 +80,9 @@ class Concordance(Matching):
     def hits(self, input: Input, monitor: Monitor) -> tuple[Hits, Ints]:
         """The hits in the scope, in text order, and the document of each."""
         if self.item and not self.query:
-            return input.keep(find_items(input.index, self.item, self.form, monitor))
+            words_only = self.attribute == "lemma" and not self.punctuation
+            found = find_items(input.index, self.item, self.form, monitor, words_only=words_only)
+            return input.keep(found)
         return input.keep(find_query(input.index, self.query, self.form, monitor))
 
     @property
@@ -124,12 +126,12 @@ class Concordance(Matching):
         found = np.array([len(documents)])
         summary = {
             HITS: found,
-            columns.PER_MILLION: ratio(found * 1e6, float(input.word_counts().sum())),
+            columns.PER_MILLION: ratio(found * 1e6, float(self.sizes(input).sum())),
             columns.DOCUMENTS: [len(run_bounds(documents)) - 1],
         }
         tables = {"lines": Table(lines, index.path / "text.bin"), "summary": Table(summary)}
         cut = [f"Only the first {len(order):,} lines."] if len(order) < len(documents) else []
-        return Result(tables, (f"{self.convention()}.", *cut))
+        return Result(tables, (f"{self.form_name()}.", *self.gaps(input), *cut))
 
 
 class SortKeys:

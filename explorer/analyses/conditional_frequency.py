@@ -86,7 +86,7 @@ class ConditionalFrequency(Grouping, Stopping):
         notes = [self.convention()]
         if not self.word:
             unless = f" not on {self.stop_list_name()}" if self.stopwords else ""
-            notes.append(f"The {len(words)} most frequent words{unless}.")
+            notes.append(f"The most frequent words{unless}.")
         return Result(tables, tuple(notes), facts | {"columns": names})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -5,30 +5,39 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Ints, segment_sums
 from explorer.algorithms.strings import Strings, among, strings
 from explorer.analyses.base import Analysis
+from explorer.corpus.annotation import LAYER_LABELS
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold_all
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
+from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.stoplists import stop_list
-from explorer.errors import ExplorerError
-from explorer.parameters import Choice, NameOrFile, Switch, parameter
+from explorer.errors import ExplorerError, counted
+from explorer.parameters import Choice, Kind, NameOrFile, Switch, parameter
 
-ATTRIBUTES = {"norm": "Words", "stem": "Stems", "word": "Forms as written"}
+ATTRIBUTES = {"norm": "Words", "stem": "Stems", "word": "Forms as written"} | LAYER_LABELS
+_OF_WORDS = ("norm", "stem", "word", "lemma")
+
+
+class AttributeName(Kind):
+    """Which ones there are depends on the corpus."""
+
+    metavar = "NAME"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Matching(Analysis):
+class Counting(Analysis):
     attribute: str = parameter(
         "norm",
-        Choice(ATTRIBUTES),
+        AttributeName(),
         "Count",
-        "Words are lower-cased, and variants of one character count as the same.",
+        "norm is the lower-cased word, word is as written, and stem follows the stemmer. An "
+        "annotated corpus may have lemma, pos, tag and dep.",
     )
     stemmer: str = parameter(
         "snowball",
@@ -37,6 +46,9 @@ class Matching(Analysis):
         "Snowball follows the corpus's language. Porter and Lancaster are for English.",
     )
     keep_case: bool = parameter(False, Switch(), "Keep case", "Tell The from the.")
+    punctuation: bool = parameter(
+        False, Switch(), "Count punctuation", "Count every token as a word, in totals too."
+    )
 
     @property
     def form(self) -> str:
@@ -49,26 +61,36 @@ class Matching(Analysis):
     def is_quick(self) -> bool:
         return self.form != "lancaster"  # NLTK takes seconds to load
 
-    def convention(self) -> str:
-        names = {"norm": "Lower-cased words", "cased": "Words, keeping case"}
-        return (names | {"word": ATTRIBUTES["word"]}).get(self.form) or (
-            f"{STEMMERS[self.stemmer]} stems"
-        )
+    def gaps(self, input: Input) -> list[str]:
+        """A note on the documents that the attribute's layer does not cover."""
+        if self.form not in input.index.layers:
+            return []
+        bounds = input.index.token_bounds
+        values = segment_sums(input.index.layers[self.form][0] > 0, bounds)
+        bare = int(((values == 0) & (np.diff(bounds) > 0))[input.documents].sum())
+        return [f"{counted(bare, 'document')} without {self.form} values."] if bare else []
 
+    def form_name(self) -> str:
+        if self.attribute == "stem":
+            return f"{STEMMERS[self.stemmer]} stems"
+        names = ATTRIBUTES | {"norm": "Lower-cased words", "cased": "Words, keeping case"}
+        return names.get(self.form, f"The column {self.form}")
 
-@dataclass(frozen=True, kw_only=True)
-class Counting(Matching):
-    punctuation: bool = parameter(
-        False, Switch(), "Count punctuation", "Count every token as a word, in totals too."
-    )
+    @property
+    def counts_every_token(self) -> bool:
+        """Tags describe punctuation too, so their lists always count it."""
+        return self.punctuation or self.attribute not in _OF_WORDS
 
-    def counted_ids(self, index: Index) -> Ints:
-        """For each token as written, its number in the attribute, or -1 if it is not counted."""
-        of_word = index.attribute(self.form).of_word
-        return of_word if self.punctuation else np.where(index.is_word, of_word, np.int32(-1))
+    def reading(self, index: Index) -> TokenReading:
+        """Each token as its number in the attribute, or -1 if it is not counted."""
+        _, of_code, codes = index.attribute(self.form)
+        words = None if self.counts_every_token else index.is_word
+        if self.form in index.layers:
+            return TokenReading(codes, np.append(np.int32(-1), of_code[1:]), words)
+        return TokenReading(codes, of_code if words is None else np.where(words, of_code, -1))
 
     def sizes(self, input: Input) -> Ints:
-        return input.token_counts() if self.punctuation else input.word_counts()
+        return input.token_counts() if self.counts_every_token else input.word_counts()
 
     @property
     def is_indexed(self) -> bool:
@@ -76,7 +98,9 @@ class Counting(Matching):
         return self.form == "norm" and not self.punctuation
 
     def convention(self) -> str:
-        return f"{super().convention()}, {'with' if self.punctuation else 'without'} punctuation."
+        return (
+            f"{self.form_name()}, {'with' if self.counts_every_token else 'without'} punctuation."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +130,7 @@ class Stopping(Counting):
         whole = [entry for entry in entries if is_clitic(entry)]
         rest = "\n".join(entry for entry in entries if not is_clitic(entry))
         words = strings(whole + index.tokenizer.split(rest))
-        if self.form not in ("word", "cased"):
+        if self.form not in ("word", "cased", *index.layers):
             return item_labels(index.values_of(self.form, words))
         vocabulary = index.attribute(self.form).vocabulary
         return item_labels(vocabulary.filter(among(fold_all(vocabulary), fold_all(words))))

@@ -68,7 +68,7 @@ class Listing(Stopping):
                 choices.append(f"^{literal_pattern(choice, {'*': '.*', '?': '.'})}$")
             else:
                 choices.append(literal_pattern(choice))
-        return "|".join(choices)
+        return ("" if keeps_case else "(?i)") + "|".join(choices)
 
     def shown(self, items: Strings, counts: Ints, index: Index) -> Mask:
         shown = counts >= self.min_count
@@ -86,7 +86,7 @@ class Listing(Stopping):
         if self.n > 1:
             notes.append(
                 "N-grams stay inside a sentence."
-                if self.punctuation
+                if self.counts_every_token
                 else "N-grams cross neither punctuation nor a sentence's end."
             )
         if self.stopwords:
@@ -95,7 +95,7 @@ class Listing(Stopping):
 
     @property
     def item_column(self) -> Column:
-        single = {"norm": "Word", "stem": "Stem", "word": "Form"}[self.attribute]
+        single = {"norm": "Word", "word": "Form"}.get(self.attribute, self.attribute.capitalize())
         return columns.ITEM.called("item", single if self.n == 1 else f"{self.n}-gram")
 
     def lines_of(self, *items: str | None) -> Concordance:
@@ -118,10 +118,12 @@ class Frequency(Listing):
         counts = table.numbers("count")
         shown = self.shown(table.column("item"), counts, input.index)
         rows = np.flatnonzero(shown & (counts == 1) if self.hapaxes else shown)
-        return Result({"frequency": table.take(rows)}, self.notes(), every.facts)
+        return Result(
+            {"frequency": table.take(rows)}, (*self.notes(), *self.gaps(input)), every.facts
+        )
 
     def _occurrences(self, input: Input, context: Context) -> NgramCounter:
-        ids, bounds = input.ids(self.counted_ids(input.index), context, drop_negative=False)
+        ids, bounds = input.ids(self.reading(input.index), context, drop_negative=False)
         starts = ngram_starts(ids, input.sentence_starts(), self.n)
         return NgramCounter(ids, starts, bounds, self.n, context)
 
@@ -151,7 +153,8 @@ class Frequency(Listing):
             JUILLAND: juilland,
             DP: dp,
         }
-        return Result({"frequency": Table(table)}, self.notes(), {"words": words})
+        notes = (*self.notes(), *self.gaps(input))
+        return Result({"frequency": Table(table)}, notes, {"words": words})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(self.lines_of(cell.beside("item")))

@@ -23,11 +23,13 @@ class Measurer:
     def __init__(self, input: Input, runs: Ints, counting: Counting, monitor: Monitor) -> None:
         self._input, self._runs, self._counting, self._monitor = input, runs, counting, monitor
         self._sizes = segment_sums(counting.sizes(input), runs)
+        if counting.form in input.index.layers:
+            self._sizes = np.diff(self._words[1])  # some tokens may have no value
 
     @cached_property
     def _words(self) -> tuple[Ints, Ints]:
-        counted = self._counting.counted_ids(self._input.index)
-        ids, bounds = self._input.ids(counted, self._monitor, drop_negative=True)
+        reading = self._counting.reading(self._input.index)
+        ids, bounds = self._input.ids(reading, self._monitor, drop_negative=True)
         return ids, bounds[self._runs]
 
     @cached_property

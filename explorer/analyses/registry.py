@@ -5,6 +5,7 @@ from explorer.analyses.compare_frequencies import CompareFrequencies
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.conditional_frequency import ConditionalFrequency
 from explorer.analyses.documents import Documents
+from explorer.analyses.duplicates import Duplicates
 from explorer.analyses.field_values import FieldValues
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.groups import CompareGroups
@@ -17,6 +18,7 @@ _EVERY: list[type[Analysis]] = [
     CompareGroups,
     Documents,
     FieldValues,
+    Duplicates,
     Frequency,
     CompareFrequencies,
     ConditionalFrequency,

@@ -111,7 +111,7 @@ def _trend(result: Result, table: str, columns: list[str], title: str, y_label: 
         x_label=facts["field"] + (f", by {facts['period']}" if facts["period"] else ""),
         y_label=y_label,
         x=positions[rows],
-        x_scale="date" if facts["kind"] == "date" else "plain",
+        x_scale=facts["period"] or "plain",
         names=_names(result, table, "group", rows),
         series=[_series(result, table, column, rows) for column in columns],
         caption="Documents without a value are not drawn" if len(rows) < len(positions) else "",

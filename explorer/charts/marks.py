@@ -115,7 +115,7 @@ class BarMarks(Marks):
                     colour.setAlphaF(0.4)
                 bar = QRectF(self.to_x(0), top, self.to_x(value) - self.to_x(0), thickness)
                 painter.fillRect(bar.normalized(), colour)
-                if thickness >= 8:
+                if thickness >= (8 if len(self.values) == 1 else 11):
                     beside = QRectF(bar.normalized().right() + 4, bar.center().y() - 8, 200, LINE)
                     text = number_text(value, self._chart.series[number].digits)
                     painter.drawText(beside, _LEFT, text)
@@ -169,7 +169,7 @@ class LineMarks(Marks):
         self._x = np.log10(chart.x) if chart.x_scale == "log" else chart.x
         self._y = np.log10(self.values) if chart.y_scale == "log" else self.values
         self.x_ticks = _number_ticks(chart.x_scale, chart.x, 55)
-        self.y_ticks = _number_ticks(chart.y_scale, self.values, 36)
+        self.y_ticks = _number_ticks(chart.y_scale, self.values, 28)
 
     def spans(self, width: float) -> tuple[Span, Span]:
         low, high = float(self._x.min()), float(self._x.max())

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from explorer.algorithms.arrays import Floats, Ints
 from explorer.charts.options import Figure
 
-Scale = Literal["linear", "log", "percent", "plain", "date"]
+Scale = Literal["linear", "log", "percent", "plain", "day", "month", "year"]
 
 
 @dataclass(frozen=True)

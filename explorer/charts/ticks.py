@@ -8,6 +8,7 @@ from explorer.charts.specs import Scale
 
 Ticks = list[tuple[float, str]]
 _DATE_STEPS = [("D", (1, 2, 7, 14)), ("M", (1, 2, 3, 6)), ("Y", (1, 2, 5, 10, 20, 50, 100, 500))]
+_PERIODS = ("day", "month", "year")
 _DAYS_IN = {"D": 1, "M": 30.4, "Y": 365.25}
 
 
@@ -31,8 +32,9 @@ def _round_values(low: float, high: float, most: int, least_step: float) -> list
     ]
 
 
-def _date_ticks(low: float, high: float, most: int) -> Ticks:
-    choices = [(unit, step) for unit, steps in _DATE_STEPS for step in steps]
+def _date_ticks(finest: str, low: float, high: float, most: int) -> Ticks:
+    usable = _DATE_STEPS[_PERIODS.index(finest) :]
+    choices = [(unit, step) for unit, steps in usable for step in steps]
     fitting = (c for c in choices if (high - low) / (_DAYS_IN[c[0]] * c[1]) <= most)
     unit, step = next(fitting, choices[-1])
     ends = np.array([low, high]).astype("datetime64[D]").astype(f"datetime64[{unit}]")
@@ -46,8 +48,8 @@ def ticks(scale: Scale, low: float, high: float, most: int, *, whole: bool = Fal
     """About `most` ticks between two positions; on a log scale, positions are powers of ten."""
     if not high > low:
         return []
-    if scale == "date":
-        return _date_ticks(low, high, max(most * 2 // 3, 2))
+    if scale in _PERIODS:
+        return _date_ticks(scale, low, high, max(most * 2 // 3, 2))
     values = _round_values(low, high, max(most, 2), 1 if whole or scale == "log" else 1e-12)
     match scale:
         case "log":

@@ -9,15 +9,18 @@ from explorer.analyses.registry import ANALYSES
 from explorer.charts.catalogue import CHARTS
 from explorer.charts.options import Figure
 from explorer.corpus.options import ImportOptions
+from explorer.formats.catalogue import CATALOGUE
 from explorer.parameters import Choice, Declared, Several, Switch
 from explorer.project.samples import SAMPLES
 
-_SOURCE_HELP = "a file, a folder or a .corpus folder"
+_SOURCE_HELP = "a file, a folder, a zip, a .corpus folder or catalogue:NAME"
 _COMMANDS = """commands:
   corpus-explorer run ANALYSIS SOURCE...             a panel's result, with no window
   corpus-explorer import SOURCE... --to NAME.corpus  index once, to a chosen folder
+  corpus-explorer export SOURCE... --to PATH         write the documents in another format
+  corpus-explorer download NAME... [--to FOLDER]     fetch teaching corpora, or pack them
 
-Add --help to either for its options."""
+Add --help to any for its options."""
 
 
 def _declare(parser: argparse.ArgumentParser, title: str, declared: type[Declared]) -> None:
@@ -68,6 +71,40 @@ def import_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _scope_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="FIELD=VALUE",
+        help="keep these documents; also != < <= > >=. Values of one field are alternatives",
+    )
+    parser.add_argument("--scope", default="", help="keep the documents of an expression")
+
+
+def export_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("corpus-explorer export", allow_abbrev=False)
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
+    parser.add_argument(
+        "--to",
+        required=True,
+        metavar="PATH",
+        help="a .conllu, .vrt or .jsonl file, or a new folder",
+    )
+    _scope_options(parser)
+    _declare(parser, "reading the sources", ImportOptions)
+    return parser
+
+
+def download_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("corpus-explorer download", allow_abbrev=False)
+    parser.add_argument(
+        "names", nargs="+", choices=CATALOGUE, metavar="NAME", help=", ".join(CATALOGUE)
+    )
+    parser.add_argument("--to", type=Path, metavar="FOLDER", help="make a pack for offline use")
+    return parser
+
+
 def run_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("corpus-explorer run", allow_abbrev=False)
     choices = parser.add_subparsers(dest="analysis", required=True, metavar="ANALYSIS")
@@ -75,14 +112,7 @@ def run_parser() -> argparse.ArgumentParser:
         about = (analysis.__doc__ or "").splitlines()[0]
         one = choices.add_parser(name, help=about, description=about, allow_abbrev=False)
         one.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
-        one.add_argument(
-            "--where",
-            action="append",
-            default=[],
-            metavar="FIELD=VALUE",
-            help="keep these documents; also != < <= > >=. Values of one field are alternatives",
-        )
-        one.add_argument("--scope", default="", help="keep the documents of an expression")
+        _scope_options(one)
         one.add_argument(
             "--format",
             choices=["text", "json", "csv", "tsv"],

@@ -8,13 +8,22 @@ from argparse import Namespace
 from explorer.analyses.registry import ANALYSES
 from explorer.api import Corpus, open_corpus
 from explorer.charts.options import Figure
-from explorer.cli.arguments import given, import_parser, run_parser, window_parser
+from explorer.cli.arguments import (
+    download_parser,
+    export_parser,
+    given,
+    import_parser,
+    run_parser,
+    window_parser,
+)
 from explorer.cli.printing import TerminalMonitor, print_json, print_table
 from explorer.corpus.options import ImportOptions
-from explorer.corpus.scope import all_of
+from explorer.corpus.scope import Scope, all_of
 from explorer.corpus.scope_syntax import parse_scope, parse_where
 from explorer.engine.startup import keep_pandas_out
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError, counted, describe_os_error
+from explorer.formats.catalogue import CATALOGUE
+from explorer.project.teaching import make_pack, obtain
 from explorer.tasks.opening import OpenSample, OpenSources
 
 INTERRUPTED = 130
@@ -24,7 +33,36 @@ def _open(options: Namespace, monitor: TerminalMonitor, to: str | None = None) -
     corpus = open_corpus(*options.sources, to=to, monitor=monitor, **given(options, ImportOptions))
     for note in corpus.notes:
         monitor.say(note)
+    if corpus.excluded:
+        monitor.say(f"Left out: {counted(corpus.excluded, 'document')} that you excluded.")
     return corpus
+
+
+def _scope(options: Namespace) -> Scope:
+    return all_of(parse_where(options.where), parse_scope(options.scope))
+
+
+def _export(words: list[str], monitor: TerminalMonitor) -> int:
+    options = export_parser().parse_args(words)
+    scope, corpus = _scope(options), _open(options, monitor)
+    for note in corpus.export(options.to, where=scope):
+        monitor.say(note)
+    monitor.say(f"{counted(corpus.count(scope), 'document')} in {options.to}")
+    return 0
+
+
+def _download(words: list[str], monitor: TerminalMonitor) -> int:
+    options = download_parser().parse_args(words)
+    for name in options.names:
+        monitor.say(f"{CATALOGUE[name].title}: {CATALOGUE[name].terms}")
+        if not options.to:
+            monitor.say(f"Open it as catalogue:{name}. It is in {obtain(name, monitor)}")
+    if options.to:
+        make_pack(options.names, options.to, monitor)
+        monitor.say(
+            f"The pack is in {options.to}. Add it in the catalogue, or name it in NLTK_DATA."
+        )
+    return 0
 
 
 def _import(words: list[str], monitor: TerminalMonitor) -> int:
@@ -37,7 +75,7 @@ def _import(words: list[str], monitor: TerminalMonitor) -> int:
 def _run(words: list[str], monitor: TerminalMonitor) -> int:
     options = run_parser().parse_args(words)
     parameters, figure = given(options, ANALYSES[options.analysis]), given(options, Figure)
-    scope = all_of(parse_where(options.where), parse_scope(options.scope))
+    scope = _scope(options)
     # A slip in the options should not wait for a long import.
     ANALYSES[options.analysis].of(parameters)
     Figure.of(figure)
@@ -70,13 +108,16 @@ def _window(words: list[str], monitor: TerminalMonitor) -> int:
     return run_window(OpenSample(options.sample) if options.sample else None)
 
 
+_COMMANDS = {"run": _run, "import": _import, "export": _export, "download": _download}
+
+
 def dispatch(words: list[str]) -> int:
     keep_pandas_out()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     monitor = TerminalMonitor()
-    command = {"run": _run, "import": _import}.get(words[0] if words else "")
+    command = _COMMANDS.get(words[0] if words else "")
     try:
         status = command(words[1:], monitor) if command else _window(words, monitor)
         if sys.stdout:
@@ -94,4 +135,7 @@ def dispatch(words: list[str]) -> int:
         # The reader, such as `head`, has all that it wants. Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        monitor.say(f"corpus-explorer: {describe_os_error(error)}")
+        return 1
     return status

@@ -1,7 +1,7 @@
 """Writes a new index: first the texts as they are read, then everything found in them."""
 
-from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -21,6 +21,7 @@ from explorer.algorithms.arrays import (
 )
 from explorer.algorithms.counting import Cells, count_cells, join_cells
 from explorer.algorithms.strings import Strings, encoded, matches, strings
+from explorer.corpus.annotation import Annotation, Gathered
 from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import fold_all, sorted_vocabulary
@@ -55,6 +56,7 @@ class IndexBuilder:
     def __init__(self, path: Path, options: ImportOptions, monitor: Monitor) -> None:
         self._path, self._options, self._monitor = path, options, monitor
         self._lengths: list[int] = []
+        self._gathered = Gathered()
         self._text = (path / "text.bin").open("wb", buffering=1 << 20)
         # The language model takes as long to load as ten megabytes of text take to index.
         self._background = ThreadPoolExecutor(1)
@@ -67,27 +69,30 @@ class IndexBuilder:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self._background.shutdown(cancel_futures=True)
-        self._text.close()
+        with suppress(OSError):  # on a full disk, the first failure is the one to report
+            self._text.close()
 
     def expect_much_text(self) -> None:
         if not self._options.language:
             self._waiting.append(self._background.submit(load_identifier))
 
-    def add(self, texts: Iterable[bytes]) -> None:
-        for text in texts:
-            self._text.write(text)
-            self._text.write(SEPARATOR)
-            self._lengths.append(len(text) + len(SEPARATOR))
-            if not len(self._lengths) % 4096:
-                self._monitor.check()
+    def add(self, text: bytes, annotation: Annotation | None = None) -> None:
+        if annotation is not None:
+            self._gathered.add(len(self._lengths), self._text.tell(), annotation)
+        self._text.write(text)
+        self._text.write(SEPARATOR)
+        self._lengths.append(len(text) + len(SEPARATOR))
+        if not len(self._lengths) % 4096:
+            self._monitor.check()
 
     def finish(self, metadata: Metadata) -> None:
         self._text.close()
         options = self._options
         text_bounds = bounds_of(np.array(self._lengths, np.int64))
         tokenizer = Tokenizer(options.tokenizer, options.token_pattern)
+        given = self._gathered.tokens(len(self._lengths))
         scanner = FileScanner(
-            self._path / "text.bin", text_bounds, tokenizer, options.sentences == "lines"
+            self._path / "text.bin", text_bounds, tokenizer, options.sentences == "lines", given
         )
         self._write("text-bounds", text_bounds, "<i8")
         language = self._background.submit(lambda: options.language or _language_of(scanner))
@@ -103,6 +108,11 @@ class IndexBuilder:
         self._write_table("documents", {"id": metadata.ids, "key": metadata.keys})
         self._write_table("fields", metadata.fields)
         self._write_table("written", metadata.written)
+        self._write("annotated", given.documents if given else np.zeros(len(self._lengths)), "u1")
+        for number, name in enumerate(self._gathered.layer_names):
+            codes, values = self._gathered.layer(name, token_bounds)
+            self._write(f"layer-{number}", codes, "<i4")
+            self._write_table(f"layer-{number}", {"value": values})
         self._monitor.progress("Saving")
         self._wait()
         about = {
@@ -110,6 +120,7 @@ class IndexBuilder:
             "language": found or DEFAULT_LANGUAGE,
             "language_origin": "chosen" if options.language else "found" if found else "assumed",
             "layout": [[column.heading, column.role] for column in metadata.layout],
+            "layers": self._gathered.layer_names,
             "notes": metadata.notes,
         }
         write_json(self._path / "index.json", about)

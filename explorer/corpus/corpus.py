@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from explorer.algorithms.arrays import Mask
+from explorer.algorithms.strings import as_numpy
 from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.index import Index
 from explorer.errors import ExplorerError, listing
@@ -18,6 +22,7 @@ class Corpus:
     user_fields: Mapping[str, Field] = field(default_factory=dict)
     selections: Mapping[str, Field] = field(default_factory=dict)
     saved_scopes: Mapping[str, str] = field(default_factory=dict)
+    excluded: str = ""  # the name of a selection that no scope includes
     reads: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -45,6 +50,8 @@ class Corpus:
         kind, _, name = part.partition(":")
         if kind == "scope":
             return self.saved_scopes.get(name, "")
+        if kind == "excluded":
+            return self.excluded
         if kind == _ALL_FIELDS:
             return repr([(found.name, found.version) for found in self._fields().values()])
         found = self._find(name)
@@ -72,6 +79,12 @@ class Corpus:
             known = listing(self.saved_scopes)
             raise ExplorerError(f"There is no saved scope “{name}”. Saved scopes: {known}.")
         return self.saved_scopes[name]
+
+    def included(self) -> Mask:
+        self._note("excluded")
+        if not self.excluded:
+            return np.ones(len(self), bool)
+        return as_numpy(self.selection(self.excluded).values.is_null())
 
     def selection(self, name: str) -> Field:
         if name not in self.selections:

@@ -32,6 +32,7 @@ class Metadata:
     written: dict[str, pa.Array] = field(default_factory=dict)
     layout: tuple[SourceColumn, ...] = ()
     notes: tuple[str, ...] = ()
+    texts: str = ""  # a hash of the texts, in any order
 
 
 def text_hash(text: bytes) -> str:

@@ -1,5 +1,6 @@
 """NAME.corpus on disk: a manifest that names its indexes, changed only by swapping it."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ class Reading:
     index: str
     options: dict[str, Any]
     fingerprint: str
+    texts: str = ""  # tells the same texts at another path
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,16 @@ def is_corpus(path: Path) -> bool:
     return (path / MANIFEST).is_file() and (path.suffix == SUFFIX or any(path.glob("index-*")))
 
 
+def _refuse_links(folder: Path) -> None:
+    """A folder from a stranger must not lead to any other file."""
+    for parent, folders, files in os.walk(folder):
+        for path in (Path(parent, name) for name in folders + files):
+            if path.is_symlink() or (path.exists() and not (path.is_file() or path.is_dir())):
+                raise ExplorerError(f"{path} is a link or a device, which a corpus never holds.")
+
+
 def read_manifest(folder: Path) -> Manifest:
+    _refuse_links(folder)
     try:
         stored = read_json(folder / MANIFEST)
         if stored["format"] > FORMAT:
@@ -72,7 +83,7 @@ def read_manifest(folder: Path) -> Manifest:
         if not readings or not all(_INDEX_NAME.fullmatch(r.index) for r in readings):
             raise ValueError("it names no index of its own")
         return Manifest(str(stored["name"]), tuple(map(str, stored["sources"])), readings)
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise ExplorerError(f"{folder / MANIFEST} cannot be read: {error}.") from None
 
 
@@ -97,9 +108,19 @@ def staging(folder: Path) -> Iterator[Path]:
             index = area / f"index-{unique_name()}"
             index.mkdir(parents=True)
             yield index
+    except OSError as error:
+        if error.filename is None or str(error.filename).startswith(str(area)):
+            error.filename = str(folder)  # the name that the user knows
+        raise
     finally:
         shutil.rmtree(area, ignore_errors=True)
         claim.unlink(missing_ok=True)
+
+
+def remove(folder: Path) -> None:
+    """Moved aside first, so that a crash cannot leave half a corpus in its place."""
+    with staging(folder) as aside:
+        folder.rename(aside / "removed")
 
 
 def sweep_staging(parent: Path) -> None:

@@ -14,13 +14,14 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.counting import Cells
 from explorer.algorithms.strings import Strings, as_numpy, slices
+from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.documents import Metadata, SourceColumn
 from explorer.corpus.folding import fold_all, sorted_vocabulary, tidy_all
 from explorer.corpus.options import ImportOptions
-from explorer.corpus.stemmers import stem_all
+from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
 from explorer.corpus.tokenizers import Tokenizer
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, listing
 from explorer.files import read_json
 
 # Follows each document in text.bin, so that tokenizers need not know where documents end.
@@ -32,10 +33,14 @@ def offset_type(text_size: int) -> str:
 
 
 class Attribute(NamedTuple):
-    """A property of the word alone: its values in dictionary order, and each word's value."""
+    """Values in dictionary order. Token i has the value `vocabulary[of_code[codes[i]]]`.
+
+    For an attribute of the word alone, the codes are the tokens themselves.
+    """
 
     vocabulary: Strings
-    of_word: Ints
+    of_code: Ints
+    codes: Ints
 
 
 class Index:
@@ -73,7 +78,15 @@ class Index:
         self.words: Strings = words["word"]
         self.is_word: Mask = as_numpy(words["is_word"])
         norms = map_table(path / "norms.arrow")["norm"]
-        self._attributes["norm"] = Attribute(norms, as_numpy(words["norm"]))
+        self._attributes["norm"] = Attribute(norms, as_numpy(words["norm"]), self.tokens)
+        self.annotated = map_array(path / "annotated.bin", "u1") > 0
+        self.layers: dict[str, tuple[Ints, Strings]] = {
+            str(name): (
+                map_array(path / f"layer-{number}.bin", "<i4"),
+                map_table(path / f"layer-{number}.arrow")["value"],
+            )
+            for number, name in enumerate(about["layers"])
+        }
         documents = map_table(path / "documents.arrow")
         self.metadata = Metadata(
             documents["id"],
@@ -81,7 +94,7 @@ class Index:
             map_table(path / "fields.arrow"),
             map_table(path / "written.arrow"),
             tuple(SourceColumn(*column) for column in about["layout"]),
-            tuple(about["notes"]),
+            tuple(map(str, about["notes"])),
         )
         self._check_lengths()
 
@@ -91,7 +104,12 @@ class Index:
             {len(self) + 1, len(self.word_counts) + 1, *map(len, per_document)},
             {len(self.text), self.text_bounds[-1]},
             {len(self.tokens), len(self.token_starts), self.token_bounds[-1]},
-            {len(self.tokens), self.sentence_bounds[-1]},
+            {
+                len(self.tokens),
+                self.sentence_bounds[-1],
+                *(len(c) for c, _ in self.layers.values()),
+            },
+            {len(self), len(self.annotated), *map(len, self.metadata.fields.values())},
             {len(self.cells.items), len(self.cells.counts), self.cells.bounds[-1]},
         ]
         if any(len(lengths) > 1 for lengths in agreeing):
@@ -120,7 +138,7 @@ class Index:
     def values_of(self, attribute: str, words: Strings) -> Strings:
         """What `word`, `cased`, `norm` or a stemmer's name makes of tokens as written."""
         match attribute:
-            case "word":
+            case _ if attribute == "word" or attribute in self.layers:
                 return words
             case "cased":
                 return tidy_all(words)
@@ -129,16 +147,45 @@ class Index:
             case _:
                 return stem_all(fold_all(words), attribute, self.language)
 
+    def _derive(self, name: str) -> Attribute:
+        if name in self.layers:
+            codes, values = self.layers[name]
+            ids, vocabulary = sorted_vocabulary(values)
+            return Attribute(vocabulary, ids, codes)
+        if name in ("word", "cased"):
+            ids, vocabulary = sorted_vocabulary(self.values_of(name, self.words))
+            return Attribute(vocabulary, ids, self.tokens)
+        if name not in STEMMERS:
+            raise ExplorerError(
+                f"The corpus has no attribute “{name}”. It has: {listing(self.attribute_names)}. "
+                "Lemmas and tags come with annotated files, such as CoNLL-U, or the catalogue."
+            )
+        norms = self._attributes["norm"]
+        ids, vocabulary = sorted_vocabulary(self.values_of(name, norms.vocabulary))
+        return Attribute(vocabulary, ids[norms.of_code], self.tokens)
+
     def attribute(self, name: str) -> Attribute:
         if name not in self._attributes:
-            norms = self._attributes["norm"]
-            from_words = name in ("word", "cased")
-            values = self.values_of(name, self.words if from_words else norms.vocabulary)
-            ids, vocabulary = sorted_vocabulary(values)
-            self._attributes[name] = Attribute(
-                vocabulary, ids if from_words else ids[norms.of_word]
-            )
+            self._attributes[name] = self._derive(name)
         return self._attributes[name]
+
+    @property
+    def attribute_names(self) -> list[str]:
+        return ["norm", "stem", "word", *(name for name in self.layers if name not in STRUCTURAL)]
+
+    def annotation(self, document: int) -> Annotation:
+        """A document's tokens, sentences and layers, whether given or found."""
+        first, last = self.token_bounds[document : document + 2]
+        positions, origin = np.arange(first, last), self.text_bounds[document]
+        sentences = self.sentence_bounds[
+            slice(*np.searchsorted(self.sentence_bounds, [first, last]))
+        ]
+        return Annotation(
+            self.starts_of(positions) - origin,
+            self.ends_of(positions) - origin,
+            sentences - first,
+            {name: values.take(codes[first:last]) for name, (codes, values) in self.layers.items()},
+        )
 
 
 class TokenRanges:

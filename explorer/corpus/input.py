@@ -1,7 +1,7 @@
 """A corpus with a scope: what every analysis reads."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,6 +23,14 @@ from explorer.corpus.scope_masks import mask_of
 from explorer.monitor import Monitor
 
 
+class TokenReading(NamedTuple):
+    """Token i reads as `of_code[codes[i]]`, or as -1 if `words` leaves its word out."""
+
+    codes: Ints
+    of_code: Ints
+    words: Mask | None = None
+
+
 @dataclass(frozen=True)
 class Input:
     """`documents` are row numbers: ascending for a scope, in group order for groups."""
@@ -32,7 +40,7 @@ class Input:
 
     @classmethod
     def of(cls, corpus: Corpus, scope: Scope, monitor: Monitor) -> Self:
-        return cls(corpus, np.flatnonzero(mask_of(scope, corpus, monitor)))
+        return cls(corpus, np.flatnonzero(mask_of(scope, corpus, monitor) & corpus.included()))
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -48,7 +56,7 @@ class Input:
         return mask
 
     def rest(self) -> "Input":
-        return Input(self.corpus, np.flatnonzero(~self.mask))
+        return Input(self.corpus, np.flatnonzero(~self.mask & self.corpus.included()))
 
     def _ranges(self, bounds: Ints) -> tuple[Ints, Ints]:
         return bounds[self.documents], bounds[self.documents + 1]
@@ -81,13 +89,18 @@ class Input:
             bounds_of(ends - starts), gather(items, starts, ends), gather(counts, starts, ends)
         )
 
-    def ids(self, of_word: Ints, monitor: Monitor, *, drop_negative: bool) -> tuple[Ints, Ints]:
-        """The documents' tokens joined and mapped through `of_word`, with the documents' bounds."""
+    def ids(
+        self, reading: TokenReading, monitor: Monitor, *, drop_negative: bool
+    ) -> tuple[Ints, Ints]:
+        """The ids of the documents' tokens, joined, with the documents' bounds."""
         starts, ends = self._ranges(self.index.token_bounds)
         bounds = bounds_of(ends - starts)
 
         def read(shard: slice) -> tuple[Ints, Ints]:
-            ids = of_word.take(gather(self.index.tokens, starts[shard], ends[shard]))
+            ranges = starts[shard], ends[shard]
+            ids = reading.of_code.take(gather(reading.codes, *ranges))
+            if reading.words is not None:
+                ids[~reading.words.take(gather(self.index.tokens, *ranges))] = -1
             inner = bounds[shard.start : shard.stop + 1] - bounds[shard.start]
             if not drop_negative:
                 return ids, np.diff(inner)

@@ -1,13 +1,34 @@
 """The choices that decide how sources become a corpus."""
 
 import codecs
+import os
 from dataclasses import dataclass
 from typing import Any
 
 from explorer.corpus.languages import language_code
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Declared, Kind, Several, parameter
+from explorer.parameters import Choice, Declared, Kind, Several, Whole, parameter
+
+FIELD_TYPES = {
+    "text": "Text",
+    "number": "Number",
+    "date": "Date",
+    "date-day-first": "Date, day first",
+    "date-month-first": "Date, month first",
+}
+CLEANERS = {
+    "mail": "Mail headers and quoted replies",
+    "urls": "Web addresses",
+    "gutenberg": "Project Gutenberg's header and licence",
+}
+SPLITS = {
+    "none": "Do not split",
+    "sentence": "Sentences",
+    "paragraph": "Paragraphs",
+    "pattern": "Parts that start at a pattern",
+    "length": "Parts of equal length",
+}
 
 
 class Language(Kind):
@@ -26,6 +47,35 @@ class Encoding(Kind):
         except (LookupError, UnicodeError):
             raise ValueError("must be an encoding such as utf-8 or cp1252") from None
         return codecs.lookup(given).name if given else ""
+
+
+class Suffix(Kind):
+    metavar = "KIND"
+
+    def read(self, given: Any) -> str:
+        return str(super().read(given)).strip(". ").lower()
+
+
+class Pattern(Kind):
+    metavar = "REGEX"
+
+
+class FilePath(Kind):
+    metavar = "FILE"
+
+    def read(self, given: Any) -> str:
+        text = super().read(str(given) if isinstance(given, os.PathLike) else given)
+        return os.path.abspath(text) if text else ""
+
+
+class FieldType(Kind):
+    metavar = "FIELD=TYPE"
+
+    def read(self, given: Any) -> str:
+        name, _, kind = super().read(given).rpartition("=")
+        if not name or kind not in FIELD_TYPES:
+            raise ValueError(f"must be FIELD=TYPE, with a type of: {', '.join(FIELD_TYPES)}")
+        return str(given)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,8 +125,57 @@ class ReadOptions(Declared):
     encoding: str = parameter(
         "", Encoding(), "Encoding", "The encoding of text files. By default, found for each file."
     )
+    read_as: str = parameter(
+        "", Suffix(), "Read as", "Read every file as this kind, such as csv, or pos for word/TAG."
+    )
+    columns: str = parameter(
+        "", Kind(), "Columns", "The columns of a vertical or CoNLL file, such as word,lemma,tag."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class ImportOptions(IndexOptions, ReadOptions):
-    pass
+class PrepareOptions(Declared):
+    """What is done to documents between reading and indexing."""
+
+    metadata: str = parameter(
+        "",
+        FilePath(),
+        "Metadata table",
+        "A table with a row for each file, joined by the file's name. By default, a table named "
+        "metadata in the folder.",
+    )
+    name_pattern: str = parameter(
+        "", Pattern(), "From file names", r"Named groups become fields: (?P<year>\d+)-(?P<who>\w+)"
+    )
+    text_pattern: str = parameter(
+        "", Pattern(), "From the text", r"Named groups become fields: ^Author: (?P<author>.+)"
+    )
+    field_type: tuple[str, ...] = parameter(
+        (), Several(FieldType()), "Field type", f"FIELD=TYPE, of: {', '.join(FIELD_TYPES)}."
+    )
+    missing: tuple[str, ...] = parameter(
+        (), Several(Kind()), "Missing values", "A code for no value: CODE, or FIELD=CODE."
+    )
+    clean: tuple[str, ...] = parameter(
+        (), Several(Choice(CLEANERS)), "Remove", "What to take out of the text."
+    )
+    remove: str = parameter(
+        "", Pattern(), "Also remove", r"A pattern whose matches are taken out, such as \[.*?\]"
+    )
+    split: str = parameter(
+        "none", Choice(SPLITS), "Split into", "Make several documents of each one."
+    )
+    split_pattern: str = parameter(
+        "", Pattern(), "Starting at", "Each match starts a document, such as ^CHAPTER"
+    )
+    split_length: int = parameter(500, Whole(1), "Words", "The words in each document.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions(IndexOptions, PrepareOptions, ReadOptions):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.split == "pattern") != bool(self.split_pattern):
+            raise ExplorerError(
+                "Splitting by a pattern needs both --split pattern and the pattern."
+            )

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import SHARD, Ints, Mask, even_shards, joined, segment_of
 from explorer.algorithms.strings import Strings, among, literal_pattern, matches, strings
 from explorer.corpus.clitics import is_clitic
-from explorer.corpus.folding import fold
+from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.index import Index
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
@@ -20,8 +20,16 @@ _ANY_RUN, _ANY_ONE = "\U00010400".lower(), "\U00010401".lower()
 _PIECE = re.compile(r"\\.|.", re.DOTALL)
 LONGEST_QUERY = 200
 
-# A query is a list of slots. A slot has alternatives, each a sequence of masks over the words.
-Slot = list[list[Mask]]
+
+class Test(NamedTuple):
+    """A condition on one token: that its code is among the wanted."""
+
+    codes: Ints
+    wanted: Mask
+
+
+# A query is a list of slots. A slot has alternatives, each a sequence of tests.
+Slot = list[list[Test]]
 
 
 class Hits(NamedTuple):
@@ -38,7 +46,8 @@ def split_like_text(index: Index, phrase: str) -> list[str]:
     """The phrase's tokens. A clitic that is written alone, as lists show it, stays whole."""
     if index.tokenizer.name == "default" and is_clitic(phrase):
         return [phrase]
-    if index.tokenizer.name != "default" and among(_norms(index), [fold(phrase)]).any():
+    is_foreign = index.tokenizer.name != "default" or index.annotated.any()
+    if is_foreign and among(_norms(index), [fold(phrase)]).any():
         return [phrase]
     return index.tokenizer.split(phrase)
 
@@ -59,31 +68,37 @@ def _alternatives(chunk: str) -> list[str]:
     return "".join(pieces).split()
 
 
-def _words_matching(index: Index, token: str, attribute: str) -> Mask:
-    vocabulary, of_word = index.attribute(attribute)
-    if _ANY_RUN not in token and _ANY_ONE not in token:
-        return among(vocabulary, index.values_of(attribute, strings([token])))[of_word]
+def _test(index: Index, token: str, attribute: str) -> Test:
+    vocabulary, of_code, codes = index.attribute(attribute)
+    is_layer, has_wildcard = attribute in index.layers, _ANY_RUN in token or _ANY_ONE in token
+    if not (is_layer or has_wildcard):
+        return Test(codes, among(vocabulary, index.values_of(attribute, strings([token])))[of_code])
     folding = attribute if attribute in ("word", "cased") else "norm"
     (value,) = index.values_of(folding, strings([token])).to_pylist()
     pattern = literal_pattern(value, {_ANY_RUN: ".*", _ANY_ONE: "."})
-    return matches(vocabulary, f"(?s)^{pattern}$")[of_word] & index.is_word
+    wanted = matches(fold_all(vocabulary) if is_layer else vocabulary, f"(?s)^{pattern}$")[of_code]
+    return Test(codes, wanted & (np.arange(len(wanted)) > 0 if is_layer else index.is_word))
 
 
 def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
     slots = []
     for chunk in phrase.split():
-        sequences = [split_like_text(index, choice) for choice in _alternatives(chunk)]
-        slot = [[_words_matching(index, t, attribute) for t in tokens] for tokens in sequences]
+        sequences = [
+            [choice] if attribute in index.layers else split_like_text(index, choice)
+            for choice in _alternatives(chunk)
+        ]
+        slot = [[_test(index, t, attribute) for t in tokens] for tokens in sequences]
         if slot := [sequence for sequence in slot if sequence]:
             slots.append(slot)
     return slots
 
 
-def _positions(index: Index, wanted: Mask, monitor: Monitor) -> Ints:
+def positions_passing(test: Test, monitor: Monitor) -> Ints:
+    codes, wanted = test
     words = np.flatnonzero(wanted).astype(np.int32)
 
     def find(shard: slice) -> Ints:
-        tokens = index.tokens[shard]
+        tokens = codes[shard]
         if len(words) > 4:
             return np.flatnonzero(wanted.take(tokens)) + shard.start
         found = tokens == words[0]
@@ -91,14 +106,14 @@ def _positions(index: Index, wanted: Mask, monitor: Monitor) -> Ints:
             found |= tokens == word
         return np.flatnonzero(found) + shard.start
 
-    shards = even_shards(len(index.tokens), 2 * SHARD) if len(words) else []
+    shards = even_shards(len(codes), 2 * SHARD) if len(words) else []
     return joined(list(monitor.map(find, shards, "Searching")))
 
 
-def _extended(index: Index, hits: Hits, sequence: list[Mask]) -> Hits:
-    for wanted in sequence:
+def _extended(index: Index, hits: Hits, sequence: list[Test]) -> Hits:
+    for codes, wanted in sequence:
         hits = hits.where(hits.ends < len(index.tokens))
-        hits = hits.where(wanted[index.tokens[hits.ends]])
+        hits = hits.where(wanted[codes[hits.ends]])
         hits = Hits(hits.starts, hits.ends + 1)
     return hits
 
@@ -117,8 +132,8 @@ def _inside(hits: Hits, bounds: Ints) -> Hits:
 
 
 def _find(index: Index, slots: list[Slot], monitor: Monitor) -> Hits:
-    firsts = np.logical_or.reduce([sequence[0] for sequence in slots[0]])
-    starts = _positions(index, firsts, monitor)
+    firsts = np.logical_or.reduce([sequence[0].wanted for sequence in slots[0]])
+    starts = positions_passing(Test(slots[0][0][0].codes, firsts), monitor)
     hits = Hits(starts, starts)
     for slot in slots:
         monitor.check()
@@ -156,18 +171,22 @@ def joined_labels(labels: Strings, ids: Sequence[Ints] | Ints) -> Strings:
     return pc.binary_join_element_wise(*columns, strings([" "])[0])
 
 
-def find_items(index: Index, items: Sequence[str], attribute: str, monitor: Monitor) -> Hits:
+def find_items(
+    index: Index, items: Sequence[str], attribute: str, monitor: Monitor, *, words_only: bool
+) -> Hits:
     """Exactly the occurrences that a frequency list counts for these rows."""
-    vocabulary, of_word = index.attribute(attribute)
+    vocabulary, of_code, codes = index.attribute(attribute)
     labels = item_labels(vocabulary)
     found = [_no_hits()]
     for length in sorted({item.count(" ") + 1 for item in items}):
         group = [item for item in items if item.count(" ") + 1 == length]
         columns = zip(*(item.split(" ") for item in group), strict=True)
-        sequence = [among(labels, column)[of_word] for column in columns]
+        sequence = [Test(codes, among(labels, column)[of_code]) for column in columns]
         hits = _inside(_find(index, [[sequence]], monitor), index.sentence_bounds)
         if length > 1 and len(group) > 1:
-            ids = [of_word[index.tokens[hits.starts + offset]] for offset in range(length)]
+            ids = [of_code[codes[hits.starts + offset]] for offset in range(length)]
             hits = hits.where(among(joined_labels(labels, ids), group))
+        for offset in range(length if words_only else 0):
+            hits = hits.where(index.is_word[index.tokens[hits.starts + offset]])
         found.append(hits)
     return _united(found[1:] or found)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Ints, Mask, segment_of
 from explorer.algorithms.strings import Strings, encoded
+from explorer.corpus.annotation import GivenTokens
 from explorer.corpus.languages import Abbreviations
 from explorer.corpus.scanner import Tokens, scan_words
 from explorer.corpus.sentences import Breaks, find_breaks
@@ -39,6 +40,7 @@ class FileScanner:
     text_bounds: Ints
     tokenizer: Tokenizer
     by_lines: bool
+    given: GivenTokens | None = None
 
     def read(self, start: int, stop: int) -> bytes:
         # Reading, unlike mapping, leaves the pages out of the process's memory.
@@ -50,7 +52,11 @@ class FileScanner:
         """The next document's start or, if that is far off, the next end of a word."""
         bounds = self.text_bounds
         document = int(bounds.take(np.searchsorted(bounds, offset), mode="clip"))
-        if self.tokenizer.needs_whole_documents or document - offset < SHARD_BYTES // 4:
+        if (
+            self.given
+            or self.tokenizer.needs_whole_documents
+            or document - offset < SHARD_BYTES // 4
+        ):
             return document
         for start in range(offset, document, _MARGIN):
             if found := _END_OF_WORD.search(self.read(start, min(start + _MARGIN + 1, document))):
@@ -73,6 +79,24 @@ class FileScanner:
             return origin + skipped, text[skipped:].decode(errors="ignore").encode()
         return origin, text
 
+    def _overruled(
+        self, given: GivenTokens, origin: int, text: bytes, tokens: Tokens, breaks: Breaks
+    ) -> tuple[Tokens, Breaks]:
+        """In annotated documents, the source's tokens and sentences replace those found."""
+
+        def is_free(offsets: Ints) -> Mask:
+            return ~given.documents[segment_of(self.text_bounds, offsets + origin)]
+
+        def inside(offsets: Ints) -> slice:
+            return slice(*np.searchsorted(offsets, [origin, origin + len(text)]))
+
+        own, free = inside(given.starts), is_free(tokens.starts)
+        starts = np.sort(np.append(tokens.starts[free], given.starts[own] - origin))
+        ends = np.sort(np.append(tokens.ends[free], given.ends[own] - origin))
+        breaks = breaks.moved(lambda offsets: np.where(is_free(offsets), offsets, -1))
+        certain = np.append(breaks.certain, given.sentences[inside(given.sentences)] - origin)
+        return Tokens.at(text, starts, ends), replace(breaks, certain=certain)
+
     def scan(self, start: int, stop: int, known: Callable[[], Abbreviations]) -> Shard:
         """`known` waits for the language, so it is called only if the tokenizer needs it."""
         origin, text = self._with_margins(start, stop)
@@ -81,6 +105,8 @@ class FileScanner:
         documents = self.text_bounds[slice(*np.searchsorted(self.text_bounds, [start, stop]))]
         if self.tokenizer.name != "default":
             tokens = self.tokenizer.scan(text, documents - origin, breaks.settle(known()))
+        if self.given is not None:
+            tokens, breaks = self._overruled(self.given, origin, text, tokens, breaks)
         tokens = _keep(
             tokens, slice(*np.searchsorted(tokens.starts, [start - origin, stop - origin]))
         )

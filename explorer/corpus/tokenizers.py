@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
+from explorer.corpus.patterns import UserPattern
 from explorer.corpus.scanner import Tokens, scan_whitespace, scan_words
-from explorer.errors import ExplorerError
 
 TOKENIZERS = {
     "default": "Default",
@@ -19,14 +19,6 @@ TOKENIZERS = {
 }
 
 Spans = Callable[[str], Iterable[tuple[int, int]]]
-
-# A sound pattern reads a million characters in well under a second.
-_SECONDS_PER_TEXT = 2
-_SECONDS_PER_CHARACTER = 2e-5
-
-
-def _time_limit(text: str) -> float:
-    return _SECONDS_PER_TEXT + _SECONDS_PER_CHARACTER * len(text)
 
 
 def _nltk_word() -> Spans:
@@ -54,24 +46,8 @@ def _nltk_tweet() -> Spans:
 
 
 def _pattern_spans(pattern: str, flags: str = "") -> Spans:
-    import regex
-
-    try:
-        compiled = regex.compile(flags + pattern)
-    except regex.error as error:
-        raise ExplorerError(f"The token pattern {pattern} is not valid: {error}.") from None
-
-    def spans(text: str) -> list[tuple[int, int]]:
-        try:
-            found = compiled.finditer(text, timeout=_time_limit(text))
-            return [match.span() for match in found if match[0].strip()]
-        except TimeoutError:
-            raise ExplorerError(
-                f"The tokenizer's pattern takes too long on the text that starts “{text[:40]}”. "
-                "Use another tokenizer, or a pattern without a repeat inside a repeat."
-            ) from None
-
-    return spans
+    compiled = UserPattern(flags + pattern, "token pattern")
+    return lambda text: [match.span() for match in compiled.find_all(text) if match[0].strip()]
 
 
 def _scan_pieces(text: bytes, cuts: Ints, spans: Spans) -> Tokens:

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import mmap
 import os
-import shutil
 import struct
+import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
@@ -17,7 +19,7 @@ import numpy as np
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
-import explorer
+from explorer.algorithms.arrays import Bytes
 from explorer.analyses.base import Analysis
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
@@ -27,16 +29,17 @@ from explorer.monitor import Monitor
 
 MOST_BYTES = 4 << 30
 MOST_FILES = 2000
+_SLOW_TO_UNMAP = 50 << 20
 _FOOTER = struct.Struct("<Q")
-_LIBRARIES = ("numpy", "pyarrow", "nltk", "PyStemmer", "bm25s", "stopwordsiso")
+_LIBRARIES = ("corpus-explorer", "numpy", "pyarrow", "nltk", "PyStemmer", "bm25s", "stopwordsiso")
 
 
 @cache
 def code_version() -> str:
     """Changes with the code that computes results, and with the libraries that it rests on."""
-    digest = hashlib.sha256(repr([explorer.__version__, *map(version, _LIBRARIES)]).encode())
+    digest = hashlib.sha256(repr([*map(version, _LIBRARIES)]).encode())
     for package in ("algorithms", "corpus", "analyses"):
-        for path in sorted((Path(explorer.__file__).parent / package).glob("*.py")):
+        for path in sorted((Path(__file__).parents[1] / package).glob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -56,15 +59,25 @@ def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
         file.write(footer + _FOOTER.pack(len(footer)))
 
 
+def _unmapped_later(content: mmap.mmap | bytes) -> Bytes:
+    """Unmapping a file of gigabytes can take a second, which the window must not wait for."""
+    view = np.frombuffer(content, np.uint8)
+    if len(view) > _SLOW_TO_UNMAP:
+        keeper = threading.Timer(0.2, lambda _: None, [content])
+        weakref.finalize(view, keeper.start).atexit = False
+    return view
+
+
 def read_result(path: Path) -> tuple[Result, dict[str, str]]:
     """The result, and the versions of what it read."""
     content = map_bytes(path)
+    whole = pa.py_buffer(_unmapped_later(content))
     (length,) = _FOOTER.unpack(content[-_FOOTER.size :])
     about: dict[str, Any] = json.loads(content[-_FOOTER.size - length : -_FOOTER.size])
     tables = {
         name: Table.stored(
             [Column(**column) for column in columns],
-            pa.ipc.open_stream(pa.py_buffer(content)[start:]).read_all(),
+            pa.ipc.open_stream(whole[start:]).read_all(),
             Path(text_file) if text_file else None,
         )
         for name, (start, columns, text_file) in about["tables"].items()
@@ -132,6 +145,3 @@ class ResultCache:
             if (total > MOST_BYTES or number >= MOST_FILES) and path != keep:
                 with suppress(OSError):
                     path.unlink()
-
-    def clear(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)

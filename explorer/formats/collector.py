@@ -1,18 +1,23 @@
 """Joins the documents of many files into one set of ids and typed fields."""
 
+import hashlib
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import repeat
 
 import pyarrow as pa
 
 from explorer.algorithms.strings import strings
+from explorer.corpus.annotation import Annotation
 from explorer.corpus.documents import Metadata, SourceColumn, made_distinct, text_hash
 from explorer.corpus.fields import unused_name
+from explorer.corpus.options import PrepareOptions
+from explorer.errors import ExplorerError, listing
 from explorer.formats.columns import cell_text
-from explorer.formats.contents import Cell, Contents
-from explorer.formats.field_types import type_column
-from explorer.formats.sources import SourceFile
+from explorer.formats.contents import Cell
+from explorer.formats.field_types import Typed, type_column
+from explorer.formats.preparing.batch import Batch
 
 
 def _encodable(text: str) -> str:
@@ -36,94 +41,148 @@ def _as_written(cells: list[Cell], typed: pa.Array) -> pa.Array | None:
     return None if typed.cast(pa.large_string()).equals(written) else written
 
 
+def _about_files(note: tuple[str, list[str]]) -> str:
+    text, files = note
+    return (
+        f"{files[0]}: {text}"
+        if len(files) == 1
+        else f"{len(files):,} files: {text} ({', '.join(files)})"
+    )
+
+
 class Collector:
-    def __init__(self, *, several_files: bool, several_sources: bool) -> None:
-        self._several_files, self._several_sources = several_files, several_sources
-        self._ids: list[str] = []
-        self._has_id: list[bool] = []
+    def __init__(self, options: PrepareOptions, *, several_sources: bool) -> None:
+        self._options, self._several_sources = options, several_sources
+        self._files = 0
+        self._paths: list[str] = []
+        self._rows: list[int | None] = []
+        self._parts: list[int | None] = []
         self._hashes: list[str] = []
         self._columns: dict[str, list[Cell]] = {}
         self._spelling: dict[str, str] = {}
         self._order: dict[str | None, str] = {}  # None stands for the text's column
-        self._made: dict[str, list[Cell]] = {"folder": [], "source": []}
-        self.notes: list[str] = []
+        self._sources: list[Cell] = []
+        self._notes: dict[str, list[str]] = {}  # each with the files that it is about
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self._paths)
 
-    def add(self, file: SourceFile, contents: Contents) -> Iterator[bytes]:
+    def add(self, batch: Batch) -> Iterator[tuple[bytes, Annotation | None]]:
         """Take in a file's documents, and yield their texts as UTF-8."""
-        size = len(contents.texts)
-        self._add_columns(contents)
-        self._add_ids(file, contents)
-        folder, is_nested, _ = file.name.partition("/")
-        self._made["folder"] += [folder if is_nested else None] * size
-        self._made["source"] += [file.source if self._several_sources else None] * size
-        self.notes += [f"{file.name}: {note}" for note in contents.notes]
-        for text in contents.texts:
+        size = len(batch.texts)
+        self._add_columns(batch)
+        self._files += 1
+        self._paths += repeat(unicodedata.normalize("NFC", batch.file.name), size)
+        self._rows += batch.rows or repeat(None, size)
+        self._parts += batch.parts or repeat(None, size)
+        self._sources += repeat(batch.file.source if self._several_sources else None, size)
+        for note in batch.notes:
+            self._notes.setdefault(note, []).append(batch.file.name)
+        for text, annotation in zip(batch.texts, batch.annotations or repeat(None), strict=False):
             try:
                 data = text.encode()
             except UnicodeEncodeError:
                 data = _encodable(text).encode()
             self._hashes.append(text_hash(data))
-            yield data
+            yield data, annotation
 
-    def _add_columns(self, contents: Contents) -> None:
+    def _add_columns(self, batch: Batch) -> None:
         taken: set[str] = set()
-        for heading in contents.headings or [contents.text_heading, *contents.columns]:
-            if heading not in contents.columns:
+        for heading in batch.headings:
+            if heading not in batch.columns:
                 self._order.setdefault(None, _encodable(heading))
                 continue
             name = unused_name(_encodable(heading).strip() or "column", taken)
             name = self._spelling.setdefault(name.casefold(), name)
             self._order.setdefault(name, name)
-            cells = self._columns.setdefault(name, [])
-            cells += [None] * (len(self) - len(cells))
-            cells += map(_clean, contents.columns[heading])
+            self._cells(name).extend(map(_clean, batch.columns[heading]))
 
-    def _add_ids(self, file: SourceFile, contents: Contents) -> None:
-        given = self._columns.get(self._spelling.get("id", ""), [])[len(self) :]
-        name = unicodedata.normalize("NFC", file.name)
-        prefix = f"{name}:" if self._several_files else ""
-        fallbacks = [name] if contents.rows is None else [f"{prefix}{r}" for r in contents.rows]
-        for place, fallback in enumerate(fallbacks):
-            own = cell_text(given[place]).strip() if given else ""
-            self._ids.append(own or fallback)
-            self._has_id.append(bool(own) or contents.rows is None)
+    def _cells(self, name: str) -> list[Cell]:
+        cells = self._columns.setdefault(name, [])
+        cells += repeat(None, len(self) - len(cells))
+        return cells
 
-    def _keys(self) -> list[str]:
-        """An id that repeats does not say which document is meant, so the text decides."""
-        uses = Counter(name for name, own in zip(self._ids, self._has_id, strict=True) if own)
+    def _names(self) -> tuple[list[str], list[bool]]:
+        """The id of each document or of the whole that it is part of, and whether it is stable."""
+        given = [cell_text(cell).strip() for cell in self._cells(self._spelling.get("id", "id"))]
+        places = (
+            path if row is None else f"{path}:{row}" if self._files > 1 else str(row)
+            for path, row in zip(self._paths, self._rows, strict=True)
+        )
+        names = [own or place for own, place in zip(given, places, strict=True)]
+        return names, [bool(own) or row is None for own, row in zip(given, self._rows, strict=True)]
+
+    def _keys(self, names: list[str], stable: list[bool]) -> list[str]:
+        """An id that repeats, as it does for parts, does not say which document is meant."""
+        uses = Counter(name for name, is_stable in zip(names, stable, strict=True) if is_stable)
         return made_distinct(
-            f"text:{digest}" if not own else f"id:{name}" if uses[name] == 1 else f"{digest}:{name}"
-            for name, own, digest in zip(self._ids, self._has_id, self._hashes, strict=True)
+            f"text:{digest}"
+            if not is_stable
+            else f"id:{name}"
+            if uses[name] == 1 and not part
+            else f"{digest}:{name}"
+            for name, is_stable, digest, part in zip(
+                names, stable, self._hashes, self._parts, strict=True
+            )
         )
 
-    def metadata(self) -> Metadata:
+    def _typed(self, name: str, cells: list[Cell]) -> Typed:
+        def applying(settings: tuple[str, ...]) -> list[str]:
+            pairs = (setting.rpartition("=") for setting in settings)
+            return [value for field, _, value in pairs if field.casefold() in ("", name.casefold())]
+
+        kinds = applying(self._options.field_type)
+        return type_column(cells, kinds[-1] if kinds else "", applying(self._options.missing))
+
+    def _made_columns(self, names: list[str]) -> dict[str, list[Cell]]:
+        return {
+            "folder": [path.partition("/")[0] if "/" in path else None for path in self._paths],
+            "source": self._sources,
+            "document": [
+                name if part else None for name, part in zip(names, self._parts, strict=True)
+            ],
+            "part": list(self._parts),
+        }
+
+    def unknown_fields(self, fields: dict[str, pa.Array]) -> list[str]:
+        named = (s.rpartition("=")[0] for s in (*self._options.field_type, *self._options.missing))
+        return [name for name in named if name.casefold() not in {"", *map(str.casefold, fields)}]
+
+    def metadata(self, notes: list[str], *, is_complete: bool = True) -> Metadata:
+        names, stable = self._names()
         fields, written, layout = {}, {}, []
-        taken = {"id", "text"}
-        if None in self._order and "id" not in self._spelling and all(self._has_id):
+        taken, notes = {"id", "text"}, [*notes, *map(_about_files, self._notes.items())]
+        if "id" not in self._spelling and all(stable):
             layout.append(SourceColumn("id", "id"))
-        for name, heading in self._order.items():
+        made = [
+            (name, name, cells) for name, cells in self._made_columns(names).items() if any(cells)
+        ]
+        own = [
+            (name, head, self._cells(name) if name else []) for name, head in self._order.items()
+        ]
+        for name, heading, cells in own + made:
             if name is None:
                 layout.append(SourceColumn(heading, "text"))
                 continue
-            cells = self._columns[name] + [None] * (len(self) - len(self._columns[name]))
-            values, note = type_column(cells)
             role = "id" if name.casefold() == "id" else unused_name(name, taken)
-            if role == "id":
-                exact = _as_written(cells, values)
+            values, note = type_column(cells) if role == "id" else self._typed(role, cells)
+            if (exact := _as_written(cells, values)) is not None or role == "id":
                 written[role] = values if exact is None else exact
-            else:
+            if role != "id":
                 fields[role] = values
-                if (exact := _as_written(cells, values)) is not None:
-                    written[role] = exact
-                self.notes += [f"The column “{heading}” {note}"] if note else []
+                notes += [f"The column “{heading}” {note}"] if note else []
             layout.append(SourceColumn(heading, role))
-        for name, cells in self._made.items():
-            if any(cells):
-                fields[role := unused_name(name, taken)] = type_column(cells).values
-                layout.append(SourceColumn(role, role))
-        ids, keys = strings(made_distinct(self._ids)), strings(self._keys())
-        notes = tuple(map(_encodable, self.notes))
-        return Metadata(ids, keys, fields, written, tuple(layout), notes)
+        if is_complete and (unknown := self.unknown_fields(fields)):
+            raise ExplorerError(
+                f"There is no field “{unknown[0]}”. The fields are: {listing(fields)}."
+            )
+        ids = (f"{n}#{part}" if part else n for n, part in zip(names, self._parts, strict=True))
+        return Metadata(
+            strings(made_distinct(ids)),
+            strings(self._keys(names, stable)),
+            fields,
+            written,
+            tuple(layout),
+            tuple(map(_encodable, notes)),
+            hashlib.sha256("".join(sorted(self._hashes)).encode()).hexdigest()[:24],
+        )

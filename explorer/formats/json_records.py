@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from explorer.corpus.options import ReadOptions
-from explorer.errors import counted, listing
+from explorer.errors import counted
 from explorer.formats.columns import TEXT_HEADINGS
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.decoding import text_reader, unfenced
@@ -82,7 +82,7 @@ def _from_lines(text: str, options: ReadOptions) -> Contents:
     contents = from_records(records, options)
     contents.notes.append(
         f"Skipped {counted(len(damaged), 'line')} of invalid JSON: "
-        f"{listing(map(str, damaged))} (line {line}: {cause})."
+        f"{', '.join(map(str, damaged))} (line {line}: {cause})."
     )
     return contents
 

@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from explorer.corpus.options import ReadOptions
-from explorer.errors import counted, listing
+from explorer.errors import counted
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.hyphens import BREAK, rejoin
 
@@ -105,7 +105,7 @@ def read(data: bytes, options: ReadOptions) -> Contents:
         raise Unreadable(f"it has no text, so it is probably a scan. {remedy}")
     if empty := [str(number) for number, page in enumerate(pages, start=1) if not page]:
         notes.append(
-            f"No text on {counted(len(empty), 'page')}, blank or scanned: {listing(empty)}."
+            f"No text on {counted(len(empty), 'page')}, blank or scanned: {', '.join(empty)}."
         )
     text, unmapped = _UNMAPPED.subn("\ufffd", rejoin(_joined(pages).translate(_LIGATURES)))
     if unmapped > len(text) / 4:

@@ -6,7 +6,6 @@ import sys
 
 from PySide6.QtWidgets import QApplication
 
-import explorer
 from explorer.gui.main_window import TITLE, MainWindow
 from explorer.tasks.base import Task
 
@@ -15,7 +14,6 @@ _FONT_PIXELS = 13
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName(TITLE)
-    application.setApplicationVersion(explorer.__version__)
     application.setStyle("Fusion")
     font = application.font()
     font.setPixelSize(_FONT_PIXELS)
@@ -28,7 +26,7 @@ def run_window(opening: Task | None) -> int:
     window = MainWindow(application)
     window.show()
     if opening is not None:
-        window.open(opening)
+        window.opener.open(opening)
     # Otherwise every full collection walks the libraries' objects, and the window stutters.
     gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -6,25 +6,24 @@ from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
+from explorer.analyses.duplicates import Duplicates
 from explorer.corpus.languages import language_name
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import counted
-from explorer.formats.readers import SUFFIXES
 from explorer.gui.dialogs.base import Confirmation, Notice
 from explorer.gui.dialogs.corpus_settings import CorpusSettings
-from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
 from explorer.gui.job_bar import JobBar
-from explorer.gui.jobs import Channel, Jobs
+from explorer.gui.jobs import Jobs
 from explorer.gui.menus import Menus
-from explorer.gui.recents import recents, remember
+from explorer.gui.opener import Opener
+from explorer.gui.recents import forget, recents, remember
 from explorer.gui.start_screen import StartScreen
 from explorer.gui.theme import Theme, icon
 from explorer.gui.widgets.basics import column, frame
 from explorer.gui.workspace import Workspace
 from explorer.project.library import home
 from explorer.project.settings import Settings, wait_for_writes
-from explorer.tasks.base import Task
-from explorer.tasks.opening import CorpusInfo, OpenSources, Reopen
+from explorer.tasks.opening import CorpusInfo, Reopen
 
 TITLE = "Corpus Explorer"
 
@@ -32,17 +31,20 @@ TITLE = "Corpus Explorer"
 class MainWindow(QMainWindow):
     def __init__(self, application: QApplication) -> None:
         super().__init__()
-        self.settings = Settings(home() / "settings.json", makes_folders=True)
+        self.settings = Settings(home() / "settings.json")
         self.theme = Theme(application, self.settings.get("theme", "system"), self)
         self.jobs = Jobs(self)
         self.workspace: Workspace | None = None
-        self._opener = Channel(self.jobs, self)
+        self.opener = Opener(self.jobs, self.theme, self)
+        self.opener.started.connect(lambda: self.start.say("Opening…"))
+        self.opener.stopped.connect(self._stop_opening)
+        self.opener.opened.connect(self._show)
+        self.opener.deleting.connect(self._let_go_of)
         self._quits_anyway = False
-        self.start = StartScreen(self.ask_for_files, self.ask_for_folder)
-        self.start.chosen.connect(self.open)
+        self.start: StartScreen = StartScreen(self.opener)
         self.job_bar = JobBar(self.jobs)
         self.job_bar.settings.clicked.connect(self.show_corpus_settings)
-        self.job_bar.notes.clicked.connect(self._show_notes)
+        self.job_bar.notes.clicked.connect(self.show_report)
         self.jobs.unhandled_failure.connect(self.complain)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start)
@@ -55,26 +57,15 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(QByteArray(geometry)))
         self.close_corpus()
 
-    def ask_for_files(self) -> None:
-        kinds = f"Texts and tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        ask_for_files(self, "Open files", self.open_paths, kinds)
+    def _stop_opening(self, message: str) -> None:
+        self.start.say(error=message)
+        if message and self.workspace is not None:
+            self.complain(message)
 
-    def ask_for_folder(self) -> None:
-        ask_for_folder(self, "Open a folder", self.open_paths)
-
-    def open_paths(self, paths: list[Path]) -> None:
-        self.open(OpenSources(tuple(paths)))
-
-    def open(self, opening: Task) -> None:
-        def failed(message: str) -> None:
-            self.start.say(error=message)
-            if self.workspace is not None:
-                self.complain(message)
-
-        self.start.say("Opening…")
-        self._opener.start(
-            "Opening", opening, done=self._show, failed=failed, cancelled=lambda _: self.start.say()
-        )
+    def _let_go_of(self, folder: Path) -> None:
+        forget(self.settings, folder)
+        if self.workspace is None or self.workspace.session.corpus.ref.folder == folder:
+            self.close_corpus()
 
     def _show(self, corpus: CorpusInfo) -> None:
         self._discard_workspace()
@@ -93,14 +84,16 @@ class MainWindow(QMainWindow):
         )
         self.menus.enable(corpus is not None)
         self.job_bar.settings.setVisible(corpus is not None)
-        self.job_bar.notes.setVisible(bool(corpus and corpus.notes))
+        self.job_bar.notes.setVisible(corpus is not None)
         if corpus is not None:
             assumed = " (assumed)" if corpus.language_origin == "assumed" else ""
             tokenizer = f"{TOKENIZERS[corpus.options.tokenizer]} tokenizer"
+            tokenizer = "The source's tokens" if corpus.is_annotated else tokenizer
             self.job_bar.settings.setText(
                 f"{language_name(corpus.language)}{assumed}  ·  {tokenizer}"
             )
-            self.job_bar.notes.setText(f"{counted(len(corpus.notes), 'note')} on the import")
+            notes = f" ({counted(len(corpus.notes), 'note')})" if corpus.notes else ""
+            self.job_bar.notes.setText(f"Import report{notes}")
 
     def _discard_workspace(self) -> None:
         if self.workspace is not None:
@@ -118,15 +111,12 @@ class MainWindow(QMainWindow):
         if self.workspace is not None:
             folder = self.workspace.session.corpus.ref.folder
             dialog = CorpusSettings(self.workspace.session, self.workspace)
-            dialog.chosen.connect(lambda options: self.open(Reopen(folder, options)))
+            dialog.chosen.connect(lambda options: self.opener.open(Reopen(folder, options)))
             dialog.open()
 
-    def _show_notes(self) -> None:
+    def show_report(self) -> None:
         if self.workspace is not None:
-            notes = "\n".join(self.workspace.session.corpus.notes)
-            Notice(
-                self, "Notes on the import", "What was skipped, mended or assumed:", notes
-            ).open()
+            self.workspace.show_page(Duplicates.name)
 
     def complain(self, message: str) -> None:
         Notice(self, "That did not work", message).open()
@@ -146,7 +136,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.start.show_dragging(False)
-        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls()])
+        self.opener.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls()])
 
     def _quit_anyway(self) -> None:
         self._quits_anyway = True

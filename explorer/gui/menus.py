@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from explorer.gui.dialogs.base import Confirmation
+from explorer.gui.dialogs.export_corpus import ExportCorpusDialog
 from explorer.gui.panels.registry import PANELS
 from explorer.gui.recents import recents
 from explorer.gui.session import Selection, Session
@@ -47,15 +48,31 @@ class Menus:
         action.setShortcut(QKeySequence(key))
         self._needing_corpus.append(action)
 
-    def _file(self, menu: QMenu) -> None:
-        window = self._window
-        add_action(menu, "Open files…", window.ask_for_files).setShortcut(Key.Open)
-        add_action(menu, "Open a folder…", window.ask_for_folder).setShortcut("Ctrl+Shift+O")
+    def _ways_in(self, menu: QMenu) -> list[QAction]:
+        opener = self._window.opener
+        actions = [
+            add_action(menu, "Open files…", opener.ask_for_files),
+            add_action(menu, "Open a folder…", opener.ask_for_folder),
+            add_action(menu, "Paste text…", opener.ask_for_text),
+            add_action(menu, "Teaching corpora…", opener.show_catalogue),
+            add_action(menu, "Library…", opener.show_library),
+        ]
         recent = menu.addMenu("Open recent")
         recent.aboutToShow.connect(partial(self._list_recents, recent))
+        return actions
+
+    def _export_corpus(self, workspace: Workspace) -> None:
+        ExportCorpusDialog(workspace.session, workspace).open()
+
+    def _file(self, menu: QMenu) -> None:
+        window = self._window
+        for action, key in zip(
+            self._ways_in(menu), ["Ctrl+O", "Ctrl+Shift+O", "Ctrl+Shift+V"], strict=False
+        ):
+            action.setShortcut(key)
         menu.addSeparator()
-        self._add(menu, "Export", lambda workspace: workspace.export.showMenu(), "Ctrl+E")
-        self._add(menu, "Language and tokens…", lambda _: window.show_corpus_settings())
+        self._add(menu, "Export this panel", lambda w: w.export.showMenu(), "Ctrl+E")
+        self._add(menu, "Export corpus…", self._export_corpus)
         menu.addSeparator()
         self._add(menu, "Close corpus", lambda _: window.close_corpus(), "Ctrl+W")
         add_action(menu, "Quit", window.close).setShortcut("Ctrl+Q")
@@ -97,7 +114,7 @@ class Menus:
         window = self._window
         menu.clear()
         for recent in recents(window.settings):
-            add_action(menu, recent.name, partial(window.open, Reopen(Path(recent.folder))))
+            add_action(menu, recent.name, partial(window.opener.open, Reopen(Path(recent.folder))))
 
     def _delete_field(self, session: Session, name: str) -> None:
         question = f"Delete the field “{name}”?"
@@ -114,13 +131,18 @@ class Menus:
             return
         session = window.workspace.session
         add_action(menu, "Language and tokens…", window.show_corpus_settings)
+        corpus = session.corpus
+        again = partial(window.opener.ask_how, corpus.address, corpus.options)
+        add_action(menu, "Import options…", again).setEnabled(
+            corpus.address != (corpus.ref.folder,)
+        )
+        add_action(menu, "Import report", window.show_report)
+        add_action(menu, "Export corpus…", partial(self._export_corpus, window.workspace))
         deleting = menu.addMenu("Delete a field of mine")
         for field in session.corpus.fields:
             if field.made_by_user:
                 add_action(deleting, field.name, partial(self._delete_field, session, field.name))
         deleting.setEnabled(not deleting.isEmpty())
         menu.addSeparator()
-        add_action(menu, "Open files…", window.ask_for_files)
-        add_action(menu, "Open a folder…", window.ask_for_folder)
-        self._list_recents(menu.addMenu("Open recent"))
+        self._ways_in(menu)
         add_action(menu, "Close corpus", window.close_corpus)

@@ -54,7 +54,7 @@ class Reader(QFrame):
         self.text = with_role(QPlainTextEdit(readOnly=True), "reader")
         self.text.setAccessibleName("Document text")
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.text.document().setDocumentMargin(0)
+        self.text.document().setDocumentMargin(1)
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.text.customContextMenuRequested.connect(self._show_menu)
         self.hits, self.pages = Stepper("hit", self._step_hit), Stepper("page", self._step_page)

@@ -1,5 +1,6 @@
 """The corpora that were open lately."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from explorer.errors import counted
@@ -26,3 +27,7 @@ def remember(settings: Settings, corpus: CorpusInfo) -> None:
     latest = Recent(str(corpus.ref.folder), corpus.name, str(corpus.address[0]), size)
     others = [recent for recent in recents(settings) if recent.folder != latest.folder]
     settings.set("recent", [list(recent) for recent in [latest, *others][:_MOST]])
+
+
+def forget(settings: Settings, folder: Path) -> None:
+    settings.set("recent", [list(r) for r in recents(settings) if r.folder != str(folder)])

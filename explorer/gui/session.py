@@ -14,6 +14,7 @@ from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
 from explorer.gui.jobs import Jobs
 from explorer.gui.theme import Theme
+from explorer.project.library import view_file
 from explorer.project.settings import Settings
 from explorer.tasks.base import Task
 from explorer.tasks.editing import Chosen
@@ -67,7 +68,7 @@ class Session(QObject):
     def __init__(self, corpus: CorpusInfo, jobs: Jobs, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
         self.corpus, self.jobs, self.theme = corpus, jobs, theme
-        self.stored = Settings(corpus.ref.folder / "work" / "view.json")
+        self.stored = Settings(view_file(corpus.ref.folder))
         try:
             self.scope = parse_scope(self.stored.get("scope", ""))
         except ExplorerError:

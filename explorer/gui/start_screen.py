@@ -1,12 +1,12 @@
 """What the window shows with no corpus open."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
+from explorer.gui.opener import Opener
 from explorer.gui.recents import Recent
 from explorer.gui.theme import icon
 from explorer.gui.widgets.basics import (
@@ -28,10 +28,9 @@ _RECENTS_SHOWN = 4
 
 
 class StartScreen(QFrame):
-    chosen = Signal(object)  # the task that opens a corpus
-
-    def __init__(self, open_files: Callable[[], None], open_folder: Callable[[], None]) -> None:
+    def __init__(self, opener: Opener) -> None:
         super().__init__()
+        self._opener = opener
         logo = QLabel()
         logo.setPixmap(icon("application").pixmap(56, 56))
         tagline = label(
@@ -40,13 +39,19 @@ class StartScreen(QFrame):
         heading = row(
             logo, column(label("Corpus Explorer", "hero"), tagline, spacing=0), STRETCH, spacing=14
         )
-        self.open_files = button("Open files…", open_files, "primary")
-        self.open_folder = button("Open a folder…", open_folder)
+        self.open_files = button("Open files…", opener.ask_for_files, "primary")
+        self.open_folder = button("Open a folder…", opener.ask_for_folder)
+        self.paste = button("Paste text…", opener.ask_for_text)
+        self.catalogue = button("Teaching corpora…", opener.show_catalogue, "link")
+        self.library = button("Library…", opener.show_library, "link")
         self.invitation, self.error = label(role="heading"), label(role="error", wraps=True)
-        kinds = label("Text files, folders of them, or a table in CSV, TSV or JSON Lines", "muted")
+        kinds = label(
+            "Text, PDF, Word, web pages, spreadsheets, mail, tagged corpora, or folders of them",
+            "muted",
+        )
         for text in (self.invitation, kinds, self.error):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        buttons = row(STRETCH, self.open_files, self.open_folder, STRETCH)
+        buttons = row(STRETCH, self.open_files, self.open_folder, self.paste, STRETCH)
         self._target = frame(
             column(self.invitation, kinds, 8, buttons, self.error, margins=26, spacing=4), "drop"
         )
@@ -54,8 +59,12 @@ class StartScreen(QFrame):
         self._recents, self._recents_heading = column(spacing=0), label("RECENT", "section")
         content = column(
             *(heading, 16, self._target, 14),
-            *(label("SAMPLES", "section"), row(*self.samples.values(), spacing=10), 14),
-            *(self._recents_heading, self._recents),
+            *(
+                row(label("SAMPLES", "section"), STRETCH, self.catalogue),
+                row(*self.samples.values(), spacing=10),
+                14,
+            ),
+            *(row(self._recents_heading, STRETCH, self.library), self._recents),
             spacing=6,
         )
         page = frame(content)
@@ -72,7 +81,7 @@ class StartScreen(QFrame):
             label(sample.title, "heading"), about, STRETCH, margins=(14, 11, 14, 8), spacing=3
         )
         card = card_button(
-            content, sample.title, partial(self.chosen.emit, OpenSample(name)), "tile"
+            content, sample.title, partial(self._opener.open, OpenSample(name)), "tile"
         )
         card.setFixedHeight(82)
         return card
@@ -98,6 +107,6 @@ class StartScreen(QFrame):
         content = row(name, place, label(recent.size, "note"), margins=(8, 0, 8, 0), spacing=14)
         content.setStretchFactor(place, 2)
         opening = Reopen(Path(recent.folder))
-        card = card_button(content, recent.name, partial(self.chosen.emit, opening), "row")
+        card = card_button(content, recent.name, partial(self._opener.open, opening), "row")
         card.setFixedHeight(30)
         return card

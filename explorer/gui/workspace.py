@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
+from explorer.analyses.duplicates import Duplicates
 from explorer.gui.jobs import Jobs
 from explorer.gui.navigation import Navigation
 from explorer.gui.panels.page import Page
@@ -64,7 +65,9 @@ class Workspace(QWidget):
         self.navigation.chosen.connect(self.show_panel)
         self.top_bar.searched.connect(self._search)
         session.opened.connect(self._open)
-        stored = session.stored.get("page", "")
+        # What an import left out should be seen before any count is trusted.
+        has_skipped = corpus.is_new and any("Skipped " in note for note in corpus.notes)
+        stored = Duplicates.name if has_skipped else session.stored.get("page", "")
         self.show_page(stored if stored in PAGES else next(iter(PAGES)))
 
     def _centre(self) -> QWidget:
@@ -146,7 +149,7 @@ class Workspace(QWidget):
 
     def _search(self, text: str) -> None:
         page = self._page(Concordance.name)
-        search = page.form.value().but(query=text, item=())
+        search = page.form.value().but(query=text, item=(), punctuation=False)
         if self.page is page:
             page.present(search)
         elif text.strip():

@@ -15,8 +15,8 @@ _writer = ThreadPoolExecutor(1, "settings")
 class Settings:
     """A JSON file of preferences. Whatever is missing or damaged takes its default."""
 
-    def __init__(self, path: Path, *, makes_folders: bool = False) -> None:
-        self._path, self._makes_folders = path, makes_folders
+    def __init__(self, path: Path) -> None:
+        self._path = path
         self._values = self._read()
 
     def _read(self) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class Settings:
 
     def _write(self, key: str, value: Any) -> None:
         try:
-            self._path.parent.mkdir(parents=self._makes_folders, exist_ok=True)
+            self._path.parent.mkdir(parents=True, exist_ok=True)
             # Read again, so that another window's changes to other keys survive.
             write_json(self._path, self._read() | {key: value})
         except OSError as error:

@@ -11,7 +11,6 @@ from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -41,13 +40,14 @@ class CorpusRef:
 class _Catalogue:
     fields: dict[str, str] = field(default_factory=dict)  # name → stored name, its version
     scopes: dict[str, str] = field(default_factory=dict)  # name → expression
+    excluded: str = ""  # the name of a selection
 
 
 def _read_catalogue(folder: Path) -> _Catalogue:
     path = folder / "work" / "work.json"
     try:
         stored = read_json(path)
-        return _Catalogue(dict(stored["fields"]), dict(stored["scopes"]))
+        return _Catalogue(dict(stored["fields"]), dict(stored["scopes"]), str(stored["excluded"]))
     except FileNotFoundError:
         return _Catalogue()
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -110,7 +110,9 @@ def snapshot(ref: CorpusRef) -> Corpus:
             if _read_catalogue(ref.folder) == catalogue:
                 raise
             continue  # a field was edited between the two reads
-        return Corpus(index, fields, _Selections(ref.folder, index), catalogue.scopes)
+        return Corpus(
+            index, fields, _Selections(ref.folder, index), catalogue.scopes, catalogue.excluded
+        )
 
 
 def unmatched_values(ref: CorpusRef) -> dict[str, int]:
@@ -169,13 +171,31 @@ def delete_field(ref: CorpusRef, name: str) -> None:
             raise ExplorerError(f"“{name}” is not a field that you made.")
 
 
-def store_selection(ref: CorpusRef, documents: Ints) -> Selected:
-    keys = open_index(ref.folder / ref.index).metadata.keys.take(np.unique(documents))
+def _store_keys(folder: Path, keys: pa.Array) -> str:
+    keys = keys.unique()
     digest = hashlib.sha256("\0".join(sorted(keys.to_pylist())).encode()).hexdigest()[:12]
     name = f"{len(keys)}-{digest}"
-    if not (path := _column_path(ref.folder, "selection", name)).exists():
+    if not (path := _column_path(folder, "selection", name)).exists():
         _write_column(path, keys, pa.repeat(strings([""])[0], len(keys)))
-    return Selected(name)
+    return name
+
+
+def store_selection(ref: CorpusRef, documents: Ints) -> Selected:
+    keys = open_index(ref.folder / ref.index).metadata.keys.take(documents)
+    return Selected(_store_keys(ref.folder, keys))
+
+
+def exclude(ref: CorpusRef, documents: Ints | None) -> None:
+    """Leave documents out of every scope from now on. None brings them all back."""
+    with _editing(ref.folder) as catalogue:
+        if documents is None:
+            catalogue.excluded = ""
+            return
+        keys = open_index(ref.folder / ref.index).metadata.keys.take(documents)
+        if catalogue.excluded:
+            before = map_table(_column_path(ref.folder, "selection", catalogue.excluded))["key"]
+            keys = pa.concat_arrays([before, keys])
+        catalogue.excluded = _store_keys(ref.folder, keys)
 
 
 def save_scope(ref: CorpusRef, name: str, scope: Scope) -> None:

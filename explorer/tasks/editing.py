@@ -73,3 +73,17 @@ class SaveScope(Task):
         else:
             work.save_scope(self.ref, self.name, self.scope)
         return describe(self.ref)
+
+
+@dataclass(frozen=True, eq=False)
+class Exclude(Task):
+    """With no documents, brings back all that were excluded."""
+
+    saves_work = True
+
+    ref: CorpusRef
+    documents: Ints | None
+
+    def run(self, context: Context) -> CorpusInfo:
+        work.exclude(self.ref, self.documents)
+        return describe(self.ref)

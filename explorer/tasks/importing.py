@@ -1,6 +1,8 @@
 """From sources to an index, reusing one that is still good."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,50 +13,46 @@ from explorer.corpus.builder import IndexBuilder
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folder import Manifest, Reading
 from explorer.corpus.index import Index, open_index
-from explorer.corpus.options import ImportOptions, IndexOptions, ReadOptions
-from explorer.errors import ExplorerError, listing
+from explorer.corpus.options import ImportOptions, IndexOptions, PrepareOptions, ReadOptions
+from explorer.errors import ExplorerError
 from explorer.formats.collector import Collector
-from explorer.formats.contents import Unreadable
-from explorer.formats.readers import SUFFIXES, reader_for
+from explorer.formats.preparing.pipeline import Pipeline
 from explorer.formats.sources import SourceFile, fingerprint, list_files
 from explorer.monitor import Monitor
 from explorer.project.library import corpus_name, folder_for
+from explorer.project.stored import inherit_work
 from explorer.project.work import CorpusRef
 
 _MUCH_TEXT = 100_000
 
 
+def state_of(files: Sequence[SourceFile], options: ImportOptions) -> str:
+    """Changes whenever a file that the import reads does."""
+    table = list_files([Path(options.metadata)], Monitor()) if options.metadata else []
+    return fingerprint([*files, *table])
+
+
 def _read(
-    files: Sequence[SourceFile], options: ReadOptions, builder: IndexBuilder, monitor: Monitor
+    files: Sequence[SourceFile], options: ImportOptions, builder: IndexBuilder, monitor: Monitor
 ) -> Metadata:
-    collector = Collector(
-        several_files=len(files) > 1, several_sources=len({file.source for file in files}) > 1
-    )
-    skipped, done, total = [], 0, sum(file.size for file in files)
-    if total > _MUCH_TEXT:
+    collector = Collector(options, several_sources=len({file.source for file in files}) > 1)
+    pipeline = Pipeline(files, options, monitor)
+    if sum(file.size for file in files) > _MUCH_TEXT:
         builder.expect_much_text()
-    for file in files:
-        monitor.progress(f"Reading {file.source}", done, total if len(files) > 1 else 0)
-        done += file.size
-        try:
-            if file.problem:
-                raise Unreadable(file.problem)
-            contents = reader_for(file.name)(Path(file.path).read_bytes(), options)
-        except (Unreadable, OSError) as error:
-            skipped.append(f"{file.name}: {getattr(error, 'strerror', None) or error}")
-            continue
-        builder.add(collector.add(file, contents))
-    if skipped and len(skipped) == len(files):
-        kinds = f" Readable kinds: {' '.join(SUFFIXES)}." if "kind" in skipped[0] else ""
-        raise ExplorerError(f"Could not read {listing(skipped, 3)}.{kinds}")
-    collector.notes[:0] = [f"Skipped {cause}." for cause in skipped]
-    return collector.metadata()
+    with closing(pipeline.batches()) as batches:
+        for batch in batches:
+            for text, annotation in collector.add(batch):
+                builder.add(text, annotation)
+    return collector.metadata(pipeline.notes())
 
 
-def _copy(index: Index, builder: IndexBuilder) -> Metadata:
-    starts, ends = index.text_ranges(np.arange(len(index)))
-    builder.add(index.text[start:end].tobytes() for start, end in zip(starts, ends, strict=True))
-    return index.metadata
+def _copy(index: Index, texts: str, builder: IndexBuilder) -> Metadata:
+    for document, (start, end) in enumerate(
+        zip(*index.text_ranges(np.arange(len(index))), strict=True)
+    ):
+        annotation = index.annotation(document) if index.annotated[document] else None
+        builder.add(index.text[start:end].tobytes(), annotation)
+    return replace(index.metadata, texts=texts)
 
 
 class Importer:
@@ -62,6 +60,7 @@ class Importer:
 
     def __init__(self, monitor: Monitor, *, as_current: bool = False) -> None:
         self._monitor, self._as_current = monitor, as_current
+        self.has_read_sources = False
 
     def open(
         self, sources: Sequence[Path], options: ImportOptions | None, to: Path | None = None
@@ -77,13 +76,18 @@ class Importer:
         manifest = self._manifest(folder)
         if options is None:
             options = ImportOptions.of(manifest.current.options) if manifest else ImportOptions()
-        state = fingerprint(files)
+        state = state_of(files, options)
+        store.sweep_staging(folder.parent)
         if manifest and (ref := self._reuse(folder, manifest.reading_with(options, state))):
             return ref
         about = Manifest(folder.stem if to else corpus_name(sources), tuple(map(str, sources)), ())
-        return self._build(
+        ref = self._build(
             folder, about, options, state, lambda b: _read(files, options, b, self._monitor)
         )
+        self.has_read_sources = True
+        if manifest is None and not to:
+            inherit_work(folder)
+        return ref
 
     def open_for_script(
         self, sources: Sequence[Path], given: Mapping[str, Any], to: Path | None
@@ -102,14 +106,21 @@ class Importer:
         index = open_index(folder / manifest.current.index)
         if options is None:
             return CorpusRef(folder, index.id)
-        if ReadOptions.like(options) not in (ReadOptions(), ReadOptions.like(index.options)):
+        if any(
+            k.like(options) not in (k(), k.like(index.options))
+            for k in (ReadOptions, PrepareOptions)
+        ):
             raise ExplorerError(
                 f"{folder.name} is already read. To read it another way, open its sources."
             )
         options = index.options.but(**IndexOptions.like(options).identity())
         state = manifest.current.fingerprint
         return self._reuse(folder, manifest.reading_with(options, state)) or self._build(
-            folder, manifest, options, state, lambda builder: _copy(index, builder)
+            folder,
+            manifest,
+            options,
+            state,
+            lambda builder: _copy(index, manifest.current.texts, builder),
         )
 
     @staticmethod
@@ -137,9 +148,9 @@ class Importer:
     ) -> CorpusRef:
         with store.staging(folder) as staged:
             with IndexBuilder(staged, options, self._monitor) as builder:
-                builder.finish(fill(builder))
+                builder.finish(metadata := fill(builder))
             self._monitor.check()
-            reading = Reading(staged.name, options.plain(), state)
+            reading = Reading(staged.name, options.plain(), state, metadata.texts)
             manifest = Manifest(about.name, about.sources, (reading,))
             index = store.publish(folder, staged, manifest, as_current=self._as_current)
         return CorpusRef(folder, index)

@@ -1,6 +1,6 @@
 """Opening a corpus for the window, which holds only a description of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer.analyses.base import Context
@@ -10,6 +10,7 @@ from explorer.corpus.options import ImportOptions
 from explorer.errors import counted
 from explorer.project.library import corpora_folder
 from explorer.project.samples import sample_source
+from explorer.project.teaching import resolve_source
 from explorer.project.work import CorpusRef, snapshot, unmatched_values
 from explorer.tasks.base import Task
 from explorer.tasks.importing import Importer
@@ -34,9 +35,13 @@ class CorpusInfo:
     language: str
     language_origin: str
     documents: int
+    excluded: int
+    attributes: tuple[str, ...]
+    is_annotated: bool
     fields: tuple[FieldInfo, ...]
     saved_scopes: dict[str, str]
     notes: tuple[str, ...]
+    is_new: bool = False
 
 
 def _own_sources(folder: Path) -> tuple[Path, ...]:
@@ -63,6 +68,9 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         index.language,
         index.language_origin,
         len(index),
+        int((~corpus.included()).sum()),
+        tuple(index.attribute_names),
+        bool(len(index) and index.annotated.all()),
         tuple(FieldInfo(f.name, f.kind, f.version, f.made_by_user) for f in corpus.fields()),
         dict(corpus.saved_scopes),
         (*index.metadata.notes, *orphans),
@@ -84,7 +92,9 @@ class OpenSources(Opening):
     options: ImportOptions | None = None
 
     def run(self, context: Context) -> CorpusInfo:
-        return describe(Importer(context, as_current=True).open(self.sources, self.options))
+        importer = Importer(context, as_current=True)
+        ref = importer.open(list(map(resolve_source, self.sources)), self.options)
+        return replace(describe(ref), is_new=importer.has_read_sources)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class ListValues(Task):
     def run(self, context: Context) -> ValueList:
         corpus = snapshot(self.ref)
         field = corpus.field(self.field)
-        groups = group_documents(field, np.arange(len(corpus)))
+        groups = group_documents(field, np.flatnonzero(corpus.included()))
         counts = np.diff(groups.bounds)
         rows = np.argsort(-counts, kind="stable")
         if self.containing:

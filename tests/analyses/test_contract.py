@@ -15,6 +15,7 @@ from explorer.engine.recipes import as_command, as_python
 from explorer.engine.runner import Runner
 from explorer.errors import Cancelled
 from explorer.monitor import Monitor
+from explorer.project.samples import sample_source
 from explorer.tasks.opening import describe
 
 # Values that differ from the defaults, and that a shell or an option parser might trip on.
@@ -23,6 +24,7 @@ PARAMETERS = {
     "compare-groups": {"field": "date", "period": "year"},
     "documents": {"measures": True},
     "field-values": {"field": "date"},
+    "duplicates": {"similarity": 0.75},
     "frequency": {"n": 2, "filter": "*e *", "stopwords": "fr"},
     "compare-frequencies": {
         "against": 'contains "won\'t" or subject = council',
@@ -33,6 +35,16 @@ PARAMETERS = {
     "tokens": {"text": '--a "b" `c` $(d)\nend'},
 }
 every_analysis = pytest.mark.parametrize("name", ANALYSES)
+
+
+@pytest.fixture
+def town(town, tmp_path):
+    """The sample, with one notice repeated so that no analysis comes back empty."""
+    source = sample_source("town").read_text(encoding="utf-8")
+    (path := tmp_path / "town's $.csv").write_text(
+        source + source.splitlines()[-1], encoding="utf-8"
+    )
+    return open_corpus(path, language="en")
 
 
 def tables(answer):

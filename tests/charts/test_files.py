@@ -1,5 +1,6 @@
 """Exported charts are read back by other libraries, as pictures and as placed text."""
 
+import re
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -46,7 +47,9 @@ def place_of(path, text):
     """The middle of a text on a PDF's page, as shares from the top left, and its height."""
     page = pdfium.PdfDocument(path)[0]
     words = page.get_textpage()
-    left, bottom, right, top = words.get_charbox(words.search(text).get_next()[0], loose=True)
+    # The library guesses at line breaks, and may put one after every letter.
+    found = re.search(r"\s*".join(text), words.get_text_range())
+    left, bottom, right, top = words.get_charbox(found.start(), loose=True)
     return (
         (left + right) / 2 / page.get_width(),
         1 - (bottom + top) / 2 / page.get_height(),
@@ -137,7 +140,7 @@ def test_refusals(answer, tmp_path, options, cause):
 
 
 def test_ticks():
-    assert ticks("date", 18262, 19358, 6) == [
+    assert ticks("year", 18262, 19358, 60) == [
         (18262, "2020"),
         (18628, "2021"),
         (18993, "2022"),

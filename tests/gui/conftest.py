@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from explorer.gui.application import prepare
+from explorer.gui.dialogs.importing import ImportDialog
 from explorer.gui.main_window import MainWindow
 
 
@@ -64,8 +65,9 @@ class Driver:
         self.settle()
 
     def open(self, path):
-        self.window.open_paths([path])
+        self.window.opener.open_paths([path])
         self.settle()
+        self.click(self.shown(ImportDialog).primary)
 
     def go(self, panel, tab=None):
         self.click(self.workspace.navigation.buttons[panel])

@@ -55,7 +55,7 @@ def test_every_page_opens_with_a_result_and_fits_the_smallest_window(in_town):
     for name in PAGES:
         in_town.workspace.show_page(name)
         in_town.settle()
-        assert in_town.page.shown, name
+        assert in_town.page.shown or in_town.page.message.heading.text() == "No duplicates", name
         assert in_town.page.minimumSizeHint().width() <= in_town.page.width(), name
     assert in_town.window.size().toTuple() == (1280, 720)
 

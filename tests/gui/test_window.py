@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.analyses import columns
 from explorer.gui.dialogs.corpus_settings import CorpusSettings
+from explorer.gui.dialogs.importing import ImportDialog
 from tests.support import Spin
 
 
@@ -22,6 +23,7 @@ def test_dropping_a_folder_opens_it(user, tmp_path):
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(300, 300), *rest))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(300, 300), *rest))
     user.settle()
+    user.click(user.shown(ImportDialog).primary)
     assert user.page.figures[columns.WORDS].text() == "4"
     assert "English (assumed)" in user.window.job_bar.settings.text()
 
@@ -30,8 +32,13 @@ def test_a_bad_file_is_named_and_an_empty_one_is_an_empty_state(user, tmp_path):
     (tmp_path / "broken.jsonl").write_text("{oops")
     user.click(user.window.start.open_files)
     user.name_file(tmp_path / "broken.jsonl")
-    assert "broken.jsonl" in user.window.start.error.text()
-    assert "line 1" in user.window.start.error.text()
+    dialog = user.shown(ImportDialog)
+    assert "broken.jsonl: line 1" in dialog.error.text()
+    assert not dialog.primary.isEnabled()
+    user.click(dialog.cancel)
+    user.window.opener.open_paths([tmp_path / "gone.txt"])
+    user.settle()
+    assert "gone.txt" in user.window.start.error.text()
     (tmp_path / "empty.csv").write_text("id,text\n")
     user.open(tmp_path / "empty.csv")
     assert user.page.message.heading.text() == "This corpus is empty"

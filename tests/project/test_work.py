@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from explorer import ExplorerError, open_corpus
-from explorer.engine.cache import ResultCache
 from explorer.project import work
-from explorer.project.library import cache_folder
 from explorer.project.settings import Settings, wait_for_writes
+from explorer.tasks.library import ListLibrary
 from tests.support import column
 
 
@@ -57,7 +56,7 @@ def test_work_that_matches_nothing_is_reported_and_kept(source_of):
 def test_work_outlives_the_cache_and_another_tokenizer(source_of):
     source = source_of("fox")
     open_corpus(source).set_field("mine", "yes")
-    ResultCache(cache_folder()).clear()
+    ListLibrary(clears_cache=True).run(None)
     assert marks(open_corpus(source, tokenizer="whitespace")) == [("fox", "yes")]
 
 

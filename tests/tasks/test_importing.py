@@ -6,18 +6,11 @@ import pytest
 
 from explorer import ExplorerError, open_corpus
 from explorer.project.samples import sample_source
-from tests.support import counts, ids
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
+from tests.support import counts, ids, write_files
 
 
 def test_ids_and_fields_of_folders_and_several_sources(tmp_path):
-    write(tmp_path, {"in/b/deep/x.txt": "x", "in/a.txt": "a", "t.csv": "text\none\ntwo\n"})
+    write_files(tmp_path, {"in/b/deep/x.txt": "x", "in/a.txt": "a", "t.csv": "text\none\ntwo\n"})
     rows = open_corpus(tmp_path / "t.csv", tmp_path / "in").run("documents")["documents"].rows()
     assert [(row["id"], row["folder"], row["source"]) for row in rows] == [
         ("t.csv:1", None, "t.csv"),
@@ -35,7 +28,7 @@ def test_fields_are_typed_and_the_original_rows_kept(tmp_path):
     table = (
         "No;Answer;When;Score;ID\n7;It was fine;31.01.2024;1,50;x\n8; ok then ;01.02.2024;n/a;y\n"
     )
-    corpus = open_corpus(write(tmp_path, {"a.csv": table}) / "a.csv")
+    corpus = open_corpus(write_files(tmp_path, {"a.csv": table}) / "a.csv")
     corpus.set_field("theme", "good", where="id = x")
     result = corpus.run("documents")
     assert corpus.fields == {"No": "number", "When": "date", "Score": "number", "theme": "text"}
@@ -53,12 +46,12 @@ def test_half_a_surrogate_pair_does_not_stop_the_import(corpus_of):
 
 
 def test_the_index_is_reused_until_the_source_changes(tmp_path):
-    folder = write(tmp_path / "in", {"a.txt": "one"})
+    folder = write_files(tmp_path / "in", {"a.txt": "one"})
     first = open_corpus(folder)
     other = open_corpus(folder, tokenizer="whitespace")
     assert open_corpus(folder).ref == first.ref != other.ref
     assert open_corpus(first.ref.folder).ref == first.ref
-    assert counts(open_corpus(write(folder, {"b.txt": "two"}))) == {"one": 1, "two": 1}
+    assert counts(open_corpus(write_files(folder, {"b.txt": "two"}))) == {"one": 1, "two": 1}
 
 
 def test_a_corpus_folder_can_be_moved(source_of, tmp_path):
@@ -70,7 +63,7 @@ def test_a_corpus_folder_can_be_moved(source_of, tmp_path):
 
 
 def test_a_folder_of_other_things_is_never_written_to(source_of, tmp_path):
-    write(tmp_path, {"mine/notes.txt": "keep"})
+    write_files(tmp_path, {"mine/notes.txt": "keep"})
     with pytest.raises(ExplorerError, match="not a corpus"):
         open_corpus(source_of("fox"), to=tmp_path / "mine")
     assert [path.name for path in (tmp_path / "mine").iterdir()] == ["notes.txt"]

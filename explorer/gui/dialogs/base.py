@@ -1,7 +1,7 @@
 """What every dialog shares."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, label, row
 
@@ -30,17 +30,11 @@ class Dialog(QDialog):
 
 
 class Notice(Dialog):
-    """A message, with details if there are many."""
-
-    def __init__(self, parent: QWidget, title: str, text: str, details: str = "") -> None:
+    def __init__(self, parent: QWidget, title: str, text: str) -> None:
         super().__init__(parent, title, "Close")
         self.text = label(text, wraps=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        parts: list[Part] = [label(title, "heading"), self.text]
-        if details:
-            parts.append(box := QPlainTextEdit(readOnly=True, plainText=details))
-            box.setMinimumSize(600, 260)
-        self.lay_out(*parts)
+        self.lay_out(label(title, "heading"), self.text)
         self.cancel.hide()
 
 

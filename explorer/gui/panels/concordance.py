@@ -6,17 +6,16 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QLayout, QWidget
 
-from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import END, START, Concordance, SortKeys
-from explorer.analyses.results import Result
+from explorer.analyses.results import Result, Table
 from explorer.errors import counted, listing
-from explorer.gui.panels.page import Exportable, Page
+from explorer.gui.panels.document_list import DocumentListPage
+from explorer.gui.panels.page import Exportable
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, row
 from explorer.gui.widgets.cells import CellPainter
-from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.table_model import LEFT, RIGHT
 
 _SPACES = re.compile(r"[\s\x00-\x20]+")
@@ -72,17 +71,16 @@ class LinePainter(CellPainter):
             super().paint_text(painter, box, row, column)
 
 
-class ConcordancePage(Page):
+class ConcordancePage(DocumentListPage):
     analysis = Concordance
     title = "Concordance"
+    table_name = "lines"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
-        self.table = ResultTable(self.session, ["left", "right"])
+        self.document_table(["left", "right"])
         self._painter = LinePainter(self.table.rows, self.session.theme, self.table)
         self.table.setItemDelegate(self._painter)
-        self.table.rows_selected.connect(self._select)
-        self.table.row_visited.connect(self._read)
         more = form.more("context", "stemmer", "keep_case")
         controls = row(form.labelled("sort"), form.labelled("attribute", "Match"), STRETCH, more)
         return controls, self.table
@@ -111,15 +109,9 @@ class ConcordancePage(Page):
         self.table.show_table(request, result, "lines")
         self.table.rows.alignments[1:3] = [RIGHT, _CENTRE]
 
-    def _select(self, rows: Ints) -> None:
-        if self.shown is not None:
-            self.select_documents(self.shown[1]["lines"], rows)
-
-    def _read(self, row: int) -> None:
-        if self.shown is not None:
-            request, result = self.shown
-            document, start = (result["lines"].value(c.name, row) for c in (DOCUMENT, START))
-            self.session.set_focus(Focus(document, start, Concordance.like(request.analysis)))
+    def focus_of(self, request: Request, table: Table, row: int) -> Focus:
+        document, start = (table.value(column.name, row) for column in (DOCUMENT, START))
+        return Focus(document, start, Concordance.like(request.analysis))
 
     def exportable(self) -> list[Exportable]:
         return [Exportable("Lines", "lines", self.table.rows.order)]

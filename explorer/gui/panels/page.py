@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Analysis, Request
-from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.results import Result, Table
+from explorer.analyses.results import Result
 from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
 from explorer.engine.recipes import as_command, as_python
@@ -19,7 +17,7 @@ from explorer.errors import ExplorerError
 from explorer.gui.dialogs.export_chart import ExportChartDialog
 from explorer.gui.exports import copy_table, copy_text, export_table
 from explorer.gui.jobs import Channel
-from explorer.gui.session import Selection, Session
+from explorer.gui.session import Session
 from explorer.gui.widgets.basics import Line, add_action, column, frame
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.form import Form
@@ -194,12 +192,6 @@ class Page(QWidget):
             self.shown = (request, result)
             self._settle(self._body, "  ".join(result.notes))
             self.draw(request, result)
-
-    def select_documents(self, table: Table, rows: Ints) -> None:
-        mask = np.zeros(self.session.corpus.documents, bool)
-        documents = table.numbers(DOCUMENT.name)
-        mask[documents if len(rows) == len(table) else documents[rows]] = True
-        self.session.select(Selection(mask) if len(rows) else Selection())
 
     def _export_chart(self, chart: Chart) -> None:
         ExportChartDialog(self.session, chart, self).open()

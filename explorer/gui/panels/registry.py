@@ -7,6 +7,7 @@ from explorer.gui.panels.documents import DocumentsPage
 from explorer.gui.panels.frequency import ByFieldPage, FrequencyPage, TwoScopesPage
 from explorer.gui.panels.overview import GroupsPage, SummaryPage
 from explorer.gui.panels.page import Page
+from explorer.gui.panels.report import ReportPage
 from explorer.gui.panels.tokens import TokensPage
 
 
@@ -20,7 +21,7 @@ class Panel:
 
 
 PANELS = (
-    Panel("Overview", "Corpus", (SummaryPage, GroupsPage)),
+    Panel("Overview", "Corpus", (SummaryPage, GroupsPage, ReportPage)),
     Panel("Documents", "Corpus", (DocumentsPage,)),
     Panel("Frequency", "Words", (FrequencyPage, TwoScopesPage, ByFieldPage)),
     Panel("Concordance", "Words", (ConcordancePage,)),

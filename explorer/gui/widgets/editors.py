@@ -7,13 +7,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
+from explorer.analyses.counting import ATTRIBUTES, AttributeName
 from explorer.corpus.languages import language_name, language_names
-from explorer.corpus.options import Language
+from explorer.corpus.options import FilePath, Language
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.gui.dialogs.files import ask_for_files
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import frame, row, shortened
+from explorer.gui.widgets.basics import button, column, frame, row, shortened
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.parameters import (
     Choice,
@@ -98,6 +99,26 @@ def _choices(kind: Choice, most: int, report: Report) -> Editor:
     return Editor(box, show)
 
 
+def _ticks(kind: Choice, report: Report) -> Editor:
+    boxes = {name: QCheckBox(text) for name, text in kind.labels.items()}
+    for box in boxes.values():
+        box.clicked.connect(lambda: report(tuple(n for n, b in boxes.items() if b.isChecked())))
+
+    def show(values: tuple[str, ...]) -> None:
+        for name, box in boxes.items():
+            box.setChecked(name in values)
+
+    return Editor(frame(column(*boxes.values(), spacing=6)), show)
+
+
+def _file(title: str, report: Report) -> Editor:
+    typed = _text(report, is_list=False)
+    browse: QWidget = button(
+        "Choose…", lambda: ask_for_files(browse, title, lambda p: report(str(p[0])))
+    )
+    return Editor(frame(row(typed.widget, browse, spacing=4)), typed.show, is_typed=True)
+
+
 def _stop_list(session: Session, report: Report) -> Editor:
     shown = ""
 
@@ -118,7 +139,7 @@ def _stop_list(session: Session, report: Report) -> Editor:
     return editor
 
 
-def editor_for(parameter: Parameter, session: Session, report: Report) -> Editor:
+def editor_for(parameter: Parameter, session: Session | None, report: Report) -> Editor:
     match kind := parameter.kind:
         case Switch():
             check = QCheckBox(parameter.label)
@@ -131,17 +152,24 @@ def editor_for(parameter: Parameter, session: Session, report: Report) -> Editor
         case Language():
             names = dict(sorted(language_names().items(), key=lambda pair: pair[1]))
             return choice(lambda _: {"": "Find it from the text"} | names, report)
-        case FieldName():
+        case AttributeName():
+            known = session.corpus.attributes if session else ()
+            return choice(lambda _: {name: ATTRIBUTES.get(name, name) for name in known}, report)
+        case FieldName() if session:
             return choice(
                 lambda _: {"": "Automatic"} | {f.name: f.name for f in session.corpus.fields},
                 report,
             )
-        case NameOrFile():
+        case NameOrFile() if session:
             return _stop_list(session, report)
-        case OtherScope():
+        case OtherScope() if session:
             scopes = ScopeEditor(session)
             scopes.edited.connect(lambda scope: report(None if scope == EVERYTHING else scope))
             return Editor(scopes, lambda scope: scopes.show_scope(scope or EVERYTHING))
         case Several(Choice() as each, int() as most):
             return _choices(each, most, report)
+        case Several(Choice() as each):
+            return _ticks(each, report)
+        case FilePath():
+            return _file(parameter.label, report)
     return _text(report, is_list=isinstance(kind, Several))

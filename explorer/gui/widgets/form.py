@@ -17,7 +17,7 @@ TYPING_PAUSE_MS = 180
 class Form(QObject):
     changed = Signal()
 
-    def __init__(self, initial: Declared, session: Session, parent: QWidget) -> None:
+    def __init__(self, initial: Declared, session: Session | None, parent: QWidget) -> None:
         super().__init__(parent)
         self._declared, self._session, self._parent = type(initial), session, parent
         self._parameters = initial.parameters()
@@ -26,7 +26,8 @@ class Form(QObject):
         self._more: tuple[QPushButton, tuple[str, ...]] | None = None
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self.changed)
-        session.work_changed.connect(self._show_all)
+        if session is not None:
+            session.work_changed.connect(self.show_again)
 
     @property
     def is_settling(self) -> bool:
@@ -40,7 +41,7 @@ class Form(QObject):
         """Put values in the widgets without announcing a change."""
         self._pause.stop()
         self.values = {name: getattr(declared, name) for name in self._parameters}
-        self._show_all()
+        self.show_again()
 
     def set(self, name: str, value: Any) -> None:
         if value == self.values[name]:
@@ -55,7 +56,7 @@ class Form(QObject):
         else:
             self.changed.emit()
 
-    def _show_all(self) -> None:
+    def show_again(self) -> None:
         for name, editor in self._editors.items():
             editor.show(self.values[name])
         self._count_hidden_changes()
@@ -68,14 +69,18 @@ class Form(QObject):
                 if is_made:
                     self.set(name, value)
 
-            editor = self._editors[name] = editor_for(parameter, self._session, report)
-            editor.show(self.values[name])
+            self.use(name, editor := editor_for(parameter, self._session, report))
             is_made = True
-            editor.widget.setToolTip(tooltip(parameter.help))
-            editor.widget.setAccessibleName(parameter.label)
             if isinstance(editor.widget, QLineEdit):
                 editor.widget.setPlaceholderText(placeholder)
         return self._editors[name].widget
+
+    def use(self, name: str, editor: Editor) -> None:
+        """Bind a widget of the owner's own making, which reports through `set`."""
+        self._editors[name] = editor
+        editor.show(self.values[name])
+        editor.widget.setToolTip(tooltip(self._parameters[name].help))
+        editor.widget.setAccessibleName(self._parameters[name].label)
 
     def labelled(self, name: str, text: str = "") -> QLayout:
         heading = label(text or self._parameters[name].label, "muted")

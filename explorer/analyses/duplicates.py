@@ -1,0 +1,78 @@
+"""Documents that repeat an earlier one, exactly or nearly."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.duplicates import SHINGLE, near_duplicates
+from explorer.algorithms.strings import strings
+from explorer.analyses import columns
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.documents import TEXT, Documents
+from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Values
+from explorer.parameters import Decimal, parameter
+
+ORIGINAL = Column("original", "Repeats", "The earlier document. Click to see both.", link=True)
+KIND = Column("kind", "Kind", "Exact: the same text, apart from spacing. Near: similar enough.")
+SIMILARITY = Column(
+    "similarity",
+    "Similarity",
+    f"The share of runs of {SHINGLE} words that the two have in common.",
+    2,
+)
+
+
+def _exact_originals(input: Input, context: Context) -> Ints:
+    """For each document, the place of the first with the same text, or -1."""
+    first_with: dict[bytes, int] = {}
+    originals = np.full(len(input), -1)
+    for place, (start, end) in enumerate(
+        zip(*input.index.text_ranges(input.documents), strict=True)
+    ):
+        context.progress("Comparing texts", place, len(input))
+        if text := b" ".join(input.index.text[start:end].tobytes().split()):
+            first = first_with.setdefault(hashlib.sha256(text).digest(), place)
+            originals[place] = first if first < place else -1
+    return originals
+
+
+@dataclass(frozen=True, kw_only=True)
+class Duplicates(Analysis):
+    """Documents that repeat an earlier one, exactly or nearly."""
+
+    name = "duplicates"
+
+    similarity: float = parameter(0.8, Decimal(0.7, 1), "Least similarity", SIMILARITY.help)
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def compute(self, input: Input, context: Context) -> Result:
+        index, originals = input.index, _exact_originals(input, context)
+        is_exact, rest = originals >= 0, np.flatnonzero(originals < 0)
+        others = Input(input.corpus, input.documents[rest])
+        ids, bounds = others.ids(Documents().reading(index), context, drop_negative=True)
+        near, scores = near_duplicates(ids, bounds, self.similarity, self.seed, context)
+        similarities = np.ones(len(input))
+        originals[rest], similarities[rest] = np.where(near < 0, -1, rest[near]), scores
+        places = np.flatnonzero(originals >= 0)
+        rows = input.documents[places]
+        table = {
+            columns.DOCUMENT: rows,
+            columns.ID: index.metadata.ids.take(rows),
+            KIND: strings(["near", "exact"]).take(is_exact[places].astype(np.int64)),
+            ORIGINAL: index.metadata.ids.take(input.documents[originals[places]]),
+            SIMILARITY: similarities[places],
+            TEXT: excerpts(*index.text_ranges(rows)),
+        }
+        facts = {"exact": int(is_exact.sum()), "near": int((near >= 0).sum())}
+        return Result({"duplicates": Table(table, index.path / "text.bin")}, facts=facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        both = (cell.beside("original") or "", cell.beside("id") or "")
+        return request.asking(Documents(measures=True), Values("id", both))

@@ -1,0 +1,84 @@
+"""Tokens, sentences and tags that came with the source, and that no tokenizer may change.
+
+Every layer has one text value per token, empty where there is none. Heads are numbers within the
+sentence, chunks are IOB tags, and a tree is cut into one piece per token, such as (S(NP* and *).
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Ints, Mask, joined
+from explorer.algorithms.strings import Strings, encoded, strings
+
+LAYER_LABELS = {
+    "lemma": "Lemmas",
+    "pos": "Parts of speech",
+    "tag": "Tags",
+    "dep": "Dependencies",
+    "feats": "Features",
+    "chunk": "Chunk tags",
+}
+# Layers that hold structure, which it makes no sense to count.
+STRUCTURAL = ("head", "tree", "multiword")
+RESERVED = ("norm", "cased", "stem", "snowball", "porter", "lancaster")
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """One document's tokens as byte ranges of its text. `sentences` are numbers of tokens."""
+
+    starts: Ints
+    ends: Ints
+    sentences: Ints
+    layers: dict[str, Strings]
+
+
+@dataclass(frozen=True)
+class GivenTokens:
+    """Every annotated document's tokens and sentences, as offsets in the corpus's text."""
+
+    documents: Mask
+    starts: Ints
+    ends: Ints
+    sentences: Ints
+
+
+@dataclass
+class Gathered:
+    """Annotations in the order of their documents, each layer kept as numbers."""
+
+    _documents: list[int] = field(default_factory=list)
+    _offsets: list[tuple[Ints, Ints, Ints]] = field(default_factory=list)
+    _layers: dict[str, dict[int, tuple[Ints, Strings]]] = field(default_factory=dict)
+
+    def add(self, document: int, offset: int, annotation: Annotation) -> None:
+        starts, ends = annotation.starts + offset, annotation.ends + offset
+        self._documents.append(document)
+        self._offsets.append((starts, ends, starts[annotation.sentences]))
+        for name, values in annotation.layers.items():
+            self._layers.setdefault(name, {})[document] = encoded(values)
+
+    def tokens(self, documents: int) -> GivenTokens | None:
+        if not self._documents:
+            return None
+        mask = np.zeros(documents, bool)
+        mask[self._documents] = True
+        return GivenTokens(mask, *(joined(list(part)) for part in zip(*self._offsets, strict=True)))
+
+    @property
+    def layer_names(self) -> list[str]:
+        return list(self._layers)
+
+    def layer(self, name: str, token_bounds: Ints) -> tuple[Ints, Strings]:
+        """Each token's number among the layer's values, of which the first is the empty one."""
+        parts = self._layers[name]
+        numbers, values = encoded(
+            pa.concat_arrays([strings([""]), *(v for _, v in parts.values())])
+        )
+        codes, first = np.zeros(token_bounds[-1], np.int32), 1
+        for document, (ids, own) in parts.items():
+            codes[token_bounds[document] : token_bounds[document + 1]] = numbers[first + ids]
+            first += len(own)
+        return codes, values

@@ -1,0 +1,1 @@
+"""Text that comes with its own tokens, sentences and tags."""

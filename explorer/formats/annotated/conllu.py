@@ -1,0 +1,102 @@
+"""CoNLL-U. `# newdoc` starts a document; multiword ranges and empty nodes are not tokens."""
+
+import io
+from typing import Any
+from urllib.parse import unquote
+
+from conllu import parse_incr
+from conllu.exceptions import ParseException
+from conllu.parser import DEFAULT_FIELDS
+
+from explorer.corpus.options import ReadOptions
+from explorer.errors import counted
+from explorer.formats.annotated.composing import Draft, contents_of, unescaped
+from explorer.formats.annotated.field_text import field_value
+from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.decoding import text_reader, with_line_feeds
+
+LAYERS = {
+    "lemma": "lemma",
+    "upos": "pos",
+    "xpos": "tag",
+    "feats": "feats",
+    "head": "head",
+    "deprel": "dep",
+}
+FIELD_PREFIX, LAYER_PREFIX, BLANK_TEXT = "meta::", "Layer:", "blank_text"
+
+_AS_WRITTEN = dict.fromkeys(DEFAULT_FIELDS, lambda line, place: line[place])
+# The library would drop a comment without a value, as a bare `# newdoc` is.
+_EVERY_COMMENT = {"__fallback__": lambda key, value: (key, value or "")}
+
+
+def _extras(token: Any) -> dict[str, str]:
+    misc = token.get("misc", "_")
+    return {} if misc == "_" else dict(part.partition("=")[::2] for part in misc.split("|"))
+
+
+def _gap(extras: dict[str, str]) -> str | None:
+    if "SpacesAfter" in extras:
+        return unescaped(extras["SpacesAfter"])
+    return "" if extras.get("SpaceAfter") == "No" else None
+
+
+def _add(draft: Draft, sentence: Any) -> None:
+    tokens = [token for token in sentence if token["id"].isdigit()]
+    words, extras = [token["form"] for token in tokens], list(map(_extras, tokens))
+    gaps = list(map(_gap, extras))
+    layers = {
+        layer: ["" if (value := token.get(name, "_")) == "_" else value for token in tokens]
+        for name, layer in LAYERS.items()
+    }
+    for place, own in enumerate(extras):
+        for key in (key for key in own if key.startswith(LAYER_PREFIX)):
+            values = layers.setdefault(unescaped(key.removeprefix(LAYER_PREFIX)), [""] * len(words))
+            values[place] = unescaped(own[key])
+    for token in (token for token in sentence if "-" in token["id"]):
+        first, last = map(int, token["id"].split("-"))
+        layers.setdefault("multiword", [""] * len(words))[first - 1] = (
+            f"{last - first} {token['form']}"
+        )
+        # The parts of "du", de and le, are not in its spelling, so they stay apart.
+        if "".join(words[first - 1 : last]) == token["form"]:
+            gaps[first - 1 : last - 1] = [""] * (last - first)
+        gaps[last - 1] = _gap(_extras(token) or extras[last - 1])
+    if tokens and not draft.words:
+        draft.lead = unescaped(extras[0].get("SpacesBefore", ""))
+    draft.add_sentence(words, layers, gaps)
+
+
+def _note_comments(drafts: list[Draft], comments: dict[str, str]) -> None:
+    if not drafts or comments.keys() & {"newdoc", "newdoc id", "newdoc_id"}:
+        drafts.append(Draft())
+        if name := comments.get("newdoc id") or comments.get("newdoc_id"):
+            drafts[-1].fields["id"] = field_value(name)
+    elif comments.keys() & {"newpar", "newpar id"}:
+        drafts[-1].end_paragraph()
+    for key, value in comments.items():
+        if key.startswith(FIELD_PREFIX):
+            drafts[-1].fields[unquote(key.removeprefix(FIELD_PREFIX))] = field_value(value)
+    if BLANK_TEXT in comments:
+        drafts[-1].lead = unescaped(comments[BLANK_TEXT])
+
+
+def _parse(text: str, options: ReadOptions) -> Contents:
+    drafts: list[Draft] = []
+    number = empty_nodes = 0
+    stream = io.StringIO(with_line_feeds(text))
+    try:
+        for sentence in parse_incr(stream, None, _AS_WRITTEN, _EVERY_COMMENT):
+            if any(not token["id"][:1].isdigit() or "form" not in token for token in sentence):
+                raise ValueError("a line does not start with a token's number")
+            _note_comments(drafts, sentence.metadata)
+            _add(drafts[-1], sentence)
+            empty_nodes += sum("." in token["id"] for token in sentence)
+            number += 1
+    except (ParseException, ValueError, IndexError) as error:
+        raise Unreadable(f"sentence {number + 1} is not valid CoNLL-U ({error})") from None
+    notes = [f"Left out {counted(empty_nodes, 'empty node')}, which are not tokens."]
+    return contents_of(drafts, notes if empty_nodes else [])
+
+
+read = text_reader(_parse)

@@ -1,0 +1,1 @@
+"""Between reading and indexing: joining metadata, cleaning and splitting."""

@@ -1,0 +1,57 @@
+"""One file's documents on their way to the index."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.corpus.annotation import Annotation
+from explorer.corpus.fields import unused_name
+from explorer.formats.annotated.composing import AnnotatedContents
+from explorer.formats.contents import Cell, Contents
+from explorer.formats.sources import SourceFile
+
+
+@dataclass
+class Batch:
+    """Every list but `notes` has an entry per document. `parts` number the pieces of a split."""
+
+    file: SourceFile
+    texts: list[str]
+    columns: dict[str, list[Cell]]
+    headings: list[str]
+    text_heading: str
+    rows: list[int] | None
+    annotations: list[Annotation] | None
+    notes: list[str] = field(default_factory=list)
+    parts: list[int] | None = None
+
+    @classmethod
+    def of(cls, file: SourceFile, contents: Contents) -> "Batch":
+        headings = [*contents.headings, contents.text_heading, *contents.columns]
+        return cls(
+            file,
+            contents.texts,
+            dict(contents.columns),
+            list(dict.fromkeys(headings)),
+            contents.text_heading,
+            contents.rows,
+            contents.annotations if isinstance(contents, AnnotatedContents) else None,
+            list(contents.notes),
+        )
+
+    def add_column(self, name: str, cells: list[Cell]) -> None:
+        """A column of the file itself keeps its name, and the new one is numbered."""
+        name = unused_name(name, {heading.casefold() for heading in self.headings})
+        self.columns[name] = cells
+        self.headings.append(name)
+
+    def take(self, documents: list[int]) -> None:
+        """Keep or repeat documents, by their places."""
+
+        def taken(values: list[Any]) -> list[Any]:
+            return [values[place] for place in documents]
+
+        self.texts = taken(self.texts)
+        self.columns = {name: taken(cells) for name, cells in self.columns.items()}
+        self.rows = self.rows and taken(self.rows)
+        self.annotations = self.annotations and taken(self.annotations)
+        self.parts = self.parts and taken(self.parts)

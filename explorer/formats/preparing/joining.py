@@ -1,0 +1,100 @@
+"""Joining a table of metadata to files by their names."""
+
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from explorer.corpus.options import ReadOptions
+from explorer.errors import ExplorerError, counted, listing
+from explorer.formats.columns import cell_text
+from explorer.formats.contents import Cell, Contents, Unreadable
+from explorer.formats.preparing.batch import Batch
+from explorer.formats.readers import read_file
+from explorer.formats.sources import SourceFile
+
+_TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".jsonl")
+
+
+def _key(name: str) -> str:
+    return (
+        unicodedata.normalize("NFC", name).strip().replace("\\", "/").removeprefix("./").casefold()
+    )
+
+
+def _keys_of(name: str) -> list[str]:
+    """The ways in which a table may name a file, the most exact first."""
+    path = PurePosixPath(_key(name))
+    return [str(path), str(path.parent / path.stem), path.name, path.stem]
+
+
+def is_metadata_table(name: str) -> bool:
+    return name.lower() in {f"metadata{suffix}" for suffix in _TABLES}
+
+
+class MetadataTable:
+    """The column that names the most files is the key."""
+
+    def __init__(self, name: str, contents: Contents, file_names: Sequence[str]) -> None:
+        self.name = name
+        every: dict[str, list[Cell]] = {contents.text_heading: contents.texts} | contents.columns
+        self._columns = {heading: every[heading] for heading in contents.headings}
+        known = {key for file_name in file_names for key in _keys_of(file_name)}
+        keys = {h: [_key(cell_text(cell)) for cell in cells] for h, cells in self._columns.items()}
+        best = max(keys, key=lambda heading: len(known.intersection(keys[heading])), default="")
+        self.names_files = bool(keys) and not known.isdisjoint(keys[best])
+        self._rows: dict[str, list[int]] = {}
+        for row, key in enumerate(keys.get(best, [])):
+            self._rows.setdefault(key, []).append(row)
+        self._columns.pop(best, None)
+        self._unused = set(self._rows)
+        self._without_row: list[str] = []
+
+    @classmethod
+    def read(cls, path: str, file_names: Sequence[str]) -> "MetadataTable":
+        contents = read_file(Path(path).name, path, ReadOptions())
+        if isinstance(contents, Unreadable):
+            raise ExplorerError(f"Could not read the metadata table {path}: {contents}.")
+        table = cls(Path(path).name, contents, file_names)
+        if not table.names_files:
+            raise ExplorerError(
+                f"No column of {path} names the files, such as {listing(file_names, 1)}."
+            )
+        return table
+
+    def join(self, batch: Batch) -> None:
+        key = next((key for key in _keys_of(batch.file.name) if key in self._rows), None)
+        if key is None:
+            self._without_row.append(batch.file.name)
+            return
+        first, *others = self._rows[key]
+        if others:
+            batch.notes.append(f"{self.name} has {1 + len(others)} rows for it; the first is used.")
+        self._unused.discard(key)
+        for heading, cells in self._columns.items():
+            batch.add_column(heading, [cells[first]] * len(batch.texts))
+
+    def notes(self) -> list[str]:
+        lacking, unused = self._without_row, sorted(filter(None, self._unused))
+        notes = [f"{self.name} is joined to the files as their metadata."]
+        if lacking:
+            notes.append(
+                f"It has no row for {counted(len(lacking), 'file')}: {', '.join(lacking)}."
+            )
+        if unused:
+            notes.append(
+                f"It names {counted(len(unused), 'file')} that were not read: {', '.join(unused)}."
+            )
+        return notes
+
+
+def table_in_folder(files: Sequence[SourceFile], file_names: Sequence[str]) -> MetadataTable | None:
+    """A table named metadata beside the texts, if it does name them."""
+    for file in (file for file in files if is_metadata_table(file.name)):
+        contents = read_file(file.name, file.path, ReadOptions())
+        others = [name for name in file_names if name != file.name]
+        if (
+            isinstance(contents, Contents)
+            and (table := MetadataTable(file.name, contents, others)).names_files
+        ):
+            return table
+    return None

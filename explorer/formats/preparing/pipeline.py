@@ -1,0 +1,132 @@
+"""From the sources' files to batches of documents, with every import option applied."""
+
+import unicodedata
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+
+from explorer.corpus.options import ImportOptions, ReadOptions
+from explorer.corpus.patterns import UserPattern
+from explorer.errors import ExplorerError, counted, listing
+from explorer.formats.catalogue import read_catalogued
+from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.preparing.batch import Batch
+from explorer.formats.preparing.cleaning import CLEANING
+from explorer.formats.preparing.joining import MetadataTable, table_in_folder
+from explorer.formats.preparing.splitting import Splitter
+from explorer.formats.readers import SUFFIXES, is_archive
+from explorer.formats.sources import SourceFile
+from explorer.monitor import Monitor
+
+
+def _field_pattern(pattern: str, purpose: str) -> UserPattern | None:
+    if not pattern:
+        return None
+    if not (compiled := UserPattern(pattern, purpose)).names:
+        raise ExplorerError(f"The {purpose} needs a named group, such as (?P<year>\\d+).")
+    return compiled
+
+
+def _file_names(files: Sequence[SourceFile]) -> list[str]:
+    from explorer.formats.archives import members
+
+    return [
+        name
+        for file in files
+        for name in ([m.file.name for m in members(file)] if is_archive(file.name) else [file.name])
+    ]
+
+
+class Pipeline:
+    def __init__(
+        self, files: Sequence[SourceFile], options: ImportOptions, monitor: Monitor
+    ) -> None:
+        self._options, self._monitor = options, monitor
+        self._name_fields = _field_pattern(options.name_pattern, "pattern for file names")
+        self._text_fields = _field_pattern(options.text_pattern, "pattern for the text")
+        self._removing = (
+            UserPattern(options.remove, "pattern to remove") if options.remove else None
+        )
+        self._splitter = Splitter(options) if options.split != "none" else None
+        if options.metadata:
+            self._table: MetadataTable | None = MetadataTable.read(
+                options.metadata, _file_names(files)
+            )
+            self._files = [file for file in files if file.path != options.metadata]
+        else:
+            self._table = table_in_folder(files, [file.name for file in files])
+            self._files = [f for f in files if not self._table or f.name != self._table.name]
+        self._skipped: list[str] = []
+        self._unmatched = {"file": 0, "document": 0}
+        self.first: Contents | None = None
+
+    def batches(self) -> Generator[Batch, None, None]:
+        reading = read_catalogued(self._files, ReadOptions.like(self._options), self._monitor)
+        with closing(reading):
+            for file, contents in reading:
+                if isinstance(contents, Unreadable):
+                    self._skipped.append(f"{file.name}: {contents}")
+                    continue
+                if self.first is None:
+                    self.first = Contents(
+                        [],
+                        {},
+                        contents.headings,
+                        contents.text_heading,
+                        encoding=contents.encoding,
+                        sheets=contents.sheets,
+                    )
+                yield self._prepared(Batch.of(file, contents))
+        if self._skipped and self.first is None:
+            kinds = (
+                f" Readable kinds: {' '.join(SUFFIXES)}."
+                if "not a kind" in self._skipped[0]
+                else ""
+            )
+            raise ExplorerError(f"Could not read {listing(self._skipped, 3)}.{kinds}")
+
+    def _prepared(self, batch: Batch) -> Batch:
+        if self._table is not None:
+            self._table.join(batch)
+        if self._name_fields is not None:
+            found = self._name_fields.first(unicodedata.normalize("NFC", batch.file.name))
+            self._unmatched["file"] += not found
+            for name in self._name_fields.names:
+                batch.add_column(name, [found and found[name]] * len(batch.texts))
+        before, is_plain = batch.texts, batch.annotations is None
+        if not is_plain and (self._options.clean or self._removing):
+            batch.notes.append("Annotated text keeps its tokens, so it is not cleaned.")
+        for name in CLEANING if is_plain else ():
+            if name in self._options.clean:
+                batch.texts = list(map(CLEANING[name], batch.texts))
+        cleaned = batch.texts
+        if self._splitter is not None:
+            self._splitter.split(batch)
+        if self._text_fields is not None:
+            self._add_text_fields(self._text_fields, batch, iter(zip(before, cleaned, strict=True)))
+        if self._removing is not None and is_plain:
+            batch.texts = list(map(self._removing.removed_from, batch.texts))
+        return batch
+
+    def _add_text_fields(
+        self, pattern: UserPattern, batch: Batch, wholes: Iterator[tuple[str, str]]
+    ) -> None:
+        """A part with no match keeps the last one, as a chapter's title holds until the next."""
+        matches, found = [], None
+        for text, part in zip(batch.texts, batch.parts or [1] * len(batch.texts), strict=True):
+            if part == 1:
+                before, cleaned = next(wholes)
+                found = None if pattern.first(cleaned) else pattern.first(before)
+            matches.append(found := pattern.first(text) or found)
+        self._unmatched["document"] += matches.count(None)
+        for name in pattern.names:
+            batch.add_column(name, [found and found[name] for found in matches])
+
+    def notes(self, *, is_complete: bool = True) -> list[str]:
+        notes = [f"Skipped {cause}." for cause in self._skipped]
+        if self._table is not None:
+            notes += self._table.notes()[: None if is_complete else 1]
+        return notes + [
+            f"The pattern for fields matched nothing in {counted(count, noun)}."
+            for noun, count in self._unmatched.items()
+            if count
+        ]

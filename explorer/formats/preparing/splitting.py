@@ -1,0 +1,72 @@
+"""Making several documents of one."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.corpus.annotation import Annotation
+from explorer.corpus.languages import DEFAULT_LANGUAGE, abbreviations, detect_language
+from explorer.corpus.options import ImportOptions
+from explorer.corpus.patterns import UserPattern
+from explorer.corpus.scanner import scan_words
+from explorer.corpus.sentences import find_breaks
+from explorer.formats.preparing.batch import Batch
+
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_SAMPLE = 2000
+
+
+def _sentences_of(text: str, whole: Annotation) -> list[tuple[str, Annotation]]:
+    data, parts = text.encode(), []
+    for first, last in pairwise([*whole.sentences.tolist(), len(whole.starts)]):
+        starts, ends = whole.starts[first:last], whole.ends[first:last]
+        layers = {name: values[first:last] for name, values in whole.layers.items()}
+        part = Annotation(starts - starts[0], ends - starts[0], np.zeros(1, int), layers)
+        parts.append((data[starts[0] : ends[-1]].decode(), part))
+    return parts or [(text, whole)]
+
+
+class Splitter:
+    def __init__(self, options: ImportOptions) -> None:
+        self._options, self._language = options, options.language
+        self._pattern = UserPattern(options.split_pattern, "pattern to split at")
+
+    def _sentences(self, text: str) -> list[str]:
+        data = text.encode(errors="replace")
+        breaks = find_breaks(data, scan_words(data), by_lines=self._options.sentences == "lines")
+        starts = breaks.settle(abbreviations(self._language or DEFAULT_LANGUAGE)).tolist()
+        return [data[a:b].decode() for a, b in pairwise([0, *starts[1:], len(data)])]
+
+    def _pieces(self, text: str) -> list[str]:
+        match self._options.split:
+            case "sentence":
+                return self._sentences(text)
+            case "paragraph":
+                # A text with no blank line has a paragraph on each line.
+                return (
+                    _BLANK_LINE.split(text)
+                    if _BLANK_LINE.search(text.strip())
+                    else text.split("\n")
+                )
+            case "length":
+                return re.findall(rf"\S+(?:\s+\S+){{0,{self._options.split_length - 1}}}", text)
+        starts = [found.start() for found in self._pattern.find_all(text)]
+        return [text[a:b] for a, b in pairwise([0, *starts, len(text)])]
+
+    def split(self, batch: Batch) -> None:
+        if batch.annotations is not None and self._options.split != "sentence":
+            batch.notes.append("Annotated text is split only into sentences, so it is left whole.")
+            return
+        if self._options.split == "sentence" and not self._language:
+            self._language = detect_language([text[:_SAMPLE] for text in batch.texts[:12]]) or ""
+        if batch.annotations is None:
+            stripped = ([piece.strip() for piece in self._pieces(text)] for text in batch.texts)
+            texts, annotations = [list(filter(None, each)) or [""] for each in stripped], None
+        else:
+            pairs = list(map(_sentences_of, batch.texts, batch.annotations))
+            texts = [[text for text, _ in each] for each in pairs]
+            annotations = [annotation for each in pairs for _, annotation in each]
+        batch.take([place for place, each in enumerate(texts) for _ in each])
+        batch.texts, batch.annotations = [text for each in texts for text in each], annotations
+        batch.parts = [number + 1 for each in texts for number in range(len(each))]

@@ -1,0 +1,68 @@
+"""The first documents of an import, with each token on a tint of its own."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QTextEdit
+from shiboken6 import isValid
+
+from explorer.gui.theme import Theme
+from explorer.gui.widgets.basics import shortened
+from explorer.tasks.previewing import PreviewedDocument
+
+_FIELDS_SHOWN = 6
+
+
+def _look(colour: str, background: str = "", *, bold: bool = False) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setForeground(QColor(colour))
+    look.setFontWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    if background:
+        look.setBackground(QColor(background))
+    return look
+
+
+def _spaced(above: int) -> QTextBlockFormat:
+    block = QTextBlockFormat()
+    block.setTopMargin(above)
+    block.setLineHeight(4, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+    return block
+
+
+class TokenPreview(QTextEdit):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(readOnly=True)
+        self._theme = theme
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("Preview")
+
+    def show_documents(self, documents: list[PreviewedDocument]) -> None:
+        colours, page = self._theme.colours, QTextDocument(self)
+        muted, token = _look(colours.muted), _look(colours.text, colours.soft)
+        page.setDefaultFont(self.font())
+        page.setDocumentMargin(12)
+        cursor = QTextCursor(page)
+        for number, document in enumerate(documents):
+            if number:
+                cursor.insertBlock(_spaced(16))
+            cursor.insertText(shortened(document.id, 60), _look(colours.text, bold=True))
+            for name, value in list(document.fields.items())[:_FIELDS_SHOWN]:
+                cursor.insertText(f"   {shortened(name, 24)}: {shortened(value, 30)}", muted)
+            for sentence in document.sentences:
+                cursor.insertBlock(_spaced(2))
+                for word in sentence:
+                    cursor.insertText(shortened(word, 60), token)
+                    cursor.insertText("  ", muted)
+            cursor.insertText(
+                "…" if document.is_cut else "" if document.sentences else "   (no text)", muted
+            )
+        old = self.document()
+        self.setDocument(page)
+        if old is not page and isValid(old):
+            old.deleteLater()

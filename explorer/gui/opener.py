@@ -1,0 +1,82 @@
+"""Every way of getting a corpus into the window."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from explorer.corpus.options import ImportOptions
+from explorer.formats.readers import SUFFIXES
+from explorer.gui.dialogs.catalogue import CatalogueDialog
+from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
+from explorer.gui.dialogs.importing import ImportDialog
+from explorer.gui.dialogs.library import LibraryDialog
+from explorer.gui.dialogs.paste import PasteDialog
+from explorer.gui.jobs import Channel, Jobs
+from explorer.gui.theme import Theme
+from explorer.tasks.base import Task
+from explorer.tasks.opening import OpenSources
+from explorer.tasks.previewing import Recognise
+
+
+class Opener(QObject):
+    started = Signal()
+    stopped = Signal(str)  # with a message, if it failed
+    opened = Signal(object)
+    deleting = Signal(object)
+
+    def __init__(self, jobs: Jobs, theme: Theme, window: QWidget) -> None:
+        super().__init__(window)
+        self._jobs, self._theme, self._window = jobs, theme, window
+        self._channel = Channel(jobs, self)
+
+    def _start(self, task: Task, done: Callable[[Any], object]) -> None:
+        self.started.emit()
+        failed = self.stopped.emit
+        self._channel.start(
+            "Opening", task, done=done, failed=failed, cancelled=lambda _: failed("")
+        )
+
+    def open(self, task: Task) -> None:
+        self._start(task, self.opened.emit)
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """Sources that are indexed as they stand open at once; others get the import dialog."""
+        sources = tuple(paths)
+
+        def recognised(found: tuple[ImportOptions, bool]) -> None:
+            options, is_current = found
+            self.open(OpenSources(sources)) if is_current else self.ask_how(sources, options)
+
+        self._start(Recognise(sources), recognised)
+
+    def ask_how(self, sources: tuple[Path, ...], options: ImportOptions) -> None:
+        self.stopped.emit("")
+        dialog = ImportDialog(sources, options, self._jobs, self._theme, self._window)
+        dialog.chosen.connect(self.open)
+        dialog.open()
+
+    def ask_for_files(self) -> None:
+        kinds = f"Texts and tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        ask_for_files(self._window, "Open files", self.open_paths, kinds)
+
+    def ask_for_folder(self) -> None:
+        ask_for_folder(self._window, "Open a folder", self.open_paths)
+
+    def ask_for_text(self) -> None:
+        dialog = PasteDialog(self._window)
+        dialog.chosen.connect(lambda task: self._start(task, lambda path: self.open_paths([path])))
+        dialog.open()
+
+    def show_catalogue(self) -> None:
+        dialog = CatalogueDialog(self._jobs, self._window)
+        dialog.chosen.connect(self.open)
+        dialog.open()
+
+    def show_library(self) -> None:
+        dialog = LibraryDialog(self._jobs, self._window)
+        dialog.chosen.connect(self.open)
+        dialog.deleting.connect(self.deleting)
+        dialog.open()

@@ -1,0 +1,107 @@
+"""Tasks on the library, the catalogue and whole corpora."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.analyses.base import Context
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Scope
+from explorer.files import remove_drafts, replacing, unique_name
+from explorer.formats.catalogue import CATALOGUE
+from explorer.formats.corpus_files import write_corpus
+from explorer.project import stored, teaching
+from explorer.project.library import cache_folder, pasted_folder, refuse_overwriting
+from explorer.project.work import CorpusRef, snapshot
+from explorer.tasks.base import Task
+from explorer.tasks.opening import CorpusInfo, Opening, OpenSources
+
+
+@dataclass(frozen=True)
+class ListLibrary(Task):
+    """Returns the stored corpora and the cache's size, after deleting what is asked."""
+
+    deleting: Path | None = None
+    clears_cache: bool = False
+
+    def run(self, context: Context) -> tuple[list[stored.StoredCorpus], int]:
+        if self.deleting is not None:
+            stored.delete_corpus(self.deleting)
+        if self.clears_cache:
+            shutil.rmtree(cache_folder(), ignore_errors=True)
+        return stored.stored_corpora(), stored.size_of(cache_folder())
+
+
+@dataclass(frozen=True)
+class ListCatalogue(Task):
+    """Returns the names that need no download, after adding a pack if one is given."""
+
+    pack: Path | None = None
+
+    @property
+    def is_quick(self) -> bool:
+        return self.pack is None
+
+    def run(self, context: Context) -> set[str]:
+        if self.pack is not None:
+            teaching.add_pack(self.pack, context)
+        return set(filter(teaching.installed, CATALOGUE))
+
+
+@dataclass(frozen=True)
+class OpenCatalogued(Opening):
+    """Downloads the corpus first, if it is not on this computer."""
+
+    name: str
+
+    def run(self, context: Context) -> CorpusInfo:
+        return OpenSources((teaching.obtain(self.name, context),)).run(context)
+
+    def clean_up(self) -> None:
+        super().clean_up()
+        remove_drafts(teaching.downloads_folder() / "corpora" / f"{self.name}.zip")
+
+
+@dataclass(frozen=True)
+class ExportCorpus(Task):
+    """Returns notes on what the format could not hold."""
+
+    saves_work = True
+
+    ref: CorpusRef
+    scope: Scope
+    path: Path
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def run(self, context: Context) -> list[str]:
+        refuse_overwriting(self.path, self.ref.folder)
+        return write_corpus(self.path, Input.of(snapshot(self.ref), self.scope, context), context)
+
+    def clean_up(self) -> None:
+        remove_drafts(self.path)
+
+
+@dataclass(frozen=True)
+class StorePasted(Task):
+    """Keeps pasted text as a file of the program's own, and returns its path."""
+
+    saves_work = True
+
+    name: str
+    text: str
+
+    def run(self, context: Context) -> Path:
+        lines = [line for line in self.text.splitlines()[:20] if line.strip()]
+        is_table = len(lines) > 1 and sum("\t" in line.lstrip() for line in lines) > 0.8 * len(
+            lines
+        )
+        name = re.sub(r"[^\w -]+", " ", self.name).strip()[:60] or "Pasted text"
+        path = pasted_folder() / unique_name() / f"{name}.{'tsv' if is_table else 'txt'}"
+        path.parent.mkdir(parents=True)
+        with replacing(path) as draft:
+            draft.write_bytes(self.text.encode(errors="replace"))
+        return path
