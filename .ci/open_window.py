@@ -29,10 +29,11 @@ if __name__ == "__main__":
         window.opener.open(OpenSample(sample))
         settle(window)
         assert window.workspace.page.shown, sample
-    window.workspace.top_bar.searched.emit("sea")
+    window.workspace.top_bar.search.run("query", "sea")
     for name in PAGES:
         window.workspace.show_page(name)
         settle(window)
-        assert window.workspace.page.shown or name == "duplicates", name
+        page = window.workspace.page
+        assert page.shown or page.message.heading.text() not in ("", "That cannot be shown"), name
     window.close()
-    print(f"{len(PAGES)} pages drew a result")
+    print(f"{len(PAGES)} pages answered")

@@ -49,14 +49,14 @@ class Report:
 
     def _line(self, name: str, detail: str, figure: str, target: str, met: bool) -> None:
         self.missed += not met
-        print(f"{name:44}{detail:28}{figure:>10}  {target:14}{'' if met else 'MISSED'}", flush=True)
+        print(f"{name:44}{detail:32}{figure:>10}  {target:14}{'' if met else 'MISSED'}", flush=True)
 
     def faster(self, name: str, ours: float, peer: float, times: float) -> None:
         detail, ratio = f"{ours:.3f} s against {peer:.3f} s", peer / ours
         self._line(name, detail, f"{ratio:.1f}×", f"at least {times:g}×", ratio >= times)
 
     def within(self, name: str, ours: float, base: float, times: float) -> None:
-        detail, ratio = f"{ours:.3f} s against {base:.3f} s", ours / base
+        detail, ratio = f"{ours:.3g} s against {base:.3g} s", ours / base
         self._line(name, detail, f"{ratio:.3g}×", f"at most {times:g}×", ratio <= times)
 
     def under(self, name: str, value: float, limit: float, unit: str) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import counts
 import files
+import search
 import window
 from measuring import Report
 
 if __name__ == "__main__":
     report = Report()
-    for benchmark in (counts, files, window):
+    for benchmark in (counts, files, search, window):
         benchmark.compare(Path(sys.argv[1]), report)
     raise SystemExit(report.missed > 0)

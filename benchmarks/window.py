@@ -126,11 +126,18 @@ def touring(source: str, cancel_after: str) -> dict[str, object]:
     for name in PAGES:
         tour.step(name, lambda name=name: workspace.show_page(name))
     for query in ("the", "*"):
-        tour.step(f"lines of {query}", lambda query=query: workspace.top_bar.searched.emit(query))
+        tour.step(
+            f"lines of {query}", lambda query=query: workspace.top_bar.search.run("query", query)
+        )
         tour.step("scrolling", workspace.page.table.scrollToBottom)
-    tour.step("lines of the", lambda: workspace.top_bar.searched.emit("the"))
+    tour.step("lines of the", lambda: workspace.top_bar.search.run("query", "the"))
     tour.step("reader", lambda: workspace.page.table.selectRow(1000))
+    tour.step("sorting the lines", lambda: workspace.page.table.sort_by_column(3))
+    for name in ("breakdown", "dispersion", "collocates", "concordance"):
+        tour.step(f"{name} of the", lambda name=name: workspace.show_page(name))
     tour.step("selecting all lines", workspace.page.table.selectAll)
+
+    tour.step("ranked search", lambda: workspace.top_bar.search.run("ranked", "oil prices"))
 
     def list_ngrams(n: int) -> None:
         workspace.session.show(workspace.session.request(Frequency(n=n)))

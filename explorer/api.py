@@ -1,13 +1,14 @@
 """The Python API. It computes in the caller's process and shares the window's cache."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from explorer.analyses.base import Request
+from explorer.analyses.ranking import SearchIndex, ranker_for
 from explorer.analyses.registry import analysis_named
 from explorer.analyses.results import Result, Table
 from explorer.charts.catalogue import chart_of
@@ -121,6 +122,22 @@ class Corpus:
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
             return Answer(analysis, runner.answer(request), self.ref, self._monitor)
+
+    def searcher(
+        self, *, where: Where = None, **parameters: Any
+    ) -> Callable[..., list[tuple[str, float]]]:
+        """For many ranked queries: a function from a query and a limit to ids with scores."""
+        input, runner = self._input(where), Runner(self._monitor, ResultCache(cache_folder()))
+        ranker = ranker_for(SearchIndex.of(parameters), input, runner)
+        ids = input.index.metadata.ids.take(input.documents).to_pylist()
+
+        def search(query: str, limit: int = 10) -> list[tuple[str, float]]:
+            rows, scores, _ = ranker.ranked(ranker.weighted(ranker.terms_in(query)), limit)
+            return [
+                (ids[row], score) for row, score in zip(rows.tolist(), scores.tolist(), strict=True)
+            ]
+
+        return search
 
     def set_field(self, name: str, value: str | None, *, where: Where = None) -> None:
         """Give the documents of a scope a value in a field of your own. None clears it."""

@@ -84,6 +84,14 @@ def places_in(values: Strings, others: Strings) -> Ints:
     return as_numpy(pc.index_in(values, value_set=others).fill_null(-1))
 
 
+def united(first: Strings, second: Strings) -> tuple[Strings, Ints]:
+    """The first's values and then those only in the second, with the second's places in that."""
+    places = places_in(second, first).astype(np.int64)
+    new = places < 0
+    places[new] = len(first) + np.arange(new.sum())
+    return pa.concat_arrays([first, second.filter(new)]), places
+
+
 def rewrite_non_ascii(values: Strings, function: Callable[[str], str]) -> Strings:
     """Apply a Python function to the few values that Arrow's ASCII kernels cannot serve."""
     special = pc.invert(pc.string_is_ascii(values)).fill_null(False)

@@ -2,9 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import ClassVar
 
 from explorer.analyses.results import Result
+from explorer.analyses.scores import Working
+from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope, all_of
 from explorer.monitor import Monitor
@@ -18,6 +21,10 @@ class Context(Monitor, ABC):
     @abstractmethod
     def result(self, analysis: "Analysis", input: Input) -> Result:
         """Computed once, however many ask for it."""
+
+    @abstractmethod
+    def other_corpus(self, source: Path, like: Index) -> tuple[Input, str]:
+        """All of another corpus, tokenised as an index is, and its name."""
 
     def answer(self, request: "Request") -> Result:
         return self.result(request.analysis, request.input(self))
@@ -34,6 +41,10 @@ class Cell:
 
     def beside(self, column: str) -> str | None:
         value: str | None = self.result[self.table].value(column, self.row)
+        return value
+
+    def number(self, column: str) -> float:
+        value: float = self.result[self.table].value(column, self.row)
         return value
 
 
@@ -55,6 +66,10 @@ class Analysis(Declared, ABC):
 
     def evidence(self, request: "Request", cell: Cell) -> "Request | None":
         """The request that shows the text behind a number."""
+        return None
+
+    def explain(self, cell: Cell) -> Working | None:
+        """How a score came about."""
         return None
 
 

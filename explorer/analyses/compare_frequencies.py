@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from explorer.algorithms.arrays import ratio
-from explorer.algorithms.strings import places_in
+from explorer.algorithms.strings import united
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.frequency import Listing
@@ -59,10 +58,7 @@ class CompareFrequencies(Listing):
         other = input.rest() if against is None else Input.of(input.corpus, against, context)
         first, second = (context.result(self.unfiltered(), side) for side in (input, other))
         items_a, items_b = first["frequency"].column("item"), second["frequency"].column("item")
-        places = places_in(items_b, items_a).astype(np.int64)
-        new = places < 0
-        places[new] = len(items_a) + np.arange(new.sum())
-        items = pa.concat_arrays([items_a, items_b.filter(new)])
+        items, places = united(items_a, items_b)
         counts = np.zeros((2, len(items)), np.int64)
         counts[0, : len(items_a)] = first["frequency"].numbers("count")
         counts[1, places] = second["frequency"].numbers("count")

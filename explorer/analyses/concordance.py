@@ -1,33 +1,45 @@
-"""A word or phrase in its contexts."""
+"""The hits of a search in their contexts."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, order_by, ratio, run_bounds
+from explorer.algorithms.strings import as_numpy
 from explorer.analyses import columns
 from explorer.analyses.base import Context, Request
-from explorer.analyses.counting import Counting
 from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.analyses.searching import CODE, Filtering
+from explorer.corpus.fields import unused_name
+from explorer.corpus.folding import sorted_vocabulary
+from explorer.corpus.groups import group_documents
 from explorer.corpus.index import Index, TokenRanges
 from explorer.corpus.input import Input
-from explorer.corpus.query import Hits, find_items, find_query
+from explorer.corpus.query import Hits
 from explorer.monitor import Monitor
-from explorer.parameters import Choice, Kind, Several, Whole, parameter
+from explorer.parameters import FieldName, Kind, Several, Whole, parameter
 
-SORT_PLACES = {
-    **{f"L{i}": f"{i} left" for i in range(5, 0, -1)},
-    "match": "Match",
-    **{f"R{i}": f"{i} right" for i in range(1, 6)},
+CONTEXT_PLACES = {f"L{i}": f"{i} left" for i in range(5, 0, -1)} | {
+    f"R{i}": f"{i} right" for i in range(1, 6)
 }
+SORT_KEYS = {"text": "Text order", "match": "Match", **CONTEXT_PLACES, CODE: "Code"}
 LEFT = Column("left", "Left context", excerpt="line")
 MATCH = Column("match", "Match", excerpt="line")
 RIGHT = Column("right", "Right context", excerpt="line")
 START = Column("#start", "First token", hidden=True)
 END = Column("#end", "Token after the match", hidden=True)
-HITS = Column("hits", "Hits", "Matches in the scope, whatever the limit on lines.")
+HITS = Column(
+    "hits", "Hits", "Matches that pass the filters, whatever the limit on lines.", link=True
+)
+STRUCK = Column("struck", "Struck", "Struck out by you.")
+_LONGEST_SORTED_MATCH = 20
+
+
+class SortKey(Kind):
+    metavar = "KEY"
 
 
 def _place_of(place: str, starts: Any, ends: Any) -> Any:
@@ -36,63 +48,65 @@ def _place_of(place: str, starts: Any, ends: Any) -> Any:
     return starts - distance if place.startswith("L") else ends + distance - 1
 
 
-def _sort_keys(index: Index, place: str, hits: Hits, first: Ints, last: Ints) -> list[Ints]:
+def _field_ranks(input: Input, name: str, documents: Ints) -> Ints:
+    """A document with several values sorts by its lowest, and one with none sorts last."""
+    groups = group_documents(
+        input.corpus.field(name.removeprefix("field:")), input.documents, "day"
+    )
+    ranks = np.zeros(len(input.corpus), np.int64)
+    ranks[groups.documents[::-1]] = groups.numbers[::-1]
+    return ranks[documents]
+
+
+def _sort_keys(input: Input, name: str, hits: Hits, documents: Ints) -> list[Ints]:
     """Ranks in dictionary order, with 0 for a place beyond the document or the match."""
-    ranks = index.attribute("norm").of_code
+    index = input.index
 
-    def key(positions: Ints, low: Ints, high: Ints) -> Ints:
-        found = ranks.take(index.tokens.take(positions, mode="clip")) + 1
-        return np.where((positions >= low) & (positions < high), found, 0)
+    def ranks_at(positions: Ints, low: Ints, high: Ints) -> Ints:
+        found = index.attribute("norm").of_code.take(index.tokens.take(positions, mode="clip"))
+        return np.where((positions >= low) & (positions < high), found + 1, 0)
 
-    if place != "match":
-        return [key(_place_of(place, *hits), first, last)]
-    longest = int((hits.ends - hits.starts).max(initial=1))
-    return [key(hits.starts + offset, hits.starts, hits.ends) for offset in range(longest)]
+    if name in CONTEXT_PLACES:
+        limits = index.token_bounds[documents], index.token_bounds[documents + 1]
+        return [ranks_at(_place_of(name, *hits), *limits)]
+    if name == "match":
+        longest = min(int((hits.ends - hits.starts).max(initial=1)), _LONGEST_SORTED_MATCH)
+        return [ranks_at(hits.starts + offset, *hits) for offset in range(longest)]
+    if name == CODE:
+        codes = input.corpus.line_codes().of(hits)[0]
+        return [
+            as_numpy(codes.is_null()).astype(np.int64),
+            sorted_vocabulary(pc.fill_null(codes, ""))[0],
+        ]
+    return [_field_ranks(input, name, documents)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Concordance(Counting):
-    """Every hit of a word or phrase, in its context."""
+class Concordance(Filtering):
+    """Every hit of a plain query, CQL or a regular expression, in its context."""
 
     name = "concordance"
 
-    query: str = parameter(
-        "",
-        Kind(),
-        "Query",
-        "A word or phrase. * stands for any letters, ? for one, and | separates alternatives.",
-    )
-    item: tuple[str, ...] = parameter(
-        (),
-        Several(Kind()),
-        "Item",
-        "In place of a query: a row of a frequency list, to get exactly the hits that it counts.",
-    )
     sort: tuple[str, ...] = parameter(
         ("R1", "R2", "R3"),
-        Several(Choice({"text": "Text order"} | SORT_PLACES), 3),
+        Several(SortKey(), 3),
         "Sort by",
-        "Up to three places, counted in tokens from the match.",
+        "Up to three of: a token's place from L5 to R5, match, code, a field, or text for the "
+        "text's order.",
+    )
+    show: tuple[str, ...] = parameter(
+        (), Several(FieldName()), "Columns", "Fields to add as columns."
     )
     context: int = parameter(12, Whole(1, 100), "Context", "Tokens to show on each side.")
     limit: int = parameter(0, Whole(), "Limit", "The most lines to give; 0 gives all.")
 
-    def hits(self, input: Input, monitor: Monitor) -> tuple[Hits, Ints]:
-        """The hits in the scope, in text order, and the document of each."""
-        if self.item and not self.query:
-            words_only = self.attribute == "lemma" and not self.punctuation
-            found = find_items(input.index, self.item, self.form, monitor, words_only=words_only)
-            return input.keep(found)
-        return input.keep(find_query(input.index, self.query, self.form, monitor))
-
     @property
-    def sort_places(self) -> tuple[str, ...]:
+    def sort_keys(self) -> tuple[str, ...]:
         return self.sort[: self.sort.index("text")] if "text" in self.sort else self.sort
 
-    def _order(self, index: Index, hits: Hits, documents: Ints, monitor: Monitor) -> Ints:
-        first, last = index.token_bounds[documents], index.token_bounds[documents + 1]
+    def _order(self, input: Input, hits: Hits, documents: Ints, monitor: Monitor) -> Ints:
         keys = monitor.map(
-            lambda place: _sort_keys(index, place, hits, first, last), self.sort_places, "Sorting"
+            lambda k: _sort_keys(input, k, hits, documents), self.sort_keys, "Sorting"
         )
         every = [key for several in keys for key in several]
         return order_by(every) if every else np.arange(len(documents))
@@ -107,10 +121,21 @@ class Concordance(Counting):
         right_start = np.where(hits.ends < last, right, end)
         return [index.starts_of(first), left_end, start, end, right_start, index.ends_of(last - 1)]
 
+    def _own_columns(self, input: Input, hits: Hits, rows: Ints) -> dict[Column, Any]:
+        codes, struck = input.corpus.line_codes().of(hits)
+        added: dict[Column, Any] = (
+            {Column(CODE, "Code"): codes} if codes.null_count < len(codes) else {}
+        )
+        added |= {STRUCK: struck} if struck.any() else {}
+        taken = {"id", "left", "match", "right", CODE, STRUCK.name}
+        for field in map(input.corpus.field, self.show):
+            added[Column(unused_name(field.name, taken), field.name)] = field.values.take(rows)
+        return added
+
     def compute(self, input: Input, context: Context) -> Result:
         index = input.index
-        hits, documents = self.hits(input, context)
-        order = self._order(index, hits, documents, context)[: self.limit or None]
+        hits, documents, notes = self.lines(input, context)
+        order = self._order(input, hits, documents, context)[: self.limit or None]
         # Offsets are looked up in text order, which reads the mapped files from end to end.
         values = [documents, *hits, *self._ranges(index, hits, documents)]
         rows, starts, ends, *offsets = context.map(lambda v: v.take(order), values, "Sorting")
@@ -122,27 +147,29 @@ class Concordance(Counting):
             LEFT: excerpts(*offsets[0:2]),
             MATCH: excerpts(*offsets[2:4]),
             RIGHT: excerpts(*offsets[4:6]),
+            **self._own_columns(input, Hits(starts, ends), rows),
         }
         found = np.array([len(documents)])
         summary = {
             HITS: found,
-            columns.PER_MILLION: ratio(found * 1e6, float(self.sizes(input).sum())),
+            columns.PER_MILLION: ratio(found * 1e6, float(self.sizes_of(self.match, input).sum())),
             columns.DOCUMENTS: [len(run_bounds(documents)) - 1],
+            STRUCK: [np.count_nonzero(input.corpus.line_codes().of(hits)[1])],
         }
         tables = {"lines": Table(lines, index.path / "text.bin"), "summary": Table(summary)}
         cut = [f"Only the first {len(order):,} lines."] if len(order) < len(documents) else []
-        return Result(tables, (f"{self.form_name()}.", *self.gaps(input), *cut))
+        return Result(tables, (*notes, *cut))
 
 
 class SortKeys:
     """Finds the words that a line is sorted on, for the few lines in view."""
 
     def __init__(self, request: Request) -> None:
-        self._places = Concordance.like(request.analysis).sort_places
+        self._keys = Concordance.like(request.analysis).sort_keys
         self._tokens = TokenRanges(request.corpus.folder / request.corpus.index)
 
     def ranges(self, start: int, end: int) -> list[tuple[int, int]]:
         return [
-            (0, 0) if place == "match" else self._tokens.of(_place_of(place, start, end))
-            for place in self._places
+            self._tokens.of(_place_of(key, start, end)) if key in CONTEXT_PLACES else (0, 0)
+            for key in self._keys
         ]

@@ -39,8 +39,8 @@ class ConditionalFrequency(Grouping, Stopping):
     )
 
     def _search(self, word: str) -> Concordance:
-        return (
-            Concordance.like(self, query=word) if self.word else Concordance.like(self, item=word)
+        return Concordance.like(
+            self, match=self.attribute, **{"query" if self.word else "item": word}
         )
 
     def _words(self, input: Input, context: Context) -> list[str]:
@@ -55,7 +55,7 @@ class ConditionalFrequency(Grouping, Stopping):
         words = self._words(input, context)
         counts = np.zeros((len(words), len(groups)), np.int64)
         for row, word in enumerate(words):
-            _, documents = self._search(word).hits(input, context)
+            _, documents = self._search(word).matches(input, context)
             each = np.bincount(documents, minlength=len(input.corpus))
             counts[row] = segment_sums(each[groups.documents], groups.bounds)
         rates = ratio(counts * 1e6, sizes)
@@ -83,10 +83,9 @@ class ConditionalFrequency(Grouping, Stopping):
             "rates": wide(columns.PER_MILLION, rates),
             "cells": Table(cells),
         }
-        notes = [self.convention()]
+        notes = [self.counting_note()]
         if not self.word:
-            unless = f" not on {self.stop_list_name()}" if self.stopwords else ""
-            notes.append(f"The most frequent words{unless}.")
+            notes += ["The most frequent words.", *self.stop_notes()]
         return Result(tables, tuple(notes), facts | {"columns": names})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -18,6 +18,7 @@ from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.stoplists import stop_list
 from explorer.errors import ExplorerError, counted
+from explorer.formats.decoding import decode
 from explorer.parameters import Choice, Kind, NameOrFile, Switch, parameter
 
 ATTRIBUTES = {"norm": "Words", "stem": "Stems", "word": "Forms as written"} | LAYER_LABELS
@@ -30,15 +31,23 @@ class AttributeName(Kind):
     metavar = "NAME"
 
 
+def stop_words(name: str, index: Index) -> Strings:
+    """A language's list or a file's, split into tokens as the text is."""
+    if name in language_names():
+        entries = stop_list(name)
+    elif Path(name).is_file():
+        lines = decode(Path(name).read_bytes()).splitlines()
+        entries = [entry for line in lines if not line.startswith("# ") for entry in line.split()]
+    else:
+        raise ExplorerError(f"The stop list {name} is neither a file nor a language's code.")
+    whole = [entry for entry in entries if is_clitic(entry)]
+    return strings(whole + index.tokenizer.split("\n".join(e for e in entries if not is_clitic(e))))
+
+
 @dataclass(frozen=True, kw_only=True)
-class Counting(Analysis):
-    attribute: str = parameter(
-        "norm",
-        AttributeName(),
-        "Count",
-        "norm is the lower-cased word, word is as written, and stem follows the stemmer. An "
-        "annotated corpus may have lemma, pos, tag and dep.",
-    )
+class Forms(Analysis):
+    """The switches that apply to any attribute, whether it is counted or matched."""
+
     stemmer: str = parameter(
         "snowball",
         Choice(STEMMERS),
@@ -51,35 +60,73 @@ class Counting(Analysis):
     )
 
     @property
-    def form(self) -> str:
-        """The name by which the index knows the attribute."""
-        if self.attribute == "stem":
-            return self.stemmer
-        return "cased" if self.attribute == "norm" and self.keep_case else self.attribute
-
-    @property
     def is_quick(self) -> bool:
-        return self.form != "lancaster"  # NLTK takes seconds to load
+        return self.stemmer != "lancaster"  # NLTK takes seconds to load
 
-    def gaps(self, input: Input) -> list[str]:
-        """A note on the documents that the attribute's layer does not cover."""
-        if self.form not in input.index.layers:
-            return []
-        bounds = input.index.token_bounds
-        values = segment_sums(input.index.layers[self.form][0] > 0, bounds)
-        bare = int(((values == 0) & (np.diff(bounds) > 0))[input.documents].sum())
-        return [f"{counted(bare, 'document')} without {self.form} values."] if bare else []
+    def form_of(self, attribute: str) -> str:
+        """The name by which the index knows the attribute."""
+        if attribute == "stem":
+            return self.stemmer
+        return "cased" if attribute == "norm" and self.keep_case else attribute
 
-    def form_name(self) -> str:
-        if self.attribute == "stem":
+    def form_name(self, attribute: str) -> str:
+        if attribute == "stem":
             return f"{STEMMERS[self.stemmer]} stems"
         names = ATTRIBUTES | {"norm": "Lower-cased words", "cased": "Words, keeping case"}
-        return names.get(self.form, f"The column {self.form}")
+        return names.get(self.form_of(attribute), f"The column {attribute}")
+
+    @staticmethod
+    def item_name(attribute: str) -> str:
+        return {
+            "norm": "Word",
+            "word": "Form",
+            "pos": "POS tag",
+            "dep": "Relation",
+            "feats": "Feature set",
+        }.get(attribute, attribute.capitalize())
+
+    def counts_every_token_of(self, attribute: str) -> bool:
+        """Tags describe punctuation too, so their lists always count it."""
+        return self.punctuation or attribute not in _OF_WORDS
+
+    def sizes_of(self, attribute: str, input: Input) -> Ints:
+        return (
+            input.token_counts() if self.counts_every_token_of(attribute) else input.word_counts()
+        )
+
+    @staticmethod
+    def gaps(input: Input, attribute: str) -> list[str]:
+        """A note on the documents that the attribute's layer does not cover."""
+        if attribute not in input.index.layers:
+            return []
+        bounds = input.index.token_bounds
+        values = segment_sums(input.index.layers[attribute][0] > 0, bounds)
+        bare = int(((values == 0) & (np.diff(bounds) > 0))[input.documents].sum())
+        return [f"{counted(bare, 'document')} without {attribute} values."] if bare else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counting(Forms):
+    attribute: str = parameter(
+        "norm",
+        AttributeName(),
+        "Count",
+        "norm is the lower-cased word, word is as written, and stem follows the stemmer. An "
+        "annotated corpus may have lemma, pos, tag and dep.",
+    )
+
+    @property
+    def form(self) -> str:
+        return self.form_of(self.attribute)
 
     @property
     def counts_every_token(self) -> bool:
-        """Tags describe punctuation too, so their lists always count it."""
-        return self.punctuation or self.attribute not in _OF_WORDS
+        return self.counts_every_token_of(self.attribute)
+
+    @property
+    def is_indexed(self) -> bool:
+        """Whether the index already holds each document's counts."""
+        return self.form == "norm" and not self.punctuation
 
     def reading(self, index: Index) -> TokenReading:
         """Each token as its number in the attribute, or -1 if it is not counted."""
@@ -90,17 +137,11 @@ class Counting(Analysis):
         return TokenReading(codes, of_code if words is None else np.where(words, of_code, -1))
 
     def sizes(self, input: Input) -> Ints:
-        return input.token_counts() if self.counts_every_token else input.word_counts()
+        return self.sizes_of(self.attribute, input)
 
-    @property
-    def is_indexed(self) -> bool:
-        """Whether the index already holds each document's counts."""
-        return self.form == "norm" and not self.punctuation
-
-    def convention(self) -> str:
-        return (
-            f"{self.form_name()}, {'with' if self.counts_every_token else 'without'} punctuation."
-        )
+    def counting_note(self) -> str:
+        marks = "with" if self.counts_every_token else "without"
+        return f"{self.form_name(self.attribute)}, {marks} punctuation."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,30 +153,19 @@ class Stopping(Counting):
         "Hides rows and changes no total: a language's code, or a file with a word on each line.",
     )
 
-    def _entries(self) -> list[str]:
-        if self.stopwords in language_names():
-            return stop_list(self.stopwords)
-        if not Path(self.stopwords).is_file():
-            raise ExplorerError(
-                f"The stop list {self.stopwords} is neither a file nor a language's code."
-            )
-        from explorer.formats.decoding import decode
-
-        lines = decode(Path(self.stopwords).read_bytes()).splitlines()
-        return [entry for line in lines if not line.startswith("# ") for entry in line.split()]
-
     def stopped_labels(self, index: Index) -> Strings:
         """The items that the stop list hides. Case never saves a word from it."""
-        entries = self._entries()
-        whole = [entry for entry in entries if is_clitic(entry)]
-        rest = "\n".join(entry for entry in entries if not is_clitic(entry))
-        words = strings(whole + index.tokenizer.split(rest))
+        words = stop_words(self.stopwords, index)
         if self.form not in ("word", "cased", *index.layers):
             return item_labels(index.values_of(self.form, words))
         vocabulary = index.attribute(self.form).vocabulary
         return item_labels(vocabulary.filter(among(fold_all(vocabulary), fold_all(words))))
 
-    def stop_list_name(self) -> str:
-        if self.stopwords in language_names():
-            return f"the {language_name(self.stopwords)} stop list"
-        return Path(self.stopwords).name
+    def stop_notes(self) -> list[str]:
+        is_built_in = self.stopwords in language_names()
+        name = (
+            f"the {language_name(self.stopwords)} stop list"
+            if is_built_in
+            else Path(self.stopwords).name
+        )
+        return [f"Items with a word on {name} are hidden."] if self.stopwords else []

@@ -74,7 +74,7 @@ class Documents(Counting):
         found = measurer.counts() | measurer.diversity()
         for column in (columns.WORDS, *(c for c in columns.MEASURES[1:] if c != columns.WORDS)):
             table[column.called(unused_name(column.name, taken), column.label)] = found[column]
-        return result((self.convention(),))
+        return result((self.counting_note(),))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         label = cell.result[cell.table].columns[cell.column].label

@@ -82,24 +82,22 @@ class Listing(Stopping):
         return shown
 
     def notes(self) -> tuple[str, ...]:
-        notes = [self.convention()]
+        notes = [self.counting_note()]
         if self.n > 1:
             notes.append(
                 "N-grams stay inside a sentence."
                 if self.counts_every_token
                 else "N-grams cross neither punctuation nor a sentence's end."
             )
-        if self.stopwords:
-            notes.append(f"Items with a word on {self.stop_list_name()} are hidden.")
-        return tuple(notes)
+        return (*notes, *self.stop_notes())
 
     @property
     def item_column(self) -> Column:
-        single = {"norm": "Word", "word": "Form"}.get(self.attribute, self.attribute.capitalize())
+        single = self.item_name(self.attribute)
         return columns.ITEM.called("item", single if self.n == 1 else f"{self.n}-gram")
 
     def lines_of(self, *items: str | None) -> Concordance:
-        return Concordance.like(self, item=items)
+        return Concordance.like(self, item=items, match=self.attribute)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,7 +117,9 @@ class Frequency(Listing):
         shown = self.shown(table.column("item"), counts, input.index)
         rows = np.flatnonzero(shown & (counts == 1) if self.hapaxes else shown)
         return Result(
-            {"frequency": table.take(rows)}, (*self.notes(), *self.gaps(input)), every.facts
+            {"frequency": table.take(rows)},
+            (*self.notes(), *self.gaps(input, self.attribute)),
+            every.facts,
         )
 
     def _occurrences(self, input: Input, context: Context) -> NgramCounter:
@@ -153,7 +153,7 @@ class Frequency(Listing):
             JUILLAND: juilland,
             DP: dp,
         }
-        notes = (*self.notes(), *self.gaps(input))
+        notes = (*self.notes(), *self.gaps(input, self.attribute))
         return Result({"frequency": Table(table)}, notes, {"words": words})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -35,7 +35,7 @@ class CompareGroups(Grouping, Counting):
             }
         )
         note = "Each group is measured over its documents' words, joined in order."
-        return Result({"groups": table}, (self.convention(), note), facts)
+        return Result({"groups": table}, (self.counting_note(), note), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         group = group_scope(cell.result.facts["field"], cell.beside("group"))

@@ -1,6 +1,9 @@
 """Every analysis, by the name that the command line and Python know it by."""
 
 from explorer.analyses.base import Analysis
+from explorer.analyses.breakdown import Breakdown
+from explorer.analyses.collocates import Collocates
+from explorer.analyses.compare_collocates import CompareCollocates
 from explorer.analyses.compare_frequencies import CompareFrequencies
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.conditional_frequency import ConditionalFrequency
@@ -9,6 +12,12 @@ from explorer.analyses.duplicates import Duplicates
 from explorer.analyses.field_values import FieldValues
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.groups import CompareGroups
+from explorer.analyses.hit_places import HitPlaces
+from explorer.analyses.keywords import Keywords
+from explorer.analyses.matrix import DocumentMatrix
+from explorer.analyses.phrases import Phrases
+from explorer.analyses.search import Search
+from explorer.analyses.search_accuracy import SearchAccuracy
 from explorer.analyses.statistics import Statistics
 from explorer.analyses.tokens import Tokens
 from explorer.errors import ExplorerError, listing
@@ -23,6 +32,15 @@ _EVERY: list[type[Analysis]] = [
     CompareFrequencies,
     ConditionalFrequency,
     Concordance,
+    Breakdown,
+    HitPlaces,
+    Collocates,
+    CompareCollocates,
+    Phrases,
+    Keywords,
+    Search,
+    SearchAccuracy,
+    DocumentMatrix,
     Tokens,
 ]
 ANALYSES = {analysis.name: analysis for analysis in _EVERY}

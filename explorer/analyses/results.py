@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from explorer.algorithms.arrays import Bytes, Ints, even_shards
 from explorer.algorithms.strings import as_numpy, on_one_line, slices
@@ -19,7 +20,8 @@ _BATCH_ROWS = 8192
 
 @dataclass(frozen=True)
 class Column:
-    """A `link` leads to evidence. A `hidden` column serves the window and is never exported.
+    """A `link` leads to evidence, and an `explained` score to its working. A `hidden` column
+    serves the window and is never exported.
 
     An `excerpt` column holds byte ranges of the corpus's text in place of copies, to be read
     exactly or with its line breaks as spaces.
@@ -30,6 +32,7 @@ class Column:
     help: str = ""
     digits: int | None = None
     link: bool = False
+    explained: bool = False
     hidden: bool = False
     excerpt: Literal["", "exact", "line"] = ""
 
@@ -129,12 +132,14 @@ class Table:
 class Result:
     """`notes` state conventions and anything left out. `facts` are small values, as JSON.
 
-    The engine fills in `documents`, the size of the scope, and `stored_at`, the file in the cache.
+    `arrays` serve other analyses. The engine fills in `documents`, the size of the scope,
+    and `stored_at`, the file in the cache.
     """
 
     tables: dict[str, Table]
     notes: tuple[str, ...] = ()
     facts: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     documents: int = 0
     stored_at: Path | None = None
 

@@ -87,7 +87,7 @@ class Statistics(Counting):
             **_by_rank(counts),
             "growth": _growth(whole.previous),
         }
-        notes = (self.convention(),)
+        notes = (self.counting_note(),)
         context.publish(Result(tables, notes))
         return Result(tables | {"summary": Table(summary | whole.diversity())}, notes)
 

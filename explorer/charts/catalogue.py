@@ -1,170 +1,33 @@
-"""Which charts each analysis has, and how each is made from its result."""
+"""Which charts each analysis has."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
 from explorer.analyses.results import Result
+from explorer.charts import count_charts as counts
+from explorer.charts import search_charts as searches
 from explorer.charts.options import View
-from explorer.charts.specs import Bars, Callout, Chart, HeatMap, Lines, Series
+from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError, listing
-
-NO_VALUE = "(none)"
-# Past these, marks are thinner than a pixel and slow to paint.
-_MOST_POINTS = 5000
-_MOST_HEAT_CELLS = 2000
-
-
-def _series(result: Result, table: str, column: str, rows: Ints | None = None) -> Series:
-    source = result[table]
-    drawable = [name for name in source.names if name not in ("item", "group")]
-    if column not in drawable:
-        raise ExplorerError(f"“{column}” cannot be drawn. The measures are: {listing(drawable)}.")
-    rows = np.arange(len(source)) if rows is None else rows
-    values = np.asarray(source.column(column, rows), np.float64)
-    about = source.columns[column]
-    return Series(about.label, values, table, column, rows, about.digits)
-
-
-def _names(result: Result, table: str, column: str, rows: Ints) -> list[str]:
-    names = result[table].column(column, rows).to_pylist()
-    return [NO_VALUE if name is None else " ".join(name.split()) for name in names]
-
-
-def _curve(result: Result, table: str, x: str, y: str) -> dict[str, Any]:
-    series = _series(result, table, y)
-    return {"x": _series(result, table, x).values, "series": [series], "has_legend": False}
-
-
-def _zipf(result: Result, view: View) -> Chart:
-    curve = _curve(result, "zipf", "rank", "count")
-    return Lines(
-        title="Zipf plot", x_label="Rank", y_label="Count", x_scale="log", y_scale="log", **curve
-    )
-
-
-def _growth(result: Result, view: View) -> Chart:
-    curve = _curve(result, "growth", "words", "types")
-    return Lines(title="Vocabulary growth", x_label="Words read", y_label="Types", **curve)
-
-
-def _coverage(result: Result, view: View) -> Chart:
-    share = result["summary"].value("share_of_types_for_80", 0) or 0
-    curve = _curve(result, "coverage", "share_of_types", "share_of_text")
-    return Lines(
-        title="Coverage",
-        x_label="Share of types",
-        y_label="Share of text",
-        x_scale="percent",
-        y_scale="percent",
-        callout=Callout(share, 0.8, f"{share:.1%} of types make 80% of the text"),
-        **curve,
-    )
-
-
-def _top_items(result: Result, view: View, columns: list[str]) -> Bars:
-    table = result["frequency"]
-    rows = np.arange(min(view.bars, len(table)))
-    series = [_series(result, "frequency", column, rows) for column in columns]
-    noun = table.columns["item"].label.lower()
-    return Bars(
-        title=f"Most frequent {noun}s",
-        x_label=series[0].label,
-        y_label="",
-        series=series,
-        categories=_names(result, "frequency", "item", rows),
-        has_legend=len(series) > 1,
-        caption=f"The first {len(rows):,} of {len(table):,}" if len(rows) < len(table) else "",
-    )
-
-
-def _frequency(result: Result, view: View) -> Chart:
-    return _top_items(result, view, [view.measure or "count"])
-
-
-def _two_scopes(result: Result, view: View) -> Chart:
-    is_count = view.measure.startswith("count")
-    measure = "count" if is_count else "per_million"
-    bars = _top_items(result, view, [f"{measure}_a", f"{measure}_b"])
-    named = zip(bars.series, result.facts["names"], strict=True)
-    series = [replace(side, label=name) for side, name in named]
-    return replace(bars, series=series, x_label="Count" if is_count else "Per million words")
-
-
-def _trend(result: Result, table: str, columns: list[str], title: str, y_label: str) -> Lines:
-    facts = result.facts
-    if facts["kind"] == "text":
-        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
-    positions = result[table].numbers("#position")
-    rows = np.flatnonzero(np.isfinite(positions))
-    if len(rows) * len(columns) > 4 * _MOST_POINTS or len(rows) > _MOST_POINTS:
-        raise ExplorerError(
-            f"“{facts['field']}” has {len(rows):,} values, too many to draw. "
-            "Choose a longer period, or narrow the scope."
-        )
-    return Lines(
-        title=title,
-        x_label=facts["field"] + (f", by {facts['period']}" if facts["period"] else ""),
-        y_label=y_label,
-        x=positions[rows],
-        x_scale=facts["period"] or "plain",
-        names=_names(result, table, "group", rows),
-        series=[_series(result, table, column, rows) for column in columns],
-        caption="Documents without a value are not drawn" if len(rows) < len(positions) else "",
-    )
-
-
-def _groups(result: Result, view: View, usual: str) -> Chart:
-    every = _series(result, "groups", view.measure or usual)
-    title = f"{every.label} by {result.facts['field']}"
-    if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
-        trend = _trend(result, "groups", [every.column], title, every.label)
-        return replace(trend, has_legend=False)
-    rows = np.argsort(-every.values, kind="stable")[: view.bars]
-    total = len(every.values)
-    return Bars(
-        title=title,
-        x_label=every.label,
-        y_label="",
-        series=[_series(result, "groups", every.column, rows)],
-        categories=_names(result, "groups", "group", rows),
-        has_legend=False,
-        caption=f"The highest {len(rows):,} of {total:,}" if len(rows) < total else "",
-    )
-
-
-def _conditional(result: Result, view: View) -> Chart:
-    is_count = view.measure == "count"
-    table, unit = ("counts", "Count") if is_count else ("rates", "Per million words")
-    columns, title = result.facts["columns"], f"Words by {result.facts['field']}"
-    if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
-        return _trend(result, table, columns, title, unit)
-    sizes = result[table].numbers("total_words")
-    most = min(_MOST_HEAT_CELLS // max(len(columns), 1), 60)
-    rows = np.sort(np.argsort(-sizes, kind="stable")[:most])
-    return HeatMap(
-        title=title,
-        x_label=result.facts["field"],
-        y_label="",
-        unit=unit,
-        series=[_series(result, table, column, rows) for column in columns],
-        categories=_names(result, table, "group", rows),
-        caption=f"The largest {most} of {len(sizes):,} groups" if most < len(sizes) else "",
-    )
-
 
 Maker = Callable[[Result, View], Chart]
 CHARTS: dict[str, dict[str, Maker]] = {
-    "statistics": {"zipf": _zipf, "growth": _growth, "coverage": _coverage},
-    "compare-groups": dict.fromkeys(["bars", "trend"], partial(_groups, usual="mattr")),
-    "field-values": dict.fromkeys(["bars", "trend"], partial(_groups, usual="documents")),
-    "frequency": {"bars": _frequency},
-    "compare-frequencies": {"bars": _two_scopes},
-    "conditional-frequency": dict.fromkeys(["heat-map", "trend"], _conditional),
+    "statistics": {"zipf": counts.zipf, "growth": counts.growth, "coverage": counts.coverage},
+    "compare-groups": dict.fromkeys(["bars", "trend"], partial(counts.groups, usual="mattr")),
+    "field-values": dict.fromkeys(["bars", "trend"], partial(counts.groups, usual="documents")),
+    "frequency": {"bars": counts.frequency},
+    "compare-frequencies": {"bars": counts.two_scopes},
+    "conditional-frequency": dict.fromkeys(["heat-map", "trend"], counts.conditional),
+    "breakdown": {"bars": searches.breakdown},
+    "dispersion": {"plot": searches.barcode},
+    "collocates": {"bars": searches.collocates},
+    "compare-collocates": {"bars": searches.two_words},
+    "phrases": {"bars": searches.phrases},
+    "keywords": {"bars": searches.keywords},
+    "search-accuracy": {"curves": searches.precision_recall},
+    "document-matrix": {"heat-map": searches.matrix},
 }
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from explorer.charts.axes import LINE
 from explorer.charts.specs import Chart, HeatMap, Lines
 from explorer.charts.style import Style, elided, font, text_width
-from explorer.charts.ticks import number_text
+from explorer.charts.ticks import number_text, scale_digits
 
 _SWATCH, _SPACING, _SCALE_STEPS = 22, 16, 24
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
@@ -63,7 +63,7 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
             shade = self._style.shade(step / (_SCALE_STEPS - 1))
             painter.fillRect(QRectF(left + 4 * step, top + 3, 4.6, 10), shade)
         end = QRectF(left + 4 * _SCALE_STEPS + 6, top, 200, LINE)
-        painter.drawText(end, _LEFT, number_text(self._highest, 0))
+        painter.drawText(end, _LEFT, number_text(self._highest, scale_digits(self._highest)))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         chart, width = self._chart, self.size().width()

@@ -14,9 +14,9 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, qGray
 
 from explorer.algorithms.arrays import Floats
 from explorer.charts.axes import LINE, TickSource, category_ticks
-from explorer.charts.specs import Bars, Chart, HeatMap, Lines, Scale, Series
+from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines, Scale, Series
 from explorer.charts.style import Style, font, text_width
-from explorer.charts.ticks import number_text, ticks
+from explorer.charts.ticks import number_text, scale_digits, ticks
 
 Span = tuple[float, float]
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -128,10 +128,44 @@ class BarMarks(Marks):
         return Pick.of(self._chart.series[number], place, self._chart.categories[place])
 
 
+class BarcodeMarks(Marks):
+    def __init__(self, chart: Barcode, style: Style) -> None:
+        super().__init__(chart, style)
+        self._chart = chart
+        self.x_ticks = lambda _, length: ticks("percent", 0, 1, int(length / 80))
+        self.y_ticks = category_ticks(chart.categories)
+
+    def spans(self, width: float) -> tuple[Span, Span]:
+        label = text_width(number_text(self.highest, 0)) + 8
+        return (0, 1 / max(1 - label / max(width, 1), 0.4)), (
+            -0.5,
+            max(len(self._chart.places), 5) - 0.5,
+        )
+
+    def draw(self, painter: QPainter) -> None:
+        for row, places in enumerate(self._chart.places):
+            strip = QRectF(
+                QPointF(0, self.to_y(row - 0.37)), QPointF(self.to_x(1), self.to_y(row + 0.37))
+            )
+            painter.fillRect(strip, QColor(self.style.heat[0]))
+            painter.setPen(QPen(self.style.colour(0), 0.9, c=Qt.PenCapStyle.FlatCap))
+            strokes = np.unique((2 * self.to_x(places)).round()) / 2
+            painter.drawLines([QLineF(x, strip.top(), x, strip.bottom()) for x in strokes.tolist()])
+            painter.setPen(QColor(self.style.muted))
+            beside = QRectF(strip.right() + 5, strip.center().y() - 8, 200, LINE)
+            painter.drawText(beside, _LEFT, number_text(len(places), 0))
+
+    def pick(self, point: QPointF) -> Pick | None:
+        if not 0 <= (row := round(point.y())) < len(self._chart.places):
+            return None
+        return Pick.of(self._chart.series[0], row, self._chart.categories[row])
+
+
 class HeatMarks(Marks):
     def __init__(self, chart: HeatMap, style: Style) -> None:
         super().__init__(chart, style)
         self._chart = chart
+        self._digits = scale_digits(self.highest)
         self.x_ticks = category_ticks(chart.categories)
         self.y_ticks = category_ticks([series.label for series in chart.series])
 
@@ -142,7 +176,7 @@ class HeatMarks(Marks):
     def draw(self, painter: QPainter) -> None:
         left, top = self.to_x(-0.5), self.to_y(-0.5)
         width, height = self.to_x(0.5) - left, self.to_y(0.5) - top
-        room = text_width(number_text(self.highest, 0)) + 2 < width and height >= 13
+        room = text_width(number_text(self.highest, self._digits)) + 2 < width and height >= 13
         for (row, column), value in self.each_value():
             if np.isfinite(value):
                 cell = QRectF(left + column * width, top + row * height, width, height)
@@ -150,12 +184,14 @@ class HeatMarks(Marks):
                 painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), shade)
                 if room:
                     painter.setPen(QColor("#ffffff" if qGray(shade.rgb()) < 128 else "#111111"))
-                    text = number_text(value, 1 if 0 < value < 1 else 0)
+                    text = number_text(value, self._digits or (1 if 0 < value < 1 else 0))
                     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
 
     def pick(self, point: QPointF) -> Pick | None:
         row, column = round(point.y()), round(point.x())
         if not (0 <= row < self.values.shape[0] and 0 <= column < self.values.shape[1]):
+            return None
+        if np.isnan(self.values[row, column]):
             return None
         return Pick.of(self._chart.series[row], column, self._chart.categories[column])
 
@@ -227,6 +263,11 @@ class LineMarks(Marks):
 
 
 def marks_for(chart: Chart, style: Style) -> Marks:
-    kinds: dict[type, Any] = {Bars: BarMarks, HeatMap: HeatMarks, Lines: LineMarks}
+    kinds: dict[type, Any] = {
+        Bars: BarMarks,
+        Barcode: BarcodeMarks,
+        HeatMap: HeatMarks,
+        Lines: LineMarks,
+    }
     marks: Marks = kinds[type(chart)](chart, style)
     return marks

@@ -59,6 +59,14 @@ class HeatMap(Chart):
     unit: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Barcode(Chart):
+    """A strip for each category, with a stroke at each of its places from 0 to 1."""
+
+    categories: list[str]
+    places: list[Floats]
+
+
 @dataclass(frozen=True)
 class Callout:
     x: float

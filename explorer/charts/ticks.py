@@ -16,6 +16,11 @@ def number_text(value: float, digits: int | None) -> str:
     return "" if not math.isfinite(value) else f"{value:,.{digits or 0}f}"
 
 
+def scale_digits(highest: float) -> int:
+    """Decimals for the values of a colour scale."""
+    return 2 if highest < 10 and highest % 1 else 0
+
+
 def short_number(value: float) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= size:

@@ -1,5 +1,6 @@
 """A snapshot of a corpus, as one job sees it."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +10,7 @@ from explorer.algorithms.arrays import Mask
 from explorer.algorithms.strings import as_numpy
 from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.index import Index
+from explorer.corpus.line_codes import LineCodes
 from explorer.errors import ExplorerError, listing
 
 _ALL_FIELDS = "fields"
@@ -23,6 +25,8 @@ class Corpus:
     selections: Mapping[str, Field] = field(default_factory=dict)
     saved_scopes: Mapping[str, str] = field(default_factory=dict)
     excluded: str = ""  # the name of a selection that no scope includes
+    codes: LineCodes = field(default_factory=LineCodes)
+    marks: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     reads: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -52,6 +56,10 @@ class Corpus:
             return self.saved_scopes.get(name, "")
         if kind == "excluded":
             return self.excluded
+        if kind == "codes":
+            return self.codes.version
+        if kind == "judgements":
+            return hashlib.sha256(ascii(self.marks).encode()).hexdigest()
         if kind == _ALL_FIELDS:
             return repr([(found.name, found.version) for found in self._fields().values()])
         found = self._find(name)
@@ -85,6 +93,15 @@ class Corpus:
         if not self.excluded:
             return np.ones(len(self), bool)
         return as_numpy(self.selection(self.excluded).values.is_null())
+
+    def line_codes(self) -> LineCodes:
+        self._note("codes")
+        return self.codes
+
+    def judgements(self) -> Mapping[str, Mapping[str, bool]]:
+        """For each query, whether the user found a document relevant, by the document's key."""
+        self._note("judgements")
+        return self.marks
 
     def selection(self, name: str) -> Field:
         if name not in self.selections:

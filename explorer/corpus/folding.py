@@ -38,14 +38,14 @@ def fold_all(values: Strings) -> Strings:
     return rewrite_non_ascii(pc.ascii_lower(values), fold)
 
 
-def _without_accents(text: str) -> str:
-    decomposed = unicodedata.normalize("NFD", text.casefold())
+def without_accents(text: str) -> str:
+    decomposed = unicodedata.normalize("NFD", text)
     return "".join(character for character in decomposed if not "\u0300" <= character <= "\u036f")
 
 
 def alphabetical_order(values: Strings, *, descending: bool = False) -> Ints:
     """Dictionary order: case and accents count only between values that are otherwise equal."""
-    primary = rewrite_non_ascii(pc.ascii_lower(values), _without_accents)
+    primary = rewrite_non_ascii(pc.ascii_lower(values), lambda v: without_accents(v.casefold()))
     direction = "descending" if descending else "ascending"
     keys = pa.table({"primary": primary, "value": values})
     order = pc.sort_indices(keys, [("primary", direction), ("value", direction)])

@@ -8,7 +8,7 @@ from typing import Any
 from explorer.corpus.languages import language_code
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Declared, Kind, Several, Whole, parameter
+from explorer.parameters import Choice, Declared, Kind, NameOrFile, Several, Whole, parameter
 
 FIELD_TYPES = {
     "text": "Text",
@@ -66,6 +66,9 @@ class FilePath(Kind):
     def read(self, given: Any) -> str:
         text = super().read(str(given) if isinstance(given, os.PathLike) else given)
         return os.path.abspath(text) if text else ""
+
+    def identity(self, value: Any) -> Any:
+        return NameOrFile().identity(value)
 
 
 class FieldType(Kind):

@@ -7,8 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import SHARD, Ints, Mask, even_shards, joined, segment_of
-from explorer.algorithms.strings import Strings, among, literal_pattern, matches, strings
+from explorer.algorithms.arrays import (
+    SHARD,
+    Ints,
+    Mask,
+    even_shards,
+    joined,
+    segment_of,
+    segment_sums,
+)
+from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.index import Index
@@ -21,11 +29,22 @@ _PIECE = re.compile(r"\\.|.", re.DOTALL)
 LONGEST_QUERY = 200
 
 
-class Test(NamedTuple):
+class Test:
     """A condition on one token: that its code is among the wanted."""
 
-    codes: Ints
-    wanted: Mask
+    def __init__(self, codes: Ints, wanted: Mask) -> None:
+        self.codes, self.wanted = codes, wanted
+        self._few = np.flatnonzero(wanted).tolist() if np.count_nonzero(wanted) <= 4 else None
+
+    def holds(self, places: Ints | slice) -> Mask:
+        codes = self.codes[places]
+        if self._few is None:
+            return self.wanted.take(codes)
+        # A few comparisons are quicker than a look-up.
+        found = np.zeros(len(codes), bool)
+        for code in self._few:
+            found |= codes == code
+        return found
 
 
 # A query is a list of slots. A slot has alternatives, each a sequence of tests.
@@ -94,26 +113,17 @@ def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
 
 
 def positions_passing(test: Test, monitor: Monitor) -> Ints:
-    codes, wanted = test
-    words = np.flatnonzero(wanted).astype(np.int32)
-
     def find(shard: slice) -> Ints:
-        tokens = codes[shard]
-        if len(words) > 4:
-            return np.flatnonzero(wanted.take(tokens)) + shard.start
-        found = tokens == words[0]
-        for word in words[1:]:
-            found |= tokens == word
-        return np.flatnonzero(found) + shard.start
+        return np.flatnonzero(test.holds(shard)) + shard.start
 
-    shards = even_shards(len(codes), 2 * SHARD) if len(words) else []
+    shards = even_shards(len(test.codes), 2 * SHARD) if test.wanted.any() else []
     return joined(list(monitor.map(find, shards, "Searching")))
 
 
 def _extended(index: Index, hits: Hits, sequence: list[Test]) -> Hits:
-    for codes, wanted in sequence:
+    for test in sequence:
         hits = hits.where(hits.ends < len(index.tokens))
-        hits = hits.where(wanted[codes[hits.ends]])
+        hits = hits.where(test.holds(hits.ends))
         hits = Hits(hits.starts, hits.ends + 1)
     return hits
 
@@ -190,3 +200,14 @@ def find_items(
             hits = hits.where(index.is_word[index.tokens[hits.starts + offset]])
         found.append(hits)
     return _united(found[1:] or found)
+
+
+def find_in_compounds(index: Index, items: Sequence[str], attribute: str, monitor: Monitor) -> Hits:
+    """The words that are one of the items, or that have one between hyphens."""
+    source = attribute if attribute in ("word", "cased", *index.layers) else "norm"
+    vocabulary, of_code, codes = index.attribute(source)
+    parts = pc.split_pattern(vocabulary, "-")
+    found = among(index.values_of(attribute, parts.flatten()), items)
+    wanted = segment_sums(found, as_numpy(parts.offsets)) > 0
+    starts = positions_passing(Test(codes, wanted[of_code]), monitor)
+    return Hits(starts, starts + 1)

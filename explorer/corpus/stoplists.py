@@ -22,6 +22,12 @@ SHORT_LISTS = {
 }
 
 
+def has_stop_list(language: str) -> bool:
+    import stopwordsiso
+
+    return language in SHORT_LISTS or stopwordsiso.has_lang(language)
+
+
 def stop_list(language: str) -> list[str]:
     if language in SHORT_LISTS:
         from bm25s import stopwords
@@ -30,7 +36,7 @@ def stop_list(language: str) -> list[str]:
         return words + _with_apostrophes(words, language)
     import stopwordsiso
 
-    if not stopwordsiso.has_lang(language):
+    if not has_stop_list(language):
         raise ExplorerError(
             f"There is no built-in stop list for {language_name(language)}. "
             "Give a text file of your own, with a word on each line."

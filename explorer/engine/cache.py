@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import mmap
 import os
 import struct
@@ -31,7 +32,16 @@ MOST_BYTES = 4 << 30
 MOST_FILES = 2000
 _SLOW_TO_UNMAP = 50 << 20
 _FOOTER = struct.Struct("<Q")
-_LIBRARIES = ("corpus-explorer", "numpy", "pyarrow", "nltk", "PyStemmer", "bm25s", "stopwordsiso")
+_LIBRARIES = (
+    "corpus-explorer",
+    "numpy",
+    "pyarrow",
+    "nltk",
+    "PyStemmer",
+    "bm25s",
+    "stopwordsiso",
+    "scikit-learn",
+)
 
 
 @cache
@@ -45,8 +55,8 @@ def code_version() -> str:
 
 
 def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
-    """The tables as Arrow streams, one after another, and then a JSON footer that places them."""
-    tables = {}
+    """The tables as Arrow streams, then the arrays, then a JSON footer that places them."""
+    tables, arrays = {}, {}
     with replacing(path, durable=False) as draft, draft.open("wb") as file:
         for name, table in result.tables.items():
             data, start = pa.table(table.arrays), file.tell()
@@ -54,8 +64,12 @@ def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
                 writer.write_table(data)
             columns = [asdict(column) for column in table.columns.values()]
             tables[name] = [start, columns, table.text_file and str(table.text_file)]
+        for name, values in result.arrays.items():
+            file.write(bytes(-file.tell() % 64))
+            arrays[name] = [file.tell(), values.dtype.str, values.shape]
+            file.write(np.ascontiguousarray(values).ravel().data)
         about = {name: getattr(result, name) for name in ("notes", "facts", "documents")}
-        footer = json.dumps(about | {"tables": tables, "reads": reads}).encode()
+        footer = json.dumps(about | {"tables": tables, "arrays": arrays, "reads": reads}).encode()
         file.write(footer + _FOOTER.pack(len(footer)))
 
 
@@ -82,7 +96,11 @@ def read_result(path: Path) -> tuple[Result, dict[str, str]]:
         )
         for name, (start, columns, text_file) in about["tables"].items()
     }
-    result = Result(tables, tuple(about["notes"]), about["facts"], about["documents"], path)
+    arrays = {
+        name: np.frombuffer(whole, dtype, math.prod(shape), start).reshape(shape)
+        for name, (start, dtype, shape) in about["arrays"].items()
+    }
+    result = Result(tables, tuple(about["notes"]), about["facts"], arrays, about["documents"], path)
     return result, about["reads"]
 
 

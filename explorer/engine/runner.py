@@ -1,12 +1,20 @@
 """The context in which analyses and tasks run, in a worker or in the caller's own process."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Result
+from explorer.corpus.folder import read_manifest
+from explorer.corpus.index import Index
 from explorer.corpus.input import Input
+from explorer.corpus.options import IndexOptions
+from explorer.corpus.scope import EVERYTHING
 from explorer.engine.cache import ResultCache
 from explorer.monitor import Monitor
+from explorer.project.teaching import resolve_source
+from explorer.project.work import snapshot
+from explorer.tasks.importing import Importer
 
 
 class Runner(Context):
@@ -25,6 +33,11 @@ class Runner(Context):
         # A preview of an inner analysis is no preview of the one that was asked for.
         if len(self._inputs) == 1 and isinstance(preview, Result):
             self._monitor.publish(replace(preview, documents=len(self._inputs[0])))
+
+    def other_corpus(self, source: Path, like: Index) -> tuple[Input, str]:
+        chosen = IndexOptions.like(like.options).identity()
+        ref = Importer(self).open_for_script([resolve_source(source)], chosen, None)
+        return Input.of(snapshot(ref), EVERYTHING, self), read_manifest(ref.folder).name
 
     def _compute(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
         own = replace(input, corpus=input.corpus.with_nothing_read())

@@ -21,7 +21,7 @@ from explorer.gui.start_screen import StartScreen
 from explorer.gui.theme import Theme, icon
 from explorer.gui.widgets.basics import column, frame
 from explorer.gui.workspace import Workspace
-from explorer.project.library import home
+from explorer.project.library import settings_file
 from explorer.project.settings import Settings, wait_for_writes
 from explorer.tasks.opening import CorpusInfo, Reopen
 
@@ -31,7 +31,7 @@ TITLE = "Corpus Explorer"
 class MainWindow(QMainWindow):
     def __init__(self, application: QApplication) -> None:
         super().__init__()
-        self.settings = Settings(home() / "settings.json")
+        self.settings = Settings(settings_file())
         self.theme = Theme(application, self.settings.get("theme", "system"), self)
         self.jobs = Jobs(self)
         self.workspace: Workspace | None = None
@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
         self.workspace.session.noticed.connect(self.job_bar.say)
         self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)
-        self.workspace.top_bar.search.setFocus()
+        self.workspace.top_bar.search.line.setFocus()
         remember(self.settings, corpus)
         self._describe(corpus)
 

@@ -79,8 +79,8 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         def search(workspace: Workspace) -> None:
-            workspace.top_bar.search.setFocus()
-            workspace.top_bar.search.selectAll()
+            workspace.top_bar.search.line.setFocus()
+            workspace.top_bar.search.line.selectAll()
 
         self._add(menu, "Undo scope change", lambda w: w.session.undo_scope(), Key.Undo)
         self._add(menu, "Redo scope change", lambda w: w.session.redo_scope(), Key.Redo)

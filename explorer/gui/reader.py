@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from explorer.analyses.concordance import Concordance
+from explorer.analyses.search import Search
 from explorer.corpus.query import literal_query
 from explorer.errors import counted
 from explorer.formats.table_files import flat
@@ -19,6 +20,7 @@ from explorer.gui.widgets.basics import (
     STRETCH,
     Line,
     add_action,
+    button,
     column,
     frame,
     icon_button,
@@ -30,7 +32,7 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.tasks.reading import Page, ReadPage
 
-_FIELDS_SHOWN = 8
+_FIELDS_SHOWN, _SIMILAR = 8, 100
 
 
 class Stepper(QFrame):
@@ -60,7 +62,8 @@ class Reader(QFrame):
         self.hits, self.pages = Stepper("hit", self._step_hit), Stepper("page", self._step_page)
         close = icon_button("close", "Close the reader", partial(session.set_focus, None))
         foot = frame(row(self.hits, STRETCH, self.pages))
-        parts = (row(self.title, close), self.fields, 4, self.text, foot)
+        self.similar = button("More like this", self._find_similar, "link")
+        parts = (row(self.title, self.similar, close, spacing=2), self.fields, 4, self.text, foot)
         self.setLayout(column(*parts, margins=(14, 14, 8, 6), spacing=4, growing=self.text))
         session.focus_changed.connect(self._load)
         session.work_changed.connect(self._load)
@@ -142,6 +145,11 @@ class Reader(QFrame):
             mark.format.setBackground(QColor(colours.current if is_current else colours.mark))
             marks.append(mark)
         self.text.setExtraSelections(marks)
+
+    def _find_similar(self) -> None:
+        if self.page is not None:
+            search = Search(like_document=self.page.id, ranking="tfidf", limit=_SIMILAR)
+            self._session.show(self._session.request(search))
 
     def _step_page(self, step: int) -> None:
         if self.page is not None:

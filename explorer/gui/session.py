@@ -17,7 +17,7 @@ from explorer.gui.theme import Theme
 from explorer.project.library import view_file
 from explorer.project.settings import Settings
 from explorer.tasks.base import Task
-from explorer.tasks.editing import Chosen
+from explorer.tasks.editing import Chosen, StoreSelection
 from explorer.tasks.opening import CorpusInfo
 
 
@@ -64,6 +64,7 @@ class Session(QObject):
     focus_changed = Signal()
     opened = Signal(object)  # a Request to show, remembering the way back
     noticed = Signal(str)
+    filter_wanted = Signal()
 
     def __init__(self, corpus: CorpusInfo, jobs: Jobs, theme: Theme, parent: QObject) -> None:
         super().__init__(parent)
@@ -111,6 +112,19 @@ class Session(QObject):
     def show(self, request: Request | None) -> None:
         if request is not None:
             self.opened.emit(request)
+
+    def use_as_scope(self, chosen: Chosen, analysis: Analysis | None = None) -> None:
+        """Make some documents the scope, and show an analysis of them if one is given."""
+
+        def stored(scope: Scope) -> None:
+            self.select(Selection())
+            self.show(Request(self.corpus.ref, scope, analysis)) if analysis else self.set_scope(
+                scope
+            )
+
+        self.jobs.start(
+            "Storing the selection", StoreSelection(self.corpus.ref, chosen), self, done=stored
+        )
 
     def edit(self, task: Task, notice: str) -> None:
         """Run a task that changes the user's work and returns the corpus's new description."""

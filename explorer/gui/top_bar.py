@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
+from PySide6.QtWidgets import QFrame, QMenu
 
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import counted
 from explorer.gui.dialogs.naming import ScopeDialog
 from explorer.gui.jobs import Channel
+from explorer.gui.search_box import SearchBox
 from explorer.gui.session import Session
-from explorer.gui.theme import icon
 from explorer.gui.widgets.basics import (
     STRETCH,
     add_action,
@@ -23,15 +22,12 @@ from explorer.gui.widgets.basics import (
     tooltip,
     with_role,
 )
-from explorer.gui.widgets.form import TYPING_PAUSE_MS
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.tasks.editing import SaveScope
 from explorer.tasks.scopes import CountScope
 
 
 class TopBar(QFrame):
-    searched = Signal(str)
-
     def __init__(self, session: Session, fill_corpus_menu: Callable[[QMenu], None]) -> None:
         super().__init__()
         self._session, self._counter = session, Channel(session.jobs, self)
@@ -42,13 +38,7 @@ class TopBar(QFrame):
         self.saved.setToolTip("Saved scopes")
         self.saved.setAccessibleName("Saved scopes")
         self.saved.setFixedWidth(44)
-        self.search = QLineEdit(
-            placeholderText="Search for a word or phrase", clearButtonEnabled=True
-        )
-        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.search.setAccessibleName("Search")
-        self.search.setMinimumWidth(160)
-        self.search.setMaximumWidth(320)
+        self.search = SearchBox(session)
         layout = row(
             self.corpus,
             self.count,
@@ -58,23 +48,12 @@ class TopBar(QFrame):
             self.search,
             margins=(10, 7, 14, 7),
         )
-        layout.setStretchFactor(self.search, 3)
+        layout.setStretchFactor(self.search, 8)
         with_role(self, "top").setLayout(layout)
-        self._pause = QTimer(self, singleShot=True, interval=2 * TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._search)
-        self.search.textEdited.connect(lambda _: self._pause.start())
-        self.search.returnPressed.connect(self._search)
+        session.filter_wanted.connect(self.scope.add_button.click)
         session.scope_changed.connect(self._show_scope)
         session.work_changed.connect(self._show_scope)
         self._show_scope()
-
-    def _search(self) -> None:
-        self._pause.stop()
-        self.searched.emit(self.search.text())
-
-    def show_query(self, text: str) -> None:
-        if text != self.search.text() and not self._pause.isActive():
-            self.search.setText(text)
 
     def _show_scope(self) -> None:
         session = self._session

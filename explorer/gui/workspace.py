@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
@@ -9,11 +10,15 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.duplicates import Duplicates
+from explorer.analyses.search import Search
+from explorer.analyses.searching import Filtering, Searching
+from explorer.corpus.query import literal_query
 from explorer.gui.jobs import Jobs
 from explorer.gui.navigation import Navigation
 from explorer.gui.panels.page import Page
 from explorer.gui.panels.registry import PAGES, Panel
 from explorer.gui.reader import Reader
+from explorer.gui.search_box import RANKED
 from explorer.gui.session import Session
 from explorer.gui.theme import Theme
 from explorer.gui.top_bar import TopBar
@@ -33,6 +38,18 @@ from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.opening import CorpusInfo
 
 _READER_WIDTH = 320
+# What a click on a count sets, and a typed search must not inherit.
+_OF_ONE_SEARCH = (
+    "query",
+    "cql",
+    "regex",
+    "item",
+    "in_compounds",
+    "punctuation",
+    "near_item",
+    "having",
+    "value",
+)
 
 
 class Workspace(QWidget):
@@ -50,6 +67,7 @@ class Workspace(QWidget):
         self._pages: dict[str, Page] = {}
         self._last_in_panel: dict[Panel, str] = {}
         self._history: list[Request] = []
+        self._searching: Any = None  # the page of hits that was in view last
         self.top_bar, self.navigation = TopBar(session, fill_corpus_menu), Navigation()
         self.reader, self.selection_bar = Reader(session), SelectionBar(session)
         self._splitter = QSplitter(
@@ -63,7 +81,7 @@ class Workspace(QWidget):
         body = frame(row(self.navigation, self._splitter, spacing=0))
         self.setLayout(column(self.top_bar, body, spacing=0, growing=body))
         self.navigation.chosen.connect(self.show_panel)
-        self.top_bar.searched.connect(self._search)
+        self.top_bar.search.searched.connect(self._search)
         session.opened.connect(self._open)
         # What an import left out should be seen before any count is trusted.
         has_skipped = corpus.is_new and any("Skipped " in note for note in corpus.notes)
@@ -96,14 +114,32 @@ class Workspace(QWidget):
             page = self._pages[name] = PAGES[name][1](self.session)
             self._stack.addWidget(page)
             page.settled.connect(self._show_headline)
-            if name == Concordance.name:
-                page.parameters_changed.connect(self._show_query)
-                self._show_query()
+            page.parameters_changed.connect(self._show_search)
         return self._pages[name]
 
-    def _show_query(self) -> None:
-        search = self._pages[Concordance.name].form.value()
-        self.top_bar.show_query(search.query or " | ".join(search.item[:20]))
+    def _show_search(self) -> None:
+        """The box shows the search of the page in view; other pages leave it as it is."""
+        box, asked = self.top_bar.search, self.page.asked
+        if isinstance(asked, Search):
+            box.show_search(RANKED, asked.query)
+        elif isinstance(asked, Searching):
+            mode = "cql" if asked.cql else "regex" if asked.regex else "query"
+            box.show_search(
+                mode, getattr(asked, mode) or " | ".join(map(literal_query, asked.item[:20]))
+            )
+
+    def _carry_search(self, page: Page) -> None:
+        """Every view of hits shows the search that the last one did."""
+        if isinstance(page.asked, Searching):
+            if self._searching not in (None, page):
+                last = self._searching.asked
+                shared = (
+                    Filtering.parameters().keys()
+                    & last.parameters().keys()
+                    & page.asked.parameters().keys()
+                )
+                page.present(page.asked.but(**{name: getattr(last, name) for name in shared}))
+            self._searching = page
 
     def show_panel(self, panel: Panel) -> None:
         self.show_page(self._last_in_panel.get(panel, panel.pages[0].analysis.name))
@@ -111,6 +147,8 @@ class Workspace(QWidget):
     def show_page(self, name: str) -> None:
         panel = PAGES[name][0]
         self.page, self._last_in_panel[panel] = self._page(name), name
+        self._carry_search(self.page)
+        self._show_search()
         self.session.stored.set("page", name)
         self.navigation.show_current(panel)
         if panel.title != self._title.text():
@@ -131,7 +169,8 @@ class Workspace(QWidget):
         # Hidden meanwhile, so that no page starts on a question that is half changed.
         self.page.hide()
         self.session.set_scope(request.scope)
-        self._page(request.analysis.name).present(request.analysis)
+        (page := self._page(request.analysis.name)).present(request.analysis)
+        self._searching = page if isinstance(request.analysis, Searching) else self._searching
         self.show_page(request.analysis.name)
         self.page.show()
         self.back.setEnabled(bool(self._history))
@@ -139,18 +178,30 @@ class Workspace(QWidget):
     def _open(self, request: Request) -> None:
         self._history.append(self.page.request())
         if isinstance(search := request.analysis, Concordance):
-            own = self._page(Concordance.name).form.value()
-            request = replace(request, analysis=search.but(sort=own.sort, context=own.context))
+            own = Concordance.like(self._page(Concordance.name).asked)
+            search = search.but(sort=own.sort, show=own.show, context=own.context)
+            request = replace(request, analysis=search)
         self._go_to(request)
 
     def go_back(self) -> None:
         if self._history:
             self._go_to(self._history.pop())
 
-    def _search(self, text: str) -> None:
-        page = self._page(Concordance.name)
-        search = page.form.value().but(query=text, item=(), punctuation=False)
+    def _search(self, mode: str, text: str) -> None:
+        if mode == RANKED:
+            page = self._page(Search.name)
+            asked = page.asked.but(query=text, like_document="")
+        else:
+            page = (
+                self.page
+                if isinstance(self.page.asked, Searching)
+                else self._page(Concordance.name)
+            )
+            afresh = {name: Filtering.parameters()[name].default for name in _OF_ONE_SEARCH}
+            asked = page.asked.but(
+                **{n: v for n, v in afresh.items() if n in page.asked.parameters()} | {mode: text}
+            )
         if self.page is page:
-            page.present(search)
+            page.present(asked)
         elif text.strip():
-            self._open(self.session.request(search))
+            self._open(self.session.request(asked))

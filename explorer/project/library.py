@@ -27,6 +27,10 @@ def cache_folder() -> Path:
     return home() / "cache"
 
 
+def settings_file() -> Path:
+    return home() / "settings.json"
+
+
 def pasted_folder() -> Path:
     return home() / "pasted"
 

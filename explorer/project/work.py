@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,10 +21,13 @@ from explorer.corpus.corpus import Corpus
 from explorer.corpus.fields import Field
 from explorer.corpus.folder import lock
 from explorer.corpus.index import Index, open_index
+from explorer.corpus.line_codes import LineCodes
+from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
 from explorer.corpus.storage import map_table, write_table
 from explorer.errors import ExplorerError
 from explorer.files import read_json, replacing, unique_name, write_json
+from explorer.project import coding
 
 _STORED_NAME = re.compile(r"[0-9a-f-]+")
 
@@ -41,13 +45,25 @@ class _Catalogue:
     fields: dict[str, str] = field(default_factory=dict)  # name → stored name, its version
     scopes: dict[str, str] = field(default_factory=dict)  # name → expression
     excluded: str = ""  # the name of a selection
+    codes: str = ""  # the stored name of the coded lines
+    judgements: dict[str, dict[str, bool]] = field(default_factory=dict)  # query → key → relevant
+
+    def paths(self, folder: Path) -> set[Path]:
+        fields = {_column_path(folder, "field", stored) for stored in self.fields.values()}
+        return fields | ({_column_path(folder, "codes", self.codes)} if self.codes else set())
 
 
 def _read_catalogue(folder: Path) -> _Catalogue:
     path = folder / "work" / "work.json"
     try:
         stored = read_json(path)
-        return _Catalogue(dict(stored["fields"]), dict(stored["scopes"]), str(stored["excluded"]))
+        return _Catalogue(
+            dict(stored["fields"]),
+            dict(stored["scopes"]),
+            str(stored["excluded"]),
+            str(stored["codes"]),
+            dict(stored["judgements"]),
+        )
     except FileNotFoundError:
         return _Catalogue()
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -106,12 +122,23 @@ def snapshot(ref: CorpusRef) -> Corpus:
                 for name, stored in catalogue.fields.items()
                 for path in [_column_path(ref.folder, "field", stored)]
             }
+            codes = LineCodes()
+            if catalogue.codes:
+                codes = coding.line_codes(
+                    index.path, _column_path(ref.folder, "codes", catalogue.codes)
+                )
         except FileNotFoundError:
             if _read_catalogue(ref.folder) == catalogue:
                 raise
             continue  # a field was edited between the two reads
         return Corpus(
-            index, fields, _Selections(ref.folder, index), catalogue.scopes, catalogue.excluded
+            index,
+            fields,
+            _Selections(ref.folder, index),
+            catalogue.scopes,
+            catalogue.excluded,
+            codes,
+            catalogue.judgements,
         )
 
 
@@ -129,13 +156,13 @@ def unmatched_values(ref: CorpusRef) -> dict[str, int]:
 def _editing(folder: Path) -> Iterator[_Catalogue]:
     with lock(folder):
         catalogue = _read_catalogue(folder)
-        before = set(catalogue.fields.values())
+        before = catalogue.paths(folder)
         yield catalogue
         (folder / "work").mkdir(exist_ok=True)
         write_json(folder / "work" / "work.json", asdict(catalogue))
-        for stored in before - set(catalogue.fields.values()):
+        for path in before - catalogue.paths(folder):
             with suppress(OSError):  # Windows keeps a file that is mapped
-                _column_path(folder, "field", stored).unlink()
+                path.unlink()
 
 
 def _checked_name(name: str, what: str) -> str:
@@ -196,6 +223,28 @@ def exclude(ref: CorpusRef, documents: Ints | None) -> None:
             before = map_table(_column_path(ref.folder, "selection", catalogue.excluded))["key"]
             keys = pa.concat_arrays([before, keys])
         catalogue.excluded = _store_keys(ref.folder, keys)
+
+
+def code_lines(ref: CorpusRef, hits: Hits, **change: Any) -> None:
+    """Set the `code` of concordance lines, or whether they are `struck`."""
+    with _editing(ref.folder) as catalogue:
+        old = _column_path(ref.folder, "codes", catalogue.codes) if catalogue.codes else None
+        lines = coding.recoded(open_index(ref.folder / ref.index), old, hits, change)
+        catalogue.codes = unique_name()
+        (ref.folder / "work").mkdir(exist_ok=True)
+        with replacing(_column_path(ref.folder, "codes", catalogue.codes)) as draft:
+            write_table(draft, lines)
+
+
+def judge(ref: CorpusRef, query: str, documents: Ints, relevant: bool | None) -> None:
+    """Mark documents as relevant to a query or not. None takes the mark away."""
+    keys = open_index(ref.folder / ref.index).metadata.keys.take(documents).to_pylist()
+    query = _checked_name(query, "judged query")
+    with _editing(ref.folder) as catalogue:
+        marks = catalogue.judgements.get(query, {}) | dict.fromkeys(keys, relevant)
+        catalogue.judgements[query] = {key: mark for key, mark in marks.items() if mark is not None}
+        if not catalogue.judgements[query]:
+            del catalogue.judgements[query]
 
 
 def save_scope(ref: CorpusRef, name: str, scope: Scope) -> None:

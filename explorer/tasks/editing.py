@@ -1,12 +1,14 @@
 """Changes to the user's fields and scopes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from explorer.algorithms.arrays import Ints, distinct
 from explorer.analyses.base import Context, Request
 from explorer.analyses.concordance import Concordance
+from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
 from explorer.project import work
 from explorer.project.work import CorpusRef
@@ -21,7 +23,7 @@ def documents_of(chosen: Chosen, context: Context) -> Ints:
     if not isinstance(chosen, Request):
         return distinct(np.asarray(chosen))
     search = Concordance.like(chosen.analysis)
-    return distinct(search.hits(chosen.input(context), context)[1])
+    return distinct(search.matches(chosen.input(context), context)[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,4 +88,33 @@ class Exclude(Task):
 
     def run(self, context: Context) -> CorpusInfo:
         work.exclude(self.ref, self.documents)
+        return describe(self.ref)
+
+
+@dataclass(frozen=True, eq=False)
+class CodeLines(Task):
+    """`change` sets the lines' `code`, or whether they are `struck`."""
+
+    saves_work = True
+
+    ref: CorpusRef
+    hits: Hits
+    change: dict[str, Any]
+
+    def run(self, context: Context) -> CorpusInfo:
+        work.code_lines(self.ref, self.hits, **self.change)
+        return describe(self.ref)
+
+
+@dataclass(frozen=True, eq=False)
+class Judge(Task):
+    saves_work = True
+
+    ref: CorpusRef
+    query: str
+    documents: Ints
+    relevant: bool | None
+
+    def run(self, context: Context) -> CorpusInfo:
+        work.judge(self.ref, self.query, self.documents, self.relevant)
         return describe(self.ref)

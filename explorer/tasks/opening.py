@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer.analyses.base import Context
+from explorer.corpus.cql.conditions import span_names
 from explorer.corpus.fields import FieldKind
 from explorer.corpus.folder import read_manifest, sweep_staging
 from explorer.corpus.options import ImportOptions
@@ -37,6 +38,8 @@ class CorpusInfo:
     documents: int
     excluded: int
     attributes: tuple[str, ...]
+    spans: tuple[str, ...]
+    codes: tuple[str, ...]
     is_annotated: bool
     fields: tuple[FieldInfo, ...]
     saved_scopes: dict[str, str]
@@ -60,6 +63,10 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         "They are kept, and return if the documents do."
         for name, count in unmatched_values(ref).items()
     ]
+    if corpus.codes.lost:
+        orphans.append(
+            f"No longer in the text, but kept: {counted(corpus.codes.lost, 'coded line')}."
+        )
     return CorpusInfo(
         ref,
         read_manifest(ref.folder).name,
@@ -70,6 +77,8 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         len(index),
         int((~corpus.included()).sum()),
         tuple(index.attribute_names),
+        tuple(span_names(index)),
+        tuple(sorted(corpus.codes.codes.drop_null().unique().to_pylist())),
         bool(len(index) and index.annotated.all()),
         tuple(FieldInfo(f.name, f.kind, f.version, f.made_by_user) for f in corpus.fields()),
         dict(corpus.saved_scopes),

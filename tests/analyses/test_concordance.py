@@ -38,7 +38,7 @@ def test_queries(corpus_of, query, expected):
 def test_case_and_stems(corpus_of):
     corpus = corpus_of("Runs running run")
     assert matches(corpus, "Runs|Run", keep_case=True) == ["Runs"]
-    assert matches(corpus, "runs", attribute="stem") == ["Runs", "running", "run"]
+    assert matches(corpus, "runs", match="stem") == ["Runs", "running", "run"]
 
 
 def test_context_is_the_documents_own_text(corpus_of):
@@ -83,6 +83,7 @@ def test_every_count_equals_its_lines(corpus_of, options, counting, n):
     text = "Agreed l’eau * a|b why? John's\n\nagreed a a a. A title\n\nagreed title agreed"
     corpus = corpus_of(text, "a title", options=options)
     listed = counts(corpus, n=n, punctuation=True, **counting)
+    counting = {"match": counting.get("attribute", "norm")}
     found = {
         item: len(corpus.run("concordance", item=item, **counting)["lines"]) for item in listed
     }

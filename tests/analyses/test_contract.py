@@ -3,6 +3,7 @@
 import json
 import shlex
 
+import numpy as np
 import pytest
 
 from explorer import ExplorerError, open_corpus
@@ -16,6 +17,7 @@ from explorer.engine.runner import Runner
 from explorer.errors import Cancelled
 from explorer.monitor import Monitor
 from explorer.project.samples import sample_source
+from explorer.project.work import judge
 from explorer.tasks.opening import describe
 
 # Values that differ from the defaults, and that a shell or an option parser might trip on.
@@ -32,6 +34,15 @@ PARAMETERS = {
     },
     "conditional-frequency": {"word": ["sea wall", "-$x;'"], "field": "date"},
     "concordance": {"query": "the sea|wind", "sort": ["L1", "match"]},
+    "breakdown": {"cql": '"the"%c [] "of|and"', "by": "subject"},
+    "dispersion": {"regex": r"\bs\w+", "sample": 40},
+    "collocates": {"query": "wall", "left": 2, "convention": "antconc"},
+    "compare-collocates": {"query": "wall", "other": "wind", "min_count": 2},
+    "phrases": {"n": 3, "min_count": 2},
+    "keywords": {"against": "subject = market", "rank_by": "log_ratio"},
+    "search": {"query": "storm on the sea-wall", "ranking": "lsa", "dimensions": 5},
+    "search-accuracy": {"ranking": ["tfidf", "jaccard"], "k": 3},
+    "document-matrix": {"fit_on": "date < 2023", "passage": 10, "min_df": 2},
     "tokens": {"text": '--a "b" `c` $(d)\nend'},
 }
 every_analysis = pytest.mark.parametrize("name", ANALYSES)
@@ -44,7 +55,9 @@ def town(town, tmp_path):
     (path := tmp_path / "town's $.csv").write_text(
         source + source.splitlines()[-1], encoding="utf-8"
     )
-    return open_corpus(path, language="en")
+    corpus = open_corpus(path, language="en")
+    judge(corpus.ref, "sea wall", np.array([0, 13]), True)
+    return corpus
 
 
 def tables(answer):
@@ -70,7 +83,7 @@ def test_a_corpus_without_words_gives_a_result_or_a_reason(corpus_of, name, text
         outcome = tables(corpus_of(*texts).run(name))
     except ExplorerError as error:
         outcome = str(error)
-        assert "no fields" in outcome or "no rest" in outcome
+        assert "no fields" in outcome or "no rest" in outcome or "no words" in outcome
     assert outcome
 
 
@@ -130,7 +143,9 @@ def test_the_copied_command_and_script_give_the_same_tables(town, name, where, c
     assert tables(script["result"]) == expected
 
 
-@pytest.mark.parametrize("name", ["frequency", "compare-frequencies", "conditional-frequency"])
+@pytest.mark.parametrize(
+    "name", ["frequency", "compare-frequencies", "conditional-frequency", "phrases"]
+)
 @pytest.mark.parametrize("where", ["all", "date > 2022"])
 def test_a_count_leads_to_as_many_lines(town, name, where):
     runner = Runner(Monitor(), None)

@@ -76,7 +76,7 @@ class Driver:
         return self.page
 
     def search(self, query):
-        self.type(self.workspace.top_bar.search, query, enter=True)
+        self.type(self.workspace.top_bar.search.line, query, enter=True)
 
     def click_cell(self, row, name, modifier=Qt.KeyboardModifier.NoModifier):
         table = self.page.table

@@ -14,6 +14,14 @@ from explorer.gui.dialogs.export_chart import ExportChartDialog
 from explorer.gui.panels.registry import PAGES
 from tests.support import counts
 
+NEEDING_INPUT = {
+    "duplicates": "No duplicates",
+    "compare-collocates": "Name a second word",
+    "keywords": "Choose what to compare",
+    "search": "Search for documents",
+    "search-accuracy": "Nothing is judged yet",
+}
+
 
 def test_from_a_word_to_its_lines_to_an_exported_chart(user, corpora, tmp_path):
     user.open(corpora / "reuters8.csv")
@@ -55,7 +63,8 @@ def test_every_page_opens_with_a_result_and_fits_the_smallest_window(in_town):
     for name in PAGES:
         in_town.workspace.show_page(name)
         in_town.settle()
-        assert in_town.page.shown or in_town.page.message.heading.text() == "No duplicates", name
+        assert in_town.page.shown or name in NEEDING_INPUT, name
+        assert in_town.page.shown or in_town.page.message.heading.text() == NEEDING_INPUT[name]
         assert in_town.page.minimumSizeHint().width() <= in_town.page.width(), name
     assert in_town.window.size().toTuple() == (1280, 720)
 
@@ -89,7 +98,7 @@ def test_a_cell_of_words_by_field_narrows_the_scope_and_back_restores_it(in_town
 
 def test_the_latest_query_wins(in_town):
     for query in ("the", "a*", "herring"):
-        in_town.workspace.top_bar.searched.emit(query)
+        in_town.workspace.top_bar.search.run("query", query)
     in_town.settle()
     assert set(in_town.column("match")) == {"herring"}
 

@@ -61,7 +61,7 @@ def test_panels_answer_during_a_long_job_and_cancel_ends_it(in_town):
     window, endings = in_town.window, []
     window.jobs.start("Long job", Spin(polite=False), window, cancelled=endings.append)
     in_town.until(lambda: window.job_bar.text.text() == "Long job: Spinning")
-    in_town.workspace.top_bar.searched.emit("herring")
+    in_town.workspace.top_bar.search.run("query", "herring")
     in_town.until(lambda: in_town.page.shown and len(window.jobs.active) == 1)
     in_town.click(window.job_bar.cancel)
     assert endings == [None]

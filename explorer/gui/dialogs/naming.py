@@ -1,5 +1,6 @@
 """Naming a field made from the selection, or a saved scope."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from explorer.gui.dialogs.base import Dialog
@@ -36,26 +37,31 @@ class FieldDialog(Dialog):
         self.accept()
 
 
-class ScopeDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent, "Save scope", "Save")
-        self._session = session
+class NameDialog(Dialog):
+    named = Signal(str)
+
+    def __init__(self, parent: QWidget, title: str, hint: str) -> None:
+        super().__init__(parent, title, "Save")
         self.name = QLineEdit(placeholderText="Name")
-        self.name.textChanged.connect(self._warn)
-        scope = label(str(session.scope)[:400], "note", wraps=True)
-        self.lay_out(label("Save this scope", "heading"), scope, self.name)
-        self._warn()
-
-    def _name(self) -> str:
-        return " ".join(self.name.text().split())
-
-    def _warn(self) -> None:
-        self.primary.setEnabled(bool(self._name()))
-        self.primary.setText(
-            "Replace" if self._name() in self._session.corpus.saved_scopes else "Save"
-        )
+        self.lay_out(label(title, "heading"), label(hint, "note", wraps=True), self.name)
 
     def confirm(self) -> None:
-        task = SaveScope(self._session.corpus.ref, self._name(), self._session.scope)
-        self._session.edit(task, f"Saved the scope “{self._name()}”.")
-        self.accept()
+        if name := " ".join(self.name.text().split()):
+            self.accept()
+            self.named.emit(name)
+
+
+class ScopeDialog(NameDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, "Save this scope", str(session.scope)[:400])
+        self._session = session
+        self.name.textChanged.connect(self._warn)
+        self.named.connect(self._save)
+
+    def _warn(self, name: str) -> None:
+        is_taken = " ".join(name.split()) in self._session.corpus.saved_scopes
+        self.primary.setText("Replace" if is_taken else "Save")
+
+    def _save(self, name: str) -> None:
+        task = SaveScope(self._session.corpus.ref, name, self._session.scope)
+        self._session.edit(task, f"Saved the scope “{name}”.")

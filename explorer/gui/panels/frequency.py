@@ -5,26 +5,24 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
-from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.compare_frequencies import CompareFrequencies
 from explorer.analyses.conditional_frequency import ConditionalFrequency
-from explorer.analyses.frequency import Frequency, Listing
+from explorer.analyses.frequency import Frequency
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.corpus.stoplists import SHORT_LISTS
-from explorer.errors import counted
 from explorer.gui.panels.page import Exportable, Page, side_by_side
-from explorer.gui.session import Selection
+from explorer.gui.panels.ranked_list import RankedListPage
 from explorer.gui.widgets.basics import STRETCH, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.tabs import Tabs
 
-MOST_SELECTED = 20_000
 
+class _ListPage(RankedListPage):
+    table_name = "frequency"
 
-class _ListPage(Page):
     def _list_controls(self, *extra: str) -> QLayout:
         form = self.form
         return row(
@@ -36,46 +34,13 @@ class _ListPage(Page):
             form.more("min_count", "stemmer", "keep_case", "punctuation"),
         )
 
-    def _table_and_chart(self) -> QWidget:
-        self.table, self.chart = ResultTable(self.session, ["item"]), ChartView(self.session)
-        self.table.rows_selected.connect(self._select)
-        return side_by_side(self.table, self.chart, (3, 2))
-
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        if len(result["frequency"]):
-            return None
-        return "Nothing to list", "Try a looser filter, a shorter length or a wider scope."
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.table.show_table(request, result, "frequency")
-        self.chart.show_chart(request, result, View())
-
-    def headline(self, result: Result) -> str:
-        return counted(len(result["frequency"]), "row")
-
-    def _select(self, rows: Ints) -> None:
-        if self.shown is None or not isinstance(listing := self.shown[0].analysis, Listing):
-            return
-        request, result = self.shown
-        if len(rows) > MOST_SELECTED:
-            self.session.noticed.emit(
-                f"At most {MOST_SELECTED:,} rows can make a scope or a field. These can be copied."
-            )
-            self.session.select(Selection(is_too_large=True))
-            return
-        lines = listing.lines_of(*result["frequency"].column("item", rows).to_pylist())
-        self.session.select(Selection(lines=request.asking(lines)) if len(rows) else Selection())
-
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table", "frequency", self.table.rows.order)]
-
 
 class FrequencyPage(_ListPage):
     analysis = Frequency
     title = "List"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
-        return self._list_controls("hapaxes"), self._table_and_chart()
+        return self._list_controls("hapaxes"), self.table_and_chart()
 
 
 class TwoScopesPage(_ListPage):
@@ -85,7 +50,7 @@ class TwoScopesPage(_ListPage):
     def lay_out(self) -> tuple[QLayout, QWidget]:
         first, second = self.form.widget("only"), self.form.widget("against")
         sides = row(label("A", "heading"), first, 16, label("B", "heading"), second, STRETCH)
-        return column(self._list_controls(), sides), self._table_and_chart()
+        return column(self._list_controls(), sides), self.table_and_chart()
 
     def draw(self, request: Request, result: Result) -> None:
         super().draw(request, result)

@@ -43,8 +43,8 @@ class SummaryPage(Page):
             for place, measure in enumerate(measures):
                 grid.addWidget(self._tile(measure), line, place)
                 grid.setColumnStretch(place, 1)
-        self.charts = {name: ChartView(self.session) for name in _CURVES}
-        curves = frame(row(*self.charts.values()))
+        self.curves = {name: ChartView(self.session) for name in _CURVES}
+        curves = frame(row(*self.curves.values()))
         switches = (form.widget("keep_case"), 6, form.widget("punctuation"))
         controls = row(form.labelled("attribute"), *switches, STRETCH, form.more("stemmer"))
         return controls, frame(column(grid, curves, growing=curves))
@@ -73,7 +73,7 @@ class SummaryPage(Page):
             is_known = measure.name in summary.columns  # a preview lacks the slow measures
             value = value_text(summary.value(measure.name, 0), measure) if is_known else "…"
             figure.setText(value or "–")
-        for name, view in self.charts.items():
+        for name, view in self.curves.items():
             view.show_chart(request, result, View(chart=name))
 
     def exportable(self) -> list[Exportable]:

@@ -57,7 +57,8 @@ class Page(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.form = Form(self._restored(), session, self)
+        self.asked = self._restored()  # the last values that went together
+        self.form = Form(self.asked, session, self)
         self.shown: tuple[Request, Result] | None = None
         self._wanted: Request | None = None
         self._channel = Channel(session.jobs, self)
@@ -97,6 +98,12 @@ class Page(QWidget):
         """The heading and advice to show in place of a result that has nothing in it."""
         return None
 
+    def failure(self, message: str) -> tuple[str, str, Remedy]:
+        return "That cannot be shown", message, self._again()
+
+    def charts(self) -> list[Chart]:
+        return [view.chart for view in self.findChildren(ChartView) if view.chart]
+
     def _restored(self) -> Analysis:
         stored = self.session.stored.get("parameters", {}).get(self.analysis.name)
         try:
@@ -118,7 +125,7 @@ class Page(QWidget):
         return self._channel.is_busy or self.form.is_settling
 
     def request(self) -> Request:
-        return self.session.request(self.form.value())
+        return self.session.request(self.asked)
 
     def present(self, analysis: Analysis) -> None:
         self.form.show(analysis)
@@ -126,14 +133,16 @@ class Page(QWidget):
 
     def _parameters_changed(self) -> None:
         try:
-            plain = self.form.value().plain()
+            self.asked = self.form.value()
         except ExplorerError as error:
             self._wanted = None
             self._channel.stop()
             self._say("That cannot be shown", str(error))
             return
         stored = self.session.stored
-        stored.set("parameters", stored.get("parameters", {}) | {self.analysis.name: plain})
+        stored.set(
+            "parameters", stored.get("parameters", {}) | {self.analysis.name: self.asked.plain()}
+        )
         self.parameters_changed.emit()
         self.refresh()
 
@@ -150,7 +159,7 @@ class Page(QWidget):
             Answer(request),
             preview=partial(self._show, request),
             done=partial(self._show, request),
-            failed=lambda message: self._say("That cannot be shown", message, self._again()),
+            failed=lambda message: self._say(*self.failure(message)),
             cancelled=lambda _: self._say("Cancelled", "", self._again()),
         )
         self._patience.start()
@@ -202,7 +211,7 @@ class Page(QWidget):
             menu.addAction("There is no result to export yet").setEnabled(False)
             return
         request = self.shown[0]
-        charts = [view.chart for view in self.findChildren(ChartView) if view.chart]
+        charts = self.charts()
         for chart in charts:
             title = f"Chart: {chart.title}…" if len(charts) > 1 else "Chart…"
             add_action(menu, title, partial(self._export_chart, chart))

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 
+from explorer.gui.panels.collocates import CollocatesPage, PhrasesPage, TwoWordsPage
 from explorer.gui.panels.concordance import ConcordancePage
+from explorer.gui.panels.distribution import BreakdownPage, PlotPage
 from explorer.gui.panels.documents import DocumentsPage
 from explorer.gui.panels.frequency import ByFieldPage, FrequencyPage, TwoScopesPage
+from explorer.gui.panels.keywords import KeywordsPage
+from explorer.gui.panels.matrix import MatrixPage
 from explorer.gui.panels.overview import GroupsPage, SummaryPage
 from explorer.gui.panels.page import Page
 from explorer.gui.panels.report import ReportPage
+from explorer.gui.panels.search import EvaluationPage, SearchPage
 from explorer.gui.panels.tokens import TokensPage
 
 
@@ -24,7 +29,11 @@ PANELS = (
     Panel("Overview", "Corpus", (SummaryPage, GroupsPage, ReportPage)),
     Panel("Documents", "Corpus", (DocumentsPage,)),
     Panel("Frequency", "Words", (FrequencyPage, TwoScopesPage, ByFieldPage)),
-    Panel("Concordance", "Words", (ConcordancePage,)),
+    Panel("Concordance", "Words", (ConcordancePage, BreakdownPage, PlotPage)),
+    Panel("Collocates", "Words", (CollocatesPage, TwoWordsPage, PhrasesPage)),
+    Panel("Keywords", "Words", (KeywordsPage,)),
     Panel("Tokens", "Words", (TokensPage,)),
+    Panel("Search", "Retrieval", (SearchPage, EvaluationPage)),
+    Panel("Matrix", "Retrieval", (MatrixPage,)),
 )
 PAGES = {page.analysis.name: (panel, page) for panel in PANELS for page in panel.pages}

@@ -2,19 +2,40 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QMenu,
+    QSpinBox,
+    QWidget,
+)
 
+from explorer.analyses.breakdown import Grouper
+from explorer.analyses.concordance import SORT_KEYS, SortKey
 from explorer.analyses.counting import ATTRIBUTES, AttributeName
+from explorer.analyses.searching import CODE
+from explorer.analyses.term_counts import OWN_LANGUAGE
 from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.options import FilePath, Language
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.gui.dialogs.files import ask_for_files
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import button, column, frame, row, shortened
+from explorer.gui.widgets.basics import (
+    add_action,
+    button,
+    column,
+    frame,
+    menu_button,
+    row,
+    shortened,
+)
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.parameters import (
     Choice,
@@ -61,8 +82,8 @@ def choice(labels: Callable[[str], Mapping[str, str]], report: Report) -> Editor
 
 def _number(kind: Whole | Decimal, report: Report) -> Editor:
     box: Any = QSpinBox() if isinstance(kind, Whole) else QDoubleSpinBox()
-    box.setRange(kind.low, kind.high)
-    box.setFixedWidth(54 if kind.high < 10 else 84)
+    box.setRange(kind.low, min(kind.high, 2**31 - 1))
+    box.setFixedWidth(56 if isinstance(kind, Whole) and kind.high < 100 else 84)
     box.valueChanged.connect(report)
     return Editor(box, lambda value: value == box.value() or box.setValue(value), is_typed=True)
 
@@ -84,7 +105,7 @@ def _text(report: Report, *, is_list: bool) -> Editor:
     return Editor(line, show, is_typed=True)
 
 
-def _choices(kind: Choice, most: int, report: Report) -> Editor:
+def _choices(labels: Callable[[], Mapping[str, str]], most: int, report: Report) -> Editor:
     def changed(_: str) -> None:
         values = (combo.currentData() for combo in box.findChildren(QComboBox))
         report(tuple(filter(None, values)))
@@ -93,10 +114,36 @@ def _choices(kind: Choice, most: int, report: Report) -> Editor:
         for editor, value in zip(editors, [*values, *[""] * most], strict=False):
             editor.show(value)
 
-    labels = {"": "—", **kind.labels}
-    editors = [choice(lambda _: labels, changed) for _ in range(most)]
+    editors = [choice(lambda _: {"": "—", **labels()}, changed) for _ in range(most)]
+    for editor in editors:
+        editor.widget.setFixedWidth(92)
     box = frame(row(*(editor.widget for editor in editors), spacing=4))
     return Editor(box, show)
+
+
+def _field_keys(session: Session, taken: Mapping[str, str]) -> dict[str, str]:
+    names = ["id", *(field.name for field in session.corpus.fields)]
+    return {f"field:{name}" if name in taken else name: name for name in names}
+
+
+def _fields(title: str, session: Session, report: Report) -> Editor:
+    chosen: list[str] = []
+
+    def toggle(name: str) -> None:
+        report(tuple(n for n in [*chosen, name] if n != name or name not in chosen))
+
+    def fill(menu: QMenu) -> None:
+        for field in session.corpus.fields:
+            action = add_action(menu, field.name, partial(toggle, field.name))
+            action.setCheckable(True)
+            action.setChecked(field.name in chosen)
+
+    def show(names: tuple[str, ...]) -> None:
+        chosen[:] = names
+        opener.setEnabled(bool(session.corpus.fields))
+
+    opener = menu_button(title, fill)
+    return Editor(opener, show)
 
 
 def _ticks(kind: Choice, report: Report) -> Editor:
@@ -126,6 +173,7 @@ def _stop_list(session: Session, report: Report) -> Editor:
         nonlocal shown
         shown, own = current, session.corpus.language
         name = language_name(current) if current in language_names() else Path(current).name
+        name = "The language's own" if current == OWN_LANGUAGE else name
         return {"": "None", own: language_name(own), current: name or "None", _BROWSE: "Own list…"}
 
     def picked(value: str) -> None:
@@ -166,8 +214,14 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
             scopes = ScopeEditor(session)
             scopes.edited.connect(lambda scope: report(None if scope == EVERYTHING else scope))
             return Editor(scopes, lambda scope: scopes.show_scope(scope or EVERYTHING))
-        case Several(Choice() as each, int() as most):
-            return _choices(each, most, report)
+        case Several(SortKey(), int() as most) if session:
+            return _choices(lambda: SORT_KEYS | _field_keys(session, SORT_KEYS), most, report)
+        case Several(FieldName()) if session:
+            return _fields(parameter.label, session, report)
+        case Grouper() if session:
+            usual = {name: ATTRIBUTES.get(name, name) for name in session.corpus.attributes}
+            usual[CODE] = "My codes"
+            return choice(lambda _: usual | _field_keys(session, usual), report)
         case Several(Choice() as each):
             return _ticks(each, report)
         case FilePath():

@@ -12,6 +12,7 @@ from explorer.gui.widgets.popup import Popup
 from explorer.parameters import Declared, Switch
 
 TYPING_PAUSE_MS = 180
+_ROWS_IN_A_COLUMN = 10
 
 
 class Form(QObject):
@@ -97,10 +98,16 @@ class Form(QObject):
 
     def more(self, *names: str) -> QPushButton:
         """A button for the parameters that matter less. It says how many are changed."""
-        popup, rows = Popup(self._parent), self.rows(*names)
-        rows.setContentsMargins(14, 14, 14, 14)
-        popup.setLayout(rows)
-        opener: QPushButton = button("More", lambda: popup.show_under(opener))
+        popup = Popup(self._parent)
+
+        def show() -> None:
+            if popup.layout() is None:  # built when first wanted, so that the page opens sooner
+                half = -(-len(names) // 2) if len(names) > _ROWS_IN_A_COLUMN else len(names)
+                columns = [self.rows(*part) for part in (names[:half], names[half:]) if part]
+                popup.setLayout(row(*columns, margins=14, spacing=24))
+            popup.show_under(opener)
+
+        opener: QPushButton = button("More", show)
         self._more = (opener, names)
         self._count_hidden_changes()
         return opener

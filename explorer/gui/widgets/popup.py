@@ -12,11 +12,15 @@ class Popup(QFrame):
         with_role(self, "popup")
 
     def show_under(self, anchor: QWidget) -> None:
+        self.show_at(anchor.mapToGlobal(QPoint(0, anchor.height() + 4)))
+
+    def show_at(self, corner: QPoint) -> None:
+        """Moved left and up as far as it takes to stay inside the window."""
         self.adjustSize()
-        corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 4))
-        window = anchor.window().geometry()
-        self.move(
-            max(min(corner.x(), window.right() - self.width() - 8), window.left()), corner.y()
-        )
+        parent = self.parentWidget()
+        window = (parent.window() if parent else self).geometry()
+        x = min(corner.x(), window.right() - self.width() - 8)
+        y = min(corner.y(), window.bottom() - self.height() - 8)
+        self.move(max(x, window.left()), max(y, window.top()))
         self.show()
         self.focusNextChild()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu, QTableView
 
@@ -18,6 +18,7 @@ from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.widgets.cells import PADDING, CellPainter
 from explorer.gui.widgets.table_model import TableModel
+from explorer.gui.widgets.working import WorkingPopup
 from explorer.tasks.tables import SortTable
 
 ROW_HEIGHT = 25
@@ -36,6 +37,8 @@ class ResultTable(QTableView):
         self._sorter = Channel(session.jobs, self)
         self._shown: tuple[Request, Result, str] | None = None
         self._elastic: dict[int, int] = {}  # the least width of each stretching column
+        self._is_part = False
+        self.last_click = QPoint()
         self.rows = TableModel(session, self)
         self.setModel(self.rows)
         self.setItemDelegate(CellPainter(self.rows, session.theme, self))
@@ -63,17 +66,40 @@ class ResultTable(QTableView):
         session.selection_changed.connect(self._follow_selection)
 
     def show_table(
-        self, request: Request, result: Result, name: str, columns: Sequence[str] = ()
+        self,
+        request: Request,
+        result: Result,
+        name: str,
+        columns: Sequence[str] = (),
+        rows: Ints | None = None,
     ) -> None:
-        before, sorting = [column.label for column in self.rows.columns], self.rows.sorting
+        """With `rows`, only those are shown, and they cannot be sorted."""
+        before, sorting, order = self.rows.columns, self.rows.sorting, self.rows.order
+        # After an edit the same request is answered again, and the user keeps their place.
+        is_again = rows is None and self._shown is not None and self._shown[::2] == (request, name)
+        place, current = self.verticalScrollBar().value(), self.currentIndex()
+        is_same_length = len(result[name]) == self.rows.rowCount()
         self._sorter.stop()
         self._selecting.stop()
-        self._shown = (request, result, name)
-        self.rows.show(result[name], columns or result[name].names)
-        self.scrollToTop()
+        self._shown, self._is_part = (request, result, name), rows is not None
+        self.rows.show(result[name], columns or result[name].names, rows)
         self._fit_columns()
-        if sorting and before == [column.label for column in self.rows.columns]:
+        if (
+            sorting
+            and sorting[0] in result[name].columns
+            and (is_again or before == self.rows.columns)
+        ):
+            self.rows.sort_by(order if is_again and is_same_length else None, None)
             self._sort(sorting)
+        self.scrollToTop()
+        if is_again:
+            self._return_to(place, current.row())
+
+    def _return_to(self, place: int, row: int) -> None:
+        self.doItemsLayout()
+        if row >= 0:
+            self.selectRow(min(row, self.rows.rowCount() - 1))
+        self.verticalScrollBar().setValue(place)
 
     def _width_of(self, place: int, rows: list[int]) -> int:
         column, width_of = self.rows.columns[place], self.fontMetrics().horizontalAdvance
@@ -118,7 +144,7 @@ class ResultTable(QTableView):
             self._sort((name, not first if self.rows.sorting == (name, first) else first))
 
     def _sort(self, sorting: tuple[str, bool]) -> None:
-        if self._shown is not None:
+        if self._shown is not None and not self._is_part:
             task = SortTable(self._shown[0], self._shown[2], *sorting)
             self._sorter.start(
                 "Sorting", task, done=lambda order: self.rows.sort_by(order, sorting)
@@ -146,18 +172,28 @@ class ResultTable(QTableView):
     def _is_link(self, index: QModelIndex) -> bool:
         return index.isValid() and self.rows.columns[index.column()].link
 
-    def _evidence(self, row: int, place: int) -> Request | None:
-        if self._shown is None:
-            return None
+    def _cell(self, row: int, place: int) -> tuple[Request, Cell]:
+        assert self._shown is not None  # or there would be no cell to click
         request, result, name = self._shown
-        column = self.rows.columns[place].name
-        return request.evidence(Cell(result, name, self.rows.source_row(row), column))
+        return request, Cell(result, name, self.rows.source_row(row), self.rows.columns[place].name)
+
+    def _evidence(self, row: int, place: int) -> Request | None:
+        request, cell = self._cell(row, place)
+        return request.evidence(cell)
+
+    def _explain(self, index: QModelIndex) -> None:
+        request, cell = self._cell(index.row(), index.column())
+        if working := request.analysis.explain(cell):
+            corner = self.viewport().mapToGlobal(self.visualRect(index).bottomLeft())
+            WorkingPopup(working, self).show_at(corner)
 
     def _click(self, index: QModelIndex) -> None:
         is_plain = QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier
         evidence = is_plain and self._is_link(index) and self._evidence(index.row(), index.column())
         if evidence:
             self._session.show(evidence)
+        elif is_plain and self.rows.columns[index.column()].explained:
+            self._explain(index)
         elif is_plain:
             self.row_visited.emit(self.rows.source_row(index.row()))
 
@@ -166,6 +202,8 @@ class ResultTable(QTableView):
         links = [place for place, column in enumerate(self.rows.columns) if column.link]
         if self._is_link(index):
             self._session.show(self._evidence(index.row(), index.column()))
+        elif self.rows.columns[index.column()].explained:
+            self._explain(index)
         elif links and "id" not in (column.name for column in self.rows.columns):
             self._session.show(self._evidence(index.row(), links[0]))
         else:
@@ -188,9 +226,16 @@ class ResultTable(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row to find the typed letter."""
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.last_click = event.position().toPoint()
+        super().mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        is_link = self._is_link(self.indexAt(event.position().toPoint()))
+        index = self.indexAt(event.position().toPoint())
+        is_link = self._is_link(index) or (
+            index.isValid() and self.rows.columns[index.column()].explained
+        )
         shape = Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(shape)
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QFrame
 
-from explorer.corpus.scope import Scope
+from explorer.analyses.base import Analysis
+from explorer.analyses.keywords import Keywords
 from explorer.gui.dialogs.naming import FieldDialog
 from explorer.gui.session import Selection, Session
 from explorer.gui.widgets.basics import STRETCH, button, icon_button, label, row, with_role
-from explorer.tasks.editing import StoreSelection
 
 
 class SelectionBar(QFrame):
@@ -17,8 +17,20 @@ class SelectionBar(QFrame):
         self.lines = button("Show lines", lambda: session.show(session.selection.lines), "link")
         self.as_scope = button("Use as scope", self._use_as_scope, "link")
         self.as_field = button("Save as field…", self._save_as_field, "link")
+        self.keywords = button(
+            "Keywords", lambda: self._use_as_scope(Keywords(significance="0.001")), "link"
+        )
         dismiss = icon_button("close", "Clear the selection", lambda: session.select(Selection()))
-        parts = (self.summary, 8, self.lines, self.as_scope, self.as_field, STRETCH, dismiss)
+        parts = (
+            self.summary,
+            8,
+            self.lines,
+            self.as_scope,
+            self.as_field,
+            self.keywords,
+            STRETCH,
+            dismiss,
+        )
         with_role(self, "banner").setLayout(row(*parts, margins=(10, 1, 2, 1), spacing=2))
         session.selection_changed.connect(self._refresh)
         self.hide()
@@ -29,16 +41,9 @@ class SelectionBar(QFrame):
         self.summary.setText(f"{selection} selected")
         self.lines.setVisible(selection.lines is not None)
 
-    def _use_as_scope(self) -> None:
-        session = self._session
-
-        def stored(scope: Scope) -> None:
-            session.select(Selection())
-            session.set_scope(scope)
-
-        if (chosen := session.selection.chosen) is not None:
-            task = StoreSelection(session.corpus.ref, chosen)
-            session.jobs.start("Storing the selection", task, self, done=stored)
+    def _use_as_scope(self, analysis: Analysis | None = None) -> None:
+        if (chosen := self._session.selection.chosen) is not None:
+            self._session.use_as_scope(chosen, analysis)
 
     def _save_as_field(self) -> None:
         selection = self._session.selection

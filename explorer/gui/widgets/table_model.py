@@ -26,6 +26,8 @@ _TOP = QModelIndex()
 def value_text(value: Any, column: Column) -> str:
     if (value := flat(value)) is None:
         return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     # Only measures are grouped in thousands: a field's 1990 is a year.
     if isinstance(value, int | float) and column.help:
         return f"{value:,.{column.digits or 0}f}"
@@ -43,9 +45,10 @@ class TableModel(QAbstractTableModel):
         self.sorting: tuple[str, bool] | None = None
         self._rows = 0
 
-    def show(self, table: Table, names: Sequence[str]) -> None:
+    def show(self, table: Table, names: Sequence[str], rows: Ints | None = None) -> None:
         self.beginResetModel()
-        self.table, self.order, self.sorting, self._rows = table, None, None, len(table)
+        self.table, self.order, self.sorting = table, rows, None
+        self._rows = len(table if rows is None else rows)
         self.columns = [table.columns[name] for name in names]
         self.alignments = [RIGHT if self.is_numeric(name) else LEFT for name in names]
         self.endResetModel()

@@ -49,7 +49,7 @@ def test_conllu_ranges_and_empty_nodes_are_not_tokens(read):
     [("u.s.", "norm", "U.S."), ("can not", "lemma", "can't"), ("adp * prop*", "pos", "de le U.S.")],
 )
 def test_searching_gold_tokens_and_layers(read, query, attribute, expected):
-    lines = read("a.conllu", CONLLU).run("concordance", query=query, attribute=attribute)["lines"]
+    lines = read("a.conllu", CONLLU).run("concordance", query=query, match=attribute)["lines"]
     assert column(lines, "match") == [expected]
 
 

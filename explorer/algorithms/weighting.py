@@ -1,0 +1,41 @@
+"""Weights for the cells of a document matrix."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, segment_sums
+
+
+def _log(values: Any, base: str) -> Floats:
+    return np.log10(values) if base == "10" else np.log(values)
+
+
+def term_frequency(counts: Ints, scheme: str, base: str) -> Floats:
+    if scheme == "log":
+        return 1 + _log(counts.astype(np.float64), base)
+    return np.ones(len(counts)) if scheme == "binary" else counts.astype(np.float64)
+
+
+def inverse_frequency(frequencies: Ints, rows: int, scheme: str, gamma: float, base: str) -> Floats:
+    if scheme == "plain":
+        return np.maximum(_log(rows / (gamma + frequencies), base), 0)
+    if scheme == "smooth":
+        return _log((1 + rows) / (1 + frequencies), base) + 1
+    return np.ones(len(frequencies))
+
+
+def unit_rows(weights: Floats, bounds: Ints) -> Floats:
+    lengths = np.sqrt(segment_sums(weights**2, bounds))
+    return weights / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(bounds))
+
+
+def bm25_idf(frequencies: Ints, rows: int) -> Floats:
+    """Lucene's form, which is never negative."""
+    return np.log1p((rows - frequencies + 0.5) / (frequencies + 0.5))
+
+
+def bm25_saturation(counts: Ints, bounds: Ints, k1: float, b: float) -> Floats:
+    lengths = segment_sums(counts, bounds)
+    relative = lengths / lengths.mean() if len(counts) else lengths
+    return counts * (k1 + 1) / (counts + np.repeat(k1 * (1 - b + b * relative), np.diff(bounds)))

@@ -1,0 +1,86 @@
+"""A search's hits counted by form, lemma, tag, code or field."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Ints, descending_order, ratio, segment_sums
+from explorer.algorithms.strings import as_numpy, strings
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.concordance import HITS, Concordance
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.searching import Filtering
+from explorer.corpus.folding import sorted_vocabulary
+from explorer.corpus.groups import group_documents
+from explorer.corpus.input import Input
+from explorer.corpus.query import Hits
+from explorer.parameters import Kind, parameter
+
+SHARE = Column("percent", "Percent", "Of all the lines.", 1)
+
+
+class Grouper(Kind):
+    metavar = "NAME"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Breakdown(Filtering):
+    """A search's hits by form, lemma, tag, your codes, or a field. Struck lines are left out."""
+
+    name = "breakdown"
+
+    by: str = parameter("norm", Grouper(), "By", "An attribute, code, or a field.")
+
+    def _by_label(self, input: Input, hits: Hits) -> dict[Column, Any]:
+        labels = self.labels(input, hits, self.by)
+        numbers, values = sorted_vocabulary(labels.drop_null())
+        counts = np.append(np.bincount(numbers, minlength=len(values)), labels.null_count)
+        order = descending_order(counts)[: np.count_nonzero(counts)]
+        return {
+            columns.ITEM: pa.concat_arrays([values, strings([None])]).take(order),
+            HITS: counts[order],
+        }
+
+    def _by_field(self, input: Input, documents: Ints) -> dict[Column, Any]:
+        groups = group_documents(
+            input.corpus.field(self.by.removeprefix("field:")), input.documents
+        )
+        each = np.bincount(documents, minlength=len(input.corpus))[groups.documents]
+        counts = segment_sums(each, groups.bounds)
+        words = segment_sums(
+            self.sizes_of(self.match, Input(input.corpus, groups.documents)), groups.bounds
+        )
+        # Numbers and dates keep their order.
+        order = (
+            np.arange(len(groups))
+            if np.isfinite(groups.positions).any()
+            else descending_order(counts)
+        )
+        rates = ratio(counts * 1e6, words)
+        return {
+            columns.ITEM: groups.labels.take(order),
+            HITS: counts[order],
+            columns.PER_MILLION: rates[order],
+        }
+
+    def compute(self, input: Input, context: Context) -> Result:
+        hits, documents, notes = self.but(hide_struck=True).lines(input, context)
+        is_field = self.is_field(input, self.by)
+        table = self._by_field(input, documents) if is_field else self._by_label(input, hits)
+        table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
+        heading = self.by.removeprefix("field:") if is_field else self.item_name(self.by)
+        named = {c.called("item", heading) if c == columns.ITEM else c: v for c, v in table.items()}
+        return Result({"breakdown": Table(named)}, tuple(notes), {"hits": len(documents)})
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        row = {"having": self.by, "value": cell.beside("item")}
+        return request.asking(Concordance.like(self, hide_struck=True, **row))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A row of this table replaces the row that the lines came from, so it has none itself.
+        object.__setattr__(self, "having", "")
+        object.__setattr__(self, "value", None)

@@ -1,0 +1,73 @@
+"""Where in each document a search's hits fall."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import bounds_of, descending_order, positions_in, ratio, run_bounds
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.concordance import HITS, START, Concordance
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.searching import Filtering
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Values
+from explorer.parameters import Switch, parameter
+
+FIRST_HIT = Column(
+    "#first",
+    "Where they fall",
+    "From its start to its end. Click a stroke to read there.",
+    hidden=True,
+)
+PLACE = Column("place", "Place", "From 0 at the document's first token to 1 after its last.", 4)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HitPlaces(Filtering):
+    """Where a search's hits fall in each document. Struck lines are left out."""
+
+    name = "dispersion"
+
+    in_order: bool = parameter(False, Switch(), "Corpus order", "Otherwise, the most hits first.")
+
+    def compute(self, input: Input, context: Context) -> Result:
+        index = input.index
+        hits, documents, notes = self.but(hide_struck=True).lines(input, context)
+        runs = run_bounds(documents)
+        order = np.arange(len(runs) - 1) if self.in_order else descending_order(np.diff(runs))
+        rows, counts = documents[runs[:-1]][order], np.diff(runs)[order]
+        words = self.sizes_of(self.match, Input(input.corpus, rows))
+        arranged = positions_in(runs[:-1][order], runs[1:][order])
+        starts, owners = hits.starts[arranged], documents[arranged]
+        first, last = index.token_bounds[owners], index.token_bounds[owners + 1]
+        by_document = {
+            columns.DOCUMENT: rows,
+            FIRST_HIT: bounds_of(counts)[:-1],
+            columns.ID: index.metadata.ids.take(rows),
+            HITS: counts,
+            replace(columns.PER_MILLION, link=False): ratio(counts * 1e6, words),
+        }
+        by_hit = {
+            columns.DOCUMENT: owners,
+            START: starts,
+            columns.ID: pa.DictionaryArray.from_arrays(owners, index.metadata.ids),
+            PLACE: (starts - first) / (last - first),
+        }
+        notes.append(f"{len(rows):,} of {len(input):,} documents have a hit.")
+        return Result(
+            {"documents": Table(by_document), "hits": Table(by_hit)},
+            tuple(notes),
+            {"wanted": self.wanted},
+        )
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        lines = Concordance.like(self, hide_struck=True)
+        if self.sample:  # a narrower scope would draw another sample
+            return (
+                None
+                if self.having
+                else request.asking(lines.but(having="id", value=cell.beside("id")))
+            )
+        return request.asking(lines, Values("id", (cell.beside("id") or "",)))

@@ -1,0 +1,165 @@
+"""The document matrix. Its vocabulary is fitted on one scope, and can be applied to another."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms import weighting
+from explorer.algorithms.arrays import bounds_of, segment_sums
+from explorer.algorithms.strings import places_in
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.concordance import START
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import TERM, TermCounts, Terms
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Scope, Values
+from explorer.corpus.scope_syntax import OtherScope
+from explorer.errors import counted
+from explorer.parameters import Choice, Decimal, Switch, Whole, parameter
+
+TERM_COUNT = replace(columns.COUNT, help="Its occurrences. Click to read them.")
+DF = Column("df", "Documents", "The rows of the fitted scope that hold the term.")
+IDF = Column("idf", "IDF", "Inverse document frequency: the rarer, the higher.", 3)
+WEIGHT = Column("weight", "Weight", "TF times IDF, scaled if rows have unit length.", 4)
+PASSAGE = Column("passage", "Passage", "Its number within the document, from 1.")
+ROW_TERMS = Column("terms", "Terms", "Distinct terms of the vocabulary that it holds.")
+FIRST_CELL = Column("#first", "Row of its first cell", hidden=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weighting(Terms):
+    tf: str = parameter(
+        "log",
+        Choice({"binary": "Binary", "raw": "Count", "log": "1 + log count"}),
+        "TF",
+        "How a term's count is weighted.",
+    )
+    idf: str = parameter(
+        "plain",
+        Choice({"plain": "log N / (γ + df)", "smooth": "Smoothed", "none": "None"}),
+        "IDF",
+        "Smoothed is scikit-learn's 1 + log (1 + N) / (1 + df).",
+    )
+    gamma: float = parameter(0.0, Decimal(0, 1000), "γ", "Added to each document frequency.")
+    log_base: str = parameter(
+        "e", Choice({"e": "Natural", "10": "Base 10"}), "Logarithm", "For TF and IDF."
+    )
+    min_df: int = parameter(1, Whole(1), "Minimum documents", "Drop terms in fewer documents.")
+    max_df: float = parameter(
+        1.0, Decimal(0, 1), "Maximum share", "Drop terms in a larger share of the documents."
+    )
+    top_terms: int = parameter(0, Whole(), "Top terms", "Keep this many terms; 0 keeps all.")
+    top_by: str = parameter(
+        "tf",
+        Choice({"tf": "Count", "idf": "IDF", "tfidf": "Count × IDF"}),
+        "Top by",
+        "What picks the top terms.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Vocabulary(Weighting, TermCounts):
+    """The terms that survive pruning, in dictionary order, with their IDF."""
+
+    name = "vocabulary"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        counts = context.result(TermCounts.like(self), input)
+        terms, cells = counts["terms"].column("term"), counts.arrays
+        rows = len(cells["documents"])
+        frequencies = np.bincount(cells["terms"], minlength=len(terms))
+        totals = np.bincount(cells["terms"], cells["counts"], len(terms)).astype(np.int64)
+        idf = weighting.inverse_frequency(frequencies, rows, self.idf, self.gamma, self.log_base)
+        kept = np.flatnonzero(
+            (frequencies >= self.min_df) & (frequencies / max(rows, 1) <= self.max_df)
+        )
+        if self.top_terms:
+            rarity = (
+                weighting.inverse_frequency(frequencies, rows, "plain", 0, "e")
+                if self.idf == "none"
+                else idf
+            )
+            merit = {"tf": totals, "idf": rarity, "tfidf": totals * rarity}[self.top_by]
+            kept = np.sort(kept[np.argsort(-merit[kept], kind="stable")[: self.top_terms]])
+        table = {
+            TERM: terms.take(kept),
+            TERM_COUNT: totals[kept],
+            DF: frequencies[kept],
+            IDF: idf[kept],
+        }
+        pruned = (
+            [f"{len(kept):,} of {counted(len(terms), 'term')} are kept."]
+            if len(kept) < len(terms)
+            else []
+        )
+        return Result({"terms": Table(table)}, (*counts.notes, *pruned))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentMatrix(Weighting, TermCounts):
+    """Documents or passages by terms, pruned and weighted, listed cell by cell."""
+
+    name = "document-matrix"
+
+    fit_on: Scope | None = parameter(
+        None, OtherScope(), "Fitted on", "Take the vocabulary and IDF from this scope instead."
+    )
+    raw_rows: bool = parameter(
+        False, Switch(), "Unscaled rows", "Do not scale rows to unit length."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def compute(self, input: Input, context: Context) -> Result:
+        fitted = input if self.fit_on is None else Input.of(input.corpus, self.fit_on, context)
+        vocabulary = context.result(Vocabulary.like(self), fitted)
+        counted_terms, terms = context.result(TermCounts.like(self), input), vocabulary["terms"]
+        cells = counted_terms.arrays
+        places = places_in(counted_terms["terms"].column("term"), terms.column("term"))[
+            cells["terms"]
+        ]
+        known = places >= 0
+        bounds, places, counts = (
+            bounds_of(segment_sums(known, cells["bounds"])),
+            places[known],
+            cells["counts"][known],
+        )
+        weights = (
+            weighting.term_frequency(counts, self.tf, self.log_base) * terms.numbers("idf")[places]
+        )
+        weights = weights if self.raw_rows else weighting.unit_rows(weights, bounds)
+        documents, sizes, ids = cells["documents"], np.diff(bounds), input.index.metadata.ids
+        numbers = np.arange(len(documents)) - np.searchsorted(documents, documents) + 1
+        owners = np.repeat(documents.astype(np.int32), sizes)
+        listed = {
+            columns.ID: pa.DictionaryArray.from_arrays(owners, ids),
+            **({PASSAGE: np.repeat(numbers, sizes)} if self.passage else {}),
+            TERM: pa.DictionaryArray.from_arrays(places, terms.column("term")),
+            TERM_COUNT: counts,
+            WEIGHT: weights,
+        }
+        rows = {
+            columns.DOCUMENT: documents,
+            START: cells["starts"],
+            FIRST_CELL: bounds[:-1],
+            columns.ID: ids.take(documents),
+            **({PASSAGE: numbers} if self.passage else {}),
+            ROW_TERMS: sizes,
+        }
+        tables = {"cells": Table(listed), "terms": terms, "rows": Table(rows)}
+        return Result(
+            tables,
+            vocabulary.notes,
+            self.term_facts(input.index),
+            arrays={"bounds": bounds, "terms": places},
+        )
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        lines = self.lines_of(cell.beside("term"), cell.result.facts)
+        if cell.table == "cells":
+            return request.asking(lines, Values("id", (cell.beside("id") or "",)))
+        return replace(request, analysis=lines, scope=self.fit_on or request.scope)

@@ -1,0 +1,177 @@
+"""The parameters of a search for hits, and of the filters on its lines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints, Mask, bounds_of, positions_in
+from explorer.algorithms.strings import Strings, among, as_numpy, strings
+from explorer.analyses.counting import AttributeName, Forms
+from explorer.corpus.cql.matcher import find_cql
+from explorer.corpus.groups import group_scope
+from explorer.corpus.input import Input
+from explorer.corpus.query import Hits, find_in_compounds, find_items, find_query, item_labels
+from explorer.corpus.scope_masks import mask_of
+from explorer.corpus.text_search import find_regex
+from explorer.corpus.windows import near
+from explorer.errors import ExplorerError, listing
+from explorer.monitor import Monitor
+from explorer.parameters import Kind, OptionalText, Several, Switch, Whole, parameter
+
+WIDEST_WINDOW = 50
+CODE = "code"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Searching(Forms):
+    query: str = parameter(
+        "",
+        Kind(),
+        "Query",
+        "A word or phrase. * stands for any letters, ? for one, and | separates alternatives.",
+    )
+    cql: str = parameter("", Kind(), "CQL", 'A query such as [tag="JJ"]+ "tea" within s.')
+    regex: str = parameter("", Kind(), "Regex", "A regular expression over the text as written.")
+    item: tuple[str, ...] = parameter(
+        (),
+        Several(Kind()),
+        "Item",
+        "In place of a query: a row of a frequency list, to get exactly the hits that it counts.",
+    )
+    match: str = parameter(
+        "norm", AttributeName(), "Match", "What a plain query is matched against."
+    )
+    in_compounds: bool = parameter(
+        False, Switch(), "In compounds", "Find an item between hyphens too."
+    )
+    longest: bool = parameter(False, Switch(), "Longest match", "For CQL; otherwise the shortest.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if sum(map(bool, (self.query, self.cql, self.regex, self.item))) > 1:
+            raise ExplorerError("Give only one of --query, --cql, --regex and --item.")
+
+    @property
+    def is_quick(self) -> bool:
+        return not self.regex and super().is_quick
+
+    @property
+    def wanted(self) -> str:
+        """The search as a user would name it, or nothing if there is none."""
+        return (self.query or self.cql or self.regex or listing(self.item or [""], 5)).strip()
+
+    def search_note(self) -> str:
+        if self.cql:
+            return f"CQL, taking the {'longest' if self.longest else 'shortest'} match."
+        if self.regex:
+            return "Matches of the regular expression, widened to whole tokens."
+        return f"{self.form_name(self.match)}."
+
+    def matches(self, input: Input, monitor: Monitor) -> tuple[Hits, Ints]:
+        """The hits in the scope, in text order, and the document of each."""
+        index, form = input.index, self.form_of(self.match)
+        if self.cql.strip():
+            found = find_cql(index, self.cql, monitor, longest=self.longest)
+        elif self.regex:
+            found = find_regex(
+                index, input.documents, self.regex, monitor, keep_case=self.keep_case
+            )
+        elif self.item and self.in_compounds:
+            found = find_in_compounds(index, self.item, form, monitor)
+        elif self.item:
+            words_only = self.match == "lemma" and not self.punctuation
+            found = find_items(index, self.item, form, monitor, words_only=words_only)
+        else:
+            found = find_query(index, self.query, form, monitor)
+        return input.keep(found)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filtering(Searching):
+    """The filters apply in the order declared."""
+
+    near: str = parameter("", Kind(), "Near", "Keep the lines with this word or phrase nearby.")
+    near_item: str = parameter(
+        "", Kind(), "Near item", "The same, for a row of a list of collocates."
+    )
+    near_match: str = parameter(
+        "norm", AttributeName(), "Near, matching", "What that is matched against."
+    )
+    near_left: int = parameter(
+        5, Whole(0, WIDEST_WINDOW), "Words left", "How far before the match."
+    )
+    near_right: int = parameter(5, Whole(0, WIDEST_WINDOW), "Words right", "How far after it.")
+    not_near: bool = parameter(False, Switch(), "Without it", "Keep the other lines instead.")
+    sample: int = parameter(0, Whole(), "Sample", "Draw this many lines by the seed; 0 keeps all.")
+    having: str = parameter("", Kind(), "Having", "An attribute, a field or code, for --value.")
+    value: str | None = parameter(
+        None, OptionalText(), "Value", "Keep the lines of this row of a breakdown."
+    )
+    hide_struck: bool = parameter(
+        False, Switch(), "Hide struck lines", "Leave out the lines that you struck."
+    )
+
+    def labels(self, input: Input, hits: Hits, by: str) -> Strings:
+        """Each hit's code, or its tokens' values of an attribute."""
+        if by == CODE:
+            return input.corpus.line_codes().of(hits)[0]
+        vocabulary, of_code, codes = input.index.attribute(self.form_of(by))
+        values = item_labels(vocabulary).take(of_code[codes[positions_in(*hits)]])
+        lists = pa.LargeListArray.from_arrays(bounds_of(hits.ends - hits.starts), values)
+        return pc.binary_join(lists, strings([" "])[0])
+
+    @staticmethod
+    def is_field(input: Input, name: str) -> bool:
+        """`field:NAME` reaches a field that shares its name with an attribute."""
+        return name != CODE and name not in input.index.attribute_names
+
+    def _near(self, input: Input, hits: Hits, monitor: Monitor) -> Mask:
+        index, form = input.index, self.form_of(self.near_match)
+        if self.near_item:
+            others = find_items(index, [self.near_item], form, monitor, words_only=False)
+        else:
+            others = find_query(index, self.near, form, monitor)
+        every_token = self.counts_every_token_of(self.near_match)
+        sides = (self.near_left, self.near_right)
+        return (
+            near(input.index, hits, others, sides, monitor, every_token=every_token)
+            != self.not_near
+        )
+
+    def _having(self, input: Input, hits: Hits, documents: Ints, monitor: Monitor) -> Mask:
+        if self.is_field(input, self.having):
+            scope = group_scope(self.having.removeprefix("field:"), self.value)
+            return mask_of(scope, input.corpus, monitor)[documents]
+        labels = self.labels(input, hits, self.having)
+        return as_numpy(labels.is_null()) if self.value is None else among(labels, [self.value])
+
+    def lines(self, input: Input, monitor: Monitor) -> tuple[Hits, Ints, list[str]]:
+        """The hits that pass the filters, their documents, and a note on each filter."""
+        hits, documents = self.matches(input, monitor)
+        notes = []
+
+        def keep(kept: Mask, what: str) -> None:
+            nonlocal hits, documents
+            notes.append(f"{np.count_nonzero(kept):,} of {len(kept):,} lines {what}.")
+            hits, documents = hits.where(kept), documents[kept]
+
+        if word := self.near_item or self.near.strip():
+            window = f"{self.near_left} words left or {self.near_right} right"
+            keep(
+                self._near(input, hits, monitor),
+                f"{'lack' if self.not_near else 'have'} “{word}” within {window}",
+            )
+        if 0 < self.sample < len(documents):
+            drawn = np.zeros(len(documents), bool)
+            drawn[
+                np.random.default_rng(self.seed).choice(len(drawn), self.sample, replace=False)
+            ] = True
+            keep(drawn, f"are drawn at random, with seed {self.seed}")
+        if self.having:
+            value = f"no {self.having}" if self.value is None else f"{self.having} “{self.value}”"
+            keep(self._having(input, hits, documents, monitor), f"have {value}")
+        if self.hide_struck and (struck := input.corpus.line_codes().of(hits)[1]).any():
+            keep(~struck, "are not struck out")
+        return hits, documents, [self.search_note(), *self.gaps(input, self.match), *notes]

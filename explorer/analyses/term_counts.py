@@ -1,0 +1,180 @@
+"""From tokens to terms, and each document's or passage's count of them. No fitting is involved."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints, bounds_of, distinct, positions_in, segment_sums
+from explorer.algorithms.counting import count_segments
+from explorer.algorithms.ngrams import ngram_starts
+from explorer.algorithms.strings import Strings, among, as_numpy, strings
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.counting import AttributeName, stop_words
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.folding import fold_all, sorted_vocabulary
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input, TokenReading
+from explorer.corpus.query import item_labels, joined_labels
+from explorer.corpus.stemmers import STEMMERS, has_stemmer
+from explorer.corpus.stoplists import has_stop_list
+from explorer.parameters import Choice, NameOrFile, Switch, Whole, parameter
+
+TERM = Column("term", "Term")
+OWN_LANGUAGE = "auto"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms(Analysis):
+    attribute: str = parameter(
+        "stem",
+        AttributeName(),
+        "Terms",
+        "Stems, where the language has a stemmer, or another attribute.",
+    )
+    stemmer: str = parameter(
+        "snowball", Choice(STEMMERS), "Stemmer", "Snowball follows the language."
+    )
+    n: int = parameter(1, Whole(1, 3), "Length", "Words in a term. None crosses a stop word.")
+    stopwords: str = parameter(
+        OWN_LANGUAGE,
+        NameOrFile(),
+        "Stop list",
+        "auto is the language's own; or a code, a file, or nothing.",
+    )
+    keep_hyphens: bool = parameter(
+        False, Switch(), "Keep hyphenated words whole", "Otherwise they split."
+    )
+
+    def form(self, index: Index) -> str:
+        if self.attribute != "stem":
+            return self.attribute
+        return self.stemmer if has_stemmer(self.stemmer, index.language) else "norm"
+
+    def stop_list(self, index: Index) -> str:
+        if self.stopwords != OWN_LANGUAGE:
+            return self.stopwords
+        return index.language if has_stop_list(index.language) else ""
+
+    def stopped(self, index: Index) -> Strings:
+        name = self.stop_list(index)
+        return fold_all(stop_words(name, index) if name else strings([]))
+
+    def terms_of(
+        self, words: Strings, stopped: Strings, index: Index
+    ) -> tuple[Ints, Ints, Strings]:
+        """For words: bounds over the ids of their parts, -1 for a stop word; and the ids' terms."""
+        parts = pc.split_pattern(words, "-", max_splits=0 if self.keep_hyphens else None)
+        pieces = parts.flatten()
+        is_term = as_numpy(pc.binary_length(pieces)) > 0
+        is_term &= ~among(fold_all(pieces), stopped)
+        ids = np.full(len(pieces), -1, np.int32)
+        ids[is_term], terms = sorted_vocabulary(
+            index.values_of(self.form(index), pieces.filter(is_term))
+        )
+        return as_numpy(parts.offsets), ids, item_labels(terms)
+
+    def source(self, index: Index) -> str:
+        """The attribute that terms are made from."""
+        form = self.form(index)
+        return "norm" if form in STEMMERS else form
+
+    def lines_of(self, term: str | None, facts: dict[str, Any]) -> Concordance:
+        """`facts` are those of a result that was made from these terms."""
+        splits = self.n == 1 and not self.keep_hyphens
+        return Concordance(
+            item=(term or "",), match=facts["match"], stemmer=self.stemmer, in_compounds=splits
+        )
+
+    def term_facts(self, index: Index) -> dict[str, Any]:
+        return {"match": "stem" if self.form(index) in STEMMERS else self.form(index)}
+
+    def term_notes(self, index: Index) -> list[str]:
+        form, stops = self.form(index), self.stop_list(index)
+        kind = (
+            f"{STEMMERS[form]} stems"
+            if form in STEMMERS
+            else {"norm": "Lower-cased words"}.get(form, form)
+        )
+        return [f"{kind}, {'without' if stops else 'with'} stop words."]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermCounts(Terms):
+    """Arrays: compressed rows of terms and counts, and each row's document and first token."""
+
+    name = "term-counts"
+
+    passage: int = parameter(0, Whole(), "Passage", "Words in each row; 0 takes whole documents.")
+
+    def _rows(self, is_word: np.ndarray, bounds: Ints) -> Ints:
+        """Bounds of the passages. A document's last one may be shorter."""
+        if not self.passage:
+            return bounds
+        words = np.flatnonzero(is_word)
+        firsts = np.searchsorted(words, bounds)
+        ranks = np.arange(len(words)) - np.repeat(firsts[:-1], np.diff(firsts))
+        return np.sort(np.append(bounds, words[(ranks > 0) & (ranks % self.passage == 0)]))
+
+    def compute(self, input: Input, context: Context) -> Result:
+        index = input.index
+        vocabulary, of_code, codes = index.attribute(self.source(index))
+        context.progress("Finding the terms")
+        part_bounds, part_ids, terms = self.terms_of(vocabulary, self.stopped(index), index)
+        words, bounds = input.ids(
+            TokenReading(codes, of_code, index.is_word), context, drop_negative=False
+        )
+        rows = self._rows(words >= 0, bounds)
+        # Punctuation, as word -1, has one part that is no term, and so leaves a gap.
+        starts, sizes = (
+            np.append(part_bounds[:-1], len(part_ids)),
+            np.append(np.diff(part_bounds), 1),
+        )
+        part_ids = np.append(part_ids, np.int32(-1))
+        split = np.flatnonzero((sizes > 1)[words])
+        further = sizes[words[split]] - 1
+        extra = part_ids[positions_in(starts[words[split]] + 1, starts[words[split]] + 1 + further)]
+        stream = np.insert(part_ids[starts][words], np.repeat(split + 1, further), extra)
+
+        def moved(positions: Ints) -> Ints:
+            return positions + bounds_of(further)[np.searchsorted(split, positions)]
+
+        counted = ngram_starts(stream, moved(np.append(input.sentence_starts(), rows[:-1])), self.n)
+        keys: Any = stream[counted].astype(np.int64 if self.n > 1 else np.int32)
+        for offset in range(1, self.n):
+            keys = keys * len(terms) + stream[offset:][counted[: len(stream) - offset]]
+        used = distinct(keys) if self.n > 1 else np.flatnonzero(np.bincount(keys))
+        ids = (
+            np.searchsorted(used, keys)
+            if self.n > 1
+            else np.searchsorted(used, np.arange(len(terms)))[keys]
+        )
+        cells = count_segments(
+            ids.astype(np.int32), bounds_of(segment_sums(counted, moved(rows))), context
+        )
+        labels = joined_labels(
+            terms,
+            [used // max(len(terms), 1) ** p % max(len(terms), 1) for p in reversed(range(self.n))],
+        )
+        owners = np.repeat(np.arange(len(input)), self._rows_per_document(rows, bounds))
+        documents = input.documents[owners]
+        arrays = {
+            "bounds": cells.bounds,
+            "terms": cells.items,
+            "counts": cells.counts,
+            "documents": documents,
+            "starts": rows[:-1] - bounds[owners] + index.token_bounds[documents],
+        }
+        return Result(
+            {"terms": Table({TERM: labels})}, tuple(self.term_notes(index)), arrays=arrays
+        )
+
+    @staticmethod
+    def _rows_per_document(rows: Ints, bounds: Ints) -> Ints:
+        """One, and one more for each passage that starts inside it."""
+        inside = np.searchsorted(rows, bounds[1:], "left") - np.searchsorted(
+            rows, bounds[:-1], "right"
+        )
+        return 1 + inside.clip(0)

@@ -1,0 +1,43 @@
+"""Pieces that many charts are made from."""
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.specs import Bars, Series
+from explorer.errors import ExplorerError, listing
+
+NO_VALUE = "(none)"
+
+
+def series_of(result: Result, table: str, column: str, rows: Ints | None = None) -> Series:
+    source = result[table]
+    drawable = [name for name in source.names if name not in ("item", "group", "id")]
+    if column not in drawable:
+        raise ExplorerError(f"“{column}” cannot be drawn. The measures are: {listing(drawable)}.")
+    rows = np.arange(len(source)) if rows is None else rows
+    values = np.asarray(source.column(column, rows), np.float64)
+    about = source.columns[column]
+    return Series(about.label, values, table, column, rows, about.digits)
+
+
+def names_of(result: Result, table: str, column: str, rows: Ints) -> list[str]:
+    names = result[table].column(column, rows).to_pylist()
+    return [NO_VALUE if name is None else " ".join(name.split()) for name in names]
+
+
+def top_bars(result: Result, table: str, columns: list[str], title: str, view: View) -> Bars:
+    """The first rows of a table of items."""
+    total = len(result[table])
+    rows = np.arange(min(view.bars, total))
+    series = [series_of(result, table, column, rows) for column in columns]
+    return Bars(
+        title=title,
+        x_label=series[0].label,
+        y_label="",
+        series=series,
+        categories=names_of(result, table, "item", rows),
+        has_legend=len(series) > 1,
+        caption=f"The first {len(rows):,} of {total:,}" if len(rows) < total else "",
+    )

@@ -1,0 +1,1 @@
+"""The Corpus Query Language: its syntax, and matching it against an index."""

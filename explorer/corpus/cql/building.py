@@ -1,0 +1,57 @@
+"""CQL from plain choices, for people who do not know the language."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+ANY_TOKEN = ""
+TESTS = {
+    "is": "is",
+    "not": "is not",
+    "starts": "starts with",
+    "ends": "ends with",
+    "contains": "contains",
+    "regex": "matches the regex",
+}
+REPEATS = {
+    "": "once",
+    "?": "optional",
+    "+": "one or more",
+    "*": "any number",
+    "{0,3}": "up to three",
+}
+_AROUND = {"starts": "{}.*", "ends": ".*{}", "contains": ".*{}.*"}
+
+
+class TokenChoice(NamedTuple):
+    """`value` may list alternatives with commas. One that `continues` adds to the token before."""
+
+    attribute: str
+    test: str = "is"
+    value: str = ""
+    keeps_case: bool = False
+    repeat: str = ""
+    continues: bool = False
+
+
+def _condition(choice: TokenChoice) -> str:
+    pattern = choice.value.strip()
+    if choice.test != "regex":
+        values = [value.strip() for value in pattern.split(",") if value.strip()] or [pattern]
+        pattern = "|".join(re.sub(r"[\\.^$*+?{}\[\]()|]", r"\\\g<0>", value) for value in values)
+        if choice.test in _AROUND:
+            pattern = _AROUND[choice.test].format(f"({pattern})" if len(values) > 1 else pattern)
+    quoted = pattern.replace('"', '""')
+    operator, flag = "!=" if choice.test == "not" else "=", "" if choice.keeps_case else "%c"
+    return f'{choice.attribute}{operator}"{quoted}"{flag}'
+
+
+def build_cql(choices: Sequence[TokenChoice], within: str = "") -> str:
+    tokens: list[tuple[list[str], str]] = []
+    for choice in choices:
+        if not (choice.continues and tokens):
+            tokens.append(([], choice.repeat))
+        if choice.attribute != ANY_TOKEN and choice.value.strip():
+            tokens[-1][0].append(_condition(choice))
+    query = " ".join(f"[{' & '.join(conditions)}]{repeat}" for conditions, repeat in tokens)
+    return f"{query} within {within}" if within else query

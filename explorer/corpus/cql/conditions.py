@@ -1,0 +1,138 @@
+"""Conditions on a token and spans of tokens, bound to an index.
+
+Values are matched by RE2, which runs in linear time whatever the pattern.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.strings import (
+    Strings,
+    among,
+    as_numpy,
+    literal_pattern,
+    matches,
+    rewrite_non_ascii,
+)
+from explorer.corpus.cql.syntax import Comparison, Condition, Logic, Span, error_at
+from explorer.corpus.folding import without_accents
+from explorer.corpus.index import Index
+from explorer.corpus.query import Test
+from explorer.errors import ExplorerError, listing
+
+_PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]")
+_CLASSES = {r"\w": r"\pL\pM\pN_", r"\d": r"\p{Nd}"}
+_SPECIAL = frozenset(r"\.^$*+?{}[]()")
+
+
+def _unicode_aware(piece: re.Match[str]) -> str:
+    """RE2 has \\w and \\d for ASCII alone."""
+    text = piece[0]
+    if text.startswith("["):
+        return re.sub(r"\\.", lambda inner: _CLASSES.get(inner[0], inner[0]), text)
+    if text.lower() in _CLASSES:
+        return f"[{'' if text in _CLASSES else '^'}{_CLASSES[text.lower()]}]"
+    return text
+
+
+def matching_values(query: str, values: Strings, comparison: Comparison) -> Mask:
+    pattern, flags = comparison.pattern, comparison.flags
+    if "d" in flags:
+        values, pattern = rewrite_non_ascii(values, without_accents), without_accents(pattern)
+    if "l" in flags:
+        pattern = literal_pattern(pattern)
+    elif "c" not in flags and _SPECIAL.isdisjoint(pattern):
+        return among(values, pattern.split("|"))
+    elif "c" not in flags and pattern.startswith(".*") and pattern[2:].isalnum():
+        return as_numpy(pc.ends_with(values, pattern[2:]))
+    try:
+        pattern = _PIECE.sub(_unicode_aware, pattern)
+        matches(values[:1], pattern)  # alone first, as ")(" would pass inside brackets
+        return matches(values, f"(?s{'i' if 'c' in flags else ''})^(?:{pattern})$")
+    except pa.ArrowInvalid as error:
+        cause = str(error).removeprefix("Invalid regular expression: ").partition(":")[0]
+        raise error_at(query, comparison.position, f"the pattern is not valid ({cause})") from None
+
+
+class Combined(NamedTuple):
+    """A condition on attributes that are stored apart."""
+
+    join: Callable[[list[Mask]], Mask]
+    parts: list[Any]
+
+
+Bound = Test | Combined
+_JOINS: dict[str, Callable[[list[Mask]], Mask]] = {
+    "and": np.logical_and.reduce,
+    "or": np.logical_or.reduce,
+    "not": lambda masks: ~masks[0],
+}
+
+
+def bind(query: str, index: Index, condition: Condition) -> Bound:
+    if isinstance(condition, Logic):
+        parts: list[Any] = [bind(query, index, part) for part in condition.parts]
+        join = _JOINS[condition.operator]
+        if all(isinstance(part, Test) and part.codes is parts[0].codes for part in parts):
+            return Test(parts[0].codes, join([part.wanted for part in parts]))
+        return Combined(join, parts)
+    name = condition.attribute
+    if name == "word" or name in index.layers:
+        codes, values = index.layers.get(name, (index.tokens, index.words))
+        return Test(codes, matching_values(query, values, condition))
+    try:
+        vocabulary, of_code, codes = index.attribute("snowball" if name == "stem" else name)
+    except ExplorerError as error:
+        raise ExplorerError(
+            f"{error_at(query, condition.position, f'{name} is missing')}  {error}"
+        ) from None
+    return Test(codes, matching_values(query, vocabulary, condition)[of_code])
+
+
+def holds(bound: Bound, places: Ints | slice) -> Mask:
+    if isinstance(bound, Test):
+        return bound.holds(places)
+    return bound.join([holds(part, places) for part in bound.parts])
+
+
+def _tagged_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
+    """From IOB tags. An I that follows another label starts a span, as in the IOB1 scheme."""
+    codes, tags = index.layers[span.name]
+    labels = pc.replace_substring_regex(tags, "^[BIESLU]-", "")
+    label_of = np.where(
+        matches(tags, "^[BIESLU]-"), as_numpy(labels.dictionary_encode().indices), -1
+    )
+    if span.label is not None:
+        label_of[~matching_values(query, labels, span.label)] = -1
+    own = np.append(label_of[codes], -1)
+    begins = np.append(matches(tags, "^[BSU]-")[codes], True)
+    begins[1:] |= own[1:] != own[:-1]
+    begins[index.sentence_bounds] = True
+    cuts = np.flatnonzero(begins)
+    kept = own[cuts[:-1]] >= 0
+    return cuts[:-1][kept], cuts[1:][kept]
+
+
+def span_names(index: Index) -> list[str]:
+    return ["s", "text", *(name for name in ("chunk", "entity") if name in index.layers)]
+
+
+def spans_of(query: str, index: Index, span: Span | None) -> tuple[Ints, Ints]:
+    """Starts and ends, in order and with no overlap. With no span, those of the documents."""
+    if span is not None and span.name not in span_names(index):
+        raise ExplorerError(
+            f"{error_at(query, span.position, f'{span.name} is missing')}  The corpus's spans are: "
+            f"{listing(span_names(index))}. Chunks and entities come with CoNLL files."
+        )
+    if span is not None and span.name in index.layers:
+        return _tagged_spans(query, index, span)
+    if span is not None and span.label is not None:
+        raise error_at(query, span.label.position, f"{span.name} has no label; filter the scope")
+    bounds = index.sentence_bounds if span is not None and span.name == "s" else index.token_bounds
+    return bounds[:-1], bounds[1:]

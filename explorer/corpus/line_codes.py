@@ -1,0 +1,30 @@
+"""The user's categories for concordance lines, placed in one index."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.strings import Strings, strings
+from explorer.corpus.query import Hits
+
+
+@dataclass(frozen=True)
+class LineCodes:
+    """`ranges` are sorted token ranges, packed as start << 32 | end."""
+
+    version: str = ""
+    ranges: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    codes: Strings = field(default_factory=lambda: strings([]))
+    struck: Mask = field(default_factory=lambda: np.zeros(0, bool))
+    lost: int = 0  # stored lines that are no longer in the text
+
+    def of(self, hits: Hits) -> tuple[Strings, Mask]:
+        """Each hit's code, or null, and whether it is struck out."""
+        if not len(self.ranges):
+            return pa.nulls(len(hits.starts), pa.large_string()), np.zeros(len(hits.starts), bool)
+        packed = hits.starts << 32 | hits.ends
+        places = np.searchsorted(self.ranges, packed).clip(max=len(self.ranges) - 1)
+        found = self.ranges[places] == packed
+        return self.codes.take(pa.array(places, mask=~found)), self.struck[places] & found

@@ -1,0 +1,177 @@
+"""Building a CQL query from menus, a token to a row."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QWidget
+
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.frequency import Frequency
+from explorer.analyses.results import Result
+from explorer.corpus.cql.building import ANY_TOKEN, REPEATS, TESTS, TokenChoice, build_cql
+from explorer.errors import counted
+from explorer.gui.dialogs.base import Dialog
+from explorer.gui.jobs import Channel
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import STRETCH, button, column, icon_button, label, row
+from explorer.gui.widgets.editors import fill_combo
+from explorer.gui.widgets.form import TYPING_PAUSE_MS
+from explorer.tasks.base import Answer
+
+_NAMES = {
+    "word": "the word",
+    "stem": "the stem",
+    "lemma": "the lemma",
+    "pos": "the part of speech",
+    "tag": "the tag",
+}
+_SUGGESTIONS = 500
+
+
+def _combo(labels: Mapping[str, str], name: str, changed: Callable[[], object]) -> QComboBox:
+    combo = QComboBox()
+    combo.setAccessibleName(name)
+    fill_combo(combo, labels, next(iter(labels)))
+    combo.activated.connect(lambda _: changed())
+    return combo
+
+
+class TokenRow(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session, is_first: bool) -> None:
+        super().__init__()
+        self._session, self._suggester = session, Channel(session.jobs, self)
+        known = [
+            "word",
+            *(name for name in session.corpus.attributes if name not in ("word", "norm")),
+        ]
+        attributes = {name: _NAMES.get(name, name) for name in known} | {ANY_TOKEN: "any token"}
+        self.link = _combo(
+            {"": "First" if is_first else "Then", "and": "and also"}, "Link", self._update
+        )
+        self.link.setFixedWidth(96)
+        self.link.setEnabled(not is_first)
+        self.attribute = _combo(attributes, "Attribute", self._suggest)
+        self.test, self.repeat = (
+            _combo(TESTS, "Test", self._update),
+            _combo(REPEATS, "Repeat", self._update),
+        )
+        self.value, self.case = (
+            QLineEdit(placeholderText="values, with commas"),
+            QCheckBox("Keep case"),
+        )
+        self._suggestions = QStringListModel(self)
+        completer = QCompleter(self._suggestions, self)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.value.setCompleter(completer)
+        self.value.textChanged.connect(self._update)
+        self.case.toggled.connect(self._update)
+        self.remove = icon_button("close", "Remove this row")
+        self.remove.setEnabled(not is_first)
+        self.setLayout(
+            row(
+                self.link,
+                self.attribute,
+                self.test,
+                self.value,
+                self.case,
+                self.repeat,
+                self.remove,
+            )
+        )
+
+    def _suggest(self) -> None:
+        def show(result: Result) -> None:
+            self._suggestions.setStringList(
+                result["frequency"].column("item")[:_SUGGESTIONS].to_pylist()
+            )
+
+        if attribute := self.attribute.currentData():
+            request = self._session.request(Frequency(attribute=attribute))
+            self._suggester.start(
+                "Listing values", Answer(request), done=show, failed=lambda _: None
+            )
+        self._update()
+
+    def _update(self) -> None:
+        for widget in (self.test, self.value, self.case):
+            widget.setEnabled(self.attribute.currentData() != ANY_TOKEN)
+        self.repeat.setEnabled(not self.link.currentData())
+        self.changed.emit()
+
+    def choice(self) -> TokenChoice:
+        attribute, test, repeat, link = (
+            c.currentData() for c in (self.attribute, self.test, self.repeat, self.link)
+        )
+        return TokenChoice(
+            attribute, test, self.value.text(), self.case.isChecked(), repeat, bool(link)
+        )
+
+
+class QueryBuilder(Dialog):
+    built = Signal(str)
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, "Build a query", "Search")
+        self._session, self._counter = session, Channel(session.jobs, self)
+        self.rows: list[TokenRow] = []
+        self._list, self.cql, self.found = (
+            column(spacing=6),
+            QLineEdit(readOnly=True),
+            label(role="muted"),
+        )
+        self.cql.setAccessibleName("The query in CQL")
+        spans = {name: f"one {name}" for name in session.corpus.spans} | {"s": "one sentence"}
+        del spans["text"]
+        self.within = _combo(spans | {"": "one document"}, "Within", self._update)
+        self.add = button("Add a token", self._add_row, "link", glyph="plus")
+        self._pause = QTimer(self, singleShot=True, interval=2 * TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._count)
+        options = row(self.add, STRETCH, label("All within", "muted"), self.within)
+        self.lay_out(
+            label("Build a query", "title"),
+            self._list,
+            options,
+            STRETCH,
+            row(label("CQL", "muted"), self.cql),
+            self.found,
+        )
+        self.setMinimumWidth(840)
+        self.finished.connect(self._counter.stop)
+        self._add_row()
+
+    def _add_row(self) -> None:
+        token = TokenRow(self._session, not self.rows)
+        token.changed.connect(self._update)
+        token.remove.clicked.connect(lambda: self._remove(token))
+        self.rows.append(token)
+        self._list.addWidget(token)
+        token.value.setFocus()
+        self._update()
+
+    def _remove(self, token: TokenRow) -> None:
+        self.rows.remove(token)
+        token.deleteLater()
+        self._update()
+
+    def _update(self) -> None:
+        self.cql.setText(
+            build_cql([token.choice() for token in self.rows], self.within.currentData())
+        )
+        self.found.clear()
+        self.error.clear()
+        self._counter.stop()
+        is_begun = any(token.value.text().strip() for token in self.rows)
+        self._pause.start() if is_begun else self._pause.stop()
+
+    def _count(self) -> None:
+        def show(result: Result) -> None:
+            self.found.setText(f"{counted(result['summary'].value('hits', 0), 'hit')} in the scope")
+
+        request = self._session.request(Concordance(cql=self.cql.text(), sort=(), limit=1))
+        self._counter.start("Counting", Answer(request), done=show, failed=self.error.setText)
+
+    def confirm(self) -> None:
+        self.accept()
+        self.built.emit(self.cql.text())

@@ -1,0 +1,111 @@
+"""The search box that is always in view: its kind of query, its history and the builder."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
+
+from explorer.gui.dialogs.query_builder import QueryBuilder
+from explorer.gui.session import Session
+from explorer.gui.theme import icon
+from explorer.gui.widgets.basics import add_action, menu_button, row
+from explorer.gui.widgets.editors import fill_combo
+from explorer.gui.widgets.form import TYPING_PAUSE_MS
+
+RANKED = "ranked"
+# The first three are the names of a search's parameters.
+MODES = {"query": "Words", "cql": "CQL", "regex": "Regex", RANKED: "Ranked"}
+_HINTS = {
+    "query": "Search for a word or phrase",
+    "cql": '"the" [] "of", then Enter',
+    "regex": r"colou?r\w*, then Enter",
+    RANKED: "Describe the documents",
+}
+_MOST_REMEMBERED = 20
+_SETTLED_MS = 3000  # a query left this long was meant, and is no half-typed word
+
+
+class SearchBox(QWidget):
+    searched = Signal(str, str)  # the mode and the text
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.mode, self.line = QComboBox(), QLineEdit(clearButtonEnabled=True)
+        self.mode.setAccessibleName("Kind of search")
+        self.line.setAccessibleName("Search")
+        self.line.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.line.setMinimumWidth(140)
+        self.more = menu_button("", self._fill, "icon", "history")
+        self.more.setToolTip("Earlier searches, and the query builder")
+        self.more.setAccessibleName("Earlier searches")
+        self.more.setFixedWidth(44)
+        self.setLayout(row(self.mode, self.line, self.more, spacing=4))
+        self.setMaximumWidth(520)
+        self._pause = QTimer(self, singleShot=True, interval=2 * TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._search)
+        self._settled = QTimer(self, singleShot=True, interval=_SETTLED_MS)
+        self._settled.timeout.connect(self._remember)
+        self.line.textEdited.connect(self._typed)
+        self.line.returnPressed.connect(self._enter)
+        self.mode.activated.connect(self._change_mode)
+        self.show_search("query", "")
+
+    def show_search(self, mode: str, text: str) -> None:
+        if not self._pause.isActive():
+            fill_combo(self.mode, MODES, mode)
+            self.line.setPlaceholderText(_HINTS[mode])
+            if text != self.line.text():
+                self.line.setText(text)
+
+    def _typed(self) -> None:
+        # Half of a CQL query or a pattern is only a mistake, so those wait for Enter.
+        if self.mode.currentData() in ("query", RANKED):
+            self._pause.start()
+            self._settled.start()
+
+    def _change_mode(self) -> None:
+        self.line.setPlaceholderText(_HINTS[self.mode.currentData()])
+        self.line.setFocus()
+        self._typed()
+
+    def _search(self) -> None:
+        self._pause.stop()
+        self.searched.emit(self.mode.currentData(), self.line.text())
+
+    def _enter(self) -> None:
+        self._remember()
+        self._search()
+
+    def _history(self) -> list[list[str]]:
+        stored = self._session.stored.get("searches", [])
+        return [
+            [str(e[0]), str(e[1])]
+            for e in stored
+            if isinstance(e, list) and len(e) == 2 and str(e[0]) in MODES
+        ]
+
+    def _remember(self) -> None:
+        if (latest := [self.mode.currentData(), self.line.text().strip()])[1]:
+            earlier = [entry for entry in self._history() if entry != latest]
+            self._session.stored.set("searches", [latest, *earlier][:_MOST_REMEMBERED])
+
+    def run(self, mode: str, text: str) -> None:
+        self._pause.stop()
+        self.show_search(mode, text)
+        self._enter()
+
+    def _build(self) -> None:
+        builder = QueryBuilder(self._session, self)
+        builder.built.connect(partial(self.run, "cql"))
+        builder.open()
+
+    def _fill(self, menu: QMenu) -> None:
+        add_action(menu, "Build a query…", self._build)
+        menu.addSeparator()
+        for mode, text in (history := self._history()):
+            action = add_action(menu, text, partial(self.run, mode, text))
+            action.setText(f"{action.text()}\t{MODES[mode]}")
+        if history:
+            menu.addSeparator()
+            add_action(menu, "Clear the history", partial(self._session.stored.set, "searches", []))

@@ -1,0 +1,127 @@
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFont
+
+from explorer import open_corpus
+from explorer.gui.dialogs.naming import NameDialog
+from explorer.gui.dialogs.query_builder import QueryBuilder
+from explorer.gui.widgets.text_cells import is_right_to_left, laid_out
+from explorer.gui.widgets.working import WorkingPopup
+
+
+def search_as(user, mode, text):
+    user.choose(user.workspace.top_bar.search.mode, mode)
+    user.search(text)
+
+
+def test_cql_its_mistakes_the_builder_and_the_history(in_town):
+    box = in_town.workspace.top_bar.search
+    search_as(in_town, "CQL", '"new" [word="sea"')
+    assert '[word="sea"▶' in in_town.page.message.detail.text()
+    search_as(in_town, "Regex", r"\d+\.\d+")
+    assert sorted(in_town.column("match")) == ["11.5", "34.2"]
+    in_town.menu(box.more, "Build a query…")
+    builder = in_town.shown(QueryBuilder)
+    in_town.type(builder.rows[0].value, "wind")
+    in_town.click(builder.add)
+    in_town.choose(builder.rows[1].test, "starts with")
+    in_town.type(builder.rows[1].value, "far")
+    in_town.until(builder.found.text)
+    found = builder.found.text()
+    in_town.click(builder.primary)
+    assert found == f"{len(in_town.column('match'))} hits in the scope"
+    assert (box.mode.currentText(), {m.lower() for m in in_town.column("match")}) == (
+        "CQL",
+        {"wind farm"},
+    )
+    in_town.menu(box.more, "\\d+\\.\\d+\tRegex")
+    assert len(in_town.column("match")) == 2
+
+
+def test_coding_and_striking_keep_the_place_and_reach_the_breakdown(in_town):
+    in_town.search("the")
+    page, total = in_town.page, len(in_town.column("id"))
+    in_town.click_cell(80, "id")
+    place = page.table.verticalScrollBar().value()
+    in_town.menu(page.code, "New code…")
+    in_town.type(in_town.shown(NameDialog).name, "mine", enter=True)
+    assert (page.table.verticalScrollBar().value(), page.table.currentIndex().row()) == (place, 80)
+    in_town.click_cell(81, "id")
+    in_town.menu(page.code, "mine\t1")
+    in_town.click_cell(82, "id")
+    in_town.click(page.strike)
+    assert "1 struck" in in_town.workspace.headline.text()
+    breakdown = in_town.go("Concordance", "breakdown")
+    in_town.choose(breakdown.form.widget("by"), "My codes")
+    assert (in_town.column("item"), in_town.column("hits")) == ([None, "mine"], [total - 3, 2])
+    in_town.click_cell(1, "hits")
+    assert in_town.column("code") == ["mine", "mine"]
+    in_town.click(page.all_lines)
+    assert len(in_town.column("id")) == total - 1
+
+
+def test_a_stroke_of_the_plot_opens_the_reader_there(user, source_of):
+    user.open(source_of("fox " + "and " * 50 + "fox " + "and " * 5))
+    user.search("fox")
+    table = user.go("Concordance", "dispersion").table
+    strip = table.visualRect(table.rows.index(0, len(table.rows.columns) - 1))
+    user.click(table.viewport(), QPoint(strip.right() - 30, strip.center().y()))
+    assert user.workspace.reader.hits.text.text() == "Hit 2 of 2"
+
+
+def test_a_collocates_score_shows_its_working_and_its_count_its_lines(in_town):
+    in_town.search("wall")
+    in_town.go("Collocates")
+    assert in_town.column("item")[0] == "sea"
+    score = in_town.column("mi")[0]
+    in_town.click_cell(0, "mi")
+    popup = in_town.shown(WorkingPopup)
+    assert popup.steps.text().endswith(f"= {score:.3f}")
+    popup.close()
+    in_town.click_cell(0, "count")
+    rows = zip(in_town.column("left"), in_town.column("right"), strict=True)
+    assert {"sea" in f"{left} {right}" for left, right in rows} == {True}
+    page = in_town.go("Collocates", "compare-collocates")
+    in_town.type(page.form.widget("other"), "farm")
+    assert (in_town.column("item")[0], in_town.column("item")[-1]) == ("sea", "wind")
+
+
+def test_keywords_of_a_selection_are_one_click_away(in_town):
+    in_town.search("boats")
+    in_town.page.table.selectAll()
+    in_town.settle()
+    in_town.click(in_town.workspace.selection_bar.keywords)
+    assert in_town.column("item")[0] == "boats"
+    assert in_town.page.chart.chart.title == "Keywords against the rest of the corpus"
+
+
+def test_ranked_search_its_reasons_marks_and_more_like_this(in_town):
+    search_as(in_town, "Ranked", "electric ferry batteries")
+    page = in_town.page
+    assert in_town.column("id")[0] == "An electric ferry"
+    in_town.click_cell(0, "snippet")
+    assert {page.terms.rows.value(row, "term") for row in range(page.terms.rows.rowCount())} == {
+        "ferri",
+        "batteri",
+    }
+    marks = in_town.workspace.reader.text.extraSelections()
+    assert [mark.cursor.selectedText() for mark in marks] == ["ferry", "batteries"]
+    in_town.menu(page.mark, "Relevant")
+    evaluation = in_town.go("Search", "search-accuracy")
+    assert evaluation.summary.rows.value(0, "map") == 1
+    in_town.click(in_town.workspace.reader.similar)
+    similar = in_town.column("id")
+    assert similar
+    assert "An electric ferry" not in similar
+    in_town.click(page.as_scope)
+    assert in_town.workspace.top_bar.count.text().startswith(f"{len(similar)} of 48")
+
+
+def test_right_to_left_context_runs_leftward_from_its_start(application, source_of):
+    lines = open_corpus(source_of("הילד הלך אל 1990 בית הספר")).run("concordance", query="אל")[
+        "lines"
+    ]
+    assert is_right_to_left(lines.value("right", 0))
+    layout = laid_out(lines, lines.range("right", 0), [], QFont(), backwards=True)
+    places = [layout.lineAt(0).cursorToX(offset)[0] for offset in (1, 6, 10)]
+    assert places == sorted(places, reverse=True)
+    assert layout.textOption().textDirection() == Qt.LayoutDirection.RightToLeft
