@@ -42,6 +42,13 @@ def segment_of(bounds: Ints, positions: Ints) -> Ints:
     return np.searchsorted(bounds, positions, side="right") - 1
 
 
+def segment_of_sorted(bounds: Ints, positions: Ints) -> Ints:
+    """The same for ascending positions, which is quicker when they outnumber the segments."""
+    if len(positions) < len(bounds):
+        return segment_of(bounds, positions)
+    return np.repeat(np.arange(len(bounds) - 1), np.diff(np.searchsorted(positions, bounds)))
+
+
 def segment_numbers(bounds: Ints, start: int, stop: int) -> Ints:
     """The segment of each position from start to stop."""
     first, last = np.searchsorted(bounds, [start, stop], side="right")

@@ -86,15 +86,17 @@ class Collocates(Collocating):
     ) -> tuple[Ints, int]:
         codes, of_code, _ = self.reading(input.index)
 
-        def read(windows: Windows) -> Ints:
-            return of_code.take(codes[windows.covered()])
+        def count(windows: Windows) -> Ints:
+            return np.bincount(codes[windows.origin :].take(windows.covered()))
 
-        counts, slots = np.zeros(types + 1, np.int64), 0
+        totals = np.zeros(len(of_code), np.int64)
         sides, every_token = (self.left, self.right), self.counts_every_token
-        for ids in over_windows(input.index, hits, sides, read, context, every_token=every_token):
-            np.add.at(counts, ids, 1)  # a token with no value, -1, lands in the spare last place
-            slots += len(ids)
-        return counts[:-1], slots
+        for counts in over_windows(
+            input.index, hits, sides, count, context, every_token=every_token
+        ):
+            totals[: len(counts)] += counts
+        # A token with no value is -1, and fills a slot without being a collocate.
+        return np.bincount(of_code + 1, totals, types + 1)[1:].astype(np.int64), int(totals.sum())
 
     def compute(self, input: Input, context: Context) -> Result:
         if not self.left + self.right:

@@ -104,7 +104,8 @@ class Keywords(Listing):
         words = int(self.sizes(input).sum())
         if self.n == 1:
             labels = item_labels(input.index.attribute(self.form).vocabulary)
-            return _Side(labels, *item_totals(input, self, context), words)
+            counts, documents = item_totals(input, self, context)
+            return _Side(labels, counts, documents, words)
         listed = context.result(self.unfiltered(), input)["frequency"]
         return _Side(listed.column("item"), listed.numbers("count"), listed.numbers("range"), words)
 

@@ -1,32 +1,46 @@
 """Each single item's count in a scope, without the cost of a full frequency list."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from explorer.algorithms.arrays import SHARD, Ints, even_shards
-from explorer.algorithms.counting import count_segments
+from explorer.algorithms.counting import Cells, count_segments
 from explorer.analyses.counting import Counting
+from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.monitor import Monitor
 
 
-def item_totals(input: Input, counting: Counting, monitor: Monitor) -> tuple[Ints, Ints]:
-    """Counts and numbers of documents, for every value of the attribute."""
-    types = len(input.index.attribute(counting.form).vocabulary)
-    if counting.is_indexed:
-        _, items, counts = input.cells()
-    else:
-        ids, bounds = input.ids(counting.reading(input.index), monitor, drop_negative=True)
-        _, items, counts = count_segments(ids, bounds, monitor)
-
+def _summed(cells: Cells, types: int, monitor: Monitor) -> Ints:
     def add(shard: slice) -> Ints:
-        own = items[shard].astype(np.intp)
+        items = cells.items[shard].astype(np.intp)
         return np.array(
-            [np.bincount(own, counts[shard], types), np.bincount(own, None, types)], np.int64
+            [np.bincount(items, w, types) for w in (cells.counts[shard], None)], np.int64
         )
 
     totals = np.zeros((2, types), np.int64)
     for partial in monitor.map(
-        add, even_shards(len(items), max(SHARD, 2 * types)), "Counting words"
+        add, even_shards(len(cells.items), max(SHARD, 2 * types)), "Counting words"
     ):
         totals += partial
-    return totals[0], totals[1]
+    return totals
+
+
+@lru_cache(maxsize=2)
+def _whole(index: Index) -> Ints:
+    return _summed(index.cells, len(index.attribute("norm").vocabulary), Monitor())
+
+
+def item_totals(input: Input, counting: Counting, monitor: Monitor) -> Ints:
+    """Two rows, of counts and of numbers of documents, for every value of the attribute."""
+    index = input.index
+    types = len(index.attribute(counting.form).vocabulary)
+    if not counting.is_indexed:
+        ids, bounds = input.ids(counting.reading(index), monitor, drop_negative=True)
+        return _summed(count_segments(ids, bounds, monitor), types, monitor)
+    if 2 * input.word_counts().sum() <= index.word_counts.sum():
+        return _summed(input.cells(), types, monitor)
+    # Most of the corpus is quicker to count by what it leaves out.
+    others = Input(input.corpus, np.flatnonzero(~input.mask))
+    return _whole(index) - _summed(others.cells(), types, monitor)

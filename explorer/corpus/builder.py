@@ -177,6 +177,9 @@ class IndexBuilder:
 
     def _merge(self, local_ids: list[Ints], vocabularies: list[Strings]) -> tuple[Ints, Strings]:
         numbers, words = encoded(pa.concat_arrays([strings([]), *vocabularies]))
+        # Words come first, so that one comparison tells them from punctuation.
+        order = np.argsort(~matches(words, WORD_PATTERN), kind="stable")
+        numbers, words = np.argsort(order).astype(np.int32)[numbers], words.take(order)
         firsts = bounds_of(np.array([len(words) for words in vocabularies], np.int64))
         places = bounds_of(np.array([len(ids) for ids in local_ids], np.int64))
         tokens = np.empty(places[-1], np.int32)

@@ -77,6 +77,7 @@ class Index:
         words = map_table(path / "words.arrow")
         self.words: Strings = words["word"]
         self.is_word: Mask = as_numpy(words["is_word"])
+        self.word_forms = int(np.count_nonzero(self.is_word))  # they precede all other tokens
         norms = map_table(path / "norms.arrow")["norm"]
         self._attributes["norm"] = Attribute(norms, as_numpy(words["norm"]), self.tokens)
         self.annotated = map_array(path / "annotated.bin", "u1") > 0

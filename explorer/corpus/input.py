@@ -10,7 +10,7 @@ from explorer.algorithms.arrays import (
     Mask,
     bounds_of,
     gather,
-    segment_of,
+    segment_of_sorted,
     segment_shards,
     segment_sums,
 )
@@ -116,7 +116,7 @@ class Input:
 
     def keep(self, hits: Hits) -> tuple[Hits, Ints]:
         """The hits that lie in these documents, and the document of each."""
-        documents = segment_of(self.index.token_bounds, hits.starts)
+        documents = segment_of_sorted(self.index.token_bounds, hits.starts)
         if len(self) == len(self.corpus):
             return hits, documents
         kept = self.mask[documents]

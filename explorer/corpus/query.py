@@ -13,7 +13,6 @@ from explorer.algorithms.arrays import (
     Mask,
     even_shards,
     joined,
-    segment_of,
     segment_sums,
 )
 from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
@@ -138,13 +137,15 @@ def _united(parts: list[Hits]) -> Hits:
 def _inside(hits: Hits, bounds: Ints) -> Hits:
     if (hits.ends - hits.starts == 1).all():
         return hits
-    return hits.where(hits.ends <= bounds[segment_of(bounds, hits.starts) + 1])
+    return hits.where(hits.ends <= bounds[segment_of_sorted(bounds, hits.starts) + 1])
 
 
 def _find(index: Index, slots: list[Slot], monitor: Monitor) -> Hits:
     firsts = np.logical_or.reduce([sequence[0].wanted for sequence in slots[0]])
     starts = positions_passing(Test(slots[0][0][0].codes, firsts), monitor)
     hits = Hits(starts, starts)
+    if len(slots[0]) == 1:  # its first test has just been passed
+        hits, slots = Hits(starts, starts + 1), [[slots[0][0][1:]], *slots[1:]]
     for slot in slots:
         monitor.check()
         hits = _united([_extended(index, hits, sequence) for sequence in slot])
@@ -163,7 +164,8 @@ def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hi
     found = [_find(index, slots, monitor) for slots in phrases if slots]
     hits = _inside(_united(found or [_no_hits()]), index.token_bounds)
     # Of alternatives that match at one place, the shortest is the hit.
-    return hits.where(np.diff(hits.starts, prepend=-1) > 0)
+    repeats = hits.starts[1:] == hits.starts[:-1]
+    return hits.where(np.append(True, ~repeats)) if repeats.any() else hits
 
 
 def item_labels(vocabulary: Strings) -> Strings:

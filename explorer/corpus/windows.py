@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from explorer.algorithms.arrays import SHARD, Ints, Mask, joined, segment_shards
+from explorer.algorithms.arrays import SHARD, Ints, Mask, joined, positions_in, segment_shards
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits
 from explorer.monitor import Monitor
@@ -13,9 +13,23 @@ from explorer.monitor import Monitor
 Outcome = TypeVar("Outcome")
 
 
-class Windows(NamedTuple):
-    """Hit i has the words `words[low[i]:start[i]]` on its left, and `words[end[i]:high[i]]`."""
+def _smeared(marks: Mask, width: int) -> Mask:
+    """Each mark, and the places after it up to the width, by doubling."""
+    covered = 1
+    while covered < width:
+        step = min(covered, width - covered)
+        marks[step:] |= marks[:-step]
+        covered += step
+    return marks
 
+
+class Windows(NamedTuple):
+    """Hit i has the words `words[low[i]:start[i]]` on its left, and `words[end[i]:high[i]]`.
+
+    `words` are positions counted from `origin`.
+    """
+
+    origin: int
     words: Ints
     low: Ints
     start: Ints
@@ -23,21 +37,26 @@ class Windows(NamedTuple):
     high: Ints
 
     def covered(self) -> Ints:
-        """The positions in any window, each once."""
-        inside = np.zeros(len(self.words) + 1, bool)
-        spare = len(self.words)
-        for distance in range(1, int((self.start - self.low).max()) + 1):
-            inside[np.where(self.start - distance >= self.low, self.start - distance, spare)] = True
-        for distance in range(int((self.high - self.end).max())):
-            inside[np.where(self.end + distance < self.high, self.end + distance, spare)] = True
-        return self.words[np.flatnonzero(inside[:-1])]
+        """The positions in any window, each once, counted from `origin`."""
+        inside = np.zeros(len(self.words), bool)
+        for first, last in ((self.low, self.start), (self.end, self.high)):
+            widths = last - first
+            if width := int(widths.max()):
+                cut_short, marks = np.flatnonzero(widths < width), np.zeros(len(inside), bool)
+                marks[first[widths == width]] = True
+                inside |= _smeared(marks, width)
+                inside[positions_in(first[cut_short], last[cut_short])] = True
+        return self.words.take(np.flatnonzero(inside))
 
     def holding(self, positions: Ints) -> Mask:
         """Which hits have one of these sorted positions in their window."""
         edges = np.append(self.words, self.words[-1] + 1 if len(self.words) else 0)
-        own = positions[slice(*np.searchsorted(positions, edges[[0, -1]]))]
+        own = (
+            positions[slice(*np.searchsorted(positions, edges[[0, -1]] + self.origin))]
+            - self.origin
+        )
         ranks = np.searchsorted(self.words, own)
-        low, start, end, high = np.searchsorted(ranks[edges[ranks] == own], np.array(self[1:]))
+        low, start, end, high = np.searchsorted(ranks[edges[ranks] == own], np.array(self[2:]))
         return (start > low) | (high > end)
 
 
@@ -55,16 +74,24 @@ def over_windows(
 
     def apply(shard: slice) -> Outcome:
         bounds, own = (each[shard.start : shard.stop + 1] for each in (index.token_bounds, firsts))
-        is_counted = index.is_word.take(index.tokens[bounds[0] : bounds[-1]]) | every_token
-        words = np.flatnonzero(is_counted) + bounds[0]
-        start, end = (np.searchsorted(words, edge[own[0] : own[-1]]) for edge in hits)
-        limits, counts = np.searchsorted(words, bounds), np.diff(own)
+        origin, tokens = int(bounds[0]), index.tokens[bounds[0] : bounds[-1]]
+        is_counted = tokens < (len(index.words) if every_token else index.word_forms)
+        words = np.flatnonzero(is_counted)
+        starts, ends = (edge[own[0] : own[-1]] - origin for edge in hits)
+        # Sought among the punctuation, which is a fraction of the words.
+        start = starts - np.searchsorted(np.flatnonzero(~is_counted), starts)
+        end = (
+            start + is_counted[starts]
+            if (ends - starts == 1).all()
+            else np.searchsorted(words, ends)
+        )
+        limits, counts = np.searchsorted(words, bounds - origin), np.diff(own)
         low = np.maximum(start - sides[0], np.repeat(limits[:-1], counts))
         high = np.minimum(end + sides[1], np.repeat(limits[1:], counts))
-        return function(Windows(words, low, start, end, high))
+        return function(Windows(origin, words, low, start, end, high))
 
     shards = [
-        s for s in segment_shards(index.token_bounds, SHARD) if firsts[s.stop] > firsts[s.start]
+        s for s in segment_shards(index.token_bounds, 2 * SHARD) if firsts[s.stop] > firsts[s.start]
     ]
     return monitor.map(apply, shards, "Reading the contexts")
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from explorer.analyses.base import Request
+from explorer.analyses.base import Analysis, Request
 from explorer.analyses.collocates import Collocates
 from explorer.analyses.compare_collocates import CompareCollocates
 from explorer.analyses.phrases import Phrases
@@ -62,6 +62,9 @@ class PhrasesPage(RankedListPage):
     analysis = Phrases
     title = "Strongest phrases"
     table_name = "phrases"
+
+    def initial(self) -> Analysis:
+        return Phrases(stopwords=self.usual_stop_list())
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form

@@ -11,7 +11,6 @@ from explorer.analyses.conditional_frequency import ConditionalFrequency
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.corpus.stoplists import SHORT_LISTS
 from explorer.gui.panels.page import Exportable, Page, side_by_side
 from explorer.gui.panels.ranked_list import RankedListPage
 from explorer.gui.widgets.basics import STRETCH, column, frame, label, row
@@ -63,9 +62,7 @@ class ByFieldPage(Page):
     title = "By field"
 
     def initial(self) -> Analysis:
-        # The most frequent words say little about a group unless function words are left out.
-        language = self.session.corpus.language
-        return ConditionalFrequency(stopwords=language if language in SHORT_LISTS else "")
+        return ConditionalFrequency(stopwords=self.usual_stop_list())
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form

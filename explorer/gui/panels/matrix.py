@@ -55,6 +55,8 @@ class MatrixPage(Page):
 
     def draw(self, request: Request, result: Result) -> None:
         self.table.show_table(request, result, self.which.current)
+        if self.which.current == "terms" and self.table.rows.sorting is None:
+            self.table.sort_by_column(result["terms"].names.index("count"))
         self.chart.show_chart(request, result, View())
 
     def exportable(self) -> list[Exportable]:

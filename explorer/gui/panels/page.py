@@ -12,6 +12,7 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.results import Result
 from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
+from explorer.corpus.stoplists import SHORT_LISTS
 from explorer.engine.recipes import as_command, as_python
 from explorer.errors import ExplorerError
 from explorer.gui.dialogs.export_chart import ExportChartDialog
@@ -93,6 +94,11 @@ class Page(QWidget):
 
     def initial(self) -> Analysis:
         return self.analysis()
+
+    def usual_stop_list(self) -> str:
+        """For a first view that function words would otherwise fill."""
+        language = self.session.corpus.language
+        return language if language in SHORT_LISTS else ""
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         """The heading and advice to show in place of a result that has nothing in it."""

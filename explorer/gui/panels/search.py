@@ -148,8 +148,11 @@ class EvaluationPage(Page):
         )
 
     def draw(self, request: Request, result: Result) -> None:
-        self.summary.show_table(request, result, "summary")
-        self.table.show_table(request, result, "queries")
+        repeated = "precision_at_k" if self.form.values["k"] == 10 else ""
+        for table, name in ((self.summary, "summary"), (self.table, "queries")):
+            table.show_table(
+                request, result, name, [n for n in result[name].names if n != repeated]
+            )
         self.chart.show_chart(request, result, View())
 
     def exportable(self) -> list[Exportable]:

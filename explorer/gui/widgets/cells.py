@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QObject, QRect, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from explorer.gui.theme import Theme
@@ -45,4 +45,7 @@ class CellPainter(QStyledItemDelegate):
     def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         text = self.model.text(row, column)
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, self.model.alignments[column], shown)
+        drawn = painter.drawText(box, self.model.alignments[column].value, shown)
+        if self.model.columns[column].explained and shown:
+            painter.setPen(QPen(QColor(self.theme.colours.muted), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(drawn.bottomLeft(), drawn.bottomRight())
