@@ -8,10 +8,19 @@ from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem
 
 from explorer.charts.axes import Axis
 from explorer.charts.header import Header
-from explorer.charts.marks import Marks, Pick, marks_for
-from explorer.charts.specs import Chart
+from explorer.charts.marks.bars import BarcodeMarks, BarMarks
+from explorer.charts.marks.base import Marks, Pick
+from explorer.charts.marks.heat import HeatMarks
+from explorer.charts.marks.lines import LineMarks
+from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines
 from explorer.charts.style import Style
 
+_MARKS: dict[type, Any] = {
+    Bars: BarMarks,
+    Barcode: BarcodeMarks,
+    HeatMap: HeatMarks,
+    Lines: LineMarks,
+}
 _MARGIN = 10
 _RIGHT_MARGIN = 22  # for half of the last tick's label
 
@@ -19,7 +28,7 @@ _RIGHT_MARGIN = 22  # for half of the last tick's label
 class Drawing(pg.GraphicsWidget):  # type: ignore[misc]
     def __init__(self, chart: Chart, style: Style) -> None:
         super().__init__()
-        self.marks: Marks = marks_for(chart, style)
+        self.marks: Marks = _MARKS[type(chart)](chart, style)
         self._box = pg.ViewBox(
             enableMouse=False, enableMenu=False, invertY=self.marks.runs_downward
         )

@@ -13,6 +13,7 @@ from explorer.algorithms.arrays import (
     Mask,
     even_shards,
     joined,
+    segment_of_sorted,
     segment_sums,
 )
 from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings

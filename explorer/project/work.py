@@ -113,6 +113,10 @@ class _Selections(Mapping[str, Field]):
 
 def snapshot(ref: CorpusRef) -> Corpus:
     """The corpus as it is now. Later edits do not show in it."""
+    if not (ref.folder / ref.index).is_dir():
+        raise ExplorerError(
+            f"{ref.folder.name} was imported again or removed meanwhile. Open it again."
+        )
     index = open_index(ref.folder / ref.index)
     while True:
         catalogue = _read_catalogue(ref.folder)

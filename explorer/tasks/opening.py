@@ -8,7 +8,7 @@ from explorer.corpus.cql.conditions import span_names
 from explorer.corpus.fields import FieldKind
 from explorer.corpus.folder import read_manifest, sweep_staging
 from explorer.corpus.options import ImportOptions
-from explorer.errors import counted
+from explorer.errors import ExplorerError, counted
 from explorer.project.library import corpora_folder
 from explorer.project.samples import sample_source
 from explorer.project.teaching import resolve_source
@@ -122,7 +122,14 @@ class Reopen(Opening):
     options: ImportOptions | None = None
 
     def run(self, context: Context) -> CorpusInfo:
-        return OpenSources(_own_sources(self.folder) or (self.folder,), self.options).run(context)
+        if not (sources := _own_sources(self.folder)):
+            return OpenSources((self.folder,), self.options).run(context)
+        try:
+            return OpenSources(sources, self.options).run(context)
+        except ExplorerError as error:
+            stored = OpenSources((self.folder,), self.options).run(context)
+            note = f"Skipped the changed sources, and opened the stored copy. {error}"
+            return replace(stored, address=(self.folder,), notes=(note, *stored.notes), is_new=True)
 
     def clean_up(self) -> None:
         sweep_staging(self.folder.parent)

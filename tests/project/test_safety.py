@@ -123,3 +123,18 @@ def test_deleting_a_corpus_takes_its_cache_and_leaves_its_source(source_of, home
     assert (source.exists(), list(home.glob("cache/*"))) == (True, [])
     with pytest.raises(ExplorerError, match="not in the library"):
         delete_corpus(tmp_path)
+
+
+def test_a_source_that_became_unreadable_opens_as_stored_and_says_so(source_of):
+    source = source_of("fox")
+    ref = open_corpus(source).ref
+    source.write_text("{broken")
+    reopened = Reopen(ref.folder).run(Runner(Monitor(), None))
+    assert (reopened.ref, "not valid JSON" in reopened.notes[0]) == (ref, True)
+
+
+def test_a_corpus_that_another_instance_imported_again_says_so(source_of):
+    stale = open_corpus(source_of("fox", name="a.jsonl"))
+    open_corpus(source_of("hen", "fox", name="a.jsonl"))
+    with pytest.raises(ExplorerError, match="imported again"):
+        stale.set_field("mine", "yes")

@@ -50,9 +50,6 @@ def _hits_of(result: Result, row: int) -> slice:
 class _PlotPainter(CellPainter):
     result: Result
 
-    def is_marked(self, row: int, column: int) -> bool:
-        return self.model.columns[column].name == "id" and super().is_marked(row, column)
-
     def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         if self.model.columns[column] != FIRST_HIT:
             super().paint_text(painter, box, row, column)

@@ -72,6 +72,8 @@ class Page(QWidget):
         holder = frame(self._stack)
         self._veil = Veil(holder, session.theme)
         self.setLayout(column(controls, holder, self.notes, growing=holder))
+        for splitter in self.findChildren(QSplitter):
+            self._keep_sizes(splitter)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._veil.show)
         self.form.changed.connect(self._parameters_changed)
@@ -116,6 +118,13 @@ class Page(QWidget):
             return self.analysis.of(stored) if isinstance(stored, dict) else self.initial()
         except ExplorerError:
             return self.initial()
+
+    def _keep_sizes(self, splitter: QSplitter) -> None:
+        sizes = self.option("sizes", [])
+        if len(sizes) == splitter.count() and all(isinstance(size, int) for size in sizes):
+            splitter.setSizes(sizes)
+        key = f"{self.analysis.name}.sizes"
+        splitter.splitterMoved.connect(lambda: self.session.stored.set(key, splitter.sizes()))
 
     def option(self, name: str, default: Any) -> Any:
         """A stored choice about how the result is drawn."""

@@ -40,7 +40,11 @@ class CellPainter(QStyledItemDelegate):
         painter.restore()
 
     def is_marked(self, row: int, column: int) -> bool:
-        return self.model.is_marked(row)
+        """Where rows hold running text, only the id is tinted, so that the text stays clear."""
+        has_text = any(each.excerpt == "line" or each.hidden for each in self.model.columns)
+        return (not has_text or self.model.columns[column].name == "id") and self.model.is_marked(
+            row
+        )
 
     def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         text = self.model.text(row, column)

@@ -10,7 +10,7 @@ from explorer.analyses.base import Cell, Request
 from explorer.analyses.results import Result
 from explorer.charts.canvas import Canvas
 from explorer.charts.catalogue import chart_of
-from explorer.charts.marks import Pick
+from explorer.charts.marks.base import Pick
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError

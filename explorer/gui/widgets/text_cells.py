@@ -86,9 +86,6 @@ class LinePainter(CellPainter):
 
     keys: SortKeys
 
-    def is_marked(self, row: int, column: int) -> bool:
-        return self.model.columns[column].name == "id" and super().is_marked(row, column)
-
     def _paint_context(
         self, painter: QPainter, box: QRect, table: Table, row: int, side: str
     ) -> None:
@@ -121,9 +118,6 @@ class LinePainter(CellPainter):
 
 class SnippetPainter(CellPainter):
     """The snippet with the query's words marked, over the terms that made the score."""
-
-    def is_marked(self, row: int, column: int) -> bool:
-        return self.model.columns[column].name == "id" and super().is_marked(row, column)
 
     def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         table, colours = self.model.table, self.theme.colours

@@ -1,0 +1,87 @@
+"""Horizontal bars, and the strips of a dispersion plot."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from explorer.charts.axes import LINE, category_ticks
+from explorer.charts.marks.base import LEFT, Marks, Pick, Span, number_ticks
+from explorer.charts.specs import Barcode, Bars
+from explorer.charts.style import Style, text_width
+from explorer.charts.ticks import number_text, ticks
+
+
+class BarMarks(Marks):
+    def __init__(self, chart: Bars, style: Style) -> None:
+        super().__init__(chart, style)
+        self._chart = chart
+        self.x_ticks = number_ticks("linear", self.values, 80)
+        self.y_ticks = category_ticks(chart.categories)
+
+    def spans(self, width: float) -> tuple[Span, Span]:
+        label = text_width(number_text(self.highest, self._chart.series[0].digits)) + 8
+        end = (max(self.highest, 0) or 1) / max(1 - label / max(width, 1), 0.4)
+        # A few bars keep their thickness, and do not swell to fill the chart.
+        rows = max(len(self._chart.categories), 5)
+        return (min(float(np.nanmin(self.values)), 0), end), (-0.5, rows - 0.5)
+
+    def draw(self, painter: QPainter) -> None:
+        box = self.parentItem().rect()
+        painter.setPen(QPen(QColor(self.style.grid), 1))
+        for value, _ in self.x_ticks(self.parentItem().viewRange()[0], box.width()):
+            painter.drawLine(QLineF(self.to_x(value), 0, self.to_x(value), box.height()))
+        thickness = 0.74 * (self.to_y(1) - self.to_y(0)) / len(self.values)
+        any_marked = not self.marked.isdisjoint(self._chart.categories)
+        painter.setPen(QColor(self.style.muted))
+        for (number, place), value in self.each_value():
+            if np.isfinite(value):
+                top = self.to_y(place - 0.37) + number * thickness
+                colour = self.style.colour(number)
+                if any_marked and self._chart.categories[place] not in self.marked:
+                    colour.setAlphaF(0.4)
+                bar = QRectF(self.to_x(0), top, self.to_x(value) - self.to_x(0), thickness)
+                painter.fillRect(bar.normalized(), colour)
+                if thickness >= (8 if len(self.values) == 1 else 11):
+                    beside = QRectF(bar.normalized().right() + 4, bar.center().y() - 8, 200, LINE)
+                    text = number_text(value, self._chart.series[number].digits)
+                    painter.drawText(beside, LEFT, text)
+
+    def pick(self, point: QPointF) -> Pick | None:
+        place = round(point.y())
+        if not 0 <= place < len(self._chart.categories):
+            return None
+        number = min(int((point.y() - place + 0.5) * len(self.values)), len(self.values) - 1)
+        return Pick.of(self._chart.series[number], place, self._chart.categories[place])
+
+
+class BarcodeMarks(Marks):
+    def __init__(self, chart: Barcode, style: Style) -> None:
+        super().__init__(chart, style)
+        self._chart = chart
+        self.x_ticks = lambda _, length: ticks("percent", 0, 1, int(length / 80))
+        self.y_ticks = category_ticks(chart.categories)
+
+    def spans(self, width: float) -> tuple[Span, Span]:
+        label = text_width(number_text(self.highest, 0)) + 8
+        return (0, 1 / max(1 - label / max(width, 1), 0.4)), (
+            -0.5,
+            max(len(self._chart.places), 5) - 0.5,
+        )
+
+    def draw(self, painter: QPainter) -> None:
+        for row, places in enumerate(self._chart.places):
+            strip = QRectF(
+                QPointF(0, self.to_y(row - 0.37)), QPointF(self.to_x(1), self.to_y(row + 0.37))
+            )
+            painter.fillRect(strip, QColor(self.style.heat[0]))
+            painter.setPen(QPen(self.style.colour(0), 0.9, c=Qt.PenCapStyle.FlatCap))
+            strokes = np.unique((2 * self.to_x(places)).round()) / 2
+            painter.drawLines([QLineF(x, strip.top(), x, strip.bottom()) for x in strokes.tolist()])
+            painter.setPen(QColor(self.style.muted))
+            beside = QRectF(strip.right() + 5, strip.center().y() - 8, 200, LINE)
+            painter.drawText(beside, LEFT, number_text(len(places), 0))
+
+    def pick(self, point: QPointF) -> Pick | None:
+        if not 0 <= (row := round(point.y())) < len(self._chart.places):
+            return None
+        return Pick.of(self._chart.series[0], row, self._chart.categories[row])

@@ -1,0 +1,84 @@
+"""What the bars, cells and lines of charts share.
+
+They are painted in the view box's own units, not the data's, so that pens keep their width in an
+SVG or PDF at any size.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from explorer.algorithms.arrays import Floats
+from explorer.charts.axes import TickSource
+from explorer.charts.specs import Chart, Scale, Series
+from explorer.charts.style import Style, font
+from explorer.charts.ticks import number_text, ticks
+
+Span = tuple[float, float]
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The value under the pointer."""
+
+    table: str
+    row: int
+    column: str
+    description: str
+
+    @classmethod
+    def of(cls, series: Series, place: int, name: str) -> "Pick":
+        value = number_text(series.values[place], series.digits) or "undefined"
+        row = int(series.rows[place])
+        return cls(series.table, row, series.column, f"{name}\n{series.label}: {value}")
+
+
+def number_ticks(scale: Scale, values: Floats, room: float) -> TickSource:
+    whole = bool((values[np.isfinite(values)] % 1 == 0).all()) and scale != "percent"
+    return lambda span, length: ticks(scale, span[0], span[1], int(length / room), whole=whole)
+
+
+class Marks(pg.GraphicsObject):  # type: ignore[misc]
+    x_ticks: TickSource
+    y_ticks: TickSource
+    runs_downward = True
+
+    def __init__(self, chart: Chart, style: Style) -> None:
+        super().__init__()
+        self.style, self.values = style, np.array([series.values for series in chart.series])
+        self.highest = float(np.nanmax(self.values))
+        self.marked: frozenset[str] = frozenset()
+
+    def spans(self, width: float) -> tuple[Span, Span]:
+        raise NotImplementedError
+
+    def pick(self, point: QPointF) -> Pick | None:
+        raise NotImplementedError
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def each_value(self) -> list[tuple[tuple[int, ...], float]]:
+        return [(place, float(value)) for place, value in np.ndenumerate(self.values)]
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.parentItem().rect()).adjusted(-4, -4, 4, 4)
+
+    def to_x(self, value: Any) -> Any:
+        low, high = self.parentItem().viewRange()[0]
+        return (value - low) / (high - low) * self.parentItem().width()
+
+    def to_y(self, value: Any) -> Any:
+        low, high = self.parentItem().viewRange()[1]
+        share = (value - low) / (high - low)
+        return (share if self.runs_downward else 1 - share) * self.parentItem().height()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(font(size=11))
+        self.draw(painter)

@@ -1,0 +1,46 @@
+"""The cells of a heat map."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, qGray
+
+from explorer.charts.axes import category_ticks
+from explorer.charts.marks.base import Marks, Pick, Span
+from explorer.charts.specs import HeatMap
+from explorer.charts.style import Style, text_width
+from explorer.charts.ticks import number_text, scale_digits
+
+
+class HeatMarks(Marks):
+    def __init__(self, chart: HeatMap, style: Style) -> None:
+        super().__init__(chart, style)
+        self._chart = chart
+        self._digits = scale_digits(self.highest)
+        self.x_ticks = category_ticks(chart.categories)
+        self.y_ticks = category_ticks([series.label for series in chart.series])
+
+    def spans(self, width: float) -> tuple[Span, Span]:
+        rows, columns = self.values.shape
+        return (-0.5, columns - 0.5), (-0.5, rows - 0.5)
+
+    def draw(self, painter: QPainter) -> None:
+        left, top = self.to_x(-0.5), self.to_y(-0.5)
+        width, height = self.to_x(0.5) - left, self.to_y(0.5) - top
+        room = text_width(number_text(self.highest, self._digits)) + 2 < width and height >= 13
+        for (row, column), value in self.each_value():
+            if np.isfinite(value):
+                cell = QRectF(left + column * width, top + row * height, width, height)
+                shade = self.style.shade(value / (self.highest or 1))
+                painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), shade)
+                if room:
+                    painter.setPen(QColor("#ffffff" if qGray(shade.rgb()) < 128 else "#111111"))
+                    text = number_text(value, self._digits or (1 if 0 < value < 1 else 0))
+                    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+
+    def pick(self, point: QPointF) -> Pick | None:
+        row, column = round(point.y()), round(point.x())
+        if not (0 <= row < self.values.shape[0] and 0 <= column < self.values.shape[1]):
+            return None
+        if np.isnan(self.values[row, column]):
+            return None
+        return Pick.of(self._chart.series[row], column, self._chart.categories[column])
