@@ -14,11 +14,12 @@ from explorer.analyses.results import Result, Table
 from explorer.charts.catalogue import chart_of
 from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.corpus.input import Input
-from explorer.corpus.scope import EVERYTHING, Scope, Values, all_of
+from explorer.corpus.scope import EVERYTHING, Missing, Scope, Values, all_of, any_of
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import ExplorerError, describe_os_error
+from explorer.formats.columns import cell_text
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
 from explorer.project import work
@@ -41,10 +42,15 @@ def _file_errors() -> Iterator[None]:
         raise ExplorerError(describe_os_error(error)) from error
 
 
+def _having(field: str, given: Any) -> Scope:
+    values = list(given) if isinstance(given, list | tuple | set) else [given]
+    present = tuple(cell_text(value) for value in values if value is not None)
+    return any_of(Values(field, present), *[Missing(field)] * (len(present) < len(values)))
+
+
 def _scope(where: Where) -> Scope:
     if isinstance(where, Mapping):
-        listed = {f: v if isinstance(v, list | tuple | set) else [v] for f, v in where.items()}
-        return all_of(*(Values(field, tuple(map(str, values))) for field, values in listed.items()))
+        return all_of(*(_having(field, given) for field, given in where.items()))
     return parse_scope(where) if isinstance(where, str) else where or EVERYTHING
 
 
@@ -139,10 +145,10 @@ class Corpus:
 
         return search
 
-    def set_field(self, name: str, value: str | None, *, where: Where = None) -> None:
-        """Give the documents of a scope a value in a field of your own. None clears it."""
+    def set_field(self, name: str, value: object, *, where: Where = None) -> None:
+        """Give the documents of a scope a text value in a field of your own. None clears it."""
         with _file_errors():
-            work.set_field(self.ref, name, value, self._input(where).documents)
+            work.set_field(self.ref, name, cell_text(value), self._input(where).documents)
 
     def exclude(self, where: Where) -> None:
         """Leave a scope's documents out of every analysis. None brings them all back."""

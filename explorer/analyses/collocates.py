@@ -121,6 +121,10 @@ class Collocates(Collocating):
         notes = (
             f"{self.left} left and {self.right} right; {CONVENTIONS[self.convention]} convention; "
             f"a count of at least {self.min_count}.",
+            *(
+                [f"The search matches {self.form_name(self.match).lower()}."]
+                * (self.match != "norm")
+            ),
             self.counting_note(),
             *self.stop_notes(),
         )

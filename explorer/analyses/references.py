@@ -13,14 +13,18 @@ from explorer.corpus.folder import is_corpus, read_manifest
 from explorer.corpus.options import FilePath, ReadOptions
 from explorer.errors import ExplorerError
 from explorer.formats.columns import cell_text
-from explorer.formats.contents import Cell, Unreadable
+from explorer.formats.contents import Cell, Contents, Unreadable
 from explorer.formats.readers import read_file
 from explorer.formats.sources import fingerprint, list_files
 from explorer.monitor import Monitor
 from explorer.project.teaching import PREFIX, resolve_source
 
 _COUNT_HEADING = re.compile(r"(raw[ _]?)?(count|freq(uency)?|f|n|hits|occurrences)", re.IGNORECASE)
-_COUNT = re.compile(r"\d+|\d{1,3}([,. \u00a0]\d{3})+")
+_ITEM_HEADING = re.compile(
+    r"(word|item|token|lemma|term|type|form|n-?gram|keyword)s?", re.IGNORECASE
+)
+# No full stops, since 600.123 may as well be a rate.
+_COUNT = re.compile(r"\d{1,15}|\d{1,3}([, \u00a0]\d{3}){1,4}")
 
 
 class SourcePath(FilePath):
@@ -42,45 +46,68 @@ class SourcePath(FilePath):
         return [value, fingerprint(list_files([path], Monitor()))]
 
 
-def _columns(path: str) -> dict[str, list[Cell]]:
-    is_text = Path(path).suffix.lower() in ("", ".txt")
-    contents = read_file(Path(path).name, path, ReadOptions(read_as="tsv" if is_text else ""))
+def _read(path: str, read_as: str) -> Contents:
+    contents = read_file(Path(path).name, path, ReadOptions(read_as=read_as))
     if isinstance(contents, Unreadable):
         raise ExplorerError(f"Could not read the frequency list {path}: {contents}.")
-    if len(contents.headings) == 1:  # a word and its count, with a space between
-        text = read_file("list.txt", path, ReadOptions())
-        rows = [
-            line.split()
-            for line in ([] if isinstance(text, Unreadable) else text.texts[0].split("\n"))
-        ]
-        pairs = [
-            row[::-1] if row[0].isdigit() and not row[1].isdigit() else row
-            for row in rows
-            if len(row) == 2
-        ]
-        pairs = pairs[1:] if pairs and not pairs[0][1].isdigit() else pairs
-        return {"item": [word for word, _ in pairs], "count": [count for _, count in pairs]}
-    return {contents.text_heading: list(contents.texts)} | contents.columns
+    return contents
+
+
+def _spaced_columns(text: str) -> dict[str, list[str]]:
+    """Lines of an item and its count, in one order throughout, perhaps under a heading."""
+    lines = [line.split() for line in text.split("\n") if line.strip()]
+    lines = lines[1:] if lines and not any(map(_COUNT.fullmatch, lines[0])) else lines
+    for count, item in ((-1, slice(-1)), (0, slice(1, None))):
+        if all(len(line) > 1 and _COUNT.fullmatch(line[count]) for line in lines):
+            return {
+                "item": [" ".join(line[item]) for line in lines],
+                "count": [line[count] for line in lines],
+            }
+    return {}
+
+
+def _columns(path: str) -> dict[str, list[str]]:
+    is_text = Path(path).suffix.lower() in ("", ".txt")
+    if is_text and "\t" not in (text := _read(path, "txt").texts[0]):
+        return _spaced_columns(text)
+    table = _read(path, "tsv" if is_text else "")
+    every: dict[str, list[Cell]] = {table.text_heading: table.texts} | table.columns
+    return {
+        heading: [cell_text(cell).strip() for cell in every[heading]] for heading in table.headings
+    }
 
 
 def read_frequency_list(path: str) -> tuple[list[str], Ints]:
-    """The items and counts of a table. A column of ranks is not taken for the counts."""
-    (_, items), *others = _columns(path).items()
-    texts = {heading: [cell_text(cell).strip() for cell in cells] for heading, cells in others}
+    """Columns go by their headings; else the items are the most varied, and ranks are no counts."""
+    columns = _columns(path)
     whole = {
         heading: np.array([int(re.sub(r"\D", "", text)) for text in column], np.int64)
-        for heading, column in texts.items()
-        if column and all(map(_COUNT.fullmatch, column))
+        for heading, column in columns.items()
+        if column and all(map(_COUNT.fullmatch, column)) and not _ITEM_HEADING.fullmatch(heading)
     }
     named = [heading for heading in whole if _COUNT_HEADING.fullmatch(heading)]
-    unnamed = [h for h, counts in whole.items() if len(counts) < 2 or (np.diff(counts) <= 0).any()]
-    if not named and len(unnamed) != 1:
+    unnamed = [h for h, counts in whole.items() if len(whole) == 1 or (np.diff(counts) <= 0).any()]
+    texts = [heading for heading in columns if heading not in whole]
+    if (
+        not texts
+        or not (named or len(unnamed) == 1)
+        or (not named and unnamed[0].lower() == "rank")
+    ):
         raise ExplorerError(
             f"{path} needs a column of words, and one of whole numbers headed count."
         )
+    best = max(
+        texts,
+        key=lambda h: (bool(_ITEM_HEADING.fullmatch(h)), len(set(filter(_has_letter, columns[h])))),
+    )
     # An apostrophe before - or = is how this program's own CSV keeps them from being formulas.
-    words = [re.sub(r"^'(?=[=+@-])", "", cell_text(item).strip()) for item in items]
-    return words, whole[(named or unnamed)[0]]
+    return [re.sub(r"^'(?=[=+@-])", "", item) for item in columns[best]], whole[
+        (named or unnamed)[0]
+    ]
+
+
+def _has_letter(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def summed(items: Strings, counts: Ints) -> tuple[Strings, Ints]:

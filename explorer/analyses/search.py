@@ -144,10 +144,9 @@ class Search(Ranking):
             **snippets(index, documents, hits),
             **more,
         }
-        if marks := input.corpus.judgements().get(" ".join(self.query.split())):
-            table[RELEVANT] = pa.array(list(marks.values())).take(
-                pc.index_in(index.metadata.keys.take(documents), strings(marks))
-            )
+        judged, relevant = input.corpus.judged(" ".join(self.query.split()))
+        if len(judged):
+            table[RELEVANT] = pa.array(relevant).take(pc.index_in(documents, pa.array(judged)))
         return Table(table, index.path / "text.bin")
 
     def compute(self, input: Input, context: Context) -> Result:

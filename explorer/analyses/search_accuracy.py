@@ -108,26 +108,22 @@ class SearchAccuracy(Ranking):
         """The queries, the names by which their grades know the scope's documents, and notes."""
         metadata = input.index.metadata
         if not self.queries and not self.qrels:
-            marks = input.corpus.judgements().items()
-            judged = [
-                Judged(str(n), text, {k: int(v) for k, v in own.items()})
-                for n, (text, own) in enumerate(marks, 1)
-            ]
-            return (
-                judged,
-                metadata.keys.take(input.documents).to_pylist(),
-                ["Judged by your marks."],
-            )
+            judged = []
+            for number, text in enumerate(input.corpus.judgements(), start=1):
+                marks = enumerate(zip(*input.corpus.judged(text), strict=True))
+                grades = {str(row if row >= 0 else -1 - n): int(mark) for n, (row, mark) in marks}
+                judged.append(Judged(str(number), text, grades))
+            return judged, list(map(str, input.documents.tolist())), ["Judged by your marks."]
         if not (self.queries and self.qrels):
             raise ExplorerError("Give both the queries and their judgements.")
-        texts, grades = _read_queries(self.queries), _read_qrels(self.qrels)
+        texts, qrels = _read_queries(self.queries), _read_qrels(self.qrels)
         if not (
             judged := [
-                Judged(name, text, grades[name]) for name, text in texts.items() if name in grades
+                Judged(name, text, qrels[name]) for name, text in texts.items() if name in qrels
             ]
         ):
             raise ExplorerError(f"No query in {self.queries} has the id of one in {self.qrels}.")
-        unpaired = len(texts.keys() ^ grades.keys())
+        unpaired = len(texts.keys() ^ qrels.keys())
         notes = (
             [f"Left out: {unpaired:,} ids that are in only one of the two files."]
             if unpaired

@@ -1,6 +1,7 @@
 """The parameters of a search for hits, and of the filters on its lines."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -62,6 +63,15 @@ class Searching(Forms):
         """The search as a user would name it, or nothing if there is none."""
         return (self.query or self.cql or self.regex or listing(self.item or [""], 5)).strip()
 
+    def anew(self, **search: Any) -> Self:
+        """With another search, and without what a click on a count had set for this one."""
+        names = ["query", "cql", "regex", "item", "in_compounds", "punctuation"]
+        names += ["match"] * bool(self.item) + self._set_by_a_click()
+        return self.but(**{name: self.parameters()[name].default for name in names} | search)
+
+    def _set_by_a_click(self) -> list[str]:
+        return []
+
     def search_note(self) -> str:
         if self.cql:
             return f"CQL, taking the {'longest' if self.longest else 'shortest'} match."
@@ -78,8 +88,8 @@ class Searching(Forms):
             found = find_regex(
                 index, input.documents, self.regex, monitor, keep_case=self.keep_case
             )
-        elif self.item and self.in_compounds:
-            found = find_in_compounds(index, self.item, form, monitor)
+        elif len(self.item) == 1 and self.in_compounds:
+            found = find_in_compounds(index, self.item[0], form, monitor)
         elif self.item:
             words_only = self.match == "lemma" and not self.punctuation
             found = find_items(index, self.item, form, monitor, words_only=words_only)
@@ -112,6 +122,10 @@ class Filtering(Searching):
     hide_struck: bool = parameter(
         False, Switch(), "Hide struck lines", "Leave out the lines that you struck."
     )
+
+    def _set_by_a_click(self) -> list[str]:
+        near = ["near_item", "near_match", "near_left", "near_right"] * bool(self.near_item)
+        return [*near, "having", "value", "hide_struck"]
 
     def labels(self, input: Input, hits: Hits, by: str) -> Strings:
         """Each hit's code, or its tokens' values of an attribute."""

@@ -83,7 +83,7 @@ class Terms(Analysis):
 
     def lines_of(self, term: str | None, facts: dict[str, Any]) -> Concordance:
         """`facts` are those of a result that was made from these terms."""
-        splits = self.n == 1 and not self.keep_hyphens
+        splits = not self.keep_hyphens
         return Concordance(
             item=(term or "",), match=facts["match"], stemmer=self.stemmer, in_compounds=splits
         )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.algorithms.arrays import Mask
-from explorer.algorithms.strings import as_numpy
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.strings import as_numpy, strings
 from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.index import Index
 from explorer.corpus.line_codes import LineCodes
@@ -98,10 +98,16 @@ class Corpus:
         self._note("codes")
         return self.codes
 
-    def judgements(self) -> Mapping[str, Mapping[str, bool]]:
-        """For each query, whether the user found a document relevant, by the document's key."""
+    def judgements(self) -> list[str]:
+        """The queries whose results the user has marked."""
         self._note("judgements")
-        return self.marks
+        return list(self.marks)
+
+    def judged(self, query: str) -> tuple[Ints, Mask]:
+        """The documents marked for a query, -1 if gone, and whether each is relevant."""
+        marks = self.marks[query] if query in self.judgements() else {}
+        documents = self.index.key_finder.documents(strings(marks)) if marks else np.zeros(0, int)
+        return documents, np.array(list(marks.values()), bool)
 
     def selection(self, name: str) -> Field:
         if name not in self.selections:

@@ -1,6 +1,5 @@
 """What an index keeps about its documents apart from their text."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -33,10 +32,6 @@ class Metadata:
     layout: tuple[SourceColumn, ...] = ()
     notes: tuple[str, ...] = ()
     texts: str = ""  # a hash of the texts, in any order
-
-
-def text_hash(text: bytes) -> str:
-    return hashlib.sha256(text).hexdigest()[:16]
 
 
 def made_distinct(names: Iterable[str]) -> list[str]:

@@ -17,6 +17,7 @@ from explorer.algorithms.strings import Strings, as_numpy, slices
 from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.documents import Metadata, SourceColumn
 from explorer.corpus.folding import fold_all, sorted_vocabulary, tidy_all
+from explorer.corpus.keys import KeyFinder
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
@@ -124,6 +125,10 @@ class Index:
 
     def texts(self, documents: Ints) -> Strings:
         return slices(self.text, *self.text_ranges(documents))
+
+    @cached_property
+    def key_finder(self) -> KeyFinder:
+        return KeyFinder(self.metadata.keys)
 
     @cached_property
     def _word_lengths(self) -> Ints:

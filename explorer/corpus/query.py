@@ -13,6 +13,7 @@ from explorer.algorithms.arrays import (
     Mask,
     even_shards,
     joined,
+    positions_in,
     segment_of_sorted,
     segment_sums,
 )
@@ -205,12 +206,25 @@ def find_items(
     return _united(found[1:] or found)
 
 
-def find_in_compounds(index: Index, items: Sequence[str], attribute: str, monitor: Monitor) -> Hits:
-    """The words that are one of the items, or that have one between hyphens."""
+def find_in_compounds(index: Index, item: str, attribute: str, monitor: Monitor) -> Hits:
+    """The item's occurrences if each hyphenated word were split, widened to whole tokens."""
     source = attribute if attribute in ("word", "cased", *index.layers) else "norm"
     vocabulary, of_code, codes = index.attribute(source)
-    parts = pc.split_pattern(vocabulary, "-")
-    found = among(index.values_of(attribute, parts.flatten()), items)
-    wanted = segment_sums(found, as_numpy(parts.offsets)) > 0
-    starts = positions_passing(Test(codes, wanted[of_code]), monitor)
-    return Hits(starts, starts + 1)
+    split = pc.split_pattern(vocabulary, "-")
+    parts, bounds = (
+        item_labels(index.values_of(attribute, split.flatten())),
+        as_numpy(split.offsets),
+    )
+    first, *rest = (among(parts, [term]) for term in item.split(" "))
+    starts = positions_passing(Test(codes, (segment_sums(first, bounds) > 0)[of_code]), monitor)
+    words = of_code[codes[starts]]
+    part = positions_in(bounds[words], bounds[words + 1])
+    starts = np.repeat(starts, np.diff(bounds)[words])[first[part]]
+    last, part = starts, part[first[part]]
+    for wanted in rest:
+        ends_word = part + 1 == bounds[of_code[codes[last]] + 1]
+        last = last + ends_word
+        part = np.where(ends_word, bounds[of_code[codes.take(last, mode="clip")]], part + 1)
+        kept = wanted[part] & (last < len(codes))
+        starts, last, part = starts[kept], last[kept], part[kept]
+    return _inside(Hits(starts, last + 1), index.sentence_bounds)

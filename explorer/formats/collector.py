@@ -2,16 +2,16 @@
 
 import hashlib
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from itertools import repeat
 
 import pyarrow as pa
 
-from explorer.algorithms.strings import strings
+from explorer.algorithms.strings import Strings, strings
 from explorer.corpus.annotation import Annotation
-from explorer.corpus.documents import Metadata, SourceColumn, made_distinct, text_hash
+from explorer.corpus.documents import Metadata, SourceColumn, made_distinct
 from explorer.corpus.fields import unused_name
+from explorer.corpus.keys import make_keys, short_hash
 from explorer.corpus.options import PrepareOptions
 from explorer.errors import ExplorerError, listing
 from explorer.formats.columns import cell_text
@@ -83,7 +83,7 @@ class Collector:
                 data = text.encode()
             except UnicodeEncodeError:
                 data = _encodable(text).encode()
-            self._hashes.append(text_hash(data))
+            self._hashes.append(short_hash(data))
             yield data, annotation
 
     def _add_columns(self, batch: Batch) -> None:
@@ -112,19 +112,17 @@ class Collector:
         names = [own or place for own, place in zip(given, places, strict=True)]
         return names, [bool(own) or row is None for own, row in zip(given, self._rows, strict=True)]
 
-    def _keys(self, names: list[str], stable: list[bool]) -> list[str]:
-        """An id that repeats, as it does for parts, does not say which document is meant."""
-        uses = Counter(name for name, is_stable in zip(names, stable, strict=True) if is_stable)
-        return made_distinct(
-            f"text:{digest}"
-            if not is_stable
-            else f"id:{name}"
-            if uses[name] == 1 and not part
-            else f"{digest}:{name}"
-            for name, is_stable, digest, part in zip(
-                names, stable, self._hashes, self._parts, strict=True
+    def _keys(self, names: list[str], stable: list[bool]) -> Strings:
+        columns = [(name.casefold(), self._cells(name)) for name in self._columns]
+
+        def row(document: int) -> object:
+            cells = ((name, cell_text(cells[document]).strip()) for name, cells in columns)
+            return self._paths[document] if self._files > 1 else "", sorted(
+                c for c in cells if c[1]
             )
-        )
+
+        ids = [name if is_stable else "" for name, is_stable in zip(names, stable, strict=True)]
+        return make_keys(self._hashes, ids, [not part for part in self._parts], row)
 
     def _typed(self, name: str, cells: list[Cell]) -> Typed:
         def applying(settings: tuple[str, ...]) -> list[str]:
@@ -179,7 +177,7 @@ class Collector:
         ids = (f"{n}#{part}" if part else n for n, part in zip(names, self._parts, strict=True))
         return Metadata(
             strings(made_distinct(ids)),
-            strings(self._keys(names, stable)),
+            self._keys(names, stable),
             fields,
             written,
             tuple(layout),

@@ -10,6 +10,15 @@ from explorer.formats.contents import Contents, Unreadable
 
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 _SAMPLE = 4096
+# Western text with an accent or two is taken for these far more often than anyone uses them.
+_RARE = [
+    *(f"iso8859-{part}" for part in (3, 4, 10, 14, 16)),
+    *(
+        f"cp{page}"
+        for page in (273, 424, 437, 500, 775, 856, 858, 860, 861, 863, 865, 875, 1026, 1140)
+    ),
+    *("maclatin2", "maciceland", "macturkish", "hp-roman8"),
+]
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 COLOURS_REMOVED = "Terminal colour codes were removed."
 _FENCED = re.compile(r"\s*```\w*[ \r]*\n(.*\n)```\s*", re.DOTALL)
@@ -32,7 +41,11 @@ def decode_with_name(
         except UnicodeError as error:
             raise Unreadable(f"it is not in the chosen encoding ({error})") from None
     found = _detector()(
-        data, [declared] if declared else [], is_html=is_html, user_encodings=["utf-8"]
+        data,
+        [declared] if declared else [],
+        is_html=is_html,
+        user_encodings=["utf-8"],
+        exclude_encodings=_RARE,
     )
     return found.unicode_markup or "" if data else "", found.original_encoding or "utf-8"
 
@@ -60,6 +73,10 @@ def text_reader(
         _refuse_binary(text)
         contents = parse(text, options)
         contents.notes += [COLOURS_REMOVED] if codes else []
+        if not options.encoding and not encoding.startswith("utf"):
+            contents.notes.append(
+                f"Not UTF-8, and read as {encoding}. If letters look wrong, set the encoding."
+            )
         contents.encoding = encoding
         return contents
 

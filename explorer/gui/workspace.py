@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
@@ -38,18 +38,6 @@ from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.opening import CorpusInfo
 
 _READER_WIDTH = 320
-# What a click on a count sets, and a typed search must not inherit.
-_OF_ONE_SEARCH = (
-    "query",
-    "cql",
-    "regex",
-    "item",
-    "in_compounds",
-    "punctuation",
-    "near_item",
-    "having",
-    "value",
-)
 
 
 class Workspace(QWidget):
@@ -138,7 +126,8 @@ class Workspace(QWidget):
                     & last.parameters().keys()
                     & page.asked.parameters().keys()
                 )
-                page.present(page.asked.but(**{name: getattr(last, name) for name in shared}))
+                own = page.asked if page.asked.wanted == last.wanted else page.asked.anew()
+                page.present(own.but(**{name: getattr(last, name) for name in shared}))
             self._searching = page
 
     def show_panel(self, panel: Panel) -> None:
@@ -197,10 +186,7 @@ class Workspace(QWidget):
                 if isinstance(self.page.asked, Searching)
                 else self._page(Concordance.name)
             )
-            afresh = {name: Filtering.parameters()[name].default for name in _OF_ONE_SEARCH}
-            asked = page.asked.but(
-                **{n: v for n, v in afresh.items() if n in page.asked.parameters()} | {mode: text}
-            )
+            asked = cast(Searching, page.asked).anew(**{mode: text})
         if self.page is page:
             page.present(asked)
         elif text.strip():

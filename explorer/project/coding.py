@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, segment_of
-from explorer.algorithms.strings import as_numpy, places_in, slices, strings
+from explorer.algorithms.strings import as_numpy, slices, strings
 from explorer.corpus.index import Index, open_index
 from explorer.corpus.line_codes import LineCodes
 from explorer.corpus.query import Hits
@@ -47,7 +47,7 @@ def _origin(index: Index, document: int, offset: int, context: bytes) -> int:
 
 def located(index: Index, stored: Columns) -> Ints:
     """Each stored line as a packed token range, or -1."""
-    documents = places_in(stored["key"], index.metadata.keys).tolist()
+    documents = index.key_finder.documents(stored["key"]).tolist()
     lines = zip(documents, stored["offset"].to_pylist(), stored["context"].to_pylist(), strict=True)
     origins = np.array(
         [-1 if d < 0 else _origin(index, d, at, c.encode()) for d, at, c in lines], int

@@ -9,14 +9,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints
-from explorer.algorithms.strings import among, strings
+from explorer.algorithms.strings import strings
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.fields import Field
 from explorer.corpus.folder import lock
@@ -87,8 +87,8 @@ def _aligned(index_path: Path, path: Path) -> pa.Array:
     """A stored column in the order of an index's documents."""
     try:
         stored = map_table(path)
-        places = pc.index_in(open_index(index_path).metadata.keys, value_set=stored["key"])
-        return stored["value"].take(places)
+        places = open_index(index_path).key_finder.places(stored["key"])
+        return stored["value"].take(pa.array(places, mask=places < 0))
     except (KeyError, pa.ArrowException) as error:
         raise ExplorerError(f"{path} is damaged: {error}.") from None
 
@@ -148,10 +148,11 @@ def snapshot(ref: CorpusRef) -> Corpus:
 
 def unmatched_values(ref: CorpusRef) -> dict[str, int]:
     """For each of the user's fields, how many values belong to documents that are now gone."""
-    keys = open_index(ref.folder / ref.index).metadata.keys
+    finder = open_index(ref.folder / ref.index).key_finder
     counts = {
-        name: int((~among(map_table(_column_path(ref.folder, "field", stored))["key"], keys)).sum())
+        name: int((finder.documents(map_table(path)["key"]) < 0).sum())
         for name, stored in _read_catalogue(ref.folder).fields.items()
+        for path in [_column_path(ref.folder, "field", stored)]
     }
     return {name: count for name, count in counts.items() if count}
 
@@ -177,7 +178,8 @@ def _checked_name(name: str, what: str) -> str:
 
 def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> None:
     """Give the documents a value in one of the user's fields, made if need be. None clears."""
-    metadata = open_index(ref.folder / ref.index).metadata
+    index = open_index(ref.folder / ref.index)
+    metadata = index.metadata
     name = _checked_name(name, "field")
     keys = metadata.keys.take(documents)
     value = value.strip() if value else None
@@ -186,7 +188,7 @@ def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> 
         name = next((own for own in catalogue.fields if own.casefold() == name.casefold()), name)
         if name in catalogue.fields:
             old = map_table(_column_path(ref.folder, "field", catalogue.fields[name]))
-            kept = ~among(old["key"], keys)
+            kept = index.key_finder.apart_from(old["key"], documents)
             keys = pa.concat_arrays([old["key"].filter(kept), keys])
             values = pa.concat_arrays([old["value"].filter(kept), values])
         elif name.casefold() in {own.casefold() for own in ("id", "text", *metadata.fields)}:
@@ -242,10 +244,13 @@ def code_lines(ref: CorpusRef, hits: Hits, **change: Any) -> None:
 
 def judge(ref: CorpusRef, query: str, documents: Ints, relevant: bool | None) -> None:
     """Mark documents as relevant to a query or not. None takes the mark away."""
-    keys = open_index(ref.folder / ref.index).metadata.keys.take(documents).to_pylist()
+    index = open_index(ref.folder / ref.index)
+    keys = index.metadata.keys.take(documents).to_pylist()
     query = _checked_name(query, "judged query")
     with _editing(ref.folder) as catalogue:
-        marks = catalogue.judgements.get(query, {}) | dict.fromkeys(keys, relevant)
+        old = catalogue.judgements.get(query, {})
+        others = compress(old.items(), index.key_finder.apart_from(strings(old), documents))
+        marks = dict(others) | dict.fromkeys(keys, relevant)
         catalogue.judgements[query] = {key: mark for key, mark in marks.items() if mark is not None}
         if not catalogue.judgements[query]:
             del catalogue.judgements[query]

@@ -65,7 +65,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
     ]
     if corpus.codes.lost:
         orphans.append(
-            f"No longer in the text, but kept: {counted(corpus.codes.lost, 'coded line')}."
+            f"Kept, but not found in the text: {counted(corpus.codes.lost, 'coded line')}."
         )
     return CorpusInfo(
         ref,

@@ -172,6 +172,8 @@ def test_every_kind_of_reference_gives_the_same_scores(town, tmp_path, n):
         ("a.txt", "   8 the\n   2 hen\n"),
         ("a.tsv", "rank\tword\tn\n1\tthe\t8\n2\then\t2\n"),
         ("a.csv", "1,the,8\n2,hen,2\n"),
+        ("a.csv", "word,pos,freq\nthe,a definite article,8\nhen,noun,2\n"),
+        ("a.txt", "word count\nthe 8\nhen 2\n"),
     ],
 )
 def test_frequency_lists_as_people_have_them(corpus_of, tmp_path, name, text):
@@ -241,3 +243,16 @@ def test_a_collocate_leads_to_the_lines_that_have_it(corpus_of):
         for c in ("count", "frequency")
     )
     assert (sorted(column(near["lines"], "id")), len(anywhere["lines"])) == (["1", "2"], 3)
+
+
+@pytest.mark.parametrize("text", ["the 6,000\n1990 5\n", "6000 the\n5 1990\n"])
+def test_a_list_keeps_its_first_line_and_one_order_of_columns(corpus_of, tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    found = keywords(corpus_of("the"), reference_list=tmp_path / "a.txt")
+    assert {item: row["reference_count"] for item, row in found.items()} == {"the": 6000, "1990": 5}
+
+
+def test_rates_are_not_taken_for_counts(corpus_of, tmp_path):
+    (tmp_path / "a.csv").write_text("word,per million\nthe,600.123\noil,30.500\n")
+    with pytest.raises(ExplorerError, match="whole numbers"):
+        keywords(corpus_of("the"), reference_list=tmp_path / "a.csv")

@@ -96,9 +96,14 @@ def test_a_language_without_a_stemmer_or_a_stop_list_still_has_terms(corpus_of):
     assert cells(corpus) == {("1", "mosi"): 2}
 
 
-def test_a_terms_count_leads_to_as_many_lines(corpus_of):
-    corpus, runner = corpus_of("known well-known knowns"), Runner(Monitor(), None)
-    request = Request(corpus.ref, EVERYTHING, DocumentMatrix())
+@pytest.mark.parametrize("n", [1, 2, 3])
+def test_every_terms_count_leads_to_as_many_lines(corpus_of, n):
+    corpus = corpus_of(
+        "known well-known cats, bye-bye well known cat\n\nwell", "known red-hot-bye well"
+    )
+    runner, request = Runner(Monitor(), None), Request(corpus.ref, EVERYTHING, DocumentMatrix(n=n))
     result = runner.answer(request)
-    behind = runner.answer(request.evidence(Cell(result, "terms", 0, "count")))
-    assert len(behind["lines"]) == result["terms"].value("count", 0) == 3
+    counts = column(result["terms"], "count")
+    cells = (Cell(result, "terms", row, "count") for row in range(len(counts)))
+    assert [len(runner.answer(request.evidence(cell))["lines"]) for cell in cells] == counts
+    assert max(counts) > 1

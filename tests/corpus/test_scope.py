@@ -56,6 +56,7 @@ def corpus(corpus_of):
         ("not (contains fox or contains hen)", "3"),
         ({"year": [1990, 2000], "tags": "x"}, "1"),
         (parse_where(["kind=a b", "kind=c", "year>=1995"]), "2"),
+        ({"year": [None, 1995.0]}, "24"),
         ("kind = nothing", ""),
     ],
 )

@@ -18,7 +18,7 @@ FIELDS = {
     "a b=c": ['say "hi"\n=', None, "[x]", "y"],
     "year": [1990, None, -3, 4],
     "day": ["2020-01-31", None, None, None],
-    "tags": [["x", "y"], [], ["z"], []],
+    "tags": [["x of the longest kind", "y and more words"], [], ["z"], []],
 }
 
 

@@ -125,3 +125,17 @@ def test_right_to_left_context_runs_leftward_from_its_start(application, source_
     places = [layout.lineAt(0).cursorToX(offset)[0] for offset in (1, 6, 10)]
     assert places == sorted(places, reverse=True)
     assert layout.textOption().textDirection() == Qt.LayoutDirection.RightToLeft
+
+
+def test_a_typed_search_inherits_nothing_from_a_click(in_town):
+    in_town.search("price")
+    plain = in_town.column("match")
+    frequency = in_town.go("Frequency")
+    in_town.choose(frequency.form.widget("attribute"), "Stems")
+    in_town.click_cell(0, "count")
+    in_town.go("Collocates")
+    in_town.click_cell(0, "count")
+    in_town.go("Collocates")
+    in_town.search("price")
+    in_town.go("Concordance")
+    assert in_town.column("match") == plain

@@ -86,3 +86,21 @@ def test_damaged_settings_give_the_defaults(tmp_path, content):
     settings.set("theme", "dark")
     wait_for_writes()
     assert Settings(path).get("theme", "system") == "dark"
+
+
+def test_identical_answers_are_told_apart_by_the_rest_of_their_rows(source_of):
+    corpus = open_corpus(source_of("Yes", "Yes", "No", who=list("abc"), name="a.jsonl"))
+    corpus.set_field("mine", 1, where="who = a")
+    corpus = open_corpus(source_of("No", "Yes", "Yes", "Yes", who=list("cbda"), name="a.jsonl"))
+    assert marks(corpus) == [("No", None), ("Yes", None), ("Yes", None), ("Yes", "1")]
+
+
+def test_work_stays_when_an_id_comes_to_repeat_and_can_then_be_changed(source_of):
+    corpus = open_corpus(source_of("fox", id=[1], name="a.jsonl"))
+    corpus.set_field("mine", "yes")
+    work.judge(corpus.ref, "fox", np.array([0]), True)
+    corpus = open_corpus(source_of("hen", "fox", id=[1, 1], name="a.jsonl"))
+    assert (marks(corpus), corpus.notes) == ([("hen", None), ("fox", "yes")], ())
+    assert column(corpus.run("search", query="fox")["results"], "relevant") == [True]
+    corpus.set_field("mine", None)
+    assert marks(corpus) == [("hen", None), ("fox", None)]

@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 from datetime import date
@@ -111,3 +112,24 @@ def test_the_samples():
     news, town = (open_corpus(sample_source(name)) for name in ("news", "town"))
     assert (len(news), news.language, news.notes) == (300, "en", ())
     assert (len(town), town.fields["date"], town.fields["subject"]) == (48, "date", "text")
+
+
+def test_western_newswires_with_one_accent_are_read_right_or_flagged(corpora, tmp_path):
+    rows = open_corpus(corpora / "reuters8.csv").run("documents")["documents"].rows()[:200]
+    extras = itertools.cycle(["café", "£5", "Muñoz", "naïve", "Zürich"])
+    texts = [f"{row['text']} {extra}" for row, extra in zip(rows, extras, strict=False)]
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number:03}.txt").write_bytes(text.encode("cp1252"))
+    corpus = open_corpus(tmp_path)
+    found = zip(corpus.run("documents")["documents"].rows(), texts, strict=True)
+    misread = [row["id"] for row, text in found if row["text"] != text]
+    assert len(misread) <= 4
+    flagged = " ".join(note for note in corpus.notes if "windows-1252" not in note)
+    assert all(name in flagged for name in misread)
+
+
+def test_subtitles_keep_a_less_than_sign(tmp_path):
+    source = write_files(
+        tmp_path, {"a.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>I</i> <3 you > all\n"}
+    )
+    assert open_corpus(source).run("documents")["documents"].value("text", 0) == "I <3 you > all"

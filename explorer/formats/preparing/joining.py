@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from explorer.corpus.options import ReadOptions
 from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.columns import cell_text
-from explorer.formats.contents import Cell, Contents, Unreadable
+from explorer.formats.contents import Cell, Unreadable
 from explorer.formats.preparing.batch import Batch
 from explorer.formats.readers import read_file
 from explorer.formats.sources import SourceFile
@@ -31,35 +32,42 @@ def is_metadata_table(name: str) -> bool:
     return name.lower() in {f"metadata{suffix}" for suffix in _TABLES}
 
 
+def _columns(name: str, path: str, options: ReadOptions) -> dict[str, list[Cell]]:
+    if isinstance(contents := read_file(name, path, options), Unreadable):
+        raise contents
+    every: dict[str, list[Cell]] = {contents.text_heading: contents.texts} | contents.columns
+    return {heading: every[heading] for heading in contents.headings}
+
+
 class MetadataTable:
     """The column that names the most files is the key."""
 
-    def __init__(self, name: str, contents: Contents, file_names: Sequence[str]) -> None:
+    def __init__(self, name: str, path: str, file_names: Sequence[str]) -> None:
+        """Raises Unreadable if it is no table, or names none of the files."""
         self.name = name
-        every: dict[str, list[Cell]] = {contents.text_heading: contents.texts} | contents.columns
-        self._columns = {heading: every[heading] for heading in contents.headings}
         known = {key for file_name in file_names for key in _keys_of(file_name)}
-        keys = {h: [_key(cell_text(cell)) for cell in cells] for h, cells in self._columns.items()}
+        columns = _columns(name, path, ReadOptions())
+        keys = {h: [_key(cell_text(cell)) for cell in cells] for h, cells in columns.items()}
         best = max(keys, key=lambda heading: len(known.intersection(keys[heading])), default="")
-        self.names_files = bool(keys) and not known.isdisjoint(keys[best])
+        if known.isdisjoint(keys.get(best, [])):
+            raise Unreadable(
+                f"none of its columns names the files, such as {listing(file_names, 1)}"
+            )
         self._rows: dict[str, list[int]] = {}
-        for row, key in enumerate(keys.get(best, [])):
+        for row, key in enumerate(keys[best]):
             self._rows.setdefault(key, []).append(row)
-        self._columns.pop(best, None)
+        # Read again with the key as the text, since a text column keeps neither types nor lists.
+        self._columns = _columns(name, path, ReadOptions(text_column=(best,)))
+        del self._columns[best]
         self._unused = set(self._rows)
         self._without_row: list[str] = []
 
     @classmethod
     def read(cls, path: str, file_names: Sequence[str]) -> "MetadataTable":
-        contents = read_file(Path(path).name, path, ReadOptions())
-        if isinstance(contents, Unreadable):
-            raise ExplorerError(f"Could not read the metadata table {path}: {contents}.")
-        table = cls(Path(path).name, contents, file_names)
-        if not table.names_files:
-            raise ExplorerError(
-                f"No column of {path} names the files, such as {listing(file_names, 1)}."
-            )
-        return table
+        try:
+            return cls(Path(path).name, path, file_names)
+        except Unreadable as error:
+            raise ExplorerError(f"Could not use the metadata table {path}: {error}.") from None
 
     def join(self, batch: Batch) -> None:
         key = next((key for key in _keys_of(batch.file.name) if key in self._rows), None)
@@ -90,11 +98,6 @@ class MetadataTable:
 def table_in_folder(files: Sequence[SourceFile], file_names: Sequence[str]) -> MetadataTable | None:
     """A table named metadata beside the texts, if it does name them."""
     for file in (file for file in files if is_metadata_table(file.name)):
-        contents = read_file(file.name, file.path, ReadOptions())
-        others = [name for name in file_names if name != file.name]
-        if (
-            isinstance(contents, Contents)
-            and (table := MetadataTable(file.name, contents, others)).names_files
-        ):
-            return table
+        with suppress(Unreadable):
+            return MetadataTable(file.name, file.path, [n for n in file_names if n != file.name])
     return None
