@@ -20,8 +20,8 @@ def snippets(index: Index, documents: Ints, hits: Hits) -> dict[Column, pa.Array
     low, high = np.searchsorted(hits.starts, first), np.searchsorted(hits.starts, last)
     own = positions_in(low, high)
     # Rarer words count for more, so that a run of one common word does not win.
-    _, kinds, totals = np.unique(index.tokens[hits.starts], return_inverse=True, return_counts=True)
-    worth = np.append(0, np.cumsum(1 / np.sqrt(totals[kinds])))
+    kinds = index.tokens[hits.starts]
+    worth = np.append(0, np.cumsum(1 / np.sqrt(np.bincount(kinds)[kinds])))
     owners = np.repeat(np.arange(len(documents)), high - low)
     reach = np.searchsorted(hits.starts, np.minimum(hits.starts[own] + _LENGTH // 3, last[owners]))
     order = np.lexsort([(worth[own] - worth[reach]).round(9), owners])

@@ -5,7 +5,15 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from explorer.algorithms.arrays import SHARD, Ints, Mask, joined, positions_in, segment_shards
+from explorer.algorithms.arrays import (
+    SHARD,
+    Ints,
+    Mask,
+    bounds_of,
+    joined,
+    positions_in,
+    segment_shards,
+)
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits
 from explorer.monitor import Monitor
@@ -21,6 +29,15 @@ def _smeared(marks: Mask, width: int) -> Mask:
         marks[step:] |= marks[:-step]
         covered += step
     return marks
+
+
+def _marks_before(marks: Mask, places: Ints) -> Ints:
+    """Counted 64 at a time, which is several times quicker than a binary search for each place."""
+    packed = np.packbits(marks, bitorder="little")
+    blocks = np.append(packed, np.zeros(8 - len(packed) % 8, np.uint8)).view("<u8")
+    block, lower_bits = places >> 6, (np.uint64(1) << (places & 63).astype(np.uint64)) - 1
+    before = bounds_of(np.bitwise_count(blocks).astype(np.int64))
+    return before.take(block) + np.bitwise_count(blocks.take(block) & lower_bits)
 
 
 class Windows(NamedTuple):
@@ -78,12 +95,11 @@ def over_windows(
         is_counted = tokens < (len(index.words) if every_token else index.word_forms)
         words = np.flatnonzero(is_counted)
         starts, ends = (edge[own[0] : own[-1]] - origin for edge in hits)
-        # Sought among the punctuation, which is a fraction of the words.
-        start = starts - np.searchsorted(np.flatnonzero(~is_counted), starts)
+        start = _marks_before(is_counted, starts)
         end = (
             start + is_counted[starts]
             if (ends - starts == 1).all()
-            else np.searchsorted(words, ends)
+            else _marks_before(is_counted, ends)
         )
         limits, counts = np.searchsorted(words, bounds - origin), np.diff(own)
         low = np.maximum(start - sides[0], np.repeat(limits[:-1], counts))

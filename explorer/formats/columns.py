@@ -40,6 +40,10 @@ def _wordiness(cells: list[Cell]) -> tuple[int, int]:
     return sum(prose), sum(letters)
 
 
+def _is_labels(texts: list[str]) -> bool:
+    return all(text.isascii() and len(text.split(maxsplit=1)) < 2 for text in texts)
+
+
 def _named(columns: dict[str, list[Cell]], wanted: str) -> str | None:
     if wanted in columns:
         return wanted
@@ -85,4 +89,9 @@ def from_columns(columns: dict[str, list[Cell]], chosen: Sequence[str]) -> Conte
         contents.notes.append(COLOURS_REMOVED)
     if texts and not any(texts):
         contents.notes.append(f"The text column “{heading}” is empty. Choose another.")
+    elif texts and others and heading.casefold() not in TEXT_HEADINGS and _is_labels(texts):
+        contents.notes.append(
+            f"The text is taken from “{heading}”, which holds single words. "
+            "Check that the file has the column that you meant."
+        )
     return contents

@@ -91,6 +91,11 @@ def test_several_text_columns_are_joined_and_kept():
     assert contents.text_heading not in contents.headings
 
 
+def test_labels_taken_for_the_text_are_pointed_out():
+    assert "“genre”" in read("a.csv", "year,genre\n1990,news\n1991,fiction").notes[0]
+    assert not read("a.csv", "year,story\n1990,Yes\n1991,Not at all").notes
+
+
 def test_column_problems_are_named():
     assert "columns are: n, text" in refusal("a.csv", "n,text\n1,a", text_column=("body",))
     assert "none of its columns holds text" in refusal("a.csv", "a,b\n1,2\n3,4")
