@@ -16,6 +16,7 @@ Bytes = NDArray[np.uint8]
 
 # Small enough for a shard's temporaries to stay in the processor's cache.
 SHARD = 1 << 18
+_LONG_RUN = 1000  # from this length on, a slice for each run beats an index for each value
 
 
 def bounds_of(lengths: Ints) -> Ints:
@@ -33,9 +34,13 @@ def positions_in(starts: Ints, ends: Ints) -> Ints:
 
 def gather(values: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
     """The ranges of `values` joined; a view where each range follows the last."""
-    if len(starts) and np.array_equal(starts[1:], ends[:-1]):
+    gaps = np.flatnonzero(starts[1:] != ends[:-1])
+    if len(starts) and not len(gaps):
         return values[starts[0] : ends[-1]]
-    return values[positions_in(starts, ends)]
+    if (ends - starts).sum() <= _LONG_RUN * len(gaps):
+        return values[positions_in(starts, ends)]
+    runs = zip(starts[np.append(0, gaps + 1)], ends[np.append(gaps, -1)], strict=True)
+    return np.concatenate([values[start:end] for start, end in runs])
 
 
 def segment_of(bounds: Ints, positions: Ints) -> Ints:

@@ -50,3 +50,11 @@ def test_a_slice_outside_the_text_is_refused():
 @given(st.lists(st.text("aé \n\t\r")))
 def test_on_one_line(texts):
     assert on_one_line(strings(texts)).to_pylist() == [re.sub(r"\s+", " ", t) for t in texts]
+
+
+@given(st.lists(st.tuples(st.sampled_from([0, 0, 3]), st.sampled_from([0, 2, 4000])), max_size=8))
+def test_short_and_long_ranges_are_gathered_alike(gaps_and_lengths):
+    edges = np.cumsum(gaps_and_lengths, dtype=np.int64)
+    starts, ends, values = edges[::2], edges[1::2], np.arange(40_000, dtype=np.int32) * 3
+    expected = [3 * at for start, end in zip(starts, ends, strict=True) for at in range(start, end)]
+    assert arrays.gather(values, starts, ends).tolist() == expected
