@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, joined, segment_of
+from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, segment_of
 from explorer.algorithms.strings import Strings, among, places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
@@ -20,7 +20,7 @@ from explorer.analyses.snippets import snippets
 from explorer.analyses.term_counts import TERM, TermCounts
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
-from explorer.corpus.query import Hits, Test, find_query, positions_passing
+from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.scope import Values
 from explorer.errors import ExplorerError, counted, listing
 from explorer.parameters import Choice, Kind, Whole, parameter
@@ -63,8 +63,8 @@ class Search(Ranking):
         return int(document), Counter(dict(zip(terms, own.arrays["counts"].tolist(), strict=True)))
 
     def _boolean(self, input: Input, context: Context) -> tuple[Ints, Hits, list[str]]:
-        index, found = input.index, [Hits(*np.zeros((2, 0), np.int64))]
-
+        index = input.index
+        found: list[Hits] = []
         phrases: list[str] = []
 
         def holding(phrase: str, wanted: bool) -> Mask:
@@ -83,12 +83,7 @@ class Search(Ranking):
             if self.query.strip()
             else np.zeros(len(index), bool)
         )
-        packed = np.unique(joined([hits.starts << 32 | hits.ends for hits in found]))
-        return (
-            np.flatnonzero(passing & input.mask),
-            Hits(packed >> 32, packed & 0xFFFFFFFF),
-            phrases,
-        )
+        return np.flatnonzero(passing & input.mask), united(found), phrases
 
     def _marked_words(self, index: Index, ranker: Ranker, query: Weighted) -> Strings:
         """The words of the source attribute that hold one of the query's weightiest terms."""

@@ -12,7 +12,7 @@ from explorer.corpus.query import Hits
 
 @dataclass(frozen=True)
 class LineCodes:
-    """`ranges` are sorted token ranges, packed as start << 32 | end."""
+    """`ranges` are sorted token ranges, as `Hits.packed` gives them."""
 
     version: str = ""
     ranges: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -24,7 +24,7 @@ class LineCodes:
         """Each hit's code, or null, and whether it is struck out."""
         if not len(self.ranges):
             return pa.nulls(len(hits.starts), pa.large_string()), np.zeros(len(hits.starts), bool)
-        packed = hits.starts << 32 | hits.ends
+        packed = hits.packed()
         places = np.searchsorted(self.ranges, packed).clip(max=len(self.ranges) - 1)
         found = self.ranges[places] == packed
         return self.codes.take(pa.array(places, mask=~found)), self.struck[places] & found

@@ -11,6 +11,7 @@ from explorer.algorithms.arrays import (
     SHARD,
     Ints,
     Mask,
+    distinct,
     even_shards,
     joined,
     positions_in,
@@ -60,6 +61,16 @@ class Hits(NamedTuple):
 
     def where(self, kept: Mask) -> "Hits":
         return Hits(self.starts[kept], self.ends[kept])
+
+    def packed(self) -> Ints:
+        """One number for each hit, which sorts in text order."""
+        return self.starts << 32 | self.ends
+
+    @classmethod
+    def unpacked(cls, packed: list[Ints]) -> "Hits":
+        """The distinct hits among these, in text order."""
+        ordered = distinct(joined(packed))
+        return cls(ordered >> 32, ordered & 0xFFFFFFFF)
 
 
 def split_like_text(index: Index, phrase: str) -> list[str]:
@@ -129,11 +140,8 @@ def _extended(index: Index, hits: Hits, sequence: list[Test]) -> Hits:
     return hits
 
 
-def _united(parts: list[Hits]) -> Hits:
-    if len(parts) == 1:
-        return parts[0]
-    packed = np.unique(joined([part.starts << 32 | part.ends for part in parts]))
-    return Hits(packed >> 32, packed & 0xFFFFFFFF)
+def united(parts: list[Hits]) -> Hits:
+    return parts[0] if len(parts) == 1 else Hits.unpacked([part.packed() for part in parts])
 
 
 def _inside(hits: Hits, bounds: Ints) -> Hits:
@@ -150,12 +158,8 @@ def _find(index: Index, slots: list[Slot], monitor: Monitor) -> Hits:
         hits, slots = Hits(starts, starts + 1), [[slots[0][0][1:]], *slots[1:]]
     for slot in slots:
         monitor.check()
-        hits = _united([_extended(index, hits, sequence) for sequence in slot])
+        hits = united([_extended(index, hits, sequence) for sequence in slot])
     return hits
-
-
-def _no_hits() -> Hits:
-    return Hits(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
 def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hits:
@@ -164,7 +168,7 @@ def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hi
         raise ExplorerError(f"A query has at most {LONGEST_QUERY} words.")
     phrases = [_parse(index, phrase, attribute) for phrase in re.split(r"\s\|\s", query)]
     found = [_find(index, slots, monitor) for slots in phrases if slots]
-    hits = _inside(_united(found or [_no_hits()]), index.token_bounds)
+    hits = _inside(united(found), index.token_bounds)
     # Of alternatives that match at one place, the shortest is the hit.
     repeats = hits.starts[1:] == hits.starts[:-1]
     return hits.where(np.append(True, ~repeats)) if repeats.any() else hits
@@ -191,7 +195,7 @@ def find_items(
     """Exactly the occurrences that a frequency list counts for these rows."""
     vocabulary, of_code, codes = index.attribute(attribute)
     labels = item_labels(vocabulary)
-    found = [_no_hits()]
+    found = []
     for length in sorted({item.count(" ") + 1 for item in items}):
         group = [item for item in items if item.count(" ") + 1 == length]
         columns = zip(*(item.split(" ") for item in group), strict=True)
@@ -203,7 +207,7 @@ def find_items(
         for offset in range(length if words_only else 0):
             hits = hits.where(index.is_word[index.tokens[hits.starts + offset]])
         found.append(hits)
-    return _united(found[1:] or found)
+    return united(found)
 
 
 def find_in_compounds(index: Index, item: str, attribute: str, monitor: Monitor) -> Hits:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints, distinct, joined
+from explorer.algorithms.arrays import Ints
 from explorer.corpus.index import Index
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.query import Hits
@@ -21,7 +21,7 @@ def _in_document(index: Index, pattern: UserPattern, document: int, start: int, 
     tokens = np.arange(first, last)
     starts = np.searchsorted(index.ends_of(tokens), spans[:, 0] + start, "right") + first
     ends = np.searchsorted(index.starts_of(tokens), spans[:, 1] + start) + first
-    return (starts << 32 | ends)[(starts < ends) & (spans[:, 0] < spans[:, 1])]
+    return Hits(starts, ends).packed()[(starts < ends) & (spans[:, 0] < spans[:, 1])]
 
 
 def find_regex(
@@ -31,5 +31,4 @@ def find_regex(
     for done, place in enumerate(zip(documents, *index.text_ranges(documents), strict=True)):
         monitor.progress("Searching the text", done, len(documents))
         found.append(_in_document(index, pattern, *place))
-    packed = distinct(joined(found))
-    return Hits(packed >> 32, packed & 0xFFFFFFFF)
+    return Hits.unpacked(found)

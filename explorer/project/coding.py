@@ -58,7 +58,7 @@ def located(index: Index, stored: Columns) -> Ints:
         )
         for edge in ("start", "end")
     )
-    return np.where(origins < 0, -1, starts << 32 | ends)
+    return np.where(origins < 0, -1, Hits(starts, ends).packed())
 
 
 @lru_cache(maxsize=4)
@@ -85,6 +85,6 @@ def recoded(index: Index, path: Path | None, hits: Hits, change: dict[str, Any])
     parts = [{name: c.filter(struck | as_numpy(codes.is_valid())) for name, c in new.items()}]
     if path is not None:
         old = map_table(path)
-        kept = ~np.isin(located(index, old), hits.starts << 32 | hits.ends)
+        kept = ~np.isin(located(index, old), hits.packed())
         parts.append({name: column.filter(kept) for name, column in old.items()})
     return {name: pa.concat_arrays([part[name] for part in parts]) for name in new}
