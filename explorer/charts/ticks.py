@@ -28,7 +28,7 @@ def short_number(value: float) -> str:
     return f"{value:.4g}"
 
 
-def _round_values(low: float, high: float, most: int, least_step: float) -> list[float]:
+def _round_values(low: float, high: float, most: float, least_step: float) -> list[float]:
     rough = max((high - low) / most, least_step)
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
@@ -55,7 +55,8 @@ def ticks(scale: Scale, low: float, high: float, most: int, *, whole: bool = Fal
         return []
     if scale in _PERIODS:
         return _date_ticks(scale, low, high, max(most * 2 // 3, 2))
-    values = _round_values(low, high, max(most, 2), 1 if whole or scale == "log" else 1e-12)
+    # Rounding widens a step up to 2.5 times, so any fewer could leave zero as the only tick.
+    values = _round_values(low, high, max(most, 2.5), 1 if whole or scale == "log" else 1e-12)
     match scale:
         case "log":
             return [(value, short_number(10**value)) for value in values]

@@ -139,6 +139,10 @@ def test_refusals(answer, tmp_path, options, cause):
     assert not (tmp_path / "a.png").exists()
 
 
+def test_a_narrow_axis_has_a_tick_beyond_zero():
+    assert all(2 <= len(ticks("linear", 0, high, 1)) <= 3 for high in range(100, 100_000, 137))
+
+
 def test_ticks():
     assert ticks("year", 18262, 19358, 60) == [
         (18262, "2020"),

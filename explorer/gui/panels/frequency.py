@@ -28,7 +28,7 @@ class _ListPage(RankedListPage):
             form.labelled("attribute"),
             form.labelled("n"),
             form.labelled("stopwords"),
-            form.widget("filter", "Filter, such as *ing"),
+            form.widget("filter", "Filter: *ing"),
             *map(form.widget, extra),
             form.more("min_count", "stemmer", "keep_case", "punctuation"),
         )
