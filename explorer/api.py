@@ -22,12 +22,13 @@ from explorer.errors import ExplorerError, describe_os_error
 from explorer.formats.columns import cell_text
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
-from explorer.project import work
+from explorer.project import runs, work
 from explorer.project.library import cache_folder, refuse_overwriting
 from explorer.project.teaching import resolve_source
 from explorer.tasks.importing import Importer
 from explorer.tasks.library import ExportCorpus
 from explorer.tasks.opening import describe
+from explorer.tasks.runs import keep_clusters, save_as_field
 from explorer.tasks.tables import watched_batches
 
 PathLike = str | os.PathLike[str]
@@ -121,12 +122,25 @@ class Corpus:
         return len(self._input(where))
 
     def run(
-        self, analysis: str, /, *, where: Where = None, cache: bool = True, **parameters: Any
+        self,
+        analysis: str,
+        /,
+        *,
+        where: Where = None,
+        cache: bool = True,
+        keep: str | None = None,
+        **parameters: Any,
     ) -> Answer:
-        """`where` is a scope expression, or a mapping from fields to a value or a list of them."""
+        """`where` is a scope expression, or a mapping from fields to a value or a list of them.
+
+        `keep` stores the result of `clusters` as a run of that name.
+        """
         request = Request(self.ref, _scope(where), analysis_named(analysis).of(parameters))
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
+            request.analysis.obtain_models(self._monitor)
+            if keep is not None:
+                keep_clusters(request, keep, runner)
             return Answer(analysis, runner.answer(request), self.ref, self._monitor)
 
     def searcher(
@@ -149,6 +163,24 @@ class Corpus:
         """Give the documents of a scope a text value in a field of your own. None clears it."""
         with _file_errors():
             work.set_field(self.ref, name, cell_text(value), self._input(where).documents)
+
+    @property
+    def runs(self) -> dict[str, list[str]]:
+        """Each kept run with the names of its clusters 1, 2, …"""
+        return {name: run.shown_names for name, run in work.snapshot(self.ref).runs().items()}
+
+    def name_cluster(self, run: str, cluster: int, name: str) -> None:
+        with _file_errors():
+            runs.name_cluster(self.ref, run, cluster, name)
+
+    def run_to_field(self, run: str, field: str) -> None:
+        """Give each document its cluster's name, in a field of your own."""
+        with _file_errors():
+            save_as_field(self.ref, run, field)
+
+    def delete_run(self, run: str) -> None:
+        with _file_errors():
+            runs.delete_run(self.ref, run)
 
     def exclude(self, where: Where) -> None:
         """Leave a scope's documents out of every analysis. None brings them all back."""

@@ -63,6 +63,7 @@ class Whole(Kind):
 class Decimal(Kind):
     low: float
     high: float
+    digits: int = 2  # that its box shows
     metavar = "X"
 
     def read(self, given: Any) -> float:
@@ -91,6 +92,12 @@ class OptionalText(Kind):
 
 class FieldName(Kind):
     metavar = "FIELD"
+
+
+class ClusteringName(Kind):
+    """A field, or a kept run."""
+
+    metavar = "FIELD|RUN"
 
 
 @dataclass(frozen=True)
@@ -140,6 +147,12 @@ class Parameter:
 
 def parameter(default: Any, kind: Kind, label: str, help: str) -> Any:
     return dataclasses.field(default=default, metadata={"declared": (kind, label, help)})
+
+
+def with_default(owner: type["Declared"], name: str, default: Any) -> Any:
+    """A base class's parameter, declared again with another default."""
+    declared = owner.parameters()[name]
+    return parameter(default, declared.kind, declared.label, declared.help)
 
 
 @cache

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from explorer.algorithms.arrays import Bytes, Ints, Mask
+from explorer.algorithms.arrays import Bytes, Ints, Mask, bounds_of, positions_in
 
 Strings: TypeAlias = pa.Array
 
@@ -97,3 +97,17 @@ def rewrite_non_ascii(values: Strings, function: Callable[[str], str]) -> String
     special = pc.invert(pc.string_is_ascii(values)).fill_null(False)
     rewritten = strings(map(function, values.filter(special).to_pylist()))
     return pc.replace_with_mask(values, special, rewritten) if len(rewritten) else values
+
+
+def character_runs(words: Strings, length: int, edge: str) -> tuple[Ints, Strings]:
+    """Each run of characters in words that `edge` pads, with its word. A short word is one run."""
+    pad, nothing = strings([edge if length > 1 else "", ""])
+    padded = pc.binary_join_element_wise(pad, words, pad, nothing)
+    data = np.frombuffer(padded.buffers()[2] or b"", np.uint8)
+    bounds = bounds_of(as_numpy(pc.utf8_length(padded)))
+    offsets = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
+    counts = (np.diff(bounds) - length + 1).clip(1)
+    owners = np.repeat(np.arange(len(words)), counts)
+    starts = positions_in(bounds[:-1], bounds[:-1] + counts)
+    ends = np.minimum(starts + length, bounds[1:][owners])
+    return owners, slices(data, offsets[starts], offsets[ends])

@@ -1,6 +1,7 @@
 """The one abstraction: an analysis, the context that it computes in, and a request for it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
@@ -14,13 +15,21 @@ from explorer.monitor import Monitor
 from explorer.parameters import Declared, Whole, parameter
 from explorer.project.work import CorpusRef, snapshot
 
+Previewing = Callable[[Result], Result]
+
 
 class Context(Monitor, ABC):
     """A monitor that can also supply other analyses' results."""
 
     @abstractmethod
-    def result(self, analysis: "Analysis", input: Input) -> Result:
-        """Computed once, however many ask for it."""
+    def result(
+        self, analysis: "Analysis", input: Input, previewing: Previewing | None = None
+    ) -> Result:
+        """Computed once, however many ask. `previewing` turns its previews into the asker's."""
+
+    @abstractmethod
+    def side_file(self, name: str, input: Input) -> Path | None:
+        """A place in the cache for work that is done bit by bit, unless there is no cache."""
 
     @abstractmethod
     def other_corpus(self, source: Path, like: Index) -> tuple[Input, str]:
@@ -63,6 +72,10 @@ class Analysis(Declared, ABC):
     def is_quick(self) -> bool:
         """Quick analyses have a worker of their own, and never wait behind a long job."""
         return True
+
+    def obtain_models(self, monitor: Monitor) -> None:
+        """Download what the parameters name. Scripts call it; the window asks the user first."""
+        return
 
     def evidence(self, request: "Request", cell: Cell) -> "Request | None":
         """The request that shows the text behind a number."""

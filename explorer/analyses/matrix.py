@@ -8,6 +8,7 @@ import pyarrow as pa
 from explorer.algorithms import weighting
 from explorer.algorithms.arrays import bounds_of, segment_sums
 from explorer.algorithms.strings import places_in
+from explorer.algorithms.vectors import Vectors
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import START
@@ -163,3 +164,15 @@ class DocumentMatrix(Weighting, TermCounts):
         if cell.table == "cells":
             return request.asking(lines, Values("id", (cell.beside("id") or "",)))
         return replace(request, analysis=lines, scope=self.fit_on or request.scope)
+
+
+def sparse_rows(matrix: Result) -> Vectors:
+    """The weights of a document matrix, for SciPy and scikit-learn."""
+    from scipy.sparse import csr_array
+
+    cells = (
+        matrix["cells"].numbers("weight").astype(np.float32),
+        matrix.arrays["terms"].astype(np.int32),
+        matrix.arrays["bounds"].astype(np.int32 if len(matrix["cells"]) < 2**31 else np.int64),
+    )
+    return csr_array(cells, (len(matrix["rows"]), len(matrix["terms"])))

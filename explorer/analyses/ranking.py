@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.algorithms import weighting
-from explorer.algorithms.arrays import Floats, Ints, bounds_of, order_by, positions_in
+from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, order_by, positions_in
 from explorer.algorithms.strings import Strings, matches, strings
+from explorer.algorithms.vectors import latent_axes, unit
 from explorer.analyses.base import Context
-from explorer.analyses.matrix import DocumentMatrix, Weighting
+from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.results import Result
 from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.index import Index
@@ -45,26 +46,10 @@ class SearchIndex(Ranking):
     ranking: str = parameter("bm25", Choice(RANKINGS), "Ranking", "How documents are scored.")
 
     def _latent(self, matrix: Result, context: Context) -> dict[str, Any]:
-        from scipy.sparse import csr_array
-        from sklearn.utils.extmath import randomized_svd
-
         context.progress("Finding the latent dimensions")
-        shape = (len(matrix["rows"]), len(matrix["terms"]))
-        rows = csr_array(
-            (
-                matrix["cells"].numbers("weight").astype(np.float32),
-                matrix.arrays["terms"],
-                matrix.arrays["bounds"],
-            ),
-            shape,
-        )
-        basis = np.zeros((shape[1], 0), np.float32)
-        if dimensions := min(self.dimensions, *shape):
-            _, strengths, axes = randomized_svd(rows, dimensions, n_iter=7, random_state=self.seed)
-            basis = axes[strengths > 1e-5 * strengths[0]].T
-        vectors = rows @ basis
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-        return {"basis": np.ascontiguousarray(basis), "vectors": vectors}
+        rows = sparse_rows(matrix)
+        basis = latent_axes(rows, self.dimensions, 7, self.seed)
+        return {"basis": basis, "vectors": unit(rows @ basis)}
 
     def compute(self, input: Input, context: Context) -> Result:
         matrix = context.result(DocumentMatrix.like(self), input)
@@ -187,13 +172,15 @@ class Ranker:
             scores / self._unions(query, scores) if self.settings.ranking == "jaccard" else scores
         )
 
-    def ranked(self, query: Weighted, limit: int = 0) -> tuple[Ints, Floats, int]:
+    def ranked(
+        self, query: Weighted, limit: int = 0, within: Mask | None = None
+    ) -> tuple[Ints, Floats, int]:
         """The best rows with their scores, ties in corpus order, and how many rows match."""
         scores = self.scores(query)
         matching = scores > (1e-6 if self.settings.ranking == "lsa" else 0)
         if self.settings.ranking == "tfidf" and not query.weights.all():
             matching[self.arrays["rows"][self._cells(query)[0]]] = True  # a term with an IDF of 0
-        rows = np.flatnonzero(matching)
+        rows = np.flatnonzero(matching if within is None else matching & within)
         found = len(rows)
         if 0 < limit < found:
             own = scores[rows]

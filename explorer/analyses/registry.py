@@ -2,6 +2,12 @@
 
 from explorer.analyses.base import Analysis
 from explorer.analyses.breakdown import Breakdown
+from explorer.analyses.clustering.clusters import Clusters, Sweep
+from explorer.analyses.clustering.comparing import CompareClusterings, Overlap
+from explorer.analyses.clustering.dendrogram import Dendrogram
+from explorer.analyses.clustering.flow import Flow
+from explorer.analyses.clustering.maps import CompareMaps, Map
+from explorer.analyses.clustering.reruns import CompareTrees, Stability
 from explorer.analyses.collocates import Collocates
 from explorer.analyses.compare_collocates import CompareCollocates
 from explorer.analyses.compare_frequencies import CompareFrequencies
@@ -42,6 +48,16 @@ _EVERY: list[type[Analysis]] = [
     SearchAccuracy,
     DocumentMatrix,
     Tokens,
+    Clusters,
+    Sweep,
+    Dendrogram,
+    Map,
+    CompareMaps,
+    Flow,
+    Overlap,
+    CompareClusterings,
+    Stability,
+    CompareTrees,
 ]
 ANALYSES = {analysis.name: analysis for analysis in _EVERY}
 

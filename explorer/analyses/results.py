@@ -78,6 +78,10 @@ class Table:
     def names(self) -> list[str]:
         return [name for name, column in self.columns.items() if not column.hidden]
 
+    def is_numeric(self, name: str) -> bool:
+        kind = self.arrays[name].type
+        return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
+
     def by_column(self) -> dict[Column, pa.Array]:
         return {self.columns[name]: values for name, values in self.arrays.items()}
 

@@ -13,6 +13,7 @@ from explorer.algorithms.strings import Strings, among, places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.boolean import parse_boolean, satisfying
+from explorer.analyses.clustering.clusterings import clustering_named
 from explorer.analyses.matrix import DF, IDF, TERM_COUNT
 from explorer.analyses.ranking import RANKINGS, Ranker, Ranking, SearchIndex, Weighted, ranker_for
 from explorer.analyses.results import Column, Result, Table
@@ -23,7 +24,7 @@ from explorer.corpus.input import Input
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.scope import Values
 from explorer.errors import ExplorerError, counted, listing
-from explorer.parameters import Choice, Kind, Whole, parameter
+from explorer.parameters import Choice, ClusteringName, Kind, Whole, parameter
 
 RANK = Column("rank", "#", "Documents with equal scores keep the corpus's order.")
 SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
@@ -49,6 +50,18 @@ class Search(Ranking):
         "bm25", Choice(RANKINGS | {"boolean": "Boolean"}), "Ranking", "How documents are scored."
     )
     limit: int = parameter(1000, Whole(), "Limit", "The most ranked results to give; 0 gives all.")
+    nearest_clusters: int = parameter(
+        0,
+        Whole(0, 1000),
+        "Nearest clusters",
+        "Search only so many clusters, those whose documents score highest on average; 0 is all.",
+    )
+    clustering: str = parameter(
+        "",
+        ClusteringName(),
+        "Clusters of",
+        "The run or field for that. By default, the latest run.",
+    )
 
     @property
     def is_quick(self) -> bool:
@@ -61,6 +74,18 @@ class Search(Ranking):
         own = context.result(TermCounts.like(self), Input(input.corpus, np.array([document])))
         terms = own["terms"].column("term").take(own.arrays["terms"]).to_pylist()
         return int(document), Counter(dict(zip(terms, own.arrays["counts"].tolist(), strict=True)))
+
+    def _nearest(self, input: Input, scores: Floats) -> tuple[Mask, str]:
+        """The rows in the nearest clusters, and a note that names them."""
+        if not (names := [self.clustering] if self.clustering else [*input.corpus.runs()]):
+            raise ExplorerError("There are no clusters to search within. Run Clusters first.")
+        groups = clustering_named(names[-1], input)
+        labels = groups.labels.clip(0)
+        means = np.bincount(labels, scores, len(groups.names)) / groups.sizes.clip(1)
+        clusters = groups.present[groups.present > 0]
+        best = clusters[np.argsort(-means[clusters], kind="stable")[: self.nearest_clusters]]
+        chosen = listing((f"“{groups.names[number]}”" for number in best), 4)
+        return np.isin(labels, best), f"Within {chosen} of {groups.title}."
 
     def _boolean(self, input: Input, context: Context) -> tuple[Ints, Hits, list[str]]:
         index = input.index
@@ -76,6 +101,8 @@ class Search(Ranking):
                 np.bincount(segment_of(index.token_bounds, hits.starts), minlength=len(index)) > 0
             )
 
+        if self.nearest_clusters:
+            raise ExplorerError("A Boolean search has no nearest clusters. Choose another ranking.")
         if self.like_document:
             raise ExplorerError("A Boolean search needs a query. Choose another ranking.")
         passing = (
@@ -164,7 +191,11 @@ class Search(Ranking):
             else (-1, ranker.terms_in(self.query))
         )
         query = ranker.weighted(counts)
-        rows, scores, found = ranker.ranked(query, self.limit and self.limit + 1)
+        within = None
+        notes: list[str] = []
+        if self.nearest_clusters:
+            within, *notes = self._nearest(input, ranker.scores(query))
+        rows, scores, found = ranker.ranked(query, self.limit and self.limit + 1, within)
         others = input.documents[rows] != example
         found -= int((~others).sum())
         rows, scores = rows[others][: self.limit or None], scores[others][: self.limit or None]
@@ -174,7 +205,7 @@ class Search(Ranking):
         vocabulary, of_code, codes = index.attribute(self.source(index))
         starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
         table = self._result(input, documents, scores, Hits(starts, starts + 1), reasons)
-        notes = (
+        notes += (
             [f"The best {len(rows):,} of {counted(found, 'document')}."]
             if len(rows) < found
             else []

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, bounds_of, distinct, positions_in, segment_sums
 from explorer.algorithms.counting import count_segments
 from explorer.algorithms.ngrams import ngram_starts
-from explorer.algorithms.strings import Strings, among, as_numpy, strings
+from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, strings
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.counting import AttributeName, stop_words
@@ -17,13 +17,16 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.folding import fold_all, sorted_vocabulary
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input, TokenReading
-from explorer.corpus.query import item_labels, joined_labels
+from explorer.corpus.query import item_labels, joined_labels, literal_query
 from explorer.corpus.stemmers import STEMMERS, has_stemmer
 from explorer.corpus.stoplists import has_stop_list
+from explorer.errors import ExplorerError, counted
+from explorer.memory import require_memory
 from explorer.parameters import Choice, NameOrFile, Switch, Whole, parameter
 
 TERM = Column("term", "Term")
 OWN_LANGUAGE = "auto"
+EDGE = "␣"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +105,36 @@ class Terms(Analysis):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TermCounts(Terms):
+class Features(Terms):
+    characters: int = parameter(
+        0,
+        Whole(0, 8),
+        "Character n-grams",
+        f"Count runs of this many characters inside words, with {EDGE} at a word's ends.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.characters and self.n > 1:
+            raise ExplorerError("Character n-grams lie inside single words. Set the length to 1.")
+
+    def form(self, index: Index) -> str:
+        return "norm" if self.characters and self.attribute == "stem" else super().form(index)
+
+    def lines_of(self, term: str | None, facts: dict[str, Any]) -> Concordance:
+        if not self.characters or not term:
+            return super().lines_of(term, facts)
+        before, after = ("" if end == EDGE else "*" for end in (term[0], term[-1]))
+        query = before + literal_query(term.strip(EDGE)) + after
+        return Concordance(query=query, match=facts["match"])
+
+    def term_notes(self, index: Index) -> list[str]:
+        runs = [f"Runs of {counted(self.characters, 'character')} in them."]
+        return super().term_notes(index) + (runs if self.characters else [])
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermCounts(Features):
     """Arrays: compressed rows of terms and counts, and each row's document and first token."""
 
     name = "term-counts"
@@ -118,7 +150,37 @@ class TermCounts(Terms):
         ranks = np.arange(len(words)) - np.repeat(firsts[:-1], np.diff(firsts))
         return np.sort(np.append(bounds, words[(ranks > 0) & (ranks % self.passage == 0)]))
 
+    def _of_characters(self, input: Input, context: Context) -> Result:
+        from scipy.sparse import csr_array
+
+        whole = self.but(characters=0, keep_hyphens=True, attribute=self.form(input.index))
+        words = context.result(whole, input)
+        cells, labels = words.arrays, words["terms"].column("term")
+        context.progress("Finding the character n-grams")
+        owners, runs = character_runs(labels, self.characters, EDGE)
+        ids, terms = sorted_vocabulary(runs)
+        of_words = csr_array(
+            (np.ones(len(ids), np.int32), (owners, ids)), (len(labels), len(terms))
+        )
+        rows = (cells["counts"], cells["terms"], cells["bounds"])
+        require_memory(
+            60 * np.diff(of_words.indptr)[cells["terms"]].sum(),
+            "A matrix of character n-grams",
+            "Use words, or a narrower scope.",
+        )
+        found = csr_array(rows, (len(cells["documents"]), len(labels))) @ of_words
+        found.sort_indices()
+        arrays = cells | {
+            "bounds": found.indptr.astype(np.int64),
+            "terms": found.indices.astype(np.int32),
+            "counts": found.data,
+        }
+        notes = tuple(self.term_notes(input.index))
+        return Result({"terms": Table({TERM: terms})}, notes, arrays=arrays)
+
     def compute(self, input: Input, context: Context) -> Result:
+        if self.characters:
+            return self._of_characters(input, context)
         index = input.index
         vocabulary, of_code, codes = index.attribute(self.source(index))
         context.progress("Finding the terms")
@@ -141,10 +203,12 @@ class TermCounts(Terms):
         def moved(positions: Ints) -> Ints:
             return positions + bounds_of(further)[np.searchsorted(split, positions)]
 
-        counted = ngram_starts(stream, moved(np.append(input.sentence_starts(), rows[:-1])), self.n)
-        keys: Any = stream[counted].astype(np.int64 if self.n > 1 else np.int32)
+        is_counted = ngram_starts(
+            stream, moved(np.append(input.sentence_starts(), rows[:-1])), self.n
+        )
+        keys: Any = stream[is_counted].astype(np.int64 if self.n > 1 else np.int32)
         for offset in range(1, self.n):
-            keys = keys * len(terms) + stream[offset:][counted[: len(stream) - offset]]
+            keys = keys * len(terms) + stream[offset:][is_counted[: len(stream) - offset]]
         used = distinct(keys) if self.n > 1 else np.flatnonzero(np.bincount(keys))
         ids = (
             np.searchsorted(used, keys)
@@ -152,7 +216,7 @@ class TermCounts(Terms):
             else np.searchsorted(used, np.arange(len(terms)))[keys]
         )
         cells = count_segments(
-            ids.astype(np.int32), bounds_of(segment_sums(counted, moved(rows))), context
+            ids.astype(np.int32), bounds_of(segment_sums(is_counted, moved(rows))), context
         )
         labels = joined_labels(
             terms,

@@ -16,7 +16,7 @@ from explorer.charts.ticks import Ticks
 
 LINE = 16
 _GAP = 6
-_LONGEST_LABEL = 170
+LONGEST_LABEL = 170
 _SLANT = 40
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -26,7 +26,7 @@ TickSource = Callable[[Sequence[float], float], Ticks]
 
 
 def category_ticks(names: list[str]) -> TickSource:
-    every: Ticks = [(place, elided(name, _LONGEST_LABEL)) for place, name in enumerate(names)]
+    every: Ticks = [(place, elided(name, LONGEST_LABEL)) for place, name in enumerate(names)]
     return lambda span, length: every
 
 
@@ -47,14 +47,15 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         widest = max(map(text_width, labels), default=0)
         title = LINE + _GAP if self._title else 0
         if self._is_left:
-            self.setWidth(widest + _GAP + title + 2)
+            self.setWidth(widest + _GAP * bool(labels) + title + 2)
             return
         self._is_slanted = widest + 4 > length / max(len(labels), 1)
         slanted = widest * math.sin(math.radians(_SLANT)) + LINE / 2
-        self.setHeight((max(slanted, LINE) if self._is_slanted else LINE) + _GAP + title)
+        written = max(slanted, LINE) if self._is_slanted else LINE * bool(labels)
+        self.setHeight(written + _GAP + title)
 
     def boundingRect(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(-_LONGEST_LABEL, -LINE, _LONGEST_LABEL, LINE)
+        return QRectF(self.rect()).adjusted(-LONGEST_LABEL, -LINE, LONGEST_LABEL, LINE)
 
     def _paint_label(self, painter: QPainter, place: float, label: str) -> None:
         if self._is_left:
@@ -64,12 +65,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             painter.save()
             painter.translate(place, _GAP + 2)
             painter.rotate(-_SLANT)
-            painter.drawText(
-                QRectF(-_LONGEST_LABEL, -LINE / 2, _LONGEST_LABEL, LINE), _RIGHT, label
-            )
+            painter.drawText(QRectF(-LONGEST_LABEL, -LINE / 2, LONGEST_LABEL, LINE), _RIGHT, label)
             painter.restore()
         else:
-            box = QRectF(place - _LONGEST_LABEL / 2, _GAP - 1, _LONGEST_LABEL, LINE)
+            box = QRectF(place - LONGEST_LABEL / 2, _GAP - 1, LONGEST_LABEL, LINE)
             painter.drawText(box, _CENTRED, label)
 
     def paint(self, painter: QPainter, *_: Any) -> None:

@@ -7,12 +7,17 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem
 
 from explorer.charts.axes import Axis
+from explorer.charts.document_specs import Branches, FacingTrees, Ribbons, Scatter
 from explorer.charts.header import Header
-from explorer.charts.marks.bars import BarcodeMarks, BarMarks
+from explorer.charts.marks.bars import BarcodeMarks, BarMarks, StackMarks
 from explorer.charts.marks.base import Marks, Pick
+from explorer.charts.marks.branches import BranchMarks
+from explorer.charts.marks.facing_trees import FacingTreeMarks
 from explorer.charts.marks.heat import HeatMarks
 from explorer.charts.marks.lines import LineMarks
-from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines
+from explorer.charts.marks.ribbons import RibbonMarks
+from explorer.charts.marks.scatter import ScatterMarks
+from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines, Stacks
 from explorer.charts.style import Style
 
 _MARKS: dict[type, Any] = {
@@ -20,6 +25,11 @@ _MARKS: dict[type, Any] = {
     Barcode: BarcodeMarks,
     HeatMap: HeatMarks,
     Lines: LineMarks,
+    Stacks: StackMarks,
+    Scatter: ScatterMarks,
+    Branches: BranchMarks,
+    FacingTrees: FacingTreeMarks,
+    Ribbons: RibbonMarks,
 }
 _MARGIN = 10
 _RIGHT_MARGIN = 22  # for half of the last tick's label
@@ -66,6 +76,10 @@ class Drawing(pg.GraphicsWidget):  # type: ignore[misc]
             return None
         return self.marks.pick(self._box.mapSceneToView(scene_point))
 
+    def box_point(self, scene_point: QPointF) -> QPointF:
+        point: QPointF = self._box.mapFromScene(scene_point)
+        return point
+
     def scene_point(self, x: float, y: float) -> QPointF:
         point: QPointF = self._box.mapViewToScene(QPointF(x, y))
         return point
@@ -87,9 +101,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.drawing = Drawing(chart, style) if chart else None
         if self.drawing is not None:
             self.scene().addItem(self.drawing)
+        self.refit()
+
+    def refit(self) -> None:
+        if self.drawing is not None:
             self.drawing.fit(self.width(), self.height())
+            self.viewport().update()
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        if self.drawing is not None:
-            self.drawing.fit(self.width(), self.height())
+        self.refit()

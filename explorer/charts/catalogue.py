@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
 from explorer.analyses.results import Result
+from explorer.charts import cluster_charts as clusters
+from explorer.charts import comparison_charts as comparisons
 from explorer.charts import count_charts as counts
 from explorer.charts import search_charts as searches
 from explorer.charts.options import View
@@ -28,6 +28,16 @@ CHARTS: dict[str, dict[str, Maker]] = {
     "keywords": {"bars": searches.keywords},
     "search-accuracy": {"curves": searches.precision_recall},
     "document-matrix": {"heat-map": searches.matrix},
+    "clusters": {"sizes": clusters.sizes, "make-up": clusters.make_up},
+    "cluster-sweep": dict.fromkeys(["silhouette", "inertia"], clusters.sweep),
+    "dendrogram": {"tree": clusters.dendrogram},
+    "map": {"map": clusters.maps},
+    "compare-maps": {"maps": clusters.maps},
+    "cluster-flow": {"flow": comparisons.flow},
+    "cluster-overlap": {"heat-map": comparisons.contingency},
+    "compare-clusterings": {"matrix": comparisons.matrix},
+    "cluster-stability": {"bars": comparisons.stability},
+    "compare-trees": {"trees": comparisons.trees},
 }
 
 
@@ -37,6 +47,6 @@ def chart_of(analysis: str, result: Result, view: View) -> Chart:
     if view.chart and view.chart not in charts:
         raise ExplorerError(f"There is no chart “{view.chart}”. There are: {listing(charts)}.")
     chart = charts[view.chart or next(iter(charts))](result, view)
-    if not any(np.isfinite(series.values).any() for series in chart.series):
+    if chart.is_empty:
         raise ExplorerError("There is nothing to draw.")
     return chart

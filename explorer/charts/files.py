@@ -40,6 +40,7 @@ def _paint(chart: Chart, figure: Figure, device: QPaintDevice, target: QRectF) -
     canvas = Canvas()
     canvas.draw(chart.edited(figure), GREY if figure.grey else PAPER)
     if canvas.drawing is not None:
+        canvas.drawing.marks.is_exported = True
         canvas.drawing.fit(width, height)
     painter = QPainter(device)
     try:

@@ -1,12 +1,16 @@
 """The title, caption and legend above a chart."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from explorer.charts.axes import LINE
+from explorer.charts.document_specs import Scatter
+from explorer.charts.marks.points import draw_points
 from explorer.charts.specs import Chart, HeatMap, Lines
 from explorer.charts.style import Style, elided, font, text_width
 from explorer.charts.ticks import number_text, scale_digits
@@ -22,18 +26,21 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
         self._chart, self._style, self._highest = chart, style, highest
         self._title_font = font(size=14, bold=True)
         self._title_height = self._legend_top = 0.0
+        self._swatch = _SWATCH if all(each.group is None for each in chart.series) else 10
+        self._has_scale = isinstance(chart, HeatMap) or (isinstance(chart, Scatter) and chart.scale)
         self._entries: list[tuple[QPointF, str]] = []
 
     def fit(self, width: float) -> None:
         chart, metrics = self._chart, QFontMetricsF(self._title_font)
         box = metrics.boundingRect(QRectF(0, 0, width, 1000), _WRAPPED, chart.title)
         self._title_height = box.height() + 2 if chart.title else 0
-        top = self._legend_top = self._title_height + (LINE if chart.caption else 0) + 4
+        box = QFontMetricsF(font()).boundingRect(QRectF(0, 0, width, 1000), _WRAPPED, chart.caption)
+        top = self._legend_top = self._title_height + (box.height() + 2) * bool(chart.caption) + 4
         self._entries, left = [], 0.0
-        if chart.has_legend and not isinstance(chart, HeatMap):
-            for series in chart.series:
+        if chart.has_legend and not self._has_scale:
+            for series in chart.keyed:
                 label = elided(series.label, width - _SWATCH - 8)
-                needed = _SWATCH + 5 + text_width(label)
+                needed = self._swatch + 5 + text_width(label)
                 if left and left + needed > width:
                     left, top = 0, top + LINE + 2
                 self._entries.append((QPointF(left, top), label))
@@ -43,27 +50,31 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
         self.setMaximumHeight(height)
 
     def _paint_entry(self, painter: QPainter, number: int, corner: QPointF, label: str) -> None:
-        middle = corner.y() + LINE / 2
+        middle, group, style = corner.y() + LINE / 2, self._chart.keyed[number].group, self._style
         if isinstance(self._chart, Lines):
             painter.setPen(self._style.line(number))
             painter.drawLine(QPointF(corner.x() + 1, middle), QPointF(corner.x() + _SWATCH, middle))
+        elif isinstance(self._chart, Scatter):
+            draw_points(painter, np.array([[corner.x() + 5, middle]]), group or 0, 4.5, style)
         else:
-            painter.fillRect(
-                QRectF(corner.x(), middle - 5, _SWATCH, 10), self._style.colour(number)
-            )
+            colour = style.colour(number) if group is None else style.group_colour(group)
+            painter.fillRect(QRectF(corner.x(), middle - 5, self._swatch, 10), colour)
         painter.setPen(QColor(self._style.text))
-        painter.drawText(QRectF(corner.x() + _SWATCH + 5, corner.y(), 2000, LINE), _LEFT, label)
+        painter.drawText(
+            QRectF(corner.x() + self._swatch + 5, corner.y(), 2000, LINE), _LEFT, label
+        )
 
-    def _paint_scale(self, painter: QPainter, unit: str) -> None:
-        top, start = self._legend_top, f"{unit}:  0"
-        left = text_width(start) + 6
+    def _paint_scale(
+        self, painter: QPainter, start: str, end: str, shade: Callable[[float], QColor]
+    ) -> None:
+        top, left = self._legend_top, text_width(start) + 6
         painter.setPen(QColor(self._style.text))
         painter.drawText(QRectF(0, top, left, LINE), _LEFT, start)
         for step in range(_SCALE_STEPS):
-            shade = self._style.shade(step / (_SCALE_STEPS - 1))
-            painter.fillRect(QRectF(left + 4 * step, top + 3, 4.6, 10), shade)
-        end = QRectF(left + 4 * _SCALE_STEPS + 6, top, 200, LINE)
-        painter.drawText(end, _LEFT, number_text(self._highest, scale_digits(self._highest)))
+            painter.fillRect(
+                QRectF(left + 4 * step, top + 3, 4.6, 10), shade(step / (_SCALE_STEPS - 1))
+            )
+        painter.drawText(QRectF(left + 4 * _SCALE_STEPS + 6, top, 200, LINE), _LEFT, end)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         chart, width = self._chart, self.size().width()
@@ -73,8 +84,13 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
         painter.drawText(QRectF(0, 0, width, self._title_height), _WRAPPED, chart.title)
         painter.setFont(font())
         painter.setPen(QColor(self._style.muted))
-        painter.drawText(QRectF(0, self._title_height, width, LINE), _LEFT, chart.caption)
+        box = QRectF(0, self._title_height + 1, width, self._legend_top - self._title_height)
+        painter.drawText(box, _WRAPPED, chart.caption)
         for number, (corner, label) in enumerate(self._entries):
             self._paint_entry(painter, number, corner, label)
         if isinstance(chart, HeatMap) and chart.has_legend:
-            self._paint_scale(painter, chart.unit)
+            top = self._highest if chart.shares is None else 1
+            end = number_text(top, scale_digits(top))
+            self._paint_scale(painter, f"{chart.unit}:  0", end, self._style.shade)
+        elif isinstance(chart, Scatter) and chart.scale and chart.has_legend:
+            self._paint_scale(painter, *chart.scale, self._style.along_ramp)

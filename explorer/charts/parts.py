@@ -13,7 +13,7 @@ NO_VALUE = "(none)"
 
 def series_of(result: Result, table: str, column: str, rows: Ints | None = None) -> Series:
     source = result[table]
-    drawable = [name for name in source.names if name not in ("item", "group", "id")]
+    drawable = [name for name in source.names if source.is_numeric(name)]
     if column not in drawable:
         raise ExplorerError(f"“{column}” cannot be drawn. The measures are: {listing(drawable)}.")
     rows = np.arange(len(source)) if rows is None else rows
@@ -27,10 +27,14 @@ def names_of(result: Result, table: str, column: str, rows: Ints) -> list[str]:
     return [NO_VALUE if name is None else " ".join(name.split()) for name in names]
 
 
+def first_of(total: int, most: int) -> tuple[Ints, str]:
+    """The rows that a chart has room for, and a caption if that is not all."""
+    return np.arange(min(most, total)), f"The first {most:,} of {total:,}" if most < total else ""
+
+
 def top_bars(result: Result, table: str, columns: list[str], title: str, view: View) -> Bars:
     """The first rows of a table of items."""
-    total = len(result[table])
-    rows = np.arange(min(view.bars, total))
+    rows, caption = first_of(len(result[table]), view.bars)
     series = [series_of(result, table, column, rows) for column in columns]
     return Bars(
         title=title,
@@ -39,5 +43,5 @@ def top_bars(result: Result, table: str, columns: list[str], title: str, view: V
         series=series,
         categories=names_of(result, table, "item", rows),
         has_legend=len(series) > 1,
-        caption=f"The first {len(rows):,} of {total:,}" if len(rows) < total else "",
+        caption=caption,
     )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+import numpy as np
+
 from explorer.algorithms.arrays import Floats, Ints
 from explorer.charts.options import Figure
 
@@ -19,6 +21,7 @@ class Series:
     column: str
     rows: Ints
     digits: int | None = None
+    group: int | None = None  # its colour is that of a cluster of this number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +34,15 @@ class Chart:
     series: list[Series]
     caption: str = ""
     has_legend: bool = True
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(np.isfinite(series.values).any() for series in self.series)
+
+    @property
+    def keyed(self) -> list[Series]:
+        """The series that the legend lists."""
+        return self.series
 
     def edited(self, figure: Figure) -> Self:
         labels = [*figure.legend, *(s.label for s in self.series[len(figure.legend) :])]
@@ -46,17 +58,30 @@ class Chart:
 
 @dataclass(frozen=True, kw_only=True)
 class Bars(Chart):
-    """Horizontal, so that long labels stay readable."""
+    """Horizontal, so that long labels stay readable. `groups` colour them as clusters."""
 
     categories: list[str]
+    groups: Ints | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stacks(Chart):
+    """A bar for each category, divided among the series by their shares of its total."""
+
+    categories: list[str]
+    totals: Ints
 
 
 @dataclass(frozen=True, kw_only=True)
 class HeatMap(Chart):
-    """A row for each series and a column for each category."""
+    """A row for each series and a column for each category.
+
+    Cells are shaded by their values or, if given, by `shares` from 0 to 1.
+    """
 
     categories: list[str]
     unit: str
+    shares: Floats | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +97,7 @@ class Callout:
     x: float
     y: float
     text: str
+    at_foot: bool = False  # the text stands by the axis, clear of the line
 
 
 @dataclass(frozen=True, kw_only=True)

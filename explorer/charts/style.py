@@ -1,15 +1,22 @@
 """Colours and type for charts. Sizes are in scene units, in which the font is 12 high."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen, qGray
 
 FONT_UNITS = 12
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555", "#b8a800")
 _ON_DARK = ("#56b4e9", "#e69f00", "#2fbf93", "#dd8fba", "#3d82d0", "#ee7733", "#bbbbbb", "#f0e442")
+# For more groups than colours: darker and lighter ones, most of them from Paul Tol's schemes.
+_FURTHER = (
+    *("#882255", "#332288", "#8c510a", "#ffaabb", "#aa4499", "#bbcc33", "#117733", "#99ddff"),
+    *("#ee8866", "#44bb99", "#999933", "#77aadd", "#cc6677", "#004488", "#eedd88", "#9970ab"),
+)
+_FURTHER_ON_DARK = ("#c2558b", "#8878e0", "#a9733a", *_FURTHER[3:13], "#5a6fb8", *_FURTHER[14:])
 _GREYS = ("#333333", "#a6a6a6", "#6b6b6b")
 _DASHES = (
     Qt.PenStyle.SolidLine,
@@ -27,6 +34,25 @@ class Style:
     grid: str = "#e4e7ec"
     colours: tuple[str, ...] = _COLOURS
     heat: tuple[str, str] = ("#f1f6fb", "#08508a")
+    further: tuple[str, ...] = _FURTHER
+    ungrouped: str = "#c3c8d0"
+    ramp: tuple[str, ...] = ("#440154", "#3b528b", "#21918c", "#5ec962", "#e8c913")  # after viridis
+
+    @property
+    def group_colours(self) -> tuple[str, ...]:
+        """The first is that of noise, and of documents with no value."""
+        return (self.ungrouped, *self.colours, *self.further)
+
+    def group_places(self, numbers: Any) -> Any:
+        """Where the colours of groups are in `group_colours`. They repeat when they run out."""
+        return (numbers > 0) * ((numbers - 1) % (len(self.group_colours) - 1) + 1)
+
+    def group_colour(self, number: int) -> QColor:
+        return QColor(self.group_colours[self.group_places(number)])
+
+    def along_ramp(self, share: float) -> QColor:
+        step = min(int(place := share * (len(self.ramp) - 1)), len(self.ramp) - 2)
+        return mixed(self.ramp[step], self.ramp[step + 1], place - step)
 
     def colour(self, series: int) -> QColor:
         return QColor(self.colours[series % len(self.colours)])
@@ -39,15 +65,43 @@ class Style:
         )
 
     def shade(self, share: float) -> QColor:
-        low, high = (QColor(end) for end in self.heat)
-        ends = ((low.red(), high.red()), (low.green(), high.green()), (low.blue(), high.blue()))
-        red, green, blue = (round(a + (b - a) * share) for a, b in ends)
-        return QColor(red, green, blue)
+        return mixed(*self.heat, share)
+
+
+def mixed(first: str | QColor, second: str | QColor, share: float) -> QColor:
+    low, high = QColor(first), QColor(second)
+    ends = ((low.red(), high.red()), (low.green(), high.green()), (low.blue(), high.blue()))
+    red, green, blue = (round(a + (b - a) * share) for a, b in ends)
+    return QColor(red, green, blue)
+
+
+def ink_on(fill: QColor) -> QColor:
+    return QColor("#ffffff" if qGray(fill.rgb()) < 128 else "#111111")
 
 
 PAPER = Style()
-GREY = Style("#ffffff", "#000000", "#444444", "#e2e2e2", _GREYS, ("#f7f7f7", "#222222"))
-DARK = Style("#1c2027", "#e4e8ef", "#9aa4b4", "#2f3540", _ON_DARK, ("#222a36", "#7cc4f2"))
+GREY = Style(
+    "#ffffff",
+    "#000000",
+    "#444444",
+    "#e2e2e2",
+    _GREYS,
+    ("#f7f7f7", "#222222"),
+    (),
+    "#dddddd",
+    ("#111111", "#d0d0d0"),
+)
+DARK = Style(
+    "#1c2027",
+    "#e4e8ef",
+    "#9aa4b4",
+    "#2f3540",
+    _ON_DARK,
+    ("#222a36", "#7cc4f2"),
+    _FURTHER_ON_DARK,
+    "#4b5361",
+    ("#7a4fa3", "#4f74c0", "#21a59e", "#5ec962", "#fde725"),
+)
 
 
 def font(*, size: int = FONT_UNITS, bold: bool = False) -> QFont:
@@ -59,9 +113,9 @@ def font(*, size: int = FONT_UNITS, bold: bool = False) -> QFont:
     return chosen
 
 
-def text_width(text: str) -> float:
-    return QFontMetricsF(font()).horizontalAdvance(text)
+def text_width(text: str, size: int = FONT_UNITS) -> float:
+    return QFontMetricsF(font(size=size)).horizontalAdvance(text)
 
 
-def elided(text: str, width: float) -> str:
-    return QFontMetricsF(font()).elidedText(text[:200], Qt.TextElideMode.ElideRight, width)
+def elided(text: str, width: float, size: int = FONT_UNITS) -> str:
+    return QFontMetricsF(font(size=size)).elidedText(text[:200], Qt.TextElideMode.ElideRight, width)

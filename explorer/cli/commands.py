@@ -84,7 +84,7 @@ def _run(words: list[str], monitor: TerminalMonitor) -> int:
         monitor.say(
             f"No document is in the scope {scope}." if len(corpus) else "There are no documents."
         )
-    answer = corpus.run(options.analysis, where=scope, **parameters)
+    answer = corpus.run(options.analysis, where=scope, keep=options.keep, **parameters)
     for note in answer.notes:
         monitor.say(note)
     if options.out:

@@ -11,6 +11,7 @@ from explorer.algorithms.strings import as_numpy, strings
 from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.index import Index
 from explorer.corpus.line_codes import LineCodes
+from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, listing
 
 _ALL_FIELDS = "fields"
@@ -27,6 +28,8 @@ class Corpus:
     excluded: str = ""  # the name of a selection that no scope includes
     codes: LineCodes = field(default_factory=LineCodes)
     marks: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
+    kept_runs: Mapping[str, Run] = field(default_factory=dict)
+    run_columns: Mapping[str, Field] = field(default_factory=dict)
     reads: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -36,8 +39,8 @@ class Corpus:
         return replace(self, reads={})
 
     def _fields(self) -> dict[str, Field]:
-        # A source may gain a column with the name of a field that the user made earlier.
-        taken = {name.casefold() for name in self.user_fields}
+        # A source may gain a column with the name of a field or run that the user made earlier.
+        taken = {name.casefold() for name in (*self.user_fields, *self.kept_runs)}
         fields = [
             Field(unused_name(name, taken), values, self.index.id)
             for name, values in self.index.metadata.fields.items()
@@ -45,6 +48,9 @@ class Corpus:
         return {found.name: found for found in fields} | dict(self.user_fields)
 
     def _find(self, name: str) -> Field | None:
+        if name in self.kept_runs:
+            column = self.run_columns.get(self.kept_runs[name].stored)
+            return column and replace(column, name=name)
         every = self._fields() | {"id": Field("id", self.index.metadata.ids, self.index.id)}
         alike = (found for found in every.values() if found.name.casefold() == name.casefold())
         return every.get(name) or next(alike, None)
@@ -60,6 +66,9 @@ class Corpus:
             return self.codes.version
         if kind == "judgements":
             return hashlib.sha256(ascii(self.marks).encode()).hexdigest()
+        if kind in ("run", "runs"):
+            runs = self.kept_runs.get(name) if kind == "run" else self.kept_runs
+            return hashlib.sha256(ascii(runs).encode()).hexdigest()
         if kind == _ALL_FIELDS:
             return repr([(found.name, found.version) for found in self._fields().values()])
         found = self._find(name)
@@ -73,13 +82,24 @@ class Corpus:
         return list(self._fields().values())
 
     def field(self, name: str) -> Field:
-        """By name, in any case. `id` counts as a field."""
+        """By name, in any case. `id` counts as a field, and so do a run's cluster numbers."""
         self._note(f"field:{name}")
         if found := self._find(name):
             return found
+        fields = f"Its fields are: {listing(['id', *self._fields()])}."
+        runs = f" Its runs are: {listing(f'“{run}”' for run in self.kept_runs)}."
         raise ExplorerError(
-            f"The corpus has no field “{name}”. Its fields are: {listing(['id', *self._fields()])}."
+            f"The corpus has no field “{name}”. {fields}{runs if self.kept_runs else ''}"
         )
+
+    def run(self, name: str) -> Run | None:
+        self._note(f"run:{name}")
+        return self.kept_runs.get(name)
+
+    def runs(self) -> Mapping[str, Run]:
+        """Oldest first."""
+        self._note("runs")
+        return self.kept_runs
 
     def saved_scope(self, name: str) -> str:
         self._note(f"scope:{name}")

@@ -41,6 +41,9 @@ _LIBRARIES = (
     "bm25s",
     "stopwordsiso",
     "scikit-learn",
+    "fastcluster",
+    "openTSNE",
+    "onnxruntime",
 )
 
 
@@ -49,7 +52,7 @@ def code_version() -> str:
     """Changes with the code that computes results, and with the libraries that it rests on."""
     digest = hashlib.sha256(repr([*map(version, _LIBRARIES)]).encode())
     for package in ("algorithms", "corpus", "analyses"):
-        for path in sorted((Path(__file__).parents[1] / package).glob("*.py")):
+        for path in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -112,6 +115,9 @@ class ResultCache:
         question = [code_version(), analysis.name, analysis.identity(), str(input.index.path)]
         digest = hashlib.sha256(json.dumps(question).encode() + np.packbits(input.mask).tobytes())
         return self._folder / f"{input.index.id}-{digest.hexdigest()[:32]}.result"
+
+    def side_file(self, name: str, input: Input) -> Path:
+        return self._folder / f"{input.index.id}-{name}"
 
     def load(self, path: Path, input: Input) -> tuple[Result, dict[str, str]] | None:
         """None if it is absent or damaged, or if a field that it read has changed since."""

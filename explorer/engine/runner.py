@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from explorer.analyses.base import Analysis, Context
+from explorer.analyses.base import Analysis, Context, Previewing
 from explorer.analyses.results import Result
 from explorer.corpus.folder import read_manifest
 from explorer.corpus.index import Index
@@ -21,7 +21,8 @@ class Runner(Context):
     def __init__(self, monitor: Monitor, cache: ResultCache | None) -> None:
         super().__init__(monitor.threads)
         self._monitor, self._cache = monitor, cache
-        self._inputs: list[Input] = []
+        self._computing: list[tuple[Input, Previewing | None]] = []
+        self._parts: dict[object, tuple[Result, dict[str, str]]] = {}
 
     def check(self) -> None:
         self._monitor.check()
@@ -30,9 +31,13 @@ class Runner(Context):
         self._monitor.report(message, fraction)
 
     def publish(self, preview: object) -> None:
-        # A preview of an inner analysis is no preview of the one that was asked for.
-        if len(self._inputs) == 1 and isinstance(preview, Result):
-            self._monitor.publish(replace(preview, documents=len(self._inputs[0])))
+        for _, previewing in reversed(self._computing[1:]):
+            preview = previewing(preview) if previewing and isinstance(preview, Result) else None
+        if isinstance(preview, Result):
+            self._monitor.publish(replace(preview, documents=len(self._computing[0][0])))
+
+    def side_file(self, name: str, input: Input) -> Path | None:
+        return self._cache.side_file(name, input) if self._cache else None
 
     def other_corpus(self, source: Path, like: Index) -> tuple[Input, str]:
         chosen = IndexOptions.like(like.options).identity()
@@ -41,11 +46,14 @@ class Runner(Context):
 
     def _compute(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
         own = replace(input, corpus=input.corpus.with_nothing_read())
-        self._inputs.append(own)
-        try:
-            return replace(analysis.compute(own, self), documents=len(input)), own.corpus.reads
-        finally:
-            self._inputs.pop()
+        return replace(analysis.compute(own, self), documents=len(input)), own.corpus.reads
+
+    def _remembered(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
+        """With no cache, what one answer asks for twice is still computed once."""
+        key = (analysis, input.index.path, input.documents.tobytes())
+        if key not in self._parts:
+            self._parts[key] = self._compute(analysis, input)
+        return self._parts[key]
 
     def _cached(
         self, cache: ResultCache, analysis: Analysis, input: Input
@@ -59,12 +67,20 @@ class Runner(Context):
             result, reads = self._compute(analysis, input)
             return cache.store(path, result, reads), reads
 
-    def result(self, analysis: Analysis, input: Input) -> Result:
+    def result(
+        self, analysis: Analysis, input: Input, previewing: Previewing | None = None
+    ) -> Result:
         self.check()
-        if self._cache is None:
-            result, reads = self._compute(analysis, input)
-        else:
-            result, reads = self._cached(self._cache, analysis, input)
+        self._computing.append((input, previewing))
+        try:
+            if self._cache is None:
+                result, reads = self._remembered(analysis, input)
+            else:
+                result, reads = self._cached(self._cache, analysis, input)
+        finally:
+            self._computing.pop()
+            if not self._computing:
+                self._parts.clear()
         # Whatever asked for this result depends on all that it read.
         input.corpus.reads.update(reads)
         return result

@@ -97,9 +97,8 @@ class Menus:
         self._add(menu, "Back", Workspace.go_back, Key.Back)
         menu.addSeparator()
         for number, panel in enumerate(PANELS, start=1):
-            self._add(
-                menu, panel.title, partial(Workspace.show_panel, panel=panel), f"Ctrl+{number}"
-            )
+            key = f"Ctrl+{number}" if number < 10 else f"Ctrl+Alt+{number - 9}"
+            self._add(menu, panel.title, partial(Workspace.show_panel, panel=panel), key)
         menu.addSeparator()
         themes = menu.addMenu("Theme")
         group = QActionGroup(themes)

@@ -3,14 +3,14 @@
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from explorer.gui.panels.registry import PANELS, Panel
-from explorer.gui.widgets.basics import STRETCH, Part, button, column, label, with_role
+from explorer.gui.widgets.basics import STRETCH, Part, button, column, frame, label, with_role
 
 
-class Navigation(QFrame):
+class Navigation(QScrollArea):
     chosen = Signal(object)
 
     def __init__(self) -> None:
@@ -21,7 +21,10 @@ class Navigation(QFrame):
             heading = label(section.upper(), "section")
             heading.setContentsMargins(10, 10, 0, 3)
             parts += [heading, *map(self._button, panels)]
-        with_role(self, "side").setLayout(column(*parts, STRETCH, margins=(8, 6, 8, 8), spacing=2))
+        with_role(self, "side").setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(frame(column(*parts, STRETCH, margins=(8, 2, 8, 6), spacing=1), "window"))
         self.setFixedWidth(160)
 
     def _button(self, panel: Panel) -> QPushButton:

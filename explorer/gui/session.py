@@ -1,12 +1,13 @@
 """What the panels share about the open corpus: its scope, the selection and the focus."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from explorer.algorithms.arrays import Mask
+from explorer.algorithms.arrays import Ints, Mask
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.scope import EVERYTHING, Scope
@@ -18,7 +19,7 @@ from explorer.project.library import view_file
 from explorer.project.settings import Settings
 from explorer.tasks.base import Task
 from explorer.tasks.editing import Chosen, StoreSelection
-from explorer.tasks.opening import CorpusInfo
+from explorer.tasks.opening import CorpusInfo, Describe
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,12 +127,22 @@ class Session(QObject):
             "Storing the selection", StoreSelection(self.corpus.ref, chosen), self, done=stored
         )
 
+    def select_documents(self, documents: Ints) -> None:
+        mask = np.zeros(self.corpus.documents, bool)
+        mask[documents] = True
+        self.select(Selection(mask) if len(documents) else Selection())
+
+    def reload(self, then: Callable[[], object] = lambda: None) -> None:
+        """Learn of work that a job has added."""
+
+        self.jobs.start("Reading", Describe(self.corpus.ref), self, done=partial(self._learn, then))
+
+    def _learn(self, then: Callable[[], object], corpus: CorpusInfo) -> None:
+        self.corpus = corpus
+        self.work_changed.emit()
+        then()
+
     def edit(self, task: Task, notice: str) -> None:
         """Run a task that changes the user's work and returns the corpus's new description."""
-
-        def done(corpus: CorpusInfo) -> None:
-            self.corpus = corpus
-            self.work_changed.emit()
-            self.noticed.emit(notice)
-
+        done = partial(self._learn, partial(self.noticed.emit, notice))
         self.jobs.start("Saving", task, self, done=done)

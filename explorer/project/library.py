@@ -27,6 +27,10 @@ def cache_folder() -> Path:
     return home() / "cache"
 
 
+def models_folder() -> Path:
+    return home() / "models"
+
+
 def settings_file() -> Path:
     return home() / "settings.json"
 

@@ -8,6 +8,7 @@ from explorer.corpus.cql.conditions import span_names
 from explorer.corpus.fields import FieldKind
 from explorer.corpus.folder import read_manifest, sweep_staging
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted
 from explorer.project.library import corpora_folder
 from explorer.project.samples import sample_source
@@ -43,8 +44,13 @@ class CorpusInfo:
     is_annotated: bool
     fields: tuple[FieldInfo, ...]
     saved_scopes: dict[str, str]
+    runs: dict[str, Run]
     notes: tuple[str, ...]
     is_new: bool = False
+
+    @property
+    def clusterings(self) -> list[str]:
+        return [*self.runs, *(field.name for field in self.fields)]
 
 
 def _own_sources(folder: Path) -> tuple[Path, ...]:
@@ -82,6 +88,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         bool(len(index) and index.annotated.all()),
         tuple(FieldInfo(f.name, f.kind, f.version, f.made_by_user) for f in corpus.fields()),
         dict(corpus.saved_scopes),
+        dict(corpus.runs()),
         (*index.metadata.notes, *orphans),
     )
 
@@ -133,3 +140,11 @@ class Reopen(Opening):
 
     def clean_up(self) -> None:
         sweep_staging(self.folder.parent)
+
+
+@dataclass(frozen=True)
+class Describe(Task):
+    ref: CorpusRef
+
+    def run(self, context: Context) -> CorpusInfo:
+        return describe(self.ref)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
+from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import literal_pattern, matches
 from explorer.analyses.base import Context
 from explorer.corpus.folding import fold, fold_all
@@ -25,6 +26,15 @@ class CountScope(Task):
 
     def run(self, context: Context) -> int:
         return len(Input.of(snapshot(self.ref), self.scope, context))
+
+
+@dataclass(frozen=True)
+class ListDocuments(Task):
+    ref: CorpusRef
+    scope: Scope
+
+    def run(self, context: Context) -> Ints:
+        return Input.of(snapshot(self.ref), self.scope, context).documents
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.charts.axes import LINE, category_ticks
 from explorer.charts.marks.base import LEFT, Marks, Pick, Span, number_ticks
-from explorer.charts.specs import Barcode, Bars
-from explorer.charts.style import Style, text_width
+from explorer.charts.specs import Barcode, Bars, Stacks
+from explorer.charts.style import Style, ink_on, text_width
 from explorer.charts.ticks import number_text, ticks
 
 
@@ -37,6 +37,8 @@ class BarMarks(Marks):
             if np.isfinite(value):
                 top = self.to_y(place - 0.37) + number * thickness
                 colour = self.style.colour(number)
+                if self._chart.groups is not None:
+                    colour = self.style.group_colour(self._chart.groups[place])
                 if any_marked and self._chart.categories[place] not in self.marked:
                     colour.setAlphaF(0.4)
                 bar = QRectF(self.to_x(0), top, self.to_x(value) - self.to_x(0), thickness)
@@ -51,6 +53,40 @@ class BarMarks(Marks):
         if not 0 <= place < len(self._chart.categories):
             return None
         number = min(int((point.y() - place + 0.5) * len(self.values)), len(self.values) - 1)
+        return Pick.of(self._chart.series[number], place, self._chart.categories[place])
+
+
+class StackMarks(Marks):
+    def __init__(self, chart: Stacks, style: Style) -> None:
+        super().__init__(chart, style)
+        self._chart = chart
+        self._ends = np.nancumsum(self.values, axis=0) / np.maximum(chart.totals, 1)
+        self.x_ticks = lambda _, length: ticks("percent", 0, 1, int(length / 60))
+        self.y_ticks = category_ticks(chart.categories)
+
+    def spans(self, width: float) -> tuple[Span, Span]:
+        return (0, 1), (-0.5, max(len(self._chart.categories), 5) - 0.5)
+
+    def draw(self, painter: QPainter) -> None:
+        for (number, place), value in self.each_value():
+            if value > 0:
+                start = self._ends[number - 1, place] if number else 0
+                part = QRectF(
+                    QPointF(self.to_x(start), self.to_y(place - 0.4)),
+                    QPointF(self.to_x(self._ends[number, place]), self.to_y(place + 0.4)),
+                )
+                colour = self.style.group_colour(self._chart.series[number].group or 0)
+                painter.fillRect(part, colour)
+                text = number_text(value, 0)
+                if part.height() >= 11 and text_width(text, 11) + 4 < part.width():
+                    painter.setPen(ink_on(colour))
+                    painter.drawText(part, Qt.AlignmentFlag.AlignCenter, text)
+
+    def pick(self, point: QPointF) -> Pick | None:
+        if not 0 <= (place := round(point.y())) < len(self._chart.categories) or point.x() <= 0:
+            return None
+        if (number := int(np.searchsorted(self._ends[:, place], point.x()))) == len(self._ends):
+            return None
         return Pick.of(self._chart.series[number], place, self._chart.categories[place])
 
 

@@ -4,15 +4,15 @@ They are painted in the view box's own units, not the data's, so that pens keep 
 SVG or PDF at any size.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
-from explorer.algorithms.arrays import Floats
+from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.charts.axes import TickSource
 from explorer.charts.specs import Chart, Scale, Series
 from explorer.charts.style import Style, font
@@ -24,12 +24,13 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 @dataclass(frozen=True)
 class Pick:
-    """The value under the pointer."""
+    """The value under the pointer or, in a map or tree, the `documents`."""
 
     table: str
     row: int
     column: str
     description: str
+    documents: Ints | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, series: Series, place: int, name: str) -> "Pick":
@@ -51,8 +52,11 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, chart: Chart, style: Style) -> None:
         super().__init__()
         self.style, self.values = style, np.array([series.values for series in chart.series])
-        self.highest = float(np.nanmax(self.values))
+        self.highest = float(np.nanmax(self.values)) if self.values.size else 0.0
         self.marked: frozenset[str] = frozenset()
+        self.selected: Mask | None = None
+        self.emphasised: set[tuple[str, int]] = set()  # rows of tables, if the marks can show it
+        self.is_exported = False
 
     def spans(self, width: float) -> tuple[Span, Span]:
         raise NotImplementedError
@@ -77,6 +81,19 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
         low, high = self.parentItem().viewRange()[1]
         share = (value - low) / (high - low)
         return (share if self.runs_downward else 1 - share) * self.parentItem().height()
+
+    def to_box(self, point: QPointF) -> QPointF:
+        return QPointF(self.to_x(point.x()), self.to_y(point.y()))
+
+    def write(self, painter: QPainter, box: QRectF, text: str) -> None:
+        """On a patch of the background, so that it can be read over marks."""
+        patch = QColor(self.style.background)
+        patch.setAlphaF(0.82)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(patch)
+        painter.drawRoundedRect(box, 3, 3)
+        painter.setPen(QColor(self.style.text))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -2,12 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, qGray
+from PySide6.QtGui import QPainter
 
 from explorer.charts.axes import category_ticks
 from explorer.charts.marks.base import Marks, Pick, Span
 from explorer.charts.specs import HeatMap
-from explorer.charts.style import Style, text_width
+from explorer.charts.style import Style, ink_on, text_width
 from explorer.charts.ticks import number_text, scale_digits
 
 
@@ -16,6 +16,9 @@ class HeatMarks(Marks):
         super().__init__(chart, style)
         self._chart = chart
         self._digits = scale_digits(self.highest)
+        if chart.shares is not None:
+            self._digits = chart.series[0].digits or 0
+        self._shares = self.values / (self.highest or 1) if chart.shares is None else chart.shares
         self.x_ticks = category_ticks(chart.categories)
         self.y_ticks = category_ticks([series.label for series in chart.series])
 
@@ -26,15 +29,14 @@ class HeatMarks(Marks):
     def draw(self, painter: QPainter) -> None:
         left, top = self.to_x(-0.5), self.to_y(-0.5)
         width, height = self.to_x(0.5) - left, self.to_y(0.5) - top
-        room = text_width(number_text(self.highest, self._digits)) + 2 < width and height >= 13
         for (row, column), value in self.each_value():
             if np.isfinite(value):
                 cell = QRectF(left + column * width, top + row * height, width, height)
-                shade = self.style.shade(value / (self.highest or 1))
+                shade = self.style.shade(max(self._shares[row, column], 0))
                 painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), shade)
-                if room:
-                    painter.setPen(QColor("#ffffff" if qGray(shade.rgb()) < 128 else "#111111"))
-                    text = number_text(value, self._digits or (1 if 0 < value < 1 else 0))
+                text = number_text(value, self._digits or (1 if 0 < value < 1 else 0))
+                if height >= 13 and text_width(text, 11) + 2 < width:
+                    painter.setPen(ink_on(shade))
                     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
 
     def pick(self, point: QPointF) -> Pick | None:

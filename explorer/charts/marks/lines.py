@@ -8,7 +8,7 @@ from explorer.algorithms.arrays import Floats
 from explorer.charts.axes import LINE
 from explorer.charts.marks.base import Marks, Pick, Span, number_ticks
 from explorer.charts.specs import Lines
-from explorer.charts.style import Style
+from explorer.charts.style import Style, text_width
 
 _MOST_DOTS = 80
 
@@ -32,7 +32,7 @@ class LineMarks(Marks):
             margin = 0.03 * (high - low) or 1
             x_span = (low - margin, high + margin)
         top = float(np.nanmax(self._y)) * (1 if self._chart.y_scale == "percent" else 1.05)
-        return x_span, (0, top or 1)
+        return x_span, (min(1.05 * float(np.nanmin(self._y)), 0), max(top, 0) or 1)
 
     def _draw_line(self, painter: QPainter, xs: Floats, ys: Floats) -> None:
         moved = np.ones(len(xs), bool)
@@ -64,7 +64,10 @@ class LineMarks(Marks):
             painter.setBrush(QColor(self.style.text))
             painter.drawEllipse(QPointF(x, y), 2.5, 2.5)
             left = x + 8 if x < box.width() * 0.5 else 8
-            text_box = QRectF(left, y + 6, box.width() - left, 3 * LINE)
+            if callout.at_foot:
+                left = min(x + 6, box.width() - text_width(callout.text, 11) - 2)
+            top = box.height() - LINE - 2 if callout.at_foot else y + 6
+            text_box = QRectF(left, top, box.width() - left, 3 * LINE)
             painter.drawText(text_box, Qt.TextFlag.TextWordWrap.value, callout.text)
 
     def pick(self, point: QPointF) -> Pick | None:

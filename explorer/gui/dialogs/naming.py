@@ -40,9 +40,10 @@ class FieldDialog(Dialog):
 class NameDialog(Dialog):
     named = Signal(str)
 
-    def __init__(self, parent: QWidget, title: str, hint: str) -> None:
+    def __init__(self, parent: QWidget, title: str, hint: str, initial: str = "") -> None:
         super().__init__(parent, title, "Save")
-        self.name = QLineEdit(placeholderText="Name")
+        self.name = QLineEdit(initial, placeholderText="Name")
+        self.name.selectAll()
         self.lay_out(label(title, "heading"), label(hint, "note", wraps=True), self.name)
 
     def confirm(self) -> None:

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-import numpy as np
-
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Table
 from explorer.gui.panels.page import Page
-from explorer.gui.session import Focus, Selection
+from explorer.gui.session import Focus
 from explorer.gui.widgets.result_table import ResultTable
 
 
@@ -29,9 +27,8 @@ class DocumentListPage(Page):
     def _select(self, rows: Ints) -> None:
         if self.shown is not None:
             documents = self.shown[1][self.table_name].numbers(DOCUMENT.name)
-            mask = np.zeros(self.session.corpus.documents, bool)
-            mask[documents if len(rows) == len(documents) else documents[rows]] = True
-            self.session.select(Selection(mask) if len(rows) else Selection())
+            is_all = len(rows) == len(documents)
+            self.session.select_documents(documents if is_all else documents[rows])
 
     def _read(self, row: int) -> None:
         if self.shown is not None:

@@ -32,6 +32,7 @@ class MatrixPage(Page):
         form.widget("fit_on").placeholder.setText("this scope")
         more = form.more(
             "n",
+            "characters",
             "stopwords",
             "keep_hyphens",
             "stemmer",

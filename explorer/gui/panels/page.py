@@ -1,5 +1,6 @@
 """One analysis in the window: its parameters, its latest result, and the states in between."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
@@ -24,7 +25,8 @@ from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.message import Message, Remedy
 from explorer.gui.widgets.veil import Veil
-from explorer.tasks.base import Answer
+from explorer.parameters import ClusteringName
+from explorer.tasks.base import Answer, Task
 
 # A result that comes sooner replaces the old one with no flicker in between.
 _PATIENCE_MS = 150
@@ -52,6 +54,7 @@ class Page(QWidget):
     analysis: ClassVar[type[Analysis]]
     title: ClassVar[str]
     needs_documents: ClassVar[bool] = True
+    shares: ClassVar[tuple[str, ...]] = ()  # parameters that follow the user from page to page
     parameters_changed = Signal()
     settled = Signal()
 
@@ -72,13 +75,15 @@ class Page(QWidget):
         holder = frame(self._stack)
         self._veil = Veil(holder, session.theme)
         self.setLayout(column(controls, holder, self.notes, growing=holder))
-        for splitter in self.findChildren(QSplitter):
-            self._keep_sizes(splitter)
+        for number, splitter in enumerate(self.findChildren(QSplitter)):
+            self._keep_sizes(splitter, f"sizes{number or ''}")
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._veil.show)
-        self.form.changed.connect(self._parameters_changed)
+        self.form.changed.connect(self._edited)
         session.scope_changed.connect(self.refresh)
+        session.work_changed.connect(self._forget_what_is_gone)
         session.work_changed.connect(self.run_again)
+        self._forget_what_is_gone()
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         """The row of controls, and the widget that shows a result."""
@@ -110,7 +115,7 @@ class Page(QWidget):
         return "That cannot be shown", message, self._again()
 
     def charts(self) -> list[Chart]:
-        return [view.chart for view in self.findChildren(ChartView) if view.chart]
+        return [chart for view in self.findChildren(ChartView) if (chart := view.as_shown())]
 
     def _restored(self) -> Analysis:
         stored = self.session.stored.get("parameters", {}).get(self.analysis.name)
@@ -119,11 +124,11 @@ class Page(QWidget):
         except ExplorerError:
             return self.initial()
 
-    def _keep_sizes(self, splitter: QSplitter) -> None:
-        sizes = self.option("sizes", [])
+    def _keep_sizes(self, splitter: QSplitter, name: str) -> None:
+        sizes = self.option(name, [])
         if len(sizes) == splitter.count() and all(isinstance(size, int) for size in sizes):
             splitter.setSizes(sizes)
-        key = f"{self.analysis.name}.sizes"
+        key = f"{self.analysis.name}.{name}"
         splitter.splitterMoved.connect(lambda: self.session.stored.set(key, splitter.sizes()))
 
     def option(self, name: str, default: Any) -> Any:
@@ -144,38 +149,69 @@ class Page(QWidget):
 
     def present(self, analysis: Analysis) -> None:
         self.form.show(analysis)
-        self._parameters_changed()
+        self._edited()
 
-    def _parameters_changed(self) -> None:
+    def adopt(self, values: Mapping[str, Any]) -> None:
+        """Take some parameters from elsewhere, and keep the others."""
+        if any(self.form.values[name] != value for name, value in values.items()):
+            self.form.values |= values
+            self.form.show_again()
+            self._edited()
+
+    def take_parameters(self) -> bool:
+        """From the form. False, with a message, if they do not go together."""
         try:
             self.asked = self.form.value()
         except ExplorerError as error:
             self._wanted = None
             self._channel.stop()
-            self._say("That cannot be shown", str(error))
-            return
+            self.say("That cannot be shown", str(error))
+            return False
         stored = self.session.stored
         stored.set(
             "parameters", stored.get("parameters", {}) | {self.analysis.name: self.asked.plain()}
         )
         self.parameters_changed.emit()
+        return True
+
+    def _forget_what_is_gone(self) -> None:
+        """Runs and fields that were deleted or renamed give way to the default."""
+        known = self.session.corpus.clusterings
+        values: dict[str, Any] = {}
+        for name, declared in self.asked.parameters().items():
+            if isinstance(declared.kind, ClusteringName) and self.form.values[name] not in known:
+                values[name] = ""
+            elif isinstance(getattr(declared.kind, "each", None), ClusteringName):
+                values[name] = tuple(one for one in self.form.values[name] if one in known)
+        self.adopt(values)
+
+    def _edited(self) -> None:
+        if self.take_parameters():
+            self.follow_parameters()
+
+    def follow_parameters(self) -> None:
         self.refresh()
+
+    def task(self, request: Request) -> Task:
+        return Answer(request)
 
     def run_again(self) -> None:
         self._wanted = None
         self.refresh()
 
     def refresh(self) -> None:
-        if not self.isVisible() or (request := self.request()) == self._wanted:
-            return
+        if self.isVisible() and (request := self.request()) != self._wanted:
+            self.ask(request)
+
+    def ask(self, request: Request) -> None:
         self._wanted = request
         self._channel.start(
             self.title,
-            Answer(request),
+            self.task(request),
             preview=partial(self._show, request),
             done=partial(self._show, request),
-            failed=lambda message: self._say(*self.failure(message)),
-            cancelled=lambda _: self._say("Cancelled", "", self._again()),
+            failed=lambda message: self.say(*self.failure(message)),
+            cancelled=lambda _: self.say("Cancelled", "", self._again()),
         )
         self._patience.start()
 
@@ -184,7 +220,7 @@ class Page(QWidget):
 
     def showEvent(self, event: Any) -> None:
         if self.shown is not None and self.shown[0] != self.request():
-            self._say("")  # the last visit's result answers another question
+            self.say("")  # the last visit's result answers another question
         self.refresh()
 
     def hideEvent(self, event: Any) -> None:
@@ -199,19 +235,19 @@ class Page(QWidget):
         self.notes.say(notes)
         self.settled.emit()
 
-    def _say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
+    def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
         self.shown = None
         self.message.say(heading, detail, remedy)
         self._settle(self.message, "")
 
     def _show(self, request: Request, result: Result) -> None:
         if not self.session.corpus.documents and self.needs_documents:
-            self._say("This corpus is empty", "Its sources hold no documents. Open others.")
+            self.say("This corpus is empty", "Its sources hold no documents. Open others.")
         elif not result.documents and self.needs_documents:
             remedy = ("Remove all filters", partial(self.session.set_scope, EVERYTHING))
-            self._say("No document is in this scope", "The filters leave nothing.", remedy)
+            self.say("No document is in this scope", "The filters leave nothing.", remedy)
         elif empty := self.emptiness(request, result):
-            self._say(*empty)
+            self.say(*empty)
         else:
             self.shown = (request, result)
             self._settle(self._body, "  ".join(result.notes))

@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
+from explorer.gui.panels.cluster_views import DendrogramPage, MapPage, SweepPage
+from explorer.gui.panels.clusters import ClustersPage
 from explorer.gui.panels.collocates import CollocatesPage, PhrasesPage, TwoWordsPage
+from explorer.gui.panels.compare import (
+    AgreementPage,
+    FlowPage,
+    MapsPage,
+    OverlapPage,
+    StabilityPage,
+    TreesPage,
+)
 from explorer.gui.panels.concordance import ConcordancePage
 from explorer.gui.panels.distribution import BreakdownPage, PlotPage
 from explorer.gui.panels.documents import DocumentsPage
@@ -35,5 +45,12 @@ PANELS = (
     Panel("Tokens", "Words", (TokensPage,)),
     Panel("Search", "Retrieval", (SearchPage, EvaluationPage)),
     Panel("Matrix", "Retrieval", (MatrixPage,)),
+    Panel("Clusters", "Groups", (ClustersPage, SweepPage, DendrogramPage)),
+    Panel("Map", "Groups", (MapPage,)),
+    Panel(
+        "Compare",
+        "Groups",
+        (MapsPage, FlowPage, OverlapPage, AgreementPage, StabilityPage, TreesPage),
+    ),
 )
 PAGES = {page.analysis.name: (panel, page) for panel in PANELS for page in panel.pages}

@@ -55,10 +55,12 @@ class SearchPage(DocumentListPage):
         self._reasons = frame(column(self._terms_title, self.terms, spacing=4))
         self.mark = menu_button("Mark", self._fill_marks)
         self.as_scope = button("Use results as scope", self._use_as_scope, "link")
-        more = form.more(*TERMS, *WEIGHTS, *PRUNING, *_RANKERS, "limit")
+        more = form.more(*TERMS, *WEIGHTS, *PRUNING, *_RANKERS, "limit", "clustering")
         body = side_by_side(self.table, self._reasons, (7, 3))
         body.setOrientation(Qt.Orientation.Vertical)
-        return row(form.labelled("ranking"), STRETCH, self.as_scope, self.mark, more), body
+        form.widget("nearest_clusters").setSpecialValueText("all")
+        near = form.labelled("nearest_clusters")
+        return row(form.labelled("ranking"), near, STRETCH, self.as_scope, self.mark, more), body
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         search = Search.like(request.analysis)

@@ -1,82 +1,155 @@
 """A chart in a panel: follows the theme and the selection, and leads to the evidence."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout, QToolTip
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QStackedLayout
 
+from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.results import Result
-from explorer.charts.canvas import Canvas
 from explorer.charts.catalogue import chart_of
+from explorer.charts.document_specs import GroupChart, Scatter
 from explorer.charts.marks.base import Pick
+from explorer.charts.marks.zooming import ZoomingMarks
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError
-from explorer.gui.session import Session
-from explorer.gui.widgets.basics import tooltip, with_role
+from explorer.gui.jobs import Channel
+from explorer.gui.session import Focus, Selection, Session
+from explorer.gui.widgets.basics import frame, icon_button, row, with_role
+from explorer.gui.widgets.live_canvas import ZOOM_STEP, LiveCanvas
 from explorer.gui.widgets.message import Message
-
-
-class _PickingCanvas(Canvas):
-    def __init__(self, owner: "ChartView") -> None:
-        super().__init__()
-        self._owner = owner
-
-    def _pick(self, event: QMouseEvent) -> Pick | None:
-        point = self.mapToScene(event.position().toPoint())
-        return self.drawing.pick(point) if self.drawing else None
-
-    def mouseMoveEvent(self, event: Any) -> None:
-        pick = self._pick(event)
-        shape = Qt.CursorShape.PointingHandCursor if pick else Qt.CursorShape.ArrowCursor
-        self.viewport().setCursor(shape)
-        text = tooltip(pick.description) if pick else ""
-        QToolTip.showText(event.globalPosition().toPoint(), text, self)
-
-    def mouseReleaseEvent(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (pick := self._pick(event)):
-            QToolTip.hideText()
-            self._owner.open(pick)
+from explorer.tasks.scopes import ListDocuments
 
 
 class ChartView(QFrame):
-    def __init__(self, session: Session) -> None:
+    """With `selects`, a click selects the documents behind a mark in place of opening them."""
+
+    picked = Signal(object)  # the Cell of a mark that was selected
+
+    def __init__(self, session: Session, *, selects: bool = False) -> None:
         super().__init__()
         with_role(self, "card").setMinimumSize(200, 160)
-        self._session = session
+        self._session, self._selects = session, selects
+        self._channel = Channel(session.jobs, self)
         self._shown: tuple[Request, Result] | None = None
+        self._emphasis: tuple[Selection, Pick] | None = None
+        self._tools: QFrame | None = None
         self.chart: Chart | None = None
-        self.canvas, self.message = _PickingCanvas(self), Message()
+        self.canvas, self.message = LiveCanvas(), Message()
         self._stack = QStackedLayout(self)
         self.setContentsMargins(4, 4, 4, 4)
         self._stack.addWidget(self.canvas)
         self._stack.addWidget(self.message)
+        self.canvas.clicked.connect(self.open)
+        self.canvas.enclosed.connect(self._select)
         session.theme.changed.connect(self._draw)
         session.selection_changed.connect(self._mark)
 
+    def as_shown(self) -> Chart | None:
+        marks = self.canvas.marks
+        return marks.as_shown() if isinstance(marks, ZoomingMarks) else self.chart
+
     def show_chart(self, request: Request, result: Result, view: View) -> None:
-        self._shown = (request, result)
+        """The zoom stays while the scope does."""
+        before, was_scope = self.as_shown(), self._shown and self._shown[0].scope
+        self._shown, self._emphasis = (request, result), None
         try:
             self.chart = chart_of(request.analysis.name, result, view)
         except ExplorerError as error:
             self.chart = None
             self.message.say("No chart", str(error))
+        chart = self.chart
+        if (
+            isinstance(chart, GroupChart)
+            and isinstance(before, GroupChart)
+            and was_scope == request.scope
+        ):
+            self.chart = replace(chart, zoom=before.zoom)
         self._stack.setCurrentWidget(self.canvas if self.chart else self.message)
         self.setAccessibleName(self.chart.title if self.chart else "")
-        self._draw()
+        self._paint(self.chart)
 
     def _draw(self) -> None:
-        self.canvas.draw(self.chart, self._session.theme.chart_style)
+        self._paint(self.as_shown())
+
+    def _paint(self, chart: Chart | None) -> None:
+        self.canvas.draw(chart, self._session.theme.chart_style)
         self._mark()
+        if isinstance(self.canvas.marks, ZoomingMarks) and self._tools is None:
+            self._add_tools()
+        if self._tools is not None:
+            self._tools.setVisible(chart is not None)
+            self._tools.raise_()
+
+    def _add_tools(self) -> None:
+        canvas = self.canvas
+        canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.lasso = icon_button("lasso", "Drag to select. Shift does so too.")
+        self.lasso.setCheckable(True)
+        self.lasso.toggled.connect(partial(setattr, canvas, "lassoes"))
+        buttons = (
+            *[self.lasso] * isinstance(self.chart, Scatter),
+            icon_button("plus", "Zoom in (+)", partial(canvas.zoom, ZOOM_STEP)),
+            icon_button("minus", "Zoom out (−)", partial(canvas.zoom, 1 / ZOOM_STEP)),
+            icon_button("fit", "Show all (0)", canvas.show_all),
+        )
+        self._tools = frame(row(*buttons, spacing=0), "surface")
+        self._tools.setParent(self)
+        self._tools.adjustSize()
+        self._place_tools()
+
+    def _place_tools(self) -> None:
+        if self._tools is not None:
+            self._tools.move(self.width() - self._tools.width() - 8, 8)
+
+    def resizeEvent(self, event: Any) -> None:
+        self._place_tools()
 
     def _mark(self) -> None:
-        if self.canvas.drawing is not None:
-            self.canvas.drawing.marks.marked = self._session.selection.words
-            self.canvas.drawing.marks.update()
+        if (marks := self.canvas.marks) is not None:
+            selection, emphasis = self._session.selection, self._emphasis
+            marks.marked, marks.selected = selection.words, selection.documents
+            is_current = emphasis is not None and emphasis[0] is selection
+            marks.emphasised = (
+                {(emphasis[1].table, emphasis[1].row)} if emphasis and is_current else set()
+            )
+            marks.update()
 
-    def open(self, pick: Pick) -> None:
-        if self._shown is not None:
-            request, result = self._shown
-            self._session.show(request.evidence(Cell(result, pick.table, pick.row, pick.column)))
+    def _select(self, documents: Ints) -> None:
+        """With Ctrl, adds to the selection."""
+        selected = self._session.selection.documents
+        if (
+            selected is not None
+            and QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
+        ):
+            documents = np.append(documents, np.flatnonzero(selected))
+        self._session.select_documents(documents)
+
+    def _select_mark(self, pick: Pick, cell: Cell, documents: Ints) -> None:
+        self._session.select_documents(documents)
+        self._emphasis = self._session.selection, pick
+        self._mark()
+        self.picked.emit(cell)
+
+    def open(self, pick: Pick | None) -> None:
+        if self._shown is None:
+            return
+        request, result = self._shown
+        if pick is None:
+            if isinstance(self.chart, GroupChart):
+                self._select(np.zeros(0, int))
+        elif pick.documents is not None:
+            self._select(pick.documents)
+            if len(pick.documents) == 1:
+                self._session.set_focus(Focus(int(pick.documents[0])))
+        elif evidence := request.evidence(cell := Cell(result, pick.table, pick.row, pick.column)):
+            if self._selects:
+                task = ListDocuments(evidence.corpus, evidence.scope)
+                self._channel.start("Selecting", task, done=partial(self._select_mark, pick, cell))
+            else:
+                self._session.show(evidence)

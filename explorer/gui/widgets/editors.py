@@ -19,13 +19,14 @@ from PySide6.QtWidgets import (
 from explorer.analyses.breakdown import Grouper
 from explorer.analyses.concordance import SORT_KEYS, SortKey
 from explorer.analyses.counting import ATTRIBUTES, AttributeName
+from explorer.analyses.embeddings import EmbeddingModel
 from explorer.analyses.searching import CODE
 from explorer.analyses.term_counts import OWN_LANGUAGE
 from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.options import FilePath, Language
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import OtherScope
-from explorer.gui.dialogs.files import ask_for_files
+from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import (
     add_action,
@@ -39,6 +40,7 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.parameters import (
     Choice,
+    ClusteringName,
     Decimal,
     FieldName,
     NameOrFile,
@@ -82,6 +84,8 @@ def choice(labels: Callable[[str], Mapping[str, str]], report: Report) -> Editor
 
 def _number(kind: Whole | Decimal, report: Report) -> Editor:
     box: Any = QSpinBox() if isinstance(kind, Whole) else QDoubleSpinBox()
+    if isinstance(kind, Decimal):
+        box.setDecimals(kind.digits)
     box.setRange(kind.low, min(kind.high, 2**31 - 1))
     box.setFixedWidth(56 if isinstance(kind, Whole) and kind.high < 100 else 84)
     box.valueChanged.connect(report)
@@ -158,11 +162,9 @@ def _ticks(kind: Choice, report: Report) -> Editor:
     return Editor(frame(column(*boxes.values(), spacing=6)), show)
 
 
-def _file(title: str, report: Report) -> Editor:
+def _file(title: str, report: Report, ask: Any = ask_for_files) -> Editor:
     typed = _text(report, is_list=False)
-    browse: QWidget = button(
-        "Choose…", lambda: ask_for_files(browse, title, lambda p: report(str(p[0])))
-    )
+    browse: QWidget = button("Choose…", lambda: ask(browse, title, lambda p: report(str(p[0]))))
     return Editor(frame(row(typed.widget, browse, spacing=4)), typed.show, is_typed=True)
 
 
@@ -208,6 +210,12 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
                 lambda _: {"": "Automatic"} | {f.name: f.name for f in session.corpus.fields},
                 report,
             )
+        case ClusteringName() if session:
+            return choice(
+                lambda _: {"": "Automatic"} | {n: n for n in session.corpus.clusterings}, report
+            )
+        case EmbeddingModel():
+            return _file(parameter.label, report, ask_for_folder)
         case NameOrFile() if session:
             return _stop_list(session, report)
         case OtherScope() if session:

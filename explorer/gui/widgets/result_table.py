@@ -30,6 +30,7 @@ class ResultTable(QTableView):
 
     rows_selected = Signal(object)  # row numbers in the result's own order
     row_visited = Signal(int)
+    rename_wanted = Signal()
 
     def __init__(self, session: Session, stretching: Sequence[str] = ()) -> None:
         super().__init__()
@@ -38,6 +39,7 @@ class ResultTable(QTableView):
         self._shown: tuple[Request, Result, str] | None = None
         self._elastic: dict[int, int] = {}  # the least width of each stretching column
         self._is_part = False
+        self.renamable = ""  # the column in which a double click or F2 asks for a new name
         self.last_click = QPoint()
         self.rows = TableModel(session, self)
         self.setModel(self.rows)
@@ -200,7 +202,9 @@ class ResultTable(QTableView):
     def _open_row(self, index: QModelIndex) -> None:
         """The cell's own evidence or, in a row that is no document, that of its first link."""
         links = [place for place, column in enumerate(self.rows.columns) if column.link]
-        if self._is_link(index):
+        if self.rows.columns[index.column()].name == self.renamable:
+            self.rename_wanted.emit()
+        elif self._is_link(index):
             self._session.show(self._evidence(index.row(), index.column()))
         elif self.rows.columns[index.column()].explained:
             self._explain(index)
@@ -220,6 +224,8 @@ class ResultTable(QTableView):
             )
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self._open_row(self.currentIndex())
+        elif event.key() == Qt.Key.Key_F2 and self.renamable:
+            self.rename_wanted.emit()
         else:
             super().keyPressEvent(event)
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import pyarrow as pa
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from explorer.algorithms.arrays import Ints
@@ -59,8 +58,7 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def is_numeric(self, name: str) -> bool:
-        kind = self.table.arrays[name].type if self.table is not None else pa.null()
-        return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
+        return self.table is not None and self.table.is_numeric(name)
 
     def source_row(self, row: int) -> int:
         return row if self.order is None else int(self.order[row])

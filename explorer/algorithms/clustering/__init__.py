@@ -1,0 +1,1 @@
+"""Grouping vectors, and scoring and comparing the groups."""

@@ -1,0 +1,121 @@
+"""Algorithms that are told how many clusters to find, and give each a centre."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from operator import itemgetter
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, bounds_of
+from explorer.algorithms.vectors import (
+    Vectors,
+    distinct_rows,
+    group_means,
+    in_parallel,
+    one_thread,
+    row_blocks,
+)
+from explorer.memory import require_memory
+from explorer.monitor import Monitor
+
+_MOST_ROUNDS, _MICRO_ROUNDS = 100, 6
+
+
+@contextmanager
+def _with_repeated_rows() -> Iterator[None]:
+    """scikit-learn warns where repeats leave a cluster empty. Callers count the clusters anyway."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+        yield
+
+
+def _seeds(seed: int, starts: int) -> list[int]:
+    return list(np.random.default_rng(seed).integers(2**31, size=starts).tolist())
+
+
+def k_means(vectors: Vectors, k: int, starts: int, seed: int, monitor: Monitor) -> Ints:
+    from sklearn.cluster import KMeans
+
+    def start(own_seed: int) -> tuple[float, Ints]:
+        model = KMeans(k, n_init=1, random_state=own_seed).fit(vectors)
+        return model.inertia_, model.labels_
+
+    size = 16 * k * vectors.shape[1] * min(monitor.threads, starts)
+    require_memory(size, f"K-means with {k:,} clusters", "Let LSA reduce the terms.")
+    with _with_repeated_rows():
+        tries = in_parallel(start, _seeds(seed, starts), f"K-means with k = {k}", monitor)
+    return min(tries, key=itemgetter(0))[1]
+
+
+def micro_clusters(vectors: Floats, count: int, seed: int, monitor: Monitor) -> Ints:
+    """Many small groups, numbered from 0 with no gap. A few rounds make them tight enough."""
+    from sklearn.metrics import pairwise_distances_argmin
+
+    firsts, groups = distinct_rows(vectors)
+    if len(firsts) <= count:
+        return groups
+    centres = vectors[np.random.default_rng(seed).choice(firsts, count, replace=False)]
+    blocks = row_blocks(len(vectors), count // 8)
+
+    def nearest(rows: slice) -> Ints:
+        return pairwise_distances_argmin(vectors[rows], centres)
+
+    for _ in range(_MICRO_ROUNDS):
+        found = in_parallel(nearest, blocks, "Gathering micro-clusters", monitor)
+        used, groups = np.unique(np.concatenate(found), return_inverse=True)
+        centres = group_means(vectors, groups, len(used)).astype(vectors.dtype)
+    return groups
+
+
+def k_medians(vectors: Floats, k: int, starts: int, seed: int, monitor: Monitor) -> Ints:
+    """Lloyd's rounds with Manhattan distance and the median of each coordinate."""
+    from scipy.spatial.distance import cdist
+    from sklearn.cluster import kmeans_plusplus
+
+    points, columns = vectors.astype(np.float64), np.ascontiguousarray(vectors.T)
+
+    def start(own_seed: int) -> tuple[float, Ints]:
+        centres, _ = kmeans_plusplus(points, k, random_state=own_seed)
+        groups = np.full(len(points), -1)
+        for _ in range(_MOST_ROUNDS):
+            monitor.check()
+            apart = cdist(points, centres, "cityblock")
+            before, groups = groups, apart.argmin(axis=1)
+            if (groups == before).all():
+                break
+            sizes = np.bincount(groups, minlength=k)
+            ordered, bounds = columns[:, np.argsort(groups)], bounds_of(sizes)
+            for group in np.flatnonzero(sizes):
+                own = np.sort(ordered[:, bounds[group] : bounds[group + 1]], axis=1)
+                centres[group] = (own[:, (sizes[group] - 1) // 2] + own[:, sizes[group] // 2]) / 2
+            # A centre that has lost its rows moves to a row that is badly served.
+            if len(empty := np.flatnonzero(sizes == 0)):
+                centres[empty] = points[np.argsort(-apart.min(axis=1))[: len(empty)]]
+        return apart.min(axis=1).sum(), groups
+
+    size = 8 * k * len(points) * min(monitor.threads, starts)
+    require_memory(size, f"K-medians with {k:,} clusters", "Use K-means, or fewer clusters.")
+    tries = in_parallel(start, _seeds(seed, starts), f"K-medians with k = {k}", monitor)
+    return min(tries, key=itemgetter(0))[1]
+
+
+def mixture(vectors: Floats, k: int, covariance: str, seed: int, monitor: Monitor) -> Floats:
+    """Each row's probability of coming from each of k Gaussians."""
+    from sklearn.mixture import GaussianMixture
+
+    rows, features = vectors.shape
+    if k == 1:
+        return np.ones((rows, 1))
+    size = 48 * rows * k + 32 * features**2 * (k if covariance == "full" else 1)
+    require_memory(size, "The Gaussian mixture", "Use K-means, or fewer clusters or dimensions.")
+    monitor.progress(f"Fitting {k} Gaussians")
+    points = vectors.astype(np.float64)
+    # The floor on variances follows the data's scale, which differs between representations.
+    floor = 1e-3 * points.var(axis=0).mean()
+    model = GaussianMixture(
+        k, covariance_type=covariance, reg_covar=floor, n_init=3, random_state=seed
+    )
+    with one_thread(), _with_repeated_rows():
+        return model.fit(points).predict_proba(points)

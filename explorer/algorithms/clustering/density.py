@@ -1,0 +1,97 @@
+"""Algorithms that find dense regions, with settings derived from the data where none is given.
+
+Each returns groups, -1 being noise, and the settings that it used.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.vectors import (
+    Vectors,
+    distances,
+    distinct_rows,
+    one_thread,
+    row_blocks,
+    searching_metric,
+)
+from explorer.memory import require_memory
+from explorer.monitor import Monitor
+
+Found = tuple[Ints, dict[str, float]]
+
+_PROBES, _MEAN_SHIFT_STARTS = 2000, 200
+# The knee of the neighbour distances finds nothing on text, where density falls off smoothly.
+_CORE_SHARE = 0.4
+_SHARE_IN_A_KERNEL = 0.04
+_LEAST_RADIUS = 1e-4  # equal rows differ by rounding
+
+
+def _some_rows(vectors: Vectors, count: int, seed: int) -> Vectors:
+    rows = vectors.shape[0]
+    return vectors[np.sort(np.random.default_rng(seed).permutation(rows)[:count])]
+
+
+def _probed(vectors: Vectors, metric: str, seed: int, summary: Any, monitor: Monitor) -> Floats:
+    """A summary of the distances to all rows, for each of a spread of rows."""
+    probes = _some_rows(vectors, _PROBES, seed)
+    parts = []
+    for block in row_blocks(probes.shape[0], vectors.shape[0]):
+        monitor.progress("Measuring the density", block.start, probes.shape[0])
+        parts.append(summary(distances(probes[block], vectors, metric)))
+    return np.concatenate(parts)
+
+
+def _reach(vectors: Vectors, neighbours: int, metric: str, seed: int, monitor: Monitor) -> Floats:
+    """The radius within which rows have so many neighbours, themselves included."""
+    place = min(neighbours, vectors.shape[0]) - 1
+    return _probed(vectors, metric, seed, lambda d: np.partition(d, place)[:, place], monitor)
+
+
+def dbscan(
+    vectors: Vectors, eps: float, min_points: int, metric: str, seed: int, monitor: Monitor
+) -> Found:
+    from sklearn.cluster import DBSCAN
+
+    min_points = min_points or max(round(vectors.shape[0] ** 0.5 / 4), 2)
+    with one_thread():
+        if not eps:
+            reach = _reach(vectors, min_points, metric, seed, monitor)
+            eps = max(float(f"{np.quantile(reach, _CORE_SHARE):.3g}"), _LEAST_RADIUS)
+        firsts, sets = distinct_rows(vectors)
+        firsts, sets = np.sort(firsts), np.argsort(np.argsort(firsts))[sets]
+        points = vectors[firsts].astype(np.float64)
+        near = _probed(points, metric, seed, lambda d: (d <= eps).sum(axis=1), monitor)
+        work = f"DBSCAN with a radius of {eps:g}"
+        require_memory(16 * near.mean() * len(firsts), work, "Lower it, or use HDBSCAN.")
+        monitor.progress("DBSCAN")
+        radius = (2 * eps) ** 0.5 if metric == "cosine" else eps
+        model = DBSCAN(radius, min_samples=min_points, metric=searching_metric(metric))
+        groups = model.fit_predict(points, sample_weight=np.bincount(sets))
+    return groups[sets], {"eps": eps, "min_points": min_points}
+
+
+def hdbscan(vectors: Floats, min_points: int, metric: str, monitor: Monitor) -> Found:
+    from sklearn.cluster import HDBSCAN
+
+    min_points = max(min_points or max(len(vectors) // 100, min(len(vectors) // 10, 5)), 2)
+    if len(vectors) < min_points:
+        return np.full(len(vectors), -1), {"min_points": min_points}
+    monitor.progress("HDBSCAN")
+    model = HDBSCAN(min_points, min(min_points, 5), metric=searching_metric(metric), copy=True)
+    with one_thread():
+        return model.fit_predict(vectors), {"min_points": min_points}
+
+
+def mean_shift(vectors: Floats, bandwidth: float, seed: int, monitor: Monitor) -> Found:
+    from sklearn.cluster import MeanShift
+
+    with one_thread():
+        if not bandwidth:
+            neighbours = max(round(_SHARE_IN_A_KERNEL * len(vectors)), min(len(vectors) // 5, 8), 2)
+            reach = _reach(vectors, neighbours, "euclidean", seed, monitor)
+            bandwidth = max(float(f"{reach.mean():.3g}"), _LEAST_RADIUS)
+        monitor.progress("Shifting towards the modes")
+        model = MeanShift(bandwidth=bandwidth, seeds=_some_rows(vectors, _MEAN_SHIFT_STARTS, seed))
+        return model.fit_predict(vectors), {"bandwidth": bandwidth}

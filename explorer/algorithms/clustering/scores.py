@@ -1,0 +1,109 @@
+"""How tight and how far apart clusters are. Groups count from 0, and none is empty."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, ratio
+from explorer.algorithms.vectors import (
+    Vectors,
+    as_array,
+    distances,
+    group_means,
+    in_parallel,
+    indicator,
+    row_blocks,
+    squared_lengths,
+    unit,
+)
+from explorer.monitor import Monitor
+
+# The Euclidean and Manhattan silhouettes measure every pair, which past this many takes too long.
+MOST_PAIRS = 400_000_000
+
+
+class Grouped:
+    def __init__(self, vectors: Vectors, groups: Ints, monitor: Monitor) -> None:
+        self._vectors, self._groups, self._monitor = vectors.astype(np.float64), groups, monitor
+        self._sizes = np.bincount(groups)
+        self._centres = group_means(self._vectors, groups, len(self._sizes))
+        self._is_divided = 1 < len(self._sizes) < len(groups)
+        self._residues = self.to_own_centre("euclidean")
+
+    def _by_blocks(
+        self, measure: Callable[[slice], Floats], rows: int, columns: int, message: str
+    ) -> Floats:
+        parts = in_parallel(measure, row_blocks(rows, columns), message, self._monitor)
+        return np.concatenate([np.zeros(0), *parts])
+
+    def to_own_centre(self, metric: str) -> Floats:
+        def measure(rows: slice) -> Floats:
+            apart = distances(self._vectors[rows], self._centres, metric)
+            return apart[np.arange(len(apart)), self._groups[rows]]
+
+        found = self._by_blocks(measure, len(self._groups), len(self._sizes), "Finding the centres")
+        return found * (found > 1e-6)  # what is left is rounding
+
+    def inertia(self) -> float:
+        return float((self._residues**2).sum())
+
+    def similarities(self) -> tuple[Floats, float, float]:
+        """The mean cosine of pairs inside each group, inside any, and across groups."""
+        sizes = self._sizes.astype(np.float64)
+        sums = indicator(self._groups, len(sizes)) @ unit(self._vectors)
+        squares, total = squared_lengths(sums), sums.sum(axis=0)
+        inside, pairs = squares - sizes, sizes * (sizes - 1)
+        overall = ratio(
+            np.array([inside.sum(), (total**2).sum() - squares.sum()]),
+            np.array([pairs.sum(), sizes.sum() ** 2 - (sizes**2).sum()]),
+        )
+        return ratio(inside, pairs), float(overall[0]), float(overall[1])
+
+    def silhouettes(self, metric: str, seed: int) -> Floats:
+        """NaN for the rows that a sample leaves out. Those in it are measured against all."""
+        count, sizes = len(self._groups), self._sizes
+        values = np.full(count, np.nan)
+        if not self._is_divided:
+            return values
+        rows, members = np.arange(count), indicator(self._groups, len(sizes))
+        sums = as_array(members @ self._vectors)
+        if metric != "cosine":
+            rows = np.sort(np.random.default_rng(seed).permutation(count)[: MOST_PAIRS // count])
+
+        def measure(block: slice) -> Floats:
+            points, own = self._vectors[rows[block]], self._groups[rows[block]]
+            if metric == "cosine":
+                totals = (sizes - points @ sums.T).clip(0)
+            else:
+                totals = (members @ distances(self._vectors, points, metric)).T
+            places = np.arange(len(own)), own
+            inside, means = totals[places] / (sizes[own] - 1).clip(1), totals / sizes
+            means[places] = np.inf
+            outside = means.min(axis=1)
+            wider = np.maximum(inside, outside)
+            return np.where((sizes[own] > 1) & (wider > 1e-6), ratio(outside - inside, wider), 0)
+
+        columns = len(sizes) if metric == "cosine" else count
+        values[rows] = self._by_blocks(measure, len(rows), columns, "Measuring silhouettes")
+        return values
+
+    def davies_bouldin(self) -> float:
+        if not self._is_divided:
+            return math.nan
+        spreads = np.bincount(self._groups, self._residues) / self._sizes
+
+        def worst(rows: slice) -> Floats:
+            apart = distances(self._centres[rows], self._centres, "euclidean")
+            apart[apart < 1e-6] = np.inf
+            return (np.add.outer(spreads[rows], spreads) / apart).max(axis=1)
+
+        return float(self._by_blocks(worst, len(spreads), len(spreads), "Scoring").mean())
+
+    def calinski_harabasz(self) -> float:
+        count, k, within = len(self._groups), len(self._sizes), self.inertia()
+        if not self._is_divided or not within:
+            return math.nan
+        middle = np.average(self._centres, axis=0, weights=self._sizes)
+        between = (self._sizes * squared_lengths(self._centres - middle)).sum()
+        return float(between * (count - k) / (within * (k - 1)))

@@ -1,0 +1,61 @@
+"""Each row's nearest other rows."""
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, even_shards
+from explorer.algorithms.clustering.centres import micro_clusters
+from explorer.algorithms.vectors import (
+    Vectors,
+    dense,
+    distances,
+    group_means,
+    in_parallel,
+    searching_metric,
+)
+from explorer.monitor import Monitor
+
+MOST_EXACT = 20_000
+_CELL, _CANDIDATES = 300, 10_000
+
+
+def _nearby_cells(vectors: Floats, seed: int, monitor: Monitor) -> list[tuple[Ints, Ints]]:
+    """Small groups of rows, each with the rows of the groups around it."""
+    cells = micro_clusters(vectors, len(vectors) // _CELL, seed, monitor)
+    sizes = np.bincount(cells)
+    members = np.split(np.argsort(cells, kind="stable"), bounds_of(sizes)[1:-1])
+    centres = group_means(vectors, cells, len(sizes))
+    searches: list[tuple[Ints, Ints]] = []
+    for cell, apart in enumerate(distances(centres, centres, "euclidean").round(6)):
+        apart[cell] = -1
+        around = np.argsort(apart, kind="stable")
+        around = around[: np.searchsorted(np.cumsum(sizes[around]), _CANDIDATES) + 1]
+        candidates = np.concatenate([members[other] for other in around], dtype=np.int32)
+        searches.append((members[cell], candidates))
+    return searches
+
+
+def nearest_neighbours(
+    vectors: Vectors, count: int, metric: str, seed: int, monitor: Monitor
+) -> tuple[Ints, Floats]:
+    """Exact up to MOST_EXACT rows. Past that, a row is compared with the groups around its own."""
+    from sklearn.neighbors import NearestNeighbors
+
+    every = np.arange(vectors.shape[0])
+    if len(every) <= MOST_EXACT:
+        searches = [(every[shard], every) for shard in even_shards(len(every), 1000)]
+    else:
+        vectors = dense(vectors, f"A t-SNE map of more than {MOST_EXACT:,} documents")
+        searches = _nearby_cells(vectors, seed, monitor)
+    neighbours, apart = np.zeros((len(every), count), np.int32), np.zeros((len(every), count))
+
+    def search(among: tuple[Ints, Ints]) -> None:
+        rows, candidates = among
+        finder = NearestNeighbors(algorithm="brute", metric=searching_metric(metric))
+        lengths, places = finder.fit(vectors[candidates]).kneighbors(vectors[rows], count + 1)
+        others = candidates[places] != rows[:, None]
+        others[others.all(axis=1), -1] = False
+        neighbours[rows] = candidates[places][others].reshape(-1, count)
+        apart[rows] = lengths[others].reshape(-1, count)
+
+    in_parallel(search, searches, "Finding neighbours", monitor)
+    return neighbours, apart

@@ -1,0 +1,68 @@
+"""The columns that the analyses of clusters share."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses import columns
+from explorer.analyses.results import Column, excerpts
+from explorer.corpus.index import Index
+
+CLUSTERING = Column("clustering", "Clustering", "A run or a field.")
+CLUSTER = Column("cluster", "#", "From 1, largest first. 0 is noise, or has no terms.")
+NAME = Column("name", "Name", "From its keywords, unless you have renamed it.")
+SIZE = replace(columns.DOCUMENTS, help="Click to list them.")
+SCOPE = Column("#scope", "The scope of its documents", hidden=True)
+COLOUR = Column("#colour", "Its number in the palette", hidden=True)
+OPENING = Column("opening", "Opening", excerpt="line")
+
+INERTIA = Column("inertia", "Inertia", "The sum of squared distances to the clusters' means.", 1)
+SILHOUETTE = Column(
+    "silhouette",
+    "Silhouette",
+    "From −1 to 1: how much nearer documents are to their own cluster than to the next one.",
+    3,
+)
+WITHIN = Column("within", "Within", "The mean cosine of two documents in one cluster.", 3)
+BETWEEN = Column("between", "Between", "The mean cosine of two in different clusters.", 3)
+DAVIES_BOULDIN = Column(
+    "davies_bouldin",
+    "Davies-Bouldin",
+    "The spread of clusters against the distance to their likest neighbour. Lower is better.",
+    3,
+)
+CALINSKI_HARABASZ = Column(
+    "calinski_harabasz",
+    "Calinski-Harabasz",
+    "The variance between clusters over that within them. Higher is better.",
+    1,
+)
+INTERNAL = (WITHIN, BETWEEN, SILHOUETTE, DAVIES_BOULDIN, CALINSKI_HARABASZ)
+
+PURITY = Column("purity", "Purity", "The share that has its cluster's commonest value.", 3)
+RAND = Column("rand", "Rand", "The share of pairs that both put together, or both apart.", 3)
+PAIR_PRECISION = Column(
+    "pair_precision", "Pair precision", "Of the pairs in one cluster, the share with one value.", 3
+)
+PAIR_RECALL = Column(
+    "pair_recall", "Pair recall", "Of the pairs with one value, the share in one cluster.", 3
+)
+ARI = Column("ari", "ARI", "Adjusted Rand index: 1 for the same groups, 0 by chance.", 3)
+NMI = Column("nmi", "NMI", "Mutual information over the mean of the two entropies, from 0 to 1.", 3)
+EXTERNAL = (PURITY, RAND, PAIR_PRECISION, PAIR_RECALL, ARI, NMI)
+
+_OPENING_TOKENS = 24
+
+
+def listed(index: Index, documents: Ints) -> dict[Column, Any]:
+    return {columns.DOCUMENT: documents, columns.ID: index.metadata.ids.take(documents)}
+
+
+def openings(index: Index, documents: Ints) -> Any:
+    first, last = index.token_bounds[documents], index.token_bounds[documents + 1]
+    ranges, filled = np.zeros((2, len(documents)), np.int64), last > first
+    ends = np.minimum(first + _OPENING_TOKENS, last)[filled] - 1
+    ranges[:, filled] = index.starts_of(first[filled]), index.ends_of(ends)
+    return excerpts(*ranges)

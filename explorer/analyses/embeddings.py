@@ -1,0 +1,92 @@
+"""Sentence embeddings of documents, each stored as it is made so that a stopped job resumes."""
+
+import hashlib
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, bounds_of, segment_shards
+from explorer.analyses.base import Context
+from explorer.analyses.embedder import embedder, knows_language
+from explorer.corpus.input import Input
+from explorer.corpus.languages import language_name
+from explorer.errors import ExplorerError
+from explorer.parameters import NameOrFile
+from explorer.project.embedding_models import model_folder, needs_download, network_file
+
+_TOKENS_IN_A_SHARD = 3000
+_TABLE = "CREATE TABLE IF NOT EXISTS vectors (document INTEGER PRIMARY KEY, vector BLOB)"
+
+
+@lru_cache(maxsize=8)
+def _digest(*files: tuple[Path, int, int]) -> str:
+    digests = (NameOrFile().identity(str(path))[1] for path, *_ in files)
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+
+
+def model_version(name: str) -> str:
+    """Changes with the model's files, and with the code that runs it."""
+    folder = model_folder(name)
+    files = [network_file(name), *sorted([*folder.glob("*.json"), *folder.glob("1_*/*.json")])]
+    files.append(Path(__file__).with_name("embedder.py"))
+    return _digest(*((path, path.stat().st_size, path.stat().st_mtime_ns) for path in files))
+
+
+@dataclass(frozen=True)
+class EmbeddingModel(NameOrFile):
+    metavar = "minilm|OWNER/NAME|FOLDER"
+
+    def identity(self, value: Any) -> Any:
+        return [value, model_version(value)] if value and not needs_download(value) else value
+
+
+def _store(path: Path | None) -> sqlite3.Connection:
+    """Without a cache, or with a damaged one, the work is merely done again."""
+    if path is not None:
+        try:
+            connection = sqlite3.connect(path, timeout=30)
+            connection.execute("PRAGMA synchronous = OFF")
+            connection.execute(_TABLE)
+            if connection.execute("PRAGMA quick_check").fetchone() == ("ok",):
+                return connection
+        except sqlite3.DatabaseError:
+            pass
+    (connection := sqlite3.connect(":memory:")).execute(_TABLE)
+    return connection
+
+
+def embed(input: Input, name: str, context: Context, *, any_language: bool) -> Floats:
+    """A row for each document, of zeros if it has no words."""
+    index, version = input.index, model_version(name)
+    if not any_language and not knows_language(name, index.language):
+        raise ExplorerError(
+            f"The model {name} is not known to cover {language_name(index.language)}. Choose a "
+            "multilingual model or use terms; or, if you know that it does, set Any language."
+        )
+    context.progress("Loading the model")
+    model = embedder(name, version)
+    vectors = np.zeros((len(input), model.dimensions), np.float32)
+    row_of, missing = np.full(len(index), -1), input.word_counts() > 0
+    row_of[input.documents] = np.arange(len(input))
+    with closing(_store(context.side_file(f"embeddings-{version}.sqlite", input))) as store:
+        for document, vector in store.execute("SELECT * FROM vectors"):
+            if (row := row_of[document]) >= 0:
+                vectors[row], missing[row] = np.frombuffer(vector, "<f4"), False
+        documents = input.documents[missing]
+        shards = segment_shards(bounds_of(input.token_counts()[missing]), _TOKENS_IN_A_SHARD)
+
+        def work(shard: slice) -> list[Floats]:
+            return [model.vector(t, context) for t in index.texts(documents[shard]).to_pylist()]
+
+        for shard, made in zip(shards, context.map(work, shards, "Embedding"), strict=True):
+            vectors[row_of[documents[shard]]] = made
+            blobs = (vector.astype("<f4").tobytes() for vector in made)
+            with store:
+                rows = zip(documents[shard].tolist(), blobs, strict=True)
+                store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+    return vectors

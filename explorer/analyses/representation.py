@@ -1,0 +1,134 @@
+"""Documents as vectors, from the document matrix or from sentence embeddings."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.vectors import (
+    Vectors,
+    latent_axes,
+    principal_components,
+    squared_lengths,
+    unit,
+)
+from explorer.analyses.base import Context
+from explorer.analyses.embeddings import EmbeddingModel, embed
+from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
+from explorer.analyses.results import Result
+from explorer.analyses.term_counts import Features
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError, counted
+from explorer.memory import require_memory
+from explorer.monitor import Monitor
+from explorer.parameters import Choice, Switch, Whole, parameter, with_default
+from explorer.project.embedding_models import download
+
+DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
+USUAL_DIMENSIONS = 30
+
+
+class Space(NamedTuple):
+    """`rows` are the places in the input of the documents that have features, one per vector."""
+
+    vectors: Vectors
+    rows: Ints
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Representation(Weighting, Features):
+    # Smoothed, so that a term which every document has still counts for something.
+    idf: str = with_default(Weighting, "idf", "smooth")
+    min_df: int = with_default(Weighting, "min_df", 2)
+    embeddings: str = parameter(
+        "",
+        EmbeddingModel(),
+        "Embedding model",
+        "Use sentence embeddings in place of terms. A model that a command names is downloaded.",
+    )
+    any_language: bool = parameter(
+        False,
+        Switch(),
+        "Any language",
+        "Use the model even if it is not known to cover the corpus's.",
+    )
+    dimensions: int = parameter(
+        0,
+        Whole(0, 2000),
+        "Dimensions",
+        f"Reduce to this many. With 0, LSA keeps {USUAL_DIMENSIONS} and embeddings stay whole.",
+    )
+    unreduced: bool = parameter(False, Switch(), "No LSA", "Use the terms' weights as they are.")
+    distance: str = parameter(
+        "cosine", Choice(DISTANCES), "Distance", "Only cosine allows for a document's length."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def obtain_models(self, monitor: Monitor) -> None:
+        download(self.embeddings, monitor)
+
+    def space(self, input: Input, context: Context, **changes: Any) -> Space:
+        found = context.result(DocumentVectors.like(self, **changes), input)
+        arrays = found.arrays
+        if "vectors" in arrays:
+            return Space(np.array(arrays["vectors"]), arrays["rows"], found.notes)
+        from scipy.sparse import csr_array
+
+        cells = tuple(np.array(arrays[part]) for part in ("data", "indices", "indptr"))
+        return Space(csr_array(cells, tuple(found.facts["shape"])), arrays["rows"], found.notes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentVectors(Representation):
+    """Arrays: the rows that have features, and their vectors or compressed rows."""
+
+    name = "document-vectors"
+
+    def _of_terms(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+        # No seed bears on the matrix, so runs with other seeds share it.
+        asked = DocumentMatrix.like(self, raw_rows=self.distance != "cosine", seed=1)
+        matrix = context.result(asked, input)
+        vectors, notes = sparse_rows(matrix), list(matrix.notes)
+        if len(input) and not vectors.data.any():
+            raise ExplorerError(
+                "The documents have no words left to go by. Lower the minimum of "
+                f"{counted(self.min_df, 'document')} for a term (--min-df), loosen the other "
+                "pruning, or keep the stop words."
+            )
+        if self.unreduced:
+            return vectors, notes
+        dimensions = min(self.dimensions or USUAL_DIMENSIONS, *vectors.shape)
+        work = f"LSA with {dimensions:,} dimensions"
+        require_memory(24 * sum(vectors.shape) * dimensions, work, "Keep fewer.")
+        context.progress("Finding the latent dimensions")
+        axes = latent_axes(vectors, dimensions, 4, self.seed)
+        return vectors @ axes, [*notes, f"LSA with {counted(axes.shape[1], 'dimension')}."]
+
+    def _of_embeddings(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+        vectors = embed(input, self.embeddings, context, any_language=self.any_language)
+        if len(input) and not vectors.any():
+            raise ExplorerError("The documents have no words.")
+        if 0 < self.dimensions < vectors.shape[1]:
+            filled = vectors.any(axis=1)
+            reduced = np.zeros((len(vectors), self.dimensions), np.float32)
+            reduced[filled] = principal_components(vectors[filled], self.dimensions, self.seed)[0]
+            vectors = reduced if reduced.any() else vectors
+        return vectors, [f"Embeddings by {self.embeddings}, in {vectors.shape[1]} dimensions."]
+
+    def compute(self, input: Input, context: Context) -> Result:
+        vectors, notes = (self._of_embeddings if self.embeddings else self._of_terms)(
+            input, context
+        )
+        rows = np.flatnonzero(squared_lengths(vectors) > 1e-12)
+        vectors = unit(vectors[rows]) if self.distance == "cosine" else vectors[rows]
+        if isinstance(vectors, np.ndarray):
+            arrays = {"vectors": vectors}
+        else:
+            arrays = {part: getattr(vectors, part) for part in ("data", "indices", "indptr")}
+        notes.append(f"{DISTANCES[self.distance]} distance.")
+        return Result({}, tuple(notes), {"shape": list(vectors.shape)}, arrays | {"rows": rows})

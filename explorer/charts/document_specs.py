@@ -1,0 +1,100 @@
+"""Charts whose marks are documents or clusters of them: maps, trees and flows."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.clustering.trees import Tree
+from explorer.analyses.results import Table
+from explorer.charts.specs import Chart, Series
+
+MOST_KEYED = 16
+
+
+class Zoom(NamedTuple):
+    """The middle of what is in view, as shares of the whole, and how much it is enlarged."""
+
+    x: float = 0.5
+    y: float = 0.5
+    factor: float = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupChart(Chart):
+    """Each series is a group, with its size as the only value."""
+
+    zoom: Zoom = Zoom()  # noqa: RUF009  a tuple
+
+    @property
+    def keyed(self) -> list[Series]:
+        return self.series[:MOST_KEYED]
+
+
+@dataclass(frozen=True)
+class Pane:
+    """One colouring of a map. `named` are series, whose names stand at the `anchors`."""
+
+    title: str
+    labels: Ints
+    colours: Ints
+    named: Ints
+    numbers: Ints
+    anchors: Floats
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scatter(GroupChart):
+    """With a `scale`, which names its two ends, the points are coloured by `shades` instead."""
+
+    points: Table
+    places: Floats
+    panes: list[Pane]
+    scale: tuple[str, str] | None = None
+    shades: Floats | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.places)
+
+
+@dataclass(frozen=True)
+class CutTree:
+    """`documents` follow the tree's order. `names` and `colours` go by the clusters' numbers."""
+
+    tree: Tree
+    k: int
+    documents: Ints
+    names: list[str]
+    colours: Ints | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Branches(GroupChart):
+    """A dendrogram. The series are the groups of the `strip` beside its leaves."""
+
+    cut: CutTree
+    leaves: Table
+    strip: Ints | None
+
+    @property
+    def is_empty(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FacingTrees(GroupChart):
+    """`links` has each shared document's place in the one tree, and in the other."""
+
+    sides: tuple[CutTree, CutTree]
+    titles: list[str]
+    links: Ints
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ribbons(GroupChart):
+    """The series are blocks, stacked in `columns`. `flows` are source, target, size and row."""
+
+    titles: list[str]
+    columns: Ints
+    stacking: Floats
+    flows: Ints

@@ -1,0 +1,26 @@
+"""A kept clustering: how it was made, and what its clusters are called."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Run:
+    """`stored` names the column of cluster numbers, and is a hash of it and of the parameters.
+
+    `names` come from the keywords, for clusters 1, 2, …; `renamed` holds the user's own.
+    """
+
+    stored: str
+    parameters: dict[str, Any]
+    scope: str
+    names: list[str]
+    renamed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def shown_names(self) -> list[str]:
+        return [self.renamed.get(str(number), name) for number, name in enumerate(self.names, 1)]
+
+    @property
+    def has_tree(self) -> bool:
+        return self.parameters.get("algorithm") in ("agglomerative", "divisive")

@@ -1,0 +1,14 @@
+"""Refusing work that cannot fit in memory, before it starts."""
+
+import psutil
+
+from explorer.errors import ExplorerError
+
+
+def require_memory(size: float, work: str, alternative: str) -> None:
+    free = psutil.virtual_memory().available
+    if size > free:
+        raise ExplorerError(
+            f"{work} needs about {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. "
+            f"{alternative}"
+        )

@@ -1,0 +1,74 @@
+"""Keeping clusterings under names, with the user's names for their clusters."""
+
+from dataclasses import replace
+
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Ints
+from explorer.corpus.fields import unused_name
+from explorer.corpus.index import open_index
+from explorer.corpus.runs import Run
+from explorer.errors import ExplorerError, counted
+from explorer.project.work import CorpusRef
+from explorer.project.work_files import (
+    Catalogue,
+    checked_name,
+    column_path,
+    editing,
+    read_catalogue,
+    write_column,
+)
+
+
+def _taken(ref: CorpusRef, catalogue: Catalogue) -> set[str]:
+    fields = open_index(ref.folder / ref.index).metadata.fields
+    return {name.casefold() for name in ("id", *fields, *catalogue.fields, *catalogue.runs)}
+
+
+def _run(catalogue: Catalogue, name: str) -> Run:
+    if name not in catalogue.runs:
+        raise ExplorerError(f"There is no run “{name}”.")
+    return catalogue.runs[name]
+
+
+def require_free(ref: CorpusRef, name: str) -> None:
+    if checked_name(name, "run").casefold() in _taken(ref, read_catalogue(ref.folder)):
+        raise ExplorerError(f"A field or another run is called “{name}” already.")
+
+
+def keep_run(ref: CorpusRef, name: str, run: Run, documents: Ints, labels: Ints) -> str:
+    """Returns its name, which is numbered if taken. A run that is kept already stays as it is."""
+    with editing(ref.folder) as catalogue:
+        for known, kept in catalogue.runs.items():
+            if kept.stored == run.stored:
+                return known
+        keys = open_index(ref.folder / ref.index).metadata.keys.take(documents)
+        write_column(column_path(ref.folder, "run", run.stored), keys, pa.array(labels))
+        name = unused_name(checked_name(name, "run"), _taken(ref, catalogue))
+        catalogue.runs[name] = run
+        return name
+
+
+def rename_run(ref: CorpusRef, name: str, new_name: str) -> None:
+    new_name = checked_name(new_name, "run")
+    with editing(ref.folder) as catalogue:
+        _run(catalogue, name)
+        if new_name.casefold() != name.casefold():
+            require_free(ref, new_name)
+        catalogue.runs = {new_name if n == name else n: run for n, run in catalogue.runs.items()}
+
+
+def name_cluster(ref: CorpusRef, name: str, cluster: int, text: str) -> None:
+    """An empty text brings back the name from the keywords."""
+    with editing(ref.folder) as catalogue:
+        run = _run(catalogue, name)
+        if not 1 <= cluster <= len(run.names):
+            raise ExplorerError(f"“{name}” has {counted(len(run.names), 'cluster')}, from 1.")
+        renamed = run.renamed | {str(cluster): " ".join(text.split())}
+        catalogue.runs[name] = replace(run, renamed={n: t for n, t in renamed.items() if t})
+
+
+def delete_run(ref: CorpusRef, name: str) -> None:
+    with editing(ref.folder) as catalogue:
+        _run(catalogue, name)
+        del catalogue.runs[name]

@@ -1,0 +1,90 @@
+"""Keeping clusterings as runs, and changing what is kept."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.strings import strings
+from explorer.analyses.base import Context, Request
+from explorer.analyses.clustering.clusterings import clustering_named
+from explorer.analyses.clustering.clusters import Clusters
+from explorer.analyses.clustering.naming import cluster_words
+from explorer.analyses.clustering.partition import Partition
+from explorer.analyses.results import Result
+from explorer.corpus.input import Input
+from explorer.corpus.runs import Run
+from explorer.errors import ExplorerError
+from explorer.project import runs, work
+from explorer.project.work import CorpusRef
+from explorer.tasks.base import Answer, Task
+from explorer.tasks.opening import CorpusInfo, describe
+
+
+def keep_clusters(request: Request, name: str, context: Context) -> str:
+    """Returns the run's name. With none given, it is named after its parameters."""
+    if not isinstance(request.analysis, Clusters) or request.analysis.clustering:
+        raise ExplorerError("Only the result of an algorithm, from `clusters`, is kept as a run.")
+    input, method = request.input(context), Partition.like(request.analysis)
+    if not len(input):
+        return ""
+    made = context.result(method, input)
+    labels, stored = made.arrays["labels"], made.facts["fingerprint"]
+    kept = next((known for known, run in input.corpus.runs().items() if run.stored == stored), "")
+    if name and name != kept:
+        runs.require_free(request.corpus, name)
+    if not kept:
+        names = cluster_words(input, labels, method, context).names
+        run = Run(stored, made.facts["parameters"], str(request.scope), names)
+        kept = runs.keep_run(request.corpus, made.facts["title"], run, input.documents, labels)
+    if name and name != kept:
+        runs.rename_run(request.corpus, kept, name)
+    return name or kept
+
+
+def save_as_field(ref: CorpusRef, run: str, field: str) -> None:
+    corpus = work.snapshot(ref)
+    found = clustering_named(run, Input(corpus, np.arange(len(corpus))))
+    documents = np.flatnonzero(found.labels >= 0)
+    names = strings([None, *found.names[1:]])
+    work.set_values(ref, field, names.take(found.labels[documents]), documents)
+
+
+@dataclass(frozen=True)
+class KeepAndAnswer(Answer):
+    """Find clusters, keep them as a run, and describe them."""
+
+    def run(self, context: Context) -> Result:
+        keep_clusters(self.request, "", context)
+        return super().run(context)
+
+
+@dataclass(frozen=True)
+class KeepRuns(Task):
+    """Returns the runs' names."""
+
+    requests: tuple[Request, ...]
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def run(self, context: Context) -> list[str]:
+        return [keep_clusters(request, "", context) for request in self.requests]
+
+
+@dataclass(frozen=True)
+class EditRun(Task):
+    """`change` is called with the corpus, the run's name and the details."""
+
+    saves_work = True
+
+    ref: CorpusRef
+    change: Callable[..., None]
+    name: str
+    details: tuple[Any, ...] = ()
+
+    def run(self, context: Context) -> CorpusInfo:
+        self.change(self.ref, self.name, *self.details)
+        return describe(self.ref)
