@@ -61,3 +61,6 @@ class Report:
 
     def under(self, name: str, value: float, limit: float, unit: str) -> None:
         self._line(name, "", f"{value:.3g} {unit}", f"at most {limit:g} {unit}", value <= limit)
+
+    def over(self, name: str, value: float, floor: float) -> None:
+        self._line(name, "", f"{value:.3g}", f"at least {floor:g}", value >= floor)

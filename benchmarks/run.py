@@ -1,8 +1,9 @@
-"""Runs every benchmark. Usage: run.py FOLDER, which holds mixed.jsonl and mixed-x10.jsonl."""
+"""Runs every benchmark. Usage: run.py FOLDER, which holds the benchmark corpora."""
 
 import sys
 from pathlib import Path
 
+import clusters
 import counts
 import files
 import search
@@ -11,6 +12,6 @@ from measuring import Report
 
 if __name__ == "__main__":
     report = Report()
-    for benchmark in (counts, files, search, window):
+    for benchmark in (counts, files, search, clusters, window):
         benchmark.compare(Path(sys.argv[1]), report)
     raise SystemExit(report.missed > 0)

@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from explorer import open_corpus
+from explorer import ExplorerError, open_corpus
+from explorer.monitor import Monitor
+from explorer.project import embedding_models
 from explorer.project.samples import sample_source
 
 if sys.platform == "linux":
@@ -73,3 +76,33 @@ def corpus_of(source_of):
 @pytest.fixture
 def town():
     return open_corpus(sample_source("town"), language="en")
+
+
+@pytest.fixture(scope="session")
+def minilm(tmp_path_factory):
+    """The folder of the real default embedding model."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CORPUS_EXPLORER_HOME", str(tmp_path_factory.mktemp("models")))
+        try:
+            embedding_models.download("minilm", Monitor())
+        except ExplorerError as error:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+        return embedding_models.model_folder("minilm")
+
+
+@pytest.fixture
+def themes(source_of):
+    """A source of 60, 40 and 20 documents on three themes, each with its own words."""
+    words = {
+        "sea": "boat harbour sail anchor tide wave mast gull",
+        "farm": "plough barley tractor barn meadow sheep hay orchard",
+        "music": "violin chord melody choir tempo drum flute opera",
+    }
+    random = Random(5)
+    labels = random.sample(["sea"] * 60 + ["farm"] * 40 + ["music"] * 20, 120)
+    texts = [
+        " ".join(["The", *random.choices(words[label].split(), k=12), "today."]) for label in labels
+    ]
+    return source_of(
+        *texts, id=[f"d{n}" for n in range(120)], theme=labels, year=list(range(1900, 2020))
+    )

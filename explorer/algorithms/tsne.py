@@ -15,6 +15,7 @@ FEWEST_ROWS = 5
 _STEP = 25
 # Rounds, the exaggeration of attraction, and the width of a cell in the grid that repels.
 _PHASES = ((150, 12, 2.0), (300, 1, 2.0), (50, 1, 1.0))
+_FEWEST_FOR_THREADS = 1000
 _FEWEST_FOR_A_GRID = 2500  # below this, Barnes and Hut's tree is quicker
 
 
@@ -33,14 +34,14 @@ def tsne(
 
     rows = len(start)
     perplexity = min(perplexity, (rows - 1) / 3)
-    count = int(3 * perplexity)
+    count, threads = int(3 * perplexity), monitor.threads if rows >= _FEWEST_FOR_THREADS else 1
     require_memory(100 * rows * count, "This t-SNE map", "Lower the perplexity, or use PCA.")
     neighbours, apart = nearest_neighbours(vectors, count, metric, seed, monitor)
     monitor.progress("Weighing the neighbours")
     affinities = affinity.PerplexityBasedNN(
         knn_index=PrecomputedNeighbors(neighbours, apart / (apart.mean() or 1)),
         perplexity=perplexity,
-        n_jobs=monitor.threads,
+        n_jobs=threads,
     )
     jitter = np.random.default_rng(seed).normal(0, 1e-6, start.shape)
     layout: Any = TSNEEmbedding(
@@ -48,7 +49,7 @@ def tsne(
         affinities,
         negative_gradient_method="bh" if rows < _FEWEST_FOR_A_GRID else "fft",
         min_num_intervals=30,
-        n_jobs=monitor.threads,
+        n_jobs=threads,
     )
     steps = [phase[1:] for phase in _PHASES for _ in range(phase[0] // _STEP)]
     for done, (exaggeration, cell) in enumerate(steps):

@@ -45,19 +45,28 @@ class EmbeddingModel(NameOrFile):
         return [value, model_version(value)] if value and not needs_download(value) else value
 
 
-def _store(path: Path | None) -> sqlite3.Connection:
-    """Without a cache, or with a damaged one, the work is merely done again."""
-    if path is not None:
-        try:
-            connection = sqlite3.connect(path, timeout=30)
-            connection.execute("PRAGMA synchronous = OFF")
-            connection.execute(_TABLE)
-            if connection.execute("PRAGMA quick_check").fetchone() == ("ok",):
-                return connection
-        except sqlite3.DatabaseError:
-            pass
-    (connection := sqlite3.connect(":memory:")).execute(_TABLE)
+def _opened(place: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(place, timeout=30)
+    try:
+        connection.execute(_TABLE)
+        if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError
+    except sqlite3.DatabaseError:
+        connection.close()
+        raise
     return connection
+
+
+def _store(path: Path | None) -> sqlite3.Connection:
+    """A damaged one starts anew. Without a cache to write to, the work is merely not kept."""
+    try:
+        return _opened(path or ":memory:")
+    except sqlite3.OperationalError:
+        return _opened(":memory:")
+    except sqlite3.DatabaseError:
+        assert path is not None
+        path.unlink()
+        return _opened(path)
 
 
 def embed(input: Input, name: str, context: Context, *, any_language: bool) -> Floats:

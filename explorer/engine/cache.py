@@ -117,6 +117,8 @@ class ResultCache:
         return self._folder / f"{input.index.id}-{digest.hexdigest()[:32]}.result"
 
     def side_file(self, name: str, input: Input) -> Path:
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
         return self._folder / f"{input.index.id}-{name}"
 
     def load(self, path: Path, input: Input) -> tuple[Result, dict[str, str]] | None:

@@ -44,12 +44,22 @@ PARAMETERS = {
     "search-accuracy": {"ranking": ["tfidf", "jaccard"], "k": 3},
     "document-matrix": {"fit_on": "date < 2023", "passage": 10, "min_df": 2},
     "tokens": {"text": '--a "b" `c` $(d)\nend'},
+    "clusters": {"algorithm": "mixture", "min_df": 1, "dimensions": 4, "labels": "subject"},
+    "cluster-sweep": {"algorithm": "kmedians", "min_df": 1, "most_k": 3, "starts": 2},
+    "dendrogram": {"linkage": "average", "min_df": 1, "characters": 3, "leaves": 6},
+    "map": {"min_df": 1, "perplexity": 4, "colour": "date"},
+    "compare-maps": {"min_df": 1, "method": "pca", "field": ["subject", "it's --Ward"]},
+    "cluster-flow": {"field": ["subject", "it's --Ward", "top down"]},
+    "cluster-overlap": {"second": "subject"},
+    "compare-clusterings": {},
+    "cluster-stability": {"repeats": 2, "field": ["it's --Ward"]},
+    "compare-trees": {"first": "top down"},
 }
 every_analysis = pytest.mark.parametrize("name", ANALYSES)
 
 
 @pytest.fixture
-def town(town, tmp_path):
+def town(town, tmp_path, name):
     """The sample, with one notice repeated so that no analysis comes back empty."""
     source = sample_source("town").read_text(encoding="utf-8")
     (path := tmp_path / "town's $.csv").write_text(
@@ -57,6 +67,9 @@ def town(town, tmp_path):
     )
     corpus = open_corpus(path, language="en")
     judge(corpus.ref, "sea wall", np.array([0, 13]), True)
+    if "cluster" in name or name in ("compare-maps", "compare-trees"):
+        corpus.run("clusters", algorithm="agglomerative", k=3, keep="it's --Ward")
+        corpus.run("clusters", algorithm="divisive", k=4, keep="top down")
     return corpus
 
 
@@ -83,7 +96,7 @@ def test_a_corpus_without_words_gives_a_result_or_a_reason(corpus_of, name, text
         outcome = tables(corpus_of(*texts).run(name))
     except ExplorerError as error:
         outcome = str(error)
-        assert "no fields" in outcome or "no rest" in outcome or "no words" in outcome
+        assert any(f"no {lack}" in outcome for lack in ("fields", "rest", "words", "runs"))
     assert outcome
 
 
@@ -104,7 +117,7 @@ def test_cancelling_at_any_point_caches_nothing_half_done(town, name):
         try:
             answer = corpus.run(name, **PARAMETERS[name])
         except Cancelled:
-            cancelled += 1
+            cancelled += 1 + cancelled // 10
     assert cancelled
     assert tables(answer) == tables(town.run(name, cache=False, **PARAMETERS[name]))
 

@@ -78,8 +78,12 @@ def hdbscan(vectors: Floats, min_points: int, metric: str, monitor: Monitor) -> 
     min_points = max(min_points or max(len(vectors) // 100, min(len(vectors) // 10, 5)), 2)
     if len(vectors) < min_points:
         return np.full(len(vectors), -1), {"min_points": min_points}
+    if len(distinct_rows(vectors)[0]) == 1:  # HDBSCAN never takes the whole for a cluster
+        return np.zeros(len(vectors), np.int32), {"min_points": min_points}
     monitor.progress("HDBSCAN")
-    model = HDBSCAN(min_points, min(min_points, 5), metric=searching_metric(metric), copy=True)
+    # With fewer, noise in the density joins most of a large corpus into one cluster.
+    neighbours = max(min_points // 2, min(min_points, 5))
+    model = HDBSCAN(min_points, neighbours, metric=searching_metric(metric), copy=True)
     with one_thread():
         return model.fit_predict(vectors), {"min_points": min_points}
 

@@ -25,6 +25,7 @@ from explorer.analyses.clustering.clusterings import (
 from explorer.analyses.clustering.columns import CLUSTER, NAME, SCOPE, SIZE
 from explorer.analyses.clustering.partition import Partition, Trials
 from explorer.analyses.clustering.profile import Profile
+from explorer.analyses.columns import ID
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
@@ -33,7 +34,7 @@ from explorer.parameters import ClusteringName, parameter
 CLUSTERS = Column("clusters", "Clusters", "Noise is not counted.")
 UNASSIGNED = Column("unassigned", "Unassigned", "Noise, and documents with no terms.")
 DISTANCE = Column("distance", "Distance", "From the mean of its cluster.", 3)
-MEMBERSHIP = Column("membership", "Membership", "The probability of its cluster.", 3)
+MEMBERSHIP = Column("membership", "Membership", "The probability that it is in the cluster.", 3)
 SHARE = Column("share", "Share", "Of the cluster's documents that have a value.", 3)
 CENTRAL = Column("central", "Most central", "The documents nearest to its mean.")
 FIRST = Column("#first", "Its first place in the order by centrality", hidden=True)
@@ -142,13 +143,9 @@ class Clusters(Profile):
             "make_up": self._make_up(found, gold),
         }
         if shares is not None:
-            tables["memberships"] = Table(
-                listed
-                | {
-                    MEMBERSHIP.called(f"cluster_{number}", f"Cluster {number}"): own
-                    for number, own in enumerate(shares.T, start=1)
-                }
-            )
+            owners, numbers = np.indices(shares.shape).reshape(2, -1)
+            named = {ID: pa.DictionaryArray.from_arrays(owners, listed[ID]), CLUSTER: numbers + 1}
+            tables["memberships"] = Table(named | {MEMBERSHIP: shares.ravel()})
         notes = [*found.gap_notes(), *made.notes, *profile.notes]
         notes += [f"Scored against {gold.title}.", *gold.gap_notes()] if gold else []
         facts = {

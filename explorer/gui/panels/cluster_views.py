@@ -29,7 +29,7 @@ class SweepPage(RepresentingPage):
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, session = self.form, self.session
         more = form.more("distance", *DETAILS, "linkage", "starts", "covariance", "leaves")
-        span = (form.labelled("least_k"), form.labelled("most_k", "to"))
+        span = (form.labelled("least_k", "k"), form.labelled("most_k", "to"))
         self.table = ResultTable(session, ["suggested"])
         self.curves = {name: ChartView(session) for name in ("silhouette", "inertia")}
         self.compare = button("Keep them all, and see the flow", self._compare)

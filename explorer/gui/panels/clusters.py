@@ -59,7 +59,7 @@ _SETTINGS = {
 class ClustersPage(RepresentingPage):
     analysis = Clusters
     title = "Clusters"
-    instant = ("labels",)
+    instant = ("labels", "clustering")
     _kept: Request | None = None
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -132,8 +132,7 @@ class ClustersPage(RepresentingPage):
         return KeepAndAnswer(request) if is_new else super().task(request)
 
     def run(self) -> None:
-        self._kept = None
-        self.adopt({"clustering": ""})
+        self._kept, self.form.values["clustering"] = None, ""
         super().run()
 
     def _recall(self, name: str) -> None:
@@ -209,6 +208,8 @@ class ClustersPage(RepresentingPage):
 
     def _edit(self, change: Callable[..., None], notice: str, *details: object) -> None:
         if self.shown is not None:
+            request = self.shown[0]
+            self._kept = request.asking(request.analysis.but(clustering=""))
             task = EditRun(self.session.corpus.ref, change, self.shown[1].facts["title"], details)
             self.session.edit(task, notice)
 

@@ -28,7 +28,7 @@ class RepresentingPage(CostlyPage):
     def features(self) -> QLayout:
         """One box for the choice that three parameters make."""
         labels = {name: ATTRIBUTES.get(name, name) for name in self.session.corpus.attributes}
-        labels |= {_CHARACTERS: "Character n-grams", _EMBEDDINGS: "Sentence embeddings"}
+        labels |= {_CHARACTERS: "Characters", _EMBEDDINGS: "Embeddings"}
         self.feature_box = choice(lambda _: labels, self._choose_features)
         self.feature_box.widget.setAccessibleName("Represent documents by")
         self.feature_box.widget.setToolTip(tooltip("More has the weighting, pruning and LSA."))

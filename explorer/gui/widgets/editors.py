@@ -87,7 +87,9 @@ def _number(kind: Whole | Decimal, report: Report) -> Editor:
     if isinstance(kind, Decimal):
         box.setDecimals(kind.digits)
     box.setRange(kind.low, min(kind.high, 2**31 - 1))
-    box.setFixedWidth(56 if isinstance(kind, Whole) and kind.high < 100 else 84)
+    box.setFixedWidth(
+        84 if isinstance(kind, Decimal) or kind.high > 1000 else 56 if kind.high < 100 else 66
+    )
     box.valueChanged.connect(report)
     return Editor(box, lambda value: value == box.value() or box.setValue(value), is_typed=True)
 

@@ -1,0 +1,147 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor
+
+from explorer import open_corpus
+from explorer.charts.document_specs import Zoom
+from explorer.gui.dialogs.base import Confirmation
+from explorer.gui.dialogs.naming import NameDialog
+from tests.support import rows_of
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def user(user, themes):
+    user.open(themes)
+    user.themes = np.array([row["theme"] for row in rows_of(open_corpus(themes))])
+    return user
+
+
+def selected(user):
+    return user.themes[user.workspace.session.selection.documents].tolist()
+
+
+def on_screen(user, point):
+    canvas = user.page.chart.canvas
+    return canvas.mapFromScene(canvas.marks.mapToScene(point))
+
+
+def drag(user, points, release=True):
+    viewport = user.page.chart.canvas.viewport()
+    user.qtbot.mousePress(viewport, LEFT, pos=points[0])
+    for point in points[1:]:
+        user.qtbot.mouseMove(viewport, point)
+    if release:
+        user.qtbot.mouseRelease(viewport, LEFT, pos=points[-1])
+    user.settle()
+
+
+def name_it(user, text):
+    user.type(user.shown(NameDialog).name, text, enter=True)
+
+
+def test_run_name_and_delete(user):
+    page = user.go("Clusters")
+    assert user.column("documents") == [60, 40, 20]
+    user.type(page.form.widget("k"), "2")
+    assert "outdated" in page.notes.text()
+    assert user.column("documents") == [60, 40, 20]
+    user.click(page.run_button)
+    assert list(user.workspace.session.corpus.runs) == ["K-means, k = 3", "K-means, k = 2"]
+    user.menu(page.manage, "Delete this run…")
+    user.click(user.shown(Confirmation).primary)
+    assert list(user.workspace.session.corpus.runs) == ["K-means, k = 3"]
+    user.choose(page.runs.widget, "K-means, k = 3")
+    user.click_cell(2, "name")
+    assert selected(user) == ["music"] * 20
+    user.click(page.rename)
+    name_it(user, "<b>Tunes")
+    assert user.column("name")[2] == "<b>Tunes"
+    user.menu(page.manage, "Rename this run…")
+    name_it(user, "Mine")
+    assert (page.runs.widget.currentText(), user.column("name")[2]) == ("Mine", "<b>Tunes")
+    assert [series.label for series in user.go("Map").chart.chart.series][2] == "<b>Tunes"
+    user.go("Clusters")
+    user.click_cell(1, "documents")
+    assert user.column("theme") == ["farm"] * 40
+
+
+def test_the_cut_is_dragged_and_a_branch_selects(user):
+    page = user.go("Clusters", "dendrogram")
+    marks = page.chart.canvas.marks
+    tree = marks.cut.tree
+
+    def at(height, position):
+        return on_screen(user, marks.to_box(QPointF(height, position)))
+
+    ends = [at(tree.height_for(k), 60) for k in (3, 2)]
+    drag(user, [ends[0], (ends[0] + ends[1]) / 2, ends[1]], release=False)
+    assert (marks.cut.k, page.asked.k) == (2, 0)
+    user.qtbot.mouseRelease(page.chart.canvas.viewport(), LEFT, pos=ends[1])
+    user.settle()
+    assert len(page.shown[1]["clusters"]) == page.asked.k == 2
+    marks = page.chart.canvas.marks
+    node = np.flatnonzero(tree.ends - tree.starts == 40)[-1]
+    user.click(page.chart.canvas.viewport(), at(tree.heights[node] * 1.2, tree.places[node]))
+    assert selected(user) == ["farm"] * 40
+    for _ in range(4):
+        user.qtbot.keyClick(page.chart.canvas, Qt.Key.Key_Plus)
+    user.click(page.chart.canvas.viewport(), on_screen(user, QPointF(20, 100)))
+    assert user.workspace.reader.page.id.startswith("d")
+
+
+def test_the_lasso_selects_what_is_drawn_inside_it(user):
+    page = user.go("Map")
+    canvas = page.chart.canvas
+    rows, places = canvas.marks._in_view(canvas.marks.boxes()[0])
+    own = places[user.themes[rows] == "farm"]
+    picture = canvas.viewport().grab().toImage()
+    drawn = [picture.pixelColor(on_screen(user, QPointF(*place))) for place in own.tolist()]
+    assert QColor(user.workspace.session.theme.chart_style.colours[1]) in drawn
+    (left, top), (right, bottom) = own.min(axis=0) - 4, own.max(axis=0) + 4
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    user.click(page.chart.lasso)
+    drag(user, [on_screen(user, QPointF(*corner)) for corner in corners])
+    assert selected(user) == ["farm"] * 40
+    user.click(page.chart.lasso)
+    canvas.zoom(3)
+    drag(user, [QPoint(300, 200), QPoint(340, 200), QPoint(380, 200)])
+    user.choose(page.form.widget("colour"), "year")
+    (exported,) = page.charts()
+    assert exported.scale == ("1900", "2019")
+    assert exported.zoom.x < 0.5 == Zoom().y == exported.zoom.y
+
+
+def test_from_nothing_to_a_ribbons_words_and_two_trees(user):
+    page = user.go("Compare", "compare-trees")
+    user.click(page.message.button)
+    assert page.chart.chart.titles == ["Ward, k = 3", "Divisive, k = 3"]
+    assert len(user.go("Compare", "compare-maps").chart.chart.panes) == 3
+    user.click(user.page.list.opener)
+    user.page.list.list.item(1).setCheckState(Qt.CheckState.Unchecked)
+    user.page.list.list.window().close()
+    user.settle()
+    page = user.go("Compare", "cluster-flow")
+    assert page.chart.chart.titles == ["theme", "Divisive, k = 3"]
+    user.click(
+        page.chart.canvas.viewport(),
+        on_screen(user, page.chart.canvas.marks.to_box(QPointF(0.5, 0.95))),
+    )
+    assert selected(user) == ["music"] * 20
+    assert user.column("item")[0] in "violin chord melody choir tempo drum flute opera"
+    user.go("Compare", "compare-clusterings")
+    assert user.column("ari") == [1, 1, 1]
+    user.click_cell(0, "documents")
+    assert user.page.shown[1].facts["pair"] == ["theme", "Ward, k = 3"]
+
+
+def test_the_window_asks_before_it_downloads_a_model(user, home, minilm):
+    page = user.go("Map")
+    user.choose(page.feature_box.widget, "Embeddings")
+    user.click(page.run_button)
+    assert page.message.heading.text() == "Download the embedding model?"
+    assert not (home / "models").exists()
+    user.click(page.message.button)
+    assert "Embeddings by minilm" in user.go("Clusters").notes.text()
