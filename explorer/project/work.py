@@ -80,12 +80,13 @@ def snapshot(ref: CorpusRef) -> Corpus:
 
 
 def unmatched_values(ref: CorpusRef) -> dict[str, int]:
-    """For each of the user's fields, how many values belong to documents that are now gone."""
-    finder = open_index(ref.folder / ref.index).key_finder
+    """For each field and run of the user's, how many values belong to documents that are gone."""
+    catalogue, index = read_catalogue(ref.folder), ref.folder / ref.index
+    paths = {f"field “{n}”": column_path(ref.folder, "field", s) for n, s in catalogue.fields.items()}
+    paths |= {f"run “{n}”": column_path(ref.folder, "run", r.stored) for n, r in catalogue.runs.items()}
     counts = {
-        name: int((finder.documents(map_table(path)["key"]) < 0).sum())
-        for name, stored in read_catalogue(ref.folder).fields.items()
-        for path in [column_path(ref.folder, "field", stored)]
+        name: len(map_table(path)["key"]) - len(aligned(index, path).drop_null())
+        for name, path in paths.items()
     }
     return {name: count for name, count in counts.items() if count}
 

@@ -65,7 +65,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
     corpus = snapshot(ref)
     index = corpus.index
     orphans = [
-        f"The field “{name}” has values for {counted(count, 'document')} no longer in the source. "
+        f"The {name} has values for {counted(count, 'document')} no longer in the source. "
         "They are kept, and return if the documents do."
         for name, count in unmatched_values(ref).items()
     ]

@@ -1,6 +1,7 @@
 """Keeping clusterings as runs, and changing what is kept."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +57,8 @@ class KeepAndAnswer(Answer):
     """Find clusters, keep them as a run, and describe them."""
 
     def run(self, context: Context) -> Result:
-        keep_clusters(self.request, "", context)
+        with suppress(PermissionError):  # a corpus that is only lent can still be clustered
+            keep_clusters(self.request, "", context)
         return super().run(context)
 
 

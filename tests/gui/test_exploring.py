@@ -15,6 +15,7 @@ from explorer.gui.panels.registry import PAGES
 from tests.support import counts
 
 NEEDING_INPUT = {
+    "compare-trees": "There is too little to compare",
     "duplicates": "No duplicates",
     "compare-collocates": "Name a second word",
     "keywords": "Choose what to compare",

@@ -27,6 +27,7 @@ def test_a_run_and_its_names_outlast_a_sorted_source(corpus, themes):
     music = ids(corpus, "three = 3")
     themes.write_text("".join(themes.read_text().splitlines(keepends=True)[:0:-1]))
     again = open_corpus(themes, language="en")
+    assert any("run “three” has values for 1 document no longer" in note for note in again.notes)
     assert ids(again, "three = 3") == [name for name in music[::-1] if name != "d0"]
     assert column(again.run("clusters", clustering="three")["clusters"], "name")[2] == "My <b>music"
     again.run_to_field("three", "mine")
