@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.analyses.base import Request
+from explorer.analyses.grammar.viewing import GrammarText
 from explorer.analyses.ranking import SearchIndex, ranker_for
 from explorer.analyses.registry import analysis_named
 from explorer.analyses.results import Result, Table
@@ -25,6 +26,7 @@ from explorer.monitor import Monitor
 from explorer.project import runs, work
 from explorer.project.library import cache_folder, refuse_overwriting
 from explorer.project.teaching import resolve_source
+from explorer.tasks.annotating import Annotate, ApplyChunks
 from explorer.tasks.importing import Importer
 from explorer.tasks.library import ExportCorpus
 from explorer.tasks.opening import describe
@@ -163,6 +165,26 @@ class Corpus:
         """Give the documents of a scope a text value in a field of your own. None clears it."""
         with _file_errors():
             work.set_field(self.ref, name, cell_text(value), self._input(where).documents)
+
+    def annotate(
+        self,
+        model: PathLike = "",
+        *,
+        tags_only: bool = False,
+        where: Where = None,
+        scheduler: str = "",
+    ) -> None:
+        """Add spaCy's layers, doing only what is missing. A model that is named is downloaded."""
+        with _file_errors():
+            task = Annotate(self.ref, os.fspath(model), tags_only, _scope(where), scheduler)
+            task.run(Runner(self._monitor, None))
+
+    def apply_chunks(self, grammar: PathLike) -> None:
+        """Make the chunks with an NLTK grammar's rules or file. An empty one undoes that."""
+        with _file_errors():
+            ApplyChunks(self.ref, GrammarText.text(os.fspath(grammar))).run(
+                Runner(self._monitor, None)
+            )
 
     @property
     def runs(self) -> dict[str, list[str]]:

@@ -7,6 +7,23 @@ class ExplorerError(Exception):
     """Bad input or a refused request. The message names the cause and, if any, the remedy."""
 
 
+class Lacking(ExplorerError):
+    """Something is missing that the window can offer to get.
+
+    `kind` is annotation, or the kind of download that `name` is: spacy, embeddings or nltk.
+    """
+
+    def __init__(self, message: str, kind: str = "annotation", name: str = "") -> None:
+        super().__init__(message)
+        self.kind, self.name = kind, name
+
+
+class Failure(str):
+    """A failed job's message, with what it lacked if anything."""
+
+    lacking: Lacking | None = None
+
+
 class Cancelled(BaseException):
     """Unwinds a cancelled job. Not an Exception, so that no error handler swallows it."""
 

@@ -81,6 +81,17 @@ def _sort_keys(input: Input, name: str, hits: Hits, documents: Ints) -> list[Int
     return [_field_ranks(input, name, documents)]
 
 
+def context_ranges(index: Index, hits: Hits, documents: Ints, context: int) -> list[Ints]:
+    """Six byte offsets for each hit: both ends of its left context, itself and its right."""
+    first = np.maximum(hits.starts - context, index.token_bounds[documents])
+    last = np.minimum(hits.ends + context, index.token_bounds[documents + 1])
+    start, end = index.starts_of(hits.starts), index.ends_of(hits.ends - 1)
+    left_end = np.where(first < hits.starts, index.ends_of(hits.starts - 1), start)
+    right = index.starts_of(np.minimum(hits.ends, last - 1))
+    right_start = np.where(hits.ends < last, right, end)
+    return [index.starts_of(first), left_end, start, end, right_start, index.ends_of(last - 1)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Concordance(Filtering):
     """Every hit of a plain query, CQL or a regular expression, in its context."""
@@ -111,16 +122,6 @@ class Concordance(Filtering):
         every = [key for several in keys for key in several]
         return order_by(every) if every else np.arange(len(documents))
 
-    def _ranges(self, index: Index, hits: Hits, documents: Ints) -> list[Ints]:
-        """Six byte offsets for each hit: both ends of its left context, itself and its right."""
-        first = np.maximum(hits.starts - self.context, index.token_bounds[documents])
-        last = np.minimum(hits.ends + self.context, index.token_bounds[documents + 1])
-        start, end = index.starts_of(hits.starts), index.ends_of(hits.ends - 1)
-        left_end = np.where(first < hits.starts, index.ends_of(hits.starts - 1), start)
-        right = index.starts_of(np.minimum(hits.ends, last - 1))
-        right_start = np.where(hits.ends < last, right, end)
-        return [index.starts_of(first), left_end, start, end, right_start, index.ends_of(last - 1)]
-
     def _own_columns(self, input: Input, hits: Hits, rows: Ints) -> dict[Column, Any]:
         codes, struck = input.corpus.line_codes().of(hits)
         added: dict[Column, Any] = (
@@ -137,7 +138,7 @@ class Concordance(Filtering):
         hits, documents, notes = self.lines(input, context)
         order = self._order(input, hits, documents, context)[: self.limit or None]
         # Offsets are looked up in text order, which reads the mapped files from end to end.
-        values = [documents, *hits, *self._ranges(index, hits, documents)]
+        values = [documents, *hits, *context_ranges(index, hits, documents, self.context)]
         rows, starts, ends, *offsets = context.map(lambda v: v.take(order), values, "Sorting")
         lines = {
             columns.DOCUMENT: rows,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints, segment_sums
+from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, among, strings
 from explorer.analyses.base import Analysis
 from explorer.corpus.annotation import LAYER_LABELS
@@ -17,12 +17,12 @@ from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.stoplists import stop_list
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.formats.decoding import decode
 from explorer.parameters import Choice, Kind, NameOrFile, Switch, parameter
 
 ATTRIBUTES = {"norm": "Words", "stem": "Stems", "word": "Forms as written"} | LAYER_LABELS
-_OF_WORDS = ("norm", "stem", "word", "lemma")
+_OF_WORDS = ("norm", "stem", "word", "lemma", "model_lemma")
 
 
 class AttributeName(Kind):
@@ -94,16 +94,6 @@ class Forms(Analysis):
             input.token_counts() if self.counts_every_token_of(attribute) else input.word_counts()
         )
 
-    @staticmethod
-    def gaps(input: Input, attribute: str) -> list[str]:
-        """A note on the documents that the attribute's layer does not cover."""
-        if attribute not in input.index.layers:
-            return []
-        bounds = input.index.token_bounds
-        values = segment_sums(input.index.layers[attribute][0] > 0, bounds)
-        bare = int(((values == 0) & (np.diff(bounds) > 0))[input.documents].sum())
-        return [f"{counted(bare, 'document')} without {attribute} values."] if bare else []
-
 
 @dataclass(frozen=True, kw_only=True)
 class Counting(Forms):
@@ -156,7 +146,7 @@ class Stopping(Counting):
     def stopped_labels(self, index: Index) -> Strings:
         """The items that the stop list hides. Case never saves a word from it."""
         words = stop_words(self.stopwords, index)
-        if self.form not in ("word", "cased", *index.layers):
+        if self.form not in ("word", "cased") and self.form not in index.layers:
             return item_labels(index.values_of(self.form, words))
         vocabulary = index.attribute(self.form).vocabulary
         return item_labels(vocabulary.filter(among(fold_all(vocabulary), fold_all(words))))

@@ -116,11 +116,7 @@ class Frequency(Listing):
         counts = table.numbers("count")
         shown = self.shown(table.column("item"), counts, input.index)
         rows = np.flatnonzero(shown & (counts == 1) if self.hapaxes else shown)
-        return Result(
-            {"frequency": table.take(rows)},
-            (*self.notes(), *self.gaps(input, self.attribute)),
-            every.facts,
-        )
+        return Result({"frequency": table.take(rows)}, self.notes(), every.facts)
 
     def _occurrences(self, input: Input, context: Context) -> NgramCounter:
         ids, bounds = input.ids(self.reading(input.index), context, drop_negative=False)
@@ -153,8 +149,7 @@ class Frequency(Listing):
             JUILLAND: juilland,
             DP: dp,
         }
-        notes = (*self.notes(), *self.gaps(input, self.attribute))
-        return Result({"frequency": Table(table)}, notes, {"words": words})
+        return Result({"frequency": Table(table)}, self.notes(), {"words": words})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(self.lines_of(cell.beside("item")))

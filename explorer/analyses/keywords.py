@@ -199,10 +199,22 @@ class Keywords(Listing):
         listed = {self.item_column: items.take(rows[order])} | {
             c: v[order] for c, v in numbers.items()
         }
-        facts = {"words": [target.words, reference.words], "reference": name, "score": self.rank_by}
+        facts: dict[str, Any] = {
+            "words": [target.words, reference.words],
+            "reference": name,
+            "score": self.rank_by,
+        }
         sizes = f"{counted(target.words, 'word')} against {reference.words:,} in {name}."
         least = f"A count of at least {self.min_count}."
-        return Result({"keywords": Table(listed)}, (sizes, least, *self.notes()), facts)
+        notes = [sizes, least, *self.notes()]
+        if is_here and self.form in input.index.layers:
+            others = Input.of(input.corpus, self.against, context) if self.against else input.rest()
+            if bare := others.lacking([self.form])[0]:
+                notes.insert(
+                    0, f"The reference has {counted(bare, 'document')} with no {self.form}."
+                )
+                facts["unannotated"] = bare
+        return Result({"keywords": Table(listed)}, tuple(notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         lines = request.asking(self.lines_of(cell.beside("item")))

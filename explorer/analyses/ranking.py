@@ -216,7 +216,8 @@ _recent: dict[object, Ranker] = {}
 def ranker_for(settings: SearchIndex, input: Input, context: Context) -> Ranker:
     """A worker keeps the last one, so that a keystroke loads nothing."""
     built = context.result(settings, input)
-    if built.stored_at is None or built.stored_at not in _recent:
+    key = built.stored_at, input.index.layers.store.version
+    if built.stored_at is None or key not in _recent:
         _recent.clear()
-        _recent[built.stored_at] = Ranker(settings, input.index, built)
-    return _recent[built.stored_at]
+        _recent[key] = Ranker(settings, input.index, built)
+    return _recent[key]

@@ -17,6 +17,12 @@ from explorer.analyses.documents import Documents
 from explorer.analyses.duplicates import Duplicates
 from explorer.analyses.field_values import FieldValues
 from explorer.analyses.frequency import Frequency
+from explorer.analyses.grammar.accuracy import AnnotationAccuracy
+from explorer.analyses.grammar.annotations import Annotations
+from explorer.analyses.grammar.sketch import WordSketch
+from explorer.analyses.grammar.span_counts import SpanCounts
+from explorer.analyses.grammar.views import Chunking, Constituents, Dependencies, TaggedText
+from explorer.analyses.grammar.wordnet import WordNet
 from explorer.analyses.groups import CompareGroups
 from explorer.analyses.hit_places import HitPlaces
 from explorer.analyses.keywords import Keywords
@@ -48,6 +54,15 @@ _EVERY: list[type[Analysis]] = [
     SearchAccuracy,
     DocumentMatrix,
     Tokens,
+    Annotations,
+    TaggedText,
+    Dependencies,
+    Constituents,
+    Chunking,
+    SpanCounts,
+    WordSketch,
+    AnnotationAccuracy,
+    WordNet,
     Clusters,
     Sweep,
     Dendrogram,

@@ -91,7 +91,7 @@ class Searching(Forms):
         elif len(self.item) == 1 and self.in_compounds:
             found = find_in_compounds(index, self.item[0], form, monitor)
         elif self.item:
-            words_only = self.match == "lemma" and not self.punctuation
+            words_only = self.match.endswith("lemma") and not self.punctuation
             found = find_items(index, self.item, form, monitor, words_only=words_only)
         else:
             found = find_query(index, self.query, form, monitor)
@@ -188,4 +188,4 @@ class Filtering(Searching):
             keep(self._having(input, hits, documents, monitor), f"have {value}")
         if self.hide_struck and (struck := input.corpus.line_codes().of(hits)[1]).any():
             keep(~struck, "are not struck out")
-        return hits, documents, [self.search_note(), *self.gaps(input, self.match), *notes]
+        return hits, documents, [self.search_note(), *notes]

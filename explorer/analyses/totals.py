@@ -1,13 +1,14 @@
 """Each single item's count in a scope, without the cost of a full frequency list."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
 from explorer.algorithms.arrays import SHARD, Ints, even_shards
 from explorer.algorithms.counting import Cells, count_segments
 from explorer.analyses.counting import Counting
-from explorer.corpus.index import Index
+from explorer.corpus.index import open_index
 from explorer.corpus.input import Input
 from explorer.monitor import Monitor
 
@@ -28,7 +29,8 @@ def _summed(cells: Cells, types: int, monitor: Monitor) -> Ints:
 
 
 @lru_cache(maxsize=2)
-def _whole(index: Index) -> Ints:
+def _whole(path: Path) -> Ints:
+    index = open_index(path)
     return _summed(index.cells, len(index.attribute("norm").vocabulary), Monitor())
 
 
@@ -43,4 +45,4 @@ def item_totals(input: Input, counting: Counting, monitor: Monitor) -> Ints:
         return _summed(input.cells(), types, monitor)
     # Most of the corpus is quicker to count by what it leaves out.
     others = Input(input.corpus, np.flatnonzero(~input.mask))
-    return _whole(index) - _summed(others.cells(), types, monitor)
+    return _whole(index.path) - _summed(others.cells(), types, monitor)

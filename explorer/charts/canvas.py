@@ -9,14 +9,18 @@ from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem
 from explorer.charts.axes import Axis
 from explorer.charts.document_specs import Branches, FacingTrees, Ribbons, Scatter
 from explorer.charts.header import Header
+from explorer.charts.marks.arcs import ArcMarks
 from explorer.charts.marks.bars import BarcodeMarks, BarMarks, StackMarks
 from explorer.charts.marks.base import Marks, Pick
 from explorer.charts.marks.branches import BranchMarks
 from explorer.charts.marks.facing_trees import FacingTreeMarks
 from explorer.charts.marks.heat import HeatMarks
 from explorer.charts.marks.lines import LineMarks
+from explorer.charts.marks.phrases import PhraseMarks
 from explorer.charts.marks.ribbons import RibbonMarks
 from explorer.charts.marks.scatter import ScatterMarks
+from explorer.charts.marks.words import WordMarks
+from explorer.charts.sentence_charts import Arcs, Phrases, Words
 from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines, Stacks
 from explorer.charts.style import Style
 
@@ -30,6 +34,9 @@ _MARKS: dict[type, Any] = {
     Branches: BranchMarks,
     FacingTrees: FacingTreeMarks,
     Ribbons: RibbonMarks,
+    Words: WordMarks,
+    Arcs: ArcMarks,
+    Phrases: PhraseMarks,
 }
 _MARGIN = 10
 _RIGHT_MARGIN = 22  # for half of the last tick's label

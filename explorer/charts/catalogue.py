@@ -7,7 +7,9 @@ from explorer.analyses.results import Result
 from explorer.charts import cluster_charts as clusters
 from explorer.charts import comparison_charts as comparisons
 from explorer.charts import count_charts as counts
+from explorer.charts import grammar_charts as grammar
 from explorer.charts import search_charts as searches
+from explorer.charts import sentence_charts as sentences
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError, listing
@@ -28,6 +30,14 @@ CHARTS: dict[str, dict[str, Maker]] = {
     "keywords": {"bars": searches.keywords},
     "search-accuracy": {"curves": searches.precision_recall},
     "document-matrix": {"heat-map": searches.matrix},
+    "tagged-text": {"words": sentences.words},
+    "chunking": {"words": sentences.words},
+    "dependencies": {"arcs": sentences.arcs},
+    "constituents": {"tree": sentences.tree},
+    "spans": dict.fromkeys(["spans", "types"], grammar.span_counts),
+    "word-sketch": {"relations": grammar.relations, "tags": grammar.tags},
+    "annotation-accuracy": {"confusion": grammar.confusion},
+    "wordnet": {"bars": grammar.relatives},
     "clusters": {"sizes": clusters.sizes, "make-up": clusters.make_up},
     "cluster-sweep": dict.fromkeys(["silhouette", "inertia"], clusters.sweep),
     "dendrogram": {"tree": clusters.dendrogram},

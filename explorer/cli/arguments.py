@@ -5,18 +5,20 @@ from pathlib import Path
 from typing import Any
 
 import explorer
+from explorer.analyses.grammar.modelling import Modelling
 from explorer.analyses.registry import ANALYSES
 from explorer.charts.catalogue import CHARTS
 from explorer.charts.options import Figure
 from explorer.corpus.options import ImportOptions
-from explorer.formats.catalogue import CATALOGUE
 from explorer.parameters import Choice, Declared, Several, Switch
 from explorer.project.samples import SAMPLES
+from explorer.project.teaching import DOWNLOADS
 
 _SOURCE_HELP = "a file, a folder, a zip, a .corpus folder or catalogue:NAME"
 _COMMANDS = """commands:
   corpus-explorer run ANALYSIS SOURCE...             a panel's result, with no window
   corpus-explorer import SOURCE... --to NAME.corpus  index once, to a chosen folder
+  corpus-explorer annotate SOURCE...                 tag and parse all of it; resumable
   corpus-explorer export SOURCE... --to PATH         write the documents in another format
   corpus-explorer download NAME... [--to FOLDER]     fetch teaching corpora, or pack them
 
@@ -33,6 +35,7 @@ def _declare(parser: argparse.ArgumentParser, title: str, declared: type[Declare
             help.append(f"One of: {', '.join(kind.labels)}.")
         if parameter.default:
             shown = " ".join(parameter.default) if is_repeated else parameter.default
+            shown = "built in" if "\n" in str(shown) else shown
             help.append(f"Default: {shown}")
         if is_repeated:
             help.append("(repeatable)")
@@ -96,10 +99,35 @@ def export_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def annotate_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("corpus-explorer annotate", allow_abbrev=False)
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
+    parser.add_argument(
+        "--model", default="", metavar="NAME|FOLDER", help=Modelling.parameters()["model"].help
+    )
+    parser.add_argument(
+        "--tags-only", action="store_true", help="only lemmas and tags, which is faster"
+    )
+    parser.add_argument(
+        "--scheduler",
+        default="",
+        metavar="ADDRESS",
+        help="a Dask cluster, to which the text is sent",
+    )
+    parser.add_argument(
+        "--chunk-grammar",
+        metavar="RULES|FILE",
+        help="make the chunks with an NLTK grammar; an empty one undoes that",
+    )
+    _scope_options(parser)
+    _declare(parser, "reading the sources", ImportOptions)
+    return parser
+
+
 def download_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("corpus-explorer download", allow_abbrev=False)
     parser.add_argument(
-        "names", nargs="+", choices=CATALOGUE, metavar="NAME", help=", ".join(CATALOGUE)
+        "names", nargs="+", choices=DOWNLOADS, metavar="NAME", help=", ".join(DOWNLOADS)
     )
     parser.add_argument("--to", type=Path, metavar="FOLDER", help="make a pack for offline use")
     return parser

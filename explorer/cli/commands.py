@@ -9,6 +9,7 @@ from explorer.analyses.registry import ANALYSES
 from explorer.api import Corpus, open_corpus
 from explorer.charts.options import Figure
 from explorer.cli.arguments import (
+    annotate_parser,
     download_parser,
     export_parser,
     given,
@@ -23,7 +24,7 @@ from explorer.corpus.scope_syntax import parse_scope, parse_where
 from explorer.engine.startup import keep_pandas_out
 from explorer.errors import ExplorerError, counted, describe_os_error
 from explorer.formats.catalogue import CATALOGUE
-from explorer.project.teaching import make_pack, obtain
+from explorer.project.teaching import DOWNLOADS, make_pack, obtain
 from explorer.tasks.opening import OpenSample, OpenSources
 
 INTERRUPTED = 130
@@ -51,12 +52,26 @@ def _export(words: list[str], monitor: TerminalMonitor) -> int:
     return 0
 
 
+def _annotate(words: list[str], monitor: TerminalMonitor) -> int:
+    options = annotate_parser().parse_args(words)
+    scope, corpus = _scope(options), _open(options, monitor)
+    if options.chunk_grammar is None or options.model or options.tags_only:
+        corpus.annotate(
+            options.model, tags_only=options.tags_only, where=scope, scheduler=options.scheduler
+        )
+    if options.chunk_grammar is not None:
+        corpus.apply_chunks(options.chunk_grammar)
+    monitor.say(f"Annotated {counted(corpus.count(scope), 'document')}.")
+    return 0
+
+
 def _download(words: list[str], monitor: TerminalMonitor) -> int:
     options = download_parser().parse_args(words)
     for name in options.names:
-        monitor.say(f"{CATALOGUE[name].title}: {CATALOGUE[name].terms}")
+        monitor.say(": ".join(DOWNLOADS[name]))
         if not options.to:
-            monitor.say(f"Open it as catalogue:{name}. It is in {obtain(name, monitor)}")
+            opening = f"Open it as catalogue:{name}. " * (name in CATALOGUE)
+            monitor.say(f"{opening}It is in {obtain(name, monitor)}")
     if options.to:
         make_pack(options.names, options.to, monitor)
         monitor.say(
@@ -108,7 +123,13 @@ def _window(words: list[str], monitor: TerminalMonitor) -> int:
     return run_window(OpenSample(options.sample) if options.sample else None)
 
 
-_COMMANDS = {"run": _run, "import": _import, "export": _export, "download": _download}
+_COMMANDS = {
+    "run": _run,
+    "import": _import,
+    "annotate": _annotate,
+    "export": _export,
+    "download": _download,
+}
 
 
 def dispatch(words: list[str]) -> int:

@@ -19,7 +19,9 @@ LAYER_LABELS = {
     "dep": "Dependencies",
     "feats": "Features",
     "chunk": "Chunk tags",
+    "entity": "Entity tags",
 }
+LAYER_LABELS |= {f"model_{name}": f"{label}, the model's" for name, label in LAYER_LABELS.items()}
 # Layers that hold structure, which it makes no sense to count.
 STRUCTURAL = ("head", "tree", "multiword")
 RESERVED = ("norm", "cased", "stem", "snowball", "porter", "lancaster")

@@ -1,5 +1,6 @@
 """The kind of every byte of UTF-8 text. All the bytes of a character share its kind."""
 
+import unicodedata
 from functools import cache
 from typing import NamedTuple
 
@@ -77,3 +78,9 @@ def classify(text: bytes) -> Characters:
         own[marks] = np.where(baseless, LETTER, before)[heads]
         kinds[wide] = np.repeat(own, lengths)
     return Characters(kinds, starts, lengths, codes, attached)
+
+
+def is_right_to_left(text: str) -> bool:
+    """By the first letter that has a direction."""
+    kinds = (unicodedata.bidirectional(character) for character in text)
+    return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"

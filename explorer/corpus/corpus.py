@@ -36,7 +36,8 @@ class Corpus:
         return len(self.index)
 
     def with_nothing_read(self) -> "Corpus":
-        return replace(self, reads={})
+        fresh = replace(self, reads={})
+        return replace(fresh, index=self.index.watched(fresh._note))
 
     def _fields(self) -> dict[str, Field]:
         # A source may gain a column with the name of a field or run that the user made earlier.
@@ -60,6 +61,10 @@ class Corpus:
         kind, _, name = part.partition(":")
         if kind == "scope":
             return self.saved_scopes.get(name, "")
+        if kind in ("layer", "annotation"):
+            return self.index.layers.store.version
+        if kind == "layers":
+            return repr(self.index.layers.store.names)
         if kind == "excluded":
             return self.excluded
         if kind == "codes":

@@ -3,9 +3,11 @@
 docs/storage.md describes each file.
 """
 
-from functools import cached_property, lru_cache
+import copy
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,11 +20,12 @@ from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.documents import Metadata, SourceColumn
 from explorer.corpus.folding import fold_all, sorted_vocabulary, tidy_all
 from explorer.corpus.keys import KeyFinder
+from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
 from explorer.corpus.tokenizers import Tokenizer
-from explorer.errors import ExplorerError, listing
+from explorer.errors import ExplorerError, Lacking, listing
 from explorer.files import read_json
 
 # Follows each document in text.bin, so that tokenizers need not know where documents end.
@@ -48,7 +51,10 @@ class Index:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.id = path.name
+        self.annotation_folder = path / "annotation"
+        # These two are shared with the copies that differ only in their layers.
         self._attributes: dict[str, Attribute] = {}
+        self._derived: dict[str, Any] = {}
         try:
             self._open()
         except (OSError, ValueError, KeyError, TypeError, IndexError, pa.ArrowException) as error:
@@ -82,13 +88,14 @@ class Index:
         norms = map_table(path / "norms.arrow")["norm"]
         self._attributes["norm"] = Attribute(norms, as_numpy(words["norm"]), self.tokens)
         self.annotated = map_array(path / "annotated.bin", "u1") > 0
-        self.layers: dict[str, tuple[Ints, Strings]] = {
+        gold = {
             str(name): (
                 map_array(path / f"layer-{number}.bin", "<i4"),
                 map_table(path / f"layer-{number}.arrow")["value"],
             )
             for number, name in enumerate(about["layers"])
         }
+        self.layers = Layers(LayerStore(gold, Added(), self.token_bounds, self.sentence_bounds))
         documents = map_table(path / "documents.arrow")
         self.metadata = Metadata(
             documents["id"],
@@ -120,19 +127,37 @@ class Index:
     def __len__(self) -> int:
         return len(self.metadata.ids)
 
+    def _with_layers(self, layers: Layers) -> "Index":
+        other = copy.copy(self)
+        other.layers = layers
+        return other
+
+    def with_added(self, added: Added | None, *, gold: bool = True) -> "Index":
+        own = self.layers.store.gold if gold else {}
+        store = LayerStore(own, added or Added(), self.token_bounds, self.sentence_bounds)
+        return self._with_layers(Layers(store))
+
+    def watched(self, note: Callable[[str], None]) -> "Index":
+        return self._with_layers(Layers(self.layers.store, note))
+
     def text_ranges(self, documents: Ints) -> tuple[Ints, Ints]:
         return self.text_bounds[documents], self.text_bounds[documents + 1] - len(SEPARATOR)
 
     def texts(self, documents: Ints) -> Strings:
         return slices(self.text, *self.text_ranges(documents))
 
-    @cached_property
-    def key_finder(self) -> KeyFinder:
-        return KeyFinder(self.metadata.keys)
+    def _once(self, name: str, make: Callable[[], Any]) -> Any:
+        if name not in self._derived:
+            self._derived[name] = make()
+        return self._derived[name]
 
-    @cached_property
+    @property
+    def key_finder(self) -> KeyFinder:
+        return self._once("keys", lambda: KeyFinder(self.metadata.keys))
+
+    @property
     def _word_lengths(self) -> Ints:
-        return as_numpy(pc.binary_length(self.words))
+        return self._once("lengths", lambda: as_numpy(pc.binary_length(self.words)))
 
     def starts_of(self, positions: Ints) -> Ints:
         """The byte offsets at which tokens start."""
@@ -154,30 +179,39 @@ class Index:
                 return stem_all(fold_all(words), attribute, self.language)
 
     def _derive(self, name: str) -> Attribute:
-        if name in self.layers:
-            codes, values = self.layers[name]
-            ids, vocabulary = sorted_vocabulary(values)
-            return Attribute(vocabulary, ids, codes)
         if name in ("word", "cased"):
             ids, vocabulary = sorted_vocabulary(self.values_of(name, self.words))
             return Attribute(vocabulary, ids, self.tokens)
         if name not in STEMMERS:
-            raise ExplorerError(
-                f"The corpus has no attribute “{name}”. It has: {listing(self.attribute_names)}. "
-                "Lemmas and tags come with annotated files, such as CoNLL-U, or the catalogue."
-            )
+            self.require(name)
         norms = self._attributes["norm"]
         ids, vocabulary = sorted_vocabulary(self.values_of(name, norms.vocabulary))
         return Attribute(vocabulary, ids[norms.of_code], self.tokens)
 
+    def require(self, name: str) -> None:
+        if name in self.layers:
+            return
+        message = f"The corpus has no attribute “{name}”. It has: {listing(self.attribute_names)}."
+        if name.removeprefix(OF_HEAD) not in MODEL_LAYERS:
+            raise ExplorerError(message)
+        raise Lacking(f"{message} Run corpus-explorer annotate, or open files such as CoNLL-U.")
+
     def attribute(self, name: str) -> Attribute:
+        if name in self.layers:
+            (codes, values), known = self.layers[name], self.layers.store.attributes
+            if name not in known:
+                ids, vocabulary = sorted_vocabulary(values)
+                known[name] = Attribute(vocabulary, ids, codes)
+            return known[name]
         if name not in self._attributes:
             self._attributes[name] = self._derive(name)
         return self._attributes[name]
 
     @property
     def attribute_names(self) -> list[str]:
-        return ["norm", "stem", "word", *(name for name in self.layers if name not in STRUCTURAL)]
+        shadowed = (name for name in self.layers if name.startswith(SHADOWED))
+        names = dict.fromkeys(["norm", "stem", "word", *self.layers.primary(), *shadowed])
+        return [name for name in names if name.removeprefix(SHADOWED) not in STRUCTURAL]
 
     def annotation(self, document: int) -> Annotation:
         """A document's tokens, sentences and layers, whether given or found."""
@@ -190,7 +224,10 @@ class Index:
             self.starts_of(positions) - origin,
             self.ends_of(positions) - origin,
             sentences - first,
-            {name: values.take(codes[first:last]) for name, (codes, values) in self.layers.items()},
+            {
+                n: self.layers[n][1].take(self.layers[n][0][first:last])
+                for n in self.layers.primary()
+            },
         )
 
 
@@ -212,3 +249,14 @@ class TokenRanges:
 def open_index(path: Path) -> Index:
     """Indexes never change, so a worker keeps the last ones open with their stems."""
     return Index(path)
+
+
+@lru_cache(maxsize=2)
+def _with_added(index: Index, added: Added) -> Index:
+    return index.with_added(added)
+
+
+def open_annotated(path: Path) -> Index:
+    """With what models have added so far."""
+    index = open_index(path)
+    return _with_added(index, Added.read(index.annotation_folder))

@@ -1,5 +1,6 @@
 """A corpus with a scope: what every analysis reads."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -57,6 +58,13 @@ class Input:
 
     def rest(self) -> "Input":
         return Input(self.corpus, np.flatnonzero(~self.mask & self.corpus.included()))
+
+    def lacking(self, layers: Iterable[str]) -> tuple[int, list[str]]:
+        """How many documents lack one of the layers, and which layers those are."""
+        store = self.index.layers.store
+        bare = {name: ~store.covered(name)[self.documents] for name in layers}
+        names = [name for name, mask in bare.items() if mask.any()]
+        return int(np.logical_or.reduce([bare[name] for name in names]).sum()), names
 
     def _ranges(self, bounds: Ints) -> tuple[Ints, Ints]:
         return bounds[self.documents], bounds[self.documents + 1]

@@ -212,7 +212,7 @@ def find_items(
 
 def find_in_compounds(index: Index, item: str, attribute: str, monitor: Monitor) -> Hits:
     """The item's occurrences if each hyphenated word were split, widened to whole tokens."""
-    source = attribute if attribute in ("word", "cased", *index.layers) else "norm"
+    source = attribute if attribute in ("word", "cased") or attribute in index.layers else "norm"
     vocabulary, of_code, codes = index.attribute(source)
     split = pc.split_pattern(vocabulary, "-")
     parts, bounds = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from explorer.algorithms.arrays import Ints
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.scanner import Tokens, scan_whitespace, scan_words
+from explorer.corpus.segmenters import SEGMENTERS, segment
 
 TOKENIZERS = {
     "default": "Default",
@@ -16,7 +18,7 @@ TOKENIZERS = {
     "nltk": "NLTK word",
     "tweet": "NLTK Tweet",
     "regex": "Regular expression",
-}
+} | SEGMENTERS
 
 Spans = Callable[[str], Iterable[tuple[int, int]]]
 
@@ -83,6 +85,8 @@ class Tokenizer:
                 return scan_whitespace(text)
             case "nltk":
                 return _scan_pieces(text, sentences, _nltk_word())
+            case name if name in SEGMENTERS:
+                return _scan_pieces(text, np.union1d(documents, sentences), partial(segment, name))
             case "tweet":
                 return _scan_pieces(text, documents, _nltk_tweet())
             case _:

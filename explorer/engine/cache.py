@@ -44,6 +44,7 @@ _LIBRARIES = (
     "fastcluster",
     "openTSNE",
     "onnxruntime",
+    "spacy",
 )
 
 
@@ -51,7 +52,7 @@ _LIBRARIES = (
 def code_version() -> str:
     """Changes with the code that computes results, and with the libraries that it rests on."""
     digest = hashlib.sha256(repr([*map(version, _LIBRARIES)]).encode())
-    for package in ("algorithms", "corpus", "analyses"):
+    for package in ("algorithms", "corpus", "annotation", "analyses"):
         for path in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()

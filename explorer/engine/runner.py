@@ -1,5 +1,6 @@
 """The context in which analyses and tasks run, in a worker or in the caller's own process."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +12,24 @@ from explorer.corpus.input import Input
 from explorer.corpus.options import IndexOptions
 from explorer.corpus.scope import EVERYTHING
 from explorer.engine.cache import ResultCache
+from explorer.errors import counted
 from explorer.monitor import Monitor
 from explorer.project.teaching import resolve_source
 from explorer.project.work import snapshot
 from explorer.tasks.importing import Importer
+
+_GAP_NOTE = re.compile(r"[\d,]+ documents? without .* values\.")
+
+
+def _with_gaps_noted(result: Result, input: Input) -> Result:
+    """Whatever has read a layer says so if part of its scope is without it."""
+    read = (part.partition(":") for part in sorted(input.corpus.reads))
+    count, names = input.lacking(name for kind, _, name in read if kind == "layer")
+    if not count:
+        return result
+    notes = [note for note in result.notes if not _GAP_NOTE.fullmatch(note)]
+    notes.insert(0, f"{counted(count, 'document')} without {' or '.join(names)} values.")
+    return replace(result, notes=tuple(notes), facts=result.facts | {"unannotated": count})
 
 
 class Runner(Context):
@@ -46,7 +61,8 @@ class Runner(Context):
 
     def _compute(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
         own = replace(input, corpus=input.corpus.with_nothing_read())
-        return replace(analysis.compute(own, self), documents=len(input)), own.corpus.reads
+        result = replace(analysis.compute(own, self), documents=len(input))
+        return _with_gaps_noted(result, own), own.corpus.reads
 
     def _remembered(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
         """With no cache, what one answer asks for twice is still computed once."""

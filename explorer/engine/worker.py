@@ -13,7 +13,7 @@ from explorer.analyses.results import Result
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.engine.startup import keep_pandas_out
-from explorer.errors import Cancelled, ExplorerError, describe_os_error
+from explorer.errors import Cancelled, ExplorerError, Failure, Lacking, describe_os_error
 from explorer.monitor import Monitor
 from explorer.project.library import cache_folder
 
@@ -69,7 +69,9 @@ def _run(message: bytes, reporter: _Reporter) -> None:
     except Cancelled:
         reporter.send("cancelled")
     except ExplorerError as error:
-        reporter.send("failed", str(error))
+        failure = Failure(error)
+        failure.lacking = error if isinstance(error, Lacking) else None
+        reporter.send("failed", failure)
     except OSError as error:
         reporter.send("failed", describe_os_error(error))
     except MemoryError:

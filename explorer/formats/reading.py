@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
-from explorer.formats.processes import Outcome, ReadingProcesses, can_start
+from explorer.formats.processes import Outcome, ReadingProcesses
 from explorer.formats.readers import is_archive, is_fragile, is_slow, read_file
 from explorer.formats.sources import SourceFile
 from explorer.monitor import Monitor
+from explorer.subprocesses import can_start
 
 _SECONDS_ALONE = 0.25  # about what it takes to start a process
 _SECONDS_BETWEEN_CHECKS = 0.05
@@ -55,7 +56,7 @@ class _Reading:
         elsewhere = is_fragile(name, options) or (pays and is_slow(name, options))
         if not elsewhere or isinstance(job.origin, Unreadable) or not can_start():
             return None
-        return self._processes.submit((name, job.origin, options), job.file.size)
+        return self._processes.read((name, job.origin, options), job.file.size)
 
     def _finish(self, job: _Job, future: Future[Outcome] | None) -> tuple[SourceFile, Outcome]:
         length_known = job.done or len(self._files) > 1

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.export_corpus import ExportCorpusDialog
+from explorer.gui.dialogs.models import ModelsDialog
 from explorer.gui.panels.registry import PANELS
 from explorer.gui.recents import recents
 from explorer.gui.session import Selection, Session
@@ -73,6 +75,8 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "Export this panel", lambda w: w.export.showMenu(), "Ctrl+E")
         self._add(menu, "Export corpus…", self._export_corpus)
+        self._add(menu, "Annotate corpus…", lambda w: ask_to_annotate(w.session, w))
+        add_action(menu, "Models…", lambda: ModelsDialog(window.jobs, window).open())
         menu.addSeparator()
         self._add(menu, "Close corpus", lambda _: window.close_corpus(), "Ctrl+W")
         add_action(menu, "Quit", window.close).setShortcut("Ctrl+Q")
@@ -136,6 +140,7 @@ class Menus:
             corpus.address != (corpus.ref.folder,)
         )
         add_action(menu, "Import report", window.show_report)
+        add_action(menu, "Annotate…", partial(ask_to_annotate, session, window))
         add_action(menu, "Export corpus…", partial(self._export_corpus, window.workspace))
         deleting = menu.addMenu("Delete a field of mine")
         for field in session.corpus.fields:

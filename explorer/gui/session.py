@@ -13,7 +13,7 @@ from explorer.analyses.concordance import Concordance
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
-from explorer.gui.jobs import Jobs
+from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
 from explorer.project.library import view_file
 from explorer.project.settings import Settings
@@ -77,6 +77,7 @@ class Session(QObject):
             self.scope = EVERYTHING
         self.selection = Selection()
         self.focus: Focus | None = None
+        self.annotating = Channel(jobs, self)
         self._undo: list[Scope] = []
         self._redo: list[Scope] = []
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, Lacking
 from explorer.monitor import Monitor
 from explorer.project.library import models_folder
 
@@ -40,7 +40,7 @@ def needs_download(name: str) -> bool:
 
 def network_file(name: str) -> Path:
     if needs_download(name):
-        raise ExplorerError(f"The model {repository(name)} is not on this computer yet.")
+        raise Lacking(f"{repository(name)} is not on this computer yet.", "embeddings", name)
     folder = _place(name)
     found = [folder / file for file in NETWORKS if (folder / file).is_file()]
     if not found or not (folder / "tokenizer.json").is_file():

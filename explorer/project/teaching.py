@@ -18,6 +18,10 @@ from explorer.project.library import home
 PREFIX = "catalogue:"
 NLTK_INDEX = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/index.xml"
 CHECKSUMS = "SHA256SUMS"
+# Each download's title and terms.
+DOWNLOADS = {name: (entry.title, entry.terms) for name, entry in CATALOGUE.items()} | {
+    "wordnet": ("WordNet", "Princeton University. WordNet's own permissive licence.")
+}
 _LARGEST_INDEX = 8 << 20
 
 
@@ -40,14 +44,15 @@ def _data_folders() -> list[Path]:
 
 
 def _check_name(name: str) -> None:
-    if name not in CATALOGUE:
-        raise ExplorerError(f"The catalogue has no “{name}”. It has: {listing(CATALOGUE)}.")
+    if name not in DOWNLOADS:
+        raise ExplorerError(f"The catalogue has no “{name}”. It has: {listing(DOWNLOADS)}.")
 
 
 def installed(name: str) -> Path | None:
     _check_name(name)
     places = (f / "corpora" / file for f in _data_folders() for file in (f"{name}.zip", name))
-    return next((place for place in places if place.exists() and catalogued_as(place)), None)
+    present = (place for place in places if place.exists())
+    return next((place for place in present if catalogued_as(place) or name not in CATALOGUE), None)
 
 
 def resolve_source(source: Path) -> Path:
@@ -69,7 +74,7 @@ def _listed(name: str, monitor: Monitor) -> Download:
         ).attrib
         strong = package.get("sha256_checksum")
         checksum = ("sha256", strong) if strong else ("md5", package["checksum"])
-        return Download(CATALOGUE[name].title, package["url"], int(package["size"]), *checksum)
+        return Download(DOWNLOADS[name][0], package["url"], int(package["size"]), *checksum)
     except (ET.ParseError, StopIteration, KeyError, ValueError):
         raise ExplorerError(f"The list at {url} has no usable entry for {name}.") from None
 
@@ -94,7 +99,7 @@ def _checksum(path: Path) -> str:
 
 
 def _packed(folder: Path) -> list[Path]:
-    return [path for name in CATALOGUE if (path := folder / "corpora" / f"{name}.zip").is_file()]
+    return [path for name in DOWNLOADS if (path := folder / "corpora" / f"{name}.zip").is_file()]
 
 
 def make_pack(names: Sequence[str], folder: Path, monitor: Monitor) -> None:

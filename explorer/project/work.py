@@ -15,7 +15,7 @@ from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import strings
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.fields import Field
-from explorer.corpus.index import open_index
+from explorer.corpus.index import open_annotated, open_index
 from explorer.corpus.line_codes import LineCodes
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
@@ -48,7 +48,7 @@ def snapshot(ref: CorpusRef) -> Corpus:
         raise ExplorerError(
             f"{ref.folder.name} was imported again or removed meanwhile. Open it again."
         )
-    index = open_index(ref.folder / ref.index)
+    index = open_annotated(ref.folder / ref.index)
     while True:
         catalogue = read_catalogue(ref.folder)
         try:
@@ -82,8 +82,12 @@ def snapshot(ref: CorpusRef) -> Corpus:
 def unmatched_values(ref: CorpusRef) -> dict[str, int]:
     """For each field and run of the user's, how many values belong to documents that are gone."""
     catalogue, index = read_catalogue(ref.folder), ref.folder / ref.index
-    paths = {f"field “{n}”": column_path(ref.folder, "field", s) for n, s in catalogue.fields.items()}
-    paths |= {f"run “{n}”": column_path(ref.folder, "run", r.stored) for n, r in catalogue.runs.items()}
+    paths = {
+        f"field “{n}”": column_path(ref.folder, "field", s) for n, s in catalogue.fields.items()
+    }
+    paths |= {
+        f"run “{n}”": column_path(ref.folder, "run", r.stored) for n, r in catalogue.runs.items()
+    }
     counts = {
         name: len(map_table(path)["key"]) - len(aligned(index, path).drop_null())
         for name, path in paths.items()

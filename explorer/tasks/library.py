@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.analyses.base import Analysis, Context
+from explorer.analyses.base import Context
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.files import remove_drafts, replacing, unique_name
@@ -105,15 +105,3 @@ class StorePasted(Task):
         with replacing(path) as draft:
             draft.write_bytes(self.text.encode(errors="replace"))
         return path
-
-
-@dataclass(frozen=True)
-class ObtainModels(Task):
-    analysis: Analysis
-
-    @property
-    def is_quick(self) -> bool:
-        return False
-
-    def run(self, context: Context) -> None:
-        self.analysis.obtain_models(context)

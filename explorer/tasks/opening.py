@@ -45,6 +45,9 @@ class CorpusInfo:
     fields: tuple[FieldInfo, ...]
     saved_scopes: dict[str, str]
     runs: dict[str, Run]
+    model: str  # that annotated it
+    annotated_share: float
+    chunk_grammar: str
     notes: tuple[str, ...]
     is_new: bool = False
 
@@ -63,7 +66,7 @@ def _own_sources(folder: Path) -> tuple[Path, ...]:
 
 def describe(ref: CorpusRef) -> CorpusInfo:
     corpus = snapshot(ref)
-    index = corpus.index
+    index, added = corpus.index, corpus.index.layers.added
     orphans = [
         f"The {name} has values for {counted(count, 'document')} no longer in the source. "
         "They are kept, and return if the documents do."
@@ -89,6 +92,9 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         tuple(FieldInfo(f.name, f.kind, f.version, f.made_by_user) for f in corpus.fields()),
         dict(corpus.saved_scopes),
         dict(corpus.runs()),
+        added.model,
+        sum(end - start for start, end in added.done(tags_only=True)) / max(len(index.tokens), 1),
+        added.grammar,
         (*index.metadata.notes, *orphans),
     )
 

@@ -18,7 +18,7 @@ LONG_PDF = pdf_of_streams([zlib.compress(b"BT /F 9 Tf 9 TL " + b"(word) ' " * 30
 
 def readers():
     children = psutil.Process().children()
-    return [child for child in children if "formats.processes" in " ".join(child.cmdline())]
+    return [child for child in children if "explorer.subprocesses" in " ".join(child.cmdline())]
 
 
 class Watching(Monitor):

@@ -51,7 +51,8 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
 
     def __init__(self, chart: Chart, style: Style) -> None:
         super().__init__()
-        self.style, self.values = style, np.array([series.values for series in chart.series])
+        self.source, self.style = chart, style
+        self.values = np.array([series.values for series in chart.series])
         self.highest = float(np.nanmax(self.values)) if self.values.size else 0.0
         self.marked: frozenset[str] = frozenset()
         self.selected: Mask | None = None
@@ -66,6 +67,10 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+    def as_shown(self) -> Chart:
+        """The chart with whatever the user has zoomed or scrolled to, for an export."""
+        return self.source
 
     def each_value(self) -> list[tuple[tuple[int, ...], float]]:
         return [(place, float(value)) for place, value in np.ndenumerate(self.values)]

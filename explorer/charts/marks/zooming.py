@@ -15,12 +15,12 @@ class ZoomingMarks(Marks):
 
     def __init__(self, chart: GroupChart, style: Style, rows: int) -> None:
         super().__init__(chart, style)
-        self._source, self.zoom = chart, chart.zoom
+        self._whole, self.zoom = chart, chart.zoom
         self.most_zoom = max(rows / 8, 1.0)
         self.y_ticks = self.x_ticks = lambda span, length: []
 
     def as_shown(self) -> GroupChart:
-        return replace(self._source, zoom=self.zoom)
+        return replace(self._whole, zoom=self.zoom)
 
     def shift(self, distance: QPointF) -> tuple[float, float]:
         """A distance in the box, as shares of the whole at the present zoom."""

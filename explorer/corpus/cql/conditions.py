@@ -24,7 +24,8 @@ from explorer.corpus.cql.syntax import Comparison, Condition, Logic, Span, error
 from explorer.corpus.folding import without_accents
 from explorer.corpus.index import Index
 from explorer.corpus.query import Test
-from explorer.errors import ExplorerError, listing
+from explorer.corpus.spans import SPAN_LAYERS, spans_in
+from explorer.errors import ExplorerError, Lacking, listing
 
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]")
 _CLASSES = {r"\w": r"\pL\pM\pN_", r"\d": r"\p{Nd}"}
@@ -89,7 +90,7 @@ def bind(query: str, index: Index, condition: Condition) -> Bound:
     try:
         vocabulary, of_code, codes = index.attribute("snowball" if name == "stem" else name)
     except ExplorerError as error:
-        raise ExplorerError(
+        raise type(error)(
             f"{error_at(query, condition.position, f'{name} is missing')}  {error}"
         ) from None
     return Test(codes, matching_values(query, vocabulary, condition)[of_code])
@@ -102,33 +103,22 @@ def holds(bound: Bound, places: Ints | slice) -> Mask:
 
 
 def _tagged_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
-    """From IOB tags. An I that follows another label starts a span, as in the IOB1 scheme."""
-    codes, tags = index.layers[span.name]
-    labels = pc.replace_substring_regex(tags, "^[BIESLU]-", "")
-    label_of = np.where(
-        matches(tags, "^[BIESLU]-"), as_numpy(labels.dictionary_encode().indices), -1
-    )
+    spans = spans_in(index.layers[span.name], index.sentence_bounds)
     if span.label is not None:
-        label_of[~matching_values(query, labels, span.label)] = -1
-    own = np.append(label_of[codes], -1)
-    begins = np.append(matches(tags, "^[BSU]-")[codes], True)
-    begins[1:] |= own[1:] != own[:-1]
-    begins[index.sentence_bounds] = True
-    cuts = np.flatnonzero(begins)
-    kept = own[cuts[:-1]] >= 0
-    return cuts[:-1][kept], cuts[1:][kept]
+        spans = spans.where(matching_values(query, spans.labels, span.label)[spans.kinds])
+    return spans.starts, spans.ends
 
 
 def span_names(index: Index) -> list[str]:
-    return ["s", "text", *(name for name in ("chunk", "entity") if name in index.layers)]
+    return ["s", "text", *(name for name in sorted(SPAN_LAYERS) if name in index.layers)]
 
 
 def spans_of(query: str, index: Index, span: Span | None) -> tuple[Ints, Ints]:
     """Starts and ends, in order and with no overlap. With no span, those of the documents."""
     if span is not None and span.name not in span_names(index):
-        raise ExplorerError(
+        raise (Lacking if span.name in SPAN_LAYERS else ExplorerError)(
             f"{error_at(query, span.position, f'{span.name} is missing')}  The corpus's spans are: "
-            f"{listing(span_names(index))}. Chunks and entities come with CoNLL files."
+            f"{listing(span_names(index))}. Chunks and entities come with annotating it."
         )
     if span is not None and span.name in index.layers:
         return _tagged_spans(query, index, span)

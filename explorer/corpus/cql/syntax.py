@@ -1,6 +1,7 @@
 """CQL as a tree. Mistakes are reported at their place in the query."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -47,6 +48,11 @@ def error_at(query: str, position: int, problem: str) -> ExplorerError:
     return ExplorerError(
         f"At character {position + 1}, {problem}:  {before}▶{query[position:][:40]}"
     )
+
+
+def exactly(value: str) -> str:
+    """A quoted pattern that matches just this value."""
+    return '"' + re.sub(r"""[][\\.^$*+?{}()|"]""", r"\\\g<0>", value) + '"'
 
 
 @dataclass(frozen=True)

@@ -15,18 +15,21 @@ from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.stoplists import SHORT_LISTS
 from explorer.engine.recipes import as_command, as_python
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, Failure
+from explorer.gui.dialogs.annotating import NEEDS_ANNOTATION, ask_to_annotate
 from explorer.gui.dialogs.export_chart import ExportChartDialog
+from explorer.gui.dialogs.models import download_question
 from explorer.gui.exports import copy_table, copy_text, export_table
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import Line, add_action, column, frame
+from explorer.gui.widgets.basics import Line, add_action, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.message import Message, Remedy
 from explorer.gui.widgets.veil import Veil
 from explorer.parameters import ClusteringName
 from explorer.tasks.base import Answer, Task
+from explorer.tasks.models import Obtain
 
 # A result that comes sooner replaces the old one with no flicker in between.
 _PATIENCE_MS = 150
@@ -74,7 +77,9 @@ class Page(QWidget):
         self.message.say("")
         holder = frame(self._stack)
         self._veil = Veil(holder, session.theme)
-        self.setLayout(column(controls, holder, self.notes, growing=holder))
+        self.finish = button("Finish annotating…", partial(ask_to_annotate, session, self), "link")
+        self.finish.hide()
+        self.setLayout(column(controls, holder, row(self.notes, self.finish), growing=holder))
         for number, splitter in enumerate(self.findChildren(QSplitter)):
             self._keep_sizes(splitter, f"sizes{number or ''}")
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
@@ -113,6 +118,30 @@ class Page(QWidget):
 
     def failure(self, message: str) -> tuple[str, str, Remedy]:
         return "That cannot be shown", message, self._again()
+
+    def download(self, kind: str, name: str) -> None:
+        """Fetch what the analysis lacks, and run it again."""
+        again = ("Try again", partial(self.download, kind, name))
+        self.say("Downloading…")
+        self.session.jobs.start(
+            "Downloading",
+            Obtain(kind, name),
+            self,
+            done=lambda _: self.session.reload(),
+            failed=lambda message: self.say("That could not be fetched", message, again),
+            cancelled=lambda _: self.say("Cancelled", "", again),
+        )
+
+    def _fail(self, message: str) -> None:
+        lack = message.lacking if isinstance(message, Failure) else None
+        if lack is None:
+            self.say(*self.failure(message))
+        elif lack.kind == "annotation":
+            remedy = ("Annotate the corpus…", partial(ask_to_annotate, self.session, self))
+            self.say("This needs annotation", NEEDS_ANNOTATION, remedy)
+        else:
+            remedy = ("Download", partial(self.download, lack.kind, lack.name))
+            self.say(*download_question(lack.kind, lack.name), remedy)
 
     def charts(self) -> list[Chart]:
         return [chart for view in self.findChildren(ChartView) if (chart := view.as_shown())]
@@ -210,7 +239,7 @@ class Page(QWidget):
             self.task(request),
             preview=partial(self._show, request),
             done=partial(self._show, request),
-            failed=lambda message: self.say(*self.failure(message)),
+            failed=self._fail,
             cancelled=lambda _: self.say("Cancelled", "", self._again()),
         )
         self._patience.start()
@@ -233,6 +262,7 @@ class Page(QWidget):
         self._veil.hide()
         self._stack.setCurrentWidget(widget)
         self.notes.say(notes)
+        self.finish.setVisible(self.shown is not None and "unannotated" in self.shown[1].facts)
         self.settled.emit()
 
     def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:

@@ -17,6 +17,7 @@ from explorer.gui.panels.concordance import ConcordancePage
 from explorer.gui.panels.distribution import BreakdownPage, PlotPage
 from explorer.gui.panels.documents import DocumentsPage
 from explorer.gui.panels.frequency import ByFieldPage, FrequencyPage, TwoScopesPage
+from explorer.gui.panels.grammar import AccuracyPage, SketchPage, SpansPage
 from explorer.gui.panels.keywords import KeywordsPage
 from explorer.gui.panels.matrix import MatrixPage
 from explorer.gui.panels.overview import GroupsPage, SummaryPage
@@ -24,6 +25,8 @@ from explorer.gui.panels.page import Page
 from explorer.gui.panels.report import ReportPage
 from explorer.gui.panels.search import EvaluationPage, SearchPage
 from explorer.gui.panels.tokens import TokensPage
+from explorer.gui.panels.viewer import ArcsPage, ChunksPage, TagsPage, TreePage
+from explorer.gui.panels.wordnet import WordNetPage
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,9 @@ PANELS = (
     Panel("Collocates", "Words", (CollocatesPage, TwoWordsPage, PhrasesPage)),
     Panel("Keywords", "Words", (KeywordsPage,)),
     Panel("Tokens", "Words", (TokensPage,)),
+    Panel("Viewer", "Grammar", (TagsPage, ArcsPage, TreePage, ChunksPage)),
+    Panel("Patterns", "Grammar", (SketchPage, SpansPage, AccuracyPage)),
+    Panel("WordNet", "Grammar", (WordNetPage,)),
     Panel("Search", "Retrieval", (SearchPage, EvaluationPage)),
     Panel("Matrix", "Retrieval", (MatrixPage,)),
     Panel("Clusters", "Groups", (ClustersPage, SweepPage, DendrogramPage)),

@@ -10,9 +10,7 @@ from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.panels.search import PRUNING
 from explorer.gui.widgets.basics import label, row, tooltip
 from explorer.gui.widgets.editors import choice
-from explorer.gui.widgets.message import Remedy
-from explorer.project.embedding_models import DEFAULT_MODEL, needs_download, repository
-from explorer.tasks.library import ObtainModels
+from explorer.project.embedding_models import DEFAULT_MODEL
 
 REPRESENTATION = tuple(name for name in Representation.parameters() if name != "seed")
 DETAILS = (
@@ -50,27 +48,3 @@ class RepresentingPage(CostlyPage):
         else:
             values["attribute"] = chosen
         self.adopt(values)
-
-    def _download(self) -> None:
-        def failed(message: str) -> None:
-            self.say("The model could not be fetched", message, ("Try again", self._download))
-
-        self.say("Downloading the model…")
-        self.session.jobs.start(
-            "Downloading",
-            ObtainModels(self.asked),
-            self,
-            done=lambda _: self.run(),
-            failed=failed,
-            cancelled=lambda _: self.say(*self.failure("")),
-        )
-
-    def failure(self, message: str) -> tuple[str, str, Remedy]:
-        if not needs_download(model := self.form.values["embeddings"]):
-            return super().failure(message)
-        about = "It is for English, and takes 23 MB. " if model == DEFAULT_MODEL else ""
-        detail = (
-            f"{repository(model)} is fetched once from Hugging Face. {about}It then runs on this "
-            "computer, and no text is sent anywhere. More lets you choose another, or a folder."
-        )
-        return "Download the embedding model?", detail, ("Download", self._download)

@@ -8,7 +8,7 @@ from explorer.analyses.tokens import Tokens
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.gui.panels.page import Exportable, Page, side_by_side
-from explorer.gui.widgets.basics import column, frame, label, row
+from explorer.gui.widgets.basics import STRETCH, button, column, frame, label, row
 from explorer.gui.widgets.result_table import ResultTable
 
 
@@ -19,13 +19,20 @@ class TokensPage(Page):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.tokens = ResultTable(self.session, list(TOKENIZERS))
-        self.stems = ResultTable(self.session, ["token", "norm", *STEMMERS])
+        self.stems = ResultTable(self.session, ["token", "norm", *STEMMERS, "lemma"])
         self.form.widget("pattern").setFixedWidth(130)
         controls = row(self.form.widget("text", "Type a sentence"), self.form.labelled("pattern"))
         controls.setStretch(0, 1)
+        self.fetch = button("Download the model", self._fetch, "link")
         left = frame(column(label("Tokenizers", "heading"), self.tokens, spacing=6))
-        right = frame(column(label("Stemmers", "heading"), self.stems, spacing=6))
-        return controls, side_by_side(left, right, (6, 5))
+        right = frame(
+            column(
+                row(label("Stems and lemmas", "heading"), STRETCH, self.fetch),
+                self.stems,
+                spacing=6,
+            )
+        )
+        return controls, side_by_side(left, right, (1, 1))
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         if len(result["tokens"]):
@@ -35,6 +42,14 @@ class TokensPage(Page):
     def draw(self, request: Request, result: Result) -> None:
         self.tokens.show_table(request, result, "tokens")
         self.stems.show_table(request, result, "stems")
+        self.fetch.setVisible("download" in result.facts)
+
+    def _fetch(self) -> None:
+        if self.shown is not None:
+            self.download("spacy", self.shown[1].facts["download"])
 
     def exportable(self) -> list[Exportable]:
-        return [Exportable("Table: Tokenizers", "tokens"), Exportable("Table: Stemmers", "stems")]
+        return [
+            Exportable("Table: Tokenizers", "tokens"),
+            Exportable("Table: Stems and lemmas", "stems"),
+        ]

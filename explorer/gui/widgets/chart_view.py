@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QStackedLayout
+from PySide6.QtWidgets import QApplication, QFrame, QStackedLayout, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
@@ -29,7 +29,7 @@ from explorer.tasks.scopes import ListDocuments
 class ChartView(QFrame):
     """With `selects`, a click selects the documents behind a mark in place of opening them."""
 
-    picked = Signal(object)  # the Cell of a mark that was selected
+    picked = Signal(object)  # the Cell of a mark that was selected, or that leads nowhere
 
     def __init__(self, session: Session, *, selects: bool = False) -> None:
         super().__init__()
@@ -43,16 +43,19 @@ class ChartView(QFrame):
         self.canvas, self.message = LiveCanvas(), Message()
         self._stack = QStackedLayout(self)
         self.setContentsMargins(4, 4, 4, 4)
-        self._stack.addWidget(self.canvas)
+        self._holder = self.hold(self.canvas)
+        self._stack.addWidget(self._holder)
         self._stack.addWidget(self.message)
         self.canvas.clicked.connect(self.open)
         self.canvas.enclosed.connect(self._select)
         session.theme.changed.connect(self._draw)
         session.selection_changed.connect(self._mark)
 
+    def hold(self, canvas: LiveCanvas) -> QWidget:
+        return canvas
+
     def as_shown(self) -> Chart | None:
-        marks = self.canvas.marks
-        return marks.as_shown() if isinstance(marks, ZoomingMarks) else self.chart
+        return self.chart and self.canvas.marks.as_shown()
 
     def show_chart(self, request: Request, result: Result, view: View) -> None:
         """The zoom stays while the scope does."""
@@ -70,12 +73,12 @@ class ChartView(QFrame):
             and was_scope == request.scope
         ):
             self.chart = replace(chart, zoom=before.zoom)
-        self._stack.setCurrentWidget(self.canvas if self.chart else self.message)
+        self._stack.setCurrentWidget(self._holder if self.chart else self.message)
         self.setAccessibleName(self.chart.title if self.chart else "")
         self._paint(self.chart)
 
     def _draw(self) -> None:
-        self._paint(self.as_shown())
+        self._paint(self.as_shown() if isinstance(self.chart, GroupChart) else self.chart)
 
     def _paint(self, chart: Chart | None) -> None:
         self.canvas.draw(chart, self._session.theme.chart_style)
@@ -153,3 +156,5 @@ class ChartView(QFrame):
                 self._channel.start("Selecting", task, done=partial(self._select_mark, pick, cell))
             else:
                 self._session.show(evidence)
+        else:
+            self.picked.emit(cell)

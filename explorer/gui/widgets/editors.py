@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QSpinBox,
     QWidget,
 )
@@ -20,6 +22,8 @@ from explorer.analyses.breakdown import Grouper
 from explorer.analyses.concordance import SORT_KEYS, SortKey
 from explorer.analyses.counting import ATTRIBUTES, AttributeName
 from explorer.analyses.embeddings import EmbeddingModel
+from explorer.analyses.grammar.modelling import ModelName
+from explorer.analyses.grammar.viewing import GrammarText
 from explorer.analyses.searching import CODE
 from explorer.analyses.term_counts import OWN_LANGUAGE
 from explorer.corpus.languages import language_name, language_names
@@ -49,6 +53,7 @@ from explorer.parameters import (
     Switch,
     Whole,
 )
+from explorer.project.spacy_models import present_models
 
 Report = Callable[[Any], None]
 _BROWSE = "\0browse"
@@ -170,25 +175,51 @@ def _file(title: str, report: Report, ask: Any = ask_for_files) -> Editor:
     return Editor(frame(row(typed.widget, browse, spacing=4)), typed.show, is_typed=True)
 
 
-def _stop_list(session: Session, report: Report) -> Editor:
+def _choice_or_path(
+    labels: Callable[[str], dict[str, str]], other: str, ask: Any, report: Report
+) -> Editor:
+    """The last entry, `other`, asks for a file or folder."""
     shown = ""
 
-    def labels(current: str) -> dict[str, str]:
+    def entries(current: str) -> dict[str, str]:
         nonlocal shown
-        shown, own = current, session.corpus.language
-        name = language_name(current) if current in language_names() else Path(current).name
-        name = "The language's own" if current == OWN_LANGUAGE else name
-        return {"": "None", own: language_name(own), current: name or "None", _BROWSE: "Own list…"}
+        shown, known = current, labels(current)
+        return known | {current: known.get(current, Path(current).name), _BROWSE: f"{other}…"}
 
     def picked(value: str) -> None:
-        if value != _BROWSE:
-            return report(value)
-        editor.show(shown)
-        ask_for_files(editor.widget, "Choose a stop list", lambda paths: report(str(paths[0])))
-        return None
+        if value == _BROWSE:
+            editor.show(shown)
+            ask(editor.widget, other, lambda paths: report(str(paths[0])))
+        else:
+            report(value)
 
-    editor = choice(labels, picked)
+    editor = choice(entries, picked)
     return editor
+
+
+def _stop_list(session: Session, report: Report) -> Editor:
+    def labels(current: str) -> dict[str, str]:
+        codes = [code for code in (session.corpus.language, current) if code in language_names()]
+        automatic = {OWN_LANGUAGE: "The language's own"} if current == OWN_LANGUAGE else {}
+        return {"": "None"} | {code: language_name(code) for code in codes} | automatic
+
+    return _choice_or_path(labels, "Own list", ask_for_files, report)
+
+
+def model_choice(report: Report) -> Editor:
+    def labels(current: str) -> dict[str, str]:
+        return {"": "Automatic"} | {name: name for name in present_models()}
+
+    return _choice_or_path(labels, "A folder", ask_for_folder, report)
+
+
+def _rules(report: Report) -> Editor:
+    box = QPlainTextEdit(tabChangesFocus=True)
+    box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    box.textChanged.connect(lambda: report(box.toPlainText()))
+    return Editor(
+        box, lambda text: None if text == box.toPlainText() else box.setPlainText(text), True
+    )
 
 
 def editor_for(parameter: Parameter, session: Session | None, report: Report) -> Editor:
@@ -218,6 +249,10 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
             )
         case EmbeddingModel():
             return _file(parameter.label, report, ask_for_folder)
+        case ModelName():
+            return model_choice(report)
+        case GrammarText():
+            return _rules(report)
         case NameOrFile() if session:
             return _stop_list(session, report)
         case OtherScope() if session:

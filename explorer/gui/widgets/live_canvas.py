@@ -61,6 +61,7 @@ class LiveCanvas(Canvas):
             self.refit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        event.setAccepted(isinstance(self.marks, ZoomingMarks))
         self.zoom(1.003 ** event.angleDelta().y(), self._in_box(event.position()))
 
     def viewportEvent(self, event: QEvent) -> bool:

@@ -1,7 +1,6 @@
 """Cells that show a stretch of the corpus's text: concordance lines and search snippets."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRect, Qt
@@ -11,17 +10,12 @@ from explorer.analyses.concordance import END, START, STRUCK, SortKeys
 from explorer.analyses.results import Table
 from explorer.analyses.search import REASONS
 from explorer.analyses.snippets import MARKS
+from explorer.corpus.characters import is_right_to_left
 from explorer.gui.widgets.cells import PADDING, CellPainter
 
 _SPACES = re.compile(r"[\s\x00-\x20]+")
 _LONGEST_PIECE = 2000
 Styled = tuple[int, int, QTextCharFormat]
-
-
-def is_right_to_left(text: str) -> bool:
-    """By the first letter that has a direction."""
-    kinds = (unicodedata.bidirectional(character) for character in text)
-    return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"
 
 
 def _look(colour: str = "", background: str = "") -> QTextCharFormat:

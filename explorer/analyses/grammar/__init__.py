@@ -1,0 +1,1 @@
+"""Tags, entities, chunks, parses and WordNet."""

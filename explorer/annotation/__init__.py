@@ -1,0 +1,1 @@
+"""spaCy pipelines and NLTK grammars, on the corpus's own tokens."""

@@ -1,0 +1,85 @@
+"""Running text with a tag under each word, and its spans in colour."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
+from explorer.charts.sentence_charts import Words
+from explorer.charts.style import Style, mixed
+
+_WORD, _TAG, _LINE, _PADDING, _MARGIN = 20, 13, 41, 7, 30
+
+
+class WordMarks(SheetMarks):
+    """Each sentence starts a line, with its number in the margin."""
+
+    def __init__(self, chart: Words, style: Style) -> None:
+        super().__init__(chart, style, chart.words)
+        self._chart, self._rows = chart, range(len(chart.words))[chart.shown or slice(None)]
+        self._sentences, self._spans = chart.sentences.tolist(), chart.spans.tolist()
+        self._room, self._extent = -1.0, (0.0, 0.0)
+
+    def extent(self, room: float) -> tuple[float, float]:
+        if room != self._room:
+            chart, self.boxes, self._room = self._chart, [], room
+            left, top, widest = float(_MARGIN), 0, 0.0
+            for row in self._rows:
+                width = (
+                    max(self.word_width(chart.words[row]), self.tag_width(chart.tags[row]))
+                    + _PADDING
+                )
+                if left > _MARGIN and (left + width > room or self._opens(row)):
+                    left, top = _MARGIN, top + _LINE
+                self.boxes.append(QRectF(left, top, width, _WORD + _TAG))
+                widest = max(widest, left := left + width)
+            self._extent = widest, top + _WORD + _TAG
+        return self._extent
+
+    def _opens(self, row: int) -> bool:
+        return bool(row == 0 or self._sentences[row] != self._sentences[row - 1])
+
+    def _in_view(self, visible: QRectF) -> list[tuple[int, QRectF]]:
+        top, bottom = visible.top() - _LINE, visible.bottom()
+        return [
+            pair
+            for pair in zip(self._rows, self.boxes, strict=True)
+            if top < pair[1].top() < bottom
+        ]
+
+    def as_shown(self) -> Words:
+        rows = [
+            row for row, _ in self._in_view(self.visible().adjusted(0, _LINE - _WORD, 0, -_WORD))
+        ]
+        if len(rows) in (0, len(self._rows)):
+            return self._chart
+        first, last = self._sentences[rows[0]], self._sentences[rows[-1]]
+        title = self._chart.title.rpartition(", sentence")[0] or self._chart.title
+        caption = f"Within sentences {first} to {last}"
+        return replace(
+            self._chart, shown=slice(rows[0], rows[-1] + 1), title=title, caption=caption
+        )
+
+    def draw_sheet(self, painter: QPainter, visible: QRectF) -> None:
+        chart, style, shown = self._chart, self.style, self._in_view(visible)
+        patches: dict[tuple[int, float], QRectF] = {}
+        for row, box in shown:
+            if (span := self._spans[row]) >= 0:
+                patches[span, box.top()] = patches.get((span, box.top()), box).united(box)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for (span, _), patch in patches.items():
+            colour = style.group_colour(chart.series[chart.kinds[span]].group or 0)
+            patch = QRectF(patch.left() + 1, patch.top(), patch.width() - 2, _WORD)
+            painter.fillRect(patch, mixed(colour, style.background, 0.76))
+            painter.fillRect(patch.adjusted(0, _WORD - 2, 0, 0), colour)
+        for row, box in shown:
+            self.centre(
+                painter, box.adjusted(0, 0, 0, -_TAG - 1), chart.words[row], WORD_SIZE, style.text
+            )
+            self.centre(
+                painter, box.adjusted(0, _WORD, 0, 0), chart.tags[row], TAG_SIZE, style.muted
+            )
+            if self._opens(row):
+                margin = QRectF(0, box.top(), _MARGIN - 8, _WORD)
+                self.centre(painter, margin, str(self._sentences[row]), TAG_SIZE, style.muted)

@@ -1,0 +1,93 @@
+"""The download manager for language models, and the question that precedes any download."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from explorer.corpus.languages import language_name
+from explorer.gui.dialogs.base import Dialog
+from explorer.gui.jobs import Jobs
+from explorer.gui.widgets.basics import button, column, label
+from explorer.project.embedding_models import DEFAULT_MODEL, repository
+from explorer.project.spacy_models import USUAL_MODELS
+from explorer.project.teaching import DOWNLOADS
+from explorer.tasks.models import ListModels, Obtain
+
+_SIZES = dict(USUAL_MODELS.values())
+_STAYS = "It then works on this computer, and no text is sent anywhere."
+
+
+def download_question(kind: str, name: str) -> tuple[str, str]:
+    if kind == "nltk":
+        title, terms = DOWNLOADS[name]
+        return f"Download {title}?", f"It is fetched once from the NLTK project. {terms}"
+    if kind == "spacy":
+        size = f"{_SIZES[name]} MB, " if name in _SIZES else ""
+        return (
+            f"Download the model {name}?",
+            f"It is spaCy's, {size}fetched once from conda-forge. {_STAYS}",
+        )
+    about = " It is for English, and takes 23 MB." * (name == DEFAULT_MODEL)
+    return (
+        "Download the embedding model?",
+        f"{repository(name)} is fetched once from Hugging Face.{about} {_STAYS}",
+    )
+
+
+class ModelsDialog(Dialog):
+    def __init__(self, jobs: Jobs, parent: QWidget) -> None:
+        super().__init__(parent, "Models", "Download")
+        self._jobs = jobs
+        self._present: dict[str, bool] = {}
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setHeaderLabels(["Language", "Model", "Download", "On this computer"])
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.list.currentItemChanged.connect(lambda *_: self._enable())
+        self.remove = button("Remove", lambda: self._list(self._current()))
+        self.cancel.setText("Close")
+        about = label(
+            "spaCy's models give lemmas, tags, parses and entities. They come from conda-forge; "
+            "each has its own licence. An installed Python package or a folder serves as well.",
+            "muted",
+            wraps=True,
+        )
+        parts = (label("Models", "title"), about, self.list, self.error)
+        self.setLayout(column(*parts, self.buttons(self.remove), margins=18))
+        self.resize(680, 520)
+        self._enable()
+        self._list()
+
+    def _current(self) -> str:
+        return item.text(1) if (item := self.list.currentItem()) else ""
+
+    def _enable(self) -> None:
+        self.primary.setEnabled(self._current() not in ("", *self._present))
+        self.remove.setEnabled(self._present.get(self._current(), False))
+
+    def _list(self, removing: str = "") -> None:
+        self._jobs.start("Looking for models", ListModels(removing), self, done=self._show)
+
+    def _show(self, present: dict[str, bool]) -> None:
+        self._present, current = present, self._current()
+        languages = {name: code for code, (name, _) in USUAL_MODELS.items()}
+        languages |= {name: name.partition("_")[0] for name in present.keys() - languages}
+        self.list.clear()
+        for name in sorted(languages, key=lambda name: language_name(languages[name])):
+            state = {True: "Downloaded", False: "As a package", None: ""}[present.get(name)]
+            size = f"{_SIZES[name]} MB" if name in _SIZES else ""
+            item = QTreeWidgetItem(self.list, [language_name(languages[name]), name, size, state])
+            if name == current:
+                self.list.setCurrentItem(item)
+        self._enable()
+
+    def confirm(self) -> None:
+        def stop(message: str | None) -> None:
+            self.error.setText(message or "")
+            self._list()
+
+        self.primary.setEnabled(False)
+        if item := self.list.currentItem():
+            item.setText(3, "Downloading…")
+        start = partial(self._jobs.start, "Downloading", Obtain("spacy", self._current()), self)
+        start(done=stop, failed=stop, cancelled=stop)

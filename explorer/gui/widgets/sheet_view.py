@@ -1,0 +1,46 @@
+"""A chart with a size of its own, which scrolls where the panel is too small for it."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from explorer.analyses.base import Request
+from explorer.analyses.results import Result
+from explorer.charts.marks.sheets import SheetMarks
+from explorer.charts.marks.words import WordMarks
+from explorer.charts.options import View
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.live_canvas import LiveCanvas
+
+_LEAST_SCALE = 0.8  # to which a tree shrinks before it scrolls
+
+
+class SheetView(ChartView):
+    def hold(self, canvas: LiveCanvas) -> QWidget:
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setWidget(canvas)
+        return self.scroller
+
+    def show_chart(self, request: Request, result: Result, view: View) -> None:
+        is_same_text = self._shown is not None and self._shown[1].facts.get(
+            "sentences"
+        ) == result.facts.get("sentences")
+        super().show_chart(request, result, view)
+        self._make_room()
+        if not is_same_text:
+            self.scroller.ensureVisible(0, 0)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        if isinstance(marks := self.canvas.marks, SheetMarks):
+            box, bar = (
+                marks.parentItem().rect(),
+                self.scroller.verticalScrollBar().sizeHint().width(),
+            )
+            beside, above = self.canvas.width() - box.width(), self.canvas.height() - box.height()
+            width, height = marks.extent(self.contentsRect().width() - bar - beside)
+            scale = 1 if isinstance(marks, WordMarks) else _LEAST_SCALE
+            self.canvas.setMinimumSize(int(width * scale + beside), int(height * scale + above + 2))

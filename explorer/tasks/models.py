@@ -1,0 +1,41 @@
+"""Fetching, listing and removing the models and data that analyses can lack."""
+
+from dataclasses import dataclass
+
+from explorer.analyses.base import Context
+from explorer.project import embedding_models, spacy_models, teaching
+from explorer.tasks.base import Task
+
+_FETCHERS = {
+    "spacy": spacy_models.download,
+    "embeddings": embedding_models.download,
+    "nltk": teaching.obtain,
+}
+
+
+@dataclass(frozen=True)
+class Obtain(Task):
+    """Its kind and name are those of a `Lacking`."""
+
+    kind: str
+    name: str
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def run(self, context: Context) -> None:
+        _FETCHERS[self.kind](self.name, context)
+
+
+@dataclass(frozen=True)
+class ListModels(Task):
+    """Returns each spaCy model that is present, and whether it is a download of ours."""
+
+    removing: str = ""
+
+    def run(self, context: Context) -> dict[str, bool]:
+        spacy_models.remove(self.removing)
+        return {
+            n: spacy_models.downloaded_folder(n).is_dir() for n in spacy_models.present_models()
+        }
