@@ -5,6 +5,7 @@ and downloads the embedding model.
 """
 
 import csv
+import itertools
 import json
 import os
 import statistics
@@ -86,17 +87,22 @@ def panning(source: str) -> dict[str, float]:
     tour.step("map", lambda: tour.window.workspace.show_page("map"))
     canvas, rates = tour.window.workspace.page.chart.canvas, []
 
+    steps, frames = itertools.count(), []
+
     def frame() -> None:
-        QTest.mouseMove(canvas.viewport(), QPoint(400 + 20 * (len(frames) % 2), 250))
+        QTest.mouseMove(canvas.viewport(), QPoint(400 + 20 * (next(steps) % 2), 250))
         QApplication.processEvents()
-        frames.append(canvas.marks.zoom)
+
+    draw = canvas.marks.draw
+    canvas.marks.draw = lambda painter: (draw(painter), frames.append(canvas.marks.zoom))
 
     for factor in (1.1, 3):
         canvas.zoom(factor)
-        frames = []
+        frames.clear()
         QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(450, 250))
         rates.append(1 / seconds(frame, 40))
         QTest.mouseRelease(canvas.viewport(), Qt.MouseButton.LeftButton)
+        assert len(frames) >= 40, "not every move was painted"
         assert len(set(frames)) > 1, "the map did not move"
     tour.window.close()
     return {"frames": min(rates)}

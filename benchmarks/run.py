@@ -6,12 +6,13 @@ from pathlib import Path
 import clusters
 import counts
 import files
+import grammar
 import search
 import window
 from measuring import Report
 
 if __name__ == "__main__":
     report = Report()
-    for benchmark in (counts, files, search, clusters, window):
+    for benchmark in (counts, files, search, clusters, grammar, window):
         benchmark.compare(Path(sys.argv[1]), report)
     raise SystemExit(report.missed > 0)

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, settings
 
 from explorer import ExplorerError, open_corpus
 from explorer.monitor import Monitor
-from explorer.project import embedding_models
 from explorer.project.samples import sample_source
+from explorer.tasks.models import Obtain
 
 if sys.platform == "linux":
     os.environ["QT_QPA_PLATFORM"] = os.environ.get("TEST_QT_PLATFORM", "offscreen")
@@ -79,15 +79,39 @@ def town():
 
 
 @pytest.fixture(scope="session")
-def minilm(tmp_path_factory):
-    """The folder of the real default embedding model."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CORPUS_EXPLORER_HOME", str(tmp_path_factory.mktemp("models")))
-        try:
-            embedding_models.download("minilm", Monitor())
-        except ExplorerError as error:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
-        return embedding_models.model_folder("minilm")
+def downloads(tmp_path_factory):
+    """Fetches a real model once, and returns the folder of all that were fetched."""
+    folder = tmp_path_factory.mktemp("downloads")
+
+    def fetch(kind, name):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("CORPUS_EXPLORER_HOME", str(folder))
+            try:
+                Obtain(kind, name).run(Monitor())
+            except ExplorerError as error:
+                (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+        return folder / "models"
+
+    return fetch
+
+
+@pytest.fixture(scope="session")
+def minilm(downloads):
+    return downloads("embeddings", "minilm") / "Xenova--all-MiniLM-L6-v2"
+
+
+@pytest.fixture
+def english(downloads, home):
+    """Puts en_core_web_sm among this test's models, and returns its folder."""
+    (folder,) = downloads("spacy", "en_core_web_sm").glob("en_core_web_sm-*")
+    (home / "models").mkdir(exist_ok=True)
+    (home / "models" / folder.name).symlink_to(folder)
+    return folder
+
+
+@pytest.fixture
+def nltk_data(shared_data, monkeypatch):
+    monkeypatch.setenv("NLTK_DATA", str(shared_data / "nltk_data"))
 
 
 @pytest.fixture

@@ -113,7 +113,7 @@ def annotate_shards(
 ) -> Generator[tuple[Shard, Annotated], None, None]:
     """As they finish. Few are held at once, so memory does not grow with the corpus."""
     waiting, running = list(shards)[::-1], dict[Future[Annotated], Shard]()
-    total, done, message = sum(end - start for start, end in shards), 0, "Loading the model"
+    total, done, message = sum(end - start for start, end in shards), 0, "Starting"
     first: tuple[float, int] | None = None  # the pace is taken from here, when the model is loaded
     with _executor(job, len(shards), scheduler, monitor.threads) as (executor, places):
         while waiting or running:

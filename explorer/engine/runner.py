@@ -18,7 +18,7 @@ from explorer.project.teaching import resolve_source
 from explorer.project.work import snapshot
 from explorer.tasks.importing import Importer
 
-_GAP_NOTE = re.compile(r"[\d,]+ documents? without .* values\.")
+_GAP_NOTE = re.compile(r"[\d,]+ documents? without (\S+ values|annotation)\.")
 
 
 def _with_gaps_noted(result: Result, input: Input) -> Result:
@@ -28,7 +28,8 @@ def _with_gaps_noted(result: Result, input: Input) -> Result:
     if not count:
         return result
     notes = [note for note in result.notes if not _GAP_NOTE.fullmatch(note)]
-    notes.insert(0, f"{counted(count, 'document')} without {' or '.join(names)} values.")
+    lacked = f"{names[0]} values" if len(names) == 1 else "annotation"
+    notes.insert(0, f"{counted(count, 'document')} without {lacked}.")
     return replace(result, notes=tuple(notes), facts=result.facts | {"unannotated": count})
 
 

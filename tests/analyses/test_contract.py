@@ -44,6 +44,15 @@ PARAMETERS = {
     "search-accuracy": {"ranking": ["tfidf", "jaccard"], "k": 3},
     "document-matrix": {"fit_on": "date < 2023", "passage": 10, "min_df": 2},
     "tokens": {"text": '--a "b" `c` $(d)\nend'},
+    "annotations": {"model": "en_core_web_sm"},
+    "tagged-text": {"spans": "chunk", "tagset": "tag"},
+    "dependencies": {"text": "-- It's $5, isn't it?"},
+    "constituents": {"trees_from": "dependencies", "sentence": 2},
+    "chunking": {"grammar": "NP: {<DT>?<NN.*>+}\nPP: {<IN><NP>}"},
+    "spans": {"layer": "chunk"},
+    "word-sketch": {"word": "wall", "pos": "NOUN"},
+    "annotation-accuracy": {"confuse": "tag"},
+    "wordnet": {"word": "sea", "other": "wind"},
     "clusters": {"algorithm": "mixture", "min_df": 1, "dimensions": 4, "labels": "subject"},
     "cluster-sweep": {"algorithm": "kmedians", "min_df": 1, "most_k": 3, "starts": 2},
     "dendrogram": {"linkage": "average", "min_df": 1, "characters": 3, "leaves": 6},
@@ -59,13 +68,20 @@ every_analysis = pytest.mark.parametrize("name", ANALYSES)
 
 
 @pytest.fixture
-def town(town, tmp_path, name):
+def town(town, tmp_path, name, request):
     """The sample, with one notice repeated so that no analysis comes back empty."""
     source = sample_source("town").read_text(encoding="utf-8")
     (path := tmp_path / "town's $.csv").write_text(
         source + source.splitlines()[-1], encoding="utf-8"
     )
     corpus = open_corpus(path, language="en")
+    if "grammar" in ANALYSES[name].__module__:
+        request.getfixturevalue("nltk_data" if name == "wordnet" else "english")
+    if name in ("spans", "word-sketch", "annotation-accuracy"):
+        corpus.annotate()
+    if name == "annotation-accuracy":
+        corpus.export(tmp_path / "town.conllu")
+        corpus = open_corpus(tmp_path / "town.conllu", language="en")
     judge(corpus.ref, "sea wall", np.array([0, 13]), True)
     if "cluster" in name or name in ("compare-maps", "compare-trees"):
         corpus.run("clusters", algorithm="agglomerative", k=3, keep="it's --Ward")
@@ -91,12 +107,17 @@ def test_an_empty_scope_and_one_document_give_the_same_columns(town, name, where
 
 @every_analysis
 @pytest.mark.parametrize("texts", [[], [""], ["?!"]])
-def test_a_corpus_without_words_gives_a_result_or_a_reason(corpus_of, name, texts):
+def test_a_corpus_without_words_gives_a_result_or_a_reason(corpus_of, name, texts, request):
+    if "grammar" in ANALYSES[name].__module__:
+        request.getfixturevalue("nltk_data" if name == "wordnet" else "english")
     try:
         outcome = tables(corpus_of(*texts).run(name))
     except ExplorerError as error:
         outcome = str(error)
-        assert any(f"no {lack}" in outcome for lack in ("fields", "rest", "words", "runs"))
+        assert any(
+            f"no {lack}" in outcome
+            for lack in ("fields", "rest", "words", "runs", "tags", "attribute")
+        )
     assert outcome
 
 

@@ -9,6 +9,7 @@ def test_tokenizers_line_up_by_where_tokens_start(town):
         "regex": ["Ponies", "don", None, "t", None, None, None],
     }
     assert result["stems"].rows()[0] == {
+        "lemma": None,
         "token": "Ponies",
         "norm": "ponies",
         "snowball": "poni",

@@ -15,6 +15,13 @@ from explorer.gui.panels.registry import PAGES
 from tests.support import counts
 
 NEEDING_INPUT = {
+    **dict.fromkeys(
+        ["tagged-text", "dependencies", "constituents", "chunking"],
+        "Download the model en_core_web_sm?",
+    ),
+    **dict.fromkeys(["word-sketch", "spans"], "This needs annotation"),
+    "annotation-accuracy": "That cannot be shown",
+    "wordnet": "Download WordNet?",
     "compare-trees": "There is too little to compare",
     "duplicates": "No duplicates",
     "compare-collocates": "Name a second word",

@@ -7,7 +7,7 @@ from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
 from explorer.charts.sentence_charts import Phrases
 from explorer.charts.style import Style
 
-_LEVEL, _LABEL, _PADDING, _PHRASE_SIZE = 34, 16, 10, 12
+_LEVEL, _LABEL, _PADDING, _PHRASE_SIZE = 30, 16, 10, 12
 
 
 class PhraseMarks(SheetMarks):
@@ -38,7 +38,7 @@ class PhraseMarks(SheetMarks):
             ]
             middles[node] = (ends[0] + ends[-1]) / 2
         for node in range(count):
-            top = (levels[0] - levels[node]) * _LEVEL - (_LEVEL - _LABEL - 8) * (not levels[node])
+            top = (levels[0] - levels[node]) * _LEVEL - (_LEVEL - _LABEL - 7) * (not levels[node])
             self.boxes.append(QRectF(middles[node] - own[node] / 2, top, own[node], _LABEL))
         self._extent = widths[0], max(box.bottom() for box in self.boxes) + 2
 

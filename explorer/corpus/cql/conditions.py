@@ -118,7 +118,7 @@ def spans_of(query: str, index: Index, span: Span | None) -> tuple[Ints, Ints]:
     if span is not None and span.name not in span_names(index):
         raise (Lacking if span.name in SPAN_LAYERS else ExplorerError)(
             f"{error_at(query, span.position, f'{span.name} is missing')}  The corpus's spans are: "
-            f"{listing(span_names(index))}. Chunks and entities come with annotating it."
+            f"{listing(span_names(index))}. For chunks and entities, annotate it."
         )
     if span is not None and span.name in index.layers:
         return _tagged_spans(query, index, span)

@@ -4,16 +4,17 @@ from contextlib import suppress
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
-from explorer.algorithms.arrays import run_bounds
+from explorer.algorithms.arrays import descending_order, run_bounds
 from explorer.algorithms.strings import encoded
 from explorer.analyses.base import Analysis, Cell, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import START
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.grammar.accuracy import FIRST, AnnotationAccuracy
-from explorer.analyses.grammar.sketch import RELATIONS, WordSketch
+from explorer.analyses.grammar.sketch import WordSketch
 from explorer.analyses.grammar.span_counts import SpanCounts
 from explorer.analyses.results import Result, Table
 from explorer.charts.catalogue import chart_of
@@ -29,6 +30,8 @@ from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, la
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.table_model import RIGHT
+from explorer.gui.widgets.text_cells import LinePainter
 
 _CLASSES = {
     "": "Any class",
@@ -60,6 +63,7 @@ class SketchPage(Page):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(frame(self._row, "surface"))
         self.parse = button("Parse the corpus…", partial(ask_to_annotate, session, self), "link")
+        self.parse.hide()
         return row(*map(form.labelled, ("word", "pos", "min_count")), STRETCH, self.parse), scroller
 
     @staticmethod
@@ -80,15 +84,16 @@ class SketchPage(Page):
         self.table.show_table(request, result, "tags", ["item", "pos", "count"])
         relations, names = encoded(result["relations"].column("relation"))
         bounds = run_bounds(relations)
-        while len(self.lists) < min(len(names), 2 * len(RELATIONS)):
+        longest = descending_order(np.diff(bounds))
+        while len(self.lists) < len(names):
             heading, table = Line(role="heading"), ResultTable(self.session, ["item"])
             self.lists.append((self._titled(heading, table), heading, table))
             self._row.insertWidget(len(self.lists), self.lists[-1][0])
         for place, (holder, heading, table) in enumerate(self.lists):
             holder.setVisible(place < len(names))
             if place < len(names):
-                heading.say(names[place].as_py())
-                rows = np.arange(bounds[place], bounds[place + 1])
+                heading.say(names[longest[place]].as_py())
+                rows = np.arange(*bounds[longest[place] :][:2])
                 table.show_table(request, result, "relations", ["item", "count", "log_dice"], rows)
 
     def charts(self) -> list[Chart]:
@@ -122,7 +127,7 @@ class SpansPage(Page):
         controls = row(
             *map(form.labelled, ("layer", "label")), STRETCH, label("Also", "muted"), *links
         )
-        return controls, side_by_side(self.table, frame(row(self.chart, self.types)), (4, 7))
+        return controls, side_by_side(self.table, frame(row(self.chart, self.types)), (5, 7))
 
     def _list(self, attribute: str) -> None:
         self.session.show(self.session.request(Frequency(attribute=attribute)))
@@ -165,6 +170,7 @@ class AccuracyPage(CostlyPage, DocumentListPage):
         self.scores.setFixedHeight(2 * ROW_HEIGHT + 18)
         self.chart.picked.connect(self._show_cell)
         lines = frame(column(self._about, self.document_table(["left", "right"]), spacing=4))
+        self.table.setItemDelegate(LinePainter(self.table.rows, self.session.theme, self.table))
         lower = side_by_side(self.chart, lines, (3, 2))
         controls = row(*map(form.labelled, ("model", "confuse")), STRETCH, self.run_button)
         return controls, frame(column(self.scores, lower, growing=lower))
@@ -187,6 +193,8 @@ class AccuracyPage(CostlyPage, DocumentListPage):
             self.table.show_table(
                 *self.shown, "tokens", ["left", "match", "right"], np.arange(first, first + count)
             )
+
+            self.table.rows.alignments[:2] = [RIGHT, Qt.AlignmentFlag.AlignCenter]
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
         return Focus(table.value(DOCUMENT.name, row), table.value(START.name, row))

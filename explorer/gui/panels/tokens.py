@@ -11,6 +11,8 @@ from explorer.gui.panels.page import Exportable, Page, side_by_side
 from explorer.gui.widgets.basics import STRETCH, button, column, frame, label, row
 from explorer.gui.widgets.result_table import ResultTable
 
+_STEMS = ("token", *STEMMERS, "lemma")
+
 
 class TokensPage(Page):
     analysis = Tokens
@@ -19,7 +21,7 @@ class TokensPage(Page):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.tokens = ResultTable(self.session, list(TOKENIZERS))
-        self.stems = ResultTable(self.session, ["token", "norm", *STEMMERS, "lemma"])
+        self.stems = ResultTable(self.session, _STEMS)
         self.form.widget("pattern").setFixedWidth(130)
         controls = row(self.form.widget("text", "Type a sentence"), self.form.labelled("pattern"))
         controls.setStretch(0, 1)
@@ -32,7 +34,7 @@ class TokensPage(Page):
                 spacing=6,
             )
         )
-        return controls, side_by_side(left, right, (1, 1))
+        return controls, side_by_side(left, right, (6, 5))
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         if len(result["tokens"]):
@@ -41,7 +43,7 @@ class TokensPage(Page):
 
     def draw(self, request: Request, result: Result) -> None:
         self.tokens.show_table(request, result, "tokens")
-        self.stems.show_table(request, result, "stems")
+        self.stems.show_table(request, result, "stems", _STEMS)
         self.fetch.setVisible("download" in result.facts)
 
     def _fetch(self) -> None:

@@ -28,7 +28,10 @@ class SheetView(ChartView):
         super().show_chart(request, result, view)
         self._make_room()
         if not is_same_text:
-            self.scroller.ensureVisible(0, 0)
+            # The words of a tree or of arcs are at the foot.
+            foot = 0 if isinstance(self.canvas.marks, WordMarks) else self.canvas.minimumHeight()
+            self.canvas.resize(self.canvas.size().expandedTo(self.canvas.minimumSize()))
+            self.scroller.ensureVisible(0, foot, 0, 0)
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

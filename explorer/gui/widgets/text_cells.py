@@ -78,7 +78,7 @@ class LinePainter(CellPainter):
     In a line that is written from right to left, what comes before the match is on its right.
     """
 
-    keys: SortKeys
+    keys: SortKeys | None = None
 
     def _paint_context(
         self, painter: QPainter, box: QRect, table: Table, row: int, side: str
@@ -86,7 +86,9 @@ class LinePainter(CellPainter):
         texts = (table.value(name, row, most_bytes=200) for name in ("match", "right", "left"))
         backwards = is_right_to_left("".join(texts))
         name = {"left": "right", "right": "left"}[side] if backwards else side
-        keys = self.keys.ranges(table.value(START.name, row), table.value(END.name, row))
+        keys = (
+            self.keys.ranges(*(table.value(c.name, row) for c in (START, END))) if self.keys else []
+        )
         styles = [
             (*ends, _look(c)) for ends, c in zip(keys, self.theme.colours.sort_keys, strict=False)
         ]

@@ -1,0 +1,49 @@
+from explorer.gui.dialogs.annotating import AnnotateDialog
+
+
+def test_from_a_line_to_its_arcs_after_the_window_has_asked(in_town, home, downloads):
+    downloads("spacy", "en_core_web_sm")  # skips where it cannot be fetched
+    user = in_town
+    user.search("wall")
+    user.click_cell(3, "match")
+    document = user.workspace.reader.page.id
+    page = user.go("Viewer", "dependencies")
+    assert not (home / "models").exists()
+    user.click(page.message.button)
+    assert document in page.chart.chart.title
+    assert "wall" in page.chart.chart.words
+    user.type(page.form.widget("text"), "They came <b>back. It rained.")
+    user.click(page.stepper.forward)
+    assert page.chart.chart.words == ["It", "rained", "."]
+    marks = user.go("Viewer", "tagged-text").chart.canvas.marks
+    assert marks.source.tags[:2] == ["PRON", "VERB"]
+    point = user.page.chart.canvas.mapFromScene(marks.mapToScene(marks.boxes[0].center()))
+    assert (
+        user.page.chart.canvas.drawing.pick(user.page.chart.canvas.mapToScene(point)).description
+        == "It (it)\nPRON: pronoun"
+    )
+
+
+def test_annotating_from_a_panel_and_applying_a_grammar(english, nltk_data, in_town):
+    user = in_town
+    page = user.go("Patterns", "spans")
+    user.click(page.message.button)
+    dialog = user.shown(AnnotateDialog)
+    assert dialog.primary.text() == "Annotate"
+    user.click(dialog.primary)
+    count = user.column("count")[0]
+    user.click_cell(0, "count")
+    assert len(user.column("match")) == count
+    page = user.go("Viewer", "chunking")
+    user.type(page.rules, "Mine: {<DT><NN>}")
+    assert [series.label for series in page.chart.chart.series] == ["Mine"]
+    user.click(page.apply)
+    user.choose(user.go("Patterns").form.widget("layer"), "Chunks")
+    assert set(user.column("label")) == {"Mine"}
+    page = user.go("WordNet")
+    user.type(page.form.widget("word"), "harbour")
+    user.click_cell(0, "item")
+    user.click(page.search)
+    assert user.page.asked.item == ("harbour", "seaport")
+    user.go("Tokens")
+    assert "study" in user.page.shown[1]["stems"].column("lemma").to_pylist()
