@@ -7,12 +7,13 @@ import clusters
 import counts
 import files
 import grammar
+import language
 import search
 import window
 from measuring import Report
 
 if __name__ == "__main__":
     report = Report()
-    for benchmark in (counts, files, search, clusters, grammar, window):
+    for benchmark in (counts, files, search, clusters, grammar, language, window):
         benchmark.compare(Path(sys.argv[1]), report)
     raise SystemExit(report.missed > 0)

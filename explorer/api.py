@@ -31,7 +31,7 @@ from explorer.tasks.importing import Importer
 from explorer.tasks.library import ExportCorpus
 from explorer.tasks.opening import describe
 from explorer.tasks.runs import keep_clusters, save_as_field
-from explorer.tasks.tables import watched_batches
+from explorer.tasks.tables import ExportArpa, watched_batches
 
 PathLike = str | os.PathLike[str]
 Where = str | Scope | Mapping[str, Any] | None
@@ -61,10 +61,13 @@ def _scope(where: Where) -> Scope:
 class Answer:
     """An analysis's tables, by name."""
 
-    analysis: str
+    request: Request
     result: Result
-    corpus: work.CorpusRef
-    monitor: Monitor
+    runner: Runner
+
+    @property
+    def analysis(self) -> str:
+        return self.request.analysis.name
 
     def __getitem__(self, table: str) -> Table:
         return self.result[table]
@@ -81,17 +84,19 @@ class Answer:
         return self.result.notes
 
     def export(self, path: PathLike, table: str | None = None, **figure: Any) -> None:
-        """Write a table or, by the file's suffix, a chart with the options of `Figure`."""
+        """By the file's suffix: a table, a chart with the options of `Figure`, or a model."""
         path, options = Path(path), Figure.of(figure)
         with _file_errors():
-            refuse_overwriting(path, self.corpus.folder)
+            refuse_overwriting(path, self.request.corpus.folder)
             if path.suffix.lower() in CHART_SUFFIXES:
                 from explorer.charts.files import write_chart
 
                 write_chart(path, chart_of(self.analysis, self.result, options), options)
             elif path.suffix.lower() in TABLE_SUFFIXES:
                 chosen = self[table or next(iter(self.tables))]
-                write_table_file(path, chosen.names, watched_batches(chosen, None, self.monitor))
+                write_table_file(path, chosen.names, watched_batches(chosen, None, self.runner))
+            elif path.suffix.lower() == ".arpa":
+                ExportArpa(self.request, path).run(self.runner)
             else:
                 kinds = " ".join([*TABLE_SUFFIXES, *CHART_SUFFIXES])
                 raise ExplorerError(f"{path.name}: the file's name must end in one of {kinds}.")
@@ -143,7 +148,7 @@ class Corpus:
             request.analysis.obtain_models(self._monitor)
             if keep is not None:
                 keep_clusters(request, keep, runner)
-            return Answer(analysis, runner.answer(request), self.ref, self._monitor)
+            return Answer(request, runner.answer(request), runner)
 
     def searcher(
         self, *, where: Where = None, **parameters: Any

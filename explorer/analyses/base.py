@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
+from explorer.algorithms.arrays import Floats, Ints
 from explorer.analyses.results import Result
 from explorer.analyses.scores import Working
 from explorer.corpus.index import Index
@@ -16,6 +17,16 @@ from explorer.parameters import Declared, Whole, parameter
 from explorer.project.work import CorpusRef, snapshot
 
 Previewing = Callable[[Result], Result]
+
+
+class Painting(NamedTuple):
+    """For the reader: a strength from 0 to 1 for each token of a document, and perhaps a group
+    whose colour it takes. `shares` are the groups' names, numbers and parts of the document."""
+
+    strengths: Floats
+    groups: Ints | None
+    caption: str
+    shares: tuple[tuple[str, int, float], ...] = ()
 
 
 class Context(Monitor, ABC):
@@ -79,6 +90,9 @@ class Analysis(Declared, ABC):
 
     def evidence(self, request: "Request", cell: Cell) -> "Request | None":
         """The request that shows the text behind a number."""
+        return None
+
+    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
         return None
 
     def explain(self, cell: Cell) -> Working | None:

@@ -27,6 +27,13 @@ _ITEM_HEADING = re.compile(
 _COUNT = re.compile(r"\d{1,15}|\d{1,3}([, \u00a0]\d{3}){1,4}")
 
 
+class StampedFile(FilePath):
+    """A file too large to read at each keystroke, which the cache knows by its size and time."""
+
+    def identity(self, value: Any) -> Any:
+        return value and [value, Path(value).stat().st_size, Path(value).stat().st_mtime_ns]
+
+
 class SourcePath(FilePath):
     """Another corpus, which the cache knows by the state of its files."""
 

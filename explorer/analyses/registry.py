@@ -26,6 +26,10 @@ from explorer.analyses.grammar.wordnet import WordNet
 from explorer.analyses.groups import CompareGroups
 from explorer.analyses.hit_places import HitPlaces
 from explorer.analyses.keywords import Keywords
+from explorer.analyses.language.evaluating import CrossPerplexity, Perplexity
+from explorer.analyses.language.predicting import Bigrams, NextWord
+from explorer.analyses.language.scoring import LanguageModel
+from explorer.analyses.language.surprise import Surprise
 from explorer.analyses.matrix import DocumentMatrix
 from explorer.analyses.phrases import Phrases
 from explorer.analyses.search import Search
@@ -63,6 +67,12 @@ _EVERY: list[type[Analysis]] = [
     WordSketch,
     AnnotationAccuracy,
     WordNet,
+    LanguageModel,
+    NextWord,
+    Bigrams,
+    Surprise,
+    Perplexity,
+    CrossPerplexity,
     Clusters,
     Sweep,
     Dendrogram,

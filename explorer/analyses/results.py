@@ -31,6 +31,7 @@ class Column:
     label: str
     help: str = ""
     digits: int | None = None
+    significant: int | None = None  # digits, for numbers of very different sizes
     link: bool = False
     explained: bool = False
     hidden: bool = False

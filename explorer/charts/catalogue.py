@@ -8,6 +8,7 @@ from explorer.charts import cluster_charts as clusters
 from explorer.charts import comparison_charts as comparisons
 from explorer.charts import count_charts as counts
 from explorer.charts import grammar_charts as grammar
+from explorer.charts import language_charts as language
 from explorer.charts import search_charts as searches
 from explorer.charts import sentence_charts as sentences
 from explorer.charts.options import View
@@ -38,6 +39,11 @@ CHARTS: dict[str, dict[str, Maker]] = {
     "word-sketch": {"relations": grammar.relations, "tags": grammar.tags},
     "annotation-accuracy": {"confusion": grammar.confusion},
     "wordnet": {"bars": grammar.relatives},
+    "language-model": {"surprisal": language.surprisal},
+    "next-word": {"bars": language.next_words},
+    "bigram-table": {"heat-map": language.bigrams},
+    "perplexity": {"curves": language.by_order},
+    "cross-perplexity": {"heat-map": language.across_groups},
     "clusters": {"sizes": clusters.sizes, "make-up": clusters.make_up},
     "cluster-sweep": dict.fromkeys(["silhouette", "inertia"], clusters.sweep),
     "dendrogram": {"tree": clusters.dendrogram},

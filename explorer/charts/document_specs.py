@@ -44,12 +44,11 @@ class Pane:
 
 @dataclass(frozen=True, kw_only=True)
 class Scatter(GroupChart):
-    """With a `scale`, which names its two ends, the points are coloured by `shades` instead."""
+    """With a `scale`, the points are coloured by `shades` instead."""
 
     points: Table
     places: Floats
     panes: list[Pane]
-    scale: tuple[str, str] | None = None
     shades: Floats | None = None
 
     @property

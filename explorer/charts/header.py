@@ -27,7 +27,7 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
         self._title_font = font(size=14, bold=True)
         self._title_height = self._legend_top = 0.0
         self._swatch = _SWATCH if all(each.group is None for each in chart.series) else 10
-        self._has_scale = isinstance(chart, HeatMap) or (isinstance(chart, Scatter) and chart.scale)
+        self._has_scale = isinstance(chart, HeatMap) or chart.scale
         self._entries: list[tuple[QPointF, str]] = []
 
     def fit(self, width: float) -> None:
@@ -88,9 +88,10 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
         painter.drawText(box, _WRAPPED, chart.caption)
         for number, (corner, label) in enumerate(self._entries):
             self._paint_entry(painter, number, corner, label)
-        if isinstance(chart, HeatMap) and chart.has_legend:
+        if chart.scale and chart.has_legend:
+            shade = self._style.along_ramp if isinstance(chart, Scatter) else self._style.shade
+            self._paint_scale(painter, *chart.scale, shade)
+        elif isinstance(chart, HeatMap) and chart.has_legend:
             top = self._highest if chart.shares is None else 1
             end = number_text(top, scale_digits(top))
             self._paint_scale(painter, f"{chart.unit}:  0", end, self._style.shade)
-        elif isinstance(chart, Scatter) and chart.scale and chart.has_legend:
-            self._paint_scale(painter, *chart.scale, self._style.along_ramp)

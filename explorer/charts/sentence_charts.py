@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints, positions_in
+from explorer.algorithms.arrays import Floats, Ints, positions_in
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.specs import Chart, Series
@@ -24,6 +24,7 @@ class Sheet(Chart):
 
     words: list[str]
     about: list[str]  # for the tooltips
+    table: str = "tokens"
 
     @property
     def is_empty(self) -> bool:
@@ -38,6 +39,7 @@ class Words(Sheet):
     sentences: Ints
     spans: Ints
     kinds: Ints
+    shades: Floats | None = None
     shown: slice | None = None
 
 
@@ -133,6 +135,7 @@ def tree(result: Result, view: View) -> Chart:
         series=[],
         words=labels,
         about=list(map(_meaning, labels, result["nodes"].column("meaning").to_pylist())),
+        table="nodes",
         parents=result["nodes"].numbers("parent").tolist(),
         has_legend=False,
         caption=result.facts["origin"],

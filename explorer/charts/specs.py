@@ -34,6 +34,7 @@ class Chart:
     series: list[Series]
     caption: str = ""
     has_legend: bool = True
+    scale: tuple[str, str] | None = None  # names the ends of a colour scale, in the legend's place
 
     @property
     def is_empty(self) -> bool:

@@ -58,6 +58,10 @@ def ticks(scale: Scale, low: float, high: float, most: int, *, whole: bool = Fal
     # Rounding widens a step up to 2.5 times, so any fewer could leave zero as the only tick.
     values = _round_values(low, high, max(most, 2.5), 1 if whole or scale == "log" else 1e-12)
     match scale:
+        case "log" if 3 * (high - low) <= most:
+            powers = range(math.floor(low), math.ceil(high) + 1)
+            steps = [step * 10.0**power for power in powers for step in (1, 2, 5)]
+            return [(math.log10(s), short_number(s)) for s in steps if low <= math.log10(s) <= high]
         case "log":
             return [(value, short_number(10**value)) for value in values]
         case "percent":

@@ -8,6 +8,7 @@ from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
 from explorer.gui.dialogs.files import ask_where_to_save
 from explorer.gui.session import Session
+from explorer.tasks.base import Task
 from explorer.tasks.tables import CopyTable, ExportTable
 
 TABLE_KINDS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel workbook", ".json": "JSON"}
@@ -25,15 +26,19 @@ def copy_table(session: Session, request: Request, table: str, rows: Ints | None
     )
 
 
+def export(session: Session, task: Task, path: Path) -> None:
+    session.jobs.start(
+        f"Exporting {path.name}",
+        task,
+        session,
+        done=lambda _: session.noticed.emit(f"Exported {path}"),
+    )
+
+
 def export_table(
     parent: QWidget, session: Session, request: Request, table: str, rows: Ints | None
 ) -> None:
     def write(path: Path) -> None:
-        session.jobs.start(
-            f"Exporting {path.name}",
-            ExportTable(request, table, path, rows),
-            session,
-            done=lambda _: session.noticed.emit(f"Exported {path}"),
-        )
+        export(session, ExportTable(request, table, path, rows), path)
 
     ask_where_to_save(parent, f"{session.corpus.name} {table}", TABLE_KINDS, write)

@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QTextCursor
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.search import Search
+from explorer.charts.style import mixed
 from explorer.corpus.query import literal_query
 from explorer.errors import counted
 from explorer.formats.table_files import flat
@@ -30,9 +31,10 @@ from explorer.gui.widgets.basics import (
     tooltip,
     with_role,
 )
+from explorer.gui.widgets.painting_key import PaintingKey
 from explorer.tasks.reading import Page, ReadPage
 
-_FIELDS_SHOWN, _SIMILAR = 8, 100
+_FIELDS_SHOWN, _SIMILAR, _STRONGEST = 8, 100, 0.6
 
 
 class Stepper(QFrame):
@@ -63,7 +65,15 @@ class Reader(QFrame):
         close = icon_button("close", "Close the reader", partial(session.set_focus, None))
         foot = frame(row(self.hits, STRETCH, self.pages))
         self.similar = button("More like this", self._find_similar, "link")
-        parts = (row(self.title, self.similar, close, spacing=2), self.fields, 4, self.text, foot)
+        self.key = PaintingKey()
+        parts = (
+            row(self.title, self.similar, close, spacing=2),
+            self.fields,
+            self.key,
+            4,
+            self.text,
+            foot,
+        )
         self.setLayout(column(*parts, margins=(14, 14, 8, 6), spacing=4, growing=self.text))
         session.focus_changed.connect(self._load)
         session.work_changed.connect(self._load)
@@ -79,7 +89,12 @@ class Reader(QFrame):
             return
         position = focus.position if number is None else None
         task = ReadPage(
-            self._session.corpus.ref, focus.document, position, number or 0, focus.marking
+            self._session.corpus.ref,
+            focus.document,
+            position,
+            number or 0,
+            focus.marking,
+            focus.painted_by,
         )
         self._channel.start("Reading", task, done=self._show)
 
@@ -107,13 +122,14 @@ class Reader(QFrame):
             if page.left_out
             else ""
         )
+        self.text.setCurrentCharFormat(QTextCharFormat())
         self.text.setPlainText(page.text + cut)
         self._show_steppers(page)
         self._paint_marks()
         self.show()
-        if page.current is not None:
+        if page.place is not None:
             self.layout().activate()  # type: ignore[union-attr]
-            self.text.setTextCursor(self._cursor(page.current[0], page.current[0]))
+            self.text.setTextCursor(self._cursor(page.place, page.place))
             self.text.centerCursor()
 
     def _show_steppers(self, page: Page) -> None:
@@ -145,6 +161,27 @@ class Reader(QFrame):
             mark.format.setBackground(QColor(colours.current if is_current else colours.mark))
             marks.append(mark)
         self.text.setExtraSelections(marks)
+        self._paint_tokens()
+
+    def _paint_tokens(self) -> None:
+        style, painting = self._session.theme.chart_style, self.page.painting if self.page else None
+        self.key.show_painting(painting, style)
+        if self.page is None or painting is None:
+            return
+        groups = (
+            [2] * len(self.page.tokens) if painting.groups is None else painting.groups.tolist()
+        )
+        cursor, look = self._cursor(0, 0), QTextCharFormat()
+        cursor.beginEditBlock()
+        for ends, strength, group in zip(
+            self.page.tokens, painting.strengths.tolist(), groups, strict=True
+        ):
+            if strength > 0:
+                look.setBackground(
+                    mixed(style.background, style.group_colour(group), _STRONGEST * strength)
+                )
+                self._cursor(*ends).mergeCharFormat(look)
+        cursor.endEditBlock()
 
     def _find_similar(self) -> None:
         if self.page is not None:

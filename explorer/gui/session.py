@@ -51,11 +51,12 @@ class Selection:
 
 @dataclass(frozen=True)
 class Focus:
-    """A document, a token in it, and the search whose hits are painted over the text."""
+    """A document, a token in it, and the search or analysis that colours its text."""
 
     document: int
     position: int | None = None
     marking: Concordance | None = None
+    painted_by: Request | None = None
 
 
 class Session(QObject):

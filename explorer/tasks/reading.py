@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
-from explorer.analyses.base import Context
+from explorer.analyses.base import Context, Painting, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
@@ -37,6 +37,9 @@ class Page:
     marks: list[tuple[int, int]]
     current: tuple[int, int] | None
     hits: list[int]
+    place: int | None  # of the token in focus
+    painting: Painting | None  # for the `tokens`
+    tokens: list[tuple[int, int]]
 
 
 def _wrapped_breaks(data: bytes) -> list[tuple[int, int]]:
@@ -85,6 +88,17 @@ class ReadPage(Task):
     position: int | None = None
     number: int = 0
     marking: Concordance | None = None
+    painted_by: Request | None = None
+
+    def _painting(self, places: Ints, context: Context) -> Painting | None:
+        request = self.painted_by
+        whole = request and request.analysis.painting(
+            request.input(context), self.document, context
+        )
+        if not whole:
+            return None
+        groups = None if whole.groups is None else whole.groups[places]
+        return whole._replace(strengths=whole.strengths[places], groups=groups)
 
     def run(self, context: Context) -> Page:
         corpus, rows = snapshot(self.ref), np.array([self.document])
@@ -100,8 +114,15 @@ class ReadPage(Task):
         ranges = np.stack([index.starts_of(hits.starts), index.ends_of(hits.ends - 1)], axis=1)
         on_page = (ranges[:, 1] > start) & (ranges[:, 0] < end)
         data = text.encode()
-        text, places = _flowed(data, ranges[on_page] - start)
-        marks = [(a, b) for a, b in places.tolist()]
+        first_token, last_token = np.searchsorted(
+            index.token_starts, np.array([start, start + len(data)], index.token_starts.dtype)
+        )
+        positions = np.arange(first_token, last_token)
+        own = np.stack([index.starts_of(positions), index.ends_of(positions)], axis=1)
+        text, places = _flowed(data, np.concatenate([ranges[on_page], own]) - start)
+        every = [(a, b) for a, b in places.tolist()]
+        marks, tokens = every[: on_page.sum()], every[on_page.sum() :]
+        painting = self._painting(positions - index.token_bounds[self.document], context)
         current = np.flatnonzero(hits.starts[on_page] == self.position)
         return Page(
             self.document,
@@ -115,4 +136,9 @@ class ReadPage(Task):
             marks,
             marks[current[0]] if len(current) else None,
             hits.starts.tolist(),
+            tokens[self.position - first_token][0]
+            if self.position is not None and first_token <= self.position < last_token
+            else None,
+            painting,
+            tokens if painting else [],
         )

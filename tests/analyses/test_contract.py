@@ -53,6 +53,17 @@ PARAMETERS = {
     "word-sketch": {"word": "wall", "pos": "NOUN"},
     "annotation-accuracy": {"confuse": "tag"},
     "wordnet": {"word": "sea", "other": "wind"},
+    "language-model": {
+        "sentence": ["The sea wall.", "-- $x"],
+        "smoothing": "interpolation",
+        "order": 1,
+        "weight": [0.1, 0.9],
+    },
+    "next-word": {"prefix": "the", "top_k": 5, "samples": 2, "length": 4},
+    "bigram-table": {"word": ["the", "sea wall"], "smoothing": "add-k", "add": 0.5},
+    "surprising-sentences": {"order": 2, "smoothing": "katz"},
+    "perplexity": {"most_order": 2, "methods": ["laplace", "interpolation"]},
+    "cross-perplexity": {"order": 2, "field": "subject"},
     "clusters": {"algorithm": "mixture", "min_df": 1, "dimensions": 4, "labels": "subject"},
     "cluster-sweep": {"algorithm": "kmedians", "min_df": 1, "most_k": 3, "starts": 2},
     "dendrogram": {"linkage": "average", "min_df": 1, "characters": 3, "leaves": 6},
@@ -114,7 +125,7 @@ def test_a_corpus_without_words_gives_a_result_or_a_reason(corpus_of, name, text
         outcome = tables(corpus_of(*texts).run(name))
     except ExplorerError as error:
         outcome = str(error)
-        assert any(
+        assert "too little" in outcome or any(
             f"no {lack}" in outcome
             for lack in ("fields", "rest", "words", "runs", "tags", "attribute")
         )

@@ -31,6 +31,8 @@ class LineMarks(Marks):
         else:
             margin = 0.03 * (high - low) or 1
             x_span = (low - margin, high + margin)
+        if self._chart.y_scale == "log" and self._chart.names is not None:
+            return x_span, (np.floor(np.nanmin(self._y)), float(np.nanmax(self._y)) + 0.1)
         top = float(np.nanmax(self._y)) * (1 if self._chart.y_scale == "percent" else 1.05)
         return x_span, (min(1.05 * float(np.nanmin(self._y)), 0), max(top, 0) or 1)
 

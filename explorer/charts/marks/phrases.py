@@ -11,8 +11,6 @@ _LEVEL, _LABEL, _PADDING, _PHRASE_SIZE = 30, 16, 10, 12
 
 
 class PhraseMarks(SheetMarks):
-    table = "nodes"
-
     def __init__(self, chart: Phrases, style: Style) -> None:
         self._children: list[list[int]] = [[] for _ in chart.parents]
         for node, parent in enumerate(chart.parents[1:], start=1):

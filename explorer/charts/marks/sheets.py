@@ -16,11 +16,9 @@ WORD_SIZE, TAG_SIZE = 14, 10
 class SheetMarks(Marks):
     """Subclasses work in the sheet's own units, and put a box for each word in `boxes`."""
 
-    table = "tokens"
-
     def __init__(self, chart: Sheet, style: Style, text: list[str]) -> None:
         super().__init__(chart, style)
-        self._about, self._is_backwards = chart.about, is_right_to_left(" ".join(text[:20]))
+        self._sheet, self._is_backwards = chart, is_right_to_left(" ".join(text[:20]))
         self.x_ticks = self.y_ticks = lambda span, length: []
         self.boxes: list[QRectF] = []
         self.word_width = cache(QFontMetricsF(font(size=WORD_SIZE)).horizontalAdvance)
@@ -80,4 +78,4 @@ class SheetMarks(Marks):
         at = self.to_box(point) / self._scale
         at.setX(self._width - at.x() if self._is_backwards else at.x())
         row = next((row for row, box in enumerate(self.boxes) if box.contains(at)), None)
-        return None if row is None else Pick(self.table, row, "", self._about[row])
+        return None if row is None else Pick(self._sheet.table, row, "", self._sheet.about[row])

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
 from explorer.charts.sentence_charts import Words
-from explorer.charts.style import Style, mixed
+from explorer.charts.style import Style, ink_on, mixed
 
 _WORD, _TAG, _LINE, _PADDING, _MARGIN = 20, 13, 41, 7, 30
 
@@ -74,9 +74,11 @@ class WordMarks(SheetMarks):
             painter.fillRect(patch, mixed(colour, style.background, 0.76))
             painter.fillRect(patch.adjusted(0, _WORD - 2, 0, 0), colour)
         for row, box in shown:
-            self.centre(
-                painter, box.adjusted(0, 0, 0, -_TAG - 1), chart.words[row], WORD_SIZE, style.text
-            )
+            word, ink = box.adjusted(1, 0, -1, -_TAG - 1), QColor(style.text)
+            if chart.shades is not None:
+                painter.fillRect(word, shade := style.shade(chart.shades[row]))
+                ink = ink_on(shade)
+            self.centre(painter, word, chart.words[row], WORD_SIZE, ink)
             self.centre(
                 painter, box.adjusted(0, _WORD, 0, 0), chart.tags[row], TAG_SIZE, style.muted
             )

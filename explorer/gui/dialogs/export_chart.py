@@ -13,6 +13,7 @@ from explorer.charts.tasks import ExportChart, RenderChart
 from explorer.errors import ExplorerError
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.dialogs.files import ask_where_to_save
+from explorer.gui.exports import export
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import STRETCH, button, column, frame, label, row
@@ -134,10 +135,5 @@ class ExportChartDialog(Dialog):
         session = self._session
         session.stored.set("figure", {name: getattr(figure, name) for name in _REMEMBERED})
         session.stored.set("figure_kind", self.kind.current)
-        session.jobs.start(
-            "Exporting the chart",
-            ExportChart(self._chart, figure, path),
-            session,
-            done=lambda _: session.noticed.emit(f"Exported {path}"),
-        )
+        export(session, ExportChart(self._chart, figure, path), path)
         self.accept()

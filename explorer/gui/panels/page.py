@@ -232,8 +232,14 @@ class Page(QWidget):
         if self.isVisible() and (request := self.request()) != self._wanted:
             self.ask(request)
 
-    def ask(self, request: Request) -> None:
+    def wait_for(self, request: Request) -> None:
+        """Whatever was asked before is dropped, and its result fades if the wait is long."""
         self._wanted = request
+        self._channel.stop()
+        self._patience.start()
+
+    def ask(self, request: Request) -> None:
+        self.wait_for(request)
         self._channel.start(
             self.title,
             self.task(request),
@@ -242,7 +248,6 @@ class Page(QWidget):
             failed=self._fail,
             cancelled=lambda _: self.say("Cancelled", "", self._again()),
         )
-        self._patience.start()
 
     def _again(self) -> Remedy:
         return "Run again", self.run_again

@@ -18,7 +18,9 @@ from explorer.gui.panels.distribution import BreakdownPage, PlotPage
 from explorer.gui.panels.documents import DocumentsPage
 from explorer.gui.panels.frequency import ByFieldPage, FrequencyPage, TwoScopesPage
 from explorer.gui.panels.grammar import AccuracyPage, SketchPage, SpansPage
+from explorer.gui.panels.held_out import AcrossGroupsPage, PerplexityPage, SurprisePage
 from explorer.gui.panels.keywords import KeywordsPage
+from explorer.gui.panels.language import BigramsPage, PredictPage, ScorePage
 from explorer.gui.panels.matrix import MatrixPage
 from explorer.gui.panels.overview import GroupsPage, SummaryPage
 from explorer.gui.panels.page import Page
@@ -41,6 +43,7 @@ class Panel:
 PANELS = (
     Panel("Overview", "Corpus", (SummaryPage, GroupsPage, ReportPage)),
     Panel("Documents", "Corpus", (DocumentsPage,)),
+    Panel("Search", "Corpus", (SearchPage, EvaluationPage, MatrixPage)),
     Panel("Frequency", "Words", (FrequencyPage, TwoScopesPage, ByFieldPage)),
     Panel("Concordance", "Words", (ConcordancePage, BreakdownPage, PlotPage)),
     Panel("Collocates", "Words", (CollocatesPage, TwoWordsPage, PhrasesPage)),
@@ -49,14 +52,17 @@ PANELS = (
     Panel("Viewer", "Grammar", (TagsPage, ArcsPage, TreePage, ChunksPage)),
     Panel("Patterns", "Grammar", (SketchPage, SpansPage, AccuracyPage)),
     Panel("WordNet", "Grammar", (WordNetPage,)),
-    Panel("Search", "Retrieval", (SearchPage, EvaluationPage)),
-    Panel("Matrix", "Retrieval", (MatrixPage,)),
-    Panel("Clusters", "Groups", (ClustersPage, SweepPage, DendrogramPage)),
-    Panel("Map", "Groups", (MapPage,)),
+    Panel("Clusters", "Models", (ClustersPage, SweepPage, DendrogramPage)),
+    Panel("Map", "Models", (MapPage,)),
     Panel(
         "Compare",
-        "Groups",
+        "Models",
         (MapsPage, FlowPage, OverlapPage, AgreementPage, StabilityPage, TreesPage),
+    ),
+    Panel(
+        "Language",
+        "Models",
+        (ScorePage, PredictPage, BigramsPage, SurprisePage, PerplexityPage, AcrossGroupsPage),
     ),
 )
 PAGES = {page.analysis.name: (panel, page) for panel in PANELS for page in panel.pages}

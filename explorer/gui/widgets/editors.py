@@ -109,7 +109,7 @@ def _text(report: Report, *, is_list: bool) -> Editor:
 
     def show(given: Any) -> None:
         if given != value():
-            line.setText(", ".join(given) if is_list else given or "")
+            line.setText(", ".join(map(str, given)) if is_list else given or "")
             line.setCursorPosition(0)
 
     line.textChanged.connect(lambda _: report(value()))

@@ -27,6 +27,8 @@ def value_text(value: Any, column: Column) -> str:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if column.significant:
+        return f"{value:#.{column.significant}g}"
     # Only measures are grouped in thousands: a field's 1990 is a year.
     if isinstance(value, int | float) and column.help:
         return f"{value:,.{column.digits or 0}f}"

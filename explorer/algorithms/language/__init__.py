@@ -1,0 +1,1 @@
+"""N-gram language models, held in sorted arrays."""

@@ -1,0 +1,1 @@
+"""Language models: scoring, predicting and evaluating."""

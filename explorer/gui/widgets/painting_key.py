@@ -1,0 +1,27 @@
+"""Says what the colours in the reader's text mean."""
+
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QWidget
+
+from explorer.analyses.base import Painting
+from explorer.charts.style import Style
+from explorer.gui.widgets.basics import Line, clear, column, frame, label, row
+
+
+class PaintingKey(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.caption, self._shares = label(role="note", wraps=True), column(spacing=1)
+        self.caption.setMinimumWidth(1)
+        self.setLayout(column(self.caption, self._shares, spacing=2))
+
+    def show_painting(self, painting: Painting | None, style: Style) -> None:
+        self.setVisible(painting is not None)
+        clear(self._shares)
+        self.caption.setText(painting.caption if painting else "")
+        for name, group, share in painting.shares if painting else ():
+            (patch := QPixmap(10, 10)).fill(style.group_colour(group))
+            (swatch := label()).setPixmap(patch)
+            self._shares.addWidget(
+                frame(row(swatch, Line(name, "note"), label(f"{share:.0%}", "note"), spacing=6))
+            )
