@@ -9,11 +9,12 @@ import files
 import grammar
 import language
 import search
+import topics
 import window
 from measuring import Report
 
 if __name__ == "__main__":
     report = Report()
-    for benchmark in (counts, files, search, clusters, grammar, language, window):
+    for benchmark in (counts, files, search, clusters, grammar, language, topics, window):
         benchmark.compare(Path(sys.argv[1]), report)
     raise SystemExit(report.missed > 0)

@@ -29,9 +29,10 @@ from explorer.project.teaching import resolve_source
 from explorer.tasks.annotating import Annotate, ApplyChunks
 from explorer.tasks.importing import Importer
 from explorer.tasks.library import ExportCorpus
+from explorer.tasks.models import ExportModel, model_kinds
 from explorer.tasks.opening import describe
-from explorer.tasks.runs import keep_clusters, save_as_field
-from explorer.tasks.tables import ExportArpa, watched_batches
+from explorer.tasks.runs import keep_result, save_as_field
+from explorer.tasks.tables import watched_batches
 
 PathLike = str | os.PathLike[str]
 Where = str | Scope | Mapping[str, Any] | None
@@ -95,10 +96,12 @@ class Answer:
             elif path.suffix.lower() in TABLE_SUFFIXES:
                 chosen = self[table or next(iter(self.tables))]
                 write_table_file(path, chosen.names, watched_batches(chosen, None, self.runner))
-            elif path.suffix.lower() == ".arpa":
-                ExportArpa(self.request, path).run(self.runner)
+            elif path.suffix.lower() in model_kinds(self.request.analysis):
+                ExportModel(self.request, path).run(self.runner)
             else:
-                kinds = " ".join([*TABLE_SUFFIXES, *CHART_SUFFIXES])
+                kinds = " ".join(
+                    [*TABLE_SUFFIXES, *CHART_SUFFIXES, *model_kinds(self.request.analysis)]
+                )
                 raise ExplorerError(f"{path.name}: the file's name must end in one of {kinds}.")
 
 
@@ -140,14 +143,14 @@ class Corpus:
     ) -> Answer:
         """`where` is a scope expression, or a mapping from fields to a value or a list of them.
 
-        `keep` stores the result of `clusters` as a run of that name.
+        `keep` stores the result of `clusters` or `topics` as a run of that name.
         """
         request = Request(self.ref, _scope(where), analysis_named(analysis).of(parameters))
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
             request.analysis.obtain_models(self._monitor)
             if keep is not None:
-                keep_clusters(request, keep, runner)
+                keep_result(request, keep, runner)
             return Answer(request, runner.answer(request), runner)
 
     def searcher(

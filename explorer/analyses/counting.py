@@ -16,7 +16,7 @@ from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import STEMMERS
-from explorer.corpus.stoplists import stop_list
+from explorer.corpus.stoplists import LONG_ENGLISH, stop_list
 from explorer.errors import ExplorerError
 from explorer.formats.decoding import decode
 from explorer.parameters import Choice, Kind, NameOrFile, Switch, parameter
@@ -33,7 +33,7 @@ class AttributeName(Kind):
 
 def stop_words(name: str, index: Index) -> Strings:
     """A language's list or a file's, split into tokens as the text is."""
-    if name in language_names():
+    if name in (*language_names(), LONG_ENGLISH):
         entries = stop_list(name)
     elif Path(name).is_file():
         lines = decode(Path(name).read_bytes()).splitlines()

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from explorer.algorithms import weighting
 from explorer.algorithms.arrays import bounds_of, segment_sums
-from explorer.algorithms.strings import places_in
+from explorer.algorithms.strings import matches, places_in
 from explorer.algorithms.vectors import Vectors
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
@@ -51,6 +51,9 @@ class Weighting(Terms):
     max_df: float = parameter(
         1.0, Decimal(0, 1), "Maximum share", "Drop terms in a larger share of the documents."
     )
+    min_letters: int = parameter(
+        0, Whole(0, 50), "Minimum letters", "Drop terms with fewer, in scripts that have capitals."
+    )
     top_terms: int = parameter(0, Whole(), "Top terms", "Keep this many terms; 0 keeps all.")
     top_by: str = parameter(
         "tf",
@@ -76,6 +79,8 @@ class Vocabulary(Weighting, TermCounts):
         kept = np.flatnonzero(
             (frequencies >= self.min_df) & (frequencies / max(rows, 1) <= self.max_df)
         )
+        if self.min_letters:
+            kept = kept[matches(terms.take(kept), rf"(\pL.*){{{self.min_letters}}}|\p{{Lo}}")]
         if self.top_terms:
             rarity = (
                 weighting.inverse_frequency(frequencies, rows, "plain", 0, "e")

@@ -2,22 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.algorithms import weighting
 from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, order_by, positions_in
-from explorer.algorithms.strings import Strings, matches, strings
+from explorer.algorithms.strings import Strings
 from explorer.algorithms.vectors import latent_axes, unit
 from explorer.analyses.base import Context
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.results import Result
-from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
-from explorer.corpus.query import split_like_text
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Decimal, Whole, parameter
 
@@ -100,7 +98,9 @@ class Ranker:
         self.terms = built["terms"].column("term")
         self._stopped = settings.stopped(index)
         self._numbers = {term: number for number, term in enumerate(self.terms.to_pylist())}
-        self._terms_of_chunk = lru_cache(maxsize=1 << 16)(self._analyse)
+        self._terms_of_chunk = lru_cache(maxsize=1 << 16)(
+            partial(settings.chunk_terms, index, self._stopped)
+        )
         if settings.source(index) in index.layers and settings.attribute != "lemma":
             raise ExplorerError("A typed query has no tags. Search by words, stems or lemmas.")
 
@@ -110,25 +110,8 @@ class Ranker:
         vocabulary = self._index.attribute(self.settings.source(self._index)).vocabulary
         return self.settings.terms_of(vocabulary, self._stopped, self._index)
 
-    def _analyse(self, chunk: str) -> list[str | None]:
-        """The terms of text without spaces, with None for each gap."""
-        source, tokens = (
-            self.settings.source(self._index),
-            strings(split_like_text(self._index, chunk)),
-        )
-        bounds, ids, terms = self.settings.terms_of(
-            self._index.values_of(source, tokens), self._stopped, self._index
-        )
-        ids[~np.repeat(matches(tokens, WORD_PATTERN), np.diff(bounds))] = -1
-        return [None if number < 0 else terms[number].as_py() for number in ids.tolist()]
-
     def terms_in(self, query: str) -> Counter[str]:
-        parts, n = (
-            [part for chunk in query.split() for part in self._terms_of_chunk(chunk)],
-            self.settings.n,
-        )
-        runs: Any = (parts[at : at + n] for at in range(len(parts) - n + 1))
-        return Counter(" ".join(run) for run in runs if None not in run)
+        return self.settings.joined_terms(map(self._terms_of_chunk, query.split()))
 
     def weighted(self, counts: Counter[str]) -> Weighted:
         known = [term for term in counts if term in self._numbers]

@@ -36,6 +36,10 @@ from explorer.analyses.search import Search
 from explorer.analyses.search_accuracy import SearchAccuracy
 from explorer.analyses.statistics import Statistics
 from explorer.analyses.tokens import Tokens
+from explorer.analyses.topics.browsing import Inference, Prevalence, Topics
+from explorer.analyses.topics.judging import Alignment, TopicSweep
+from explorer.analyses.vectors.neighbours import CompareNeighbours, VectorScores, WordVectors
+from explorer.analyses.vectors.pictures import VectorKinds, WordAxes, WordMap
 from explorer.errors import ExplorerError, listing
 
 _EVERY: list[type[Analysis]] = [
@@ -83,6 +87,17 @@ _EVERY: list[type[Analysis]] = [
     CompareClusterings,
     Stability,
     CompareTrees,
+    Topics,
+    Prevalence,
+    Inference,
+    TopicSweep,
+    Alignment,
+    WordVectors,
+    VectorScores,
+    CompareNeighbours,
+    WordMap,
+    WordAxes,
+    VectorKinds,
 ]
 ANALYSES = {analysis.name: analysis for analysis in _EVERY}
 

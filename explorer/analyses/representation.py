@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import places_in
 from explorer.algorithms.vectors import (
     Vectors,
     latent_axes,
@@ -15,14 +16,17 @@ from explorer.algorithms.vectors import (
 )
 from explorer.analyses.base import Context
 from explorer.analyses.embeddings import EmbeddingModel, embed
+from explorer.analyses.keeping import stored_parameters
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features
+from explorer.analyses.topics import fitting
+from explorer.analyses.vectors import training
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
 from explorer.monitor import Monitor
-from explorer.parameters import Choice, Switch, Whole, parameter, with_default
+from explorer.parameters import Choice, Kind, NameOrFile, Switch, Whole, parameter, with_default
 from explorer.project.embedding_models import download
 
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
@@ -48,6 +52,18 @@ class Representation(Weighting, Features):
         "Embedding model",
         "Use sentence embeddings in place of terms. A model that a command names is downloaded.",
     )
+    topics: str = parameter(
+        "",
+        Kind(),
+        "Topics",
+        "Use topic mixtures: those of a kept run, or of lda, plsa or nmf with their defaults.",
+    )
+    word_vectors: str = parameter(
+        "",
+        NameOrFile(),
+        "Word vectors",
+        "Use the mean of the words' vectors: by svd, cbow and so on, or from a file.",
+    )
     any_language: bool = parameter(
         False,
         Switch(),
@@ -64,6 +80,11 @@ class Representation(Weighting, Features):
     distance: str = parameter(
         "cosine", Choice(DISTANCES), "Distance", "Only cosine allows for a document's length."
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if sum(map(bool, (self.embeddings, self.topics, self.word_vectors))) > 1:
+            raise ExplorerError("Choose one of embeddings, topics and word vectors.")
 
     @property
     def is_quick(self) -> bool:
@@ -109,21 +130,56 @@ class DocumentVectors(Representation):
         axes = latent_axes(vectors, dimensions, 4, self.seed)
         return vectors @ axes, [*notes, f"LSA with {counted(axes.shape[1], 'dimension')}."]
 
-    def _of_embeddings(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
-        vectors = embed(input, self.embeddings, context, any_language=self.any_language)
+    def _of_topics(self, input: Input, context: Context) -> tuple[Vectors, str]:
+        if self.topics in fitting.MODELS:
+            asked = fitting.TopicModel(model=self.topics, seed=self.seed)
+        else:
+            asked = fitting.TopicModel.of(
+                stored_parameters(self.topics, fitting.TopicModel.name, input)
+            )
+        model = context.result(asked, input)
+        return np.nan_to_num(model.arrays["mixtures"]), f"Mixtures of {model.facts['title']}"
+
+    def _of_word_vectors(self, input: Input, context: Context) -> tuple[Vectors, str]:
+        choice = {"model" if self.word_vectors in training.MODELS else "vectors": self.word_vectors}
+        trained = training.VectorTraining.of(choice | {"seed": self.seed}).loaded(input, context)
+        words = DocumentMatrix.like(
+            self,
+            attribute="norm",
+            n=1,
+            characters=0,
+            keep_hyphens=True,
+            min_df=1,
+            raw_rows=True,
+            seed=1,
+        )
+        matrix = context.result(words, input)
+        rows = places_in(matrix["terms"].column("term"), trained.words)
+        weights = sparse_rows(matrix)[:, rows >= 0]
+        totals = weights.sum(axis=1)
+        means = weights @ trained.units[rows[rows >= 0]] / np.where(totals > 0, totals, 1)[:, None]
+        return means, f"Weighted means of {trained.name} vectors"
+
+    def _of_model(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+        if self.embeddings:
+            vectors = embed(input, self.embeddings, context, any_language=self.any_language)
+            name = f"Embeddings by {self.embeddings}"
+        else:
+            vectors, name = (self._of_topics if self.topics else self._of_word_vectors)(
+                input, context
+            )
         if len(input) and not vectors.any():
-            raise ExplorerError("The documents have no words.")
+            raise ExplorerError("The documents have no words that the model knows.")
         if 0 < self.dimensions < vectors.shape[1]:
             filled = vectors.any(axis=1)
             reduced = np.zeros((len(vectors), self.dimensions), np.float32)
             reduced[filled] = principal_components(vectors[filled], self.dimensions, self.seed)[0]
             vectors = reduced if reduced.any() else vectors
-        return vectors, [f"Embeddings by {self.embeddings}, in {vectors.shape[1]} dimensions."]
+        return vectors, [f"{name}, in {vectors.shape[1]} dimensions."]
 
     def compute(self, input: Input, context: Context) -> Result:
-        vectors, notes = (self._of_embeddings if self.embeddings else self._of_terms)(
-            input, context
-        )
+        by_model = self.embeddings or self.topics or self.word_vectors
+        vectors, notes = (self._of_model if by_model else self._of_terms)(input, context)
         rows = np.flatnonzero(squared_lengths(vectors) > 1e-12)
         vectors = unit(vectors[rows]) if self.distance == "cosine" else vectors[rows]
         if isinstance(vectors, np.ndarray):

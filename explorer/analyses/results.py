@@ -35,6 +35,7 @@ class Column:
     link: bool = False
     explained: bool = False
     hidden: bool = False
+    numbers_groups: bool = False  # clusters or topics, which are shown with their colours
     excerpt: Literal["", "exact", "line"] = ""
 
     def called(self, name: str, label: str | None = None) -> Self:

@@ -1,5 +1,7 @@
 """From tokens to terms, and each document's or passage's count of them. No fitting is involved."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +11,16 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, bounds_of, distinct, positions_in, segment_sums
 from explorer.algorithms.counting import count_segments
 from explorer.algorithms.ngrams import ngram_starts
-from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, strings
+from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, matches, strings
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.counting import AttributeName, stop_words
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.folding import fold_all, sorted_vocabulary
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input, TokenReading
-from explorer.corpus.query import item_labels, joined_labels, literal_query
+from explorer.corpus.query import item_labels, joined_labels, literal_query, split_like_text
 from explorer.corpus.stemmers import STEMMERS, has_stemmer
 from explorer.corpus.stoplists import has_stop_list
 from explorer.errors import ExplorerError, counted
@@ -78,6 +81,20 @@ class Terms(Analysis):
             index.values_of(self.form(index), pieces.filter(is_term))
         )
         return as_numpy(parts.offsets), ids, item_labels(terms)
+
+    def chunk_terms(self, index: Index, stopped: Strings, chunk: str) -> list[str | None]:
+        """The terms of typed text without spaces, with None for each gap."""
+        tokens = strings(split_like_text(index, chunk))
+        bounds, ids, terms = self.terms_of(
+            index.values_of(self.source(index), tokens), stopped, index
+        )
+        ids[~np.repeat(matches(tokens, WORD_PATTERN), np.diff(bounds))] = -1
+        return [None if number < 0 else terms[number].as_py() for number in ids.tolist()]
+
+    def joined_terms(self, chunks: Iterable[list[str | None]]) -> Counter[str]:
+        parts = [part for chunk in chunks for part in chunk]
+        runs: Any = (parts[at : at + self.n] for at in range(len(parts) - self.n + 1))
+        return Counter(" ".join(run) for run in runs if None not in run)
 
     def source(self, index: Index) -> str:
         """The attribute that terms are made from."""

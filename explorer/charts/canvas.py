@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem
 
 from explorer.charts.axes import Axis
-from explorer.charts.document_specs import Branches, FacingTrees, Ribbons, Scatter
+from explorer.charts.document_specs import Branches, FacingTrees, Labelled, Ribbons, Scatter
 from explorer.charts.header import Header
 from explorer.charts.marks.arcs import ArcMarks
 from explorer.charts.marks.bars import BarcodeMarks, BarMarks, StackMarks
@@ -15,6 +15,7 @@ from explorer.charts.marks.base import Marks, Pick
 from explorer.charts.marks.branches import BranchMarks
 from explorer.charts.marks.facing_trees import FacingTreeMarks
 from explorer.charts.marks.heat import HeatMarks
+from explorer.charts.marks.labels import LabelMarks
 from explorer.charts.marks.lines import LineMarks
 from explorer.charts.marks.phrases import PhraseMarks
 from explorer.charts.marks.ribbons import RibbonMarks
@@ -31,6 +32,7 @@ _MARKS: dict[type, Any] = {
     Lines: LineMarks,
     Stacks: StackMarks,
     Scatter: ScatterMarks,
+    Labelled: LabelMarks,
     Branches: BranchMarks,
     FacingTrees: FacingTreeMarks,
     Ribbons: RibbonMarks,

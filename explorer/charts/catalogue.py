@@ -11,6 +11,8 @@ from explorer.charts import grammar_charts as grammar
 from explorer.charts import language_charts as language
 from explorer.charts import search_charts as searches
 from explorer.charts import sentence_charts as sentences
+from explorer.charts import topic_charts as topics
+from explorer.charts import vector_charts as vectors
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError, listing
@@ -54,6 +56,17 @@ CHARTS: dict[str, dict[str, Maker]] = {
     "compare-clusterings": {"matrix": comparisons.matrix},
     "cluster-stability": {"bars": comparisons.stability},
     "compare-trees": {"trees": comparisons.trees},
+    "topics": {"words": topics.words, "shares": topics.shares, "map": topics.places},
+    "topic-prevalence": dict.fromkeys(["heat-map", "trend"], topics.prevalence),
+    "topics-of-text": {"bars": topics.mixture},
+    "topic-sweep": dict.fromkeys(["coherence", "perplexity"], topics.sweep),
+    "compare-topics": {"heat-map": topics.alignment},
+    "word-vectors": {"bars": vectors.neighbours},
+    "vector-scores": {"analogies": vectors.analogies},
+    "compare-neighbours": dict.fromkeys("ab", vectors.side),
+    "word-map": {"map": vectors.word_map},
+    "word-axes": {"axes": vectors.axes},
+    "vector-kinds": dict.fromkeys(["dense", "co-occurrence", "one-hot"], vectors.kinds),
 }
 
 

@@ -56,6 +56,17 @@ class Scatter(GroupChart):
         return not len(self.places)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Labelled(Scatter):
+    """Words or topics, the most important first. `areas` are shares that make discs of them."""
+
+    table: str
+    labels: list[str]
+    about: str  # the column that a tooltip gives
+    areas: Floats | None = None
+    sought: str = ""
+
+
 @dataclass(frozen=True)
 class CutTree:
     """`documents` follow the tree's order. `names` and `colours` go by the clusters' numbers."""

@@ -26,7 +26,8 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
         self._chart, self._style, self._highest = chart, style, highest
         self._title_font = font(size=14, bold=True)
         self._title_height = self._legend_top = 0.0
-        self._swatch = _SWATCH if all(each.group is None for each in chart.series) else 10
+        is_plain = isinstance(chart, Lines) or all(each.group is None for each in chart.series)
+        self._swatch = _SWATCH if is_plain else 10
         self._has_scale = isinstance(chart, HeatMap) or chart.scale
         self._entries: list[tuple[QPointF, str]] = []
 
@@ -52,12 +53,12 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
     def _paint_entry(self, painter: QPainter, number: int, corner: QPointF, label: str) -> None:
         middle, group, style = corner.y() + LINE / 2, self._chart.keyed[number].group, self._style
         if isinstance(self._chart, Lines):
-            painter.setPen(self._style.line(number))
+            painter.setPen(self._style.line(number, group))
             painter.drawLine(QPointF(corner.x() + 1, middle), QPointF(corner.x() + _SWATCH, middle))
         elif isinstance(self._chart, Scatter):
             draw_points(painter, np.array([[corner.x() + 5, middle]]), group or 0, 4.5, style)
         else:
-            colour = style.colour(number) if group is None else style.group_colour(group)
+            colour = style.colour(number, group)
             painter.fillRect(QRectF(corner.x(), middle - 5, self._swatch, 10), colour)
         painter.setPen(QColor(self._style.text))
         painter.drawText(

@@ -9,7 +9,7 @@ from explorer.analyses.language.surprise import MOST_BITS
 from explorer.analyses.language.training import SMOOTHINGS
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import names_of, series_of, top_bars
+from explorer.charts.parts import grid_of, names_of, series_of, top_bars
 from explorer.charts.sentence_charts import Words
 from explorer.charts.specs import Chart, HeatMap, Lines, Series
 
@@ -52,18 +52,7 @@ def _square(result: Result, table: str, names: str, cells: Series, title: str) -
     """From a table with a row for each pair of the same items."""
     side = math.isqrt(len(cells.values))
     labels = names_of(result, table, names, np.arange(side))
-    rows = cells.rows.reshape(side, side)
-    return HeatMap(
-        title=title,
-        x_label="",
-        y_label="",
-        unit=cells.label,
-        series=[
-            replace(cells, label=name, values=cells.values[own], rows=own)
-            for name, own in zip(labels, rows, strict=True)
-        ],
-        categories=labels,
-    )
+    return grid_of(cells, labels, labels, title)
 
 
 def _between_ends(values: np.ndarray, axis: int | None) -> np.ndarray:

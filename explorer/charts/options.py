@@ -24,6 +24,9 @@ class View(Declared):
     chart: str = parameter("", Kind(), "Chart", "Which of the analysis's charts to draw.")
     measure: str = parameter("", Kind(), "Measure", "The column of the table to draw.")
     bars: int = parameter(20, Whole(1, 200), "Bars", "The most items in a bar chart.")
+    group: tuple[int, ...] = parameter(
+        (), Several(Whole(1)), "Group", "The number of the topic or class to draw."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,11 +1,13 @@
 """Pieces that many charts are made from."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.specs import Bars, Series
+from explorer.charts.specs import Bars, HeatMap, Series
 from explorer.errors import ExplorerError, listing
 
 NO_VALUE = "(none)"
@@ -32,7 +34,9 @@ def first_of(total: int, most: int) -> tuple[Ints, str]:
     return np.arange(min(most, total)), f"The first {most:,} of {total:,}" if most < total else ""
 
 
-def top_bars(result: Result, table: str, columns: list[str], title: str, view: View) -> Bars:
+def top_bars(
+    result: Result, table: str, columns: list[str], title: str, view: View, names: str = "item"
+) -> Bars:
     """The first rows of a table of items."""
     rows, caption = first_of(len(result[table]), view.bars)
     series = [series_of(result, table, column, rows) for column in columns]
@@ -41,7 +45,37 @@ def top_bars(result: Result, table: str, columns: list[str], title: str, view: V
         x_label=series[0].label,
         y_label="",
         series=series,
-        categories=names_of(result, table, "item", rows),
+        categories=names_of(result, table, names, rows),
         has_legend=len(series) > 1,
         caption=caption,
+    )
+
+
+def grid_of(cells: Series, rows: list[str], columns: list[str], title: str) -> HeatMap:
+    """From a table that lists the cells row by row."""
+    places = np.arange(len(cells.values)).reshape(len(rows), len(columns))
+    return HeatMap(
+        title=title,
+        x_label="",
+        y_label="",
+        unit=cells.label,
+        series=[
+            replace(cells, label=name, values=cells.values[own], rows=cells.rows[own])
+            for name, own in zip(rows, places, strict=True)
+        ],
+        categories=columns,
+    )
+
+
+def between_ends(chart: HeatMap, digits: int) -> HeatMap:
+    """Shaded from the lowest value and not from 0, for values that may be negative."""
+    if chart.is_empty:
+        return chart
+    values = np.array([series.values for series in chart.series])
+    low, high = np.nanmin(values), np.nanmax(values)
+    return replace(
+        chart,
+        series=[replace(series, digits=digits) for series in chart.series],
+        shares=(values - low) / (high - low or 1),
+        scale=(f"{chart.unit}:  {low:,.{digits}f}", f"{high:,.{digits}f}"),
     )

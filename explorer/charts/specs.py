@@ -59,10 +59,14 @@ class Chart:
 
 @dataclass(frozen=True, kw_only=True)
 class Bars(Chart):
-    """Horizontal, so that long labels stay readable. `groups` colour them as clusters."""
+    """Horizontal, so that long labels stay readable. `groups` colour them as clusters.
+
+    Where it `is_overlaid`, each series is a part of the one before, and lies on it.
+    """
 
     categories: list[str]
     groups: Ints | None = None
+    is_overlaid: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,3 +114,4 @@ class Lines(Chart):
     y_scale: Scale = "linear"
     names: list[str] | None = None
     callout: Callout | None = None
+    from_zero: bool = True

@@ -54,14 +54,20 @@ class Style:
         step = min(int(place := share * (len(self.ramp) - 1)), len(self.ramp) - 2)
         return mixed(self.ramp[step], self.ramp[step + 1], place - step)
 
-    def colour(self, series: int) -> QColor:
+    def colour(self, series: int, group: int | None = None) -> QColor:
+        if group is not None:
+            return self.group_colour(group)
         return QColor(self.colours[series % len(self.colours)])
 
-    def line(self, series: int) -> QPen:
+    def line(self, series: int, group: int | None = None) -> QPen:
         """Dashes take over where the colours run out."""
         dash = _DASHES[series // len(self.colours) % len(_DASHES)]
         return QPen(
-            self.colour(series), 1.8, dash, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+            self.colour(series, group if self.further else None),
+            1.8,
+            dash,
+            Qt.PenCapStyle.RoundCap,
+            Qt.PenJoinStyle.RoundJoin,
         )
 
     def shade(self, share: float) -> QColor:

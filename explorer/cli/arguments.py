@@ -154,7 +154,7 @@ def run_parser() -> argparse.ArgumentParser:
             help="write a table (.csv .tsv .xlsx .json) or a chart (.png .svg .pdf)",
         )
         one.set_defaults(keep=None)
-        if name == "clusters":
+        if name in ("clusters", "topics"):
             one.add_argument("--keep", metavar="NAME", help="store the result as a run, to compare")
         _declare(one, name, analysis)
         _declare(one, "reading the sources", ImportOptions)

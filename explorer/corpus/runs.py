@@ -1,4 +1,4 @@
-"""A kept clustering: how it was made, and what its clusters are called."""
+"""A kept clustering or topic model: how it was made, and what its clusters are called."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +15,7 @@ class Run:
     parameters: dict[str, Any]
     scope: str
     names: list[str]
+    analysis: str
     renamed: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -20,6 +20,15 @@ SHORT_LISTS = {
     "nn": "NORWEGIAN",
     "da": "DANISH",
 }
+LONG_ENGLISH = "en-long"
+# Modals, quantifiers, prepositions and connectives, which would otherwise head most topics.
+_FURTHER_ENGLISH = """
+    may might must shall would could ought cannot also upon every one two yet still even ever never
+    always often much many less least within without among amongst toward towards across along
+    around behind beyond per via since though although unless whether however therefore thus hence
+    whose whatever another others either neither none something anything nothing everything someone
+    anyone everyone us let rather quite almost already else perhaps well said say says
+"""
 
 
 def has_stop_list(language: str) -> bool:
@@ -29,6 +38,8 @@ def has_stop_list(language: str) -> bool:
 
 
 def stop_list(language: str) -> list[str]:
+    if language == LONG_ENGLISH:
+        return stop_list("en") + _FURTHER_ENGLISH.split()
     if language in SHORT_LISTS:
         from bm25s import stopwords
 

@@ -45,6 +45,8 @@ _LIBRARIES = (
     "openTSNE",
     "onnxruntime",
     "spacy",
+    "tomotopy",
+    "gensim",
 )
 
 

@@ -9,6 +9,7 @@ from explorer.analyses.base import Request
 from explorer.gui.dialogs.files import ask_where_to_save
 from explorer.gui.session import Session
 from explorer.tasks.base import Task
+from explorer.tasks.models import ExportModel
 from explorer.tasks.tables import CopyTable, ExportTable
 
 TABLE_KINDS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel workbook", ".json": "JSON"}
@@ -42,3 +43,12 @@ def export_table(
         export(session, ExportTable(request, table, path, rows), path)
 
     ask_where_to_save(parent, f"{session.corpus.name} {table}", TABLE_KINDS, write)
+
+
+def export_model(
+    parent: QWidget, session: Session, request: Request, kinds: dict[str, str]
+) -> None:
+    def write(path: Path) -> None:
+        export(session, ExportModel(request, path), path)
+
+    ask_where_to_save(parent, session.corpus.name, kinds, write)

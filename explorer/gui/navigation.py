@@ -19,12 +19,12 @@ class Navigation(QScrollArea):
         parts: list[Part] = []
         for section, panels in groupby(PANELS, lambda panel: panel.section):
             heading = label(section.upper(), "section")
-            heading.setContentsMargins(10, 10, 0, 3)
+            heading.setContentsMargins(10, 8, 0, 2)
             parts += [heading, *map(self._button, panels)]
         with_role(self, "side").setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setWidget(frame(column(*parts, STRETCH, margins=(8, 2, 8, 6), spacing=1), "window"))
+        self.setWidget(frame(column(*parts, STRETCH, margins=(8, 2, 8, 6), spacing=0), "window"))
         self.setFixedWidth(160)
 
     def _button(self, panel: Panel) -> QPushButton:

@@ -1,9 +1,16 @@
-"""Fetching, listing and removing the models and data that analyses can lack."""
+"""Fetching, listing and removing the models that analyses can lack, and writing trained ones."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context, Request
+from explorer.analyses.language.training import Modelled
+from explorer.analyses.vectors.training import Embedding
+from explorer.files import remove_drafts
+from explorer.formats.arpa import write_arpa
+from explorer.formats.vector_files import VECTOR_KINDS, write_vectors
 from explorer.project import embedding_models, spacy_models, teaching
+from explorer.project.library import refuse_overwriting
 from explorer.tasks.base import Task
 
 _FETCHERS = {
@@ -39,3 +46,36 @@ class ListModels(Task):
         return {
             n: spacy_models.downloaded_folder(n).is_dir() for n in spacy_models.present_models()
         }
+
+
+def model_kinds(analysis: Analysis) -> dict[str, str]:
+    """The files that an analysis's model can be written as."""
+    if isinstance(analysis, Modelled) and not analysis.arpa:
+        return {".arpa": "ARPA model"}
+    return VECTOR_KINDS if isinstance(analysis, Embedding) else {}
+
+
+@dataclass(frozen=True)
+class ExportModel(Task):
+    saves_work = True
+
+    request: Request
+    path: Path
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def run(self, context: Context) -> Path:
+        analysis, input = self.request.analysis, self.request.input(context)
+        refuse_overwriting(self.path, self.request.corpus.folder)
+        if isinstance(analysis, Modelled):
+            trained = analysis.loaded(input, context)
+            write_arpa(self.path, trained.model, trained.words, context)
+        elif isinstance(analysis, Embedding):
+            vectors = analysis.loaded(input, context)
+            write_vectors(self.path, vectors.words, vectors.vectors, context)
+        return self.path
+
+    def clean_up(self) -> None:
+        remove_drafts(self.path)

@@ -13,7 +13,9 @@ from explorer.analyses.clustering.clusterings import clustering_named
 from explorer.analyses.clustering.clusters import Clusters
 from explorer.analyses.clustering.naming import cluster_words
 from explorer.analyses.clustering.partition import Partition
+from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Result
+from explorer.analyses.topics.fitting import Fitting, TopicModel
 from explorer.corpus.input import Input
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError
@@ -23,22 +25,28 @@ from explorer.tasks.base import Answer, Task
 from explorer.tasks.opening import CorpusInfo, describe
 
 
-def keep_clusters(request: Request, name: str, context: Context) -> str:
+def keep_result(request: Request, name: str, context: Context) -> str:
     """Returns the run's name. With none given, it is named after its parameters."""
-    if not isinstance(request.analysis, Clusters) or request.analysis.clustering:
-        raise ExplorerError("Only the result of an algorithm, from `clusters`, is kept as a run.")
-    input, method = request.input(context), Partition.like(request.analysis)
+    asked, input = request.analysis, request.input(context)
+    method: Partition | TopicModel
+    if isinstance(asked, Fitting):
+        method = asked.training()
+    elif isinstance(asked, Clusters) and not asked.clustering:
+        method = Partition.like(asked)
+    else:
+        raise ExplorerError(
+            "Only the result of `topics`, or of an algorithm in `clusters`, is kept as a run."
+        )
     if not len(input):
         return ""
     made = context.result(method, input)
-    labels, stored = made.arrays["labels"], made.facts["fingerprint"]
-    kept = next((known for known, run in input.corpus.runs().items() if run.stored == stored), "")
+    kept, facts, labels = kept_as(made, input.corpus), made.facts, made.arrays["labels"]
     if name and name != kept:
         runs.require_free(request.corpus, name)
     if not kept:
-        names = cluster_words(input, labels, method, context).names
-        run = Run(stored, made.facts["parameters"], str(request.scope), names)
-        kept = runs.keep_run(request.corpus, made.facts["title"], run, input.documents, labels)
+        names = facts.get("names") or cluster_words(input, labels, method, context).names
+        run = Run(facts["fingerprint"], facts["parameters"], str(request.scope), names, method.name)
+        kept = runs.keep_run(request.corpus, facts["title"], run, input.documents, labels)
     if name and name != kept:
         runs.rename_run(request.corpus, kept, name)
     return name or kept
@@ -54,11 +62,11 @@ def save_as_field(ref: CorpusRef, run: str, field: str) -> None:
 
 @dataclass(frozen=True)
 class KeepAndAnswer(Answer):
-    """Find clusters, keep them as a run, and describe them."""
+    """Keep the clusters or topics as a run, and then answer."""
 
     def run(self, context: Context) -> Result:
         with suppress(PermissionError):  # a corpus that is only lent can still be clustered
-            keep_clusters(self.request, "", context)
+            keep_result(self.request, "", context)
         return super().run(context)
 
 
@@ -73,7 +81,7 @@ class KeepRuns(Task):
         return False
 
     def run(self, context: Context) -> list[str]:
-        return [keep_clusters(request, "", context) for request in self.requests]
+        return [keep_result(request, "", context) for request in self.requests]
 
 
 @dataclass(frozen=True)

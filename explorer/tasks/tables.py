@@ -12,12 +12,10 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import as_numpy
 from explorer.analyses.base import Context, Request
-from explorer.analyses.language.training import Modelled
 from explorer.analyses.results import Table
 from explorer.corpus.folding import alphabetical_order
 from explorer.errors import ExplorerError
 from explorer.files import remove_drafts
-from explorer.formats.arpa import write_arpa
 from explorer.formats.table_files import write_delimited, write_table_file
 from explorer.monitor import Monitor
 from explorer.project.library import refuse_overwriting
@@ -101,30 +99,6 @@ class ExportTable(Task):
         refuse_overwriting(self.path, self.request.corpus.folder)
         table = context.answer(self.request)[self.table]
         write_table_file(self.path, table.names, watched_batches(table, self.rows, context))
-        return self.path
-
-    def clean_up(self) -> None:
-        remove_drafts(self.path)
-
-
-@dataclass(frozen=True)
-class ExportArpa(Task):
-    saves_work = True
-
-    request: Request
-    path: Path
-
-    @property
-    def is_quick(self) -> bool:
-        return False
-
-    def run(self, context: Context) -> Path:
-        analysis = self.request.analysis
-        if not isinstance(analysis, Modelled) or analysis.arpa:
-            raise ExplorerError("Only a language model that was trained here is written as ARPA.")
-        refuse_overwriting(self.path, self.request.corpus.folder)
-        trained = analysis.loaded(self.request.input(context), context)
-        write_arpa(self.path, trained.model, trained.words, context)
         return self.path
 
     def clean_up(self) -> None:

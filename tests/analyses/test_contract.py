@@ -74,6 +74,17 @@ PARAMETERS = {
     "compare-clusterings": {},
     "cluster-stability": {"repeats": 2, "field": ["it's --Ward"]},
     "compare-trees": {"first": "top down"},
+    "topics": {"k": 3, "min_df": 1, "iterations": 20, "relevance": 0.5, "alpha": 0.2},
+    "topic-prevalence": {"model": "nmf", "k": 2, "min_df": 1, "field": "date", "passage": 12},
+    "topics-of-text": {"model": "plsa", "k": 2, "iterations": 5, "text": "--the sea wall's $x"},
+    "topic-sweep": {"ks": [2, 3], "iterations": 10},
+    "compare-topics": {"model": "lsa", "passage": 8, "k": 2},
+    "word-vectors": {"word": "the", "min_count": 1, "pairs": "simlex999"},
+    "vector-scores": {"model": "glove", "epochs": 1, "min_count": 1},
+    "compare-neighbours": {"word": "the", "min_count": 1, "other_model": "skip-gram"},
+    "word-map": {"min_count": 1, "top": 40, "document_window": True, "raw_counts": True},
+    "word-axes": {"min_count": 1, "across": ["the a"], "model": "cbow", "with_output": True},
+    "vector-kinds": {"min_count": 1, "word": ["the", "a"], "window": 2},
 }
 every_analysis = pytest.mark.parametrize("name", ANALYSES)
 

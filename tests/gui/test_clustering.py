@@ -50,18 +50,18 @@ def test_run_name_and_delete(user):
     assert user.column("documents") == [60, 40, 20]
     user.click(page.run_button)
     assert list(user.workspace.session.corpus.runs) == ["K-means, k = 3", "K-means, k = 2"]
-    user.menu(page.manage, "Delete this run…")
+    user.menu(page.run_tools.manage, "Delete this run…")
     user.click(user.shown(Confirmation).primary)
     assert list(user.workspace.session.corpus.runs) == ["K-means, k = 3"]
-    user.choose(page.runs.widget, "K-means, k = 3")
+    user.choose(page.run_tools.box.widget, "K-means, k = 3")
     user.click_cell(2, "name")
     assert selected(user) == ["music"] * 20
-    user.click(page.rename)
+    user.click(page.run_tools.rename)
     name_it(user, "<b>Tunes")
     assert user.column("name")[2] == "<b>Tunes"
-    user.menu(page.manage, "Rename this run…")
+    user.menu(page.run_tools.manage, "Rename this run…")
     name_it(user, "Mine")
-    assert (page.runs.widget.currentText(), user.column("name")[2]) == ("Mine", "<b>Tunes")
+    assert (page.run_tools.box.widget.currentText(), user.column("name")[2]) == ("Mine", "<b>Tunes")
     assert [series.label for series in user.go("Map").chart.chart.series][2] == "<b>Tunes"
     user.go("Clusters")
     user.click_cell(1, "documents")

@@ -13,7 +13,7 @@ def test_typing_scores_without_training_again_and_a_count_opens_its_lines(in_tow
     user.choose(page.form.widget("smoothing"), "Maximum likelihood")
     assert "“<s> wall” never occurs" in page.notes.text()
     user.choose(page.form.widget("smoothing"), "Katz backoff")
-    user.menu(user.workspace.export, "Model as ARPA…")
+    user.menu(user.workspace.export, "Model…")
     user.name_file(tmp_path / "town")
     assert (tmp_path / "town.arpa").read_text().startswith("\\data\\")
     page.table, count = page.steps, page.steps.rows.value(1, "count")

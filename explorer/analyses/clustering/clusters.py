@@ -27,6 +27,7 @@ from explorer.analyses.clustering.partition import Partition, Trials
 from explorer.analyses.clustering.profile import Profile
 from explorer.analyses.columns import ID
 from explorer.analyses.concordance import Concordance
+from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.parameters import ClusteringName, parameter
@@ -61,9 +62,8 @@ class Clusters(Profile):
         if self.clustering:
             return clustering_named(self.clustering, input), Result({}), profile
         made = context.result(Partition.like(self), input)
-        for name, run in input.corpus.runs().items():
-            if run.stored == made.facts["fingerprint"]:
-                return clustering_named(name, input), made, profile
+        if run := kept_as(made, input.corpus):
+            return clustering_named(run, input), made, profile
         names = [NOISE, *profile.facts["names"]]
         return Clustering(made.facts["title"], made.arrays["labels"], names), made, profile
 

@@ -11,7 +11,9 @@ from explorer.analyses.results import Column, excerpts
 from explorer.corpus.index import Index
 
 CLUSTERING = Column("clustering", "Clustering", "A run or a field.")
-CLUSTER = Column("cluster", "#", "From 1, largest first. 0 is noise, or has no terms.")
+CLUSTER = Column(
+    "cluster", "#", "From 1, largest first. 0 is noise, or has no terms.", numbers_groups=True
+)
 NAME = Column("name", "Name", "From its keywords, unless you have renamed it.")
 SIZE = replace(columns.DOCUMENTS, help="Click to list them.")
 SCOPE = Column("#scope", "The scope of its documents", hidden=True)

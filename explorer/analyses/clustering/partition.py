@@ -1,13 +1,10 @@
 """Running an algorithm on a scope, and choosing its number of clusters."""
 
-import hashlib
-import json
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
 from explorer.algorithms.clustering.labels import numbered
 from explorer.algorithms.clustering.scores import Grouped
 from explorer.algorithms.clustering.trees import Tree
@@ -22,6 +19,7 @@ from explorer.analyses.clustering.methods import (
     Method,
     k_parameter,
 )
+from explorer.analyses.keeping import run_facts
 from explorer.analyses.representation import Space
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
@@ -97,26 +95,6 @@ class Partition(Method):
             return Fit(tree.cut(self.k), {}), notes
         return self.fit(space.vectors, self.k, context), ()
 
-    def all_values(self) -> dict[str, Any]:
-        """Defaults too, so that a kept run outlasts a change in them."""
-        return {name: p.kind.plain(getattr(self, name)) for name, p in self.parameters().items()}
-
-    def _fingerprint(self, input: Input, labels: Ints) -> str:
-        keys = input.index.metadata.keys.take(input.documents).buffers()[2] or b""
-        digest = hashlib.sha256(json.dumps(self.plain()).encode() + labels.astype("<i4").tobytes())
-        digest.update(keys)
-        return digest.hexdigest()[:16]
-
-    def _title(self) -> str:
-        named = ("algorithm", "linkage", "k")
-        others = [
-            p.label if value is True else f"{p.label} {str(value)[-20:]}".strip()
-            for p, value in self.changed()
-            if p.name not in named
-        ]
-        details = [f"k = {self.k}"] * bool(self.k) + [text[0].lower() + text[1:] for text in others]
-        return ", ".join([self.method_name, *details[:3]])
-
     def compute(self, input: Input, context: Context) -> Result:
         if self.algorithm not in WITH_K and self.k:
             return context.result(self.but(k=0), input)
@@ -143,11 +121,7 @@ class Partition(Method):
             used.append(f"Noise, as cluster 0: {counted(noise, 'document')}.")
         if bare := len(input) - len(space.rows):
             used.append(f"Unassigned for lack of terms, as cluster 0: {counted(bare, 'document')}.")
-        facts = {
-            "title": self._title(),
-            "parameters": self.all_values(),
-            "fingerprint": self._fingerprint(input, labels),
-        }
+        facts = run_facts(self, self.method_name, ("algorithm", "linkage"), input, labels)
         return Result({}, (*notes, *used, *space.notes), facts, arrays)
 
 

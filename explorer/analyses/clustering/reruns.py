@@ -14,14 +14,11 @@ from explorer.analyses.clustering import columns
 from explorer.analyses.clustering.clusterings import clustering_named, group_columns, group_evidence
 from explorer.analyses.clustering.comparing import Comparing, Pairing
 from explorer.analyses.clustering.partition import Partition, tree_of
+from explorer.analyses.keeping import stored_parameters
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import OWN_LANGUAGE
 from explorer.corpus.input import Input
-from explorer.corpus.languages import language_names
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Whole, parameter
-from explorer.project.embedding_models import is_hub_name
-from explorer.project.library import corpora_folder
 
 STABILITY = Column(
     "stability",
@@ -36,16 +33,7 @@ KEPT_SHARE = 0.8
 
 def _request_of(name: str, input: Input, context: Context) -> tuple[Partition, Input]:
     """A run's parameters and documents, if they still give its clusters."""
-    if (run := input.corpus.run(name)) is None:
-        raise ExplorerError(f"“{name}” is no run, so there is nothing to run again.")
-    method = Partition.of(run.parameters)
-    names_files = method.stopwords not in ("", OWN_LANGUAGE, *language_names())
-    names_files |= bool(method.embeddings) and not is_hub_name(method.embeddings)
-    if names_files and input.index.path.parent.parent != corpora_folder():
-        raise ExplorerError(
-            f"“{name}” names a file, and paths in a corpus from outside the library are never "
-            "followed. Open the corpus from its sources, and run it there."
-        )
+    method = Partition.of(stored_parameters(name, Partition.name, input))
     own = Input(input.corpus, input.corpus.field(name).pairs()[0])
     labels = context.result(method, own).arrays["labels"]
     if not np.array_equal(labels, clustering_named(name, own).labels):
@@ -89,7 +77,11 @@ class Stability(Comparing):
     def compute(self, input: Input, context: Context) -> Result:
         chosen = self.chosen(input)
         sides = [clustering_named(name, input) for name in chosen]
-        runs = [each for each in sides if input.corpus.run(each.title)]
+        runs = [
+            s
+            for s in sides
+            if (run := input.corpus.run(s.title)) and run.analysis == Partition.name
+        ]
         if not runs:
             raise ExplorerError(
                 "There are no runs among these. Run an algorithm in Clusters first."
@@ -103,7 +95,7 @@ class Stability(Comparing):
         table = group_columns(runs) | {STABILITY: joined(means), LOWEST: joined(lowest)}
         table[columns.COLOUR] = table[columns.CLUSTER]
         over = f"{self.repeats} {self.vary}"
-        notes = (f"Over {over}.", *["A field has no algorithm to run again."] * (runs != sides))
+        notes = (f"Over {over}.", *["Fields and topics are left out."] * (len(runs) < len(sides)))
         return Result({"clusters": Table(table)}, notes, {"compared": chosen, "over": over})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -30,29 +30,32 @@ class BarMarks(Marks):
         painter.setPen(QPen(QColor(self.style.grid), 1))
         for value, _ in self.x_ticks(self.parentItem().viewRange()[0], box.width()):
             painter.drawLine(QLineF(self.to_x(value), 0, self.to_x(value), box.height()))
-        thickness = 0.74 * (self.to_y(1) - self.to_y(0)) / len(self.values)
-        any_marked = not self.marked.isdisjoint(self._chart.categories)
+        chart = self._chart
+        lanes = 1 if chart.is_overlaid else len(self.values)
+        thickness = 0.74 * (self.to_y(1) - self.to_y(0)) / lanes
+        any_marked = not self.marked.isdisjoint(chart.categories)
         painter.setPen(QColor(self.style.muted))
         for (number, place), value in self.each_value():
             if np.isfinite(value):
-                top = self.to_y(place - 0.37) + number * thickness
-                colour = self.style.colour(number)
-                if self._chart.groups is not None:
-                    colour = self.style.group_colour(self._chart.groups[place])
-                if any_marked and self._chart.categories[place] not in self.marked:
+                top = self.to_y(place - 0.37) + number % lanes * thickness
+                colour = self.style.colour(number, chart.series[number].group)
+                if chart.groups is not None:
+                    colour = self.style.group_colour(chart.groups[place])
+                if any_marked and chart.categories[place] not in self.marked:
                     colour.setAlphaF(0.4)
                 bar = QRectF(self.to_x(0), top, self.to_x(value) - self.to_x(0), thickness)
                 painter.fillRect(bar.normalized(), colour)
-                if thickness >= (8 if len(self.values) == 1 else 11):
+                if thickness >= (8 if lanes == 1 else 11) and number < lanes:
                     beside = QRectF(bar.normalized().right() + 4, bar.center().y() - 8, 200, LINE)
-                    text = number_text(value, self._chart.series[number].digits)
-                    painter.drawText(beside, LEFT, text)
+                    painter.drawText(beside, LEFT, number_text(value, chart.series[number].digits))
 
     def pick(self, point: QPointF) -> Pick | None:
         place = round(point.y())
         if not 0 <= place < len(self._chart.categories):
             return None
         number = min(int((point.y() - place + 0.5) * len(self.values)), len(self.values) - 1)
+        if self._chart.is_overlaid:
+            number = max(int(np.sum(self.values[:, place] >= point.x())) - 1, 0)
         return Pick.of(self._chart.series[number], place, self._chart.categories[place])
 
 

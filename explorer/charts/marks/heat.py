@@ -35,7 +35,7 @@ class HeatMarks(Marks):
                 shade = self.style.shade(max(self._shares[row, column], 0))
                 painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), shade)
                 text = number_text(value, self._digits or (1 if 0 < value < 1 else 0))
-                if height >= 13 and text_width(text, 11) + 2 < width:
+                if height >= 13 and text_width(text, 11) + 4 < width:
                     painter.setPen(ink_on(shade))
                     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
 

@@ -33,6 +33,10 @@ class LineMarks(Marks):
             x_span = (low - margin, high + margin)
         if self._chart.y_scale == "log" and self._chart.names is not None:
             return x_span, (np.floor(np.nanmin(self._y)), float(np.nanmax(self._y)) + 0.1)
+        if not self._chart.from_zero:
+            least, most = float(np.nanmin(self._y)), float(np.nanmax(self._y))
+            margin = 0.08 * (most - least) or 0.05
+            return x_span, (least - margin, most + margin)
         top = float(np.nanmax(self._y)) * (1 if self._chart.y_scale == "percent" else 1.05)
         return x_span, (min(1.05 * float(np.nanmin(self._y)), 0), max(top, 0) or 1)
 
@@ -52,10 +56,10 @@ class LineMarks(Marks):
         has_dots = len(xs) <= (1 if self._chart.names is None else _MOST_DOTS)
         for number, ys in reversed(list(enumerate(self.to_y(self._y)))):
             defined = np.isfinite(ys)
-            painter.setPen(self.style.line(number))
+            painter.setPen(pen := self.style.line(number, self._chart.series[number].group))
             self._draw_line(painter, xs[defined], ys[defined])
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self.style.colour(number))
+            painter.setBrush(pen.color())
             for x, y in zip(xs[defined], ys[defined], strict=True) if has_dots else ():
                 painter.drawEllipse(QPointF(x, y), 2.8, 2.8)
         if callout := self._chart.callout:

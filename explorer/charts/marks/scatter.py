@@ -24,7 +24,6 @@ class ScatterMarks(ZoomingMarks):
     def __init__(self, chart: Scatter, style: Style) -> None:
         super().__init__(chart, style, 0)
         self._chart, self.most_zoom = chart, 400.0
-        self._documents = chart.points.numbers(DOCUMENT.name)
         self._low, sizes = chart.places.min(axis=0), np.ptp(chart.places, axis=0)
         self._sizes = np.maximum(sizes, sizes.max() / 4 or 1)
         self._low -= (self._sizes - sizes) / 2
@@ -33,6 +32,11 @@ class ScatterMarks(ZoomingMarks):
         self._shares = self._as_shares(chart.places[self._order])
         self._names: list[tuple[QRectF, Pane, int]] = []
         self.lasso: list[QPointF] = []
+
+    @property
+    def _items(self) -> Ints:
+        """What a selection of each point means."""
+        return self._chart.points.numbers(DOCUMENT.name)
 
     def _as_shares(self, places: Floats) -> Floats:
         shares = ((places - self._low) / self._sizes).astype(np.float32)
@@ -138,7 +142,7 @@ class ScatterMarks(ZoomingMarks):
         elif self.selected is None:
             stamp_points(painter, box, places, colours, palette, radius)
         else:
-            chosen = self.selected[self._documents[rows]]
+            chosen = self.selected[self._items[rows]]
             faded = [mixed(colour, self.style.background, 0.8) for colour in palette]
             stamp_points(painter, box, places[~chosen], colours[~chosen], faded, radius)
             larger = max(radius, 3.5 if chosen.sum() < 50 else 1)
@@ -191,7 +195,7 @@ class ScatterMarks(ZoomingMarks):
             painter.drawPolygon(QPolygonF(self.lasso), Qt.FillRule.WindingFill)
 
     def in_lasso(self) -> Ints:
-        """The documents that it encloses, in the pane where it starts."""
+        """The items that it encloses, in the pane where it starts."""
         box = self.boxes()[self._pane_at(self.lasso[0])]
         mask = QImage(int(box.width()) + 2, int(box.height()) + 2, QImage.Format.Format_RGB32)
         mask.fill(QColor("black"))
@@ -203,13 +207,13 @@ class ScatterMarks(ZoomingMarks):
         filled = np.frombuffer(mask.constBits(), np.uint32).reshape(mask.height(), -1) & 1
         rows, places = self._in_view(box)
         across, down = (places - [box.left(), box.top()]).astype(np.intp).T
-        return self._documents[rows[filled[down, across] > 0]]
+        return self._items[rows[filled[down, across] > 0]]
 
     def pick(self, point: QPointF) -> Pick | None:
         point = self.to_box(point)
         for spot, pane, place in self._names:
             if spot.contains(point):
-                documents = self._documents[pane.labels == pane.numbers[place]]
+                documents = self._items[pane.labels == pane.numbers[place]]
                 name = self._chart.series[row := int(pane.named[place])].label
                 return Pick(
                     "groups", row, "", f"{name}\n{counted(len(documents), 'document')}", documents
@@ -224,4 +228,4 @@ class ScatterMarks(ZoomingMarks):
         ]
         opening = " ".join(points.value("#opening", row, most_bytes=400).split())
         about = "\n".join([points.value("id", row), *values, opening])
-        return Pick("points", row, "", about, self._documents[row : row + 1])
+        return Pick("points", row, "", about, self._items[row : row + 1])

@@ -1,11 +1,9 @@
 """Clusters: running an algorithm, and reading, naming and keeping what it finds."""
 
-from collections.abc import Callable
-from functools import partial
+from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
@@ -16,37 +14,22 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import ExplorerError, counted
-from explorer.gui.dialogs.base import Confirmation
-from explorer.gui.dialogs.naming import NameDialog
-from explorer.gui.panels.page import Exportable, side_by_side
+from explorer.gui.panels.page import side_by_side, stacked
 from explorer.gui.panels.representing import DETAILS, RepresentingPage
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
     STRETCH,
-    add_action,
-    button,
     column,
     frame,
-    label,
-    menu_button,
     row,
 )
 from explorer.gui.widgets.chart_view import ChartView
-from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.run_tools import RunTools
 from explorer.gui.widgets.tabs import Tabs
-from explorer.project import runs
 from explorer.tasks.base import Task
-from explorer.tasks.runs import EditRun, KeepAndAnswer, save_as_field
+from explorer.tasks.runs import KeepAndAnswer
 
-_TABLES = {
-    "documents": "Documents with their clusters",
-    "clusters": "Clusters",
-    "summary": "Scores",
-    "keywords": "Keywords",
-    "make_up": "Make-up",
-    "memberships": "Memberships",
-}
 # Beside k, the setting that matters most to each algorithm.
 _SETTINGS = {
     "agglomerative": "linkage",
@@ -60,6 +43,14 @@ class ClustersPage(RepresentingPage):
     analysis = Clusters
     title = "Clusters"
     instant = ("labels", "clustering")
+    tables: ClassVar = {
+        "documents": "Documents with their clusters",
+        "clusters": "Clusters",
+        "summary": "Scores",
+        "keywords": "Keywords",
+        "make_up": "Make-up",
+        "memberships": "Memberships",
+    }
     _kept: Request | None = None
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -77,20 +68,11 @@ class ClustersPage(RepresentingPage):
             more,
             self.run_button,
         )
-        self.runs = choice(
-            lambda _: {name: name for name in session.corpus.clusterings}, self._recall
-        )
-        self.runs.widget.setAccessibleName("The run or field in view")
-        self.manage = menu_button("Edit", self._fill_menu, "link")
-        self.rename = button("Rename cluster…", self._rename_cluster, "link")
-        second = row(
-            label("Showing", "muted"),
-            self.runs.widget,
-            self.manage,
-            self.rename,
-            STRETCH,
-            form.labelled("labels"),
-        )
+        self.run_tools = RunTools(session, "cluster", lambda: session.corpus.clusterings)
+        self.run_tools.recalled.connect(self._recall)
+        self.run_tools.editing.connect(self._spare_run)
+        self.run_tools.rename.clicked.connect(self._rename_cluster)
+        second = row(self.run_tools, STRETCH, form.labelled("labels"))
         self._show_settings()
         self.scores, self.table = ResultTable(session), ResultTable(session, ["name"])
         self.scores.setFixedHeight(2 * ROW_HEIGHT + 18)
@@ -106,8 +88,7 @@ class ClustersPage(RepresentingPage):
             Tabs({"all": "Make-up", "one": "Keywords and central documents"}),
             QStackedWidget(),
         )
-        one = side_by_side(self.words, self.central, (1, 1))
-        one.setOrientation(Qt.Orientation.Vertical)
+        one = stacked(self.words, self.central, (1, 1))
         self._details.addWidget(self.chart)
         self._details.addWidget(one)
         self.detail.chosen.connect(self._show_detail)
@@ -151,11 +132,7 @@ class ClustersPage(RepresentingPage):
 
     def draw(self, request: Request, result: Result) -> None:
         facts, self._kept = result.facts, request
-        if facts["is_run"] and facts["title"] not in self.session.corpus.runs:
-            self.session.reload()
-        self.runs.show(facts["title"])
-        self.manage.setEnabled(facts["is_run"])
-        self.rename.setEnabled(facts["is_run"])
+        self.run_tools.show_run(facts["title"], facts["is_run"])
         scores = [*columns.INTERNAL, *(columns.EXTERNAL if facts["against"] else ())]
         self.scores.show_table(request, result, "summary", [score.name for score in scores])
         self.table.show_table(request, result, "clusters", result["clusters"].names[:-1])
@@ -206,51 +183,13 @@ class ClustersPage(RepresentingPage):
         if self.shown is not None:
             self.session.set_focus(Focus(self.shown[1]["documents"].value(DOCUMENT.name, row)))
 
-    def _edit(self, change: Callable[..., None], notice: str, *details: object) -> None:
+    def _spare_run(self) -> None:
         if self.shown is not None:
-            request = self.shown[0]
-            self._kept = request.asking(request.analysis.but(clustering=""))
-            task = EditRun(self.session.corpus.ref, change, self.shown[1].facts["title"], details)
-            self.session.edit(task, notice)
-
-    def _ask_name(self, title: str, hint: str, initial: str, edit: Callable[[str], None]) -> None:
-        dialog = NameDialog(self, title, hint, initial)
-        dialog.named.connect(edit)
-        dialog.open()
+            self._kept = self.shown[0].asking(self.shown[0].analysis.but(clustering=""))
 
     def _rename_cluster(self) -> None:
-        if self.shown is not None and self.shown[1].facts["is_run"]:
-            number, name = (
-                self.shown[1]["clusters"].value(n, self._current()) for n in ("cluster", "name")
+        if self.shown is not None:
+            clusters = self.shown[1]["clusters"]
+            self.run_tools.rename_group(
+                *(clusters.value(n, self._current()) for n in ("cluster", "name"))
             )
-            edit = partial(self._edit, runs.name_cluster, "Renamed the cluster.", number)
-            if number:
-                self._ask_name(
-                    f"Rename cluster {number}", "The name is used in every view.", name, edit
-                )
-
-    def _delete(self, name: str) -> None:
-        dialog = Confirmation(
-            self, f"Delete the run “{name}”?", "Your names for its clusters go with it.", "Delete"
-        )
-        dialog.accepted.connect(partial(self._edit, runs.delete_run, "Deleted the run."))
-        dialog.open()
-
-    def _fill_menu(self, menu: QMenu) -> None:
-        name = self.shown[1].facts["title"] if self.shown else ""
-        rename = partial(self._edit, runs.rename_run, "Renamed the run.")
-        save = partial(self._edit, save_as_field, "Saved the field.")
-        hint = "Each document gets its cluster's name, in a field that is exported with its row."
-        add_action(
-            menu, "Rename this run…", partial(self._ask_name, "Rename this run", "", name, rename)
-        )
-        add_action(
-            menu, "Save as field…", partial(self._ask_name, "Save as field", hint, "cluster", save)
-        )
-        add_action(menu, "Delete this run…", partial(self._delete, name))
-
-    def exportable(self) -> list[Exportable]:
-        present = self.shown[1].tables if self.shown else {}
-        return [
-            Exportable(f"Table: {text}", name) for name, text in _TABLES.items() if name in present
-        ]

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Analysis, Request
@@ -11,7 +10,7 @@ from explorer.analyses.conditional_frequency import ConditionalFrequency
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.panels.page import Exportable, Page, stacked
 from explorer.gui.panels.ranked_list import RankedListPage
 from explorer.gui.widgets.basics import STRETCH, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
@@ -80,8 +79,7 @@ class ByFieldPage(Page):
             form.labelled("stopwords"),
             form.more("top", "attribute", "stemmer", "keep_case", "punctuation"),
         )
-        body = side_by_side(self.chart, self.table, (3, 2))
-        body.setOrientation(Qt.Orientation.Vertical)
+        body = stacked(self.chart, self.table, (3, 2))
         return column(controls, row(self.measure, STRETCH, self.kind)), body
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:

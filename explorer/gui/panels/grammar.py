@@ -29,6 +29,7 @@ from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
+from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
 from explorer.gui.widgets.table_model import RIGHT
 from explorer.gui.widgets.text_cells import LinePainter
@@ -174,6 +175,9 @@ class AccuracyPage(CostlyPage, DocumentListPage):
         lower = side_by_side(self.chart, lines, (3, 2))
         controls = row(*map(form.labelled, ("model", "confuse")), STRETCH, self.run_button)
         return controls, frame(column(self.scores, lower, growing=lower))
+
+    def failure(self, message: str) -> tuple[str, str, Remedy]:
+        return "There is nothing to score", *super().failure(message)[1:]
 
     def draw(self, request: Request, result: Result) -> None:
         summary, pairs = result["summary"], result["confusion"]

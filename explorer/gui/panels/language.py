@@ -1,48 +1,31 @@
 """Language: scoring, predicting and evaluating with n-gram models."""
 
 from functools import partial
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QMenu, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.language.predicting import Bigrams, NextWord
 from explorer.analyses.language.scoring import SENTENCE, ZERO, LanguageModel
-from explorer.analyses.language.training import Modelled
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.gui.dialogs.files import ask_where_to_save
-from explorer.gui.exports import export
-from explorer.gui.jobs import Channel
-from explorer.gui.panels.page import Exportable, Page, side_by_side
-from explorer.gui.session import Session
-from explorer.gui.widgets.basics import STRETCH, Part, add_action, button, column, frame, row
+from explorer.gui.panels.page import side_by_side, stacked
+from explorer.gui.panels.training import TrainingPage
+from explorer.gui.widgets.basics import STRETCH, Part, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import Editor
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.sheet_view import SheetView
 from explorer.gui.widgets.tabs import Tabs
-from explorer.tasks.base import Answer
-from explorer.tasks.tables import ExportArpa
 
 SETTINGS = ("add", "penalty", "weight", "min_count", "no_boundaries", "seed")
 MODEL = ("order", "smoothing", "arpa", *SETTINGS[:-1])
 
 
-class ModelPage(Page):
-    """The model is trained by a job of its own, which no keystroke stops."""
-
+class ModelPage(TrainingPage):
     shares: ClassVar[tuple[str, ...]] = MODEL
-    tables: ClassVar[dict[str, str]]
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._trainer = Channel(session.jobs, self)
-        self._training: Request | None = None
-        self._waiting: Request | None = None
 
     def model_row(self, *own: Part, more: tuple[str, ...] = ()) -> QLayout:
         chosen = (name for name in ("order", "smoothing") if name in self.shares)
@@ -52,47 +35,6 @@ class ModelPage(Page):
             STRETCH,
             self.form.more(*more, *SETTINGS, "arpa"),
         )
-
-    @property
-    def is_busy(self) -> bool:
-        return super().is_busy or self._trainer.is_busy
-
-    def ask(self, request: Request) -> None:
-        def stopped(heading: str, message: str | None) -> None:
-            self._training = None
-            self.say(heading, message or "", ("Run again", self.run_again))
-
-        assert isinstance(request.analysis, Modelled)
-        training = request.asking(request.analysis.training())
-        self._waiting = request
-        if training != self._training:
-            self._training = training
-            self.wait_for(request)
-            self._trainer.start(
-                "Training",
-                Answer(training),
-                done=lambda _: self.ask(self._waiting or request),
-                failed=partial(stopped, "That cannot be shown"),
-                cancelled=partial(stopped, "Cancelled"),
-            )
-        elif self._trainer.is_busy:
-            self.wait_for(request)
-        else:
-            super().ask(request)
-
-    def exportable(self) -> list[Exportable]:
-        return [Exportable(f"Table: {title}", name) for name, title in self.tables.items()]
-
-    def fill_export_menu(self, menu: QMenu) -> None:
-        def write(request: Request, path: Path) -> None:
-            export(session, ExportArpa(request, path), path)
-
-        super().fill_export_menu(menu)
-        session = self.session
-        if self.shown is not None and not self.is_busy:
-            ask = partial(ask_where_to_save, self, session.corpus.name, {".arpa": "ARPA model"})
-            menu.addSeparator()
-            add_action(menu, "Model as ARPA…", partial(ask, partial(write, self.shown[0])))
 
 
 class ScorePage(ModelPage):
@@ -120,8 +62,7 @@ class ScorePage(ModelPage):
         )
         self.chart = SheetView(session)
         self.table.row_visited.connect(self._show_steps)
-        body = side_by_side(side_by_side(self.table, self.chart, (1, 1)), self.steps, (1, 1))
-        body.setOrientation(Qt.Orientation.Vertical)
+        body = stacked(side_by_side(self.table, self.chart, (1, 1)), self.steps, (1, 1))
         return column(self.model_row(), self.box), body
 
     def _lines(self) -> tuple[str, ...]:
@@ -171,12 +112,11 @@ class PredictPage(ModelPage):
             STRETCH,
             self.again,
         )
-        body = side_by_side(
+        body = stacked(
             side_by_side(self.chart, self.table, (3, 2)),
             frame(column(drawing, self.generated)),
             (3, 2),
         )
-        body.setOrientation(Qt.Orientation.Vertical)
         prefix = form.widget("prefix", "The start of a sentence; a click on a bar adds its word")
         return column(self.model_row(more=("samples", "length")), prefix), body
 

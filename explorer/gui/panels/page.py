@@ -19,7 +19,7 @@ from explorer.errors import ExplorerError, Failure
 from explorer.gui.dialogs.annotating import NEEDS_ANNOTATION, ask_to_annotate
 from explorer.gui.dialogs.export_chart import ExportChartDialog
 from explorer.gui.dialogs.models import download_question
-from explorer.gui.exports import copy_table, copy_text, export_table
+from explorer.gui.exports import copy_table, copy_text, export_model, export_table
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import Line, add_action, button, column, frame, row
@@ -29,7 +29,7 @@ from explorer.gui.widgets.message import Message, Remedy
 from explorer.gui.widgets.veil import Veil
 from explorer.parameters import ClusteringName
 from explorer.tasks.base import Answer, Task
-from explorer.tasks.models import Obtain
+from explorer.tasks.models import Obtain, model_kinds
 
 # A result that comes sooner replaces the old one with no flicker in between.
 _PATIENCE_MS = 150
@@ -51,11 +51,18 @@ def side_by_side(left: QWidget, right: QWidget, shares: tuple[int, int]) -> QSpl
     return splitter
 
 
+def stacked(upper: QWidget, lower: QWidget, shares: tuple[int, int]) -> QSplitter:
+    splitter = side_by_side(upper, lower, shares)
+    splitter.setOrientation(Qt.Orientation.Vertical)
+    return splitter
+
+
 class Page(QWidget):
     """A subclass lays out its controls and body, and draws a result. It never computes."""
 
     analysis: ClassVar[type[Analysis]]
     title: ClassVar[str]
+    tables: ClassVar[dict[str, str]] = {}  # with their titles in the export menu
     needs_documents: ClassVar[bool] = True
     shares: ClassVar[tuple[str, ...]] = ()  # parameters that follow the user from page to page
     parameters_changed = Signal()
@@ -98,7 +105,9 @@ class Page(QWidget):
         raise NotImplementedError
 
     def exportable(self) -> list[Exportable]:
-        raise NotImplementedError
+        """By default, those of `tables` that the result has."""
+        present = self.shown[1].tables if self.shown else {}
+        return [Exportable(f"Table: {text}", n) for n, text in self.tables.items() if n in present]
 
     def headline(self, result: Result) -> str:
         """The result's size, shown beside the panel's title."""
@@ -132,7 +141,7 @@ class Page(QWidget):
             cancelled=lambda _: self.say("Cancelled", "", again),
         )
 
-    def _fail(self, message: str) -> None:
+    def fail(self, message: str) -> None:
         lack = message.lacking if isinstance(message, Failure) else None
         if lack is None:
             self.say(*self.failure(message))
@@ -245,7 +254,7 @@ class Page(QWidget):
             self.task(request),
             preview=partial(self._show, request),
             done=partial(self._show, request),
-            failed=self._fail,
+            failed=self.fail,
             cancelled=lambda _: self.say("Cancelled", "", self._again()),
         )
 
@@ -306,6 +315,8 @@ class Page(QWidget):
         for each in tables:
             export = partial(export_table, self, session, request, each.table, each.rows)
             add_action(menu, f"{each.title}…", export)
+        if kinds := model_kinds(request.analysis):
+            add_action(menu, "Model…", partial(export_model, self, session, request, kinds))
         menu.addSeparator()
         add_action(
             menu,

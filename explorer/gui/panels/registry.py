@@ -27,6 +27,21 @@ from explorer.gui.panels.page import Page
 from explorer.gui.panels.report import ReportPage
 from explorer.gui.panels.search import EvaluationPage, SearchPage
 from explorer.gui.panels.tokens import TokensPage
+from explorer.gui.panels.topics import (
+    AlignmentPage,
+    InferencePage,
+    PrevalencePage,
+    TopicsPage,
+    TopicSweepPage,
+)
+from explorer.gui.panels.vectors import (
+    AxesPage,
+    KindsPage,
+    NeighboursPage,
+    ScoresPage,
+    TwoSidesPage,
+    WordMapPage,
+)
 from explorer.gui.panels.viewer import ArcsPage, ChunksPage, TagsPage, TreePage
 from explorer.gui.panels.wordnet import WordNetPage
 
@@ -58,6 +73,16 @@ PANELS = (
         "Compare",
         "Models",
         (MapsPage, FlowPage, OverlapPage, AgreementPage, StabilityPage, TreesPage),
+    ),
+    Panel(
+        "Topics",
+        "Models",
+        (TopicsPage, PrevalencePage, InferencePage, TopicSweepPage, AlignmentPage),
+    ),
+    Panel(
+        "Vectors",
+        "Models",
+        (NeighboursPage, WordMapPage, AxesPage, KindsPage, TwoSidesPage, ScoresPage),
     ),
     Panel(
         "Language",

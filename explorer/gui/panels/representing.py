@@ -15,18 +15,24 @@ from explorer.project.embedding_models import DEFAULT_MODEL
 REPRESENTATION = tuple(name for name in Representation.parameters() if name != "seed")
 DETAILS = (
     *("n", "characters", "stopwords", "keep_hyphens", "tf", "idf", *PRUNING),
-    *("dimensions", "unreduced", "embeddings", "any_language", "seed"),
+    *("dimensions", "unreduced", "embeddings", "any_language", "topics", "word_vectors", "seed"),
 )
-_CHARACTERS, _EMBEDDINGS = "\0characters", "\0embeddings"
+# The parameters that replace terms, with their labels and the values that they start from.
+_OTHERS = {
+    "characters": ("Characters", 4),
+    "embeddings": ("Embeddings", DEFAULT_MODEL),
+    "topics": ("Topics", "lda"),
+    "word_vectors": ("Word vectors", "svd"),
+}
 
 
 class RepresentingPage(CostlyPage):
     shares = REPRESENTATION
 
     def features(self) -> QLayout:
-        """One box for the choice that three parameters make."""
+        """One box for the choice that several parameters make."""
         labels = {name: ATTRIBUTES.get(name, name) for name in self.session.corpus.attributes}
-        labels |= {_CHARACTERS: "Characters", _EMBEDDINGS: "Embeddings"}
+        labels |= {f"\0{name}": text for name, (text, _) in _OTHERS.items()}
         self.feature_box = choice(lambda _: labels, self._choose_features)
         self.feature_box.widget.setAccessibleName("Represent documents by")
         self.feature_box.widget.setToolTip(tooltip("More has the weighting, pruning and LSA."))
@@ -36,15 +42,14 @@ class RepresentingPage(CostlyPage):
 
     def _show_features(self) -> None:
         values = self.form.values
-        by_terms = _CHARACTERS if values["characters"] else values["attribute"]
-        self.feature_box.show(_EMBEDDINGS if values["embeddings"] else by_terms)
+        chosen = (f"\0{name}" for name in reversed(_OTHERS) if values[name])
+        self.feature_box.show(next(chosen, values["attribute"]))
 
     def _choose_features(self, chosen: str) -> None:
-        values: dict[str, Any] = {"attribute": "stem", "characters": 0, "embeddings": ""}
-        if chosen == _EMBEDDINGS:
-            values["embeddings"] = self.form.values["embeddings"] or DEFAULT_MODEL
-        elif chosen == _CHARACTERS:
-            values |= {"characters": self.form.values["characters"] or 4, "n": 1}
+        usual = Representation.parameters()
+        values: dict[str, Any] = {name: usual[name].default for name in ("attribute", *_OTHERS)}
+        if chosen.startswith("\0"):
+            values |= {chosen[1:]: self.form.values[chosen[1:]] or _OTHERS[chosen[1:]][1], "n": 1}
         else:
             values["attribute"] = chosen
         self.adopt(values)

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from explorer.analyses.base import Analysis, Request
@@ -17,7 +16,7 @@ from explorer.analyses.snippets import BEST
 from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.panels.page import Exportable, Page, side_by_side, stacked
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
     STRETCH,
@@ -36,7 +35,7 @@ from explorer.tasks.editing import Judge
 
 TERMS = ("attribute", "n", "stopwords", "keep_hyphens")
 WEIGHTS = ("tf", "idf", "gamma", "log_base")
-PRUNING = ("min_df", "max_df", "top_terms", "top_by")
+PRUNING = ("min_df", "max_df", "min_letters", "top_terms", "top_by")
 _RANKERS = ("k1", "b", "dimensions")
 
 
@@ -56,8 +55,7 @@ class SearchPage(DocumentListPage):
         self.mark = menu_button("Mark", self._fill_marks)
         self.as_scope = button("Use results as scope", self._use_as_scope, "link")
         more = form.more(*TERMS, *WEIGHTS, *PRUNING, *_RANKERS, "limit", "clustering")
-        body = side_by_side(self.table, self._reasons, (7, 3))
-        body.setOrientation(Qt.Orientation.Vertical)
+        body = stacked(self.table, self._reasons, (7, 3))
         form.widget("nearest_clusters").setSpecialValueText("all")
         near = form.labelled("nearest_clusters")
         return row(form.labelled("ranking"), near, STRETCH, self.as_scope, self.mark, more), body

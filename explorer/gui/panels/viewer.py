@@ -13,7 +13,7 @@ from explorer.annotation.pcfg import EXAMPLE_GRAMMAR
 from explorer.charts.options import View
 from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.jobs import Channel
-from explorer.gui.panels.page import Exportable, Page
+from explorer.gui.panels.page import Page
 from explorer.gui.reader import Stepper
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, row
@@ -25,7 +25,7 @@ from explorer.tasks.annotating import ApplyChunks, Locate
 class ViewerPage(Page):
     shares = ("document", "text", "sentence", "model", "model_only")
     needs_documents = False
-    tables: ClassVar[tuple[str, ...]] = ("tokens",)
+    tables: ClassVar = {"tokens": "Tokens"}
     followed: ClassVar[Focus | None] = None  # by any of these pages, so that a tab keeps its place
 
     def controls(self, *own: Part) -> QLayout:
@@ -62,7 +62,7 @@ class ViewerPage(Page):
             self.adopt({"sentence": last + 1 if step > 0 else max(back, 1)})
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        if len(result[self.tables[0]]):
+        if len(result[next(iter(self.tables))]):
             return None
         return "There is no text to show", "Type a sentence above, or click a document elsewhere."
 
@@ -74,14 +74,11 @@ class ViewerPage(Page):
         self.stepper.forward.setEnabled(last < count)
         self.chart.show_chart(request, result, View())
 
-    def exportable(self) -> list[Exportable]:
-        return [Exportable(f"Table: {name.title()}", name) for name in self.tables]
-
 
 class TagsPage(ViewerPage):
     analysis = TaggedText
     title = "Tags"
-    tables = ("tokens", "spans")
+    tables: ClassVar = {"tokens": "Tokens", "spans": "Spans"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         return self.controls(*map(self.form.labelled, ("tagset", "spans"))), self.chart
@@ -98,7 +95,7 @@ class ArcsPage(ViewerPage):
 class TreePage(ViewerPage):
     analysis = Constituents
     title = "Tree"
-    tables = ("nodes", "tree")
+    tables: ClassVar = {"nodes": "Nodes", "tree": "Tree"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
@@ -134,7 +131,7 @@ class TreePage(ViewerPage):
 class ChunksPage(ViewerPage):
     analysis = Chunking
     title = "Chunks"
-    tables = ("tokens", "spans")
+    tables: ClassVar = {"tokens": "Tokens", "spans": "Spans"}
 
     def initial(self) -> Analysis:
         return Chunking(grammar=self.session.corpus.chunk_grammar or DEFAULT_GRAMMAR)

@@ -1,7 +1,6 @@
 """WordNet: a word's senses and relatives, counted in the scope."""
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.algorithms.strings import among
@@ -11,7 +10,7 @@ from explorer.analyses.grammar.wordnet import SEARCHED, WordNet
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.panels.page import Exportable, Page, side_by_side, stacked
 from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
@@ -37,8 +36,7 @@ class WordNetPage(Page):
             button("Search for these too", self._search, "link"),
         )
         related = frame(column(row(self._sense, self.search), self.table, spacing=2))
-        left = side_by_side(self.senses, related, (2, 3))
-        left.setOrientation(Qt.Orientation.Vertical)
+        left = stacked(self.senses, related, (2, 3))
         right = frame(column(self.similarity, self.chart))
         return row(*map(form.labelled, ("word", "other")), STRETCH), side_by_side(
             left, right, (1, 1)

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
-from explorer.analyses.clustering.columns import CLUSTER
 from explorer.gui.theme import Theme
 from explorer.gui.widgets.table_model import Index, TableModel
 
@@ -49,8 +48,8 @@ class CellPainter(QStyledItemDelegate):
 
     def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
         text = self.model.text(row, column)
-        if self.model.columns[column] == CLUSTER:
-            colour = self.theme.chart_style.group_colour(self.model.value(row, "cluster"))
+        if (about := self.model.columns[column]).numbers_groups:
+            colour = self.theme.chart_style.group_colour(self.model.value(row, about.name))
             painter.fillRect(QRect(box.left() - 2, box.center().y() - 4, 10, 10), colour)
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
         drawn = painter.drawText(box, self.model.alignments[column].value, shown)

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication, QFrame, QStackedLayout, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
+from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result
 from explorer.charts.catalogue import chart_of
-from explorer.charts.document_specs import GroupChart, Scatter
+from explorer.charts.document_specs import GroupChart, Labelled, Scatter
 from explorer.charts.marks.base import Pick
 from explorer.charts.marks.zooming import ZoomingMarks
 from explorer.charts.options import View
@@ -27,14 +28,19 @@ from explorer.tasks.scopes import ListDocuments
 
 
 class ChartView(QFrame):
-    """With `selects`, a click selects the documents behind a mark in place of opening them."""
+    """With `selects`, a click selects the documents behind a mark in place of opening them.
+
+    If `opens` names tables, only their marks lead to the evidence.
+    """
 
     picked = Signal(object)  # the Cell of a mark that was selected, or that leads nowhere
 
-    def __init__(self, session: Session, *, selects: bool = False) -> None:
+    def __init__(
+        self, session: Session, *, selects: bool = False, opens: tuple[str, ...] = ()
+    ) -> None:
         super().__init__()
         with_role(self, "card").setMinimumSize(200, 160)
-        self._session, self._selects = session, selects
+        self._session, self._selects, self._opens = session, selects, opens
         self._channel = Channel(session.jobs, self)
         self._shown: tuple[Request, Result] | None = None
         self._emphasis: tuple[Selection, Pick] | None = None
@@ -47,7 +53,7 @@ class ChartView(QFrame):
         self._stack.addWidget(self._holder)
         self._stack.addWidget(self.message)
         self.canvas.clicked.connect(self.open)
-        self.canvas.enclosed.connect(self._select)
+        self.canvas.enclosed.connect(self._enclose)
         session.theme.changed.connect(self._draw)
         session.selection_changed.connect(self._mark)
 
@@ -71,6 +77,7 @@ class ChartView(QFrame):
             isinstance(chart, GroupChart)
             and isinstance(before, GroupChart)
             and was_scope == request.scope
+            and type(chart) is type(before)
         ):
             self.chart = replace(chart, zoom=before.zoom)
         self._stack.setCurrentWidget(self._holder if self.chart else self.message)
@@ -123,6 +130,15 @@ class ChartView(QFrame):
             )
             marks.update()
 
+    def _enclose(self, items: Ints) -> None:
+        if not isinstance(chart := self.chart, Labelled):
+            self._select(items)
+        elif self._shown is not None and chart.areas is None:
+            words = Concordance(item=tuple(chart.labels[row] for row in sorted(items)))
+            self._session.select(
+                Selection(lines=self._shown[0].asking(words) if len(items) else None)
+            )
+
     def _select(self, documents: Ints) -> None:
         """With Ctrl, adds to the selection."""
         selected = self._session.selection.documents
@@ -150,6 +166,8 @@ class ChartView(QFrame):
             self._select(pick.documents)
             if len(pick.documents) == 1:
                 self._session.set_focus(Focus(int(pick.documents[0])))
+        elif self._opens and pick.table not in self._opens:
+            self.picked.emit(Cell(result, pick.table, pick.row, pick.column))
         elif evidence := request.evidence(cell := Cell(result, pick.table, pick.row, pick.column)):
             if self._selects:
                 task = ListDocuments(evidence.corpus, evidence.scope)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QSlider,
     QSpinBox,
     QWidget,
 )
@@ -37,6 +39,7 @@ from explorer.gui.widgets.basics import (
     button,
     column,
     frame,
+    label,
     menu_button,
     row,
     shortened,
@@ -213,9 +216,36 @@ def model_choice(report: Report) -> Editor:
     return _choice_or_path(labels, "A folder", ask_for_folder, report)
 
 
+def slider(report: Report) -> Editor:
+    """From 0 to 1."""
+    bar = QSlider(Qt.Orientation.Horizontal)
+    bar.setMaximum(100)
+    bar.setFixedWidth(110)
+    figure = label(role="muted")
+    bar.valueChanged.connect(lambda value: report(value / 100))
+
+    def show(value: float) -> None:
+        figure.setText(f"{value:.2f}")
+        with QSignalBlocker(bar):
+            bar.setValue(round(100 * value))
+
+    return Editor(frame(row(bar, figure, spacing=6)), show, is_typed=True)
+
+
+def paragraph(placeholder: str, report: Report) -> Editor:
+    editor = _lines(QPlainTextEdit(placeholderText=placeholder), report)
+    editor.widget.setFixedHeight(74)
+    return editor
+
+
 def _rules(report: Report) -> Editor:
-    box = QPlainTextEdit(tabChangesFocus=True)
-    box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    editor = _lines(QPlainTextEdit(), report)
+    editor.widget.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    return editor
+
+
+def _lines(box: QPlainTextEdit, report: Report) -> Editor:
+    box.setTabChangesFocus(True)
     box.textChanged.connect(lambda: report(box.toPlainText()))
     return Editor(
         box, lambda text: None if text == box.toPlainText() else box.setPlainText(text), True
@@ -253,6 +283,8 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
             return model_choice(report)
         case GrammarText():
             return _rules(report)
+        case NameOrFile() if parameter.name != "stopwords":
+            return _file(parameter.label, report)
         case NameOrFile() if session:
             return _stop_list(session, report)
         case OtherScope() if session:

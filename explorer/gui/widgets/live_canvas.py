@@ -23,7 +23,7 @@ _KEY_STEP = 40
 
 class LiveCanvas(Canvas):
     clicked = Signal(object)  # a Pick, or None
-    enclosed = Signal(object)  # documents
+    enclosed = Signal(object)  # documents, or rows of words
     cut_moved = Signal(int)
 
     def __init__(self) -> None:

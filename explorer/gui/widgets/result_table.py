@@ -80,6 +80,7 @@ class ResultTable(QTableView):
         # After an edit the same request is answered again, and the user keeps their place.
         is_again = rows is None and self._shown is not None and self._shown[::2] == (request, name)
         place, current = self.verticalScrollBar().value(), self.currentIndex()
+        had_selection = self.selectionModel().hasSelection()
         is_same_length = len(result[name]) == self.rows.rowCount()
         self._sorter.stop()
         self._selecting.stop()
@@ -95,7 +96,14 @@ class ResultTable(QTableView):
             self._sort(sorting)
         self.scrollToTop()
         if is_again:
-            self._return_to(place, current.row())
+            self._return_to(place, current.row() if had_selection else -1)
+
+    def make_current(self, source_row: int) -> None:
+        """Without selecting it."""
+        order = self.rows.order
+        row = source_row if order is None else int(np.argmax(order == source_row))
+        unselected = QItemSelectionModel.SelectionFlag.NoUpdate
+        self.selectionModel().setCurrentIndex(self.rows.index(row, 0), unselected)
 
     def _return_to(self, place: int, row: int) -> None:
         self.doItemsLayout()

@@ -1,0 +1,196 @@
+"""Vectors for words, from the words around them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from explorer.algorithms.arrays import (
+    Floats,
+    Ints,
+    bounds_of,
+    distinct,
+    even_shards,
+    positions_in,
+    segment_shards,
+)
+from explorer.algorithms.vectors import Vectors, one_thread
+from explorer.memory import require_memory
+from explorer.monitor import Monitor
+
+EDGE, RARE = -1, -2
+_LONGEST_SENTENCE = 10_000  # gensim drops what comes after
+_CONTEXT_POWER = 0.75
+_BLOCKS = 8  # GloVe's matrix is cut so many ways, whatever the cores
+
+
+class Stream(NamedTuple):
+    """Words in order, with EDGE around each document. Word i stands at its part of `positions`."""
+
+    ids: Ints
+    positions: Ints
+    bounds: Ints
+
+    @classmethod
+    def of(cls, ids: Ints, documents: Ints, size: int) -> Self:
+        ids = np.insert(ids, documents, EDGE)
+        keys = (ids.astype(np.int64) << 32) + np.arange(len(ids))
+        keys.sort()
+        bounds = np.searchsorted(keys, np.arange(size + 1) << 32)
+        return cls(ids, keys[bounds[0] :].astype(np.int32), bounds - bounds[0])
+
+    @property
+    def size(self) -> int:
+        return len(self.bounds) - 1
+
+    def near(self, words: Ints, weights: Floats, monitor: Monitor) -> Vectors:
+        """A row for each word, with the others in its windows, weighted by their distance."""
+        from scipy.sparse import csr_array, vstack
+
+        from explorer.algorithms.kernels import window_rows
+
+        starts, ends = self.bounds[words], self.bounds[words + 1]
+        most = np.minimum((ends - starts) * 2 * len(weights), self.size)
+        require_memory(
+            6 * most.sum(),
+            "The co-occurrence matrix",
+            "Narrow the window, or raise the minimum count.",
+        )
+
+        def count(rows: slice) -> Vectors:
+            bounds, columns, values = window_rows(
+                self.ids, self.positions, starts[rows], ends[rows], self.size, weights
+            )
+            return csr_array(
+                (values, columns, bounds.astype(np.int32)), (len(bounds) - 1, self.size)
+            )
+
+        shards = segment_shards(bounds_of(ends - starts + most // 8), 1 << 19) or [slice(0, 0)]
+        return vstack(list(monitor.map(count, shards, "Counting co-occurrences")), "csr")
+
+
+def positive_pmi(counts: Vectors) -> Vectors:
+    """Of a symmetric matrix, in place. Rare contexts are damped, as Levy and Goldberg advise."""
+    totals = counts.sum(axis=1, dtype=np.float64).clip(1e-9)
+    contexts = (totals**_CONTEXT_POWER / (totals**_CONTEXT_POWER).sum()).astype(np.float32)
+    for rows in segment_shards(counts.indptr):
+        cells = slice(counts.indptr[rows.start], counts.indptr[rows.stop])
+        expected = np.repeat(
+            totals[rows].astype(np.float32), np.diff(counts.indptr[rows.start : rows.stop + 1])
+        )
+        counts.data[cells] = np.log(
+            counts.data[cells] / (expected * contexts[counts.indices[cells]])
+        ).clip(0)
+    counts.eliminate_zeros()
+    return counts
+
+
+def leading_vectors(matrix: Vectors, dimensions: int, seed: int, monitor: Monitor) -> Floats:
+    """The left singular vectors, by Halko's method with the products spread over the cores."""
+    from explorer.algorithms.kernels import multiply_rows
+
+    def times(sparse: Vectors, dense: Floats) -> Floats:
+        product = np.empty((sparse.shape[0], dense.shape[1]), np.float32)
+
+        def part(rows: slice) -> None:
+            multiply_rows(
+                sparse.indptr[rows.start : rows.stop + 1],
+                sparse.indices,
+                sparse.data,
+                dense,
+                product[rows],
+            )
+
+        monitor.each(part, segment_shards(sparse.indptr), "Reducing the dimensions")
+        return product
+
+    def axes_of(vectors: Floats) -> tuple[Floats, Floats]:
+        """Strongest first, without those that are only rounding."""
+        wide = vectors.astype(np.float64)
+        squares, axes = np.linalg.eigh(wide.T @ wide)
+        kept = np.flatnonzero(squares > 1e-10 * squares.max(initial=0))[::-1]
+        return axes[:, kept].astype(np.float32), np.sqrt(squares[kept]).astype(np.float32)
+
+    turned, width = matrix.T.tocsr(), min(dimensions + dimensions // 4 + 8, *matrix.shape)
+    found: Floats = np.random.default_rng(seed).standard_normal(
+        (matrix.shape[1], width), np.float32
+    )
+    with one_thread():
+        for sparse in (matrix, turned, matrix, turned, matrix):
+            axes, lengths = axes_of(found := times(sparse, found))
+            found = found @ (axes / lengths)
+        return found @ axes_of(times(turned, found))[0][:, :dimensions]
+
+
+def glove_weights(counts: Floats, most: float) -> Floats:
+    return (counts / np.float32(most)).clip(max=1) ** np.float32(0.75)
+
+
+def glove(
+    counts: Vectors, dimensions: int, epochs: int, most: float, seed: int, monitor: Monitor
+) -> Floats:
+    """The word and the context vectors. Blocks that share no row or column are trained at once."""
+    from explorer.algorithms.kernels import glove_steps
+
+    random, cells = np.random.default_rng(seed), counts.tocoo()
+    require_memory(40 * counts.nnz, "GloVe", "Narrow the window, or raise the minimum count.")
+    monitor.progress("Shuffling the co-occurrences")
+    order = random.permutation(counts.nnz)
+    owners = ((cells.row + cells.col) % _BLOCKS * _BLOCKS + cells.row % _BLOCKS).astype(np.uint8)[
+        order
+    ]
+    order, bounds = (
+        order[np.argsort(owners, kind="stable")],
+        bounds_of(np.bincount(owners, minlength=_BLOCKS**2)),
+    )
+    rows, columns, values = cells.row[order], cells.col[order], cells.data[order]
+    parts = (rows, columns, np.log(values), glove_weights(values, most))
+    blocks = [[part[start:end] for part in parts] for start, end in pairwise(bounds)]
+    sides = (random.random((2, counts.shape[0], dimensions + 1), np.float32) - 0.5) / dimensions
+    squares, alone = np.ones_like(sides), Monitor(monitor.threads)
+    for epoch in range(epochs):
+        for done, stratum in enumerate(random.permutation(_BLOCKS)):
+            monitor.progress(
+                f"Epoch {epoch + 1} of {epochs}", epoch * _BLOCKS + done, epochs * _BLOCKS
+            )
+            own = blocks[stratum * _BLOCKS :][:_BLOCKS]
+            alone.each(lambda block: glove_steps(*block, sides, squares, np.float32(0.1)), own, "")
+    return sides[:, :, :-1]
+
+
+def word2vec(ids: Ints, sentences: Ints, counts: Ints, monitor: Monitor, **settings: Any) -> Floats:
+    """The input and the output vectors, by gensim on one worker so that a seed repeats."""
+    from gensim.models import Word2Vec
+
+    parts = (np.diff(sentences) - 1).clip(0) // _LONGEST_SENTENCE
+    further = positions_in(np.ones_like(parts), parts + 1) * _LONGEST_SENTENCE
+    cuts = distinct(np.append(sentences, np.repeat(sentences[:-1], parts) + further))
+    names = np.array(list(map(str, range(len(counts)))), object)
+    model = Word2Vec(min_count=1, workers=1, sorted_vocab=0, **settings)
+    model.build_vocab_from_freq(dict(zip(names, counts.tolist(), strict=True)))
+
+    class Sentences:
+        epoch = 0
+
+        def __iter__(self) -> Iterator[list[str]]:
+            """It runs on gensim's thread, where an exception would leave the others waiting."""
+            self.epoch += 1
+            for shard in even_shards(len(cuts) - 1, 2000):
+                try:
+                    done = (self.epoch - 1) * len(cuts) + shard.start
+                    monitor.progress(
+                        f"Epoch {self.epoch} of {model.epochs}", done, model.epochs * len(cuts)
+                    )
+                except BaseException as error:
+                    stops.append(error)
+                    return
+                bounds = cuts[shard.start : shard.stop + 1]
+                words = names[ids[bounds[0] : bounds[-1]]].tolist()
+                yield from (words[a:b] for a, b in pairwise((bounds - bounds[0]).tolist()))
+
+    stops: list[BaseException] = []
+    model.train(Sentences(), total_words=len(ids), epochs=model.epochs)
+    if stops:
+        raise stops[0]
+    return np.array([model.wv.vectors, model.syn1neg])

@@ -1,0 +1,73 @@
+"""What a clustering or a topic model needs, to be kept as a run and made again from it."""
+
+import hashlib
+import json
+from typing import Any
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Analysis
+from explorer.analyses.results import Result
+from explorer.analyses.term_counts import OWN_LANGUAGE
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.input import Input
+from explorer.corpus.languages import language_names
+from explorer.corpus.stoplists import LONG_ENGLISH
+from explorer.errors import ExplorerError
+from explorer.project.embedding_models import is_hub_name
+from explorer.project.library import corpora_folder
+
+
+def run_facts(
+    made_by: Analysis, method: str, implied: tuple[str, ...], input: Input, labels: Ints
+) -> dict[str, Any]:
+    """A title names the method and a few parameters, but for those that the method implies."""
+    changed = sorted(
+        (pair for pair in made_by.changed() if pair[0].name not in implied),
+        key=lambda p: p[0].name != "k",
+    )
+    details = [
+        f"k = {value}"
+        if p.name == "k"
+        else p.label[0].lower()
+        + p.label[1:]
+        + f" {str(value)[-20:]}".rstrip() * (value is not True)
+        for p, value in changed
+    ]
+    digest = hashlib.sha256(json.dumps([made_by.name, made_by.plain()]).encode())
+    digest.update(labels.astype("<i4").tobytes())
+    digest.update(input.index.metadata.keys.take(input.documents).buffers()[2] or b"")
+    # Defaults too, so that a kept run outlasts a change in them.
+    values = {
+        name: p.kind.plain(getattr(made_by, name)) for name, p in made_by.parameters().items()
+    }
+    return {
+        "title": ", ".join([method, *details[:3]]),
+        "parameters": values,
+        "fingerprint": digest.hexdigest()[:16],
+    }
+
+
+def kept_as(made: Result, corpus: Corpus) -> str:
+    """The name of the run that holds this very result, if there is one."""
+    runs = corpus.runs().items()
+    return next((name for name, run in runs if run.stored == made.facts["fingerprint"]), "")
+
+
+def stored_parameters(name: str, analysis: str, input: Input) -> dict[str, Any]:
+    run = input.corpus.run(name)
+    if run is None or run.analysis != analysis:
+        kind = "topics" if "topic" in analysis else "a clustering algorithm"
+        raise ExplorerError(f"“{name}” is not a run of {kind}.")
+    stopwords, model, vectors = (
+        str(run.parameters.get(n, "")) for n in ("stopwords", "embeddings", "word_vectors")
+    )
+    names_files = stopwords not in ("", OWN_LANGUAGE, LONG_ENGLISH, *language_names())
+    names_files |= (bool(model) and not is_hub_name(model)) or (
+        not vectors.replace("-", "").isalpha() and bool(vectors)
+    )
+    if names_files and input.index.path.parent.parent != corpora_folder():
+        raise ExplorerError(
+            f"“{name}” names a file, and paths in a corpus from outside the library are never "
+            "followed. Open the corpus from its sources, and run it there."
+        )
+    return run.parameters

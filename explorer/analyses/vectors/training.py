@@ -1,0 +1,347 @@
+"""Training word vectors on a scope, or loading them."""
+
+import difflib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from explorer.algorithms import weighting, word_vectors
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, descending_order, segment_sums
+from explorer.algorithms.strings import Strings, among, encoded, matches, places_in
+from explorer.algorithms.vectors import Vectors, latent_axes, unit
+from explorer.algorithms.word_vectors import RARE, Stream
+from explorer.analyses import columns
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.frequency import Frequency
+from explorer.analyses.references import StampedFile
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.topics.fitting import TopicModel
+from explorer.analyses.totals import item_totals
+from explorer.corpus.folding import fold, fold_all
+from explorer.corpus.input import Input, TokenReading
+from explorer.corpus.query import item_labels
+from explorer.errors import ExplorerError, counted, listing
+from explorer.formats.vector_files import read_vectors
+from explorer.memory import require_memory
+from explorer.parameters import Choice, Decimal, Switch, Whole, parameter
+
+MODELS = {
+    "svd": "Co-occurrence SVD",
+    "lsa": "LSA",
+    "cbow": "CBOW",
+    "skip-gram": "Skip-gram",
+    "glove": "GloVe",
+}
+WORD = Column("word", "Word")
+_USUAL = {  # dimensions, window, epochs
+    "svd": (200, 10, 0),
+    "lsa": (100, 10, 0),
+    "cbow": (100, 5, 5),
+    "skip-gram": (100, 5, 5),
+    "glove": (100, 10, 10),
+}
+_EXAMPLES_FROM = 150
+_SMALL_SCOPE = 50_000  # words, below which fewer occurrences have to do
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Analysis):
+    """The scope's common words, commonest first. Arrays: a `Stream` of them."""
+
+    name = "common-words"
+
+    min_count: int = parameter(
+        0, Whole(), "Minimum count", "Rarer words get no vector; 0 takes 5, or 2 in a small scope."
+    )
+
+    def numbers(self, input: Input, context: Context) -> tuple[Ints, Ints, Ints]:
+        """The kept norms with their counts, and each token kind's place among them."""
+        counts = item_totals(input, Frequency(), context)[0]
+        least = self.min_count or (5 if counts.sum() >= _SMALL_SCOPE else 2)
+        kept = descending_order(counts)[: np.count_nonzero(counts >= least)]
+        numbers = np.full(len(counts), len(kept), np.int32)
+        numbers[kept] = np.arange(len(kept))
+        return (
+            kept,
+            counts[kept],
+            np.where(input.index.is_word, numbers[input.index.attribute("norm").of_code], -1),
+        )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        kept, counts, numbers = self.numbers(input, context)
+        ids, bounds = input.ids(
+            TokenReading(input.index.tokens, numbers), context, drop_negative=True
+        )
+        ids[ids == len(kept)] = RARE
+        words = item_labels(input.index.attribute("norm").vocabulary).take(kept)
+        table = Table({WORD: words, columns.COUNT: counts})
+        return Result(
+            {"words": table}, arrays=Stream.of(ids, bounds, len(kept))._asdict() | {"norms": kept}
+        )
+
+
+class Trained:
+    """Vectors with their words, and those words' counts in the scope."""
+
+    def __init__(self, result: Result) -> None:
+        self.words: Strings = result["words"].column("word")
+        self.counts, self.notes = result["words"].numbers("count"), result.notes
+        self.vectors: Floats = result.arrays["vectors"]
+        self.name = str(result.facts["name"])
+
+    @cached_property
+    def units(self) -> Floats:
+        return unit(self.vectors)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words.to_pylist())}
+
+    def rows_of(self, words: Strings) -> Ints:
+        return places_in(item_labels(fold_all(words)), self.words)
+
+    def row(self, word: str) -> int:
+        if (row := self._rows.get(own := fold(word.strip()))) is None:
+            near = difflib.get_close_matches(own, self.words[:200_000].to_pylist(), 5, 0.7)
+            advice = (
+                f"Did you mean: {listing(near)}?"
+                if near
+                else "It is absent, or under the minimum count."
+            )
+            raise ExplorerError(f"“{word.strip()}” has no vector. {advice}")
+        return row
+
+    def content_rows(self, input: Input) -> Ints:
+        """Without stop words, numbers and single letters; the scope's commonest first."""
+        is_stopped = among(self.words, TopicModel().stopped(input.index))
+        rows = np.flatnonzero(matches(self.words, r"\pL\pL|\p{Lo}") & ~is_stopped)
+        return rows[np.argsort(-self.counts[rows], kind="stable")]
+
+    def examples(self, input: Input, count: int) -> Ints:
+        """Common words with close neighbours, and unlike each other, for a first view."""
+        common = self.content_rows(input)[:_EXAMPLES_FROM]
+        cosines = np.einsum("ij,kj->ik", self.units[common], self.units[common])
+        merit, chosen = np.sort(cosines)[:, -6:].sum(axis=1), []
+        for _ in range(min(count, len(common))):
+            chosen.append(best := int(merit.argmax()))
+            merit -= 10 * cosines[best].clip(0)
+            merit[best] = -np.inf
+        return common[chosen]
+
+    def nearest(self, vector: Floats, leaving_out: list[int], count: int) -> tuple[Ints, Floats]:
+        cosines = np.einsum("ij,j->i", self.units, unit(vector[None])[0])
+        rows = np.setdiff1d(
+            np.argsort(-cosines, kind="stable")[: count + len(leaving_out)], leaving_out, True
+        )[:count]
+        return rows, cosines[rows].astype(np.float64)
+
+
+_recent: dict[object, Trained] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Embedding(Words):
+    model: str = parameter(
+        "svd", Choice(MODELS), "Model", "The default does best on small corpora."
+    )
+    dimensions: int = parameter(
+        0,
+        Whole(0, 1000),
+        "Dimensions",
+        "0 takes 200 for the SVD and else 100, or fewer for few words.",
+    )
+    window: int = parameter(
+        0, Whole(0, 50), "Window", "Words on each side; 0 takes 10, or 5 for word2vec."
+    )
+    document_window: bool = parameter(
+        False, Switch(), "Whole document as the window", "For the SVD and GloVe."
+    )
+    raw_counts: bool = parameter(
+        False, Switch(), "Raw counts", "Reduce the counts themselves, not their PPMI."
+    )
+    epochs: int = parameter(0, Whole(0, 1000), "Epochs", "0 takes 5 for word2vec and 10 for GloVe.")
+    negative: int = parameter(5, Whole(1, 100), "Negative samples", "For word2vec.")
+    with_output: bool = parameter(
+        False, Switch(), "Mean with the output vectors", "For word2vec. GloVe always takes it."
+    )
+    x_max: float = parameter(
+        10.0, Decimal(1, 10_000), "GloVe's x max", "The count from which a pair has full weight."
+    )
+    vectors: str = parameter(
+        "", StampedFile(), "Vector file", "Load word2vec or GloVe vectors, and train none."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.document_window and self.model in ("cbow", "skip-gram"):
+            raise ExplorerError(
+                "word2vec needs a window of words. Choose the SVD or GloVe for whole documents."
+            )
+
+    @property
+    def reach(self) -> int:
+        return self.window or _USUAL[self.model][1]
+
+    def training(self) -> "VectorTraining":
+        return VectorTraining(vectors=self.vectors) if self.vectors else VectorTraining.like(self)
+
+    def loaded(self, input: Input, context: Context) -> Trained:
+        """A worker keeps the last two, so that a keystroke loads nothing."""
+        result = context.result(self.training(), input)
+        if result.stored_at is None or result.stored_at not in _recent:
+            for key in list(_recent)[:-1]:
+                del _recent[key]
+            _recent[result.stored_at] = Trained(result)
+        return _recent[result.stored_at]
+
+    def stream(self, input: Input, context: Context) -> tuple[Stream, Result]:
+        found = context.result(Words.like(self, seed=1), input)
+        return Stream(*(found.arrays[part] for part in Stream._fields)), found
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        has_word = WORD.name in cell.result[cell.table].columns
+        return (
+            request.asking(Concordance(item=(cell.beside(WORD.name) or "",))) if has_word else None
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorTraining(Embedding):
+    """Arrays: a vector for each word."""
+
+    name = "vector-training"
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def _by_document(self, input: Input, norms: Ints) -> Vectors:
+        from scipy.sparse import csr_array
+
+        cells, size = input.cells(), len(input.index.attribute("norm").vocabulary)
+        return csr_array(
+            (cells.counts.astype(np.float32), cells.items, cells.bounds.astype(np.int32)),
+            (len(input), size),
+        )[:, norms]
+
+    def _together(self, input: Input, stream: Stream, norms: Ints, context: Context) -> Vectors:
+        if not self.document_window:
+            weights = (
+                1 / np.arange(1.0, self.reach + 1) if self.model == "glove" else np.ones(self.reach)
+            )
+            return stream.near(np.arange(stream.size), weights, context)
+        holding = (self._by_document(input, norms) > 0).astype(np.float32)
+        cells = min(
+            (np.diff(holding.indptr).astype(np.float64) ** 2).sum(), float(stream.size) ** 2
+        )
+        require_memory(
+            24 * cells, "A window of whole documents", "Use LSA, or raise the minimum count."
+        )
+        context.progress("Counting co-occurrences")
+        together = (holding.T @ holding).tocsr()
+        together.setdiag(0)
+        together.eliminate_zeros()
+        return together
+
+    def _trained(
+        self, input: Input, stream: Stream, words: Result, size: int, context: Context
+    ) -> Floats:
+        norms, epochs = words.arrays["norms"], self.epochs or _USUAL[self.model][2]
+        if self.model == "lsa":
+            matrix = self._by_document(input, norms)
+            idf = weighting.inverse_frequency(
+                np.bincount(matrix.indices, minlength=len(norms)), len(input), "smooth", 0, "e"
+            )
+            matrix.data = ((1 + np.log(matrix.data)) * idf[matrix.indices]).astype(np.float32)
+            context.progress("Finding the latent dimensions")
+            axes = latent_axes(matrix := unit(matrix), size, 5, self.seed)
+            return axes * np.linalg.norm(matrix @ axes, axis=0)
+        if self.model in ("cbow", "skip-gram"):
+            numbers = self.numbers(input, context)[2]
+            reading = TokenReading(input.index.tokens, np.where(numbers == len(norms), -1, numbers))
+            ids = input.ids(reading, context, drop_negative=False)[0]
+            sentences = bounds_of(
+                segment_sums(ids >= 0, np.append(input.sentence_starts(), len(ids)))
+            )
+            settings = {
+                "vector_size": size,
+                "window": self.reach,
+                "epochs": epochs,
+                "negative": self.negative,
+            }
+            settings |= {"sg": int(self.model == "skip-gram"), "seed": self.seed}
+            sides = word_vectors.word2vec(
+                ids[ids >= 0], sentences, words["words"].numbers("count"), context, **settings
+            )
+            return sides.mean(axis=0) if self.with_output else sides[0]
+        together = self._together(input, stream, norms, context)
+        if self.model == "glove":
+            return word_vectors.glove(together, size, epochs, self.x_max, self.seed, context).mean(
+                axis=0
+            )
+        weights = together if self.raw_counts else word_vectors.positive_pmi(together)
+        return word_vectors.leading_vectors(weights, size, self.seed, context)
+
+    def _loaded(self, input: Input, context: Context) -> Result:
+        """Of words that differ only in case the first counts, as it is the commonest."""
+        written, vectors = read_vectors(Path(self.vectors), context)
+        numbers, words = encoded(item_labels(fold_all(written)))
+        norms = item_labels(input.index.attribute("norm").vocabulary)
+        counts = np.append(item_totals(input, Frequency(), context)[0], 0)[places_in(words, norms)]
+        name = Path(self.vectors).name
+        notes = [f"{name}: {counted(len(words), 'word')} in {vectors.shape[1]} dimensions."]
+        notes += [f"{len(written) - len(words):,} others repeat one of them in another case."] * (
+            len(words) < len(written)
+        )
+        arrays = {"vectors": vectors[np.unique(numbers, return_index=True)[1]]}
+        return Result(
+            {"words": Table({WORD: words, columns.COUNT: counts})},
+            tuple(notes),
+            {"name": name},
+            arrays,
+        )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        if self.vectors:
+            return self._loaded(input, context)
+        stream, words = self.stream(input, context)
+        most = min(stream.size, len(input)) if self.model == "lsa" else stream.size
+        size = self.dimensions or min(_USUAL[self.model][0], max(most // 10, 2), most)
+        vectors = np.zeros((0, 0), np.float32)
+        if len(input):
+            if stream.size < 2:
+                raise ExplorerError(
+                    "There are no words, or only one, common enough. Lower the minimum count."
+                )
+            if size > most:
+                what = "words" if most == stream.size else "documents"
+                raise ExplorerError(
+                    f"{size} dimensions are more than the {most:,} {what}. "
+                    "Lower the dimensions or the minimum count."
+                )
+            require_memory(
+                40 * size * stream.size,
+                "Training",
+                "Lower the dimensions, or raise the minimum count.",
+            )
+            vectors = self._trained(input, stream, words, size, context)
+            if not vectors.any():
+                raise ExplorerError(
+                    "No two words occur near each other more than by chance. Widen the scope."
+                )
+        window = (
+            "whole documents"
+            if self.document_window or self.model == "lsa"
+            else f"a window of {self.reach}"
+        )
+        shape = f"{counted(stream.size, 'word')} in {vectors.shape[1]} dimensions"
+        note = f"{MODELS[self.model]} of {shape}, over {window}."
+        return Result(
+            words.tables,
+            (note,),
+            {"name": MODELS[self.model]},
+            {"vectors": vectors.astype(np.float32)},
+        )

@@ -1,0 +1,141 @@
+"""The charts of topic models."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.results import Result
+from explorer.charts.document_specs import Labelled, Pane
+from explorer.charts.options import View
+from explorer.charts.parts import between_ends, grid_of, names_of, series_of, top_bars
+from explorer.charts.specs import Bars, Chart, Lines, Series
+from explorer.errors import ExplorerError, counted
+
+_USUAL_LINES, _MOST_COLUMNS, _MOST_POINTS = 5, 120, 5000
+
+
+def _names(result: Result) -> list[str]:
+    rows = np.arange(len(result["topics"]))
+    return [f"{n}  {name}" for n, name in enumerate(names_of(result, "topics", "name", rows), 1)]
+
+
+def _chosen(result: Result, view: View, usual: int) -> list[int]:
+    count = len(result["topics"])
+    if max(view.group, default=1) > count:
+        raise ExplorerError(f"There are only {counted(count, 'topic')}.")
+    return list(view.group or range(1, min(usual, count) + 1))
+
+
+def words(result: Result, view: View) -> Chart:
+    topic = _chosen(result, view, 1)[0]
+    rows: Ints = np.flatnonzero(result["words"].numbers("topic") == topic)
+    if is_lsa := result.facts["model"] == "lsa":
+        half = max(view.bars // 2, 1)
+        rows = np.union1d(rows[:half], rows[-half:])
+        series = [replace(series_of(result, "words", "weight", rows), label="Loading", group=topic)]
+    else:
+        rows = rows[: view.bars]
+        series = [
+            replace(series_of(result, "words", "count", rows), label="In the scope", group=0),
+            replace(series_of(result, "words", "in_topic", rows), group=topic),
+        ]
+    return Bars(
+        title=f"Topic {topic}: {result['topics'].value('name', topic - 1)}",
+        x_label="Loading, at both poles" if is_lsa else "Occurrences",
+        y_label="",
+        series=series,
+        categories=names_of(result, "words", "word", rows),
+        is_overlaid=True,
+        has_legend=not is_lsa,
+    )
+
+
+def _by_topic(result: Result, column: str, title: str, view: View) -> Chart:
+    chart = top_bars(result, "topics", [column], title, view, "name")
+    return replace(chart, groups=result["topics"].numbers("topic")[: view.bars])
+
+
+def shares(result: Result, view: View) -> Chart:
+    column = view.measure or ("singular_value" if result.facts["model"] == "lsa" else "share")
+    label = series_of(result, "topics", column).label
+    return _by_topic(result, column, f"{label} of each topic: {result.facts['title']}", view)
+
+
+def mixture(result: Result, view: View) -> Chart:
+    return _by_topic(result, "share", "The text's topics", view)
+
+
+def places(result: Result, view: View) -> Chart:
+    topics = result["topics"]
+    numbers, none = topics.numbers("topic"), np.zeros(0, int)
+    return Labelled(
+        title=f"Topics of {result.facts['title']}",
+        caption="Near topics share words. A disc's area is its topic's share.",
+        x_label="",
+        y_label="",
+        series=[],
+        points=topics,
+        table="topics",
+        about="share",
+        labels=_names(result),
+        places=np.column_stack([topics.numbers("#x"), topics.numbers("#y")]),
+        areas=topics.numbers("share"),
+        panes=[Pane("", numbers, numbers, none, none, np.zeros((0, 2)))],
+        has_legend=False,
+    )
+
+
+def prevalence(result: Result, view: View) -> Chart:
+    facts, names, cells = result.facts, _names(result), series_of(result, "prevalence", "share")
+    groups, title = np.arange(facts["groups"] * bool(names)), f"Topics by {facts['field']}"
+    is_trend = view.chart == "trend" or (not view.chart and facts["kind"] != "text")
+    if len(groups) > (_MOST_POINTS if is_trend else _MOST_COLUMNS):
+        raise ExplorerError(
+            f"“{facts['field']}” has {len(groups):,} values, too many to draw. "
+            "Choose a longer period or another field, or narrow the scope."
+        )
+    grid = grid_of(cells, names, names_of(result, "prevalence", "group", groups), title)
+    if not is_trend:
+        grid = replace(grid, x_label=facts["field"])
+        return between_ends(grid, 2) if facts["model"] == "lsa" else grid
+    if facts["kind"] == "text":
+        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
+    positions = result["prevalence"].numbers("#position")[groups]
+    dated, chosen = np.flatnonzero(np.isfinite(positions)), _chosen(result, view, _USUAL_LINES)
+    lines = ((topic, grid.series[topic - 1]) for topic in chosen)
+    caption = [f"{len(chosen)} of {len(names)} topics."] * (len(chosen) < len(names))
+    caption += ["Documents without a value are not drawn."] * (len(dated) < len(groups))
+    return Lines(
+        title=title,
+        x_label=facts["field"] + (f", by {facts['period']}" if facts["period"] else ""),
+        y_label="Mean coordinate" if facts["model"] == "lsa" else "Mean share",
+        x=positions[dated],
+        x_scale=facts["period"] or "plain",
+        names=names_of(result, "prevalence", "group", dated),
+        series=[replace(s, values=s.values[dated], rows=s.rows[dated], group=n) for n, s in lines],
+        caption=" ".join(caption),
+    )
+
+
+def sweep(result: Result, view: View) -> Chart:
+    series, ks = series_of(result, "sweep", view.chart or "coherence"), result["sweep"].numbers("k")
+    return Lines(
+        title=f"{series.label} of {result.facts['method']}",
+        x_label="Number of topics",
+        y_label=series.label,
+        series=[series],
+        x=ks.astype(np.float64),
+        names=[f"k = {k}" for k in ks.tolist()],
+        has_legend=False,
+        from_zero=False,
+    )
+
+
+def alignment(result: Result, view: View) -> Chart:
+    rows, cosines = np.arange(len(result["pairs"])), result.arrays["cosines"].astype(np.float64)
+    cells = Series("Similarity", cosines.ravel(), "pairs", "similarity", rows.repeat(len(rows)), 2)
+    ours, theirs = (names_of(result, "pairs", name, rows) for name in ("name", "other_name"))
+    chart = grid_of(cells, ours, theirs, "Topics and their partners")
+    first, second = result.facts["titles"]
+    return replace(chart, y_label=first, x_label=second, shares=cosines)

@@ -1,0 +1,58 @@
+from itertools import combinations
+
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QLineEdit, QSlider
+
+from explorer.gui.dialogs.naming import NameDialog
+
+
+def test_a_topic_is_named_read_in_colour_and_made_the_scope(user, themes):
+    user.open(themes)
+    page, jobs, titles = user.go("Topics"), user.window.jobs, set()
+    page.form.widget("k").setValue(3)
+    user.settle()
+    user.click(page.run_button)
+    assert user.column("documents") == [60, 40, 20]
+    jobs.changed.connect(lambda: titles.update(job.title for job in jobs.active.values()))
+    user.click_cell(1, "name")
+    page.form.widget("relevance").findChild(QSlider).setValue(30)
+    user.settle()
+    assert titles == {"Topics"}
+    assert page.chart.chart.title.startswith("Topic 2")
+    user.click(page.run_tools.rename)
+    user.type(user.shown(NameDialog).findChild(QLineEdit), "Farming", enter=True)
+    assert page.chart.chart.title == "Topic 2: Farming"
+    user.click(page.detail.buttons["top"])
+    user.click(page.top.viewport(), page.top.visualRect(page.top.rows.index(0, 0)).center())
+    painting = user.workspace.reader.page.painting
+    assert painting.shares[0][:2] == ("Farming", 2)
+    assert set(painting.groups[painting.strengths > 0]) == {2}
+    trend = user.go("Topics", "topic-prevalence").chart.chart
+    assert (trend.x_label, trend.series[1].label, trend.series[1].group) == (
+        "year",
+        "2  Farming",
+        2,
+    )
+    user.go("Topics", "topics")
+    user.click_cell(1, "documents")
+    assert user.column("theme") == ["farm"] * 40
+
+
+def test_labels_never_overlap_and_a_lasso_leads_to_lines(in_town):
+    user = in_town
+    page = user.go("Vectors", "word-map")
+    canvas = page.chart.canvas
+    canvas.grab()
+    spots = [spot for spot, _ in canvas.marks.written]
+    assert len(spots) > 30
+    assert not any(a.intersects(b) for a, b in combinations(spots, 2))
+    user.type(page.search, "Wall")
+    canvas.grab()
+    spot, row = canvas.marks.written[0]
+    assert page.chart.chart.labels[row] == "wall"
+    corners = ((-12, -9), (12, -9), (12, 9), (-12, 9))
+    canvas.marks.lasso = [canvas.marks.boxes()[0].center() + QPointF(*each) for each in corners]
+    canvas.enclosed.emit(canvas.marks.in_lasso())
+    assert "wall" in user.workspace.session.selection.words
+    user.click(canvas.viewport(), canvas.mapFromScene(canvas.marks.mapToScene(spot.center())))
+    assert {match.lower() for match in user.column("match")} == {"wall"}
