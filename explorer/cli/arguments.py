@@ -34,7 +34,7 @@ def _declare(parser: argparse.ArgumentParser, title: str, declared: type[Declare
         if isinstance(kind, Choice):
             help.append(f"One of: {', '.join(kind.labels)}.")
         if parameter.default:
-            shown = " ".join(parameter.default) if is_repeated else parameter.default
+            shown = " ".join(map(str, parameter.default)) if is_repeated else parameter.default
             shown = "built in" if "\n" in str(shown) else shown
             help.append(f"Default: {shown}")
         if is_repeated:

@@ -32,20 +32,21 @@ def weights(answer, k):
     return found
 
 
-@pytest.mark.parametrize(("model", "error"), [("lda", 0.03), ("plsa", 0.03), ("nmf", 0.12)])
-def test_planted_topics_and_mixtures_are_recovered(planted, model, error):
+@pytest.mark.parametrize("model", ["lda", "plsa", "nmf"])
+def test_planted_topics_and_mixtures_are_recovered(planted, model):
     corpus, topics, mixtures, _ = planted
-    answer = corpus.run("topics", model=model, k=5, max_df=1)
+    asked = {"model": model, "k": 5, "max_df": 1, "tf": "raw", "idf": "none"}
+    answer = corpus.run("topics", **asked)
     found = weights(answer, 5)
     _, ours = linear_sum_assignment(topics @ found.T, maximize=True)
-    assert np.abs(found[ours] - topics).max() < error
+    assert np.abs(found[ours] - topics).max() < 0.03
     shares = answer["mixtures"].numbers("share").reshape(-1, 5)
     assert np.abs(shares[:, ours] - mixtures).mean() < 0.06
     assert shares.sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert column(answer["documents"], "topic") == (shares.argmax(axis=1) + 1).tolist()
     assert (np.diff(answer["topics"].numbers("share")) <= 0).all()
     text = " ".join(WORDS[:6] * 5)
-    inferred = corpus.run("topics-of-text", model=model, k=5, max_df=1, text=text)["topics"]
+    inferred = corpus.run("topics-of-text", text=text, **asked)["topics"]
     assert inferred.value("topic", 0) == ours[0] + 1
     assert inferred.value("share", 0) > 0.9
 
