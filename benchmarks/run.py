@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import classifiers
 import clusters
 import counts
 import files
@@ -15,6 +16,16 @@ from measuring import Report
 
 if __name__ == "__main__":
     report = Report()
-    for benchmark in (counts, files, search, clusters, grammar, language, topics, window):
+    for benchmark in (
+        counts,
+        files,
+        search,
+        clusters,
+        grammar,
+        language,
+        topics,
+        classifiers,
+        window,
+    ):
         benchmark.compare(Path(sys.argv[1]), report)
     raise SystemExit(report.missed > 0)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.analyses.base import Request
+from explorer.analyses.classifying.evaluating import Deciding
 from explorer.analyses.grammar.viewing import GrammarText
 from explorer.analyses.ranking import SearchIndex, ranker_for
 from explorer.analyses.registry import analysis_named
@@ -28,6 +29,7 @@ from explorer.project.library import cache_folder, refuse_overwriting
 from explorer.project.teaching import resolve_source
 from explorer.tasks.annotating import Annotate, ApplyChunks
 from explorer.tasks.importing import Importer
+from explorer.tasks.labelling import SavePredictions
 from explorer.tasks.library import ExportCorpus
 from explorer.tasks.models import ExportModel, model_kinds
 from explorer.tasks.opening import describe
@@ -143,13 +145,15 @@ class Corpus:
     ) -> Answer:
         """`where` is a scope expression, or a mapping from fields to a value or a list of them.
 
-        `keep` stores the result of `clusters` or `topics` as a run of that name.
+        `keep` names a run for the result of `clusters` or `topics`, or a field for predictions.
         """
         request = Request(self.ref, _scope(where), analysis_named(analysis).of(parameters))
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
             request.analysis.obtain_models(self._monitor)
-            if keep is not None:
+            if keep is not None and isinstance(request.analysis, Deciding):
+                SavePredictions(request, keep).run(runner)
+            elif keep is not None:
                 keep_result(request, keep, runner)
             return Answer(request, runner.answer(request), runner)
 

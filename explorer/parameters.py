@@ -90,7 +90,9 @@ class OptionalText(Kind):
         return None if given is None else str(super().read(given))
 
 
+@dataclass(frozen=True)
 class FieldName(Kind):
+    unset: str = "Automatic"  # what its box calls no choice
     metavar = "FIELD"
 
 

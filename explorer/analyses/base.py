@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -45,6 +46,10 @@ class Context(Monitor, ABC):
     @abstractmethod
     def other_corpus(self, source: Path, like: Index) -> tuple[Input, str]:
         """All of another corpus, tokenised as an index is, and its name."""
+
+    @abstractmethod
+    def typed_corpus(self, text: str, like: Index) -> AbstractContextManager[Input]:
+        """A corpus of one document, tokenised as an index is, which lasts only for the block."""
 
     def answer(self, request: "Request") -> Result:
         return self.result(request.analysis, request.input(self))

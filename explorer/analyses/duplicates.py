@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.duplicates import SHINGLE, near_duplicates
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
@@ -40,6 +40,19 @@ def _exact_originals(input: Input, context: Context) -> Ints:
     return originals
 
 
+def originals_of(
+    input: Input, least: float, seed: int, context: Context
+) -> tuple[Ints, Floats, Mask]:
+    """The place of what each document repeats, or -1; how like it is; and whether it is exact."""
+    originals, similarities = _exact_originals(input, context), np.ones(len(input))
+    is_exact, rest = originals >= 0, np.flatnonzero(originals < 0)
+    others = Input(input.corpus, input.documents[rest])
+    ids, bounds = others.ids(Documents().reading(input.index), context, drop_negative=True)
+    near, similarities[rest] = near_duplicates(ids, bounds, least, seed, context)
+    originals[rest] = np.where(near < 0, -1, rest[near])
+    return originals, similarities, is_exact
+
+
 @dataclass(frozen=True, kw_only=True)
 class Duplicates(Analysis):
     """Documents that repeat an earlier one, exactly or nearly."""
@@ -53,13 +66,8 @@ class Duplicates(Analysis):
         return False
 
     def compute(self, input: Input, context: Context) -> Result:
-        index, originals = input.index, _exact_originals(input, context)
-        is_exact, rest = originals >= 0, np.flatnonzero(originals < 0)
-        others = Input(input.corpus, input.documents[rest])
-        ids, bounds = others.ids(Documents().reading(index), context, drop_negative=True)
-        near, scores = near_duplicates(ids, bounds, self.similarity, self.seed, context)
-        similarities = np.ones(len(input))
-        originals[rest], similarities[rest] = np.where(near < 0, -1, rest[near]), scores
+        originals, similarities, is_exact = originals_of(input, self.similarity, self.seed, context)
+        index = input.index
         places = np.flatnonzero(originals >= 0)
         rows = input.documents[places]
         table = {
@@ -70,7 +78,7 @@ class Duplicates(Analysis):
             SIMILARITY: similarities[places],
             TEXT: excerpts(*index.text_ranges(rows)),
         }
-        facts = {"exact": int(is_exact.sum()), "near": int((near >= 0).sum())}
+        facts = {"exact": int(is_exact.sum()), "near": len(places) - int(is_exact.sum())}
         return Result({"duplicates": Table(table, index.path / "text.bin")}, facts=facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

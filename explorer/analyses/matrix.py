@@ -122,6 +122,9 @@ class DocumentMatrix(Weighting, TermCounts):
 
     def compute(self, input: Input, context: Context) -> Result:
         fitted = input if self.fit_on is None else Input.of(input.corpus, self.fit_on, context)
+        return self.weighted(input, fitted, context)
+
+    def weighted(self, input: Input, fitted: Input, context: Context) -> Result:
         vocabulary = context.result(Vocabulary.like(self), fitted)
         counted_terms, terms = context.result(TermCounts.like(self), input), vocabulary["terms"]
         cells = counted_terms.arrays

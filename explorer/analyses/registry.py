@@ -2,6 +2,11 @@
 
 from explorer.analyses.base import Analysis
 from explorer.analyses.breakdown import Breakdown
+from explorer.analyses.classifying.comparing import CompareClassifiers, LearningCurve, Tuning
+from explorer.analyses.classifying.curves import NetworkCurves
+from explorer.analyses.classifying.evaluating import Classify
+from explorer.analyses.classifying.explaining import ClassFeatures
+from explorer.analyses.classifying.predicting import Predict
 from explorer.analyses.clustering.clusters import Clusters, Sweep
 from explorer.analyses.clustering.comparing import CompareClusterings, Overlap
 from explorer.analyses.clustering.dendrogram import Dendrogram
@@ -98,11 +103,20 @@ _EVERY: list[type[Analysis]] = [
     WordMap,
     WordAxes,
     VectorKinds,
+    Classify,
+    ClassFeatures,
+    Predict,
+    CompareClassifiers,
+    LearningCurve,
+    Tuning,
+    NetworkCurves,
 ]
 ANALYSES = {analysis.name: analysis for analysis in _EVERY}
 
 
 def analysis_named(name: str) -> type[Analysis]:
     if name not in ANALYSES:
-        raise ExplorerError(f"There is no analysis “{name}”. There are: {listing(ANALYSES, 50)}.")
+        raise ExplorerError(
+            f"There is no analysis “{name}”. There are: {listing(ANALYSES, len(ANALYSES))}."
+        )
     return ANALYSES[name]

@@ -42,7 +42,9 @@ class Space(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Representation(Weighting, Features):
+class Sources(Weighting):
+    """Weighted terms, or one of the models that can stand in their place."""
+
     # Smoothed, so that a term which every document has still counts for something.
     idf: str = with_default(Weighting, "idf", "smooth")
     min_df: int = with_default(Weighting, "min_df", 2)
@@ -70,16 +72,6 @@ class Representation(Weighting, Features):
         "Any language",
         "Use the model even if it is not known to cover the corpus's.",
     )
-    dimensions: int = parameter(
-        0,
-        Whole(0, 2000),
-        "Dimensions",
-        f"Reduce to this many. With 0, LSA keeps {USUAL_DIMENSIONS} and embeddings stay whole.",
-    )
-    unreduced: bool = parameter(False, Switch(), "No LSA", "Use the terms' weights as they are.")
-    distance: str = parameter(
-        "cosine", Choice(DISTANCES), "Distance", "Only cosine allows for a document's length."
-    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -92,6 +84,60 @@ class Representation(Weighting, Features):
 
     def obtain_models(self, monitor: Monitor) -> None:
         download(self.embeddings, monitor)
+
+    def topic_model(self, input: Input) -> fitting.TopicModel:
+        if self.topics in fitting.MODELS:
+            return fitting.TopicModel(model=self.topics, seed=self.seed)
+        return fitting.TopicModel.of(stored_parameters(self.topics, fitting.TopicModel.name, input))
+
+    def mean_vectors(self, input: Input, fitted: Input, context: Context) -> tuple[Vectors, str]:
+        """With the vectors' name. They and the weights come from the fitted documents."""
+        choice = {"model" if self.word_vectors in training.MODELS else "vectors": self.word_vectors}
+        trained = training.VectorTraining.of(choice | {"seed": self.seed}).loaded(fitted, context)
+        plain = {"attribute": "norm", "n": 1, "characters": 0, "keep_hyphens": True, "min_df": 1}
+        matrix = DocumentMatrix.like(self, raw_rows=True, seed=1, **plain).weighted(
+            input, fitted, context
+        )
+        rows = places_in(matrix["terms"].column("term"), trained.words)
+        weights = sparse_rows(matrix)[:, rows >= 0]
+        totals = weights.sum(axis=1)
+        means = weights @ trained.units[rows[rows >= 0]] / np.where(totals > 0, totals, 1)[:, None]
+        return means, trained.name
+
+
+@dataclass(frozen=True, kw_only=True)
+class LatentAxes(DocumentMatrix):
+    """Arrays: the matrix's leading right singular vectors."""
+
+    name = "latent-axes"
+
+    dimensions: int = parameter(USUAL_DIMENSIONS, Whole(1), "Dimensions", "The most to keep.")
+
+    def compute(self, input: Input, context: Context) -> Result:
+        vectors = sparse_rows(self.weighted(input, input, context))
+        return Result({}, arrays={"axes": _axes(vectors, self.dimensions, self.seed, context)})
+
+
+def _axes(vectors: Vectors, most: int, seed: int, monitor: Monitor) -> Vectors:
+    dimensions = min(most, *vectors.shape)
+    work = f"LSA with {dimensions:,} dimensions"
+    require_memory(24 * sum(vectors.shape) * dimensions, work, "Keep fewer.")
+    monitor.progress("Finding the latent dimensions")
+    return latent_axes(vectors, dimensions, 4, seed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Representation(Sources, Features):
+    dimensions: int = parameter(
+        0,
+        Whole(0, 2000),
+        "Dimensions",
+        f"Reduce to this many. With 0, LSA keeps {USUAL_DIMENSIONS} and embeddings stay whole.",
+    )
+    unreduced: bool = parameter(False, Switch(), "No LSA", "Use the terms' weights as they are.")
+    distance: str = parameter(
+        "cosine", Choice(DISTANCES), "Distance", "Only cosine allows for a document's length."
+    )
 
     def space(self, input: Input, context: Context, **changes: Any) -> Space:
         found = context.result(DocumentVectors.like(self, **changes), input)
@@ -123,51 +169,22 @@ class DocumentVectors(Representation):
             )
         if self.unreduced:
             return vectors, notes
-        dimensions = min(self.dimensions or USUAL_DIMENSIONS, *vectors.shape)
-        work = f"LSA with {dimensions:,} dimensions"
-        require_memory(24 * sum(vectors.shape) * dimensions, work, "Keep fewer.")
-        context.progress("Finding the latent dimensions")
-        axes = latent_axes(vectors, dimensions, 4, self.seed)
+        axes = _axes(vectors, self.dimensions or USUAL_DIMENSIONS, self.seed, context)
         return vectors @ axes, [*notes, f"LSA with {counted(axes.shape[1], 'dimension')}."]
-
-    def _of_topics(self, input: Input, context: Context) -> tuple[Vectors, str]:
-        if self.topics in fitting.MODELS:
-            asked = fitting.TopicModel(model=self.topics, seed=self.seed)
-        else:
-            asked = fitting.TopicModel.of(
-                stored_parameters(self.topics, fitting.TopicModel.name, input)
-            )
-        model = context.result(asked, input)
-        return np.nan_to_num(model.arrays["mixtures"]), f"Mixtures of {model.facts['title']}"
-
-    def _of_word_vectors(self, input: Input, context: Context) -> tuple[Vectors, str]:
-        choice = {"model" if self.word_vectors in training.MODELS else "vectors": self.word_vectors}
-        trained = training.VectorTraining.of(choice | {"seed": self.seed}).loaded(input, context)
-        words = DocumentMatrix.like(
-            self,
-            attribute="norm",
-            n=1,
-            characters=0,
-            keep_hyphens=True,
-            min_df=1,
-            raw_rows=True,
-            seed=1,
-        )
-        matrix = context.result(words, input)
-        rows = places_in(matrix["terms"].column("term"), trained.words)
-        weights = sparse_rows(matrix)[:, rows >= 0]
-        totals = weights.sum(axis=1)
-        means = weights @ trained.units[rows[rows >= 0]] / np.where(totals > 0, totals, 1)[:, None]
-        return means, f"Weighted means of {trained.name} vectors"
 
     def _of_model(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
         if self.embeddings:
             vectors = embed(input, self.embeddings, context, any_language=self.any_language)
             name = f"Embeddings by {self.embeddings}"
-        else:
-            vectors, name = (self._of_topics if self.topics else self._of_word_vectors)(
-                input, context
+        elif self.topics:
+            model = context.result(self.topic_model(input), input)
+            vectors, name = (
+                np.nan_to_num(model.arrays["mixtures"]),
+                f"Mixtures of {model.facts['title']}",
             )
+        else:
+            vectors, name = self.mean_vectors(input, input, context)
+            name = f"Weighted means of {name} vectors"
         if len(input) and not vectors.any():
             raise ExplorerError("The documents have no words that the model knows.")
         if 0 < self.dimensions < vectors.shape[1]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from explorer.analyses.results import Result
+from explorer.charts import classifier_charts as classifiers
 from explorer.charts import cluster_charts as clusters
 from explorer.charts import comparison_charts as comparisons
 from explorer.charts import count_charts as counts
@@ -67,6 +68,21 @@ CHARTS: dict[str, dict[str, Maker]] = {
     "word-map": {"map": vectors.word_map},
     "word-axes": {"axes": vectors.axes},
     "vector-kinds": dict.fromkeys(["dense", "co-occurrence", "one-hot"], vectors.kinds),
+    "classify": {
+        "confusion": classifiers.confusion,
+        "classes": classifiers.per_class,
+        "curves": classifiers.precision_recall,
+    },
+    "class-features": {"bars": classifiers.features},
+    "predict": {"bars": classifiers.typed},
+    "compare-classifiers": {"bars": classifiers.models},
+    "learning-curve": {"curve": classifiers.learning},
+    "tune-classifier": {"trials": classifiers.trials},
+    "network": {
+        "loss": classifiers.curves,
+        "accuracy": classifiers.curves,
+        "activation": classifiers.activation,
+    },
 }
 
 

@@ -53,7 +53,7 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
     def _paint_entry(self, painter: QPainter, number: int, corner: QPointF, label: str) -> None:
         middle, group, style = corner.y() + LINE / 2, self._chart.keyed[number].group, self._style
         if isinstance(self._chart, Lines):
-            painter.setPen(self._style.line(number, group))
+            painter.setPen(style.line(number, group, is_dashed=self._chart.keyed[number].is_dashed))
             painter.drawLine(QPointF(corner.x() + 1, middle), QPointF(corner.x() + _SWATCH, middle))
         elif isinstance(self._chart, Scatter):
             draw_points(painter, np.array([[corner.x() + 5, middle]]), group or 0, 4.5, style)

@@ -22,6 +22,7 @@ class Series:
     rows: Ints
     digits: int | None = None
     group: int | None = None  # its colour is that of a cluster of this number
+    is_dashed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -59,9 +59,9 @@ class Style:
             return self.group_colour(group)
         return QColor(self.colours[series % len(self.colours)])
 
-    def line(self, series: int, group: int | None = None) -> QPen:
+    def line(self, series: int, group: int | None = None, *, is_dashed: bool = False) -> QPen:
         """Dashes take over where the colours run out."""
-        dash = _DASHES[series // len(self.colours) % len(_DASHES)]
+        dash = _DASHES[(series // len(self.colours) + is_dashed) % len(_DASHES)]
         return QPen(
             self.colour(series, group if self.further else None),
             1.8,

@@ -156,6 +156,8 @@ def run_parser() -> argparse.ArgumentParser:
         one.set_defaults(keep=None)
         if name in ("clusters", "topics"):
             one.add_argument("--keep", metavar="NAME", help="store the result as a run, to compare")
+        elif name in ("classify", "predict"):
+            one.add_argument("--keep", metavar="FIELD", help="store the predictions as a field")
         _declare(one, name, analysis)
         _declare(one, "reading the sources", ImportOptions)
         if name in CHARTS:

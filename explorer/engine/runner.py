@@ -1,8 +1,11 @@
 """The context in which analyses and tasks run, in a worker or in the caller's own process."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from explorer.analyses.base import Analysis, Context, Previewing
 from explorer.analyses.results import Result
@@ -59,6 +62,14 @@ class Runner(Context):
         chosen = IndexOptions.like(like.options).identity()
         ref = Importer(self).open_for_script([resolve_source(source)], chosen, None)
         return Input.of(snapshot(ref), EVERYTHING, self), read_manifest(ref.folder).name
+
+    @contextmanager
+    def typed_corpus(self, text: str, like: Index) -> Iterator[Input]:
+        chosen = IndexOptions.like(like.options).identity() | {"language": like.language}
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            (source := Path(folder, "typed.txt")).write_text(text, "utf-8-sig", "replace")
+            ref = Importer(self).open_for_script([source], chosen, Path(folder, "typed.corpus"))
+            yield Input.of(snapshot(ref), EVERYTHING, self)
 
     def _compute(self, analysis: Analysis, input: Input) -> tuple[Result, dict[str, str]]:
         own = replace(input, corpus=input.corpus.with_nothing_read())

@@ -144,7 +144,11 @@ class Session(QObject):
         self.work_changed.emit()
         then()
 
-    def edit(self, task: Task, notice: str) -> None:
+    def edit(self, task: Task, notice: str, then: Callable[[], object] = lambda: None) -> None:
         """Run a task that changes the user's work and returns the corpus's new description."""
-        done = partial(self._learn, partial(self.noticed.emit, notice))
+
+        def done(corpus: CorpusInfo) -> None:
+            self.noticed.emit(notice)
+            self._learn(then, corpus)
+
         self.jobs.start("Saving", task, self, done=done)

@@ -1,5 +1,6 @@
 """An open corpus: the top bar, the navigation, the panel in view and the reader."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -56,7 +57,7 @@ class Workspace(QWidget):
         self._pages: dict[str, Page] = {}
         self._last_in_panel: dict[Panel, str] = {}
         self._history: list[Request] = []
-        self._shared: dict[str, Any] = {}
+        self._shared: dict[str, dict[str, Any]] = defaultdict(dict)
         self._searching: Any = None  # the page of hits that was in view last
         self.top_bar, self.navigation = TopBar(session, fill_corpus_menu), Navigation()
         self.reader, self.selection_bar = Reader(session), SelectionBar(session)
@@ -109,7 +110,7 @@ class Workspace(QWidget):
         return self._pages[name]
 
     def _share(self, page: Page) -> None:
-        self._shared |= {name: getattr(page.asked, name) for name in page.shares}
+        self._shared[page.sharing] |= {name: getattr(page.asked, name) for name in page.shares}
 
     def _show_search(self) -> None:
         """The box shows the search of the page in view; other pages leave it as it is."""
@@ -143,8 +144,9 @@ class Workspace(QWidget):
         panel = PAGES[name][0]
         self.page, self._last_in_panel[panel] = self._page(name), name
         self._carry_search(self.page)
-        self.page.adopt({n: value for n, value in self._shared.items() if n in self.page.shares})
-        self._shared = {n: getattr(self.page.asked, n) for n in self.page.shares} | self._shared
+        shared = self._shared[self.page.sharing]
+        self.page.adopt({n: value for n, value in shared.items() if n in self.page.shares})
+        self._share(self.page)
         self._show_search()
         self.session.stored.set("page", name)
         self.navigation.show_current(panel)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analyses.base import Analysis, Context, Request
-from explorer.analyses.language.training import Modelled
+from explorer.analyses.language.training import NEURAL, Modelled
 from explorer.analyses.vectors.training import Embedding
 from explorer.files import remove_drafts
 from explorer.formats.arpa import write_arpa
@@ -50,7 +50,7 @@ class ListModels(Task):
 
 def model_kinds(analysis: Analysis) -> dict[str, str]:
     """The files that an analysis's model can be written as."""
-    if isinstance(analysis, Modelled) and not analysis.arpa:
+    if isinstance(analysis, Modelled) and not analysis.arpa and analysis.smoothing not in NEURAL:
         return {".arpa": "ARPA model"}
     return VECTOR_KINDS if isinstance(analysis, Embedding) else {}
 

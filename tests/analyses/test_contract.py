@@ -85,6 +85,13 @@ PARAMETERS = {
     "word-map": {"min_count": 1, "top": 40, "document_window": True, "raw_counts": True},
     "word-axes": {"min_count": 1, "across": ["the a"], "model": "cbow", "with_output": True},
     "vector-kinds": {"min_count": 1, "word": ["the", "a"], "window": 2},
+    "classify": {"folds": 2, "n": 1, "positive": "harbour", "threshold": 0.25, "statistics": True},
+    "class-features": {"model": "naive-bayes", "n": 2, "feature": ['cql:"the" []', "sea*"]},
+    "predict": {"labels": "some", "folds": 1, "n": 1, "text": "-- the wall's $x"},
+    "compare-classifiers": {"folds": 1, "n": 1, "epochs": 2, "hidden": [4, 3]},
+    "learning-curve": {"folds": 1, "n": 1, "model": "rules", "rule": ["wind|rain -> harbour"]},
+    "tune-classifier": {"search": "random", "trials": 2, "n": 1},
+    "network": {"epochs": 2, "n": 1, "overlay": ["optimiser=sgd hidden=3/2 batch-norm"]},
 }
 every_analysis = pytest.mark.parametrize("name", ANALYSES)
 
@@ -105,6 +112,9 @@ def town(town, tmp_path, name, request):
         corpus.export(tmp_path / "town.conllu")
         corpus = open_corpus(tmp_path / "town.conllu", language="en")
     judge(corpus.ref, "sea wall", np.array([0, 13]), True)
+    if name == "predict":
+        corpus.set_field("some", "sea", where="subject = harbour and date < 2024")
+        corpus.set_field("some", "sky", where="subject = weather")
     if "cluster" in name or name in ("compare-maps", "compare-trees"):
         corpus.run("clusters", algorithm="agglomerative", k=3, keep="it's --Ward")
         corpus.run("clusters", algorithm="divisive", k=4, keep="top down")
@@ -119,6 +129,10 @@ def tables(answer):
 @every_analysis
 @pytest.mark.parametrize("where", ["subject = nothing", "date = 2021-01-12"])
 def test_an_empty_scope_and_one_document_give_the_same_columns(town, name, where):
+    if "classifying" in ANALYSES[name].__module__ and town.count(where):
+        with pytest.raises(ExplorerError, match="needs two classes"):
+            town.run(name, where=where, **PARAMETERS[name])
+        return
     usual, narrow = (town.run(name, where=w, **PARAMETERS[name]) for w in (None, where))
     assert {n: t.names for n, t in narrow.tables.items()} == {
         n: t.names for n, t in usual.tables.items()

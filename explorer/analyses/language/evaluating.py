@@ -1,6 +1,7 @@
 """Perplexity on text that a model did not see: over orders and smoothings, and across groups."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from explorer.analyses.language.measures import (
 )
 from explorer.analyses.language.scoring import LanguageModel, unseen_documents
 from explorer.analyses.language.sentences import Sentences
-from explorer.analyses.language.training import SMOOTHINGS, Estimating, Smoothing, vocabulary_of
+from explorer.analyses.language.training import NEURAL, SMOOTHINGS, Estimating, Smoothing
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_scope
@@ -105,7 +106,7 @@ class Perplexity(Estimating):
             raise ExplorerError(
                 f"That leaves no words to {side}. It takes two different sentences at least."
             )
-        words, numbers = vocabulary_of(training.text, training.norms, self.min_count)
+        words, numbers = self.vocabulary(training.text, training.norms, *self.methods)
         places = places_in(test.norms, words[len(SYMBOLS) :])
         seen = self.symbols(training.text, numbers)
         unseen = self.symbols(
@@ -113,8 +114,13 @@ class Perplexity(Estimating):
         )
         counts = count_ngrams(seen, len(words), self.most_order, context)
         grid, rows = list(product(dict.fromkeys(self.methods), range(1, self.most_order + 1))), []
+        mixed = cache(lambda order: self.neural(seen, counts.up_to(order), order, context))
         for method, order in grid:
             context.progress(f"{SMOOTHINGS[method]}, order {order}")
+            if method in NEURAL:
+                model = replace(mixed(order), share=1.0) if method == "neural" else mixed(order)
+                rows.append(overall(model, unseen, context))
+                continue
             weights = (
                 self.fitted_weights(seen, len(words), order, context)
                 if method == "interpolation"
@@ -173,7 +179,7 @@ class CrossPerplexity(Smoothing, Grouping):
             np.isin(documents, own) for own in np.split(groups.documents, groups.bounds[1:-1])
         ][: len(groups)]
         held, unit = self._held(every, members)
-        words, numbers = vocabulary_of(every.text.where(~held), every.norms, self.min_count)
+        words, numbers = self.vocabulary(every.text.where(~held), every.norms, self.smoothing)
         tests: list[Text] = [self.symbols(every.text.where(own & held), numbers) for own in members]
         rows, sizes = [], []
         for own in members:

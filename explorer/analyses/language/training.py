@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Floats, Ints, even_shards
-from explorer.algorithms.language import smoothing
+from explorer.algorithms.arrays import Floats, Ints, descending_order, even_shards
+from explorer.algorithms.language import neural, smoothing
 from explorer.algorithms.language.counts import Counts, count_ngrams
 from explorer.algorithms.language.model import Model, predictable
+from explorer.algorithms.language.neural import NeuralModel
 from explorer.algorithms.language.text import START, SYMBOLS, UNKNOWN, Text
 from explorer.algorithms.strings import Strings, places_in, strings
 from explorer.analyses.base import Analysis, Context
@@ -37,17 +38,24 @@ SMOOTHINGS = {
     "add-k": "Add-k",
     "laplace": "Laplace",
     "mle": "Maximum likelihood",
+    "neural": "Neural",
+    "neural-mix": "Neural with Kneser-Ney",
 }
+NEURAL = ("neural", "neural-mix")
+_NEURAL_WORDS, _MOST_FOR_NEURAL = 10_000, 20_000
 _EM_SHARE, _MOST_FOR_EM = 0.1, 300_000
 
 
-def vocabulary_of(text: Text, norms: Strings, min_count: int) -> tuple[Strings, Ints]:
+def vocabulary_of(text: Text, norms: Strings, min_count: int, most: int) -> tuple[Strings, Ints]:
     """The symbols and the words that are common enough, and each norm's place among them."""
     parts = (
         np.bincount(text.ids[shard], minlength=len(norms))
         for shard in even_shards(len(text.ids), 1 << 22)
     )
-    is_kept = sum(parts, np.zeros(len(norms), int)) >= min_count
+    counts = sum(parts, np.zeros(len(norms), int))
+    is_kept = counts >= min_count
+    if most:
+        is_kept[descending_order(counts)[most:]] = False
     numbers = np.where(is_kept, np.cumsum(is_kept) + len(SYMBOLS) - 1, UNKNOWN).astype(np.int32)
     return pa.concat_arrays([strings(SYMBOLS), norms.filter(is_kept)]), numbers
 
@@ -63,9 +71,38 @@ class Estimating(Analysis):
     min_count: int = parameter(
         1, Whole(1), "Minimum count", "Rarer words become the unknown symbol."
     )
+    top_words: int = parameter(
+        0,
+        Whole(),
+        "Vocabulary",
+        f"Keep so many commonest words; 0 is all, or {_NEURAL_WORDS:,} for the neural model.",
+    )
+    dimensions: int = parameter(
+        48, Whole(1, 1000), "Dimensions", "Of the neural model's embeddings."
+    )
+    hidden: int = parameter(64, Whole(1, 4096), "Hidden units", "Of the neural model.")
+    epochs: int = parameter(
+        0, Whole(0, 1000), "Epochs", "Of the neural model; 0 suits the text's size."
+    )
     no_boundaries: bool = parameter(
         False, Switch(), "No start and end symbols", "As in many textbook exercises."
     )
+
+    def vocabulary(self, text: Text, norms: Strings, *methods: str) -> tuple[Strings, Ints]:
+        usual = _NEURAL_WORDS * any(method in NEURAL for method in methods)
+        return vocabulary_of(text, norms, self.min_count, self.top_words or usual)
+
+    def neural(self, text: Text, counts: Counts, order: int, monitor: Monitor) -> NeuralModel:
+        """The network does not see the few sentences on which its share is fitted."""
+        ranks = np.random.default_rng(self.seed).permutation(text.sentences) + 1
+        held = ranks <= text.sentences * min(_EM_SHARE, _MOST_FOR_NEURAL / max(len(text.ids), 1))
+        rest = text.where(~held)
+        ngrams = self.smoothed(
+            count_ngrams(rest, counts.size, order, monitor), "kneser-ney", None, []
+        )
+        network = neural.network_for(counts.size, order, self.dimensions, self.hidden, self.seed)
+        share = neural.train(network, rest, text.where(held), ngrams, self.epochs, monitor)
+        return NeuralModel.mixing(self.smoothed(counts, "kneser-ney", None, []), network, share)
 
     def symbols(self, text: Text, numbers: Ints | None = None) -> Text:
         own = text if numbers is None else Text(numbers[text.ids], text.bounds)
@@ -146,6 +183,9 @@ class Smoothing(Estimating):
             weights = given if self.weight else self.fitted_weights(text, size, self.order, monitor)
         counts = count_ngrams(text, size, self.order, monitor)
         monitor.progress("Smoothing")
+        if self.smoothing in NEURAL:
+            mixed = self.neural(text, counts, self.order, monitor)
+            return replace(mixed, share=1.0) if self.smoothing == "neural" else mixed
         if (longest := sum(len(keys) > 0 for keys in counts.keys)) < self.order:
             notes.append(f"No sentence has an n-gram of more than {longest} symbols.")
         return self.smoothed(counts, self.smoothing, weights, notes)
@@ -158,10 +198,16 @@ class Smoothing(Estimating):
 class Trained:
     """A model with its vocabulary."""
 
-    def __init__(self, result: Result) -> None:
-        self.model = Model.stored(result.arrays, result.facts["settings"])
+    def __init__(self, result: Result, asked: Smoothing) -> None:
+        settings, self.notes = result.facts["settings"], result.notes
         self.words: Strings = result["vocabulary"].column("word")
-        self.notes, self.name = result.notes, str(result.facts["name"])
+        self.name = str(result.facts["name"] or asked.model_name)
+        if "share" in settings and asked.smoothing == "neural":
+            settings = settings | {"share": 1.0}
+        elif "share" in settings:
+            self.notes += (f"The network's share is {settings['share']:.3f}.",)
+        self.notes = (f"{self.name}.", *self.notes)
+        self.model = (NeuralModel if "share" in settings else Model).stored(result.arrays, settings)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -211,19 +257,20 @@ class Modelled(Smoothing):
     def training(self) -> "Training":
         """A seed bears only on the fitting of weights, so a new one need not train again."""
         is_fitted = self.smoothing == "interpolation" and not self.weight
-        return (
-            Training(arpa=self.arpa)
-            if self.arpa
-            else Training.like(self, seed=self.seed if is_fitted else 1)
-        )
+        if self.arpa:
+            return Training(arpa=self.arpa)
+        if self.smoothing in NEURAL:
+            return Training.like(self, smoothing="neural-mix")
+        return Training.like(self, seed=self.seed if is_fitted else 1)
 
     def loaded(self, input: Input, context: Context, training: "Training | None" = None) -> Trained:
         """A worker keeps the last one, so that a keystroke loads nothing."""
         result = context.result(training or self.training(), input)
-        if result.stored_at is None or result.stored_at not in _recent:
+        key = result.stored_at, self.smoothing
+        if result.stored_at is None or key not in _recent:
             _recent.clear()
-            _recent[result.stored_at] = Trained(result)
-        return _recent[result.stored_at]
+            _recent[key] = Trained(result, self)
+        return _recent[key]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -249,7 +296,7 @@ class Training(Modelled):
                 if len(sentences.text.ids)
                 else "The scope has no words to train on."
             )
-        words, numbers = vocabulary_of(text, sentences.norms, self.min_count)
+        words, numbers = self.vocabulary(text, sentences.norms, self.smoothing)
         return self.symbols(text, numbers), words
 
     def compute(self, input: Input, context: Context) -> Result:
@@ -259,10 +306,10 @@ class Training(Modelled):
             name = f"{Path(self.arpa).name}, order {model.order}"
         else:
             text, words = self._text(input, context)
-            model, name = self.trained(text, len(words), notes, context), self.model_name
+            model, name = self.trained(text, len(words), notes, context), ""
             notes.append(
                 f"Trained on {model.totals[0][0]:,} symbols, with {model.outcomes:,} to predict."
             )
         facts = {"settings": model.settings(), "name": name}
         vocabulary = Table({Column("word", "Word"): words})
-        return Result({"vocabulary": vocabulary}, (f"{name}.", *notes), facts, model.arrays())
+        return Result({"vocabulary": vocabulary}, tuple(notes), facts, model.arrays())

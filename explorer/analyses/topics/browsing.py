@@ -1,18 +1,15 @@
 """A topic model's topics, words and documents, their prevalence, and the topics of new text."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms import topic_models, weighting
+from explorer.algorithms import topic_models
 from explorer.algorithms.arrays import Floats, Ints, ratio, segment_of
 from explorer.algorithms.strings import places_in, strings
 from explorer.algorithms.topic_models import best_columns
-from explorer.algorithms.vectors import unit
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Painting, Request
 from explorer.analyses.clustering.clusterings import group_evidence
@@ -29,6 +26,7 @@ from explorer.analyses.documents import Documents
 from explorer.analyses.grouping import Grouping
 from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import TermCounts
 from explorer.analyses.topics.fitting import Fitting
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
@@ -259,42 +257,19 @@ class Inference(Browsing):
 
     text: str = parameter("", Kind(), "Text", "The text to find the topics of.")
 
-    def _mixture(self, model: Result, counts: Counter[str], context: Context) -> Floats:
-        from scipy.sparse import csr_array
-
-        terms, words = (
-            places_in(strings(counts), model["terms"].column("term")),
-            model.arrays["words"],
-        )
-        values, known = np.array(list(counts.values()), np.int64), terms >= 0
-        if self.model in ("nmf", "lsa"):
-            idf = model["terms"].numbers("idf")[terms[known]]
-            cells = weighting.term_frequency(values[known], self.tf, self.log_base) * idf
-        else:
-            cells = values[known]
-        bounds = np.array([0, known.sum()], np.int32)
-        row = csr_array((cells.astype(np.float32), terms[known], bounds), (1, words.shape[1]))
-        if not row.data.any():
-            return np.full(len(words), np.nan)
-        if self.model in ("lda", "plsa"):
-            return topic_models.inferred(row, words, model.arrays["priors"], context)[0]
-        return (
-            unit(row) @ words.T
-            if self.model == "lsa"
-            else topic_models.nmf_inferred(unit(row), words)
-        )[0]
-
     def compute(self, input: Input, context: Context) -> Result:
         model, names, _ = self.named(input, context)
-        if self.source(input.index) in input.index.layers and self.attribute != "lemma":
-            raise ExplorerError("Typed text has no tags. Model words, stems or lemmas.")
-        terms_of = cache(partial(self.chunk_terms, input.index, self.stopped(input.index)))
-        counts = self.joined_terms(map(terms_of, self.text.split()))
-        mixture = self._mixture(model, counts, context)
+        if self.source(input.index) in input.index.layers:
+            raise ExplorerError("Typed text has no tags or lemmas. Model words or stems.")
+        mixture, terms = np.full(len(names), np.nan), strings([])
+        if self.text.strip() and len(input):
+            with context.typed_corpus(self.text, input.index) as typed:
+                mixture[:] = self.training().applied(typed, input, context)[0]
+                terms = context.result(TermCounts.like(self.matrix_of(input)), typed)[
+                    "terms"
+                ].column("term")
         order = np.argsort(-np.abs(mixture), kind="stable")
-        unknown = strings(counts).filter(
-            places_in(strings(counts), model["terms"].column("term")) < 0
-        )
+        unknown = terms.filter(places_in(terms, model["terms"].column("term")) < 0)
         table = {
             TOPIC: order + 1,
             NAME: strings(names).take(order),

@@ -39,6 +39,22 @@ class Rows(NamedTuple):
     starts: Ints
     matrix: Result
 
+    @classmethod
+    def of(cls, matrix: Result, input: Input) -> "Rows":
+        weights = sparse_rows(matrix)
+        counts = weights.copy()
+        counts.data = matrix["cells"].numbers("count").astype(np.float32)
+        owners = np.searchsorted(input.documents, matrix["rows"].numbers(DOCUMENT.name))
+        rows = cls(counts, weights, owners, matrix["rows"].numbers("#start"), matrix)
+        return rows.where(np.diff(counts.indptr) > 0)
+
+    def by_document(self, mixtures: Floats, documents: int) -> Floats:
+        """Means, weighted by the rows' terms."""
+        sizes = self.counts.sum(axis=1, dtype=np.float64)
+        totals = np.bincount(self.owners, sizes, documents)
+        sums = indicator(self.owners, documents) @ (mixtures * sizes[:, None])
+        return sums / np.where(totals > 0, totals, np.nan)[:, None]
+
     def where(self, kept: np.ndarray) -> "Rows":
         return Rows(
             self.counts[kept], self.weights[kept], self.owners[kept], self.starts[kept], self.matrix
@@ -108,18 +124,16 @@ class Modelling(Weighting):
         )
 
     def rows(self, input: Input, context: Context) -> Rows:
-        matrix = context.result(self.matrix_of(input), input)
-        weights = sparse_rows(matrix)
-        counts = weights.copy()
-        counts.data = matrix["cells"].numbers("count").astype(np.float32)
-        owners = np.searchsorted(input.documents, matrix["rows"].numbers(DOCUMENT.name))
-        rows = Rows(counts, weights, owners, matrix["rows"].numbers("#start"), matrix)
-        if len(input) and not (weights.data.any() if self.model in ("nmf", "lsa") else counts.nnz):
+        rows = Rows.of(context.result(self.matrix_of(input), input), input)
+        if (
+            len(input)
+            and not (rows.weights if self.model in ("nmf", "lsa") else rows.counts).data.any()
+        ):
             raise ExplorerError(
                 "The documents have no words left to go by. Lower the minimum documents or "
                 "letters, raise the maximum share, or keep the stop words."
             )
-        return rows.where(np.diff(counts.indptr) > 0)
+        return rows
 
     def fitted(self, rows: Rows, k: int, context: Context) -> Topics:
         most = min(rows.counts.shape) if self.model in ("nmf", "lsa") else rows.counts.shape[1]
@@ -167,6 +181,19 @@ class TopicModel(Fitting):
 
     name = "topic-model"
 
+    def applied(self, input: Input, fitted: Input, context: Context) -> Floats:
+        """The mixtures of documents by a model of others, undefined for those with no terms."""
+        model, matrix = context.result(self, fitted), self.matrix_of(fitted)
+        rows = Rows.of(matrix.weighted(input, fitted, context), input)
+        words, priors = model.arrays["words"], model.arrays["priors"]
+        if self.model in ("lda", "plsa"):
+            found = topic_models.inferred(rows.counts, words, priors, context)
+        elif self.model == "nmf" and rows.weights.data.any():
+            found = topic_models.nmf_inferred(rows.weights, words)
+        else:
+            found = rows.weights @ words.T
+        return rows.by_document(found, len(input))
+
     def compute(self, input: Input, context: Context) -> Result:
         rows = self.rows(input, context)
         terms, is_lsa = rows.matrix["terms"], self.model == "lsa"
@@ -184,8 +211,7 @@ class TopicModel(Fitting):
         order = np.argsort(-shares, kind="stable")
         words, mixtures = found.words[order], found.mixtures[:, order]
         totals = np.bincount(rows.owners, sizes, len(input))
-        own = indicator(rows.owners, len(input)) @ (mixtures * sizes[:, None])
-        own /= np.where(totals > 0, totals, np.nan)[:, None]
+        own = rows.by_document(mixtures, len(input))
         strongest = np.nan_to_num(np.abs(own)).argmax(axis=1) if len(words) else totals
         labels = np.where(totals > 0, strongest + 1, 0).astype(np.int32)
         overall = terms.numbers("count") / max(terms.numbers("count").sum(), 1)

@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.algorithms import weighting, word_vectors
 from explorer.algorithms.arrays import Floats, Ints, bounds_of, descending_order, segment_sums
+from explorer.algorithms.language.neural import NeuralModel
 from explorer.algorithms.strings import Strings, among, encoded, matches, places_in
 from explorer.algorithms.vectors import Vectors, latent_axes, unit
 from explorer.algorithms.word_vectors import RARE, Stream
@@ -16,6 +17,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.frequency import Frequency
+from explorer.analyses.language import training as language
 from explorer.analyses.references import StampedFile
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.topics.fitting import TopicModel
@@ -34,6 +36,7 @@ MODELS = {
     "cbow": "CBOW",
     "skip-gram": "Skip-gram",
     "glove": "GloVe",
+    "neural": "Neural language model",
 }
 WORD = Column("word", "Word")
 _USUAL = {  # dimensions, window, epochs
@@ -42,6 +45,7 @@ _USUAL = {  # dimensions, window, epochs
     "cbow": (100, 5, 5),
     "skip-gram": (100, 5, 5),
     "glove": (100, 10, 10),
+    "neural": (0, 2, 0),
 }
 _EXAMPLES_FROM = 150
 _SMALL_SCOPE = 50_000  # words, below which fewer occurrences have to do
@@ -304,9 +308,25 @@ class VectorTraining(Embedding):
             arrays,
         )
 
+    def _of_language_model(self, input: Input, context: Context) -> Result:
+        """With the defaults, the very model that Language trains."""
+        chosen = {n: getattr(self, n) for n in ("dimensions", "epochs") if getattr(self, n)}
+        asked = language.Training(
+            smoothing="neural-mix", order=min(self.reach + 1, 6), seed=self.seed, **chosen
+        )
+        trained, common = asked.loaded(input, context), self.stream(input, context)[1]["words"]
+        assert isinstance(trained.model, NeuralModel)
+        rows = places_in(common.column("word"), trained.words)
+        vectors = trained.model.embeddings[rows[rows >= 0]]
+        note = f"The neural language model's embeddings of {counted(len(vectors), 'word')}."
+        tables = {"words": common.take(np.flatnonzero(rows >= 0))}
+        return Result(tables, (note,), {"name": MODELS[self.model]}, {"vectors": vectors})
+
     def compute(self, input: Input, context: Context) -> Result:
         if self.vectors:
             return self._loaded(input, context)
+        if self.model == "neural":
+            return self._of_language_model(input, context)
         stream, words = self.stream(input, context)
         most = min(stream.size, len(input)) if self.model == "lsa" else stream.size
         size = self.dimensions or min(_USUAL[self.model][0], max(most // 10, 2), most)

@@ -56,7 +56,8 @@ class LineMarks(Marks):
         has_dots = len(xs) <= (1 if self._chart.names is None else _MOST_DOTS)
         for number, ys in reversed(list(enumerate(self.to_y(self._y)))):
             defined = np.isfinite(ys)
-            painter.setPen(pen := self.style.line(number, self._chart.series[number].group))
+            series = self._chart.series[number]
+            painter.setPen(pen := self.style.line(number, series.group, is_dashed=series.is_dashed))
             self._draw_line(painter, xs[defined], ys[defined])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(pen.color())

@@ -1,5 +1,7 @@
 """Naming a field made from the selection, or a saved scope."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
@@ -45,6 +47,14 @@ class NameDialog(Dialog):
         self.name = QLineEdit(initial, placeholderText="Name")
         self.name.selectAll()
         self.lay_out(label(title, "heading"), label(hint, "note", wraps=True), self.name)
+
+    @classmethod
+    def ask(
+        cls, parent: QWidget, title: str, hint: str, initial: str, then: Callable[[str], None]
+    ) -> None:
+        dialog = cls(parent, title, hint, initial)
+        dialog.named.connect(then)
+        dialog.open()
 
     def confirm(self) -> None:
         if name := " ".join(self.name.text().split()):

@@ -26,6 +26,7 @@ class SurprisePage(CostlyPage, DocumentListPage):
     title = "Surprise"
     table_name = "sentences"
     instant = ("min_tokens",)
+    sharing = "language"
     shares = MODEL
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -63,7 +64,8 @@ class SurprisePage(CostlyPage, DocumentListPage):
 class PerplexityPage(CostlyPage):
     analysis = Perplexity
     title = "Evaluate"
-    shares = ("add", "min_count", "no_boundaries")
+    sharing = "language"
+    shares = ("add", "min_count", "top_words", "no_boundaries")
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
@@ -87,6 +89,7 @@ class PerplexityPage(CostlyPage):
 class AcrossGroupsPage(CostlyPage):
     analysis = CrossPerplexity
     title = "By group"
+    sharing = "language"
     shares = ("order", "smoothing", "add", "weight", "no_boundaries")
 
     def lay_out(self) -> tuple[QLayout, QWidget]:

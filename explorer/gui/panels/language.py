@@ -4,7 +4,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.language.predicting import Bigrams, NextWord
@@ -15,17 +15,29 @@ from explorer.gui.panels.page import side_by_side, stacked
 from explorer.gui.panels.training import TrainingPage
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
-from explorer.gui.widgets.editors import Editor
+from explorer.gui.widgets.editors import line_list
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.sheet_view import SheetView
 from explorer.gui.widgets.tabs import Tabs
 
-SETTINGS = ("add", "penalty", "weight", "min_count", "no_boundaries", "seed")
+SETTINGS = (
+    "add",
+    "penalty",
+    "weight",
+    "min_count",
+    "top_words",
+    "no_boundaries",
+    "dimensions",
+    "hidden",
+    "epochs",
+    "seed",
+)
 MODEL = ("order", "smoothing", "arpa", *SETTINGS[:-1])
 
 
 class ModelPage(TrainingPage):
     shares: ClassVar[tuple[str, ...]] = MODEL
+    sharing = "language"
 
     def model_row(self, *own: Part, more: tuple[str, ...] = ()) -> QLayout:
         chosen = (name for name in ("order", "smoothing") if name in self.shares)
@@ -50,12 +62,9 @@ class ScorePage(ModelPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         session, form = self.session, self.form
-        self.box = QPlainTextEdit(
-            placeholderText="Type or paste sentences, one on each line", tabChangesFocus=True
-        )
-        self.box.setFixedHeight(74)
-        form.use("sentence", Editor(self.box, self._show_lines, is_typed=True))
-        self.box.textChanged.connect(lambda: form.set("sentence", self._lines()))
+        hint = "Type or paste sentences, one on each line"
+        form.use("sentence", line_list(hint, partial(form.set, "sentence")))
+        self.box = form.widget("sentence")
         self.table, self.steps = (
             ResultTable(session, ["text"]),
             ResultTable(session, ["context", "ngram"]),
@@ -64,13 +73,6 @@ class ScorePage(ModelPage):
         self.table.row_visited.connect(self._show_steps)
         body = stacked(side_by_side(self.table, self.chart, (1, 1)), self.steps, (1, 1))
         return column(self.model_row(), self.box), body
-
-    def _lines(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, self.box.toPlainText().splitlines())))
-
-    def _show_lines(self, lines: tuple[str, ...]) -> None:
-        if lines != self._lines():
-            self.box.setPlainText("\n".join(lines))
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         if len(result["sentences"]):

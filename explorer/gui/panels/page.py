@@ -65,6 +65,7 @@ class Page(QWidget):
     tables: ClassVar[dict[str, str]] = {}  # with their titles in the export menu
     needs_documents: ClassVar[bool] = True
     shares: ClassVar[tuple[str, ...]] = ()  # parameters that follow the user from page to page
+    sharing: ClassVar[str] = ""  # among the pages that have the same name here
     parameters_changed = Signal()
     settled = Signal()
 

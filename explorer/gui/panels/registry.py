@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from explorer.gui.panels.classify import ClassifyPage, FeaturesPage, PredictionsPage
 from explorer.gui.panels.cluster_views import DendrogramPage, MapPage, SweepPage
 from explorer.gui.panels.clusters import ClustersPage
 from explorer.gui.panels.collocates import CollocatesPage, PhrasesPage, TwoWordsPage
@@ -34,6 +35,7 @@ from explorer.gui.panels.topics import (
     TopicsPage,
     TopicSweepPage,
 )
+from explorer.gui.panels.tuning import LearningPage, ModelsPage, NetworkPage, TuningPage
 from explorer.gui.panels.vectors import (
     AxesPage,
     KindsPage,
@@ -83,6 +85,19 @@ PANELS = (
         "Vectors",
         "Models",
         (NeighboursPage, WordMapPage, AxesPage, KindsPage, TwoSidesPage, ScoresPage),
+    ),
+    Panel(
+        "Classify",
+        "Models",
+        (
+            ClassifyPage,
+            FeaturesPage,
+            PredictionsPage,
+            ModelsPage,
+            LearningPage,
+            TuningPage,
+            NetworkPage,
+        ),
     ),
     Panel(
         "Language",

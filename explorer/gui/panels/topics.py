@@ -36,6 +36,7 @@ _DETAILS = (
 
 class _ModellingPage(CostlyPage):
     shares = tuple(Fitting.parameters())
+    sharing = "topics"
 
     def model_row(self, *own: Part) -> QLayout:
         form, chosen = self.form, [name for name in ("model", "k") if name in self.shares]

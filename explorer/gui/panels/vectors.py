@@ -26,6 +26,7 @@ _WORD = "A word, or a sum such as king - man + woman"
 
 class _VectorPage(TrainingPage, CostlyPage):
     shares = _MODEL
+    sharing = "vectors"
 
     def model_row(self, *own: Part, more: tuple[str, ...] = ()) -> QLayout:
         details = (name for name in _MODEL if name != "model")

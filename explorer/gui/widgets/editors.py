@@ -1,7 +1,7 @@
 """The widget for each kind of parameter."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -238,6 +238,18 @@ def paragraph(placeholder: str, report: Report) -> Editor:
     return editor
 
 
+def line_list(placeholder: str, report: Report) -> Editor:
+    def lines(text: str) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, text.splitlines())))
+
+    editor = paragraph(placeholder, lambda text: report(lines(text)))
+    box: Any = editor.widget
+    return replace(
+        editor,
+        show=lambda given: given == lines(box.toPlainText()) or editor.show("\n".join(given)),
+    )
+
+
 def _rules(report: Report) -> Editor:
     editor = _lines(QPlainTextEdit(), report)
     editor.widget.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -268,9 +280,9 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
         case AttributeName():
             known = session.corpus.attributes if session else ()
             return choice(lambda _: {name: ATTRIBUTES.get(name, name) for name in known}, report)
-        case FieldName() if session:
+        case FieldName(unset) if session:
             return choice(
-                lambda _: {"": "Automatic"} | {f.name: f.name for f in session.corpus.fields},
+                lambda _: {"": unset} | {f.name: f.name for f in session.corpus.fields},
                 report,
             )
         case ClusteringName() if session:

@@ -24,7 +24,7 @@ class Form(QObject):
         self._parameters = initial.parameters()
         self.values = {name: getattr(initial, name) for name in self._parameters}
         self._editors: dict[str, Editor] = {}
-        self._more: tuple[QPushButton, tuple[str, ...]] | None = None
+        self._more: list[tuple[QPushButton, str, tuple[str, ...]]] = []
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self.changed)
         if session is not None:
@@ -96,7 +96,7 @@ class Form(QObject):
             layout.addRow(label(heading, "muted"), self.widget(name))
         return layout
 
-    def more(self, *names: str) -> QPushButton:
+    def more(self, *names: str, text: str = "More") -> QPushButton:
         """A button for the parameters that matter less. It says how many are changed."""
         popup = Popup(self._parent)
 
@@ -107,13 +107,12 @@ class Form(QObject):
                 popup.setLayout(row(*columns, margins=14, spacing=24))
             popup.show_under(opener)
 
-        opener: QPushButton = button("More", show)
-        self._more = (opener, names)
+        opener: QPushButton = button(text, show)
+        self._more.append((opener, text, names))
         self._count_hidden_changes()
         return opener
 
     def _count_hidden_changes(self) -> None:
-        if self._more is not None:
-            opener, names = self._more
+        for opener, text, names in self._more:
             changed = sum(self.values[name] != self._parameters[name].default for name in names)
-            opener.setText(f"More ({changed})" if changed else "More")
+            opener.setText(f"{text} ({changed})" if changed else text)

@@ -40,16 +40,11 @@ class RunTools(QWidget):
         self.editing.emit()
         self._session.edit(EditRun(self._session.corpus.ref, change, self._run, details), notice)
 
-    def _ask_name(self, title: str, hint: str, initial: str, edit: Callable[[str], None]) -> None:
-        dialog = NameDialog(self, title, hint, initial)
-        dialog.named.connect(edit)
-        dialog.open()
-
     def rename_group(self, number: int, name: str) -> None:
         if number and self._run:
             edit = partial(self._edit, runs.name_cluster, f"Renamed the {self._noun}.", number)
             title = f"Rename {self._noun} {number}"
-            self._ask_name(title, "The name is used in every view.", name, edit)
+            NameDialog.ask(self, title, "The name is used in every view.", name, edit)
 
     def _delete(self) -> None:
         detail = f"Your names for its {self._noun}s go with it."
@@ -64,9 +59,11 @@ class RunTools(QWidget):
         add_action(
             menu,
             "Rename this run…",
-            partial(self._ask_name, "Rename this run", "", self._run, rename),
+            partial(NameDialog.ask, self, "Rename this run", "", self._run, rename),
         )
         add_action(
-            menu, "Save as field…", partial(self._ask_name, "Save as field", hint, self._noun, save)
+            menu,
+            "Save as field…",
+            partial(NameDialog.ask, self, "Save as field", hint, self._noun, save),
         )
         add_action(menu, "Delete this run…", self._delete)

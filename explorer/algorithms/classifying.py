@@ -1,0 +1,98 @@
+"""Classifiers' splits, confidences and scores. `gold` and `said` are masks of rows by classes."""
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, Mask, ratio
+
+RECALLS = np.linspace(0, 1, 101)
+
+
+def _dealt(units: Ints, strata: Ints, seed: int) -> tuple[Ints, Mask]:
+    """Each row's unit's place when they are shuffled and then sorted by stratum, and whether it is
+    its stratum's only unit. A unit's stratum is that of its first row."""
+    _, firsts, owners = np.unique(units, return_index=True, return_inverse=True)
+    own = strata[firsts]
+    order = np.lexsort((np.random.default_rng(seed).random(len(own)), own))
+    return np.argsort(order)[owners], (np.bincount(own)[own] == 1)[owners]
+
+
+def folds_of(units: Ints, strata: Ints, count: int, seed: int) -> Ints:
+    return _dealt(units, strata, seed)[0] % count
+
+
+def held_out(units: Ints, strata: Ints, share: float, seed: int) -> Mask:
+    """That share of each stratum, as nearly as can be, but never its only unit."""
+    places, is_only = _dealt(units, strata, seed)
+    held = (np.floor((places + 1) * share + 0.5) > np.floor(places * share + 0.5)) & ~is_only
+    return held if held.any() or is_only.all() else places == places[~is_only].min()
+
+
+def confidences(scores: Floats, sharpness: float, *, is_multiple: bool) -> Floats:
+    from scipy.special import expit, softmax
+
+    if not scores.size:
+        return scores
+    return expit(sharpness * scores) if is_multiple else softmax(sharpness * scores, axis=1)
+
+
+def fitted_sharpness(scores: Floats, gold: Mask, *, is_multiple: bool) -> float:
+    """The factor on held-out scores that makes them the best probabilities. It moves no decision.
+
+    As in Platt's method, no label is taken as quite certain.
+    """
+    from scipy.optimize import minimize_scalar
+
+    known = np.isfinite(scores)
+    if not (spread := np.std(scores[known]) if known.any() else 0):
+        return 1.0
+    doubt = 1 / (len(gold) + 2)
+    targets = np.where(gold, 1 - doubt, doubt / (1 if is_multiple else max(gold.shape[1] - 1, 1)))
+
+    def loss(power: float) -> float:
+        shares = confidences(scores, np.exp(power) / spread, is_multiple=is_multiple)
+        logs = targets * np.log(shares + 1e-300)
+        return -(logs + is_multiple * (1 - targets) * np.log1p(1e-15 - shares))[known].sum()
+
+    return float(np.exp(minimize_scalar(loss, bounds=(-5, 5), options={"xatol": 0.01}).x) / spread)
+
+
+def decided(shares: Floats, threshold: float, positive: int | None, *, is_multiple: bool) -> Mask:
+    """A `positive` class is chosen if it reaches the threshold, and only then."""
+    if is_multiple:
+        is_moved = np.arange(shares.shape[1]) == positive if positive is not None else True
+        return shares >= np.where(is_moved, threshold, 0.5)
+    if positive is not None:
+        shares = shares.copy()
+        shares[:, positive] = np.where(shares[:, positive] >= threshold, 2, -1)
+    return (
+        shares.argmax(axis=1)[:, None] == np.arange(shares.shape[1]) if shares.size else shares > 0
+    )
+
+
+def per_class(gold: Mask, said: Mask) -> tuple[Floats, Floats, Floats]:
+    """Precision, recall and F1, undefined where there is nothing to divide by."""
+    right, wanted, given = (gold & said).sum(axis=0), gold.sum(axis=0), said.sum(axis=0)
+    return ratio(right, given), ratio(right, wanted), ratio(2 * right, wanted + given)
+
+
+def overall(gold: Mask, said: Mask) -> dict[str, float]:
+    """Macro means are over the classes that are given or predicted, with 0 for the undefined."""
+    used, found = (gold | said).any(axis=0), {}
+    micro = per_class(gold.reshape(-1, 1), said.reshape(-1, 1))
+    for name, each, pooled in zip(
+        ("precision", "recall", "f1"), per_class(gold, said), micro, strict=True
+    ):
+        found[f"macro_{name}"] = float(np.nan_to_num(each[used]).mean()) if used.any() else np.nan
+        found[f"micro_{name}"] = float(pooled[0])
+    return found | {"accuracy": float((gold == said).all(axis=1).mean()) if len(gold) else np.nan}
+
+
+def precision_curve(gold: Mask, shares: Floats) -> tuple[Floats, Floats]:
+    """For one class and each of RECALLS: the precision, and the highest threshold for it."""
+    if not gold.any():
+        return np.full(len(RECALLS), np.nan), np.full(len(RECALLS), np.nan)
+    order = np.argsort(-shares, kind="stable")
+    ranked, found = shares[order], np.cumsum(gold[order])
+    thresholds = ranked[np.searchsorted(found, (RECALLS * found[-1] - 1e-9).clip(1))]
+    taken = np.searchsorted(-ranked, -thresholds, "right")
+    return found[taken - 1] / taken, thresholds

@@ -1,0 +1,1 @@
+"""A small feed-forward network on NumPy."""

@@ -1,0 +1,166 @@
+"""A field's values as classes, and the ways of dividing the labelled documents."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.classifying import folds_of, held_out
+from explorer.algorithms.strings import Strings, as_numpy
+from explorer.analyses.base import Analysis
+from explorer.analyses.grouping import likely_field
+from explorer.corpus.groups import group_documents
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Scope
+from explorer.corpus.scope_syntax import OtherScope
+from explorer.errors import ExplorerError, counted
+from explorer.monitor import Monitor
+from explorer.parameters import Decimal, FieldName, Whole, parameter
+
+MOST_CLASSES = 500
+_FEW_DOCUMENTS, _USUAL_FOLDS, _VALIDATION = 1000, 5, 0.15
+
+
+class Labels(NamedTuple):
+    """`gold` has a row for each document that has a label. Classes go from the largest."""
+
+    field: str
+    classes: Strings
+    documents: Ints
+    gold: Mask
+    is_multiple: bool
+
+    @classmethod
+    def of(cls, name: str, input: Input) -> "Labels":
+        field = input.corpus.field(name) if name else likely_field(input.corpus)
+        groups = group_documents(field, input.documents, "year")
+        count = int(as_numpy(groups.labels.is_valid()).sum())
+        sizes, entries = np.diff(groups.bounds)[:count], slice(groups.bounds[count])
+        if count > MOST_CLASSES:
+            what = "a different value in each document" if sizes.max() == 1 else f"{count:,} values"
+            raise ExplorerError(
+                f"“{field.name}” has {what}. A classifier takes up to {MOST_CLASSES} classes."
+            )
+        order = np.argsort(-sizes, kind="stable")
+        documents, rows = np.unique(groups.documents[entries], return_inverse=True)
+        gold = np.zeros((len(documents), count), bool)
+        gold[rows, np.argsort(order)[groups.numbers[entries]]] = True
+        return cls(field.name, groups.labels.take(order), documents, gold, field.is_multiple)
+
+    @property
+    def strata(self) -> Ints:
+        """Each document's rarest class."""
+        return (self.gold * np.arange(self.gold.shape[1], dtype=np.int16)).max(axis=1, initial=0)
+
+    def checked(self, input: Input) -> "Labels":
+        if len(input) and len(self.classes) < 2:
+            found = f"only the value “{self.classes[0]}”" if len(self.classes) else "no value"
+            raise ExplorerError(f"“{self.field}” has {found} here. A classifier needs two classes.")
+        if len(input) and self.gold.sum(axis=0).max() < 2:
+            raise ExplorerError(
+                f"“{self.field}” has a different value in each document, so there is too little "
+                "to learn from. Choose another field, or label more documents."
+            )
+        return self
+
+    def notes(self, input: Input) -> list[str]:
+        bare, lonely = len(input) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
+        notes = [f"Left out, having no label: {counted(bare, 'document')}."] * bool(bare)
+        notes += [
+            f"Classes of one document, which cannot be both learnt and tested: {lonely}."
+        ] * bool(lonely)
+        return notes + ["Each label is set against the rest."] * self.is_multiple
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelling(Analysis):
+    labels: str = parameter(
+        "", FieldName(), "Labels", "The field to predict. By default, the first with few values."
+    )
+    group_by: str = parameter(
+        "",
+        FieldName("Nothing"),
+        "Keep together",
+        "Documents with one value of this field stay on one side of a split.",
+    )
+    validation: Scope | None = parameter(
+        None,
+        OtherScope(),
+        "Validate on",
+        "For early stopping and searches. By default, 15% of the training set.",
+    )
+
+    def units(self, input: Input, labels: Labels) -> Ints:
+        """A number for each labelled document, shared by those that stay together."""
+        units = np.arange(len(labels.documents))
+        if self.group_by:
+            if (field := input.corpus.field(self.group_by)).is_multiple:
+                raise ExplorerError(
+                    f"“{field.name}” has several values a document, so cannot group them."
+                )
+            groups = group_documents(field, labels.documents, "day")
+            valued = as_numpy(groups.labels.is_valid())[groups.numbers]
+            units[np.searchsorted(labels.documents, groups.documents[valued])] = (
+                len(units) + groups.numbers[valued]
+            )
+        return units
+
+    def validating(self, input: Input, labels: Labels, monitor: Monitor) -> Mask:
+        """Which of a training set's labelled documents are kept for validation."""
+        if self.validation is None:
+            return held_out(self.units(input, labels), labels.strata, _VALIDATION, self.seed)
+        held = Input.of(input.corpus, self.validation, monitor).mask[labels.documents]
+        if len(held) and (held.all() or not held.any()):
+            raise ExplorerError(
+                f"{self.validation} must hold some of the training set, and not all."
+            )
+        return held
+
+
+@dataclass(frozen=True, kw_only=True)
+class Splitting(Labelling):
+    test: Scope | None = parameter(
+        None, OtherScope(), "Test on", "Test on these documents, and train on the others."
+    )
+    folds: int = parameter(
+        0,
+        Whole(0, 100),
+        "Folds",
+        f"Of cross-validation. 1 is a single split; "
+        f"0 takes {_USUAL_FOLDS} under {_FEW_DOCUMENTS:,} documents.",
+    )
+    held_out: float = parameter(
+        0.2, Decimal(0.01, 0.9), "Held out", "The share that a single split tests on."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.test is not None and self.folds > 1:
+            raise ExplorerError("Choose one test: some documents, or cross-validation.")
+
+    def tests(self, input: Input, labels: Labels, monitor: Monitor) -> tuple[list[Mask], str]:
+        """The labelled documents that each round tests on, and a note."""
+        if not len(labels.documents):
+            return [], ""
+        units, strata = self.units(input, labels), labels.strata
+        folds = self.folds or (_USUAL_FOLDS if len(units) < _FEW_DOCUMENTS else 1)
+        how = (
+            f"by {self.group_by}, with seed {self.seed}"
+            if self.group_by
+            else f"stratified, with seed {self.seed}"
+        )
+        if self.test is not None:
+            tests = [Input.of(input.corpus, self.test, monitor).mask[labels.documents]]
+            note = f"Tested on {self.test}."
+        elif folds == 1:
+            tests = [held_out(units, strata, self.held_out, self.seed)]
+            note = f"Tested on {self.held_out:.0%}, {how}."
+        else:
+            numbers = folds_of(units, strata, folds, self.seed)
+            tests = [numbers == fold for fold in range(numbers.max() + 1)]
+            note = f"Cross-validated in {len(tests)} folds, {how}."
+        if tests[0].all() or not tests[0].any():
+            side = "train on" if tests[0].all() else "test on"
+            raise ExplorerError(f"That split leaves no labelled document to {side}.")
+        return tests, note
