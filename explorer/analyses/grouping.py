@@ -16,7 +16,7 @@ from explorer.parameters import Choice, FieldName, parameter
 _FEW_VALUES = 40
 
 
-def likely_field(corpus: Corpus) -> Field:
+def likely_field(corpus: Corpus, preferred_kind: str = "") -> Field:
     """The first field that makes a readable chart, or else the first that varies at all."""
     fields = corpus.fields()
     if not fields:
@@ -25,9 +25,13 @@ def likely_field(corpus: Corpus) -> Field:
             "Save as field, or open a table with more columns, or a folder with subfolders."
         )
 
-    def unfitness(field: Field) -> tuple[bool, bool]:
+    def unfitness(field: Field) -> tuple[bool, ...]:
         values = pc.count_distinct(field.pairs()[1]).as_py()
-        return values < 2, values > _FEW_VALUES and field.kind != "date"
+        return (
+            values < 2,
+            values > _FEW_VALUES and field.kind != "date",
+            field.kind != preferred_kind,
+        )
 
     return min(fields, key=unfitness)
 

@@ -111,7 +111,7 @@ class Tuning(_Trying):
     def _grid(self) -> dict[str, list[Any]]:
         if self.model == "rules":
             raise ExplorerError("Rules have no settings to search. Choose another model.")
-        around = [0.01, 0.1, 0.3, 1, 3, 10, 100]
+        around = [0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0]
         grids: dict[str, dict[str, list[Any]]] = {
             "mlp": {
                 "rate": [USUAL_RATES[self.optimiser] * n for n in (0.3, 1, 3)],
@@ -137,7 +137,8 @@ class Tuning(_Trying):
         if self.search == "random":
             every = ([drawn(own[0], own[-1]) for own in grid.values()] for _ in range(self.trials))
         return [
-            {n: float(f"{v:.3g}") for n, v in zip(grid, values, strict=True)} for values in every
+            {n: type(v)(float(f"{v:.3g}")) for n, v in zip(grid, values, strict=True)}
+            for values in every
         ]
 
     def compute(self, input: Input, context: Context) -> Result:
@@ -166,14 +167,18 @@ class Tuning(_Trying):
         }
         for name in trials[0]:
             about = self.parameters()[name]
-            table[Column(name, about.label, about.help, significant=3)] = [
+            digits = 3 if isinstance(about.default, float) else None
+            table[Column(name, about.label, about.help, significant=digits)] = [
                 each[name] for each in trials
             ]
         for side, values in (("validation", scores), ("test", final)):
             for column, own in zip(_SCORES, values.T, strict=True):
-                table[column.called(f"{side}_{column.name}", f"{side.title()} {column.label}")] = (
-                    own
-                )
+                table[
+                    column.called(
+                        f"{side}_{column.name}",
+                        f"{side.title()} {column.label[0].lower()}{column.label[1:]}",
+                    )
+                ] = own
         return Result(
             {"trials": Table(table)},
             tuple(notes),

@@ -35,7 +35,9 @@ BASELINE = Column(
 )
 PRECISION, RECALL, F1 = (Column(n, n.title(), text, 3) for n, text in _EXPLAINED.items())
 MEANS = {
-    f"{mean}_{each.name}": Column(f"{mean}_{each.name}", f"{mean.title()} {each.label}", text, 3)
+    f"{mean}_{each.name}": Column(
+        f"{mean}_{each.name}", f"{mean.title()} {each.name.replace('f1', 'F1')}", text, 3
+    )
     for mean, text in _MEANS.items()
     for each in (F1, PRECISION, RECALL)
 }

@@ -33,7 +33,7 @@ class Labels(NamedTuple):
 
     @classmethod
     def of(cls, name: str, input: Input) -> "Labels":
-        field = input.corpus.field(name) if name else likely_field(input.corpus)
+        field = input.corpus.field(name) if name else likely_field(input.corpus, "text")
         groups = group_documents(field, input.documents, "year")
         count = int(as_numpy(groups.labels.is_valid()).sum())
         sizes, entries = np.diff(groups.bounds)[:count], slice(groups.bounds[count])

@@ -183,11 +183,11 @@ class Smoothing(Estimating):
             weights = given if self.weight else self.fitted_weights(text, size, self.order, monitor)
         counts = count_ngrams(text, size, self.order, monitor)
         monitor.progress("Smoothing")
+        if (longest := sum(len(keys) > 0 for keys in counts.keys)) < self.order:
+            notes.append(f"No sentence has an n-gram of more than {longest} symbols.")
         if self.smoothing in NEURAL:
             mixed = self.neural(text, counts, self.order, monitor)
             return replace(mixed, share=1.0) if self.smoothing == "neural" else mixed
-        if (longest := sum(len(keys) > 0 for keys in counts.keys)) < self.order:
-            notes.append(f"No sentence has an n-gram of more than {longest} symbols.")
         return self.smoothed(counts, self.smoothing, weights, notes)
 
     @property

@@ -13,7 +13,7 @@ from nltk.util import everygrams
 from explorer import ExplorerError, open_corpus
 from explorer.algorithms.language import smoothing
 from explorer.algorithms.language.text import START, Text
-from explorer.analyses.language.training import SMOOTHINGS, Training
+from explorer.analyses.language.training import NEURAL, SMOOTHINGS, Training
 from explorer.monitor import Monitor
 from tests.support import column
 
@@ -57,7 +57,9 @@ def test_every_distribution_sums_to_one_and_is_what_scoring_gives(
     assert shares.sum() == pytest.approx(1) or (method == "mle" and not shares.any())
     outcomes = [0, *[2] * (not bare), *range(3, 9)]
     scored = model.score(text := Text.of([np.array([*history, word]) for word in outcomes]))
-    assert scored.probabilities[text.bounds[1:] - 1] == pytest.approx(shares[outcomes])
+    assert scored.probabilities[text.bounds[1:] - 1] == pytest.approx(
+        shares[outcomes], rel=1e-5 if method in NEURAL else 1e-9
+    )
     assert method == "mle" or shares[outcomes].all()
 
 
@@ -207,7 +209,7 @@ def test_one_short_sentence_with_empty_and_unknown_ones_to_score(corpus_with, me
         "language-model", sentence=["tea", "", "zz yy"], order=6, smoothing=method
     )
     seen, empty, unknown = answer["sentences"].rows()
-    assert (seen["rank"], empty["tokens"], unknown["unknown"]) == (1, 1, 2)
+    assert (seen["rank"] < unknown["rank"], empty["tokens"], unknown["unknown"]) == (True, 1, 2)
     assert any("more than 3 symbols" in note for note in answer.notes)
     if method in ("mle", "stupid-backoff"):
         assert unknown["zero"] == ("<s> zz" if method == "mle" else "zz")

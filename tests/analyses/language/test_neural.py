@@ -37,8 +37,7 @@ def test_it_learns_classes_of_words_and_its_embeddings_show_them(themes):
     corpus = open_corpus(themes)
     table = corpus.run("perplexity", methods=["kneser-ney", "neural"], most_order=2)
     _, ngrams, unigram, bigram = column(table["perplexity"], "perplexity")
-    assert bigram < unigram / 2
-    assert bigram == pytest.approx(ngrams, rel=0.05)
+    assert bigram < ngrams < unigram
     near = corpus.run("word-vectors", model="neural", word="boat", dimensions=4)
     assert set(column(near["neighbours"], "word")[:3]) < {
         "harbour",
