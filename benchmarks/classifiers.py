@@ -29,10 +29,10 @@ def classifiers(folder: str) -> dict[str, float]:
         rows = list(csv.DictReader(file))
     found: dict[str, float] = {}
 
-    def peer(name: str, *steps: object, column: str = "text") -> None:
+    def peer(name: str, *steps: object) -> None:
         (texts, labels), (unseen, gold) = (
-            zip(*((row[column], row["label"]) for row in rows if row["split"] == part), strict=True)
-            for part in ("train", "test")
+            zip(*((row["text"], row["label"]) for row in rows if row["split"] == part), strict=True)
+            for part in ("training", "test")
         )
         found[f"{name} peer"] = accuracy_score(
             gold, make_pipeline(*steps).fit(texts, labels).predict(unseen)

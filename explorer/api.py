@@ -1,7 +1,7 @@
 """The Python API. It computes in the caller's process and shares the window's cache."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +13,10 @@ from explorer.analyses.grammar.viewing import GrammarText
 from explorer.analyses.ranking import SearchIndex, ranker_for
 from explorer.analyses.registry import analysis_named
 from explorer.analyses.results import Result, Table
-from explorer.charts.catalogue import chart_of
+from explorer.charts.catalogue import CHARTS, chart_of
 from explorer.charts.options import CHART_SUFFIXES, Figure
+from explorer.charts.reporting import PINNED, PinResult, SaveReport
+from explorer.charts.system import require_qt
 from explorer.corpus.input import Input
 from explorer.corpus.scope import EVERYTHING, Missing, Scope, Values, all_of, any_of
 from explorer.corpus.scope_syntax import parse_scope
@@ -22,9 +24,11 @@ from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import ExplorerError, describe_os_error
 from explorer.formats.columns import cell_text
+from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
 from explorer.project import runs, work
+from explorer.project.from_memory import is_frame, stored_source
 from explorer.project.library import cache_folder, refuse_overwriting
 from explorer.project.teaching import resolve_source
 from explorer.tasks.annotating import Annotate, ApplyChunks
@@ -86,15 +90,36 @@ class Answer:
     def notes(self) -> tuple[str, ...]:
         return self.result.notes
 
+    def to_pandas(self) -> dict[str, Any]:
+        return {name: table.to_pandas() for name, table in self.tables.items()}
+
+    def _pinning(self, table: str | None, figure: dict[str, Any]) -> PinResult:
+        options = Figure.of(PINNED.plain() | figure)
+        if table or self.analysis not in CHARTS:
+            return PinResult(self.request, None, table or next(iter(self.tables)), None, options)
+        require_qt()
+        return PinResult(
+            self.request, chart_of(self.analysis, self.result, options), figure=options
+        )
+
+    def pin(self, table: str | None = None, **figure: Any) -> None:
+        """Add a table, or else a chart, to the corpus's report."""
+        with _file_errors():
+            self._pinning(table, figure).run(self.runner)
+
     def export(self, path: PathLike, table: str | None = None, **figure: Any) -> None:
-        """By the file's suffix: a table, a chart with the options of `Figure`, or a model."""
+        """By the file's suffix: a table, a chart with `Figure`'s options, a report or a model."""
         path, options = Path(path), Figure.of(figure)
         with _file_errors():
             refuse_overwriting(path, self.request.corpus.folder)
             if path.suffix.lower() in CHART_SUFFIXES:
+                require_qt()
                 from explorer.charts.files import write_chart
 
                 write_chart(path, chart_of(self.analysis, self.result, options), options)
+            elif path.suffix.lower() == ".html":
+                pin = self._pinning(table, figure).pin(self.runner)
+                write_report(path, describe(self.request.corpus).name, [pin])
             elif path.suffix.lower() in TABLE_SUFFIXES:
                 chosen = self[table or next(iter(self.tables))]
                 write_table_file(path, chosen.names, watched_batches(chosen, None, self.runner))
@@ -102,7 +127,7 @@ class Answer:
                 ExportModel(self.request, path).run(self.runner)
             else:
                 kinds = " ".join(
-                    [*TABLE_SUFFIXES, *CHART_SUFFIXES, *model_kinds(self.request.analysis)]
+                    [*TABLE_SUFFIXES, *CHART_SUFFIXES, ".html", *model_kinds(self.request.analysis)]
                 )
                 raise ExplorerError(f"{path.name}: the file's name must end in one of {kinds}.")
 
@@ -229,6 +254,11 @@ class Corpus:
                 Runner(self._monitor, None)
             )
 
+    def save_report(self, path: PathLike) -> None:
+        """Write all that is pinned as one HTML file."""
+        with _file_errors():
+            SaveReport(self.ref, Path(path)).run(Runner(self._monitor, None))
+
     def save_scope(self, name: str, where: Where) -> None:
         self._input(where)  # refuses a scope that cannot be evaluated
         with _file_errors():
@@ -236,16 +266,27 @@ class Corpus:
 
 
 def open_corpus(
-    *sources: PathLike, to: PathLike | None = None, monitor: Monitor | None = None, **options: Any
+    *sources: PathLike | Iterable[str],
+    to: PathLike | None = None,
+    monitor: Monitor | None = None,
+    **options: Any,
 ) -> Corpus:
     """Open files, folders or a .corpus folder, indexing them unless that is already done.
 
+    A list of strings, or a data frame, is opened as a table of documents.
     `to` is a NAME.corpus folder to keep the index in. The options are those of `ImportOptions`.
     """
     if not sources:
         raise ExplorerError("Name at least one file or folder to open.")
     monitor = monitor or Monitor()
-    paths = [resolve_source(Path(source)) for source in sources]
+    if not any(isinstance(each, str | os.PathLike) or is_frame(each) for each in sources):
+        options = {"text_column": "text"} | options
     with _file_errors():
+        paths = [
+            resolve_source(Path(each))
+            if isinstance(each, str | os.PathLike)
+            else stored_source(each)
+            for each in sources
+        ]
         importer = Importer(monitor, as_current=to is not None)
         return Corpus(importer.open_for_script(paths, options, Path(to) if to else None), monitor)

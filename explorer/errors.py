@@ -19,9 +19,10 @@ class Lacking(ExplorerError):
 
 
 class Failure(str):
-    """A failed job's message, with what it lacked if anything."""
+    """A failed job's message, with what it lacked or, if it met a bug, the trace."""
 
     lacking: Lacking | None = None
+    trace: str = ""
 
 
 class Cancelled(BaseException):

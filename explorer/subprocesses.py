@@ -18,6 +18,7 @@ from typing import IO, Any
 
 from explorer.errors import ExplorerError
 
+SERVING = "--serve-calls"  # how a frozen build is asked to be such a process
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 # Each process is meant for one core, and idle threads slow its start.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -28,8 +29,14 @@ class Died(Exception):
 
 
 def can_start() -> bool:
-    """A frozen build has no interpreter to start."""
-    return bool(sys.executable) and not getattr(sys, "frozen", False)
+    """An interpreter that is embedded in another program may have none to start."""
+    return bool(sys.executable)
+
+
+def _command() -> list[str]:
+    if getattr(sys, "frozen", False):
+        return [sys.executable, SERVING]
+    return [sys.executable, "-P", "-c", _START, *map(str, sys.path)]
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
@@ -65,7 +72,7 @@ def serve() -> None:
 class Child:
     def __init__(self) -> None:
         self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+            _command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

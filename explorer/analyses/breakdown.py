@@ -44,10 +44,10 @@ class Breakdown(Filtering):
             HITS: counts[order],
         }
 
-    def _by_field(self, input: Input, documents: Ints) -> dict[Column, Any]:
-        groups = group_documents(
-            input.corpus.field(self.by.removeprefix("field:")), input.documents
-        )
+    def _by_field(self, input: Input, documents: Ints, facts: dict[str, Any]) -> dict[Column, Any]:
+        field = input.corpus.field(self.by.removeprefix("field:"))
+        groups = group_documents(field, input.documents)
+        facts |= {"field": field.name, "kind": field.kind, "period": groups.period}
         each = np.bincount(documents, minlength=len(input.corpus))[groups.documents]
         counts = segment_sums(each, groups.bounds)
         words = segment_sums(
@@ -64,16 +64,18 @@ class Breakdown(Filtering):
             columns.ITEM: groups.labels.take(order),
             HITS: counts[order],
             columns.PER_MILLION: rates[order],
+            columns.POSITION: groups.positions[order],
         }
 
     def compute(self, input: Input, context: Context) -> Result:
         hits, documents, notes = self.but(hide_struck=True).lines(input, context)
         is_field = self.is_field(input, self.by)
-        table = self._by_field(input, documents) if is_field else self._by_label(input, hits)
+        facts = {"hits": len(documents), "wanted": self.wanted}
+        table = self._by_field(input, documents, facts) if is_field else self._by_label(input, hits)
         table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
         heading = self.by.removeprefix("field:") if is_field else self.item_name(self.by)
         named = {c.called("item", heading) if c == columns.ITEM else c: v for c, v in table.items()}
-        return Result({"breakdown": Table(named)}, tuple(notes), {"hits": len(documents)})
+        return Result({"breakdown": Table(named)}, tuple(notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         row = {"having": self.by, "value": cell.beside("item")}

@@ -13,6 +13,7 @@ from explorer.algorithms.arrays import Bytes, Ints, even_shards
 from explorer.algorithms.strings import as_numpy, on_one_line, slices
 from explorer.corpus.storage import map_array, single_array
 from explorer.errors import ExplorerError, listing
+from explorer.formats.table_files import flat
 from explorer.monitor import Monitor
 
 _BATCH_ROWS = 8192
@@ -40,6 +41,19 @@ class Column:
 
     def called(self, name: str, label: str | None = None) -> Self:
         return replace(self, name=name, label=label or name)
+
+
+def value_text(value: Any, column: Column) -> str:
+    if (value := flat(value)) is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if column.significant:
+        return f"{value:#.{column.significant}g}"
+    # Only measures are grouped in thousands: a field's 1990 is a year.
+    if isinstance(value, int | float) and column.help:
+        return f"{value:z,.{column.digits or 0}f}"
+    return str(value)
 
 
 def excerpts(starts: Ints, ends: Ints) -> pa.Array:
@@ -129,6 +143,9 @@ class Table:
     def to_arrow(self) -> pa.Table:
         batches = self._row_batches(None) or [np.zeros(0, np.int64)]
         return pa.concat_tables(Monitor().map(self._batch, batches, "Reading rows"))
+
+    def to_pandas(self) -> Any:
+        return self.to_arrow().to_pandas(date_as_object=False)
 
     def rows(self) -> list[dict[str, Any]]:
         return list(self.to_arrow().to_pylist())

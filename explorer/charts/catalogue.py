@@ -26,7 +26,7 @@ CHARTS: dict[str, dict[str, Maker]] = {
     "frequency": {"bars": counts.frequency},
     "compare-frequencies": {"bars": counts.two_scopes},
     "conditional-frequency": dict.fromkeys(["heat-map", "trend"], counts.conditional),
-    "breakdown": {"bars": searches.breakdown},
+    "breakdown": dict.fromkeys(["bars", "trend"], searches.breakdown),
     "dispersion": {"plot": searches.barcode},
     "collocates": {"bars": searches.collocates},
     "compare-collocates": {"bars": searches.two_words},

@@ -7,13 +7,10 @@ import numpy as np
 
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import names_of, series_of, top_bars
+from explorer.charts.parts import highest_bars, names_of, series_of, top_bars, trend_of
 from explorer.charts.specs import Bars, Callout, Chart, HeatMap, Lines
-from explorer.errors import ExplorerError
 
-# Past these, marks are thinner than a pixel and slow to paint.
-_MOST_POINTS = 5000
-_MOST_HEAT_CELLS = 2000
+_MOST_HEAT_CELLS = 2000  # past this they are thinner than a pixel, and slow to paint
 
 
 def _curve(result: Result, table: str, x: str, y: str) -> dict[str, Any]:
@@ -65,46 +62,13 @@ def two_scopes(result: Result, view: View) -> Chart:
     return replace(bars, series=series, x_label="Count" if is_count else "Per million words")
 
 
-def _trend(result: Result, table: str, columns: list[str], title: str, y_label: str) -> Lines:
-    facts = result.facts
-    if facts["kind"] == "text":
-        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
-    positions = result[table].numbers("#position")
-    rows = np.flatnonzero(np.isfinite(positions))
-    if len(rows) * len(columns) > 4 * _MOST_POINTS or len(rows) > _MOST_POINTS:
-        raise ExplorerError(
-            f"“{facts['field']}” has {len(rows):,} values, too many to draw. "
-            "Choose a longer period, or narrow the scope."
-        )
-    return Lines(
-        title=title,
-        x_label=facts["field"] + (f", by {facts['period']}" if facts["period"] else ""),
-        y_label=y_label,
-        x=positions[rows],
-        x_scale=facts["period"] or "plain",
-        names=names_of(result, table, "group", rows),
-        series=[series_of(result, table, column, rows) for column in columns],
-        caption="Documents without a value are not drawn" if len(rows) < len(positions) else "",
-    )
-
-
 def groups(result: Result, view: View, usual: str) -> Chart:
     every = series_of(result, "groups", view.measure or usual)
     title = f"{every.label} by {result.facts['field']}"
     if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
-        trend = _trend(result, "groups", [every.column], title, every.label)
+        trend = trend_of(result, "groups", [every.column], title, every.label)
         return replace(trend, has_legend=False)
-    rows = np.argsort(-every.values, kind="stable")[: view.bars]
-    total = len(every.values)
-    return Bars(
-        title=title,
-        x_label=every.label,
-        y_label="",
-        series=[series_of(result, "groups", every.column, rows)],
-        categories=names_of(result, "groups", "group", rows),
-        has_legend=False,
-        caption=f"The highest {len(rows):,} of {total:,}" if len(rows) < total else "",
-    )
+    return highest_bars(result, every, "group", title, view)
 
 
 def conditional(result: Result, view: View) -> Chart:
@@ -112,7 +76,7 @@ def conditional(result: Result, view: View) -> Chart:
     table, unit = ("counts", "Count") if is_count else ("rates", "Per million words")
     columns, title = result.facts["columns"], f"Words by {result.facts['field']}"
     if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
-        return _trend(result, table, columns, title, unit)
+        return trend_of(result, table, columns, title, unit)
     sizes = result[table].numbers("total_words")
     most = min(_MOST_HEAT_CELLS // max(len(columns), 1), 60)
     rows = np.sort(np.argsort(-sizes, kind="stable")[:most])

@@ -7,10 +7,11 @@ import numpy as np
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.specs import Bars, HeatMap, Series
+from explorer.charts.specs import Bars, HeatMap, Lines, Series
 from explorer.errors import ExplorerError, listing
 
 NO_VALUE = "(none)"
+MOST_POINTS = 5000  # past this they are thinner than a pixel, and slow to paint
 
 
 def series_of(result: Result, table: str, column: str, rows: Ints | None = None) -> Series:
@@ -78,4 +79,43 @@ def between_ends(chart: HeatMap, digits: int) -> HeatMap:
         series=[replace(series, digits=digits) for series in chart.series],
         shares=(values - low) / (high - low or 1),
         scale=(f"{chart.unit}:  {low:,.{digits}f}", f"{high:,.{digits}f}"),
+    )
+
+
+def trend_of(
+    result: Result, table: str, columns: list[str], title: str, y_label: str, names: str = "group"
+) -> Lines:
+    facts = result.facts
+    if facts["kind"] == "text":
+        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
+    positions = result[table].numbers("#position")
+    rows = np.flatnonzero(np.isfinite(positions))
+    if len(rows) * len(columns) > 4 * MOST_POINTS or len(rows) > MOST_POINTS:
+        raise ExplorerError(
+            f"“{facts['field']}” has {len(rows):,} values, too many to draw. "
+            "Choose a longer period, or narrow the scope."
+        )
+    return Lines(
+        title=title,
+        x_label=facts["field"] + (f", by {facts['period']}" if facts["period"] else ""),
+        y_label=y_label,
+        x=positions[rows],
+        x_scale=facts["period"] or "plain",
+        names=names_of(result, table, names, rows),
+        series=[series_of(result, table, column, rows) for column in columns],
+        caption="Documents without a value are not drawn" if len(rows) < len(positions) else "",
+    )
+
+
+def highest_bars(result: Result, every: Series, names: str, title: str, view: View) -> Bars:
+    rows = np.argsort(-every.values, kind="stable")[: view.bars]
+    total = len(every.values)
+    return Bars(
+        title=title,
+        x_label=every.label,
+        y_label="",
+        series=[series_of(result, every.table, every.column, rows)],
+        categories=names_of(result, every.table, names, rows),
+        has_legend=False,
+        caption=f"The highest {len(rows):,} of {total:,}" if len(rows) < total else "",
     )

@@ -6,15 +6,29 @@ import numpy as np
 
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import names_of, series_of, top_bars
+from explorer.charts.parts import highest_bars, names_of, series_of, top_bars, trend_of
 from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines, Series
+from explorer.errors import ExplorerError
 
 _MATRIX_ROWS, _MATRIX_TERMS = 12, 24
 
 
 def breakdown(result: Result, view: View) -> Chart:
-    title = f"Hits by {result['breakdown'].columns['item'].label.lower()}"
-    return top_bars(result, "breakdown", [view.measure or "hits"], title, view)
+    """Groups differ in size, so a field's are drawn by their rates."""
+    facts, table = result.facts, result["breakdown"]
+    wanted = facts["wanted"] if '"' in facts["wanted"] else f"“{facts['wanted']}”"
+    title = f"{wanted} by {table.columns['item'].label.lower()}"
+    if "field" not in facts:
+        if view.chart == "trend":
+            raise ExplorerError("A trend needs a breakdown by a field of numbers or dates.")
+        return top_bars(result, "breakdown", [view.measure or "hits"], title, view)
+    every = series_of(result, "breakdown", view.measure or "per_million")
+    if view.chart == "trend" or (not view.chart and facts["kind"] != "text"):
+        trend = trend_of(result, "breakdown", [every.column], title, every.label, "item")
+        return replace(trend, has_legend=False)
+    if facts["kind"] != "text":
+        return top_bars(result, "breakdown", [every.column], title, view)
+    return highest_bars(result, every, "item", title, view)
 
 
 def barcode(result: Result, view: View) -> Chart:

@@ -8,11 +8,11 @@ from explorer.algorithms.arrays import Ints
 from explorer.analyses.results import Result
 from explorer.charts.document_specs import Labelled, Pane
 from explorer.charts.options import View
-from explorer.charts.parts import between_ends, grid_of, names_of, series_of, top_bars
+from explorer.charts.parts import MOST_POINTS, between_ends, grid_of, names_of, series_of, top_bars
 from explorer.charts.specs import Bars, Chart, Lines, Series
 from explorer.errors import ExplorerError, counted
 
-_USUAL_LINES, _MOST_COLUMNS, _MOST_POINTS = 5, 120, 5000
+_USUAL_LINES, _MOST_COLUMNS = 5, 120
 
 
 def _names(result: Result) -> list[str]:
@@ -90,7 +90,7 @@ def prevalence(result: Result, view: View) -> Chart:
     facts, names, cells = result.facts, _names(result), series_of(result, "prevalence", "share")
     groups, title = np.arange(facts["groups"] * bool(names)), f"Topics by {facts['field']}"
     is_trend = view.chart == "trend" or (not view.chart and facts["kind"] != "text")
-    if len(groups) > (_MOST_POINTS if is_trend else _MOST_COLUMNS):
+    if len(groups) > (MOST_POINTS if is_trend else _MOST_COLUMNS):
         raise ExplorerError(
             f"“{facts['field']}” has {len(groups):,} values, too many to draw. "
             "Choose a longer period or another field, or narrow the scope."

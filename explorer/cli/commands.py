@@ -8,6 +8,7 @@ from argparse import Namespace
 from explorer.analyses.registry import ANALYSES
 from explorer.api import Corpus, open_corpus
 from explorer.charts.options import Figure
+from explorer.charts.system import require_qt
 from explorer.cli.arguments import (
     annotate_parser,
     download_parser,
@@ -115,6 +116,7 @@ def _run(words: list[str], monitor: TerminalMonitor) -> int:
 def _window(words: list[str], monitor: TerminalMonitor) -> int:
     options = window_parser().parse_args(words)
     chosen = given(options, ImportOptions)
+    require_qt(for_window=True)
     from explorer.gui.application import run_window
 
     if options.sources:

@@ -1,5 +1,6 @@
 """Worker processes, each minded by a thread, so that the caller never waits."""
 
+import logging
 import math
 import multiprocessing
 import pickle
@@ -13,6 +14,7 @@ from typing import Any
 
 from explorer.engine import worker
 from explorer.engine.cache import read_result
+from explorer.errors import Failure
 from explorer.tasks.base import Task
 
 LONG_WORKERS = 2
@@ -21,6 +23,8 @@ LONG_WORKERS = 2
 CANCEL_SECONDS, SUPERSEDE_SECONDS = 0.2, 2.0
 _POLL_SECONDS = 0.02
 _DIED = "The worker stopped unexpectedly, perhaps for lack of memory. Try a narrower scope."
+
+_log = logging.getLogger(__name__)
 
 ENDINGS = ("done", "failed", "cancelled")
 
@@ -87,7 +91,11 @@ class _Worker:
             self.kill()
             with suppress(OSError):
                 job.task.clean_up()
+            if not job.is_cancelled:
+                _log.warning("A worker died during %s", type(job.task).__name__)
             return ("cancelled", None) if job.is_cancelled else ("failed", _DIED)
+        if isinstance(content, Failure) and content.trace:
+            _log.error("A job failed\n%s", content.trace)
         return ("done", read_result(content)[0]) if kind == "stored" else (kind, content)
 
 

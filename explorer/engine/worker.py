@@ -77,8 +77,9 @@ def _run(message: bytes, reporter: _Reporter) -> None:
     except MemoryError:
         reporter.send("failed", OUT_OF_MEMORY)
     except Exception as error:
-        traceback.print_exc()
-        reporter.send("failed", f"The program made a mistake, and this job stopped: {error!r}")
+        failure = Failure(f"The program made a mistake, and this job stopped: {error!r}")
+        failure.trace = traceback.format_exc()
+        reporter.send("failed", failure)
 
 
 def serve(pipe: Any) -> None:

@@ -6,6 +6,7 @@ import sys
 
 from PySide6.QtWidgets import QApplication
 
+from explorer.gui.log import start_logging
 from explorer.gui.main_window import TITLE, MainWindow
 from explorer.tasks.base import Task
 
@@ -14,6 +15,7 @@ _FONT_PIXELS = 13
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName(TITLE)
+    application.setDesktopFileName("corpus-explorer")
     application.setStyle("Fusion")
     font = application.font()
     font.setPixelSize(_FONT_PIXELS)
@@ -24,6 +26,7 @@ def run_window(opening: Task | None) -> int:
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = MainWindow(application)
+    start_logging(window.job_bar.say)
     window.show()
     if opening is not None:
         window.opener.open(opening)

@@ -52,3 +52,8 @@ def export_model(
         export(session, ExportModel(request, path), path)
 
     ask_where_to_save(parent, session.corpus.name, kinds, write)
+
+
+def pin(session: Session, task: Task) -> None:
+    notice = "Pinned. File · Report shows and saves the report."
+    session.jobs.start("Pinning", task, session, done=lambda _: session.noticed.emit(notice))

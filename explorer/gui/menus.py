@@ -5,19 +5,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.export_corpus import ExportCorpusDialog
+from explorer.gui.dialogs.manual import ManualDialog
 from explorer.gui.dialogs.models import ModelsDialog
+from explorer.gui.dialogs.report import ReportDialog
 from explorer.gui.panels.registry import PANELS
 from explorer.gui.recents import recents
 from explorer.gui.session import Selection, Session
 from explorer.gui.theme import THEMES
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.workspace import Workspace
+from explorer.project.library import log_file
 from explorer.tasks.editing import DeleteField
 from explorer.tasks.opening import Reopen
 
@@ -35,6 +40,7 @@ class Menus:
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
         self._view(bar.addMenu("&View"))
+        self._help(bar.addMenu("&Help"))
 
     def enable(self, has_corpus: bool) -> None:
         for action in self._needing_corpus:
@@ -74,6 +80,7 @@ class Menus:
             action.setShortcut(key)
         menu.addSeparator()
         self._add(menu, "Export this panel", lambda w: w.export.showMenu(), "Ctrl+E")
+        self._add(menu, "Report…", lambda w: ReportDialog(w.session, w).open(), "Ctrl+P")
         self._add(menu, "Export corpus…", self._export_corpus)
         self._add(menu, "Annotate corpus…", lambda w: ask_to_annotate(w.session, w))
         add_action(menu, "Models…", lambda: ModelsDialog(window.jobs, window).open())
@@ -86,8 +93,8 @@ class Menus:
             workspace.top_bar.search.line.setFocus()
             workspace.top_bar.search.line.selectAll()
 
-        self._add(menu, "Undo scope change", lambda w: w.session.undo_scope(), Key.Undo)
-        self._add(menu, "Redo scope change", lambda w: w.session.redo_scope(), Key.Redo)
+        self._add(menu, "Undo", lambda w: w.session.undo(), Key.Undo)
+        self._add(menu, "Redo", lambda w: w.session.redo(), Key.Redo)
         menu.addSeparator()
         self._add(menu, "Search", search, Key.Find)
         self._add(menu, "Add a filter…", lambda w: w.top_bar.scope.add_button.click(), "Ctrl+L")
@@ -99,6 +106,10 @@ class Menus:
 
     def _view(self, menu: QMenu) -> None:
         self._add(menu, "Back", Workspace.go_back, Key.Back)
+        self._add(menu, "Next tab", partial(Workspace.step_tab, step=1), "Ctrl+PgDown")
+        self._add(menu, "Previous tab", partial(Workspace.step_tab, step=-1), "Ctrl+PgUp")
+        self._add(menu, "Go into the panel", Workspace.focus_page, "F6")
+        self._add(menu, "Close the reader", lambda w: w.session.set_focus(None), "Ctrl+Shift+W")
         menu.addSeparator()
         for number, panel in enumerate(PANELS, start=1):
             key = f"Ctrl+{number}" if number < 10 else f"Ctrl+Alt+{number - 9}"
@@ -113,6 +124,19 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(name == self._window.theme.choice)
 
+    def _help(self, menu: QMenu) -> None:
+        def read(place: str = "") -> None:
+            shown = window.workspace and window.workspace.panel.manual
+            ManualDialog(place or shown or "tutorial", window.theme, window).show()
+
+        window, log = self._window, QUrl.fromLocalFile(log_file())
+        add_action(menu, "Help on this panel", read).setShortcut("F1")
+        add_action(menu, "Tutorial", partial(read, "tutorial"))
+        add_action(menu, "Keys", partial(read, "window#keys"))
+        menu.addSeparator()
+        add_action(menu, "Show the log", partial(QDesktopServices.openUrl, log))
+        add_action(menu, "About Corpus Explorer", lambda: AboutDialog(window.jobs, window).open())
+
     def _list_recents(self, menu: QMenu) -> None:
         window = self._window
         menu.clear()
@@ -122,7 +146,7 @@ class Menus:
     def _delete_field(self, session: Session, name: str) -> None:
         question = f"Delete the field “{name}”?"
         dialog = Confirmation(
-            self._window, question, "Its values cannot be brought back.", "Delete"
+            self._window, question, "Undo brings it back while the corpus is open.", "Delete"
         )
         task = DeleteField(session.corpus.ref, name)
         dialog.accepted.connect(partial(session.edit, task, f"Deleted the field “{name}”."))

@@ -1,5 +1,6 @@
 """What the panels share about the open corpus: its scope, the selection and the focus."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -12,14 +13,18 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError, counted, listing
 from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
 from explorer.project.library import view_file
 from explorer.project.settings import Settings
+from explorer.project.undoing import FieldEdit
 from explorer.tasks.base import Task
-from explorer.tasks.editing import Chosen, StoreSelection
+from explorer.tasks.editing import Chosen, StoreSelection, Undoably, UndoFields
 from explorer.tasks.opening import CorpusInfo, Describe
+
+History = deque[Scope | FieldEdit]
+_MOST_UNDONE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,13 +84,13 @@ class Session(QObject):
         self.selection = Selection()
         self.focus: Focus | None = None
         self.annotating = Channel(jobs, self)
-        self._undo: list[Scope] = []
-        self._redo: list[Scope] = []
+        self._undo: History = deque(maxlen=_MOST_UNDONE)
+        self._redo: History = deque(maxlen=_MOST_UNDONE)
 
     def request(self, analysis: Analysis) -> Request:
         return Request(self.corpus.ref, self.scope, analysis)
 
-    def _move_scope(self, scope: Scope, history: list[Scope]) -> None:
+    def _move_scope(self, scope: Scope, history: History) -> None:
         history.append(self.scope)
         self.scope = scope
         self.stored.set("scope", str(scope))
@@ -96,13 +101,23 @@ class Session(QObject):
             self._redo.clear()
             self._move_scope(scope, self._undo)
 
-    def undo_scope(self) -> None:
-        if self._undo:
-            self._move_scope(self._undo.pop(), self._redo)
+    def _step(self, source: History, target: History, notice: str) -> None:
+        if self._edits or not source:
+            return
+        if isinstance(change := source.pop(), FieldEdit):
+            self._change(
+                UndoFields(self.corpus.ref, change),
+                f"{notice} the edit of “{listing(change.after)}”.",
+                target,
+            )
+        else:
+            self._move_scope(change, target)
 
-    def redo_scope(self) -> None:
-        if self._redo:
-            self._move_scope(self._redo.pop(), self._undo)
+    def undo(self) -> None:
+        self._step(self._undo, self._redo, "Undid")
+
+    def redo(self) -> None:
+        self._step(self._redo, self._undo, "Redid")
 
     def select(self, selection: Selection) -> None:
         self.selection = selection
@@ -144,11 +159,23 @@ class Session(QObject):
         self.work_changed.emit()
         then()
 
+    @property
+    def _edits(self) -> bool:
+        """Whether an edit is under way, which the history does not have yet."""
+        return any(isinstance(job.task, Undoably) for job in self.jobs.active)
+
+    def _change(
+        self, task: Task, notice: str, history: History, then: Callable[[], object] = lambda: None
+    ) -> None:
+        def done(outcome: tuple[CorpusInfo, FieldEdit | None]) -> None:
+            if outcome[1] is not None:
+                history.append(outcome[1])
+            self.noticed.emit(notice)
+            self._learn(then, outcome[0])
+
+        self.jobs.start("Saving", Undoably(self.corpus.ref, task), self, done=done)
+
     def edit(self, task: Task, notice: str, then: Callable[[], object] = lambda: None) -> None:
         """Run a task that changes the user's work and returns the corpus's new description."""
-
-        def done(corpus: CorpusInfo) -> None:
-            self.noticed.emit(notice)
-            self._learn(then, corpus)
-
-        self.jobs.start("Saving", task, self, done=done)
+        self._redo.clear()
+        self._change(task, notice, self._undo, then)

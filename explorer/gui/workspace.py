@@ -87,10 +87,11 @@ class Workspace(QWidget):
         )
         self._title, self._tabs, self._stack = label(role="title"), row(), QStackedWidget()
         self.headline = Line(role="muted")
+        self.headline.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # The reader may squeeze a panel; the panel never pushes the window wider.
         self._stack.setMinimumWidth(420)
         header = row(
-            self.back, self._title, 10, self._tabs, 8, self.headline, self.export, spacing=4
+            self.back, self._title, 10, self._tabs, 8, self.headline, 8, self.export, spacing=4
         )
         parts = (header, self._stack, self.selection_bar)
         layout = column(*parts, margins=(16, 12, 16, 8), spacing=10, growing=self._stack)
@@ -139,6 +140,25 @@ class Workspace(QWidget):
 
     def show_panel(self, panel: Panel) -> None:
         self.show_page(self._last_in_panel.get(panel, panel.pages[0].analysis.name))
+
+    @property
+    def panel(self) -> Panel:
+        return PAGES[self.page.analysis.name][0]
+
+    def step_tab(self, step: int) -> None:
+        pages = self.panel.pages
+        self.show_page(pages[(pages.index(type(self.page)) + step) % len(pages)].analysis.name)
+
+    def focus_page(self) -> None:
+        """Its first control, which Tab would reach only after the navigation."""
+        self.export.setFocus()
+        widget: Any = self.page.nextInFocusChain()
+        while widget is not self.page:
+            takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled()
+            if takes_tab and widget.isVisible() and self.page.isAncestorOf(widget):
+                return widget.setFocus(Qt.FocusReason.TabFocusReason)
+            widget = widget.nextInFocusChain()
+        return None
 
     def show_page(self, name: str) -> None:
         panel = PAGES[name][0]

@@ -35,6 +35,10 @@ def settings_file() -> Path:
     return home() / "settings.json"
 
 
+def log_file() -> Path:
+    return home() / "log.txt"
+
+
 def pasted_folder() -> Path:
     return home() / "pasted"
 

@@ -10,7 +10,7 @@ from explorer.analyses.base import Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
-from explorer.project import work
+from explorer.project import undoing, work
 from explorer.project.work import CorpusRef
 from explorer.tasks.base import Task
 from explorer.tasks.opening import CorpusInfo, describe
@@ -117,4 +117,28 @@ class Judge(Task):
 
     def run(self, context: Context) -> CorpusInfo:
         work.judge(self.ref, self.query, self.documents, self.relevant)
+        return describe(self.ref)
+
+
+@dataclass(frozen=True, eq=False)
+class Undoably(Task):
+    """Returns the corpus's description, and what the task did to the user's fields, if anything."""
+
+    saves_work = True
+
+    ref: CorpusRef
+    task: Task
+
+    def run(self, context: Context) -> tuple[CorpusInfo, undoing.FieldEdit | None]:
+        before = undoing.fields_now(self.ref.folder)
+        return self.task.run(context), undoing.edit_since(self.ref.folder, before)
+
+
+@dataclass(frozen=True, eq=False)
+class UndoFields(Task):
+    ref: CorpusRef
+    edit: undoing.FieldEdit
+
+    def run(self, context: Context) -> CorpusInfo:
+        undoing.undo(self.ref.folder, self.edit)
         return describe(self.ref)

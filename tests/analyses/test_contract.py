@@ -34,7 +34,7 @@ PARAMETERS = {
     },
     "conditional-frequency": {"word": ["sea wall", "-$x;'"], "field": "date"},
     "concordance": {"query": "the sea|wind", "sort": ["L1", "match"]},
-    "breakdown": {"cql": '"the"%c [] "of|and"', "by": "subject"},
+    "breakdown": {"cql": '"the"%c [] "of|and"', "by": "date"},
     "dispersion": {"regex": r"\bs\w+", "sample": 40},
     "collocates": {"query": "wall", "left": 2, "convention": "antconc"},
     "compare-collocates": {"query": "wall", "other": "wind", "min_count": 2},

@@ -2,9 +2,12 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from explorer.gui.application import prepare
+from explorer.gui.dialogs.export_chart import ExportChartDialog
 from explorer.gui.dialogs.importing import ImportDialog
 from explorer.gui.main_window import MainWindow
 
@@ -88,10 +91,37 @@ class Driver:
         model = self.page.table.rows
         return [model.value(row, name) for row in range(model.rowCount())]
 
-    def menu(self, button, text):
+    def menu(self, button, *texts):
         button.menu().aboutToShow.emit()
-        next(action for action in button.menu().actions() if action.text() == text).trigger()
+        menu = button.menu()
+        for text in texts:
+            action = next(each for each in menu.actions() if each.text().startswith(text))
+            menu = action.menu()
+        action.trigger()
         self.settle()
+
+    def keys(self, *sequences):
+        """Each goes to whatever has the keyboard."""
+        for keys in sequences:
+            if QApplication.focusWidget() is None:
+                self.window.activateWindow()
+            self.until(QApplication.focusWidget)
+            QTest.keySequence(QApplication.focusWidget(), QKeySequence(keys))
+            self.settle()
+
+    def tab_to(self, widget):
+        for _ in range(80):
+            if widget.hasFocus():
+                return
+            self.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        pytest.fail(f"Tab never reaches {widget}")
+
+    def export_chart(self, path, title="Chart…"):
+        self.menu(self.workspace.export, title)
+        dialog = self.shown(ExportChartDialog)
+        self.click(dialog.kind.buttons[path.suffix])
+        self.click(dialog.primary)
+        self.name_file(path)
 
     def shown(self, kind):
         (widget,) = [
@@ -118,6 +148,7 @@ def user(qtbot, application):
     driver = Driver(qtbot, application)
     yield driver
     driver.window.jobs.close()
+    driver.window.theme.choose("system")
     driver.quit()
 
 

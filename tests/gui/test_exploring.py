@@ -5,7 +5,15 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+)
 
 from explorer import open_corpus
 from explorer.analyses import columns
@@ -74,6 +82,19 @@ def test_every_page_opens_with_a_result_and_fits_the_smallest_window(in_town):
         in_town.settle()
         assert in_town.page.shown or name in NEEDING_INPUT, name
         assert in_town.page.shown or in_town.page.message.heading.text() == NEEDING_INPUT[name]
+        for kind in (
+            QAbstractButton,
+            QComboBox,
+            QAbstractSpinBox,
+            QAbstractSlider,
+            QLineEdit,
+            QAbstractScrollArea,
+        ):
+            for widget in in_town.workspace.findChildren(kind):
+                if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                    named = widget.focusProxy() or widget
+                    text = isinstance(widget, QAbstractButton) and widget.text()
+                    assert text or named.accessibleName(), (name, widget, widget.parent())
         assert in_town.page.minimumSizeHint().width() <= in_town.page.width(), name
     assert in_town.window.size().toTuple() == (1280, 720)
 

@@ -2,25 +2,10 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QPushButton
 
 from explorer.analyses import columns
-from explorer.gui.dialogs.filter import FilterPopup
 from explorer.gui.dialogs.naming import FieldDialog, ScopeDialog
+from tests.gui.filtering import filter_by_value, start_filter
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
-
-
-def start_filter(user, subject, editor=None):
-    user.click((editor or user.workspace.top_bar.scope).add_button)
-    popup = user.shown(FilterPopup)
-    user.choose(popup.subject, subject)
-    return popup
-
-
-def filter_by_value(user, field, value, editor=None):
-    popup = start_filter(user, field, editor)
-    user.type(popup.page.search, value)
-    values = popup.page.list
-    user.click(values.viewport(), values.visualItemRect(values.item(0)).center())
-    user.click(popup.apply_button)
 
 
 def documents(user):
@@ -41,7 +26,7 @@ def test_chips_narrow_the_scope_and_can_be_removed_and_undone(in_town):
     buttons = in_town.workspace.top_bar.scope.findChildren(QPushButton)
     in_town.click(next(b for b in buttons if b.isVisible() and "Remove" in b.accessibleName()))
     assert documents(in_town) == "12"
-    in_town.workspace.session.undo_scope()
+    in_town.workspace.session.undo()
     in_town.settle()
     assert documents(in_town) == "3"
 

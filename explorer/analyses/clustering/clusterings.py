@@ -24,7 +24,7 @@ from explorer.corpus.scope import Not, Scope, Values, all_of
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
 
-NOISE = "(noise)"
+NOISE = "(unassigned)"
 MOST_GROUPS = 1000
 _FEW_VALUES = 40
 

@@ -1,5 +1,6 @@
 """How often each entity or chunk occurs, and each type of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -80,10 +81,20 @@ class SpanCounts(Analysis):
             facts={"noun": noun, "label": self.label},
         )
 
-    def evidence(self, request: Request, cell: Cell) -> Request | None:
-        label, inside = cell.beside("item" if cell.table == "types" else "label") or "", "[]+"
-        if cell.table == "spans":
-            words = (cell.beside(_TOKENS.name) or "").split("\0")
+    def _query(self, label: str, inside: str = "[]+") -> str:
+        of_type = f" label={exactly(label)}" if label else ""
+        return f"<{self.layer}{of_type}> {inside} </{self.layer}>"
+
+    def query_for(self, result: Result, rows: Iterable[int]) -> str:
+        """CQL for some rows of the list or, with none, for all."""
+        queries = []
+        for row in rows:
+            words = result["spans"].value(_TOKENS.name, row).split("\0")
             inside = " ".join(f"[{self._attribute}={exactly(word)}]" for word in words)
-        query = f"<{self.layer} label={exactly(label)}> {inside} </{self.layer}>"
-        return request.asking(Concordance(cql=query))
+            queries.append(self._query(result["spans"].value("label", row), inside))
+        return " | ".join(queries) or self._query(self.label)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        if cell.table == "types":
+            return request.asking(Concordance(cql=self._query(cell.beside("item") or "")))
+        return request.asking(Concordance(cql=self.query_for(cell.result, [cell.row])))

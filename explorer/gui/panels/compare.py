@@ -19,7 +19,7 @@ from explorer.gui.jobs import Channel
 from explorer.gui.panels.cluster_views import PLACING
 from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.panels.page import Page, side_by_side
 from explorer.gui.panels.representing import DETAILS, RepresentingPage
 from explorer.gui.widgets.basics import Line, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
@@ -36,7 +36,6 @@ _WORDS_SHOWN, _MOST_BARS = 40, 40
 
 class ComparingPage(Page):
     shares: ClassVar[tuple[str, ...]] = ("field",)
-    tables: ClassVar[dict[str, str]]
     usual_pair: ClassVar[tuple[str, str]] = ("kmeans", "agglomerative")
 
     def chooser(self, *, selects: bool = False) -> QWidget:
@@ -74,9 +73,6 @@ class ComparingPage(Page):
 
     def has_enough_runs(self) -> bool:
         return len(self.session.corpus.runs) > 1
-
-    def exportable(self) -> list[Exportable]:
-        return [Exportable(f"Table: {text}", name) for name, text in self.tables.items()]
 
 
 class MapsPage(RepresentingPage, ComparingPage):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 from explorer.algorithms.arrays import descending_order, run_bounds
 from explorer.algorithms.strings import encoded
 from explorer.analyses.base import Analysis, Cell, Request
+from explorer.analyses.breakdown import Breakdown
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import START
 from explorer.analyses.frequency import Frequency
@@ -17,6 +18,7 @@ from explorer.analyses.grammar.accuracy import FIRST, AnnotationAccuracy
 from explorer.analyses.grammar.sketch import WordSketch
 from explorer.analyses.grammar.span_counts import SpanCounts
 from explorer.analyses.results import Result, Table
+from explorer.analyses.searching import CODE
 from explorer.charts.catalogue import chart_of
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
@@ -26,7 +28,7 @@ from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.panels.document_list import DocumentListPage
 from explorer.gui.panels.page import Exportable, Page, side_by_side
 from explorer.gui.session import Focus
-from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, label, row
+from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, label, row, tooltip
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.message import Remedy
@@ -43,6 +45,8 @@ _CLASSES = {
     "PROPN": "Name",
 }
 _LIST_WIDTH = 250
+
+_MOST_FOLLOWED = 20
 
 
 class SketchPage(Page):
@@ -125,10 +129,30 @@ class SpansPage(Page):
             button(text, partial(self._list, name), "link")
             for name, text in (("pos", "Parts of speech"), ("tag", "Tags"), ("lemma", "Lemmas"))
         )
+        self.follow = button("By field", self._follow, "link")
+        self.follow.setToolTip(
+            tooltip("Follow the selected rows, or all of the type, across a field.")
+        )
         controls = row(
-            *map(form.labelled, ("layer", "label")), STRETCH, label("Also", "muted"), *links
+            *map(form.labelled, ("layer", "label")),
+            self.follow,
+            STRETCH,
+            label("Also", "muted"),
+            *links,
         )
         return controls, side_by_side(self.table, frame(row(self.chart, self.types)), (5, 7))
+
+    def _follow(self) -> None:
+        if self.shown is not None:
+            (request, result), fields = self.shown, self.session.corpus.fields
+            spans = SpanCounts.like(request.analysis)
+            if len(rows := self.table.selected_rows()) > _MOST_FOLLOWED:
+                self.session.noticed.emit(f"Select at most {_MOST_FOLLOWED} rows, or none for all.")
+                return
+            query = spans.query_for(result, rows)
+            field = min(fields, key=lambda each: each.kind == "text").name if fields else "id"
+            is_taken = field in (*self.session.corpus.attributes, CODE)
+            self.session.show(request.asking(Breakdown(cql=query, by="field:" * is_taken + field)))
 
     def _list(self, attribute: str) -> None:
         self.session.show(self.session.request(Frequency(attribute=attribute)))

@@ -20,6 +20,8 @@ def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tupl
         )
     if is_empty:
         usual = "Check the spelling, loosen the filters, or widen the scope."
+        if search.cql:
+            usual += " CQL heeds case unless a value ends in %c. Frequency lists the corpus's tags."
         return f"Nothing for “{search.wanted[:60]}”", advice or usual
     return None
 

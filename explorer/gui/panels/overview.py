@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.groups import CompareGroups
-from explorer.analyses.results import Column, Result
+from explorer.analyses.results import Column, Result, value_text
 from explorer.analyses.statistics import CORE_TYPES, Statistics
 from explorer.charts.options import View
 from explorer.gui.panels.page import Exportable, Page, side_by_side
@@ -15,7 +15,6 @@ from explorer.gui.widgets.basics import STRETCH, card_button, column, frame, lab
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.result_table import ResultTable
-from explorer.gui.widgets.table_model import value_text
 
 _TILES = (
     (
@@ -88,6 +87,7 @@ class GroupsPage(Page):
     def lay_out(self) -> tuple[QLayout, QWidget]:
         labels = {measure.name: measure.label for measure in columns.MEASURES}
         self.measure = choice(lambda _: labels, partial(self.set_option, "measure"))
+        self.measure.widget.setAccessibleName("Measure")
         self.measure.show(self.option("measure", "mattr"))
         self.table, self.chart = ResultTable(self.session, ["group"]), ChartView(self.session)
         form = self.form

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.results import Result
+from explorer.charts.reporting import PinResult
 from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.stoplists import SHORT_LISTS
@@ -19,7 +20,7 @@ from explorer.errors import ExplorerError, Failure
 from explorer.gui.dialogs.annotating import NEEDS_ANNOTATION, ask_to_annotate
 from explorer.gui.dialogs.export_chart import ExportChartDialog
 from explorer.gui.dialogs.models import download_question
-from explorer.gui.exports import copy_table, copy_text, export_model, export_table
+from explorer.gui.exports import copy_table, copy_text, export_model, export_table, pin
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import Line, add_action, button, column, frame, row
@@ -318,6 +319,18 @@ class Page(QWidget):
             add_action(menu, f"{each.title}…", export)
         if kinds := model_kinds(request.analysis):
             add_action(menu, "Model…", partial(export_model, self, session, request, kinds))
+        menu.addSeparator()
+        pinning = menu.addMenu("Pin to the report")
+        for chart in charts:
+            add_action(
+                pinning, f"Chart: {chart.title}", partial(pin, session, PinResult(request, chart))
+            )
+        for each in tables:
+            add_action(
+                pinning,
+                each.title,
+                partial(pin, session, PinResult(request, None, each.table, each.rows)),
+            )
         menu.addSeparator()
         add_action(
             menu,

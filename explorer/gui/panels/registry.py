@@ -54,41 +54,46 @@ class Panel:
 
     title: str
     section: str
+    manual: str  # the page and heading of its help
     pages: tuple[type[Page], ...]
 
 
 PANELS = (
-    Panel("Overview", "Corpus", (SummaryPage, GroupsPage, ReportPage)),
-    Panel("Documents", "Corpus", (DocumentsPage,)),
-    Panel("Search", "Corpus", (SearchPage, EvaluationPage, MatrixPage)),
-    Panel("Frequency", "Words", (FrequencyPage, TwoScopesPage, ByFieldPage)),
-    Panel("Concordance", "Words", (ConcordancePage, BreakdownPage, PlotPage)),
-    Panel("Collocates", "Words", (CollocatesPage, TwoWordsPage, PhrasesPage)),
-    Panel("Keywords", "Words", (KeywordsPage,)),
-    Panel("Tokens", "Words", (TokensPage,)),
-    Panel("Viewer", "Grammar", (TagsPage, ArcsPage, TreePage, ChunksPage)),
-    Panel("Patterns", "Grammar", (SketchPage, SpansPage, AccuracyPage)),
-    Panel("WordNet", "Grammar", (WordNetPage,)),
-    Panel("Clusters", "Models", (ClustersPage, SweepPage, DendrogramPage)),
-    Panel("Map", "Models", (MapPage,)),
+    Panel("Overview", "Corpus", "window#panels", (SummaryPage, GroupsPage, ReportPage)),
+    Panel("Documents", "Corpus", "window#panels", (DocumentsPage,)),
+    Panel("Search", "Corpus", "search#ranked-search", (SearchPage, EvaluationPage, MatrixPage)),
+    Panel("Frequency", "Words", "window#panels", (FrequencyPage, TwoScopesPage, ByFieldPage)),
+    Panel("Concordance", "Words", "search", (ConcordancePage, BreakdownPage, PlotPage)),
+    Panel("Collocates", "Words", "search#collocates", (CollocatesPage, TwoWordsPage, PhrasesPage)),
+    Panel("Keywords", "Words", "search#keywords", (KeywordsPage,)),
+    Panel("Tokens", "Words", "measures", (TokensPage,)),
+    Panel("Viewer", "Grammar", "grammar#viewer", (TagsPage, ArcsPage, TreePage, ChunksPage)),
+    Panel("Patterns", "Grammar", "grammar#counting", (SketchPage, SpansPage, AccuracyPage)),
+    Panel("WordNet", "Grammar", "grammar#counting", (WordNetPage,)),
+    Panel("Clusters", "Models", "clusters", (ClustersPage, SweepPage, DendrogramPage)),
+    Panel("Map", "Models", "clusters#maps-and-trees", (MapPage,)),
     Panel(
         "Compare",
         "Models",
+        "clusters#maps-and-trees",
         (MapsPage, FlowPage, OverlapPage, AgreementPage, StabilityPage, TreesPage),
     ),
     Panel(
         "Topics",
         "Models",
+        "topics",
         (TopicsPage, PrevalencePage, InferencePage, TopicSweepPage, AlignmentPage),
     ),
     Panel(
         "Vectors",
         "Models",
+        "topics#word-vectors",
         (NeighboursPage, WordMapPage, AxesPage, KindsPage, TwoSidesPage, ScoresPage),
     ),
     Panel(
         "Classify",
         "Models",
+        "classify",
         (
             ClassifyPage,
             FeaturesPage,
@@ -102,6 +107,7 @@ PANELS = (
     Panel(
         "Language",
         "Models",
+        "language",
         (ScorePage, PredictPage, BigramsPage, SurprisePage, PerplexityPage, AcrossGroupsPage),
     ),
 )

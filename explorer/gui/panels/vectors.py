@@ -64,6 +64,7 @@ class WordMapPage(_VectorPage):
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.chart = ChartView(self.session)
         self.search = QLineEdit(placeholderText="Find a word on the map", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a word")
         self.search.textChanged.connect(self._seek)
         second = row(*map(self.form.labelled, ("method", "colour")), self.search)
         return column(self.model_row(self.form.labelled("top")), second), self.chart

@@ -81,7 +81,7 @@ class ChartView(QFrame):
         ):
             self.chart = replace(chart, zoom=before.zoom)
         self._stack.setCurrentWidget(self._holder if self.chart else self.message)
-        self.setAccessibleName(self.chart.title if self.chart else "")
+        self.canvas.setAccessibleName(self.chart.title if self.chart else "")
         self._paint(self.chart)
 
     def _draw(self) -> None:

@@ -81,7 +81,11 @@ class Form(QObject):
         self._editors[name] = editor
         editor.show(self.values[name])
         editor.widget.setToolTip(tooltip(self._parameters[name].help))
-        editor.widget.setAccessibleName(self._parameters[name].label)
+        for widget in (editor.widget, *editor.widget.findChildren(QWidget)):
+            if widget is editor.widget or not (
+                widget.accessibleName() or isinstance(widget, QPushButton)
+            ):
+                widget.setAccessibleName(self._parameters[name].label)
 
     def labelled(self, name: str, text: str = "") -> QLayout:
         heading = label(text or self._parameters[name].label, "muted")

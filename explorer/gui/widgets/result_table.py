@@ -37,7 +37,7 @@ class ResultTable(QTableView):
         self._session, self._stretching = session, stretching
         self._sorter = Channel(session.jobs, self)
         self._shown: tuple[Request, Result, str] | None = None
-        self._elastic: dict[int, int] = {}  # the least width of each stretching column
+        self._elastic: dict[int, int] = {}  # the usual width of each stretching column
         self._is_part = False
         self.renamable = ""  # the column in which a double click or F2 asks for a new name
         self.last_click = QPoint()
@@ -86,6 +86,7 @@ class ResultTable(QTableView):
         self._selecting.stop()
         self._shown, self._is_part = (request, result, name), rows is not None
         self.rows.show(result[name], columns or result[name].names, rows)
+        self.setAccessibleName(f"Table of {name.replace('_', ' ')}")
         self._fit_columns()
         if (
             sorting
@@ -136,9 +137,10 @@ class ResultTable(QTableView):
     def _stretch(self) -> None:
         header = self.horizontalHeader()
         fixed = header.length() - sum(map(header.sectionSize, self._elastic))
-        spare = max(self.viewport().width() - fixed - sum(self._elastic.values()), 0)
-        for place, least in self._elastic.items():
-            header.resizeSection(place, least + spare // len(self._elastic))
+        spare = self.viewport().width() - fixed - sum(self._elastic.values())
+        for place, usual in self._elastic.items():
+            # It gives up a little sooner than make the table scroll.
+            header.resizeSection(place, max(usual + spare // len(self._elastic), usual * 2 // 3))
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

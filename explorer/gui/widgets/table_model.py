@@ -7,8 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.results import Column, Table
-from explorer.formats.table_files import flat
+from explorer.analyses.results import Column, Table, value_text
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import shortened, tooltip
 
@@ -20,19 +19,6 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _TOP = QModelIndex()
-
-
-def value_text(value: Any, column: Column) -> str:
-    if (value := flat(value)) is None:
-        return ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if column.significant:
-        return f"{value:#.{column.significant}g}"
-    # Only measures are grouped in thousands: a field's 1990 is a year.
-    if isinstance(value, int | float) and column.help:
-        return f"{value:,.{column.digits or 0}f}"
-    return shortened(str(value), 300)
 
 
 class TableModel(QAbstractTableModel):
@@ -71,7 +57,8 @@ class TableModel(QAbstractTableModel):
         return self.table.value(name, self.source_row(row), most_bytes=1200)
 
     def text(self, row: int, column: int) -> str:
-        return value_text(self.value(row, self.columns[column].name), self.columns[column])
+        about = self.columns[column]
+        return shortened(value_text(self.value(row, about.name), about), 300)
 
     def is_marked(self, row: int) -> bool:
         """Whether the row belongs to the selection that all panels share."""

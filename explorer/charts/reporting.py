@@ -1,0 +1,132 @@
+"""Pinning charts and tables to a corpus's report, and saving it."""
+
+import base64
+import os
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+import explorer
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Context, Request
+from explorer.analyses.results import Result, value_text
+from explorer.charts.options import Figure
+from explorer.charts.specs import Chart
+from explorer.errors import ExplorerError, counted
+from explorer.files import remove_drafts
+from explorer.formats.report_page import Pin, write_report
+from explorer.parameters import Declared
+from explorer.project import pins
+from explorer.project.library import refuse_overwriting
+from explorer.project.work import CorpusRef
+from explorer.tasks.base import Task
+from explorer.tasks.opening import describe
+
+MOST_ROWS, _LONGEST_CELL = 100, 400
+PINNED = Figure(width=18, height=11, dpi=200)
+
+
+def _settings(declared: Declared) -> str:
+    """A report is handed on, so it names a file without its folders."""
+
+    def text(value: object) -> str:
+        return Path(value).name if isinstance(value, str) and os.path.exists(value) else str(value)
+
+    changed = ((p.label, value) for p, value in declared.changed() if p.name != "seed")
+    parts = (
+        f"{name} = {', '.join(map(text, v)) if isinstance(v, list) else text(v)}"
+        for name, v in changed
+    )
+    return "; ".join(parts) or "the defaults"
+
+
+def _about(request: Request, result: Result) -> dict[str, str]:
+    about = {
+        "Scope": f"{request.scope} ({counted(result.documents, 'document')})",
+        "Analysis": request.analysis.name,
+        "Parameters": _settings(request.analysis),
+        "Seed": str(request.analysis.seed),
+        "Import options": _settings(describe(request.corpus).options),
+        "Notes": " ".join(result.notes),
+        "Made": f"{date.today()}, by Corpus Explorer {explorer.__version__}",
+    }
+    return {name: text for name, text in about.items() if text}
+
+
+@dataclass(frozen=True, eq=False)
+class PinResult(Task):
+    """A chart or, with none, the first rows of a table in some order."""
+
+    saves_work = True
+
+    request: Request
+    chart: Chart | None = None
+    table: str = ""
+    rows: Ints | None = None
+    figure: Figure = field(default=PINNED)
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def pin(self, context: Context) -> Pin:
+        about = _about(self.request, result := context.answer(self.request))
+        if self.chart is not None:
+            from explorer.charts.files import chart_bytes
+
+            picture = chart_bytes(self.chart, self.figure.but(title=""), ".png")
+            return Pin(
+                self.figure.title or self.chart.title, about, base64.b64encode(picture).decode()
+            )
+        table = result[self.table]
+        rows = np.arange(len(table)) if self.rows is None else self.rows
+        columns = [table.columns[name] for name in table.names]
+
+        def cell(row: int, name: str) -> str:
+            text = value_text(
+                table.value(name, row, most_bytes=5 * _LONGEST_CELL), table.columns[name]
+            )
+            return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+
+        shown = {"Rows": f"The first {MOST_ROWS} of {len(rows):,}"} if len(rows) > MOST_ROWS else {}
+        return Pin(
+            self.figure.title or self.table.replace("_", " ").capitalize(),
+            shown | about,
+            headings=[column.label for column in columns],
+            are_numbers=list(map(table.is_numeric, table.names)),
+            rows=[[cell(row, name) for name in table.names] for row in rows[:MOST_ROWS].tolist()],
+        )
+
+    def run(self, context: Context) -> None:
+        pins.add_pin(self.request.corpus.folder, self.pin(context))
+
+
+@dataclass(frozen=True)
+class ListPins(Task):
+    ref: CorpusRef
+    removing: str = ""
+
+    def run(self, context: Context) -> dict[str, Pin]:
+        if self.removing:
+            pins.remove_pin(self.ref.folder, self.removing)
+        return pins.read_pins(self.ref.folder)
+
+
+@dataclass(frozen=True)
+class SaveReport(Task):
+    saves_work = True
+
+    ref: CorpusRef
+    path: Path
+
+    def run(self, context: Context) -> Path:
+        refuse_overwriting(self.path, self.ref.folder)
+        if not (every := pins.read_pins(self.ref.folder)):
+            raise ExplorerError("Nothing is pinned to the report yet.")
+        write_report(self.path, describe(self.ref).name, every.values())
+        return self.path
+
+    def clean_up(self) -> None:
+        remove_drafts(self.path)

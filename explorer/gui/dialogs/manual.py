@@ -1,0 +1,84 @@
+"""The manual, read inside the program."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+
+import explorer
+from explorer.gui.dialogs.base import Dialog
+from explorer.gui.theme import Theme
+from explorer.gui.widgets.basics import column, row
+
+CONTENTS = {
+    "tutorial": "Tutorial",
+    "window": "The window",
+    "importing": "Importing",
+    "formats": "File formats",
+    "search": "Search",
+    "grammar": "Grammar",
+    "clusters": "Clusters",
+    "topics": "Topics and vectors",
+    "classify": "Classifiers",
+    "language": "Language models",
+    "measures": "Measures",
+    "scripting": "Scripting",
+    "storage": "Storage",
+}
+_PICTURE_WIDTH = 680
+
+
+def manual_folder() -> Path:
+    """A wheel carries a copy of the checkout's docs."""
+    package = Path(explorer.__file__).parent
+    return copy if (copy := package / "resources" / "manual").is_dir() else package.parent / "docs"
+
+
+def _anchored(heading: re.Match[str]) -> str:
+    name = re.sub(r"[^\w -]", "", heading[2]).lower().replace(" ", "-")
+    return f'<h{heading[1]}><a name="{name}"></a>{heading[2]}<'
+
+
+class ManualDialog(Dialog):
+    def __init__(self, place: str, theme: Theme, parent: QWidget) -> None:
+        """A place is a page's name, perhaps with # and a heading's."""
+        super().__init__(parent, "Manual", "Close")
+        self.page, self.contents, self.text = "", QListWidget(), QTextBrowser(openLinks=False)
+        self.contents.addItems(list(CONTENTS.values()))
+        self.contents.setFixedWidth(170)
+        self.contents.setAccessibleName("Contents")
+        self.text.setAccessibleName("The manual")
+        self.text.setSearchPaths([str(manual_folder())])
+        self.text.document().setDocumentMargin(16)
+        self.text.document().setDefaultStyleSheet(
+            f"a {{ color: {theme.colours.accent} }} p, li {{ line-height: 120% }} "
+            f"td, th {{ padding: 4px 8px; border-bottom: 1px solid {theme.chart_style.grid} }}"
+            "pre { white-space: pre-wrap } table { border-collapse: collapse } "
+            "th { text-align: left } h2 { margin-top: 22px }"
+        )
+        self.cancel.hide()
+        self.setLayout(column(row(self.contents, self.text), self.buttons(), margins=14))
+        self.resize(960, 640)
+        self.show_place(place)
+        self.contents.currentRowChanged.connect(self._turn_to)
+        self.text.anchorClicked.connect(
+            lambda url: self.show_place(QUrl.toString(url).replace(".md", ""))
+        )
+        self.text.setFocus()
+
+    def _turn_to(self, row: int) -> None:
+        if row >= 0:
+            self.show_place([*CONTENTS][row])
+
+    def show_place(self, place: str) -> None:
+        from markdown_it import MarkdownIt
+
+        page, _, heading = place.partition("#")
+        if page not in ("", self.page) and (path := manual_folder() / f"{page}.md").is_file():
+            self.page = page
+            markup = MarkdownIt().enable("table").render(path.read_text("utf-8"))
+            markup = markup.replace("<img ", f'<img width="{_PICTURE_WIDTH}" ')
+            self.text.setHtml(re.sub(r"<h(\d)>([^<]*)<", _anchored, markup))
+            self.contents.setCurrentRow([*CONTENTS].index(page) if page in CONTENTS else -1)
+        self.text.scrollToAnchor(heading)
