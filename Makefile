@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint benchmark screenshots
 
 run: .venv/installed
 	$(BIN)/corpus-explorer
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py $(CORPORA)
+
+screenshots: .venv/installed
+	$(BIN)/python scripts/screenshots.py $(CORPORA)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -7,7 +7,7 @@ from explorer.errors import ExplorerError
 if TYPE_CHECKING:
     from explorer.api import open_corpus
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["ExplorerError", "open_corpus"]
 
 

@@ -1,4 +1,5 @@
 # PyInstaller's recipe for a folder that needs no Python. README.md beside it has the steps.
+import pkgutil
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ here = Path(SPECPATH)
 # These are imported by name at run time, or from compiled code that PyInstaller cannot read.
 modules = ["explorer", "spacy", "thinc", "blis", "srsly", "preshed", "cymem", "murmurhash"]
 modules += ["chardet", "openTSNE", "tomotopy", "huggingface_hub", "pyarrow", "smart_open"]
+modules += [each.name for each in pkgutil.iter_modules() if each.name.startswith("_tomotopy")]
 with_data = ["explorer", "spacy", "thinc", "chardet", "py3langid", "stopwordsiso", "lark"]
 from_gensim = ["lee_background.cor", "wordsim353.tsv", "simlex999.txt", "questions-words.txt"]
 

@@ -13,7 +13,7 @@ _DAYS_IN = {"D": 1, "M": 30.4, "Y": 365.25}
 
 
 def number_text(value: float, digits: int | None) -> str:
-    return "" if not math.isfinite(value) else f"{value:,.{digits or 0}f}"
+    return "" if not math.isfinite(value) else f"{value:z,.{digits or 0}f}"
 
 
 def scale_digits(highest: float) -> int:

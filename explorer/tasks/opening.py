@@ -37,6 +37,7 @@ class CorpusInfo:
     language: str
     language_origin: str
     documents: int
+    tokens: int
     excluded: int
     attributes: tuple[str, ...]
     spans: tuple[str, ...]
@@ -84,6 +85,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         index.language,
         index.language_origin,
         len(index),
+        len(index.tokens),
         int((~corpus.included()).sum()),
         tuple(index.attribute_names),
         tuple(span_names(index)),

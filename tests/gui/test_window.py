@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.analyses import columns
 from explorer.gui.dialogs.corpus_settings import CorpusSettings
 from explorer.gui.dialogs.importing import ImportDialog
+from explorer.gui.panels.costly import CostlyPage
 from tests.support import Spin
 
 
@@ -84,3 +85,11 @@ def test_an_error_shows_in_its_panel_with_a_remedy(user, source_of):
     page = user.go("Overview", "compare-groups")
     assert page.shown is None
     assert "Save as field" in page.message.detail.text()
+
+
+def test_on_a_large_corpus_long_work_waits_to_be_asked(in_town, monkeypatch):
+    monkeypatch.setattr(CostlyPage, "most_unasked_tokens", 100)
+    page = in_town.go("Topics")
+    assert (page.shown, page.message.heading.text()) == (None, "Ready to run")
+    in_town.click(page.message.button)
+    assert page.shown

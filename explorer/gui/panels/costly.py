@@ -14,11 +14,14 @@ _OUTDATED = "This result is outdated. Press Run to use the new parameters."
 
 class CostlyPage(Page):
     instant: ClassVar[tuple[str, ...]] = ()  # parameters that are cheap to change
+    # In a larger corpus, merely opening the page would tie up a worker for minutes.
+    most_unasked_tokens: ClassVar[int] = 10_000_000
 
     def __init__(self, session: Session) -> None:
         self.run_button: QPushButton = button("Run", self.run)
         self.run_button.setShortcut("Ctrl+R")
         self._running: Analysis | None = None
+        self._is_asked_for = session.corpus.tokens <= self.most_unasked_tokens
         super().__init__(session)
         self.settled.connect(self._show_state)
 
@@ -48,16 +51,20 @@ class CostlyPage(Page):
             super().run_again()
 
     def present(self, analysis: Analysis) -> None:
-        self._running = None
+        self._running, self._is_asked_for = None, True
         super().present(analysis)
 
     def refresh(self) -> None:
+        if not self._is_asked_for:
+            detail = "On so large a corpus, this may take minutes. You can work on meanwhile."
+            return self.say("Ready to run", detail, ("Run", self.run))
         if self.isVisible():
             self._running = self.asked
         super().refresh()
-        self._show_state()
+        return self._show_state()
 
     def run(self) -> None:
+        self._is_asked_for = True
         if self.take_parameters():
             super().run_again()
 

@@ -201,6 +201,7 @@ class InferencePage(_BrowsingPage):
 class TopicSweepPage(_ModellingPage):
     analysis = TopicSweep
     title = "Choose k"
+    most_unasked_tokens = 2_000_000
     shares = tuple(Modelling.parameters())
     tables: ClassVar = {"sweep": "Sweep"}
 
@@ -220,6 +221,7 @@ class TopicSweepPage(_ModellingPage):
 class AlignmentPage(_ModellingPage):
     analysis = Alignment
     title = "Stability"
+    most_unasked_tokens = 2_000_000
     tables: ClassVar = {"pairs": "Pairs"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:

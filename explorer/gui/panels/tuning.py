@@ -27,6 +27,8 @@ _MOST_OVERLAID = 8
 
 
 class _TableAndChartPage(ClassifyingPage):
+    most_unasked_tokens = 2_000_000
+
     def own_controls(self) -> QLayout:
         return row()
 

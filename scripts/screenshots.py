@@ -1,0 +1,70 @@
+"""Remakes the pictures of the manual, with no screen.
+
+Usage: screenshots.py FOLDER, which holds reuters8.csv. The inaugurals are fetched if need be.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from explorer import open_corpus
+from explorer.gui.application import prepare
+from explorer.gui.main_window import MainWindow
+from explorer.gui.workspace import Workspace
+from explorer.tasks.base import Task
+from explorer.tasks.library import OpenCatalogued
+from explorer.tasks.opening import OpenSample, OpenSources
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+
+
+def settle(window: MainWindow) -> None:
+    while True:
+        QTimer.singleShot(400, (loop := QEventLoop()).quit)
+        loop.exec()
+        if not window.jobs.active:
+            return
+
+
+def opened(window: MainWindow, task: Task) -> Workspace:
+    window.opener.open(task)
+    settle(window)
+    return window.workspace
+
+
+def save(window: MainWindow, name: str) -> None:
+    settle(window)
+    assert window.workspace.page.shown, name
+    window.grab().save(str(IMAGES / f"{name}.png"), quality=0)
+
+
+def main(newswires: Path) -> None:
+    prepare(application := QApplication(["screenshots", "-platform", "offscreen"]))
+    (window := MainWindow(application)).show()
+    window.choose_theme("light")
+    window.resize(1280, 720)
+
+    workspace = opened(window, OpenSample("town"))
+    workspace.top_bar.search.run("query", "wall")
+    settle(window)
+    workspace.page.table.row_visited.emit(2)
+    save(window, "concordance")
+
+    opened(window, OpenCatalogued("inaugural")).show_page("topic-prevalence")
+    save(window, "topics")
+
+    for name, algorithm in (("K-means", "kmeans"), ("Ward", "agglomerative")):
+        open_corpus(newswires).run("clusters", algorithm=algorithm, k=8, keep=name)
+    opened(window, OpenSources((newswires,))).show_page("compare-maps")
+    save(window, "compare")
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["CORPUS_EXPLORER_HOME"] = home
+        main(Path(sys.argv[1], "reuters8.csv"))
