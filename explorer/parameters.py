@@ -1,13 +1,11 @@
 """Parameters declared once, for the form, the command line, Python, saved state and the cache."""
 
-import dataclasses
 import hashlib
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import FrozenInstanceError, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self, dataclass_transform
 
 from explorer.errors import ExplorerError, listing
 
@@ -148,7 +146,7 @@ class Parameter:
 
 
 def parameter(default: Any, kind: Kind, label: str, help: str) -> Any:
-    return dataclasses.field(default=default, metadata={"declared": (kind, label, help)})
+    return Parameter("", default, kind, label, help)
 
 
 def with_default(owner: type["Declared"], name: str, default: Any) -> Any:
@@ -157,17 +155,28 @@ def with_default(owner: type["Declared"], name: str, default: Any) -> Any:
     return parameter(default, declared.kind, declared.label, declared.help)
 
 
-@cache
-def _declared(owner: type) -> dict[str, Parameter]:
-    return {
-        field.name: Parameter(field.name, field.default, *field.metadata["declared"])
-        for field in dataclasses.fields(owner)
-    }
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass_transform(kw_only_default=True, frozen_default=True)
 class Declared:
-    """A frozen dataclass whose fields are all made with `parameter`, and checked on creation."""
+    """Like a frozen dataclass whose fields are all made with `parameter`, and checked on creation.
+
+    Real ones compile their methods on import, which for all the analyses took a third of a second.
+    """
+
+    _parameters: ClassVar[dict[str, Parameter]] = {}
+
+    def __init_subclass__(cls) -> None:
+        inherited = (vars(base).get("_parameters", {}) for base in reversed(cls.__mro__))
+        cls._parameters = {name: each for own in inherited for name, each in own.items()}
+        for name, own in vars(cls).items():
+            if isinstance(own, Parameter):
+                cls._parameters[name] = replace(own, name=name)
+
+    def __init__(self, /, **values: Any) -> None:
+        if unknown := [name for name in values if name not in self._parameters]:
+            known = listing(self._parameters, 30)
+            raise ExplorerError(f"There is no parameter “{unknown[0]}”. There are: {known}.")
+        vars(self).update({name: each.default for name, each in self._parameters.items()} | values)
+        self.__post_init__()
 
     def __post_init__(self) -> None:
         for name, declared in self.parameters().items():
@@ -179,16 +188,27 @@ class Declared:
                     f"{declared.label} ({declared.option}) {error}, not “{given}”."
                 ) from None
 
+    def _values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._parameters}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise FrozenInstanceError(name)
+
+    def __eq__(self, other: Any) -> bool:
+        return type(other) is type(self) and other._values() == self._values()
+
+    def __hash__(self) -> int:
+        return hash((type(self), *self._values().values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.of({self.plain()})"
+
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        owner: type = cls
-        return _declared(owner)
+        return cls._parameters
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
-        if unknown := [name for name in values if name not in cls.parameters()]:
-            known = listing(cls.parameters(), 30)
-            raise ExplorerError(f"There is no parameter “{unknown[0]}”. There are: {known}.")
         return cls(**values)
 
     @classmethod
@@ -198,7 +218,7 @@ class Declared:
         return cls(**{name: getattr(other, name) for name in shared} | changes)
 
     def but(self, **changes: Any) -> Self:
-        return dataclasses.replace(self, **changes)
+        return type(self)(**self._values() | changes)
 
     def changed(self) -> Iterator[tuple[Parameter, Any]]:
         """The parameters that differ from their defaults, with their plain values."""

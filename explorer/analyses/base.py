@@ -73,7 +73,6 @@ class Cell:
         return value
 
 
-@dataclass(frozen=True, kw_only=True)
 class Analysis(Declared, ABC):
     """Its fields are its parameters, and its docstring's first line is its help."""
 

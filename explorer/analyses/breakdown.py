@@ -1,6 +1,5 @@
 """A search's hits counted by form, lemma, tag, code or field."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,6 @@ class Grouper(Kind):
     metavar = "NAME"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Breakdown(Filtering):
     """A search's hits by form, lemma, tag, your codes, or a field. Struck lines are left out."""
 

@@ -1,6 +1,6 @@
 """The words that keep company with a search's hits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,6 @@ SLOTS = Column("slots", "Slots", "The positions in all windows, each counted onc
 SCORE_NAMES = {score.name: score.label for score in COLLOCATION_SCORES}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Collocating(Searching, Stopping):
     left: int = parameter(5, Whole(0, WIDEST_WINDOW), "Left", "Words before the match.")
     right: int = parameter(5, Whole(0, WIDEST_WINDOW), "Right", "Words after the match.")
@@ -71,7 +70,6 @@ class Collocating(Searching, Stopping):
         ), by_hits
 
 
-@dataclass(frozen=True, kw_only=True)
 class Collocates(Collocating):
     """The words near a search's hits, scored six ways."""
 

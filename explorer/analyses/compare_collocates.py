@@ -1,6 +1,5 @@
 """The collocates of two searches, side by side."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,6 @@ LEANING = Column(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareCollocates(Collocating):
     """What goes with one word (A, the query) and what with another (B)."""
 

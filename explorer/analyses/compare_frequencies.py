@@ -1,6 +1,6 @@
 """The frequency lists of two scopes, side by side."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,6 @@ from explorer.parameters import parameter
 DIFFERENCE = Column("difference", "A − B", "The rate in A less the rate in B, per million.", 1)
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareFrequencies(Listing):
     """Counts and rates in the scope (A) beside those in another (B)."""
 

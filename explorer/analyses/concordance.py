@@ -1,6 +1,5 @@
 """The hits of a search in their contexts."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -92,7 +91,6 @@ def context_ranges(index: Index, hits: Hits, documents: Ints, context: int) -> l
     return [index.starts_of(first), left_end, start, end, right_start, index.ends_of(last - 1)]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Concordance(Filtering):
     """Every hit of a plain query, CQL or a regular expression, in its context."""
 

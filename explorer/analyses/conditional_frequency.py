@@ -1,6 +1,5 @@
 """Chosen words counted in each group of a field."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,6 @@ from explorer.parameters import Kind, Several, Whole, parameter
 MOST_WORDS = 100
 
 
-@dataclass(frozen=True, kw_only=True)
 class ConditionalFrequency(Grouping, Stopping):
     """Words by a field: counts and rates for each value, year, month or day."""
 

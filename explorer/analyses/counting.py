@@ -1,6 +1,5 @@
 """The parameters that say what is counted, shared by every analysis of words."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +43,6 @@ def stop_words(name: str, index: Index) -> Strings:
     return strings(whole + index.tokenizer.split("\n".join(e for e in entries if not is_clitic(e))))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Forms(Analysis):
     """The switches that apply to any attribute, whether it is counted or matched."""
 
@@ -95,7 +93,6 @@ class Forms(Analysis):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Counting(Forms):
     attribute: str = parameter(
         "norm",
@@ -134,7 +131,6 @@ class Counting(Forms):
         return f"{self.form_name(self.attribute)}, {marks} punctuation."
 
 
-@dataclass(frozen=True, kw_only=True)
 class Stopping(Counting):
     stopwords: str = parameter(
         "",

@@ -1,6 +1,5 @@
 """The documents of a scope, with their fields."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -38,7 +37,6 @@ def _original_rows(input: Input) -> Table:
     return Table(table, input.index.path / "text.bin")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Documents(Counting):
     """Each document's text and fields; `--table rows` gives the source's rows with your fields."""
 

@@ -1,7 +1,6 @@
 """Documents that repeat an earlier one, exactly or nearly."""
 
 import hashlib
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -53,7 +52,6 @@ def originals_of(
     return originals, similarities, is_exact
 
 
-@dataclass(frozen=True, kw_only=True)
 class Duplicates(Analysis):
     """Documents that repeat an earlier one, exactly or nearly."""
 

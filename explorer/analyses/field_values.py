@@ -1,6 +1,5 @@
 """The values that a field takes."""
 
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
 
 
-@dataclass(frozen=True, kw_only=True)
 class FieldValues(Grouping):
     """A field's values, with the number of documents and words that have each."""
 

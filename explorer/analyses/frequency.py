@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,7 +38,6 @@ DP = Column(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Listing(Stopping):
     """The parameters of a list of words or n-grams."""
 
@@ -100,7 +98,6 @@ class Listing(Stopping):
         return Concordance.like(self, item=items, match=self.attribute)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Frequency(Listing):
     """Words, stems or n-grams with their count, rate, range and dispersion."""
 

@@ -1,6 +1,5 @@
 """The parameters that split a scope by a field."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import pyarrow.compute as pc
@@ -36,7 +35,6 @@ def likely_field(corpus: Corpus, preferred_kind: str = "") -> Field:
     return min(fields, key=unfitness)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Grouping(Analysis):
     field: str = parameter(
         "", FieldName(), "Field", "The field to group by. By default, the first with few values."

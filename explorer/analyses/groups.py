@@ -1,6 +1,5 @@
 """Every measure of size and diversity, for each value of a field."""
 
-from dataclasses import dataclass
 
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
@@ -13,7 +12,6 @@ from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareGroups(Grouping, Counting):
     """Size and lexical diversity for each value of a field."""
 

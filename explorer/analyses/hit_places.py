@@ -1,6 +1,6 @@
 """Where in each document a search's hits fall."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +24,6 @@ FIRST_HIT = Column(
 PLACE = Column("place", "Place", "From 0 at the document's first token to 1 after its last.", 4)
 
 
-@dataclass(frozen=True, kw_only=True)
 class HitPlaces(Filtering):
     """Where a search's hits fall in each document. Struck lines are left out."""
 

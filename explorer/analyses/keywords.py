@@ -1,6 +1,6 @@
 """The words and n-grams that set a scope apart from a reference."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,7 +49,6 @@ class _Side(NamedTuple):
     words: int
 
 
-@dataclass(frozen=True, kw_only=True)
 class Keywords(Listing):
     """What is unusually common or rare in the scope, against the rest or another reference."""
 

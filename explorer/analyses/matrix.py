@@ -1,6 +1,6 @@
 """The document matrix. Its vocabulary is fitted on one scope, and can be applied to another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +29,6 @@ ROW_TERMS = Column("terms", "Terms", "Distinct terms of the vocabulary that it h
 FIRST_CELL = Column("#first", "Row of its first cell", hidden=True)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Weighting(Terms):
     tf: str = parameter(
         "log",
@@ -63,7 +62,6 @@ class Weighting(Terms):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Vocabulary(Weighting, TermCounts):
     """The terms that survive pruning, in dictionary order, with their IDF."""
 
@@ -103,7 +101,6 @@ class Vocabulary(Weighting, TermCounts):
         return Result({"terms": Table(table)}, (*counts.notes, *pruned))
 
 
-@dataclass(frozen=True, kw_only=True)
 class DocumentMatrix(Weighting, TermCounts):
     """Documents or passages by terms, pruned and weighted, listed cell by cell."""
 

@@ -1,6 +1,5 @@
 """The bigrams and trigrams whose words belong together most strongly."""
 
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,7 +21,6 @@ _CUT, _FIRST, _SECOND = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Phrases(Listing):
     """The strongest bigrams or trigrams of the scope."""
 

@@ -1,7 +1,6 @@
 """An inverted index of the document matrix, and scoring queries against it."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -22,7 +21,6 @@ from explorer.parameters import Choice, Decimal, Whole, parameter
 RANKINGS = {"bm25": "BM25", "tfidf": "TF-IDF cosine", "lsa": "LSA", "jaccard": "Jaccard"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Ranking(Weighting):
     k1: float = parameter(
         1.5, Decimal(0, 100), "BM25 k1", "Higher lets repeats of a term count for more."
@@ -35,7 +33,6 @@ class Ranking(Weighting):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class SearchIndex(Ranking):
     """Arrays: for each term, the rows that hold it with their counts and weights."""
 

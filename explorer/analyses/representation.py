@@ -1,6 +1,5 @@
 """Documents as vectors, from the document matrix or from sentence embeddings."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +40,6 @@ class Space(NamedTuple):
     notes: tuple[str, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Sources(Weighting):
     """Weighted terms, or one of the models that can stand in their place."""
 
@@ -105,7 +103,6 @@ class Sources(Weighting):
         return means, trained.name
 
 
-@dataclass(frozen=True, kw_only=True)
 class LatentAxes(DocumentMatrix):
     """Arrays: the matrix's leading right singular vectors."""
 
@@ -126,7 +123,6 @@ def _axes(vectors: Vectors, most: int, seed: int, monitor: Monitor) -> Vectors:
     return latent_axes(vectors, dimensions, 4, seed)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Representation(Sources, Features):
     dimensions: int = parameter(
         0,
@@ -150,7 +146,6 @@ class Representation(Sources, Features):
         return Space(csr_array(cells, tuple(found.facts["shape"])), arrays["rows"], found.notes)
 
 
-@dataclass(frozen=True, kw_only=True)
 class DocumentVectors(Representation):
     """Arrays: the rows that have features, and their vectors or compressed rows."""
 

@@ -1,7 +1,6 @@
 """Documents ranked against a query or another document, with the reasons."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,6 @@ CONTRIBUTION = Column("contribution", "Contribution", "Its part of the document'
 _REASONS_SHOWN, _MARKED_TERMS = 5, 30
 
 
-@dataclass(frozen=True, kw_only=True)
 class Search(Ranking):
     """Documents ranked against a query or another document, with each term's contribution."""
 

@@ -1,7 +1,6 @@
 """Rankings compared against relevance judgements."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -80,7 +79,6 @@ def _read_qrels(path: str) -> dict[str, dict[str, int]]:
     return grades
 
 
-@dataclass(frozen=True, kw_only=True)
 class SearchAccuracy(Ranking):
     """Precision, recall, MAP and nDCG of rankings, on TREC judgements or on your own marks."""
 

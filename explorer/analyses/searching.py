@@ -1,6 +1,5 @@
 """The parameters of a search for hits, and of the filters on its lines."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -25,7 +24,6 @@ WIDEST_WINDOW = 50
 CODE = "code"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Searching(Forms):
     query: str = parameter(
         "",
@@ -98,7 +96,6 @@ class Searching(Forms):
         return input.keep(found)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Filtering(Searching):
     """The filters apply in the order declared."""
 

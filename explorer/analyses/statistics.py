@@ -1,6 +1,5 @@
 """How large and how varied a scope is."""
 
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -60,7 +59,6 @@ def _growth(previous: Ints) -> Table:
     return Table({columns.WORDS: words, columns.TYPES: types})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Statistics(Counting):
     """Size, lexical diversity, and the Zipf, growth and coverage curves."""
 

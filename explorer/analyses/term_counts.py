@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -32,7 +31,6 @@ OWN_LANGUAGE = "auto"
 EDGE = "␣"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Terms(Analysis):
     attribute: str = parameter(
         "stem",
@@ -121,7 +119,6 @@ class Terms(Analysis):
         return [f"{kind}, {'without' if stops else 'with'} stop words."]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Features(Terms):
     characters: int = parameter(
         0,
@@ -150,7 +147,6 @@ class Features(Terms):
         return super().term_notes(index) + (runs if self.characters else [])
 
 
-@dataclass(frozen=True, kw_only=True)
 class TermCounts(Features):
     """Arrays: compressed rows of terms and counts, and each row's document and first token."""
 

@@ -1,6 +1,5 @@
 """One sentence under each tokenizer and stemmer."""
 
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -37,7 +36,6 @@ def _aligned(tokens: ScannedTokens, starts: Ints) -> Strings:
     return tokens.vocabulary.take(tokens.ids).take(pa.array(own, mask=own < 0))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Tokens(Modelling):
     """A sentence under each tokenizer and stemmer, side by side, with its lemmas."""
 

@@ -1,6 +1,5 @@
 """What a user can choose about a chart, and about the file that it is exported to."""
 
-from dataclasses import dataclass
 
 from explorer.errors import ExplorerError
 from explorer.parameters import (
@@ -19,7 +18,6 @@ CHART_SUFFIXES = (".png", ".svg", ".pdf")
 MOST_PIXELS = 150_000_000
 
 
-@dataclass(frozen=True, kw_only=True)
 class View(Declared):
     chart: str = parameter("", Kind(), "Chart", "Which of the analysis's charts to draw.")
     measure: str = parameter("", Kind(), "Measure", "The column of the table to draw.")
@@ -29,7 +27,6 @@ class View(Declared):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Figure(View):
     width: float = parameter(16.0, Decimal(1, 200), "Width", "The figure's width.")
     height: float = parameter(10.0, Decimal(1, 200), "Height", "The figure's height.")

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-from dataclasses import dataclass
 from typing import Any
 
 from explorer.corpus.languages import language_code
@@ -81,7 +80,6 @@ class FieldType(Kind):
         return str(given)
 
 
-@dataclass(frozen=True, kw_only=True)
 class IndexOptions(Declared):
     """How text is tokenised. These can change with no need for the sources."""
 
@@ -112,7 +110,6 @@ class IndexOptions(Declared):
             raise ExplorerError("A token pattern needs the regex tokenizer (--tokenizer regex).")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ReadOptions(Declared):
     """How files are read."""
 
@@ -136,7 +133,6 @@ class ReadOptions(Declared):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class PrepareOptions(Declared):
     """What is done to documents between reading and indexing."""
 
@@ -174,7 +170,6 @@ class PrepareOptions(Declared):
     split_length: int = parameter(500, Whole(1), "Words", "The words in each document.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ImportOptions(IndexOptions, PrepareOptions, ReadOptions):
     def __post_init__(self) -> None:
         super().__post_init__()

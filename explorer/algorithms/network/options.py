@@ -1,6 +1,5 @@
 """All that a user can choose about a network."""
 
-from dataclasses import dataclass
 
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Decimal, Declared, Several, Switch, Whole, parameter
@@ -43,7 +42,6 @@ _STARTS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
 class NetworkOptions(Declared):
     hidden: tuple[int, ...] = parameter(
         (100,), Several(Whole(1, 4096), 8), "Layers", "The width of each hidden layer."

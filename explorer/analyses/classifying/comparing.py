@@ -1,7 +1,6 @@
 """Classifiers side by side, with more and more documents, and with other settings."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -26,7 +25,6 @@ _SCORES = (ACCURACY, _MACRO_F1)
 _SHARES = (0.03, 0.06, 0.125, 0.25, 0.5, 0.75, 1)
 
 
-@dataclass(frozen=True, kw_only=True)
 class _Trying(Testing):
     def scored(
         self, input: Input, labels: Labels, training: Mask, test: Mask, context: Context
@@ -40,7 +38,6 @@ class _Trying(Testing):
         return [found[column.name] for column in _SCORES]
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareClassifiers(Testing):
     """Several models' scores on the same split."""
 
@@ -66,7 +63,6 @@ class CompareClassifiers(Testing):
         return request.asking(Classify.like(self, model=self.models[cell.row]))
 
 
-@dataclass(frozen=True, kw_only=True)
 class LearningCurve(_Trying):
     """Scores after training on more and more of the training set, as means over the folds."""
 
@@ -94,7 +90,6 @@ class LearningCurve(_Trying):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Tuning(_Trying):
     """Hyper-parameters chosen on the validation set. Only the best trial meets the test set."""
 

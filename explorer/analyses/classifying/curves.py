@@ -1,6 +1,5 @@
 """A network's training, epoch by epoch, beside that of others."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -43,7 +42,6 @@ def _title(options: NetworkOptions) -> str:
     return ", ".join([OPTIMISERS[options.optimiser], *written(options).split()[1:]])
 
 
-@dataclass(frozen=True, kw_only=True)
 class NetworkCurves(Testing):
     """A network's loss and accuracy in each epoch, on the first training set and its validation."""
 

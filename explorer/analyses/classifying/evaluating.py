@@ -1,6 +1,6 @@
 """How well a classifier does on documents that it did not see."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -83,7 +83,6 @@ def _confusion(gold: Mask, said: Mask, labels: Labels) -> Table:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Testing(Classifying, Splitting):
     def rounds(self, input: Input, context: Context) -> tuple[Labels, list[Mask], list[str]]:
         labels = Labels.of(self.labels, input).checked(input)
@@ -99,7 +98,6 @@ class Testing(Classifying, Splitting):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Evaluation(Testing):
     """Arrays: the tested documents, and for each its round, labels, confidences and baseline."""
 
@@ -135,7 +133,6 @@ class Evaluation(Testing):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Deciding(Testing):
     positive: str = parameter(
         "", Kind(), "Class", "Give this class only where it reaches the threshold."
@@ -160,7 +157,6 @@ class Deciding(Testing):
         return classifying.decided(shares, self.threshold, positive, is_multiple=labels.is_multiple)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Classify(Deciding):
     """A classifier's scores, confusions and predictions on documents that it did not see."""
 

@@ -1,6 +1,5 @@
 """What a classifier goes by: each class's strongest features, and the words behind a prediction."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -81,7 +80,6 @@ def deciding_words(
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class ClassFeatures(Classifying):
     """The strongest features of each class, by a classifier of all labelled documents."""
 

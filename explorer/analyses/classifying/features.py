@@ -1,7 +1,6 @@
 """Documents as features. Whatever is fitted is fitted on the training documents alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +100,6 @@ def places_of(block: Block, one: Input, context: Context) -> tuple[Ints, Ints]:
     return tokens[columns >= 0], columns[columns >= 0]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Featuring(Sources):
     attribute: str = with_default(Sources, "attribute", "norm")
     stopwords: str = with_default(Sources, "stopwords", "")

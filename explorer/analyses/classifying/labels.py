@@ -1,6 +1,5 @@
 """A field's values as classes, and the ways of dividing the labelled documents."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +72,6 @@ class Labels(NamedTuple):
         return notes + ["Each label is set against the rest."] * self.is_multiple
 
 
-@dataclass(frozen=True, kw_only=True)
 class Labelling(Analysis):
     labels: str = parameter(
         "", FieldName(), "Labels", "The field to predict. By default, the first with few values."
@@ -118,7 +116,6 @@ class Labelling(Analysis):
         return held
 
 
-@dataclass(frozen=True, kw_only=True)
 class Splitting(Labelling):
     test: Scope | None = parameter(
         None, OtherScope(), "Test on", "Test on these documents, and train on the others."

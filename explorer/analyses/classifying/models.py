@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -49,7 +48,6 @@ def _curves(history: list[Epoch]) -> Table:
     return Table({EPOCH: np.arange(1, len(history) + 1), **dict(zip(CURVES, values, strict=True))})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Classifying(Featuring, Labelling, NetworkOptions):
     model: str = parameter("svm", Choice(MODELS), "Model", "The default is quick and hard to beat.")
     c: float = parameter(
@@ -102,7 +100,6 @@ class Classifying(Featuring, Labelling, NetworkOptions):
         return [Block("query", strings(queries), hit_counts(queries, input, context).clip(max=1))]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Classifier(Classifying):
     """Arrays: the documents that it was fitted on, and a network's or a linear model's weights."""
 

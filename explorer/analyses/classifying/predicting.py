@@ -1,6 +1,5 @@
 """Predictions for documents that have no label, and for typed text."""
 
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,7 +25,6 @@ from explorer.errors import ExplorerError, counted
 from explorer.parameters import Kind, parameter
 
 
-@dataclass(frozen=True, kw_only=True)
 class Predicting(Deciding):
     def training(self) -> "Unlabelled":  # type: ignore[override]
         return Unlabelled.like(self, positive="", threshold=0.5)
@@ -43,7 +41,6 @@ class Predicting(Deciding):
         return confidences(scores, sharpness, is_multiple=labels.is_multiple)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Unlabelled(Predicting):
     """Arrays: the documents that have no label, and their confidences."""
 
@@ -63,7 +60,6 @@ class Unlabelled(Predicting):
         return Result({}, arrays={"documents": rest, "shares": shares})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Predict(Predicting):
     """The classes of the documents that have no label, least certain first, and of typed text."""
 

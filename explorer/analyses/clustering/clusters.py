@@ -1,6 +1,6 @@
 """Clusters of documents, with their names, keywords, make-up and scores."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,6 @@ GROUP_ROW = Column("#group", "Row of its cluster", hidden=True)
 _MOST_CENTRAL = 5
 
 
-@dataclass(frozen=True, kw_only=True)
 class Clusters(Profile):
     """Documents in clusters, with each cluster's keywords, make-up and scores."""
 
@@ -167,7 +166,6 @@ class Clusters(Profile):
         return request.asking(lines, cluster) if cluster else None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Sweep(Trials):
     """Inertia and silhouette for each number of clusters, with a suggestion."""
 

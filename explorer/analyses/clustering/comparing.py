@@ -1,6 +1,5 @@
 """How far clusterings agree, and where two of them differ."""
 
-from dataclasses import dataclass
 from itertools import combinations, pairwise, starmap
 from typing import Any
 
@@ -32,7 +31,6 @@ _SHARED = Column("documents", "Documents", "Those that both cover. Click to see 
 _SCORES = (columns.RAND, columns.ARI, columns.NMI)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Comparing(Analysis):
     field: tuple[str, ...] = parameter(
         (),
@@ -61,7 +59,6 @@ class Comparing(Analysis):
         return [clustering_named(name, input) for name in names]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Pairing(Comparing):
     first: str = parameter("", ClusteringName(), "First", "By default, one of the clusterings.")
     second: str = parameter("", ClusteringName(), "Second", "By default, another of them.")
@@ -101,7 +98,6 @@ def sides_of(cell: Cell) -> tuple[Scope, Scope]:
     return source, target
 
 
-@dataclass(frozen=True, kw_only=True)
 class Overlap(Pairing):
     """The contingency table of two clusterings, and the documents that moved between them."""
 
@@ -140,7 +136,6 @@ class Overlap(Pairing):
         return documents_in(request, *sides_of(cell))
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareClusterings(Comparing):
     """Rand, ARI and NMI for each pair of runs or fields."""
 

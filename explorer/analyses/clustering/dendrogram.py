@@ -1,6 +1,6 @@
 """A tree of the documents, cut into named clusters."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,6 @@ HEIGHT = Column("height", "Height", "The distance at which the two join.", 4)
 MOST_KEYS = 24
 
 
-@dataclass(frozen=True, kw_only=True)
 class Dendrogram(Linking):
     """The tree of an agglomerative or divisive clustering, and a cut through it."""
 

@@ -1,6 +1,5 @@
 """How documents pass from the clusters of one clustering to those of the next."""
 
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,7 +25,6 @@ STACKING = Column("#stacking", "Sorts the groups of one clustering", hidden=True
 MOST_BLOCKS = 100
 
 
-@dataclass(frozen=True, kw_only=True)
 class Flow(Comparing):
     """The documents that each cluster shares with each one of the next clustering."""
 

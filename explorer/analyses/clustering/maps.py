@@ -1,7 +1,7 @@
 """Documents as points on a plane, coloured by clusterings."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,7 +35,6 @@ _FEWEST_FOR_A_SCALE = 13
 _SECONDS_BETWEEN_PREVIEWS = 0.4
 
 
-@dataclass(frozen=True, kw_only=True)
 class Placing(Representation):
     method: str = parameter(
         "tsne", Choice(METHODS), "Method", "t-SNE keeps neighbours together; PCA keeps far apart."
@@ -82,7 +81,6 @@ class Placing(Representation):
         return coloured(context.result(Layout.like(self), input, coloured))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Layout(Placing):
     """Arrays: each document's place."""
 
@@ -140,7 +138,6 @@ def _scale(name: str, input: Input) -> Result | None:
     return Result({}, facts=facts, arrays={"shades": values[input.documents]})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Map(Placing):
     """Every document as a point, with like ones close together."""
 
@@ -160,7 +157,6 @@ class Map(Placing):
         return self._maps(input, context, shown, (names and _scale(names[0], input)) or Result({}))
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareMaps(Placing, Comparing):
     """One map for each clustering, on the same coordinates and with matched colours."""
 

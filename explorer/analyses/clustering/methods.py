@@ -1,6 +1,5 @@
 """The parameters of the clustering algorithms, and running one on vectors."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +34,6 @@ class Fit(NamedTuple):
     memberships: Floats | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Linking(Representation):
     algorithm: str = parameter(
         "agglomerative", Choice(WITH_TREES), "Algorithm", "Merge from below, or split from above."
@@ -80,7 +78,6 @@ def k_parameter() -> Any:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Method(Linking):
     algorithm: str = parameter("kmeans", Choice(ALGORITHMS), "Algorithm", "How to find clusters.")
     starts: int = parameter(

@@ -1,6 +1,5 @@
 """Running an algorithm on a scope, and choosing its number of clusters."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,6 @@ SUGGESTED = Column(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Hierarchy(Linking):
     """Arrays: a `Tree` over the documents that have features."""
 
@@ -75,7 +73,6 @@ def _most_clusters(method: Method, space: Space, input: Input, context: Context)
     return placed, f"the documents with terms to go by number {placed:,}"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Partition(Method):
     """Arrays: each document's cluster and, for a mixture, its memberships."""
 
@@ -125,7 +122,6 @@ class Partition(Method):
         return Result({}, (*notes, *used, *space.notes), facts, arrays)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Trials(Method):
     """Inertia and silhouette for each number of clusters."""
 

@@ -1,6 +1,6 @@
 """What the texts and their vectors say about a clustering, whatever its clusters are called."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +23,6 @@ _WORD_SCORE = replace(
 _HOLDING = Column("documents", "Documents", "The cluster's documents that hold the word.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Profile(Partition):
     """Arrays: distances to the centre and silhouettes by document, cohesion by cluster."""
 

@@ -1,6 +1,5 @@
 """Analyses that run a kept clustering again: its stability, and its tree beside another's."""
 
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -41,7 +40,6 @@ def _request_of(name: str, input: Input, context: Context) -> tuple[Partition, I
     return method, own
 
 
-@dataclass(frozen=True, kw_only=True)
 class Stability(Comparing):
     """How well each cluster of kept runs survives other seeds, or samples of the documents."""
 
@@ -102,7 +100,6 @@ class Stability(Comparing):
         return group_evidence(request, cell)
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareTrees(Pairing):
     """The trees of two kept runs face to face, with each document's place in both."""
 

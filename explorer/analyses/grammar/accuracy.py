@@ -1,7 +1,7 @@
 """A model's tags, parses and chunks against a source's own."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -107,7 +107,6 @@ def _f1(right: int, found: int, gold: int) -> float:
     return 2 * right / (found + gold) if gold else math.nan
 
 
-@dataclass(frozen=True, kw_only=True)
 class AnnotationAccuracy(Modelling):
     """A model's tags, parses and chunks scored against the source's, on the source's tokens."""
 

@@ -1,6 +1,5 @@
 """Every token of a scope with its annotation, and every entity and chunk."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -62,7 +61,6 @@ def _spans(input: Input, index: Index, name: str) -> Table:
     return Table(table, index.path / "text.bin")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Annotations(Modelling):
     """Each token's lemma, tags and dependency, with the entities and chunks."""
 

@@ -1,7 +1,7 @@
 """Choosing a spaCy model for a corpus, and running it on what is not annotated yet."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -89,7 +89,6 @@ def annotated(input: Input, model: Model, monitor: Monitor, *, as_given: bool = 
     return replace(kept, shards=(*kept.shards, *fresh))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Modelling(Analysis):
     model: str = parameter(
         "",

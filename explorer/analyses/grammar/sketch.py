@@ -1,6 +1,6 @@
 """The tags that one word takes, and the words that it typically stands in a relation with."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,7 +55,6 @@ def _having(index: Index, layer: str, values: tuple[str, ...], positions: Ints |
     return among(known, values)[codes[positions]]
 
 
-@dataclass(frozen=True, kw_only=True)
 class WordSketch(Analysis):
     """The tags that a word takes, and its typical subjects, objects and modifiers."""
 

@@ -1,7 +1,6 @@
 """How often each entity or chunk occurs, and each type of them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +22,6 @@ _TOKENS = Column("#tokens", "Its tokens, with NUL between them", hidden=True)
 _DISTINCT = Column("items", "Distinct", "Different spans of this type.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class SpanCounts(Analysis):
     """Entities or chunks with their counts, and the count of each type."""
 

@@ -1,6 +1,5 @@
 """Some sentences of a document, or typed ones, with the annotation that a view of them needs."""
 
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -95,7 +94,6 @@ class Excerpt(NamedTuple):
         return Table({column: self.tokens.arrays[column.name] for column in kept} | dict(more))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Viewing(Modelling):
     document: str = parameter("", Kind(), "Document", "Its id. By default, the first of the scope.")
     text: str = parameter("", Kind(), "Text", "Sentences of your own, in place of a document.")
@@ -179,7 +177,6 @@ class Viewing(Modelling):
         return request.asking(Concordance(query=literal_query(word))) if word else None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Piece(Viewing):
     """The piece that starts at a sentence, with a column for each layer that it has."""
 

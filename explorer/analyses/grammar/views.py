@@ -1,6 +1,5 @@
 """The viewer's pictures of a text: its tags and spans, dependencies, phrases and chunks."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,7 +38,6 @@ class TreeSource(Choice):
         return [value, str(installed("treebank"))]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Tagging(Viewing):
     tagset: str = parameter(
         "pos",
@@ -64,7 +62,6 @@ def _span_table(spans: Spans) -> Table:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class TaggedText(Tagging):
     """A document's words with their tags, and its entities or chunks."""
 
@@ -86,7 +83,6 @@ class TaggedText(Tagging):
         return Result(tables, excerpt.notes, excerpt.facts | {"title": "Tags"})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Chunking(Tagging):
     """The chunks that an NLTK grammar finds in a document's tags."""
 
@@ -114,7 +110,6 @@ class Chunking(Tagging):
         return Result(tables, (*notes, *excerpt.notes), excerpt.facts | {"title": "Chunks"})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Dependencies(Tagging):
     """One sentence with an arc from each head to its dependents."""
 
@@ -147,7 +142,6 @@ def _nodes(tree: Any) -> Table:
     return Table({LABEL: names, PARENT: np.array(parents, np.int32), MEANING: meanings})
 
 
-@dataclass(frozen=True, kw_only=True)
 class Constituents(Viewing):
     """One sentence's constituency tree: the source's, a grammar's, or one from dependencies."""
 

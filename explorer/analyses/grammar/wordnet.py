@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -77,7 +76,6 @@ def _similarity(senses: list[Any], others: list[Any]) -> Table:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class WordNet(Analysis):
     """A word's senses, synonyms, antonyms, hypernyms and hyponyms, with their counts."""
 

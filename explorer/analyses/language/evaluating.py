@@ -1,6 +1,6 @@
 """Perplexity on text that a model did not see: over orders and smoothings, and across groups."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -48,7 +48,6 @@ def _columns(rows: list[dict[Column, float]]) -> dict[Column, Any]:
     return {column: [row[column] for row in rows] for column in _MEASURES}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Perplexity(Estimating):
     """Held-out perplexity for each order and smoothing."""
 
@@ -141,7 +140,6 @@ class Perplexity(Estimating):
         return request.asking(LanguageModel.like(self, **model))
 
 
-@dataclass(frozen=True, kw_only=True)
 class CrossPerplexity(Smoothing, Grouping):
     """A model of each group of a field, tested on held-out text of every group."""
 

@@ -1,6 +1,6 @@
 """What a model expects next: after a prefix, in generated sentences, and between chosen words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -34,7 +34,6 @@ def _best(values: Floats | Ints, count: int) -> Ints:
     return rows[np.argsort(-values[rows], kind="stable")[:count]]
 
 
-@dataclass(frozen=True, kw_only=True)
 class NextWord(Modelled):
     """The likeliest words after a prefix, and sentences that the model generates from it."""
 
@@ -128,7 +127,6 @@ class NextWord(Modelled):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Bigrams(Modelled):
     """The counts and probabilities of chosen words after one another."""
 

@@ -1,6 +1,6 @@
 """The probability of typed sentences, word by word, and the perplexity of a test text."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +51,6 @@ def unseen_documents(training: Sentences, test: Sentences) -> tuple[Mask, list[s
     return ~is_copy[test.owners], [note] * bool(is_copy.any())
 
 
-@dataclass(frozen=True, kw_only=True)
 class LanguageModel(Modelled):
     """Sentences' probabilities by an n-gram model of the scope, and a test text's perplexity."""
 

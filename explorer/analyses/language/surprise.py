@@ -1,6 +1,5 @@
 """How expected the scope's own text is, by models that did not see it."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,6 @@ BITS = Column("bits", "Bits a symbol", "The mean surprisal. Blank if a probabili
 MOST_BITS = 20  # the surprisal that gets the strongest shade
 
 
-@dataclass(frozen=True, kw_only=True)
 class CrossScored(Modelled):
     """Arrays: each token's surprisal. The table has every sentence, in order."""
 
@@ -77,7 +75,6 @@ class CrossScored(Modelled):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Surprise(Modelled):
     """The scope's sentences from the least to the most expected."""
 

@@ -1,6 +1,6 @@
 """Training a language model on a scope, or loading one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -60,7 +60,6 @@ def vocabulary_of(text: Text, norms: Strings, min_count: int, most: int) -> tupl
     return pa.concat_arrays([strings(SYMBOLS), norms.filter(is_kept)]), numbers
 
 
-@dataclass(frozen=True, kw_only=True)
 class Estimating(Analysis):
     """All that a model needs but its order and its kind of smoothing."""
 
@@ -153,7 +152,6 @@ class Estimating(Analysis):
         return model
 
 
-@dataclass(frozen=True, kw_only=True)
 class Smoothing(Estimating):
     order: int = parameter(3, Whole(1, 6), "Order", "The symbols in an n-gram.")
     smoothing: str = parameter(
@@ -250,7 +248,6 @@ def _tokens_of(line: str, index: Index) -> list[str]:
 _recent: dict[object, Trained] = {}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Modelled(Smoothing):
     arpa: str = parameter("", StampedFile(), "ARPA file", "Use this model, and train none.")
 
@@ -273,7 +270,6 @@ class Modelled(Smoothing):
         return _recent[key]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Training(Modelled):
     """Arrays: those of a `Model`."""
 

@@ -1,6 +1,6 @@
 """A topic model's topics, words and documents, their prevalence, and the topics of new text."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,6 @@ X, Y = (Column(f"#{axis}", "Its place on the map", hidden=True) for axis in "xy"
 _TOP_DOCUMENTS, _IN_THE_READER = 200, 5
 
 
-@dataclass(frozen=True, kw_only=True)
 class Browsing(Fitting):
     @property
     def is_quick(self) -> bool:
@@ -95,7 +94,6 @@ def _numbered(count: int, each: int) -> Ints:
     return np.repeat(np.arange(1, count + 1), each)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Topics(Browsing):
     """Topics with their words, shares and coherence, and each document's strongest."""
 
@@ -210,7 +208,6 @@ class Topics(Browsing):
         return group_evidence(request, cell) if cell.table == "topics" else None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Prevalence(Browsing, Grouping):
     """Each topic's mean share in the documents of each value of a field, by default a date."""
 
@@ -249,7 +246,6 @@ class Prevalence(Browsing, Grouping):
         return request.asking(Documents(measures=True), group)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Inference(Browsing):
     """The topics of new text, by a model of the scope."""
 

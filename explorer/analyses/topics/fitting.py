@@ -1,6 +1,5 @@
 """Fitting a topic model to a scope's document matrix."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,7 +63,6 @@ class Rows(NamedTuple):
         return (indicator(self.owners, documents).astype(np.float32) @ self.counts) > 0
 
 
-@dataclass(frozen=True, kw_only=True)
 class Modelling(Weighting):
     """All that a topic model needs but its number of topics."""
 
@@ -157,7 +155,6 @@ class Modelling(Weighting):
         return topic_models.lsa(rows.weights, k, self.seed)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Fitting(Modelling):
     k: int = parameter(
         0, Whole(0, MOST_TOPICS), "Topics", "How many; 0 takes up to 20, by the scope's size."
@@ -175,7 +172,6 @@ def _names(terms: Strings, merit: Floats) -> list[str]:
     return list(names)
 
 
-@dataclass(frozen=True, kw_only=True)
 class TopicModel(Fitting):
     """Arrays: the topics, largest first, with the mixtures of documents and of rows."""
 

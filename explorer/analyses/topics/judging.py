@@ -1,6 +1,6 @@
 """How many topics to take, and which topics two runs agree on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -30,7 +30,6 @@ SIMILARITY = Column(
 _HELD_OUT = 0.1
 
 
-@dataclass(frozen=True, kw_only=True)
 class TopicSweep(Modelling):
     """Coherence, and held-out perplexity where the model has one, for each number of topics."""
 
@@ -72,7 +71,6 @@ class TopicSweep(Modelling):
         return request.asking(Topics.like(self, k=cell.number("k")))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Alignment(Browsing):
     """Two runs' topics paired one to one, to show which are stable."""
 

@@ -1,7 +1,7 @@
 """A word's nearest neighbours, analogies, and scores on files of word pairs and analogies."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -84,7 +84,6 @@ def read_analogies(name: str) -> tuple[list[Strings], list[str]]:
     return [strings(row[place] for row in rows) for place in range(4)], sections
 
 
-@dataclass(frozen=True, kw_only=True)
 class Asking(Embedding):
     word: str = parameter(
         "",
@@ -116,7 +115,6 @@ class Asking(Embedding):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class WordVectors(Asking):
     """A word's nearest neighbours, and the vectors' scores on word pairs and analogies."""
 
@@ -240,7 +238,6 @@ class WordVectors(Asking):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class VectorScores(WordVectors):
     """Word vectors' scores on WordSim-353 and Google's analogies, or on files of your own."""
 
@@ -257,7 +254,6 @@ class VectorScores(WordVectors):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareNeighbours(Asking):
     """A word's neighbours in two scopes, or by two models."""
 

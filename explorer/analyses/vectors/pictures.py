@@ -1,6 +1,5 @@
 """Word vectors to look at: a map, axes of the user's own, and three kinds side by side."""
 
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -36,7 +35,6 @@ def _points(trained: Trained, rows: Ints, places: Floats) -> dict[Column, Any]:
     }
 
 
-@dataclass(frozen=True, kw_only=True)
 class WordLayout(Embedding):
     """Arrays: the rows of the words on the map, and their places."""
 
@@ -62,7 +60,6 @@ class WordLayout(Embedding):
         return Result({}, facts=facts, arrays={"rows": rows, "places": places})
 
 
-@dataclass(frozen=True, kw_only=True)
 class WordMap(WordLayout):
     """The commonest words as points, with like ones close together."""
 
@@ -125,7 +122,6 @@ class WordMap(WordLayout):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class WordAxes(Embedding):
     """Words placed on two axes, each running between pairs of words."""
 
@@ -174,7 +170,6 @@ class WordAxes(Embedding):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class VectorKinds(Embedding):
     """Some words as one-hot, co-occurrence and dense vectors, with the cosines that each gives."""
 

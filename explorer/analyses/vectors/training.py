@@ -1,7 +1,6 @@
 """Training word vectors on a scope, or loading them."""
 
 import difflib
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -51,7 +50,6 @@ _EXAMPLES_FROM = 150
 _SMALL_SCOPE = 50_000  # words, below which fewer occurrences have to do
 
 
-@dataclass(frozen=True, kw_only=True)
 class Words(Analysis):
     """The scope's common words, commonest first. Arrays: a `Stream` of them."""
 
@@ -146,7 +144,6 @@ class Trained:
 _recent: dict[object, Trained] = {}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Embedding(Words):
     model: str = parameter(
         "svd", Choice(MODELS), "Model", "The default does best on small corpora."
@@ -212,7 +209,6 @@ class Embedding(Words):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class VectorTraining(Embedding):
     """Arrays: a vector for each word."""
 
