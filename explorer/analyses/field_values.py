@@ -1,6 +1,5 @@
 """The values that a field takes."""
 
-
 import numpy as np
 
 from explorer.algorithms.arrays import segment_sums

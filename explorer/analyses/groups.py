@@ -1,6 +1,5 @@
 """Every measure of size and diversity, for each value of a field."""
 
-
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.counting import Counting

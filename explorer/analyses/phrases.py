@@ -1,6 +1,5 @@
 """The bigrams and trigrams whose words belong together most strongly."""
 
-
 import numpy as np
 import pyarrow.compute as pc
 

@@ -1,6 +1,5 @@
 """How large and how varied a scope is."""
 
-
 import numpy as np
 
 from explorer.algorithms.arrays import Ints, distinct, ratio, run_bounds

@@ -1,6 +1,5 @@
 """One sentence under each tokenizer and stemmer."""
 
-
 import numpy as np
 import pyarrow as pa
 

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, bounds_of, positions_in, segment_shards
 from explorer.algorithms.strings import Strings, as_numpy, strings
+from explorer.algorithms.vectors import one_thread
 from explorer.annotation.passages import Passage
 from explorer.annotation.projection import Projection, Theirs
 from explorer.errors import ExplorerError
@@ -41,9 +42,11 @@ def _noun_chunks(docs: list[Any], firsts: Ints) -> tuple[Ints, Ints]:
 class Pipeline:
     def __init__(self, folder: Path) -> None:
         import spacy
+        from thinc.api import use_ops
 
         try:
-            with warnings.catch_warnings(action="ignore"):
+            # NumPy's own matrix products are a fifth quicker than those of spaCy's BLIS.
+            with warnings.catch_warnings(action="ignore"), use_ops("numpy", use_blis=False):
                 self._nlp: Any = spacy.load(folder)
         except Exception as error:  # spaCy passes on those of its config, its weights and imports
             hint = " For Chinese and Japanese, install the cjk extra." * isinstance(
@@ -122,7 +125,7 @@ class Pipeline:
         parts = []
         for batch in segment_shards(passage.pieces, _BATCH):
             # The zone frees the words that the batch adds to spaCy's vocabulary.
-            with self._one_at_a_time, self._nlp.memory_zone():
+            with self._one_at_a_time, one_thread(), self._nlp.memory_zone():
                 own = passage.part(passage.pieces[batch.start : batch.stop + 1])
                 parts.append(self._batch(own, tags_only, as_given))
         names = parts[0] if parts else ()

@@ -1,6 +1,5 @@
 """What a user can choose about a chart, and about the file that it is exported to."""
 
-
 from explorer.errors import ExplorerError
 from explorer.parameters import (
     Choice,

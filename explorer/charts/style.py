@@ -1,6 +1,7 @@
 """Colours and type for charts. Sizes are in scene units, in which the font is 12 high."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -119,9 +120,14 @@ def font(*, size: int = FONT_UNITS, bold: bool = False) -> QFont:
     return chosen
 
 
+@cache
+def _metrics(size: int) -> QFontMetricsF:
+    return QFontMetricsF(font(size=size))
+
+
 def text_width(text: str, size: int = FONT_UNITS) -> float:
-    return QFontMetricsF(font(size=size)).horizontalAdvance(text)
+    return _metrics(size).horizontalAdvance(text)
 
 
 def elided(text: str, width: float, size: int = FONT_UNITS) -> str:
-    return QFontMetricsF(font(size=size)).elidedText(text[:200], Qt.TextElideMode.ElideRight, width)
+    return _metrics(size).elidedText(text[:200], Qt.TextElideMode.ElideRight, width)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -71,11 +71,16 @@ class MainWindow(QMainWindow):
         self._discard_workspace()
         self.workspace = Workspace(corpus, self.jobs, self.theme, self.menus.fill_corpus_menu)
         self.workspace.session.noticed.connect(self.job_bar.say)
-        self._stack.addWidget(self.workspace)
-        self._stack.setCurrentWidget(self.workspace)
-        self.workspace.top_bar.search.line.setFocus()
         remember(self.settings, corpus)
         self._describe(corpus)
+        # Building it and styling it each take a noticeable time, so events get a turn between.
+        QTimer.singleShot(1, self.workspace, self._show_workspace)
+
+    def _show_workspace(self) -> None:
+        if self.workspace is not None:
+            self._stack.addWidget(self.workspace)
+            self._stack.setCurrentWidget(self.workspace)
+            self.workspace.top_bar.search.line.setFocus()
 
     def _describe(self, corpus: CorpusInfo | None) -> None:
         # Qt takes [*] in a title for a placeholder, unless it is doubled.

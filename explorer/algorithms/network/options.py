@@ -1,6 +1,5 @@
 """All that a user can choose about a network."""
 
-
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Decimal, Declared, Several, Switch, Whole, parameter
 

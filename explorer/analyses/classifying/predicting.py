@@ -1,6 +1,5 @@
 """Predictions for documents that have no label, and for typed text."""
 
-
 import numpy as np
 
 from explorer.algorithms.arrays import Floats

@@ -1,6 +1,5 @@
 """How documents pass from the clusters of one clustering to those of the next."""
 
-
 import numpy as np
 
 from explorer.algorithms.arrays import joined

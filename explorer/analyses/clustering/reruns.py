@@ -1,6 +1,5 @@
 """Analyses that run a kept clustering again: its stability, and its tree beside another's."""
 
-
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, joined, ratio

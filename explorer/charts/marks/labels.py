@@ -80,6 +80,11 @@ class LabelMarks(ScatterMarks):
         self.written = []
         for place in np.lexsort((rows, ~is_marked))[:_MOST_TRIED].tolist():
             row, (x, y) = int(rows[place]), places[place].tolist()
+            if (
+                taken[int(y - box.top()) // _CELL, int(x - box.left()) // _CELL]
+                and chart.areas is None
+            ):
+                continue
             text, width = self._text(row)
             for left in (x + radii[row] + 1, x - radii[row] - 1 - width):
                 spot = QRectF(left, y - _HEIGHT / 2, width, _HEIGHT)

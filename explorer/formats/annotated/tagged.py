@@ -20,7 +20,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _parse(text: str, options: ReadOptions) -> Contents:
-    sample = text[:20_000].split()
+    sample = text[:20_000].split() if "_" in text[:20_000] else []
     mark = max("/_", key=lambda mark: sum(mark in item[1:-1] for item in sample))
     draft, untagged, blank_lines = Draft(), 0, 0
     for line in _sentences(with_line_feeds(text)):

@@ -23,6 +23,7 @@ from explorer.tasks.tables import SortTable
 
 ROW_HEIGHT = 25
 _MEASURED_CELLS, _WIDEST = 400, 220
+_MANY_ROWS = 100_000  # far-apart rows of such a table may each wait for the disk
 
 
 class ResultTable(QTableView):
@@ -123,7 +124,8 @@ class ResultTable(QTableView):
         """By the first rows and a spread of the rest; the wider the table, the fewer."""
         count, columns = self.rows.rowCount(), len(self.rows.columns)
         measured = min(count, max(_MEASURED_CELLS // (2 * columns), 1), 25)
-        rows = [*range(measured), *np.linspace(0, count - 1, measured).astype(int).tolist()]
+        spread = np.linspace(0, count - 1, min(measured, 25 if count < _MANY_ROWS else 3))
+        rows = [*range(measured), *spread.astype(int).tolist()]
         widths = [self._width_of(place, rows) for place in range(columns)]
         for place, width in enumerate(widths):
             self.horizontalHeader().resizeSection(place, width)
