@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from explorer.errors import ExplorerError
+from explorer.version import __version__
 
 if TYPE_CHECKING:
     from explorer.api import open_corpus
 
-__version__ = "0.2.0"
-__all__ = ["ExplorerError", "open_corpus"]
+__all__ = ["ExplorerError", "__version__", "open_corpus"]
 
 
 def __getattr__(name: str) -> Any:

@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, bounds_of, positions_in, segment_shards
 from explorer.algorithms.strings import Strings, as_numpy, strings
-from explorer.algorithms.vectors import one_thread
 from explorer.annotation.passages import Passage
 from explorer.annotation.projection import Projection, Theirs
 from explorer.errors import ExplorerError
@@ -43,6 +42,7 @@ class Pipeline:
     def __init__(self, folder: Path) -> None:
         import spacy
         from thinc.api import use_ops
+        from threadpoolctl import ThreadpoolController
 
         try:
             # NumPy's own matrix products are a fifth quicker than those of spaCy's BLIS.
@@ -55,7 +55,7 @@ class Pipeline:
             raise ExplorerError(
                 f"The model in {folder} cannot be loaded: {str(error)[:300]}{hint}"
             ) from None
-        self._one_at_a_time = threading.Lock()
+        self._one_at_a_time, self._pools = threading.Lock(), ThreadpoolController()
         (trial,) = self._nlp.pipe([self._nlp.make_doc("The test.")])
         self._gives = {name for name, key in _ATTRIBUTES.items() if trial.has_annotation(key)}
         self._gives |= {"entity"} if trial.has_annotation("ENT_IOB") else set()
@@ -125,7 +125,7 @@ class Pipeline:
         parts = []
         for batch in segment_shards(passage.pieces, _BATCH):
             # The zone frees the words that the batch adds to spaCy's vocabulary.
-            with self._one_at_a_time, one_thread(), self._nlp.memory_zone():
+            with self._one_at_a_time, self._pools.limit(limits=1), self._nlp.memory_zone():
                 own = passage.part(passage.pieces[batch.start : batch.stop + 1])
                 parts.append(self._batch(own, tags_only, as_given))
         names = parts[0] if parts else ()

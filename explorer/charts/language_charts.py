@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.analyses.language.estimating import SMOOTHINGS
 from explorer.analyses.language.surprise import MOST_BITS
-from explorer.analyses.language.training import SMOOTHINGS
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import grid_of, names_of, series_of, top_bars

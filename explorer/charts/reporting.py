@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-import explorer
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Context, Request
 from explorer.analyses.results import Result, value_text
@@ -23,6 +22,7 @@ from explorer.project.library import refuse_overwriting
 from explorer.project.work import CorpusRef
 from explorer.tasks.base import Task
 from explorer.tasks.opening import describe
+from explorer.version import __version__
 
 MOST_ROWS, _LONGEST_CELL = 100, 400
 PINNED = Figure(width=18, height=11, dpi=200)
@@ -50,7 +50,7 @@ def _about(request: Request, result: Result) -> dict[str, str]:
         "Seed": str(request.analysis.seed),
         "Import options": _settings(describe(request.corpus).options),
         "Notes": " ".join(result.notes),
-        "Made": f"{date.today()}, by Corpus Explorer {explorer.__version__}",
+        "Made": f"{date.today()}, by Corpus Explorer {__version__}",
     }
     return {name: text for name, text in about.items() if text}
 

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-import explorer
 from explorer.analyses.grammar.modelling import Modelling
 from explorer.analyses.registry import ANALYSES
 from explorer.charts.catalogue import CHARTS
@@ -13,6 +12,7 @@ from explorer.corpus.options import ImportOptions
 from explorer.parameters import Choice, Declared, Several, Switch
 from explorer.project.samples import SAMPLES
 from explorer.project.teaching import DOWNLOADS
+from explorer.version import __version__
 
 _SOURCE_HELP = "a file, a folder, a zip, a .corpus folder or catalogue:NAME"
 _COMMANDS = """commands:
@@ -61,7 +61,7 @@ def window_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument("--sample", nargs="?", const="news", choices=SAMPLES, help="open a sample")
-    parser.add_argument("--version", action="version", version=explorer.__version__)
+    parser.add_argument("--version", action="version", version=__version__)
     _declare(parser, "reading the sources", ImportOptions)
     return parser
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from PySide6.QtCore import qInstallMessageHandler
 
-import explorer
 from explorer.project.library import log_file
+from explorer.version import __version__
 
 _MOST_BYTES = 1_000_000
 
@@ -37,7 +37,7 @@ def start_logging(tell: Callable[[str], object]) -> None:
     logger.setLevel(logging.INFO)
     logger.info(
         "Corpus Explorer %s, Python %s, %s",
-        explorer.__version__,
+        __version__,
         platform.python_version(),
         platform.platform(),
     )

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analyses.base import Analysis, Context, Request
-from explorer.analyses.language.training import NEURAL, Modelled
+from explorer.analyses.language.estimating import NEURAL
+from explorer.analyses.language.training import Modelled
 from explorer.analyses.vectors.training import Embedding
 from explorer.files import remove_drafts
 from explorer.formats.arpa import write_arpa

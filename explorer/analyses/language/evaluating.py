@@ -15,6 +15,7 @@ from explorer.algorithms.strings import places_in, strings
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.documents import Documents
 from explorer.analyses.grouping import Grouping
+from explorer.analyses.language.estimating import NEURAL, SMOOTHINGS, Estimating, Smoothing
 from explorer.analyses.language.measures import (
     KNOWN,
     PERPLEXITY,
@@ -25,7 +26,6 @@ from explorer.analyses.language.measures import (
 )
 from explorer.analyses.language.scoring import LanguageModel, unseen_documents
 from explorer.analyses.language.sentences import Sentences
-from explorer.analyses.language.training import NEURAL, SMOOTHINGS, Estimating, Smoothing
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_scope

@@ -16,7 +16,8 @@ from explorer.analyses.base import Context
 from explorer.analyses.clustering.columns import COLOUR, NAME
 from explorer.analyses.clustering.maps import METHODS, X, Y
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.vectors.training import WORD, Embedding, Trained
+from explorer.analyses.vectors.training import Embedding
+from explorer.analyses.vectors.words import WORD, Trained
 from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.query import item_labels
 from explorer.errors import ExplorerError

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-import explorer
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Jobs
 from explorer.gui.widgets.basics import column, label
 from explorer.tasks.licences import Library, ListLibraries
+from explorer.version import __version__
 
 
 class AboutDialog(Dialog):
@@ -19,7 +19,7 @@ class AboutDialog(Dialog):
         self.list.setAccessibleName("Libraries")
         self.text.setAccessibleName("The licence's text")
         self.cancel.hide()
-        title = label(f"Corpus Explorer {explorer.__version__}", "title")
+        title = label(f"Corpus Explorer {__version__}", "title")
         about = label(
             "Explore a collection of texts, offline. It rests on these libraries.", "muted"
         )

@@ -8,7 +8,7 @@ from explorer.gui.dialogs.base import Dialog
 from explorer.gui.dialogs.models import download_question
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label
-from explorer.gui.widgets.editors import model_choice
+from explorer.gui.widgets.parameter_editors import model_choice
 from explorer.project.spacy_models import is_model_name, present_models, usual_model
 from explorer.tasks.annotating import Annotate
 

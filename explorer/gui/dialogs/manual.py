@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
-import explorer
+from explorer.files import RESOURCES
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.theme import Theme
 from explorer.gui.widgets.basics import column, row
@@ -31,8 +31,7 @@ _PICTURE_WIDTH = 680
 
 def manual_folder() -> Path:
     """A wheel carries a copy of the checkout's docs."""
-    package = Path(explorer.__file__).parent
-    return copy if (copy := package / "resources" / "manual").is_dir() else package.parent / "docs"
+    return copy if (copy := RESOURCES / "manual").is_dir() else RESOURCES.parents[1] / "docs"
 
 
 def _anchored(heading: re.Match[str]) -> str:

@@ -19,7 +19,6 @@ from explorer.errors import counted
 from explorer.gui.dialogs.naming import NameDialog
 from explorer.gui.panels.classifying import ClassifyingPage
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import side_by_side, stacked
 from explorer.gui.panels.training import TrainingPage
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
@@ -34,7 +33,8 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice, paragraph, slider
-from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.result_table import ResultTable, score_row
+from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.labelling import Label, SavePredictions
 
@@ -86,8 +86,7 @@ class ClassifyPage(_DecidingPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         session, self._about = self.session, Line(role="heading")
-        self.scores, self.classes = ResultTable(session), ResultTable(session, ["class"])
-        self.scores.setFixedHeight(2 * ROW_HEIGHT + 18)
+        self.scores, self.classes = score_row(session), ResultTable(session, ["class"])
         self.chart, self._views = ChartView(session), QStackedWidget()
         self._views.addWidget(self.chart)
         self._views.addWidget(self.classes)

@@ -1,6 +1,7 @@
 """The sweep over k, the dendrogram and the map."""
 
 from functools import partial
+from typing import ClassVar
 
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -12,11 +13,11 @@ from explorer.analyses.clustering.maps import Map
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.gui.panels.page import Exportable, side_by_side
 from explorer.gui.panels.representing import DETAILS, REPRESENTATION, RepresentingPage
 from explorer.gui.widgets.basics import STRETCH, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
 from explorer.tasks.runs import KeepRuns
 
 PLACING = (*REPRESENTATION, "method", "perplexity")
@@ -25,6 +26,7 @@ PLACING = (*REPRESENTATION, "method", "perplexity")
 class SweepPage(RepresentingPage):
     analysis = Sweep
     title = "Choose k"
+    tables: ClassVar = {"sweep": "Sweep"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, session = self.form, self.session
@@ -61,13 +63,11 @@ class SweepPage(RepresentingPage):
                 "Keeping the runs", KeepRuns(tuple(map(request.asking, each))), self, done=show
             )
 
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table", "sweep", self.table.rows.order)]
-
 
 class DendrogramPage(RepresentingPage):
     analysis = Dendrogram
     title = "Dendrogram"
+    tables: ClassVar = {"leaves": "Leaves", "merges": "Merges", "clusters": "Clusters"}
     instant = ("k", "labels")
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -99,15 +99,11 @@ class DendrogramPage(RepresentingPage):
             request, result = self.shown
             self.session.show(request.asking(Clusters.like(request.analysis, k=result.facts["k"])))
 
-    def exportable(self) -> list[Exportable]:
-        return [
-            Exportable(f"Table: {name.title()}", name) for name in ("leaves", "merges", "clusters")
-        ]
-
 
 class MapPage(RepresentingPage):
     analysis = Map
     title = "Map"
+    tables: ClassVar = {"points": "Points"}
     instant = ("colour", "method")
     shares = PLACING
 
@@ -122,6 +118,3 @@ class MapPage(RepresentingPage):
 
     def draw(self, request: Request, result: Result) -> None:
         self.chart.show_chart(request, result, View())
-
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table: Points", "points")]

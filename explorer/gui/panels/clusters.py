@@ -14,7 +14,6 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import ExplorerError, counted
-from explorer.gui.panels.page import side_by_side, stacked
 from explorer.gui.panels.representing import DETAILS, RepresentingPage
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
@@ -24,8 +23,9 @@ from explorer.gui.widgets.basics import (
     row,
 )
 from explorer.gui.widgets.chart_view import ChartView
-from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.run_tools import RunTools
+from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.base import Task
 from explorer.tasks.runs import KeepAndAnswer
@@ -74,8 +74,7 @@ class ClustersPage(RepresentingPage):
         self.run_tools.rename.clicked.connect(self._rename_cluster)
         second = row(self.run_tools, STRETCH, form.labelled("labels"))
         self._show_settings()
-        self.scores, self.table = ResultTable(session), ResultTable(session, ["name"])
-        self.scores.setFixedHeight(2 * ROW_HEIGHT + 18)
+        self.scores, self.table = score_row(session), ResultTable(session, ["name"])
         self.words, self.central = ResultTable(session, ["item"]), ResultTable(session, ["opening"])
         self.chart = ChartView(session)
         self.table.renamable = columns.NAME.name

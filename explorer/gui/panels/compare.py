@@ -19,7 +19,7 @@ from explorer.gui.jobs import Channel
 from explorer.gui.panels.cluster_views import PLACING
 from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import Page, side_by_side
+from explorer.gui.panels.page import Page
 from explorer.gui.panels.representing import DETAILS, RepresentingPage
 from explorer.gui.widgets.basics import Line, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
@@ -27,6 +27,7 @@ from explorer.gui.widgets.clustering_list import ClusteringList
 from explorer.gui.widgets.editors import Editor
 from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.base import Answer
 from explorer.tasks.runs import KeepRuns

@@ -14,9 +14,9 @@ from explorer.analyses.results import Result, Table
 from explorer.corpus.query import Hits
 from explorer.errors import counted
 from explorer.gui.dialogs.naming import NameDialog
+from explorer.gui.export_menu import Exportable
 from explorer.gui.panels.document_list import DocumentListPage
 from explorer.gui.panels.hits import FILTERS, clear_filters_button, search_emptiness
-from explorer.gui.panels.page import Exportable
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, add_action, button, column, menu_button, row
 from explorer.gui.widgets.table_model import RIGHT

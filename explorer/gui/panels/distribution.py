@@ -1,5 +1,7 @@
 """Concordance: how the hits divide among forms or fields, and where they fall in documents."""
 
+from typing import ClassVar
+
 import numpy as np
 from PySide6.QtCore import QLineF, QModelIndex, QRect
 from PySide6.QtGui import QColor, QPainter
@@ -18,7 +20,6 @@ from explorer.charts.specs import Chart
 from explorer.errors import counted
 from explorer.gui.panels.document_list import DocumentListPage
 from explorer.gui.panels.hits import FILTERS, MATCHING, clear_filters_button, search_emptiness
-from explorer.gui.panels.page import Exportable
 from explorer.gui.panels.ranked_list import RankedListPage
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, row
@@ -67,6 +68,7 @@ class _PlotPainter(CellPainter):
 class PlotPage(DocumentListPage):
     analysis = HitPlaces
     title = "Plot"
+    tables: ClassVar = {"documents": "Documents", "hits": "Hits"}
     table_name = "documents"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -109,9 +111,3 @@ class PlotPage(DocumentListPage):
 
     def charts(self) -> list[Chart]:
         return [chart_of(self.analysis.name, self.shown[1], View())] if self.shown else []
-
-    def exportable(self) -> list[Exportable]:
-        return [
-            Exportable("Table: Documents", "documents", self.table.rows.order),
-            Exportable("Table: Hits", "hits"),
-        ]

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLayout, QWidget
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.documents import Documents
 from explorer.analyses.results import Result
+from explorer.gui.export_menu import Exportable
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import Exportable
 from explorer.gui.widgets.basics import STRETCH, row
 
 

@@ -10,11 +10,13 @@ from explorer.analyses.conditional_frequency import ConditionalFrequency
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.gui.panels.page import Exportable, Page, stacked
+from explorer.gui.export_menu import Exportable
+from explorer.gui.panels.page import Page
 from explorer.gui.panels.ranked_list import RankedListPage
 from explorer.gui.widgets.basics import STRETCH, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import stacked
 from explorer.gui.widgets.tabs import Tabs
 
 

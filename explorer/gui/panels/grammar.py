@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -26,13 +27,14 @@ from explorer.errors import ExplorerError, counted
 from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.panels.page import Page
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, label, row, tooltip
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.message import Remedy
-from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.result_table import ResultTable, score_row
+from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.table_model import RIGHT
 from explorer.gui.widgets.text_cells import LinePainter
 
@@ -52,6 +54,7 @@ _MOST_FOLLOWED = 20
 class SketchPage(Page):
     analysis = WordSketch
     title = "Word sketch"
+    tables: ClassVar = {"relations": "Relations", "tags": "Tags"}
     shares = ("word",)
 
     def initial(self) -> Analysis:
@@ -109,13 +112,11 @@ class SketchPage(Page):
                     charts.append(chart_of(self.analysis.name, self.shown[1], View(chart=name)))
         return charts
 
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table: Relations", "relations"), Exportable("Table: Tags", "tags")]
-
 
 class SpansPage(Page):
     analysis = SpanCounts
     title = "Entities and chunks"
+    tables: ClassVar = {"spans": "Spans", "types": "Types"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, session = self.form, self.session
@@ -177,22 +178,16 @@ class SpansPage(Page):
         self.types.show_chart(request, result, View(chart="types"))
         self.types.setVisible(len(result["types"]) > 1 and not result.facts["label"])
 
-    def exportable(self) -> list[Exportable]:
-        return [
-            Exportable("Table", "spans", self.table.rows.order),
-            Exportable("Table: Types", "types"),
-        ]
-
 
 class AccuracyPage(CostlyPage, DocumentListPage):
     analysis = AnnotationAccuracy
     title = "Accuracy"
+    tables: ClassVar = {"summary": "Scores", "confusion": "Confusion", "tokens": "Tokens"}
     table_name = "tokens"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, self._about = self.form, Line(role="heading")
-        self.scores, self.chart = ResultTable(self.session), ChartView(self.session)
-        self.scores.setFixedHeight(2 * ROW_HEIGHT + 18)
+        self.scores, self.chart = score_row(self.session), ChartView(self.session)
         self.chart.picked.connect(self._show_cell)
         lines = frame(column(self._about, self.document_table(["left", "right"]), spacing=4))
         self.table.setItemDelegate(LinePainter(self.table.rows, self.session.theme, self.table))
@@ -226,7 +221,3 @@ class AccuracyPage(CostlyPage, DocumentListPage):
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
         return Focus(table.value(DOCUMENT.name, row), table.value(START.name, row))
-
-    def exportable(self) -> list[Exportable]:
-        titles = {"summary": "Scores", "confusion": "Confusion", "tokens": "Tokens"}
-        return [Exportable(f"Table: {title}", name) for name, title in titles.items()]

@@ -1,5 +1,7 @@
 """Language: how a model does on text that it did not see."""
 
+from typing import ClassVar
+
 import numpy as np
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -13,17 +15,18 @@ from explorer.charts.options import View
 from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.panels.document_list import DocumentListPage
 from explorer.gui.panels.language import MODEL, SETTINGS
-from explorer.gui.panels.page import Exportable, side_by_side
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
 
 
 class SurprisePage(CostlyPage, DocumentListPage):
     analysis = Surprise
     title = "Surprise"
+    tables: ClassVar = {"sentences": "Sentences"}
     table_name = "sentences"
     instant = ("min_tokens",)
     sharing = "language"
@@ -57,13 +60,11 @@ class SurprisePage(CostlyPage, DocumentListPage):
             table.value(DOCUMENT.name, row), table.value(START.name, row), painted_by=request
         )
 
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table", "sentences", self.table.rows.order)]
-
 
 class PerplexityPage(CostlyPage):
     analysis = Perplexity
     title = "Evaluate"
+    tables: ClassVar = {"perplexity": "Perplexity"}
     sharing = "language"
     shares = ("add", "min_count", "top_words", "no_boundaries")
 
@@ -82,13 +83,11 @@ class PerplexityPage(CostlyPage):
         self.table.show_table(request, result, "perplexity", names)
         self.chart.show_chart(request, result, View())
 
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table", "perplexity", self.table.rows.order)]
-
 
 class AcrossGroupsPage(CostlyPage):
     analysis = CrossPerplexity
     title = "By group"
+    tables: ClassVar = {"perplexity": "Perplexity"}
     sharing = "language"
     shares = ("order", "smoothing", "add", "weight", "no_boundaries")
 
@@ -100,6 +99,3 @@ class AcrossGroupsPage(CostlyPage):
 
     def draw(self, request: Request, result: Result) -> None:
         self.chart.show_chart(request, result, View())
-
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table", "perplexity")]

@@ -11,13 +11,13 @@ from explorer.analyses.language.predicting import Bigrams, NextWord
 from explorer.analyses.language.scoring import SENTENCE, ZERO, LanguageModel
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.gui.panels.page import side_by_side, stacked
 from explorer.gui.panels.training import TrainingPage
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import line_list
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.sheet_view import SheetView
+from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
 
 SETTINGS = (

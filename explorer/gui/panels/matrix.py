@@ -9,11 +9,13 @@ from explorer.analyses.matrix import DocumentMatrix
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.export_menu import Exportable
+from explorer.gui.panels.page import Page
 from explorer.gui.panels.search import PRUNING
 from explorer.gui.widgets.basics import STRETCH, column, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
 
 _TABLES = {"terms": "Terms", "cells": "Cells", "rows": "Rows"}

@@ -1,6 +1,7 @@
 """Overview: how large and varied the scope is, as a whole and by group."""
 
 from functools import partial
+from typing import ClassVar
 
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
 
@@ -10,11 +11,13 @@ from explorer.analyses.groups import CompareGroups
 from explorer.analyses.results import Column, Result, value_text
 from explorer.analyses.statistics import CORE_TYPES, Statistics
 from explorer.charts.options import View
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.export_menu import Exportable
+from explorer.gui.panels.page import Page
 from explorer.gui.widgets.basics import STRETCH, card_button, column, frame, label, row, tooltip
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
 
 _TILES = (
     (
@@ -83,6 +86,7 @@ class SummaryPage(Page):
 class GroupsPage(Page):
     analysis = CompareGroups
     title = "By group"
+    tables: ClassVar = {"groups": "Groups"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         labels = {measure.name: measure.label for measure in columns.MEASURES}
@@ -105,6 +109,3 @@ class GroupsPage(Page):
         leading = [name for name in ("group", measure, "documents", "words") if name in names]
         self.table.show_table(request, result, "groups", list(dict.fromkeys([*leading, *names])))
         self.chart.show_chart(request, result, View(measure=measure, bars=30))
-
-    def exportable(self) -> list[Exportable]:
-        return [Exportable("Table", "groups", self.table.rows.order)]

@@ -1,61 +1,35 @@
 """One analysis in the window: its parameters, its latest result, and the states in between."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
 
-from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.results import Result
-from explorer.charts.reporting import PinResult
 from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.stoplists import SHORT_LISTS
-from explorer.engine.recipes import as_command, as_python
 from explorer.errors import ExplorerError, Failure
 from explorer.gui.dialogs.annotating import NEEDS_ANNOTATION, ask_to_annotate
-from explorer.gui.dialogs.export_chart import ExportChartDialog
 from explorer.gui.dialogs.models import download_question
-from explorer.gui.exports import copy_table, copy_text, export_model, export_table, pin
+from explorer.gui.export_menu import Exportable, fill_exports
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import Line, add_action, button, column, frame, row
+from explorer.gui.widgets.basics import Line, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.message import Message, Remedy
+from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.veil import Veil
 from explorer.parameters import ClusteringName
 from explorer.tasks.base import Answer, Task
-from explorer.tasks.models import Obtain, model_kinds
+from explorer.tasks.models import Obtain
 
 # A result that comes sooner replaces the old one with no flicker in between.
 _PATIENCE_MS = 150
-
-
-@dataclass(frozen=True)
-class Exportable:
-    title: str
-    table: str
-    rows: Ints | None = None
-
-
-def side_by_side(left: QWidget, right: QWidget, shares: tuple[int, int]) -> QSplitter:
-    splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=10, childrenCollapsible=False)
-    for place, widget in enumerate((left, right)):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(place, shares[place])
-    splitter.setSizes([1000 * share for share in shares])
-    return splitter
-
-
-def stacked(upper: QWidget, lower: QWidget, shares: tuple[int, int]) -> QSplitter:
-    splitter = side_by_side(upper, lower, shares)
-    splitter.setOrientation(Qt.Orientation.Vertical)
-    return splitter
 
 
 class Page(QWidget):
@@ -107,9 +81,16 @@ class Page(QWidget):
         raise NotImplementedError
 
     def exportable(self) -> list[Exportable]:
-        """By default, those of `tables` that the result has."""
+        """By default, those of `tables` that the result has, each in the order shown."""
         present = self.shown[1].tables if self.shown else {}
-        return [Exportable(f"Table: {text}", n) for n, text in self.tables.items() if n in present]
+        orders = {view.whole_table: view.rows.order for view in self.findChildren(ResultTable)}
+        return [
+            Exportable(
+                f"Table: {text}" if len(self.tables) > 1 else "Table", name, orders.get(name)
+            )
+            for name, text in self.tables.items()
+            if name in present
+        ]
 
     def headline(self, result: Result) -> str:
         """The result's size, shown beside the panel's title."""
@@ -299,44 +280,8 @@ class Page(QWidget):
             self._settle(self._body, "  ".join(result.notes))
             self.draw(request, result)
 
-    def _export_chart(self, chart: Chart) -> None:
-        ExportChartDialog(self.session, chart, self).open()
-
     def fill_export_menu(self, menu: QMenu) -> None:
-        session = self.session
         if self.shown is None or self.is_busy:
             menu.addAction("There is no result to export yet").setEnabled(False)
-            return
-        request = self.shown[0]
-        charts = self.charts()
-        for chart in charts:
-            title = f"Chart: {chart.title}…" if len(charts) > 1 else "Chart…"
-            add_action(menu, title, partial(self._export_chart, chart))
-        menu.addSeparator()
-        tables = self.exportable()
-        for each in tables:
-            export = partial(export_table, self, session, request, each.table, each.rows)
-            add_action(menu, f"{each.title}…", export)
-        if kinds := model_kinds(request.analysis):
-            add_action(menu, "Model…", partial(export_model, self, session, request, kinds))
-        menu.addSeparator()
-        pinning = menu.addMenu("Pin to the report")
-        for chart in charts:
-            add_action(
-                pinning, f"Chart: {chart.title}", partial(pin, session, PinResult(request, chart))
-            )
-        for each in tables:
-            add_action(
-                pinning,
-                each.title,
-                partial(pin, session, PinResult(request, None, each.table, each.rows)),
-            )
-        menu.addSeparator()
-        add_action(
-            menu,
-            "Copy table",
-            partial(copy_table, session, request, tables[0].table, tables[0].rows),
-        )
-        command, script = as_command(request, session.corpus), as_python(request, session.corpus)
-        add_action(menu, "Copy as command", partial(copy_text, session, command, "the command"))
-        add_action(menu, "Copy as Python", partial(copy_text, session, script, "the script"))
+        else:
+            fill_exports(menu, self, self.session, self.shown[0], self.charts(), self.exportable())

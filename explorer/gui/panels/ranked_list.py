@@ -10,10 +10,12 @@ from explorer.analyses.frequency import Listing
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.export_menu import Exportable
+from explorer.gui.panels.page import Page
 from explorer.gui.session import Selection
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
 
 MOST_SELECTED = 20_000
 

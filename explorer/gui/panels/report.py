@@ -12,9 +12,9 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.duplicates import Duplicates
 from explorer.analyses.results import Result
 from explorer.errors import counted
+from explorer.gui.export_menu import Exportable
 from explorer.gui.exports import copy_text
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import Exportable
 from explorer.gui.widgets.basics import STRETCH, button, column, label, row, shortened
 from explorer.tasks.editing import Exclude
 

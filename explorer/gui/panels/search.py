@@ -1,6 +1,7 @@
 """Search: ranked documents with the reasons for their scores, and how good the rankings are."""
 
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
@@ -15,8 +16,9 @@ from explorer.analyses.search_accuracy import SearchAccuracy
 from explorer.analyses.snippets import BEST
 from explorer.charts.options import View
 from explorer.errors import counted
+from explorer.gui.export_menu import Exportable
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.panels.page import Exportable, Page, side_by_side, stacked
+from explorer.gui.panels.page import Page
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
     STRETCH,
@@ -30,6 +32,7 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.text_cells import SnippetPainter
 from explorer.tasks.editing import Judge
 
@@ -124,6 +127,7 @@ class SearchPage(DocumentListPage):
 class EvaluationPage(Page):
     analysis = SearchAccuracy
     title = "Evaluation"
+    tables: ClassVar = {"summary": "Rankings", "queries": "Queries", "curves": "Curves"}
 
     def initial(self) -> Analysis:
         return SearchAccuracy(ranking=tuple(RANKINGS))
@@ -154,10 +158,3 @@ class EvaluationPage(Page):
                 request, result, name, [n for n in result[name].names if n != repeated]
             )
         self.chart.show_chart(request, result, View())
-
-    def exportable(self) -> list[Exportable]:
-        return [
-            Exportable("Table: Rankings", "summary"),
-            Exportable("Table: Queries", "queries", self.table.rows.order),
-            Exportable("Table: Curves", "curves"),
-        ]

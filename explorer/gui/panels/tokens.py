@@ -1,5 +1,7 @@
 """Tokens: a typed sentence under each tokenizer and stemmer."""
 
+from typing import ClassVar
+
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Request
@@ -7,9 +9,10 @@ from explorer.analyses.results import Result
 from explorer.analyses.tokens import Tokens
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.tokenizers import TOKENIZERS
-from explorer.gui.panels.page import Exportable, Page, side_by_side
+from explorer.gui.panels.page import Page
 from explorer.gui.widgets.basics import STRETCH, button, column, frame, label, row
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
 
 _STEMS = ("token", *STEMMERS, "lemma")
 
@@ -17,6 +20,7 @@ _STEMS = ("token", *STEMMERS, "lemma")
 class TokensPage(Page):
     analysis = Tokens
     title = "Tokens"
+    tables: ClassVar = {"tokens": "Tokenizers", "stems": "Stems and lemmas"}
     needs_documents = False
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -49,9 +53,3 @@ class TokensPage(Page):
     def _fetch(self) -> None:
         if self.shown is not None:
             self.download("spacy", self.shown[1].facts["download"])
-
-    def exportable(self) -> list[Exportable]:
-        return [
-            Exportable("Table: Tokenizers", "tokens"),
-            Exportable("Table: Stems and lemmas", "stems"),
-        ]

@@ -16,7 +16,6 @@ from explorer.analyses.topics.judging import Alignment, TopicSweep
 from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.gui.panels.costly import CostlyPage
-from explorer.gui.panels.page import side_by_side
 from explorer.gui.panels.training import TrainingPage
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
@@ -24,6 +23,7 @@ from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice, paragraph, slider
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.run_tools import RunTools
+from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.base import Task
 from explorer.tasks.runs import KeepAndAnswer

@@ -16,11 +16,11 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.style import PAPER
 from explorer.gui.panels.classifying import NETWORK, ClassifyingPage
-from explorer.gui.panels.page import side_by_side, stacked
 from explorer.gui.widgets.basics import STRETCH, button, column, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import Editor, choice
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side, stacked
 
 _ANY_MODEL = tuple(name for name in ClassifyingPage.shares if name != "model")
 _MOST_OVERLAID = 8

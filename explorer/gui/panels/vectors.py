@@ -13,11 +13,11 @@ from explorer.charts.marks.labels import LabelMarks
 from explorer.charts.options import View
 from explorer.corpus.folding import fold
 from explorer.gui.panels.costly import CostlyPage
-from explorer.gui.panels.page import side_by_side, stacked
 from explorer.gui.panels.training import TrainingPage
 from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
-from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.result_table import ResultTable, score_row
+from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
 
 _MODEL = tuple(Embedding.parameters())
@@ -143,8 +143,7 @@ class ScoresPage(_VectorPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         session = self.session
-        self.scores, self.table = ResultTable(session), ResultTable(session, ["a", "b"])
-        self.scores.setFixedHeight(2 * ROW_HEIGHT + 18)
+        self.scores, self.table = score_row(session), ResultTable(session, ["a", "b"])
         self.chart = ChartView(session)
         both = side_by_side(self.table, self.chart, (2, 3))
         files = row(*map(self.form.labelled, ("pairs", "analogies")))

@@ -1,5 +1,7 @@
 """WordNet: a word's senses and relatives, counted in the scope."""
 
+from typing import ClassVar
+
 import numpy as np
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -10,15 +12,17 @@ from explorer.analyses.grammar.wordnet import SEARCHED, WordNet
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.gui.panels.page import Exportable, Page, side_by_side, stacked
+from explorer.gui.panels.page import Page
 from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side, stacked
 
 
 class WordNetPage(Page):
     analysis = WordNet
     title = "WordNet"
+    tables: ClassVar = {"related": "Related words", "senses": "Senses", "similarity": "Similarity"}
     shares = ("word",)
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -82,7 +86,3 @@ class WordNetPage(Page):
         self.session.show(
             request.asking(Concordance(item=tuple(items), match=result.facts["match"]))
         )
-
-    def exportable(self) -> list[Exportable]:
-        titles = {"related": "Related words", "senses": "Senses", "similarity": "Similarity"}
-        return [Exportable(f"Table: {title}", name) for name, title in titles.items()]

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPushButton, QWid
 
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import button, label, row, tooltip
-from explorer.gui.widgets.editors import Editor, editor_for
+from explorer.gui.widgets.editors import Editor
+from explorer.gui.widgets.parameter_editors import editor_for
 from explorer.gui.widgets.popup import Popup
 from explorer.parameters import Declared, Switch
 

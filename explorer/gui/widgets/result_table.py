@@ -100,6 +100,11 @@ class ResultTable(QTableView):
         if is_again:
             self._return_to(place, current.row() if had_selection else -1)
 
+    @property
+    def whole_table(self) -> str:
+        """The name of the table in view, unless only some of its rows are."""
+        return self._shown[2] if self._shown and not self._is_part else ""
+
     def make_current(self, source_row: int) -> None:
         """Without selecting it."""
         order = self.rows.order
@@ -270,3 +275,9 @@ class ResultTable(QTableView):
                 partial(self.sort_by_column, place),
             )
         menu.popup(event.globalPos())
+
+
+def score_row(session: Session) -> ResultTable:
+    """For a table of one row."""
+    (table := ResultTable(session)).setFixedHeight(2 * ROW_HEIGHT + 18)
+    return table

@@ -1,0 +1,235 @@
+"""The editor for each kind of parameter."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QMenu,
+    QSpinBox,
+    QWidget,
+)
+
+from explorer.analyses.breakdown import Grouper
+from explorer.analyses.concordance import SORT_KEYS, SortKey
+from explorer.analyses.counting import ATTRIBUTES, AttributeName
+from explorer.analyses.embeddings import EmbeddingModel
+from explorer.analyses.grammar.modelling import ModelName
+from explorer.analyses.grammar.viewing import GrammarText
+from explorer.analyses.searching import CODE
+from explorer.analyses.term_counts import OWN_LANGUAGE
+from explorer.corpus.languages import language_name, language_names
+from explorer.corpus.options import FilePath, Language
+from explorer.corpus.scope import EVERYTHING
+from explorer.corpus.scope_syntax import OtherScope
+from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import (
+    add_action,
+    button,
+    column,
+    frame,
+    menu_button,
+    row,
+)
+from explorer.gui.widgets.editors import Editor, Report, choice, code_box
+from explorer.gui.widgets.scope_editor import ScopeEditor
+from explorer.parameters import (
+    Choice,
+    ClusteringName,
+    Decimal,
+    FieldName,
+    NameOrFile,
+    Parameter,
+    Several,
+    Switch,
+    Whole,
+)
+from explorer.project.spacy_models import present_models
+
+_BROWSE = "\0browse"
+
+
+def _number(kind: Whole | Decimal, report: Report) -> Editor:
+    box: Any = QSpinBox() if isinstance(kind, Whole) else QDoubleSpinBox()
+    if isinstance(kind, Decimal):
+        box.setDecimals(kind.digits)
+    box.setRange(kind.low, min(kind.high, 2**31 - 1))
+    box.setFixedWidth(
+        84 if isinstance(kind, Decimal) or kind.high > 1000 else 56 if kind.high < 100 else 66
+    )
+    box.valueChanged.connect(report)
+    return Editor(box, lambda value: value == box.value() or box.setValue(value), is_typed=True)
+
+
+def _text(report: Report, *, is_list: bool) -> Editor:
+    line = QLineEdit()
+    line.setClearButtonEnabled(True)
+
+    def value() -> Any:
+        parts = (part.strip() for part in line.text().split(","))
+        return tuple(filter(None, parts)) if is_list else line.text()
+
+    def show(given: Any) -> None:
+        if given != value():
+            line.setText(", ".join(map(str, given)) if is_list else given or "")
+            line.setCursorPosition(0)
+
+    line.textChanged.connect(lambda _: report(value()))
+    return Editor(line, show, is_typed=True)
+
+
+def _choices(labels: Callable[[], Mapping[str, str]], most: int, report: Report) -> Editor:
+    def changed(_: str) -> None:
+        values = (combo.currentData() for combo in box.findChildren(QComboBox))
+        report(tuple(filter(None, values)))
+
+    def show(values: tuple[str, ...]) -> None:
+        for editor, value in zip(editors, [*values, *[""] * most], strict=False):
+            editor.show(value)
+
+    editors = [choice(lambda _: {"": "—", **labels()}, changed) for _ in range(most)]
+    for editor in editors:
+        editor.widget.setFixedWidth(92)
+    box = frame(row(*(editor.widget for editor in editors), spacing=4))
+    return Editor(box, show)
+
+
+def _field_keys(session: Session, taken: Mapping[str, str]) -> dict[str, str]:
+    names = ["id", *(field.name for field in session.corpus.fields)]
+    return {f"field:{name}" if name in taken else name: name for name in names}
+
+
+def _fields(title: str, session: Session, report: Report) -> Editor:
+    chosen: list[str] = []
+
+    def toggle(name: str) -> None:
+        report(tuple(n for n in [*chosen, name] if n != name or name not in chosen))
+
+    def fill(menu: QMenu) -> None:
+        for field in session.corpus.fields:
+            action = add_action(menu, field.name, partial(toggle, field.name))
+            action.setCheckable(True)
+            action.setChecked(field.name in chosen)
+
+    def show(names: tuple[str, ...]) -> None:
+        chosen[:] = names
+        opener.setEnabled(bool(session.corpus.fields))
+
+    opener = menu_button(title, fill)
+    return Editor(opener, show)
+
+
+def _ticks(kind: Choice, report: Report) -> Editor:
+    boxes = {name: QCheckBox(text) for name, text in kind.labels.items()}
+    for box in boxes.values():
+        box.clicked.connect(lambda: report(tuple(n for n, b in boxes.items() if b.isChecked())))
+
+    def show(values: tuple[str, ...]) -> None:
+        for name, box in boxes.items():
+            box.setChecked(name in values)
+
+    return Editor(frame(column(*boxes.values(), spacing=6)), show)
+
+
+def _file(title: str, report: Report, ask: Any = ask_for_files) -> Editor:
+    typed = _text(report, is_list=False)
+    browse: QWidget = button("Choose…", lambda: ask(browse, title, lambda p: report(str(p[0]))))
+    return Editor(frame(row(typed.widget, browse, spacing=4)), typed.show, is_typed=True)
+
+
+def _choice_or_path(
+    labels: Callable[[str], dict[str, str]], other: str, ask: Any, report: Report
+) -> Editor:
+    """The last entry, `other`, asks for a file or folder."""
+    shown = ""
+
+    def entries(current: str) -> dict[str, str]:
+        nonlocal shown
+        shown, known = current, labels(current)
+        return known | {current: known.get(current, Path(current).name), _BROWSE: f"{other}…"}
+
+    def picked(value: str) -> None:
+        if value == _BROWSE:
+            editor.show(shown)
+            ask(editor.widget, other, lambda paths: report(str(paths[0])))
+        else:
+            report(value)
+
+    editor = choice(entries, picked)
+    return editor
+
+
+def _stop_list(session: Session, report: Report) -> Editor:
+    def labels(current: str) -> dict[str, str]:
+        codes = [code for code in (session.corpus.language, current) if code in language_names()]
+        automatic = {OWN_LANGUAGE: "The language's own"} if current == OWN_LANGUAGE else {}
+        return {"": "None"} | {code: language_name(code) for code in codes} | automatic
+
+    return _choice_or_path(labels, "Own list", ask_for_files, report)
+
+
+def model_choice(report: Report) -> Editor:
+    def labels(current: str) -> dict[str, str]:
+        return {"": "Automatic"} | {name: name for name in present_models()}
+
+    return _choice_or_path(labels, "A folder", ask_for_folder, report)
+
+
+def editor_for(parameter: Parameter, session: Session | None, report: Report) -> Editor:
+    match kind := parameter.kind:
+        case Switch():
+            check = QCheckBox(parameter.label)
+            check.toggled.connect(report)
+            return Editor(check, check.setChecked)
+        case Whole() | Decimal():
+            return _number(kind, report)
+        case Choice(labels):
+            return choice(lambda _: labels, report)
+        case Language():
+            names = dict(sorted(language_names().items(), key=lambda pair: pair[1]))
+            return choice(lambda _: {"": "Find it from the text"} | names, report)
+        case AttributeName():
+            known = session.corpus.attributes if session else ()
+            return choice(lambda _: {name: ATTRIBUTES.get(name, name) for name in known}, report)
+        case FieldName(unset) if session:
+            return choice(
+                lambda _: {"": unset} | {f.name: f.name for f in session.corpus.fields},
+                report,
+            )
+        case ClusteringName() if session:
+            return choice(
+                lambda _: {"": "Automatic"} | {n: n for n in session.corpus.clusterings}, report
+            )
+        case EmbeddingModel():
+            return _file(parameter.label, report, ask_for_folder)
+        case ModelName():
+            return model_choice(report)
+        case GrammarText():
+            return code_box(report)
+        case NameOrFile() if parameter.name != "stopwords":
+            return _file(parameter.label, report)
+        case NameOrFile() if session:
+            return _stop_list(session, report)
+        case OtherScope() if session:
+            scopes = ScopeEditor(session)
+            scopes.edited.connect(lambda scope: report(None if scope == EVERYTHING else scope))
+            return Editor(scopes, lambda scope: scopes.show_scope(scope or EVERYTHING))
+        case Several(SortKey(), int() as most) if session:
+            return _choices(lambda: SORT_KEYS | _field_keys(session, SORT_KEYS), most, report)
+        case Several(FieldName()) if session:
+            return _fields(parameter.label, session, report)
+        case Grouper() if session:
+            usual = {name: ATTRIBUTES.get(name, name) for name in session.corpus.attributes}
+            usual[CODE] = "My codes"
+            return choice(lambda _: usual | _field_keys(session, usual), report)
+        case Several(Choice() as each):
+            return _ticks(each, report)
+        case FilePath():
+            return _file(parameter.label, report)
+    return _text(report, is_list=isinstance(kind, Several))
