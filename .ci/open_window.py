@@ -15,7 +15,7 @@ from explorer.tasks.opening import OpenSample
 
 def settle(window: MainWindow) -> None:
     deadline = time.monotonic() + 120
-    while window.jobs.active:
+    while window.jobs.active or not window.workspace.isVisible():
         assert time.monotonic() < deadline, "a job did not end"
         QApplication.processEvents()
         time.sleep(0.01)
