@@ -1,4 +1,4 @@
-"""Runs every benchmark. Usage: run.py FOLDER, which holds the benchmark corpora."""
+"""Runs every benchmark, or those named. Usage: run.py FOLDER [NAME…]."""
 
 import sys
 from pathlib import Path
@@ -27,5 +27,6 @@ if __name__ == "__main__":
         classifiers,
         window,
     ):
-        benchmark.compare(Path(sys.argv[1]), report)
+        if benchmark.__name__ in sys.argv[2:] or not sys.argv[2:]:
+            benchmark.compare(Path(sys.argv[1]), report)
     raise SystemExit(report.missed > 0)

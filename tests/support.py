@@ -79,7 +79,6 @@ class Pid(Task):
         return os.getpid()
 
 
-@dataclass(frozen=True, kw_only=True)
 class Gated(Analysis):
     """Logs each run and publishes a preview, then waits until a file named `open` appears."""
 

@@ -37,6 +37,8 @@ _LIBRARIES = (
     "numpy",
     "pyarrow",
     "nltk",
+    "gensim",
+    "tomotopy",
     "PyStemmer",
     "bm25s",
     "stopwordsiso",

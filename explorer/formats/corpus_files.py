@@ -42,7 +42,7 @@ def _json_line(record: dict[str, Any]) -> str:
 
 def _lines(suffix: str, input: Input, monitor: Monitor) -> Iterator[str]:
     if suffix == ".vrt":
-        yield vertical_header(list(input.index.layers))
+        yield vertical_header(input.index.layers.primary())
     for row, text, fields in _documents(input, monitor):
         if suffix == ".jsonl":
             yield _json_line(fields | {"text": text.decode()})

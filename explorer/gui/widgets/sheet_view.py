@@ -19,6 +19,7 @@ class SheetView(ChartView):
     def hold(self, canvas: LiveCanvas) -> QWidget:
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setWidget(canvas)
+        self.scroller.setAccessibleName("The sentences")
         return self.scroller
 
     def show_chart(self, request: Request, result: Result, view: View) -> None:
