@@ -37,8 +37,6 @@ _LIBRARIES = (
     "numpy",
     "pyarrow",
     "nltk",
-    "gensim",
-    "tomotopy",
     "PyStemmer",
     "bm25s",
     "stopwordsiso",
