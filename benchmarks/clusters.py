@@ -85,6 +85,7 @@ def panning(source: str) -> dict[str, float]:
     tour.window.resize(1280, 720)
     tour.step("opening", lambda: tour.window.opener.open(OpenSources((Path(source),))))
     tour.step("map", lambda: tour.window.workspace.show_page("map"))
+    tour.step("running", tour.window.workspace.page.run)
     canvas, rates = tour.window.workspace.page.chart.canvas, []
 
     steps, frames = itertools.count(), []
