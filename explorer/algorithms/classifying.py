@@ -21,10 +21,17 @@ def folds_of(units: Ints, strata: Ints, count: int, seed: int) -> Ints:
 
 
 def held_out(units: Ints, strata: Ints, share: float, seed: int) -> Mask:
-    """That share of each stratum, as nearly as can be, but never its only unit."""
+    """That share of each stratum's rows, as nearly as can be, but never its only unit."""
     places, is_only = _dealt(units, strata, seed)
-    held = (np.floor((places + 1) * share + 0.5) > np.floor(places * share + 0.5)) & ~is_only
-    return held if held.any() or is_only.all() else places == places[~is_only].min()
+    sizes, seen, taken = np.bincount(places[~is_only], minlength=len(places)), 0, 0
+    is_held = np.zeros(len(sizes), bool)
+    for place, size in enumerate(sizes.tolist()):
+        seen += size
+        if size and taken + size / 2 <= share * seen:
+            is_held[place], taken = True, taken + size
+    if seen and not taken:
+        is_held[np.where(sizes > 0, sizes, seen + 1).argmin()] = True
+    return is_held[places]
 
 
 def confidences(scores: Floats, sharpness: float, *, is_multiple: bool) -> Floats:

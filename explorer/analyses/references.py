@@ -17,6 +17,7 @@ from explorer.formats.contents import Cell, Contents, Unreadable
 from explorer.formats.readers import read_file
 from explorer.formats.sources import fingerprint, list_files
 from explorer.monitor import Monitor
+from explorer.parameters import NameOrFile
 from explorer.project.teaching import PREFIX, resolve_source
 
 _COUNT_HEADING = re.compile(r"(raw[ _]?)?(count|freq(uency)?|f|n|hits|occurrences)", re.IGNORECASE)
@@ -32,6 +33,11 @@ class StampedFile(FilePath):
 
     def identity(self, value: Any) -> Any:
         return value and [value, Path(value).stat().st_size, Path(value).stat().st_mtime_ns]
+
+
+class NameOrStampedFile(NameOrFile):
+    def identity(self, value: Any) -> Any:
+        return StampedFile().identity(value) if Path(value).is_file() else value
 
 
 class SourcePath(FilePath):

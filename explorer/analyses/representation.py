@@ -17,6 +17,7 @@ from explorer.analyses.base import Context
 from explorer.analyses.embeddings import EmbeddingModel, embed
 from explorer.analyses.keeping import stored_parameters
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
+from explorer.analyses.references import NameOrStampedFile
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features
 from explorer.analyses.topics import fitting
@@ -25,7 +26,7 @@ from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
 from explorer.monitor import Monitor
-from explorer.parameters import Choice, Kind, NameOrFile, Switch, Whole, parameter, with_default
+from explorer.parameters import Choice, Kind, Switch, Whole, parameter, with_default
 from explorer.project.embedding_models import download
 
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
@@ -60,7 +61,7 @@ class Sources(Weighting):
     )
     word_vectors: str = parameter(
         "",
-        NameOrFile(),
+        NameOrStampedFile(),
         "Word vectors",
         "Use the mean of the words' vectors: by svd, cbow and so on, or from a file.",
     )
@@ -90,12 +91,25 @@ class Sources(Weighting):
 
     def mean_vectors(self, input: Input, fitted: Input, context: Context) -> tuple[Vectors, str]:
         """With the vectors' name. They and the weights come from the fitted documents."""
-        choice = {"model" if self.word_vectors in training.MODELS else "vectors": self.word_vectors}
-        trained = training.VectorTraining.of(choice | {"seed": self.seed}).loaded(fitted, context)
-        plain = {"attribute": "norm", "n": 1, "characters": 0, "keep_hyphens": True, "min_df": 1}
-        matrix = DocumentMatrix.like(self, raw_rows=True, seed=1, **plain).weighted(
-            input, fitted, context
+        words = DocumentMatrix.like(
+            self,
+            attribute="norm",
+            n=1,
+            characters=0,
+            keep_hyphens=True,
+            min_df=1,
+            raw_rows=True,
+            seed=1,
         )
+        if self.word_vectors in training.MODELS:
+            trained = training.VectorTraining(model=self.word_vectors, seed=self.seed).loaded(
+                fitted, context
+            )
+            matrix = words.weighted(input, fitted, context)
+        else:  # nothing is fitted, so the file is read once for all scopes and every word counts
+            nothing = Input(fitted.corpus, fitted.documents[:0])
+            trained = training.VectorTraining(vectors=self.word_vectors).loaded(nothing, context)
+            matrix = words.but(idf="none", max_df=1, top_terms=0).weighted(input, input, context)
         rows = places_in(matrix["terms"].column("term"), trained.words)
         weights = sparse_rows(matrix)[:, rows >= 0]
         totals = weights.sum(axis=1)
@@ -167,16 +181,28 @@ class DocumentVectors(Representation):
         axes = _axes(vectors, self.dimensions or USUAL_DIMENSIONS, self.seed, context)
         return vectors @ axes, [*notes, f"LSA with {counted(axes.shape[1], 'dimension')}."]
 
+    def _of_topics(self, input: Input, context: Context) -> tuple[Vectors, str]:
+        """A kept run's own mixtures, with those of documents outside it inferred."""
+        asked, own = self.topic_model(input), input
+        if self.topics not in fitting.MODELS:
+            own = Input(input.corpus, input.corpus.field(self.topics).pairs()[0])
+        model, inside = context.result(asked, own), own.mask[input.documents]
+        mixtures = np.zeros((len(input), len(model.arrays["words"])), np.float32)
+        mixtures[inside] = model.arrays["mixtures"][
+            np.searchsorted(own.documents, input.documents[inside])
+        ]
+        if not inside.all():
+            mixtures[~inside] = asked.applied(
+                Input(input.corpus, input.documents[~inside]), own, context
+            )
+        return np.nan_to_num(mixtures), f"Mixtures of {model.facts['title']}"
+
     def _of_model(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
         if self.embeddings:
             vectors = embed(input, self.embeddings, context, any_language=self.any_language)
             name = f"Embeddings by {self.embeddings}"
         elif self.topics:
-            model = context.result(self.topic_model(input), input)
-            vectors, name = (
-                np.nan_to_num(model.arrays["mixtures"]),
-                f"Mixtures of {model.facts['title']}",
-            )
+            vectors, name = self._of_topics(input, context)
         else:
             vectors, name = self.mean_vectors(input, input, context)
             name = f"Weighted means of {name} vectors"

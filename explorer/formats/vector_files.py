@@ -1,6 +1,8 @@
 """Word vectors in word2vec's text and binary formats, and in GloVe's."""
 
+import gzip
 import re
+import zlib
 from itertools import chain, islice
 from pathlib import Path
 
@@ -44,12 +46,8 @@ def _block(path: Path, lines: list[bytes], first: int, size: int) -> tuple[list[
     """A word may hold spaces, as some of GloVe's do, so the numbers are counted from the end."""
     numbered = [(n, line.rsplit(None, size)) for n, line in enumerate(lines, first) if line.strip()]
     for number, cells in numbered:
-        is_long = (
-            len(cells) > 1
-            and b" " in cells[0]
-            and re.fullmatch(rb"[-+.\de]+", cells[0].split()[-1])
-            and b"." in cells[0]
-        )
+        last = cells[0].rpartition(b" ")[2] if b" " in cells[0] else b""
+        is_long = b"." in last and re.fullmatch(_NUMBER.encode(), last)
         if len(cells) != size + 1 or is_long:
             raise ExplorerError(f"{path}: line {number:,} does not hold a word and {size} numbers.")
     cells = pa.array(
@@ -81,6 +79,15 @@ def _binary(path: Path) -> tuple[Strings, Floats]:
 
 
 def read_vectors(path: Path, monitor: Monitor) -> tuple[Strings, Floats]:
+    try:
+        return _read(path, monitor)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ExplorerError(
+            f"{path} is cut short or damaged, and cannot be unpacked: {error}"
+        ) from None
+
+
+def _read(path: Path, monitor: Monitor) -> tuple[Strings, Floats]:
     from smart_open import open as open_packed  # it unpacks .gz and .bz2
 
     require_memory(2 * path.stat().st_size, f"Reading {path.name}", "Keep only its first lines.")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import strings
@@ -102,6 +103,7 @@ def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> 
 
 
 def set_values(ref: CorpusRef, name: str, values: pa.Array, documents: Ints) -> None:
+    """In a field that holds lists, semicolons divide a text."""
     index = open_index(ref.folder / ref.index)
     metadata = index.metadata
     name = checked_name(name, "field")
@@ -111,6 +113,8 @@ def set_values(ref: CorpusRef, name: str, values: pa.Array, documents: Ints) -> 
         if name in catalogue.fields:
             old = map_table(column_path(ref.folder, "field", catalogue.fields[name]))
             kept = index.key_finder.apart_from(old["key"], documents)
+            if pa.types.is_list(old["value"].type):
+                values = pc.split_pattern_regex(values, r"\s*;\s*").cast(old["value"].type)
             keys = pa.concat_arrays([old["key"].filter(kept), keys])
             values = pa.concat_arrays([old["value"].filter(kept), values])
         elif name.casefold() in {own.casefold() for own in ("id", "text", *metadata.fields)}:

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Context, Request
-from explorer.analyses.classifying.evaluating import PREDICTED
+from explorer.analyses.classifying.evaluating import VALUES
 from explorer.analyses.classifying.labels import Labels
 from explorer.analyses.columns import DOCUMENT
 from explorer.corpus.input import Input
@@ -32,7 +32,7 @@ class SavePredictions(Task):
         work.set_values(
             self.request.corpus,
             self.name,
-            table.column(PREDICTED.name),
+            table.column(VALUES.name),
             table.numbers(DOCUMENT.name),
         )
         return describe(self.request.corpus)
@@ -54,8 +54,11 @@ class Label(Task):
         corpus = work.snapshot(self.ref)
         if self.name not in (field.name for field in corpus.fields()):
             labels = Labels.of(self.source, Input(corpus, np.arange(len(corpus))))
-            work.set_values(
-                self.ref, self.name, labels.classes.take(labels.strata), labels.documents
+            values = (
+                labels.lists(labels.gold)
+                if labels.is_multiple
+                else labels.classes.take(labels.strata)
             )
+            work.set_values(self.ref, self.name, values, labels.documents)
         work.set_field(self.ref, self.name, self.value, self.documents)
         return describe(self.ref)

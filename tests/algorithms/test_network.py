@@ -169,3 +169,8 @@ def test_early_stopping_returns_to_the_best_epoch():
 def test_a_diverging_loss_says_what_to_change():
     with pytest.raises(ExplorerError, match=r"diverged in epoch 1.*Lower the rate"):
         trained(optimiser="sgd", rate=50, loss="squared", activation="relu")
+
+
+def test_sgd_gets_its_turn_when_adam_stops_gaining():
+    network = Network(2, 2, NetworkOptions(optimiser="adam-sgd", rate=0.02, patience=3, batch=4), 1)
+    assert len(network.train(XOR, XOR._replace(targets=1 - XOR.targets), Monitor())) == 7

@@ -246,3 +246,23 @@ def test_a_class_of_one_document_is_never_predicted_for_it(corpus_of, model):
     )
     assert column(answer["documents"], "predicted")[3] == "a"
     assert any("Classes of one document" in note for note in answer.notes)
+
+
+def test_several_predicted_labels_are_saved_and_edited_as_several(corpus_of):
+    texts = ["fox", "hen", "fox hen"] * 8
+    corpus = corpus_of(*texts, "fox hen", "hen", tags=[*(t.split() for t in texts), None, None])
+    corpus.run("predict", keep="guess", n=1)
+    assert (ids(corpus, "guess = hen"), ids(corpus, "guess = fox")) == (["25", "26"], ["25"])
+    corpus.set_field("guess", "owl; fox", where="id = 26")
+    corpus.set_field("guess", None, where="id = 25")
+    assert ids(corpus, "guess = owl") == ids(corpus, "guess = fox") == ["26"]
+
+
+def test_one_models_refusal_leaves_the_others_and_groups_are_held_out_by_size(noisy):
+    answer = noisy[0].run(
+        "compare-classifiers", models=["naive-bayes", "svm"], dimensions=5, **TEST
+    )
+    assert [score is None for score in column(answer["models"], "accuracy")] == [True, False]
+    units = np.repeat(np.arange(31), [200, *[10] * 30])
+    for seed in range(10):
+        assert 0.1 <= held_out(units, np.zeros(500, int), 0.2, seed).mean() <= 0.42

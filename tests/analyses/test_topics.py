@@ -112,3 +112,23 @@ def test_long_documents_go_in_passages(themes, corpus_of):
 def test_too_many_topics_are_refused(corpus_of):
     with pytest.raises(ExplorerError, match="Lower k to 2"):
         corpus_of("red fox", "blue hen").run("topics", model="nmf", k=3)
+
+
+def test_one_book_is_judged_by_its_passages_and_pairs_are_coloured(planted, corpus_of):
+    asked = {"k": 5, "max_df": 1, "min_df": 1, "model": "plsa"}
+    apart, book = planted[0], corpus_of(" ".join(planted[3]))
+    whole, cut = apart.run("topics", **asked), book.run("topics", passage=60, **asked)
+    assert cut["topics"].numbers("coherence") == pytest.approx(whole["topics"].numbers("coherence"))
+    pairs = apart.run("topics", n=2, **asked)
+    painting = pairs.request.analysis.painting(pairs.request.input(pairs.runner), 0, pairs.runner)
+    assert painting.strengths.min() > 0
+
+
+def test_a_kept_runs_mixtures_serve_any_scope(planted):
+    corpus = planted[0]
+    kept = corpus.run("topics", k=5, max_df=1, where="half = a", keep="five")
+    whole = corpus.run("map", topics="five", method="pca", distance="euclidean")
+    asked, every = whole.request.analysis, whole.request.input(whole.runner)
+    mixtures = asked.space(every, whole.runner).vectors
+    assert mixtures[::2].ravel() == pytest.approx(kept["mixtures"].numbers("share"))
+    assert mixtures[1::2].sum(axis=1) == pytest.approx(1, abs=1e-4)

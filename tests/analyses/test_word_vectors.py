@@ -161,3 +161,20 @@ def test_axes_kinds_and_mean_vectors(themes):
     assert far["co_occurrence"] < 0.2 < 0.8 < near["co_occurrence"] < near["dense"]
     clusters = corpus.run("clusters", word_vectors="lsa", k=3, labels="theme")
     assert clusters["summary"].value("ari", 0) == 1
+
+
+def test_words_with_spaces_load_and_a_cut_download_is_named(town, tmp_path):
+    (path := tmp_path / "v.txt").write_text("sea 1 0\n. . . 1 1\n")
+    assert column(town.run("word-vectors", vectors=path)["neighbours"], "word") == [".\xa0.\xa0."]
+    (path := tmp_path / "v.txt.gz").write_bytes(gzip.compress(b"sea 1 0\n" * 50)[:-12])
+    with pytest.raises(ExplorerError, match="cut short"):
+        town.run("word-vectors", vectors=path)
+
+
+def test_a_files_vectors_cover_words_that_training_never_saw(corpus_of, tmp_path):
+    (path := tmp_path / "v.txt").write_text("fox 1 0\nwolf 1 0.1\nhen 0 1\ngoose 0.1 1\n")
+    corpus = corpus_of("fox", "fox", "hen", "hen", "wolf", "goose", kind="aabbab")
+    found = corpus.run("classify", word_vectors=path, test="id in (5, 6)")
+    assert column(found["documents"], "predicted") == ["a", "b"]
+    with pytest.raises(ExplorerError, match="needs 20 at least"):
+        corpus.run("word-vectors", model="lsa")

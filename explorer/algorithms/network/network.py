@@ -50,8 +50,15 @@ def _are_right(scores: Floats, targets: Ints | Mask) -> Mask:
 
 class Network:
     def __init__(
-        self, inputs: int, outputs: int, options: NetworkOptions, seed: int, *first: layers.Layer
+        self,
+        inputs: int,
+        outputs: int,
+        options: NetworkOptions,
+        seed: int | None,
+        *first: layers.Layer,
     ) -> None:
+        """With no seed, it has no weights until they are loaded."""
+        self._is_blank = seed is None
         self.options, self._random, self.layers = options, np.random.default_rng(seed), [*first]
         self._widest, name = max(outputs, 1, *options.hidden), options.activation
         for width in options.hidden:
@@ -68,6 +75,8 @@ class Network:
         self.weights = [each for layer in self.layers for each in layer.weights]
 
     def _initial(self, inputs: int, outputs: int) -> Floats:
+        if self._is_blank:
+            return np.zeros((0, outputs), np.float32)
         require_memory(32 * inputs * outputs, "The network", "Narrow it, or keep fewer terms.")
         start, fan = self.options.start, max(inputs, 1)
         if start in ("glorot", "uniform"):
@@ -147,12 +156,16 @@ class Network:
                 gradient *= 1 / len(rows)
                 self.backward(gradient)
                 optimiser.step()
+            for each in self.weights:
+                optimiser.constrain(each)
             history.append(Epoch(losses.mean(), right / count, *self._tested(validation, monitor)))
             watch(history)
             if options.patience and history[-1].validation_loss < best_loss - _LEAST_GAIN:
                 best = {name: values.copy() for name, values in self.arrays().items()}
                 best_epoch, best_loss = epoch, history[-1].validation_loss
             elif best and epoch - best_epoch >= options.patience:
-                break
+                if not optimiser.hand_over():
+                    break
+                best_epoch = epoch
         self.load(best or self.arrays())
         return history

@@ -30,7 +30,7 @@ class Optimiser:
     def __init__(self, options: NetworkOptions, weights: list[Weights]) -> None:
         self._options, self._weights, self._steps = options, weights, 0
         self._states = [np.zeros((2, *each.values.shape), each.values.dtype) for each in weights]
-        self._method, self.rate = "", 0.0
+        self._method, self.rate, self._switch = "", 0.0, options.epochs / 2
 
     def begin_epoch(self, epoch: int) -> None:
         """From 0."""
@@ -39,11 +39,22 @@ class Optimiser:
         falls = {"step": 0.5 ** int(time), "exponential": 0.5**time, "inverse": 1 / (1 + time)}
         self.rate = (options.rate or USUAL_RATES[method]) * falls.get(options.annealing, 1)
         if method == "adam-sgd":
-            method = "adam" if epoch < options.epochs / 2 else "sgd"
+            method = "adam" if epoch < self._switch else "sgd"
             self.rate *= _SGD_AFTER_ADAM if method == "sgd" else 1
         if self._method not in ("", method):
             self._states = list(map(np.zeros_like, self._states))
         self._method = method
+
+    def hand_over(self) -> bool:
+        """Once training has stopped gaining: whether SGD is yet to come, as it now will."""
+        self._switch = 0
+        return (self._options.optimiser, self._method) == ("adam-sgd", "adam")
+
+    def constrain(self, each: Weights) -> None:
+        if (most := self._options.max_norm) and each.is_penalised:
+            lengths = np.sqrt(np.einsum("ij,ij->j", each.values, each.values))
+            if lengths.max() > most:
+                each.values *= most / lengths.clip(most)
 
     def _direction(self, gradient: Floats, first: Floats, second: Floats) -> Floats:
         """Updates the two moments in place."""
@@ -82,7 +93,6 @@ class Optimiser:
             each.values[each.rows] -= self.rate * self._direction(gradient, *moments)
             if not isinstance(each.rows, slice):
                 state[0][each.rows], state[1][each.rows] = moments
-            if options.max_norm and each.is_penalised:
-                lengths = np.sqrt(np.einsum("ij,ij->j", each.values, each.values))
-                if lengths.max() > options.max_norm:
-                    each.values *= options.max_norm / lengths.clip(options.max_norm)
+            # This reads every row, so where few have moved it waits for as many steps.
+            if not self._steps % max(len(each.values) // max(len(gradient), 1), 1):
+                self.constrain(each)

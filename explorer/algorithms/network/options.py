@@ -55,7 +55,10 @@ class NetworkOptions(Declared):
         False, Switch(), "Easy first", "In order of their last loss, and not shuffled."
     )
     optimiser: str = parameter(
-        "adam", Choice(OPTIMISERS), "Optimiser", "The switch to SGD comes after half of the epochs."
+        "adam",
+        Choice(OPTIMISERS),
+        "Optimiser",
+        "SGD follows Adam when patience runs out, or halfway.",
     )
     rate: float = parameter(0.0, Decimal(0, 10**6, 5), "Learning rate", "0 suits the optimiser.")
     momentum: float = parameter(0.9, Decimal(0, 0.999, 3), "Momentum", "For SGD.")

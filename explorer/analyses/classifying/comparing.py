@@ -1,6 +1,7 @@
 """Classifiers side by side, with more and more documents, and with other settings."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -51,13 +52,22 @@ class CompareClassifiers(Testing):
     )
 
     def compute(self, input: Input, context: Context) -> Result:
-        found = [context.result(Classify.like(self, model=model), input) for model in self.models]
-        table: dict[Column, Any] = {
-            Column("model", "Model", link=True): strings(MODELS[m] for m in self.models)
-        }
-        for column in (*_SCORES, MEANS["micro_f1"], BASELINE):
-            table[column] = np.array([each["summary"].numbers(column.name)[0] for each in found])
-        return Result({"models": Table(table)}, found[0].notes if found else ())
+        measures, notes = (*_SCORES, MEANS["micro_f1"], BASELINE), self.rounds(input, context)[2]
+        scores, refusals = np.full((len(measures), len(self.models)), np.nan), []
+        for place, model in enumerate(self.models):
+            try:
+                found = context.result(Classify.like(self, model=model), input)
+            except ExplorerError as error:
+                refusals.append(f"{MODELS[model]} is left out. {error}")
+                if len(refusals) == len(self.models):
+                    raise
+            else:
+                scores[:, place] = [found["summary"].numbers(each.name)[0] for each in measures]
+                notes = list(found.notes)
+        names = {Column("model", "Model", link=True): strings(MODELS[m] for m in self.models)}
+        return Result(
+            {"models": Table(names | dict(zip(measures, scores, strict=True)))}, (*refusals, *notes)
+        )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(Classify.like(self, model=self.models[cell.row]))
@@ -112,12 +122,15 @@ class Tuning(_Trying):
                 "rate": [USUAL_RATES[self.optimiser] * n for n in (0.3, 1, 3)],
                 "dropout": [0.0, 0.25, 0.5],
             },
-            "perceptron": {"epochs": [1, 2, 5, 10, 40], "min_df": [1, 2]},
-            "naive-bayes": {"add": [0.1 * n for n in around], "min_df": [1, 2]},
+            "perceptron": {"epochs": [1, 2, 5, 10, 40], "min_df": [self.min_df, 2 * self.min_df]},
+            "naive-bayes": {
+                "add": [0.1 * n for n in around],
+                "min_df": [self.min_df, 2 * self.min_df],
+            },
         }
         return grids.get(self.model) or {
             "c": [USUAL_C[self.model] * n for n in around],
-            "min_df": [1, 2],
+            "min_df": [self.min_df, 2 * self.min_df],
         }
 
     def _trials(self) -> list[dict[str, Any]]:
@@ -156,9 +169,7 @@ class Tuning(_Trying):
                 f"Trial {best + 1} is best on {counted(held.sum(), 'validation document')}.",
             )
         table: dict[Column, Any] = {
-            Column("trial", "Trial", "Click to evaluate it.", link=True): np.arange(
-                1, len(trials) + 1
-            )
+            Column("trial", "Trial", "From 1."): np.arange(1, len(trials) + 1)
         }
         for name in trials[0]:
             about = self.parameters()[name]
@@ -168,11 +179,9 @@ class Tuning(_Trying):
             ]
         for side, values in (("validation", scores), ("test", final)):
             for column, own in zip(_SCORES, values.T, strict=True):
+                label = f"{side.title()} {column.label[0].lower()}{column.label[1:]}"
                 table[
-                    column.called(
-                        f"{side}_{column.name}",
-                        f"{side.title()} {column.label[0].lower()}{column.label[1:]}",
-                    )
+                    replace(column, name=f"{side}_{column.name}", label=label, link=side == "test")
                 ] = own
         return Result(
             {"trials": Table(table)},
@@ -181,5 +190,7 @@ class Tuning(_Trying):
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
+        if cell.beside("test_accuracy") is None:
+            return None
         trial = {name: cell.number(name) for name in cell.result.facts["tuned"]}
         return request.asking(Classify.like(self, folds=1, **trial))

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.algorithms import classifying
-from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of
+from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.classifying import RECALLS
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
@@ -43,14 +43,17 @@ MEANS = {
 }
 PREDICTED = Column("predicted", "Predicted")
 CONFIDENCE = Column("confidence", "Confidence", "How likely the prediction is to be right.", 3)
+VALUES = Column("#values", "The prediction as a field holds it", hidden=True)
 OUTCOMES = ("found", "missed", "wrongly given", "rightly left")
 
 
-def named(said: Mask, classes: Strings) -> Strings:
-    lists = pa.LargeListArray.from_arrays(
-        bounds_of(said.sum(axis=1)), classes.take(np.nonzero(said)[1])
-    )
+def _joined(lists: pa.Array) -> Strings:
     return pc.binary_join(lists, strings(["; "])[0])
+
+
+def predictions(said: Mask, labels: Labels) -> dict[Column, Any]:
+    shown = _joined(lists := labels.lists(said))
+    return {PREDICTED: shown, VALUES: lists if labels.is_multiple else shown}
 
 
 def certainty(shares: Floats, said: Mask, *, is_multiple: bool) -> Floats:
@@ -196,8 +199,8 @@ class Classify(Deciding):
             },
             "documents": {
                 **listed(index, documents),
-                CLASS: named(gold, classes),
-                PREDICTED: named(said, classes),
+                CLASS: _joined(labels.lists(gold)),
+                **predictions(said, labels),
                 CONFIDENCE: certainty(shares, said, is_multiple=labels.is_multiple),
                 Column("duplicate", "Duplicate"): copied,
                 OPENING: openings(index, documents),

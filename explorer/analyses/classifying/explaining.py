@@ -11,7 +11,7 @@ from explorer.algorithms.topic_models import best_columns
 from explorer.analyses.base import Cell, Context, Painting, Request
 from explorer.analyses.classifying.features import places_of, search_for, side_by_side
 from explorer.analyses.classifying.labels import Labels
-from explorer.analyses.classifying.models import CLASS, MODELS, Classifying, Trained
+from explorer.analyses.classifying.models import CLASS, Classifying, Trained
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.documents import Documents
 from explorer.analyses.matrix import DocumentMatrix
@@ -81,7 +81,7 @@ def deciding_words(
 
 
 class ClassFeatures(Classifying):
-    """The strongest features of each class, by a classifier of all labelled documents."""
+    """The strongest features of each class, by a classifier of the labelled documents."""
 
     name = "class-features"
 
@@ -92,8 +92,9 @@ class ClassFeatures(Classifying):
         count, every = len(labels.classes), Input(input.corpus, labels.documents)
         slopes: Floats = np.zeros((0, 0))
         blocks, holding = [], np.zeros((0, 0), int)
+        notes = labels.notes(input)
         if count:
-            trained = self.trained(every, labels, context)
+            notes.insert(0, (trained := self.trained(every, labels, context)).note)
             features = side_by_side(blocks := trained.features(every, context))
             members = labels.gold.astype(np.float32)
             means = (features.T @ members / members.sum(axis=0)).T
@@ -124,10 +125,7 @@ class ClassFeatures(Classifying):
         }
         return Result(
             {"features": Table(table), "classes": Table(classes)},
-            (
-                f"{MODELS[self.model]} of all {len(every):,} labelled documents.",
-                *labels.notes(input),
-            ),
+            tuple(notes),
             {"field": labels.field, "matrices": matrices},
         )
 

@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Floats, Ints, positions_in, ratio
-from explorer.algorithms.strings import Strings, character_runs, places_in, strings
+from explorer.algorithms.strings import Strings, strings
 from explorer.algorithms.vectors import Vectors, unit
 from explorer.analyses.base import Context
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.embeddings import embed
 from explorer.analyses.matrix import DocumentMatrix, sparse_rows
 from explorer.analyses.representation import LatentAxes, Sources
-from explorer.analyses.term_counts import EDGE
+from explorer.analyses.term_places import term_places
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
 from explorer.parameters import Kind, Several, Switch, Whole, parameter, with_default
@@ -64,40 +63,15 @@ def _statistics(input: Input) -> Floats:
 
 def places_of(block: Block, one: Input, context: Context) -> tuple[Ints, Ints]:
     """In an input of one document: tokens, from its first, and the columns that they count in."""
-    index, matrix = one.index, block.matrix
-    first, last = index.token_bounds[one.documents[0] :][:2]
+    if block.matrix is not None:
+        return term_places(block.matrix, block.names, one.index, one.documents[0])
     pairs = [np.zeros((2, 0), int)]
-    if block.kind == "query":
-        for column, query in enumerate(block.names.to_pylist()):
-            hits = search_for(query).matches(one, context)[0]
-            tokens = positions_in(hits.starts, hits.ends) - first
-            pairs.append(np.array([tokens, np.full(len(tokens), column)]))
-    elif matrix is not None:
-        vocabulary, of_code, codes = index.attribute(matrix.source(index))
-        words = vocabulary.take(of_code[codes[first:last]].clip(0))
-        whole = matrix.but(keep_hyphens=matrix.keep_hyphens or bool(matrix.characters))
-        bounds, ids, terms = whole.terms_of(words, matrix.stopped(index), index)
-        tokens = np.repeat(np.arange(last - first), np.diff(bounds))
-        parts = terms.take(
-            pa.array(ids, mask=(ids < 0) | ~index.is_word[index.tokens[first:last]][tokens])
-        )
-        if matrix.characters:
-            owners, runs = character_runs(parts.drop_null(), matrix.characters, EDGE)
-            pairs.append(
-                np.array(
-                    [tokens[parts.is_valid().to_numpy(False)][owners], places_in(runs, block.names)]
-                )
-            )
-        elif (count := len(parts) - matrix.n + 1) > 0:
-            runs = pc.binary_join_element_wise(
-                *(parts[n:][:count] for n in range(matrix.n)), strings([" "])[0]
-            )
-            pairs += [
-                np.array([tokens[n:][:count], places_in(runs, block.names)])
-                for n in range(matrix.n)
-            ]
+    for column, query in enumerate(block.names.to_pylist() if block.kind == "query" else ()):
+        hits = search_for(query).matches(one, context)[0]
+        tokens = positions_in(hits.starts, hits.ends) - one.index.token_bounds[one.documents[0]]
+        pairs.append(np.array([tokens, np.full(len(tokens), column)]))
     tokens, columns = np.hstack(pairs)
-    return tokens[columns >= 0], columns[columns >= 0]
+    return tokens, columns
 
 
 class Featuring(Sources):

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.arrays import Ints, Mask, bounds_of
 from explorer.algorithms.classifying import folds_of, held_out
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.analyses.base import Analysis
@@ -51,6 +52,13 @@ class Labels(NamedTuple):
     def strata(self) -> Ints:
         """Each document's rarest class."""
         return (self.gold * np.arange(self.gold.shape[1], dtype=np.int16)).max(axis=1, initial=0)
+
+    def lists(self, mask: Mask) -> pa.Array:
+        """The classes of each row of a mask, or null for none."""
+        bounds, names = bounds_of(mask.sum(axis=1)), self.classes.take(np.nonzero(mask)[1])
+        return pa.ListArray.from_arrays(
+            bounds.astype(np.int32), names, mask=pa.array(~mask.any(axis=1))
+        )
 
     def checked(self, input: Input) -> "Labels":
         if len(input) and len(self.classes) < 2:
@@ -152,7 +160,7 @@ class Splitting(Labelling):
             note = f"Tested on {self.test}."
         elif folds == 1:
             tests = [held_out(units, strata, self.held_out, self.seed)]
-            note = f"Tested on {self.held_out:.0%}, {how}."
+            note = f"Tested on {tests[0].mean():.0%}, {how}."
         else:
             numbers = folds_of(units, strata, folds, self.seed)
             tests = [numbers == fold for fold in range(numbers.max() + 1)]

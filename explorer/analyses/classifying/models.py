@@ -17,7 +17,7 @@ from explorer.analyses.classifying.features import Block, Featuring, hit_counts,
 from explorer.analyses.classifying.labels import Labelling, Labels
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
 from explorer.monitor import Monitor
 from explorer.parameters import Choice, Decimal, Kind, Several, parameter
@@ -198,12 +198,16 @@ class Trained:
         self._fitted = Input(training.corpus, result.arrays["fitted"])
         self._places = places_in(result["classes"].column("class"), classes)
 
+    @property
+    def note(self) -> str:
+        return f"{MODELS[self._asked.model]} of {counted(len(self._fitted), 'labelled document')}."
+
     def features(self, input: Input, context: Context) -> list[Block]:
         return self._asked.features(input, self._fitted, context)
 
     def _network(self) -> Network:
         arrays = self.result.arrays
-        network = Network(len(arrays["network-0"]), len(self._places), self._asked, 1)
+        network = Network(len(arrays["network-0"]), len(self._places), self._asked, None)
         network.load(arrays)
         return network
 

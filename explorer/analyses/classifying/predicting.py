@@ -8,19 +8,18 @@ from explorer.algorithms.strings import Strings
 from explorer.analyses.base import Context, Painting
 from explorer.analyses.classifying.evaluating import (
     CONFIDENCE,
-    PREDICTED,
     Deciding,
     Evaluation,
     certainty,
-    named,
+    predictions,
 )
 from explorer.analyses.classifying.explaining import deciding_words
 from explorer.analyses.classifying.labels import Labels
-from explorer.analyses.classifying.models import CLASS, MODELS, Trained
+from explorer.analyses.classifying.models import CLASS, Trained
 from explorer.analyses.clustering.columns import OPENING, listed, openings
 from explorer.analyses.results import Result, Table
 from explorer.corpus.input import Input
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.parameters import Kind, parameter
 
 
@@ -85,7 +84,7 @@ class Predict(Predicting):
         documents = arrays["documents"][order := np.argsort(sure, kind="stable")]
         table = {
             **listed(input.index, documents),
-            PREDICTED: named(said[order], labels.classes),
+            **predictions(said[order], labels),
             CONFIDENCE: sure[order],
             OPENING: openings(input.index, documents),
         }
@@ -94,7 +93,7 @@ class Predict(Predicting):
                 "documents": Table(table, input.index.path / "text.bin"),
                 "text": self._typed(input, labels.classes, context),
             },
-            (f"{MODELS[self.model]} of {counted(len(labels.documents), 'labelled document')}.",),
+            (self.final(input, context)[0].note,) if len(input) else (),
             {"field": labels.field, "is_multiple": labels.is_multiple},
         )
 

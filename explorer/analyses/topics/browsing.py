@@ -27,6 +27,7 @@ from explorer.analyses.grouping import Grouping
 from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermCounts
+from explorer.analyses.term_places import term_places
 from explorer.analyses.topics.fitting import Fitting
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
@@ -50,6 +51,7 @@ IN_TOPIC = Column(
 )
 PART = Column("share", "Share", "The topic's part of it; for LSA, its coordinate.", 3)
 X, Y = (Column(f"#{axis}", "Its place on the map", hidden=True) for axis in "xy")
+_MOST_STEPS = 500  # of a number that is taken for a time unasked
 _TOP_DOCUMENTS, _IN_THE_READER = 200, 5
 
 
@@ -73,21 +75,18 @@ class Browsing(Fitting):
         if not input.mask[document] or not arrays["labels"][place]:
             return None
         first, last = index.token_bounds[document : document + 2]
-        vocabulary, of_code, codes = index.attribute(self.source(index))
-        used, kinds = np.unique(of_code[codes[first:last]], return_inverse=True)
-        bounds, ids, terms = self.terms_of(vocabulary.take(used), self.stopped(index), index)
-        of_part = np.append(places_in(terms, model["terms"].column("term")), -1)[ids]
-        own = np.maximum.reduceat(of_part, bounds[:-1])[kinds]
-        rows = segment_of(arrays["row_starts"], np.arange(first, last)).clip(0)
+        terms = model["terms"].column("term")
+        tokens, own = term_places(self.matrix_of(input), terms, index, document)
+        rows = segment_of(arrays["row_starts"], first + tokens).clip(0)
         parts = np.abs(arrays["row_mixtures"][rows] * arrays["words"][:, own].T)
-        strengths = np.nan_to_num(ratio(parts.max(axis=1), parts.sum(axis=1))) * (own >= 0)
+        strengths, groups = np.zeros(last - first), np.zeros(last - first, int)
+        strengths[tokens] = np.nan_to_num(ratio(parts.max(axis=1), parts.sum(axis=1)))
+        groups[tokens] = parts.argmax(axis=1) + 1
         mixture = arrays["mixtures"][place] ** (2 if self.model == "lsa" else 1)
         best = np.argsort(-mixture)[:_IN_THE_READER].tolist()
         shares = tuple((names[t], t + 1, float(mixture[t] / mixture.sum())) for t in best)
         shares = tuple(each for each in shares if each[2] >= 0.02)
-        return Painting(
-            strengths, parts.argmax(axis=1) + 1, "Words in the colours of their topics.", shares
-        )
+        return Painting(strengths, groups, "Words in the colours of their topics.", shares)
 
 
 def _numbered(count: int, each: int) -> Ints:
@@ -214,7 +213,13 @@ class Prevalence(Browsing, Grouping):
     name = "topic-prevalence"
 
     def compute(self, input: Input, context: Context) -> Result:
-        ordered = (f.name for f in input.corpus.fields() if f.kind != "text")
+        fields = sorted(input.corpus.fields(), key=lambda field: field.kind != "date")
+        ordered = (
+            f.name
+            for f in fields
+            if f.kind == "date"
+            or (f.kind == "number" and len(f.pairs()[1].unique()) <= _MOST_STEPS)
+        )
         groups, facts = self.but(field=self.field or next(ordered, "")).groups(input)
         model, names, _ = self.named(input, context)
         mixtures = model.arrays["mixtures"][np.searchsorted(input.documents, groups.documents)]

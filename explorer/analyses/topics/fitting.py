@@ -26,6 +26,7 @@ MODELS = {"lda": "LDA", "plsa": "pLSA", "nmf": "NMF", "lsa": "LSA"}
 MOST_TOPICS = 500
 # A few long documents say too little about which words go together.
 _USUAL_PASSAGE, _LONG, _FEW = 150, 1000, 2000
+_FEWEST_CONTEXTS = 20
 _NAMING_RELEVANCE = 0.6
 
 
@@ -59,8 +60,17 @@ class Rows(NamedTuple):
             self.counts[kept], self.weights[kept], self.owners[kept], self.starts[kept], self.matrix
         )
 
-    def holding(self, documents: int) -> Vectors:
-        return (indicator(self.owners, documents).astype(np.float32) @ self.counts) > 0
+    @property
+    def contexts(self) -> Ints:
+        """What coherence is counted over: each row's document or, if those are few, itself."""
+        owners = np.unique(self.owners, return_inverse=True)[1]
+        return owners if owners.max(initial=0) + 1 >= _FEWEST_CONTEXTS else np.arange(len(owners))
+
+    def holding(self) -> Vectors:
+        contexts = self.contexts
+        return (
+            indicator(contexts, contexts.max(initial=-1) + 1).astype(np.float32) @ self.counts
+        ) > 0
 
 
 class Modelling(Weighting):
@@ -216,9 +226,7 @@ class TopicModel(Fitting):
             "words": words,
             "priors": found.priors[order],
             "shares": shares[order],
-            "coherence": topic_models.coherence(words, rows.holding(len(input)))
-            if len(words)
-            else shares,
+            "coherence": topic_models.coherence(words, rows.holding()) if len(words) else shares,
             "mixtures": own.astype(np.float32),
             "labels": labels,
             "row_mixtures": mixtures,

@@ -41,10 +41,10 @@ class TopicSweep(Modelling):
 
     def compute(self, input: Input, context: Context) -> Result:
         rows, has_perplexity = self.rows(input, context), self.model in ("lda", "plsa")
-        count = int(np.ceil(_HELD_OUT * len(input))) if has_perplexity and len(input) > 1 else 0
-        held = (np.random.default_rng(self.seed).permutation(len(input)) < count)[rows.owners]
-        held &= not held.all()
-        training, holding = rows.where(~held), rows.holding(len(input))
+        units = int(rows.contexts.max(initial=-1)) + 1
+        count = int(np.ceil(_HELD_OUT * units)) if has_perplexity and units > 1 else 0
+        held = (np.random.default_rng(self.seed).permutation(units) < count)[rows.contexts]
+        training, holding = rows.where(~held), rows.holding()
         most = rows.counts.shape[1] if has_perplexity else min(rows.counts.shape)
         ks, scores = sorted({k for k in self.ks if k <= most}), []
         for k in ks:
@@ -61,7 +61,7 @@ class TopicSweep(Modelling):
             replace(COHERENCE, help="The mean over the topics."): coherence,
             PERPLEXITY: perplexity,
         }
-        notes = [f"Fitted without {_HELD_OUT:.0%} of the documents."] * bool(held.any())
+        notes = [f"Fitted without {_HELD_OUT:.0%} of the documents or passages."] * bool(held.any())
         notes += [f"There can be at most {most} topics."] * (len(ks) < len({*self.ks}))
         return Result(
             {"sweep": Table(table)}, (*notes, *rows.matrix.notes), {"method": MODELS[self.model]}

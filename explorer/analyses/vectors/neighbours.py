@@ -13,7 +13,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermCounts
-from explorer.analyses.vectors.training import MODELS, Embedding
+from explorer.analyses.vectors.training import FEWEST_FOR_LSA, MODELS, Embedding
 from explorer.analyses.vectors.words import WORD, Trained
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
@@ -224,9 +224,10 @@ class CompareNeighbours(Asking):
         return False
 
     def compute(self, input: Input, context: Context) -> Result:
-        usual = (
-            self.model if self.against or self.vectors else "lsa" if self.model == "svd" else "svd"
+        another = (
+            "svd" if self.model != "svd" else "lsa" if len(input) >= 5 * FEWEST_FOR_LSA else "cbow"
         )
+        usual = self.model if self.against or self.vectors else another
         other = self.but(
             model=self.other_model or usual,
             vectors=self.vectors * bool(self.against and not self.other_model),

@@ -35,6 +35,7 @@ MODELS = {
     "glove": "GloVe",
     "neural": "Neural language model",
 }
+FEWEST_FOR_LSA = 20
 _USUAL = {  # dimensions, window, epochs
     "svd": (200, 10, 0),
     "lsa": (100, 10, 0),
@@ -235,6 +236,11 @@ class VectorTraining(Embedding):
             if stream.size < 2:
                 raise ExplorerError(
                     "There are no words, or only one, common enough. Lower the minimum count."
+                )
+            if self.model == "lsa" and len(input) < FEWEST_FOR_LSA:
+                raise ExplorerError(
+                    f"LSA tells words apart by documents, and needs {FEWEST_FOR_LSA} at least. "
+                    "Choose another model, or split the texts when you import them."
                 )
             if size > most:
                 what = "words" if most == stream.size else "documents"

@@ -221,7 +221,7 @@ class PredictionsPage(_DecidingPage):
             if count
             else "Every document has a label."
         )
-        self.label.setEnabled(bool(count) and not result.facts["is_multiple"])
+        self.label.setEnabled(bool(count))
         self.save.setEnabled(bool(count))
         self.chart.show_chart(request, result, View(bars=10))
         if self.chart.chart is None:
@@ -234,9 +234,8 @@ class PredictionsPage(_DecidingPage):
         for name in self._classes:
             add_action(menu, name, partial(self._label, name))
         menu.addSeparator()
-        add_action(
-            menu, "A new class…", partial(NameDialog.ask, self, "A new class", "", "", self._label)
-        )
+        hint = "Put ; between several." * bool(self.shown and self.shown[1].facts["is_multiple"])
+        add_action(menu, "Other…", partial(NameDialog.ask, self, "Label as", hint, "", self._label))
 
     def _label(self, value: str) -> None:
         if self.shown is not None:
