@@ -27,7 +27,7 @@ from explorer.formats.columns import cell_text
 from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
-from explorer.project import runs, work
+from explorer.project import pins, runs, work
 from explorer.project.from_memory import is_frame, stored_source
 from explorer.project.library import cache_folder, refuse_overwriting
 from explorer.project.teaching import resolve_source
@@ -105,7 +105,7 @@ class Answer:
     def pin(self, table: str | None = None, **figure: Any) -> None:
         """Add a table, or else a chart, to the corpus's report."""
         with _file_errors():
-            self._pinning(table, figure).run(self.runner)
+            pins.add_pin(self.request.corpus.folder, self._pinning(table, figure).pin(self.result))
 
     def export(self, path: PathLike, table: str | None = None, **figure: Any) -> None:
         """By the file's suffix: a table, a chart with `Figure`'s options, a report or a model."""
@@ -118,7 +118,7 @@ class Answer:
 
                 write_chart(path, chart_of(self.analysis, self.result, options), options)
             elif path.suffix.lower() == ".html":
-                pin = self._pinning(table, figure).pin(self.runner)
+                pin = self._pinning(table, figure).pin(self.result)
                 write_report(path, describe(self.request.corpus).name, [pin])
             elif path.suffix.lower() in TABLE_SUFFIXES:
                 chosen = self[table or next(iter(self.tables))]
@@ -258,6 +258,12 @@ class Corpus:
         """Write all that is pinned as one HTML file."""
         with _file_errors():
             SaveReport(self.ref, Path(path)).run(Runner(self._monitor, None))
+
+    def clear_report(self) -> None:
+        """Unpin everything."""
+        with _file_errors():
+            for name in pins.read_pins(self.ref.folder):
+                pins.remove_pin(self.ref.folder, name)
 
     def save_scope(self, name: str, where: Where) -> None:
         self._input(where)  # refuses a scope that cannot be evaluated

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import FrozenInstanceError, dataclass, replace
 from pathlib import Path
@@ -28,6 +29,10 @@ class Kind:
     def identity(self, value: Any) -> Any:
         """What a cached result depends on."""
         return self.plain(value)
+
+    def public(self, plain: Any) -> str:
+        """For titles and reports, which are handed on: a file is named without its folders."""
+        return str(plain)
 
 
 class Switch(Kind):
@@ -116,6 +121,9 @@ class Several(Kind):
     def plain(self, value: Any) -> list[Any]:
         return [self.each.plain(one) for one in value]
 
+    def public(self, plain: Any) -> str:
+        return ", ".join(map(self.each.public, plain))
+
 
 class NameOrFile(Kind):
     """A built-in name or a file, which the cache knows by its content."""
@@ -130,6 +138,9 @@ class NameOrFile(Kind):
             return value
         with Path(value).open("rb") as file:
             return [value, hashlib.file_digest(file, "sha256").hexdigest()]
+
+    def public(self, plain: Any) -> str:
+        return Path(plain).name if os.path.isabs(plain) or os.path.exists(plain) else str(plain)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def run_facts(
         if p.name == "k"
         else p.label[0].lower()
         + p.label[1:]
-        + f" {str(value)[-20:]}".rstrip() * (value is not True)
+        + f" {p.kind.public(value)[-20:]}".rstrip() * (value is not True)
         for p, value in changed
     ]
     digest = hashlib.sha256(json.dumps([made_by.name, made_by.plain()]).encode())

@@ -200,7 +200,7 @@ class DocumentVectors(Representation):
     def _of_model(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
         if self.embeddings:
             vectors = embed(input, self.embeddings, context, any_language=self.any_language)
-            name = f"Embeddings by {self.embeddings}"
+            name = f"Embeddings by {EmbeddingModel().public(self.embeddings)}"
         elif self.topics:
             vectors, name = self._of_topics(input, context)
         else:

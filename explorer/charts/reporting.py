@@ -1,7 +1,6 @@
 """Pinning charts and tables to a corpus's report, and saving it."""
 
 import base64
-import os
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -29,17 +28,10 @@ PINNED = Figure(width=18, height=11, dpi=200)
 
 
 def _settings(declared: Declared) -> str:
-    """A report is handed on, so it names a file without its folders."""
-
-    def text(value: object) -> str:
-        return Path(value).name if isinstance(value, str) and os.path.exists(value) else str(value)
-
-    changed = ((p.label, value) for p, value in declared.changed() if p.name != "seed")
-    parts = (
-        f"{name} = {', '.join(map(text, v)) if isinstance(v, list) else text(v)}"
-        for name, v in changed
+    changed = (pair for pair in declared.changed() if pair[0].name != "seed")
+    return (
+        "; ".join(f"{p.label} = {p.kind.public(value)}" for p, value in changed) or "the defaults"
     )
-    return "; ".join(parts) or "the defaults"
 
 
 def _about(request: Request, result: Result) -> dict[str, str]:
@@ -71,8 +63,8 @@ class PinResult(Task):
     def is_quick(self) -> bool:
         return False
 
-    def pin(self, context: Context) -> Pin:
-        about = _about(self.request, result := context.answer(self.request))
+    def pin(self, result: Result) -> Pin:
+        about = _about(self.request, result)
         if self.chart is not None:
             from explorer.charts.files import chart_bytes
 
@@ -100,7 +92,7 @@ class PinResult(Task):
         )
 
     def run(self, context: Context) -> None:
-        pins.add_pin(self.request.corpus.folder, self.pin(context))
+        pins.add_pin(self.request.corpus.folder, self.pin(context.answer(self.request)))
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,9 @@ class FilePath(Kind):
     def identity(self, value: Any) -> Any:
         return NameOrFile().identity(value)
 
+    def public(self, plain: Any) -> str:
+        return NameOrFile().public(plain)
+
 
 class FieldType(Kind):
     metavar = "FIELD=TYPE"

@@ -57,6 +57,7 @@ class JobBar(QFrame):
             return
         activity = active[self._job]
         others = f" (and {len(lasting) - 1} more)" if len(lasting) > 1 else ""
-        self.text.say(f"{activity.title}: {activity.message or 'starting'}{others}")
+        doing = f"{activity.title}: {activity.message or 'starting'}{others}"
+        self.text.say(f"{self._notice}  ·  {doing}" if self._notice else doing)
         self.progress.setMaximum(0 if activity.fraction is None else 1000)
         self.progress.setValue(round(1000 * (activity.fraction or 0)))

@@ -54,6 +54,15 @@ class Jobs(QObject):
             self.pool.cancel(job, SUPERSEDE_SECONDS if job.task.is_quick else 4 * CANCEL_SECONDS)
             self.changed.emit()
 
+    def drop_all_of(self, parent: QObject) -> None:
+        """Those that save the user's work go on."""
+        for job, activity in list(self.active.items()):
+            owner: QObject | None = activity.owner
+            while owner is not None and owner is not parent:
+                owner = owner.parent() if isValid(owner) else None
+            if owner is parent and not job.task.saves_work:
+                self.drop(job)
+
     def close(self) -> None:
         self.active.clear()
         self.pool.close()
@@ -83,6 +92,10 @@ class Channel:
     @property
     def is_busy(self) -> bool:
         return self._job in self._jobs.active
+
+    @property
+    def is_long_busy(self) -> bool:
+        return self._job is not None and self.is_busy and not self._job.task.is_quick
 
     def start(self, title: str, task: Task, **callbacks: Callback) -> None:
         self.stop()

@@ -102,6 +102,7 @@ class MainWindow(QMainWindow):
 
     def _discard_workspace(self) -> None:
         if self.workspace is not None:
+            self.jobs.drop_all_of(self.workspace)
             self._stack.removeWidget(self.workspace)
             self.workspace.deleteLater()
             self.workspace = None

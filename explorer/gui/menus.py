@@ -53,7 +53,9 @@ class Menus:
         action = add_action(
             menu, text, lambda: self._window.workspace and act(self._window.workspace)
         )
-        action.setShortcut(QKeySequence(key))
+        action.setShortcuts(
+            QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
+        )
         self._needing_corpus.append(action)
 
     def _ways_in(self, menu: QMenu) -> list[QAction]:

@@ -76,12 +76,12 @@ class Reader(QFrame):
         )
         self.setLayout(column(*parts, margins=(14, 14, 8, 6), spacing=4, growing=self.text))
         session.focus_changed.connect(self._load)
-        session.work_changed.connect(self._load)
+        session.work_changed.connect(partial(self._load, after_edit=True))
         session.selection_changed.connect(self._follow_words)
         session.theme.changed.connect(self._paint_marks)
         self.hide()
 
-    def _load(self, number: int | None = None) -> None:
+    def _load(self, number: int | None = None, *, after_edit: bool = False) -> None:
         focus = self._session.focus
         if focus is None:
             self._channel.stop()
@@ -95,8 +95,17 @@ class Reader(QFrame):
             number or 0,
             focus.marking,
             focus.painted_by,
+            may_train=after_edit and focus.painted_by is not None,
         )
-        self._channel.start("Reading", task, done=self._show)
+        self._channel.start("Reading", task, done=self._show, failed=self._read_plainly)
+
+    def _read_plainly(self, message: str) -> None:
+        """What coloured the text may rest on a field that is gone."""
+        if (focus := self._session.focus) is not None and (focus.marking or focus.painted_by):
+            self._session.noticed.emit(f"The text cannot be coloured. {message}")
+            self._session.set_focus(replace(focus, marking=None, painted_by=None))
+        else:
+            self._session.jobs.unhandled_failure.emit(message)
 
     def _follow_words(self) -> None:
         focus, search = self._session.focus, self._session.selection.search

@@ -1,8 +1,10 @@
 """The search box that is always in view: its kind of query, its history and the builder."""
 
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
 
 from explorer.gui.dialogs.query_builder import QueryBuilder
@@ -25,13 +27,25 @@ _MOST_REMEMBERED = 20
 _SETTLED_MS = 3000  # a query left this long was meant, and is no half-typed word
 
 
+class _Line(QLineEdit):
+    def event(self, event: Any) -> bool:
+        """It often has the keyboard, and leaves Undo to the window unless it has typing to undo."""
+        is_typing = self.isModified() and self.isUndoAvailable()
+        if event.type() == QEvent.Type.ShortcutOverride and (
+            (event.matches(QKeySequence.StandardKey.Undo) and not is_typing)
+            or (event.matches(QKeySequence.StandardKey.Redo) and not self.isRedoAvailable())
+        ):
+            return False
+        return super().event(event)
+
+
 class SearchBox(QWidget):
     searched = Signal(str, str)  # the mode and the text
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.mode, self.line = QComboBox(), QLineEdit(clearButtonEnabled=True)
+        self.mode, self.line = QComboBox(), _Line(clearButtonEnabled=True)
         self.mode.setAccessibleName("Kind of search")
         self.line.setAccessibleName("Search")
         self.line.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -74,6 +88,7 @@ class SearchBox(QWidget):
         self.searched.emit(self.mode.currentData(), self.line.text())
 
     def _enter(self) -> None:
+        self.line.setModified(False)
         self._remember()
         self._search()
 

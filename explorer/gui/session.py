@@ -16,6 +16,7 @@ from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted, listing
 from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
+from explorer.gui.trainings import Trainings
 from explorer.project.library import view_file
 from explorer.project.settings import Settings
 from explorer.project.undoing import FieldEdit
@@ -84,6 +85,8 @@ class Session(QObject):
         self.selection = Selection()
         self.focus: Focus | None = None
         self.annotating = Channel(jobs, self)
+        self.trainings = Trainings(jobs, self)
+        self.work_changed.connect(self.trainings.doubt)
         self._undo: History = deque(maxlen=_MOST_UNDONE)
         self._redo: History = deque(maxlen=_MOST_UNDONE)
 

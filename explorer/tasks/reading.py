@@ -89,6 +89,11 @@ class ReadPage(Task):
     number: int = 0
     marking: Concordance | None = None
     painted_by: Request | None = None
+    may_train: bool = False
+
+    @property
+    def is_quick(self) -> bool:
+        return not self.may_train
 
     def _painting(self, places: Ints, context: Context) -> Painting | None:
         request = self.painted_by

@@ -37,13 +37,12 @@ def test_undo_and_redo_cover_scopes_and_fields_in_order(in_town):
         session.edit(task, "") if task else filter_by_value(user, "subject", "weather")
         user.settle()
     assert states[3] == ("subject = weather", ["a", "b", None])
-    user.workspace.export.setFocus()
+    user.workspace.top_bar.search.line.setFocus()
     for expected in reversed(states):
         user.keys("Ctrl+Z")
         assert state() == expected
     for expected in states[1:]:
-        session.redo()
-        user.settle()
+        user.keys("Ctrl+Shift+Z")
         assert state() == expected
     open_corpus(ref.folder).set_field("mine", "c")
     user.keys("Ctrl+Z")

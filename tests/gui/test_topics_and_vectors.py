@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QLineEdit, QSlider
 
 from explorer.gui.dialogs.naming import NameDialog
+from tests.gui.filtering import filter_by_value
 
 
 def test_a_topic_is_named_read_in_colour_and_made_the_scope(user, themes):
@@ -56,3 +57,24 @@ def test_labels_never_overlap_and_a_lasso_leads_to_lines(in_town):
     assert "wall" in user.workspace.session.selection.words
     user.click(canvas.viewport(), canvas.mapFromScene(canvas.marks.mapToScene(spot.center())))
     assert {match.lower() for match in user.column("match")} == {"wall"}
+
+
+def test_a_topic_stays_in_view_through_sorting_and_a_run_returns_with_its_scope(user, themes):
+    user.open(themes)
+    page = user.go("Topics")
+    page.present(page.asked.but(k=3))
+    user.settle()
+    whole = page.shown[1].facts["title"]
+    user.click(page.detail.buttons["top"])
+    user.click_cell(2, "name")
+    page.table.sort_by_column(0)
+    user.settle()
+    page.table.sort_by_column(0)
+    user.settle()
+    assert page.charts()[0].title.startswith("Topic 3")
+    user.click(page.run_tools.rename)
+    user.type(user.shown(NameDialog).findChild(QLineEdit), "Music", enter=True)
+    assert user.column("name")[2] == "Music"
+    filter_by_value(user, "theme", "sea")
+    user.choose(page.run_tools.box.widget, whole)
+    assert (page.shown[1].documents, page.shown[1]["topics"].value("name", 2)) == (120, "Music")

@@ -45,11 +45,12 @@ class ReportDialog(Dialog):
         self._session.jobs.start("Reading", task, self, done=self._show, failed=self.error.setText)
 
     def _show(self, pins: dict[str, Pin]) -> None:
+        place = min(self.list.currentRow() if self._pins else len(pins), len(pins) - 1)
         self.list.clear()
         self._pins = pins
         self.list.addItems([shortened(pin.title, 80) for pin in pins.values()])
-        self.list.setCurrentRow(len(pins) - 1)
-        self._preview(len(pins) - 1)
+        self.list.setCurrentRow(place)
+        self._preview(place)
         for each in (self.primary, self.remove):
             each.setEnabled(bool(pins))
 

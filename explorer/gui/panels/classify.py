@@ -103,7 +103,7 @@ class ClassifyPage(_DecidingPage):
         )
         both = side_by_side(self._views, frame(documents), (1, 1))
         second = row(self.view, STRETCH, self.threshold_row())
-        return self.model_rows(), frame(column(self.scores, second, both, growing=both))
+        return column(self.model_rows(), second), frame(column(self.scores, both, growing=both))
 
     def draw(self, request: Request, result: Result) -> None:
         self.show_classes(result, "classes")
@@ -208,9 +208,8 @@ class PredictionsPage(_DecidingPage):
         self.save = button("Save as field…", self._ask_name, "link")
         self._about = Line(role="muted")
         left = column(row(self.label, self.save, self._about), self.document_table(["opening"]))
-        right = column(form.widget("text"), self.chart, growing=self.chart)
-        controls = column(self.model_rows(), row(self.threshold_row(), STRETCH))
-        return controls, side_by_side(frame(left), frame(right), (3, 2))
+        controls = column(self.model_rows(), row(form.widget("text"), self.threshold_row()))
+        return controls, side_by_side(frame(left), self.chart, (3, 2))
 
     def draw(self, request: Request, result: Result) -> None:
         count = len(result["documents"])

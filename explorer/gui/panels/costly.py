@@ -1,5 +1,6 @@
 """Pages whose work is long: they wait for Run, and carry on while the user looks elsewhere."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QPushButton
@@ -45,10 +46,15 @@ class CostlyPage(Page):
 
     def run_again(self) -> None:
         """After an edit, the result in view is made again, and not the one that awaits Run."""
-        if self._is_outdated() and self.shown is not None:
-            self.ask(self.shown[0])
+        is_in_view = self.shown is not None and self.isVisible()
+        if self._running is not None and self._is_outdated() and is_in_view:
+            self.ask(self.session.request(self._running))
         else:
             super().run_again()
+
+    def replace_lost(self, values: Mapping[str, Any]) -> None:
+        self._running = None
+        super().replace_lost(values)
 
     def present(self, analysis: Analysis) -> None:
         self._running, self._is_asked_for = None, True

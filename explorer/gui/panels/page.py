@@ -24,7 +24,7 @@ from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.message import Message, Remedy
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.veil import Veil
-from explorer.parameters import ClusteringName
+from explorer.parameters import ClusteringName, FieldName, Kind, Several
 from explorer.tasks.base import Answer, Task
 from explorer.tasks.models import Obtain
 
@@ -51,6 +51,8 @@ class Page(QWidget):
         self.form = Form(self.asked, session, self)
         self.shown: tuple[Request, Result] | None = None
         self._wanted: Request | None = None
+        self._is_refused = self._is_stale = False
+        self._fields: set[str] = set()
         self._channel = Channel(session.jobs, self)
         self.message, self.notes = Message(), Line(role="note")
         controls, self._body = self.lay_out()
@@ -69,8 +71,7 @@ class Page(QWidget):
         self._patience.timeout.connect(self._veil.show)
         self.form.changed.connect(self._edited)
         session.scope_changed.connect(self.refresh)
-        session.work_changed.connect(self._forget_what_is_gone)
-        session.work_changed.connect(self.run_again)
+        session.work_changed.connect(self.follow_work)
         self._forget_what_is_gone()
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -184,11 +185,11 @@ class Page(QWidget):
         try:
             self.asked = self.form.value()
         except ExplorerError as error:
-            self._wanted = None
+            self._wanted, self._is_refused = None, True
             self._channel.stop()
             self.say("That cannot be shown", str(error))
             return False
-        stored = self.session.stored
+        self._is_refused, stored = False, self.session.stored
         stored.set(
             "parameters", stored.get("parameters", {}) | {self.analysis.name: self.asked.plain()}
         )
@@ -197,14 +198,35 @@ class Page(QWidget):
 
     def _forget_what_is_gone(self) -> None:
         """Runs and fields that were deleted or renamed give way to the default."""
-        known = self.session.corpus.clusterings
-        values: dict[str, Any] = {}
+        corpus, kept = self.session.corpus, {}
+        fields = {field.name for field in corpus.fields}
+        deleted, self._fields = self._fields - fields, fields
+
+        def is_gone(kind: Kind, value: str) -> bool:
+            if isinstance(kind, ClusteringName):
+                return bool(value) and value not in corpus.clusterings
+            return isinstance(kind, FieldName) and value in deleted
+
         for name, declared in self.asked.parameters().items():
-            if isinstance(declared.kind, ClusteringName) and self.form.values[name] not in known:
-                values[name] = ""
-            elif isinstance(getattr(declared.kind, "each", None), ClusteringName):
-                values[name] = tuple(one for one in self.form.values[name] if one in known)
+            kind, value = declared.kind, self.form.values[name]
+            if isinstance(kind, Several):
+                if len(rest := [one for one in value if not is_gone(kind.each, one)]) < len(value):
+                    kept[name] = tuple(rest)
+            elif is_gone(kind, value):
+                kept[name] = declared.default
+        if kept:
+            self.replace_lost(kept)
+
+    def replace_lost(self, values: Mapping[str, Any]) -> None:
         self.adopt(values)
+
+    def follow_work(self) -> None:
+        """A long job goes on, and then the cache says whether its result still holds."""
+        self._forget_what_is_gone()
+        if self._channel.is_long_busy:
+            self._is_stale = True
+        else:
+            self.run_again()
 
     def _edited(self) -> None:
         if self.take_parameters():
@@ -221,12 +243,13 @@ class Page(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        if self.isVisible() and (request := self.request()) != self._wanted:
+        request = self.request()
+        if self.isVisible() and not self._is_refused and request != self._wanted:
             self.ask(request)
 
     def wait_for(self, request: Request) -> None:
         """Whatever was asked before is dropped, and its result fades if the wait is long."""
-        self._wanted = request
+        self._wanted, self._is_stale = request, False
         self._channel.stop()
         self._patience.start()
 
@@ -236,10 +259,15 @@ class Page(QWidget):
             self.title,
             self.task(request),
             preview=partial(self._show, request),
-            done=partial(self._show, request),
-            failed=self.fail,
-            cancelled=lambda _: self.say("Cancelled", "", self._again()),
+            done=lambda result: (
+                self.ask(request) if self._is_stale else self._show(request, result)
+            ),
+            failed=lambda message: self.ask(request) if self._is_stale else self.fail(message),
+            cancelled=lambda _: self.say_cancelled(),
         )
+
+    def say_cancelled(self) -> None:
+        self.say("Cancelled", "", self._again())
 
     def _again(self) -> Remedy:
         return "Run again", self.run_again

@@ -14,6 +14,7 @@ from explorer.analyses.topics.browsing import Inference, Prevalence, Topics
 from explorer.analyses.topics.fitting import Fitting, Modelling, TopicModel
 from explorer.analyses.topics.judging import Alignment, TopicSweep
 from explorer.charts.options import View
+from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import counted
 from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.panels.training import TrainingPage
@@ -94,7 +95,8 @@ class TopicsPage(_BrowsingPage):
 
     def _recall(self, name: str) -> None:
         if run := self.session.corpus.runs.get(name):
-            self.present(Topics.of(self.form.values | run.parameters))
+            asked = Topics.of(self.form.values | run.parameters)
+            self.session.show(Request(self.session.corpus.ref, parse_scope(run.scope), asked))
 
     def headline(self, result: Result) -> str:
         return counted(len(result["topics"]), "topic")
@@ -120,8 +122,9 @@ class TopicsPage(_BrowsingPage):
         self._details.setCurrentIndex(detail == "top")
         rows = np.flatnonzero(self.shown[1]["top_documents"].numbers("topic") == topic)
         self.top.show_table(*self.shown, "top_documents", ["id", "share", "opening"], rows)
-        if detail != "top":
-            self.chart.show_chart(*self.shown, View(chart=detail, group=(topic,)))
+        # The words are drawn behind the documents too, since they can be exported from there.
+        chart = "words" if detail == "top" else detail
+        self.chart.show_chart(*self.shown, View(chart=chart, group=(topic,)))
 
     def _pick(self, cell: Cell) -> None:
         self.detail.show_choice("words")

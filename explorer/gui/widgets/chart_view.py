@@ -93,7 +93,11 @@ class ChartView(QFrame):
         if isinstance(self.canvas.marks, ZoomingMarks) and self._tools is None:
             self._add_tools()
         if self._tools is not None:
-            self._tools.setVisible(chart is not None)
+            self._tools.setVisible(isinstance(self.canvas.marks, ZoomingMarks))
+            has_areas = isinstance(chart, Labelled) and chart.areas is not None
+            self.lasso.setVisible(isinstance(chart, Scatter) and not has_areas)
+            self._tools.adjustSize()
+            self._place_tools()
             self._tools.raise_()
 
     def _add_tools(self) -> None:
@@ -103,15 +107,13 @@ class ChartView(QFrame):
         self.lasso.setCheckable(True)
         self.lasso.toggled.connect(partial(setattr, canvas, "lassoes"))
         buttons = (
-            *[self.lasso] * isinstance(self.chart, Scatter),
+            self.lasso,
             icon_button("plus", "Zoom in (+)", partial(canvas.zoom, ZOOM_STEP)),
             icon_button("minus", "Zoom out (−)", partial(canvas.zoom, 1 / ZOOM_STEP)),
             icon_button("fit", "Show all (0)", canvas.show_all),
         )
         self._tools = frame(row(*buttons, spacing=0), "surface")
         self._tools.setParent(self)
-        self._tools.adjustSize()
-        self._place_tools()
 
     def _place_tools(self) -> None:
         if self._tools is not None:

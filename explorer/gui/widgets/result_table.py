@@ -1,6 +1,6 @@
 """The table of a panel: sorts in a worker, shares its selection, and leads to the evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -158,16 +158,25 @@ class ResultTable(QTableView):
         name = self.rows.columns[place].name
         first = self.rows.is_numeric(name)
         if self.rows.sorting == (name, not first):
-            self.rows.sort_by(None, None)
+            self._reorder(None, None)
         else:
             self._sort((name, not first if self.rows.sorting == (name, first) else first))
 
     def _sort(self, sorting: tuple[str, bool]) -> None:
         if self._shown is not None and not self._is_part:
             task = SortTable(self._shown[0], self._shown[2], *sorting)
-            self._sorter.start(
-                "Sorting", task, done=lambda order: self.rows.sort_by(order, sorting)
-            )
+            self._sorter.start("Sorting", task, done=partial(self._reorder, sorting))
+
+    def _reorder(self, sorting: tuple[str, bool] | None, order: Ints | None) -> None:
+        self._keeping_current(partial(self.rows.sort_by, order, sorting))
+
+    def _keeping_current(self, reset: Callable[[], object]) -> None:
+        """Rename acts on the current row, so that must stay the one whose details are shown."""
+        current = self.currentIndex()
+        row = self.rows.source_row(current.row()) if self.renamable and current.isValid() else None
+        reset()
+        if row is not None:
+            self.make_current(row)
 
     def selected_rows(self) -> Ints:
         selection: Any = self.selectionModel().selection()
@@ -180,7 +189,7 @@ class ResultTable(QTableView):
     def _follow_selection(self) -> None:
         selection = self._session.selection
         if not (str(selection) or selection.is_too_large) or not self.isVisible():
-            self.selectionModel().reset()
+            self._keeping_current(self.selectionModel().reset)
         self.viewport().update()
 
     def _visit(self, index: QModelIndex) -> None:

@@ -1,0 +1,51 @@
+"""Models in the making. Pages that need the same one wait for one job."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from explorer.analyses.base import Request
+from explorer.engine.pool import ENDINGS, Job
+from explorer.gui.jobs import Callback, Jobs
+from explorer.tasks.base import Answer, Task
+
+
+class Trainings(QObject):
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self._running: dict[Request, Job] = {}
+        self._stale: set[Request] = set()
+        self._waiting: dict[QObject, tuple[Request, dict[str, Callback]]] = {}
+
+    def is_awaited_by(self, page: QObject) -> bool:
+        return page in self._waiting
+
+    def wait(self, page: QObject, training: Request, task: Task, **callbacks: Callback) -> None:
+        """A page waits for one model at a time. A job that nobody waits for is dropped."""
+        self._waiting[page] = training, callbacks
+        for unwanted in self._running.keys() - {wanted for wanted, _ in self._waiting.values()}:
+            self._jobs.drop(self._running.pop(unwanted))
+        if training not in self._running:
+            self._start(training, task)
+
+    def doubt(self) -> None:
+        """After an edit, a job goes on, and then the cache says whether its result still holds."""
+        self._stale = set(self._running)
+
+    def _start(self, training: Request, task: Task) -> None:
+        self._stale.discard(training)
+        callbacks = {kind: partial(self._tell, training, kind) for kind in ("preview", *ENDINGS)}
+        self._running[training] = self._jobs.start("Training", task, self, **callbacks)
+
+    def _tell(self, training: Request, kind: str, content: Any) -> None:
+        if kind in ("done", "failed") and training in self._stale:
+            return self._start(training, Answer(training))
+        told = {page: own for page, (wanted, own) in self._waiting.items() if wanted == training}
+        if kind in ENDINGS:
+            del self._running[training]
+            self._waiting = {page: own for page, own in self._waiting.items() if page not in told}
+        for callbacks in told.values():
+            callbacks[kind](content)
+        return None
