@@ -11,6 +11,7 @@ import grammar
 import language
 import search
 import topics
+import walk
 import window
 from measuring import Report
 
@@ -26,6 +27,7 @@ if __name__ == "__main__":
         topics,
         classifiers,
         window,
+        walk,
     ):
         if benchmark.__name__ in sys.argv[2:] or not sys.argv[2:]:
             benchmark.compare(Path(sys.argv[1]), report)

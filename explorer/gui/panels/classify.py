@@ -208,7 +208,10 @@ class PredictionsPage(_DecidingPage):
         self.save = button("Save as field…", self._ask_name, "link")
         self._about = Line(role="muted")
         left = column(row(self.label, self.save, self._about), self.document_table(["opening"]))
-        controls = column(self.model_rows(), row(form.widget("text"), self.threshold_row()))
+        second = row(row(self.threshold_row(), STRETCH), form.widget("text"))
+        second.setStretch(0, 3)
+        second.setStretch(1, 2)
+        controls = column(self.model_rows(), second)
         return controls, side_by_side(frame(left), self.chart, (3, 2))
 
     def draw(self, request: Request, result: Result) -> None:
