@@ -61,7 +61,6 @@ class Tour:
         self.window.show()
         gc.freeze()
         self.delays: dict[str, float] = {}
-        self.seconds: dict[str, float] = {}
         self._step, self._last = "start", time.perf_counter()
         self._timer = QTimer(interval=10, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -82,12 +81,11 @@ class Tour:
         loop.exec()
 
     def step(self, name: str, action: Callable[[], object]) -> None:
-        self._step, started = name, time.perf_counter()
+        self._step = name
         action()
         self.wait(0.3)
         while self.window.jobs.active:
             self.wait(0.3)
-        self.seconds[name] = time.perf_counter() - started
 
     def cancel(self, action: Callable[[], object], after: float) -> float:
         """Seconds from the click on Cancel to the last moment that a worker used a core."""
@@ -148,7 +146,7 @@ def touring(source: str, cancel_after: str) -> dict[str, object]:
     tour.step("sorting bigrams", lambda: workspace.page.table.sort_by_column(0))
     cancels.append(tour.cancel(lambda: list_ngrams(5), float(cancel_after)))
     window.close()
-    return {"delays": tour.delays, "seconds": tour.seconds, "cancel": max(cancels)}
+    return {"delays": tour.delays, "cancel": max(cancels)}
 
 
 def compare(folder: Path, report: Report) -> None:

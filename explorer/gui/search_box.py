@@ -28,11 +28,13 @@ _SETTLED_MS = 3000  # a query left this long was meant, and is no half-typed wor
 
 
 class _Line(QLineEdit):
+    def _has_typing(self) -> bool:
+        return self.isModified() and self.isUndoAvailable()
+
     def event(self, event: Any) -> bool:
         """It often has the keyboard, and leaves Undo to the window unless it has typing to undo."""
-        is_typing = self.isModified() and self.isUndoAvailable()
         if event.type() == QEvent.Type.ShortcutOverride and (
-            (event.matches(QKeySequence.StandardKey.Undo) and not is_typing)
+            (event.matches(QKeySequence.StandardKey.Undo) and not self._has_typing())
             or (event.matches(QKeySequence.StandardKey.Redo) and not self.isRedoAvailable())
         ):
             return False

@@ -36,16 +36,15 @@ class Trainings(QObject):
 
     def _start(self, training: Request, task: Task) -> None:
         self._stale.discard(training)
-        callbacks = {kind: partial(self._tell, training, kind) for kind in ("preview", *ENDINGS)}
+        callbacks = {kind: partial(self._tell, training, kind) for kind in ENDINGS}
         self._running[training] = self._jobs.start("Training", task, self, **callbacks)
 
     def _tell(self, training: Request, kind: str, content: Any) -> None:
-        if kind in ("done", "failed") and training in self._stale:
+        if kind != "cancelled" and training in self._stale:
             return self._start(training, Answer(training))
         told = {page: own for page, (wanted, own) in self._waiting.items() if wanted == training}
-        if kind in ENDINGS:
-            del self._running[training]
-            self._waiting = {page: own for page, own in self._waiting.items() if page not in told}
+        del self._running[training]
+        self._waiting = {page: own for page, own in self._waiting.items() if page not in told}
         for callbacks in told.values():
             callbacks[kind](content)
         return None

@@ -21,16 +21,9 @@ class TrainingPage(Page):
     def training_task(self, training: Request) -> Task:
         return Answer(training)
 
-    def show_training(self, request: Request, preview: Any) -> None:
-        """A model that is not finished."""
-
     def follow_work(self) -> None:
         self._is_in_doubt = True
         super().follow_work()
-
-    def _previewed(self, model: Any) -> None:
-        if self._wanted is not None:
-            self.show_training(self._wanted, model)
 
     def _trained(self, _: Any) -> None:
         if self._wanted is not None:
@@ -52,7 +45,6 @@ class TrainingPage(Page):
                 self,
                 training,
                 task,
-                preview=self._previewed,
                 done=self._trained,
                 failed=self._stopped,
                 cancelled=lambda _: self._stopped(None),
