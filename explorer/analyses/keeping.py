@@ -53,6 +53,11 @@ def kept_as(made: Result, corpus: Corpus) -> str:
     return next((name for name, run in runs if run.stored == made.facts["fingerprint"]), "")
 
 
+def documents_of(run: str, input: Input) -> Input:
+    """Those that a kept run was made from, whatever the scope is now."""
+    return Input(input.corpus, input.corpus.field(run).pairs()[0])
+
+
 def stored_parameters(name: str, analysis: str, input: Input) -> dict[str, Any]:
     run = input.corpus.run(name)
     if run is None or run.analysis != analysis:

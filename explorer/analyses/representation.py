@@ -15,7 +15,7 @@ from explorer.algorithms.vectors import (
 )
 from explorer.analyses.base import Context
 from explorer.analyses.embeddings import EmbeddingModel, embed
-from explorer.analyses.keeping import stored_parameters
+from explorer.analyses.keeping import documents_of, stored_parameters
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.references import NameOrStampedFile
 from explorer.analyses.results import Result
@@ -185,7 +185,7 @@ class DocumentVectors(Representation):
         """A kept run's own mixtures, with those of documents outside it inferred."""
         asked, own = self.topic_model(input), input
         if self.topics not in fitting.MODELS:
-            own = Input(input.corpus, input.corpus.field(self.topics).pairs()[0])
+            own = documents_of(self.topics, input)
         model, inside = context.result(asked, own), own.mask[input.documents]
         mixtures = np.zeros((len(input), len(model.arrays["words"])), np.float32)
         mixtures[inside] = model.arrays["mixtures"][

@@ -12,18 +12,16 @@ from explorer.algorithms.strings import among
 from explorer.analyses.classifying.explaining import NUMBER
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import first_of, grid_of, names_of, series_of, top_bars
+from explorer.charts.parts import chosen_groups, first_of, grid_of, names_of, series_of, top_bars
 from explorer.charts.specs import Bars, Callout, Chart, Lines, Series
-from explorer.errors import ExplorerError, counted
+from explorer.errors import counted
 
 _MOST_CLASSES, _USUAL_CURVES = 60, 8
 
 
 def _classes(result: Result, view: View, usual: int) -> list[int]:
     count = len(result["classes"])
-    if max(view.group, default=1) > count:
-        raise ExplorerError(f"There are only {count} classes.")
-    return list(view.group or range(1, min(usual, count) + 1))
+    return chosen_groups(view, count, usual, f"{count} classes")
 
 
 def confusion(result: Result, view: View) -> Chart:

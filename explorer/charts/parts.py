@@ -1,6 +1,7 @@
 """Pieces that many charts are made from."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -82,12 +83,28 @@ def between_ends(chart: HeatMap, digits: int) -> HeatMap:
     )
 
 
+def chosen_groups(view: View, count: int, usual: int, every: str) -> list[int]:
+    """The numbers of the topics or classes to draw. `every` says how many there are."""
+    if max(view.group, default=1) > count:
+        raise ExplorerError(f"There are only {every}.")
+    return list(view.group or range(1, min(usual, count) + 1))
+
+
+def trend_axis(facts: dict[str, Any]) -> dict[str, Any]:
+    """The label and scale for a result's field."""
+    if facts["kind"] == "text":
+        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
+    period = facts["period"]
+    return {
+        "x_label": facts["field"] + (f", by {period}" if period else ""),
+        "x_scale": period or "plain",
+    }
+
+
 def trend_of(
     result: Result, table: str, columns: list[str], title: str, y_label: str, names: str = "group"
 ) -> Lines:
-    facts = result.facts
-    if facts["kind"] == "text":
-        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
+    facts, axis = result.facts, trend_axis(result.facts)
     positions = result[table].numbers("#position")
     rows = np.flatnonzero(np.isfinite(positions))
     if len(rows) * len(columns) > 4 * MOST_POINTS or len(rows) > MOST_POINTS:
@@ -97,10 +114,9 @@ def trend_of(
         )
     return Lines(
         title=title,
-        x_label=facts["field"] + (f", by {facts['period']}" if facts["period"] else ""),
+        **axis,
         y_label=y_label,
         x=positions[rows],
-        x_scale=facts["period"] or "plain",
         names=names_of(result, table, names, rows),
         series=[series_of(result, table, column, rows) for column in columns],
         caption="Documents without a value are not drawn" if len(rows) < len(positions) else "",

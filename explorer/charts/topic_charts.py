@@ -8,7 +8,16 @@ from explorer.algorithms.arrays import Ints
 from explorer.analyses.results import Result
 from explorer.charts.document_specs import Labelled, Pane
 from explorer.charts.options import View
-from explorer.charts.parts import MOST_POINTS, between_ends, grid_of, names_of, series_of, top_bars
+from explorer.charts.parts import (
+    MOST_POINTS,
+    between_ends,
+    chosen_groups,
+    grid_of,
+    names_of,
+    series_of,
+    top_bars,
+    trend_axis,
+)
 from explorer.charts.specs import Bars, Chart, Lines, Series
 from explorer.errors import ExplorerError, counted
 
@@ -22,9 +31,7 @@ def _names(result: Result) -> list[str]:
 
 def _chosen(result: Result, view: View, usual: int) -> list[int]:
     count = len(result["topics"])
-    if max(view.group, default=1) > count:
-        raise ExplorerError(f"There are only {counted(count, 'topic')}.")
-    return list(view.group or range(1, min(usual, count) + 1))
+    return chosen_groups(view, count, usual, counted(count, "topic"))
 
 
 def words(result: Result, view: View) -> Chart:
@@ -99,8 +106,7 @@ def prevalence(result: Result, view: View) -> Chart:
     if not is_trend:
         grid = replace(grid, x_label=facts["field"])
         return between_ends(grid, 2) if facts["model"] == "lsa" else grid
-    if facts["kind"] == "text":
-        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
+    axis = trend_axis(facts)
     positions = result["prevalence"].numbers("#position")[groups]
     dated, chosen = np.flatnonzero(np.isfinite(positions)), _chosen(result, view, _USUAL_LINES)
     lines = ((topic, grid.series[topic - 1]) for topic in chosen)
@@ -108,10 +114,9 @@ def prevalence(result: Result, view: View) -> Chart:
     caption += ["Documents without a value are not drawn."] * (len(dated) < len(groups))
     return Lines(
         title=title,
-        x_label=facts["field"] + (f", by {facts['period']}" if facts["period"] else ""),
+        **axis,
         y_label="Mean coordinate" if facts["model"] == "lsa" else "Mean share",
         x=positions[dated],
-        x_scale=facts["period"] or "plain",
         names=names_of(result, "prevalence", "group", dated),
         series=[replace(s, values=s.values[dated], rows=s.rows[dated], group=n) for n, s in lines],
         caption=" ".join(caption),

@@ -245,6 +245,11 @@ class Layers(Mapping[str, Layer]):
         self._note("annotation")
         return self.store.covered(name)
 
+    @property
+    def of_tags(self) -> str:
+        """The layer for parts of speech: the universal one, unless there is only the other."""
+        return "tag" if "tag" in self and "pos" not in self else "pos"
+
     def primary(self) -> list[str]:
         """Without those that repeat another, for the model or for each token's head."""
         return [n for n in self if n in self.store.gold or not n.startswith((SHADOWED, OF_HEAD))]

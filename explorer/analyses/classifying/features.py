@@ -113,9 +113,8 @@ class Featuring(Sources):
             yield "words" if n > 1 else "word", words.but(n=n)
         if characters := self.characters or _USUAL_CHARACTERS * is_short:
             yield "characters", words.but(characters=characters)
-        layers = training.index.layers
         for n in (1, 2) if self.tags else ():
-            layer = "tag" if "tag" in layers and "pos" not in layers else "pos"
+            layer = training.index.layers.of_tags
             yield "tags", words.but(attribute=layer, n=n, stopwords="", keep_hyphens=True)
 
     def _dense(self, input: Input, training: Input, context: Context) -> Floats:

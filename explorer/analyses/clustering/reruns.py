@@ -12,7 +12,7 @@ from explorer.analyses.clustering import columns
 from explorer.analyses.clustering.clusterings import clustering_named, group_columns, group_evidence
 from explorer.analyses.clustering.comparing import Comparing, Pairing
 from explorer.analyses.clustering.partition import Partition, tree_of
-from explorer.analyses.keeping import stored_parameters
+from explorer.analyses.keeping import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
@@ -32,7 +32,7 @@ KEPT_SHARE = 0.8
 def _request_of(name: str, input: Input, context: Context) -> tuple[Partition, Input]:
     """A run's parameters and documents, if they still give its clusters."""
     method = Partition.of(stored_parameters(name, Partition.name, input))
-    own = Input(input.corpus, input.corpus.field(name).pairs()[0])
+    own = documents_of(name, input)
     labels = context.result(method, own).arrays["labels"]
     if not np.array_equal(labels, clustering_named(name, own).labels):
         raise ExplorerError(f"The documents have changed since “{name}” was made. Run it again.")

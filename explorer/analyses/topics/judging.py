@@ -9,7 +9,7 @@ from explorer.algorithms.strings import strings, united
 from explorer.algorithms.vectors import unit
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.clustering.columns import NAME
-from explorer.analyses.keeping import stored_parameters
+from explorer.analyses.keeping import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.topics.browsing import COHERENCE, TOPIC, Browsing, Topics
 from explorer.analyses.topics.fitting import MODELS, MOST_TOPICS, Modelling, TopicModel
@@ -92,7 +92,7 @@ class Alignment(Browsing):
             second = Alignment.like(
                 TopicModel.of(stored_parameters(self.other, TopicModel.name, input))
             )
-            theirs = Input(input.corpus, input.corpus.field(self.other).pairs()[0])
+            theirs = documents_of(self.other, input)
         (one, names, run), (two, others, other_run) = (
             self.named(input, context),
             second.named(theirs, context),

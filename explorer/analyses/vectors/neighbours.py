@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints
 from explorer.algorithms.strings import Strings, among, places_in, strings
+from explorer.algorithms.topic_models import best_columns
 from explorer.algorithms.vectors import in_parallel, row_blocks, unit
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
@@ -105,7 +106,7 @@ class WordVectors(Asking):
             * (shared != rows[1:, None])
             * (rows[1:, None] >= 0)
         )
-        best = np.argsort(-merit, axis=1, kind="stable")[:, :_SHARED_CONTEXTS]
+        best = best_columns(merit, _SHARED_CONTEXTS)
         return strings(
             ", ".join(vocabulary.take(shared[own[values[own] > 0]]).to_pylist())
             for own, values in zip(best, merit, strict=True)

@@ -77,9 +77,7 @@ class WordMap(WordLayout):
         self, trained: Trained, rows: Ints, input: Input, context: Context
     ) -> tuple[Ints, Any]:
         index = input.index
-        index.require(
-            layer := "tag" if "pos" not in index.layers and "tag" in index.layers else "pos"
-        )
+        index.require(layer := index.layers.of_tags)
         (norms, of_code, _), (codes, tags) = index.attribute("norm"), index.layers[layer]
         places = places_in(item_labels(norms), trained.words.take(rows))[of_code]
         readings = (
