@@ -47,3 +47,10 @@ def test_curves_are_drawn_while_a_network_learns_and_runs_are_overlaid(user, the
         "Adam: validation",
         "SGD",
     ]
+
+
+def test_a_classs_count_lists_its_documents(user, themes):
+    user.open(themes)
+    table = user.go("Classify", "class-features").classes
+    user.click(table.viewport(), table.visualRect(table.rows.index(1, 1)).center())
+    assert user.column("theme") == ["farm"] * 40

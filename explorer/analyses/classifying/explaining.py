@@ -121,7 +121,9 @@ class ClassFeatures(Classifying):
         ]
         classes = {
             CLASS: labels.classes,
-            Column("documents", "Documents", "With the label."): labels.gold.sum(axis=0),
+            Column(
+                "documents", "Documents", "With the label. Click to list them.", link=True
+            ): labels.gold.sum(axis=0),
         }
         return Result(
             {"features": Table(table), "classes": Table(classes)},
@@ -130,12 +132,12 @@ class ClassFeatures(Classifying):
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        if cell.table != "features":
-            return None
-        facts, feature = cell.result.facts, cell.beside("feature") or ""
+        facts = cell.result.facts
+        members = group_scope(facts["field"], cell.beside("class"))
+        if cell.table == "classes":
+            return request.asking(Documents(measures=True), members)
+        feature = cell.beside("feature") or ""
         lines: Concordance | None = search_for(feature) if cell.beside("kind") == "query" else None
         if matrix := facts["matrices"][int(cell.number(_BLOCK.name))]:
             lines = DocumentMatrix.of(matrix[0]).lines_of(feature, matrix[1])
-        return request.asking(
-            lines or Documents(measures=True), group_scope(facts["field"], cell.beside("class"))
-        )
+        return request.asking(lines or Documents(measures=True), members)
