@@ -7,7 +7,16 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from explorer.gui.panels.registry import PANELS, Panel
-from explorer.gui.widgets.basics import STRETCH, Part, button, column, frame, label, with_role
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    Part,
+    button,
+    column,
+    for_font,
+    frame,
+    label,
+    with_role,
+)
 
 
 class Navigation(QScrollArea):
@@ -25,7 +34,7 @@ class Navigation(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidget(frame(column(*parts, STRETCH, margins=(8, 2, 8, 6), spacing=0), "window"))
-        self.setFixedWidth(160)
+        self.setFixedWidth(for_font(160))
 
     def _button(self, panel: Panel) -> QPushButton:
         made = button("", partial(self.chosen.emit, panel), "nav", glyph=panel.title.lower())

@@ -40,6 +40,8 @@ from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.opening import CorpusInfo
 
 _READER_WIDTH = 320
+_SMALLEST_WINDOW = 1280
+_HEADER_GAPS = 80  # margins, gaps and the splitter's handle
 
 
 class Workspace(QWidget):
@@ -175,11 +177,18 @@ class Workspace(QWidget):
             clear(self._tabs)
             self.tabs = Tabs({page.analysis.name: page.title for page in panel.pages})
             self.tabs.chosen.connect(self.show_page)
+            # Tabs take room from the reader before they wrap, but never widen the window.
+            self.tabs.setMinimumWidth(min(self.tabs.sizeHint().width(), self._room_for_tabs()))
             self._tabs.addWidget(self.tabs)
             self.tabs.setVisible(len(panel.pages) > 1)
         self.tabs.show_choice(name)
         self._stack.setCurrentWidget(self.page)
         self._show_headline()
+
+    def _room_for_tabs(self) -> int:
+        taken = self.navigation.minimumWidth() + self.reader.minimumWidth() + _HEADER_GAPS
+        taken += sum(each.sizeHint().width() for each in (self.back, self._title, self.export))
+        return max(_SMALLEST_WINDOW - taken, 0)
 
     def _show_headline(self) -> None:
         self.headline.say(self.page.headline(self.page.shown[1]) if self.page.shown else "")

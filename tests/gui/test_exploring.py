@@ -1,10 +1,11 @@
 import csv
 import shlex
+from itertools import combinations
 
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QLabel,
     QLineEdit,
 )
 
@@ -74,7 +76,44 @@ def test_from_a_word_to_its_lines_to_an_exported_chart(user, corpora, tmp_path):
     assert (pixels == (0, 114, 178)).all(axis=2).sum() > 1000
 
 
-def test_every_page_opens_with_a_result_and_fits_the_smallest_window(in_town):
+@pytest.fixture(params=[13, 19], ids="{} pixels".format)
+def font(request, application):
+    usual, chosen = application.font(), application.font()
+    chosen.setPixelSize(request.param)
+    application.setFont(chosen)
+    yield
+    application.setFont(usual)
+
+
+def assert_controls_are_whole_and_apart(page):
+    places = {}
+    for kind in (QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit, QLabel):
+        for widget in page.findChildren(kind, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if widget.isVisible() and widget.width():
+                places[widget] = QRect(widget.mapTo(page, QPoint()), widget.size())
+                assert page.rect().contains(places[widget]), (page, widget)
+    for button in page.window().findChildren(QAbstractButton):
+        if button.isVisible() and button.text():
+            assert button.width() >= button.sizeHint().width(), (page, button.text())
+            assert button.parentWidget().rect().contains(button.geometry()), (page, button.text())
+    for first, second in combinations(places, 2):
+        assert not places[first].intersects(places[second]), (page, first, second)
+
+
+def test_wrapped_controls_return_to_one_line_when_there_is_room(in_town):
+    form = in_town.go("Keywords").form
+
+    def places(width):
+        in_town.page.resize(width, in_town.page.height())
+        return [form.widget(name).geometry() for name in ("attribute", "significance", "against")]
+
+    wide, narrow = places(1000), places(420)
+    assert wide[0].top() == wide[1].top()
+    assert narrow[0].bottom() < narrow[1].top() < narrow[1].bottom() < narrow[2].top()
+    assert places(1000) == wide
+
+
+def test_every_page_opens_with_a_result_and_fits_the_smallest_window(font, in_town):
     in_town.search("sea")
     in_town.click_cell(0, "match")
     for name in PAGES:
@@ -96,6 +135,7 @@ def test_every_page_opens_with_a_result_and_fits_the_smallest_window(in_town):
                     text = isinstance(widget, QAbstractButton) and widget.text()
                     assert text or named.accessibleName(), (name, widget, widget.parent())
         assert in_town.page.minimumSizeHint().width() <= in_town.page.width(), name
+        assert_controls_are_whole_and_apart(in_town.page)
     assert in_town.window.size().toTuple() == (1280, 720)
 
 

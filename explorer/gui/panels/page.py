@@ -24,6 +24,7 @@ from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.message import Message, Remedy
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.veil import Veil
+from explorer.gui.widgets.wrapping import wrapping
 from explorer.parameters import ClusteringName, FieldName, Kind, Several
 from explorer.tasks.base import Answer, Task
 from explorer.tasks.models import Obtain
@@ -64,7 +65,8 @@ class Page(QWidget):
         self._veil = Veil(holder, session.theme)
         self.finish = button("Finish annotating…", partial(ask_to_annotate, session, self), "link")
         self.finish.hide()
-        self.setLayout(column(controls, holder, row(self.notes, self.finish), growing=holder))
+        foot = row(self.notes, self.finish)
+        self.setLayout(column(wrapping(controls), holder, foot, growing=holder))
         for number, splitter in enumerate(self.findChildren(QSplitter)):
             self._keep_sizes(splitter, f"sizes{number or ''}")
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)

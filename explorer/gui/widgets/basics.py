@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -25,12 +26,19 @@ Widget = TypeVar("Widget", bound=QWidget)
 Margins = int | tuple[int, int, int, int]
 STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is a gap
+_DIGIT_PIXELS = 8.3  # the widest that the fixed widths allow for: DejaVu Sans at 13 pixels
 
 
 def with_role(widget: Widget, role: str) -> Widget:
     if role:
         widget.setProperty("role", role)
     return widget
+
+
+def for_font(width: int) -> int:
+    """A fixed width that holds text, grown in step with a wider font."""
+    digit = QFontMetricsF(QApplication.font()).horizontalAdvance("0")
+    return max(width, round(width * digit / _DIGIT_PIXELS))
 
 
 def tooltip(text: str) -> str:

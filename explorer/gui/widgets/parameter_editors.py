@@ -33,6 +33,7 @@ from explorer.gui.widgets.basics import (
     add_action,
     button,
     column,
+    for_font,
     frame,
     menu_button,
     row,
@@ -60,9 +61,8 @@ def _number(kind: Whole | Decimal, report: Report) -> Editor:
     if isinstance(kind, Decimal):
         box.setDecimals(kind.digits)
     box.setRange(kind.low, min(kind.high, 2**31 - 1))
-    box.setFixedWidth(
-        84 if isinstance(kind, Decimal) or kind.high > 1000 else 56 if kind.high < 100 else 66
-    )
+    width = 84 if isinstance(kind, Decimal) or kind.high > 1000 else 56 if kind.high < 100 else 66
+    box.setFixedWidth(for_font(width))
     box.valueChanged.connect(report)
     return Editor(box, lambda value: value == box.value() or box.setValue(value), is_typed=True)
 
@@ -95,7 +95,7 @@ def _choices(labels: Callable[[], Mapping[str, str]], most: int, report: Report)
 
     editors = [choice(lambda _: {"": "—", **labels()}, changed) for _ in range(most)]
     for editor in editors:
-        editor.widget.setFixedWidth(92)
+        editor.widget.setFixedWidth(for_font(92))
     box = frame(row(*(editor.widget for editor in editors), spacing=4))
     return Editor(box, show)
 

@@ -287,6 +287,11 @@ class ResultTable(QTableView):
 
 
 def score_row(session: Session) -> ResultTable:
-    """For a table of one row."""
-    (table := ResultTable(session)).setFixedHeight(2 * ROW_HEIGHT + 18)
+    """For a table of one row, which a scroll bar must not cover."""
+    height = 2 * ROW_HEIGHT + 18
+    (table := ResultTable(session)).setFixedHeight(height)
+    bar = table.horizontalScrollBar()
+    bar.rangeChanged.connect(
+        lambda _, most: table.setFixedHeight(height + bar.sizeHint().height() * (most > 0))
+    )
     return table

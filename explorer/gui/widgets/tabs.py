@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.wrapping import Wrapping
 
 
 class Tabs(QWidget):
@@ -17,7 +18,7 @@ class Tabs(QWidget):
         for name, each in self.buttons.items():
             each.setCheckable(True)
             each.clicked.connect(lambda _=False, name=name: self._choose(name))
-        self.setLayout(row(*self.buttons.values(), spacing=2))
+        self.setLayout(Wrapping(row(*self.buttons.values(), spacing=2)))
         self.current = ""
         self.show_choice(next(iter(labels)))
 
