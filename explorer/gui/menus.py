@@ -114,7 +114,8 @@ class Menus:
         self._add(menu, "Close the reader", lambda w: w.session.set_focus(None), "Ctrl+Shift+W")
         menu.addSeparator()
         for number, panel in enumerate(PANELS, start=1):
-            key = f"Ctrl+{number}" if number < 10 else f"Ctrl+Alt+{number - 9}"
+            # Not Ctrl+Alt, which is AltGr on many keyboards and types a character.
+            key = f"Ctrl+{number}" if number < 10 else f"Ctrl+0, {number - 9}"
             self._add(menu, panel.title, partial(Workspace.show_panel, panel=panel), key)
         menu.addSeparator()
         themes = menu.addMenu("Theme")

@@ -112,7 +112,7 @@ def test_how_the_inaugurals_topics_and_entities_change(nltk_data, english, user)
 
 def test_which_sentence_is_likelier_and_why_by_keyboard_alone(nltk_data, user):
     open_catalogued(user, "brown")
-    user.keys("Ctrl+Alt+9", "F6")
+    user.keys("Ctrl+0, 9", "F6")
     page, verdicts = user.page, {}
     user.tab_to(page.box)
     user.type(page.box, "He opened the door .")
