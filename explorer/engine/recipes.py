@@ -21,7 +21,7 @@ def _options(declared: Declared) -> Iterator[str]:
 
 
 def _option(name: str, value: str) -> list[str]:
-    return [f"{name}={value}"] if value.startswith("-") else [name, value]
+    return [f"{name}={value}"] if not value or value.startswith("-") else [name, value]
 
 
 def _scope_options(scope: Scope) -> list[str]:
@@ -57,11 +57,40 @@ def _for_powershell(word: str) -> str:
     return "'" + re.sub("(['‘’‚‛])", r"\1\1", word) + "'"
 
 
+def _is_garbled(word: str) -> bool:
+    """By Windows PowerShell, which hands a program its arguments with nothing escaped."""
+    return not word or '"' in word or (word.endswith("\\") and any(map(str.isspace, word)))
+
+
+def _for_c_runtime(word: str, quote: str) -> str:
+    """Quoted as the program will split it, with `quote` for each double quote."""
+    doubled = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word)
+    return _for_powershell('"' + doubled.replace('"', quote) + '"')
+
+
+def _for_legacy_passing(word: str) -> str:
+    """PowerShell must count each space as inside quotes, or it adds another pair."""
+    if not _is_garbled(word):
+        return _for_powershell(word)
+    doubled = _for_c_runtime(word, '""')
+    if not re.search(r'\\".*\s', word, re.DOTALL):
+        return doubled
+    # 5.1 counts a quote after a backslash and later versions do not, so no one spelling will do.
+    escaped = _for_c_runtime(word, '\\"')
+    return f"$(if ($PSEdition -eq 'Core') {{ {escaped} }} else {{ {doubled} }})"
+
+
+def powershell_command(words: list[str]) -> str:
+    """From 7.3, PowerShell escapes arguments itself, unless told within a block to do as 5.1."""
+    command = " ".join(map(_for_legacy_passing, words))
+    if any(map(_is_garbled, words)):
+        return f"& {{ $PSNativeCommandArgumentPassing = 'Legacy'; {command} }}"
+    return command
+
+
 def as_command(request: Request, corpus: CorpusInfo, *, windows: bool = os.name == "nt") -> str:
     """Quoted for a POSIX shell or, on Windows, for PowerShell."""
-    return " ".join(
-        map(_for_powershell if windows else shlex.quote, command_words(request, corpus))
-    )
+    return (powershell_command if windows else shlex.join)(command_words(request, corpus))
 
 
 def as_python(request: Request, corpus: CorpusInfo) -> str:

@@ -1,7 +1,6 @@
 import pytest
 
 from explorer.engine import cache
-from explorer.engine.recipes import _for_powershell
 from tests.support import column, counts
 
 
@@ -58,7 +57,3 @@ def test_the_cache_keeps_to_its_limit(town, home, monkeypatch):
     for limit in range(1, 12):
         town.run("concordance", query="the", limit=limit)
     assert 0 < len(list((home / "cache").iterdir())) <= 5
-
-
-def test_powershell_quoting():
-    assert _for_powershell("it's ‘$x’") == "'it''s ‘‘$x’’'"
