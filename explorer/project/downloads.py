@@ -28,12 +28,18 @@ class Download:
 
 @contextmanager
 def _connection(url: str, title: str) -> Iterator[IO[bytes]]:
+    import ssl
     from urllib.request import urlopen
+
+    import truststore
 
     if urlsplit(url).scheme not in ("http", "https"):
         raise ExplorerError(f"{title} has the address {url}, which is not on the web.")
+    # The system's certificates, since python.org's build for macOS has none of its own.
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.set_default_verify_paths()  # and those that SSL_CERT_FILE names
     try:
-        response = urlopen(url, timeout=_TIMEOUT_SECONDS)
+        response = urlopen(url, timeout=_TIMEOUT_SECONDS, context=context)
     except (OSError, HTTPException) as error:
         raise _unreachable(url, title, error) from None
     with response:
