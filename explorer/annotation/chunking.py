@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, strings
+from explorer.corpus.patterns import repeat_refusal, repeats_too_much
 from explorer.corpus.spans import Spans
 from explorer.errors import ExplorerError
 
@@ -19,12 +20,20 @@ DEFAULT_GRAMMAR = r"""NP:
 """
 
 
+def _as_pattern(line: str) -> str:
+    """A rule as the regular expression that NLTK makes of it, as far as its repeats go."""
+    rule = re.match(r"(?:\\.|[^#])*", line.split(":", 1)[-1])
+    return re.sub(r"\s", "", rule[0] if rule else "").replace("<", "(<(").replace(">", ")>)")
+
+
 class Chunker:
     def __init__(self, grammar: str) -> None:
         from nltk import RegexpParser
 
         if not re.sub("#.*", "", grammar).strip():
             raise ExplorerError("The grammar is empty. Write a rule, such as NP: {<DT>?<JJ>*<NN>}")
+        if any(repeats_too_much(_as_pattern(line)) for line in grammar.split("\n")):
+            raise repeat_refusal("chunk grammar")
         try:
             self._parser = RegexpParser(grammar)
         except (ValueError, re.error) as error:
@@ -34,7 +43,7 @@ class Chunker:
         """Of chunks inside chunks, the outermost count."""
         try:
             tree: Any = self._parser.parse([("", tag) for tag in tags])
-        except ValueError as error:
+        except (ValueError, TimeoutError) as error:
             raise ExplorerError(f"The chunk grammar cannot be applied. {error}") from None
         marks: list[str] = []
         for part in tree:

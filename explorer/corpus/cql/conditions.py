@@ -29,6 +29,11 @@ from explorer.errors import ExplorerError, Lacking, listing
 
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]")
 _CLASSES = {r"\w": r"\pL\pM\pN_", r"\d": r"\p{Nd}"}
+# RE2 does not name its limits.
+_LIMITS = {
+    "invalid repetition size": "counts must rise; multiplied when nested, their limit is 1,000",
+    "pattern too large - compile failed": "compiled, it passes the limit of 8 MB",
+}
 _SPECIAL = frozenset(r"\.^$*+?{}[]()")
 
 
@@ -58,6 +63,7 @@ def matching_values(query: str, values: Strings, comparison: Comparison) -> Mask
         return matches(values, f"(?s{'i' if 'c' in flags else ''})^(?:{pattern})$")
     except pa.ArrowInvalid as error:
         cause = str(error).removeprefix("Invalid regular expression: ").partition(":")[0]
+        cause = _LIMITS.get(cause, cause)
         raise error_at(query, comparison.position, f"the pattern is not valid ({cause})") from None
 
 

@@ -152,8 +152,10 @@ def _repeat(query: str, part: Pattern, quantifier: Any) -> Pattern:
     low, comma, high = (piece.strip() for piece in text.partition(","))
     least = float(low or 0)
     most = float(high or math.inf) if comma else least
-    if least > most or max(least, float(high or 0)) > MOST_REPEATS:
-        raise error_at(query, quantifier.start_pos, f"counts must rise, up to {MOST_REPEATS:,}")
+    if max(least, float(high or 0)) > MOST_REPEATS:
+        raise error_at(query, quantifier.start_pos, f"a count's limit is {MOST_REPEATS:,}")
+    if least > most:
+        raise error_at(query, quantifier.start_pos, "counts must rise")
     return Repeat(part, int(least), most)
 
 
@@ -216,7 +218,10 @@ def parse_cql(query: str) -> Query:
     except RecursionError:
         is_too_large = True
     if is_too_large:
-        raise ExplorerError("The query nests or repeats too much. Use smaller counts.")
+        raise ExplorerError(
+            "The query nests or repeats too much. With its repeats written out, the limit is "
+            f"{MOST_STEPS:,} tokens. Use smaller counts."
+        )
     if not lengths(parsed.pattern)[0]:
         raise ExplorerError("Every token of the query is optional. Make one of them required.")
     return parsed
