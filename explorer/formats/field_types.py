@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -40,14 +41,22 @@ class Typed(NamedTuple):
     note: str = ""
 
 
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
+def _to_plain(grouping: str) -> dict[int, str]:
+    return str.maketrans({",": "."} | dict.fromkeys(f"{grouping} '’", ""))
+
+
 def _number(
     pattern: re.Pattern[str], grouping: str, *, codes: bool = False
 ) -> Callable[[str], float | None]:
     """With `codes`, leading zeros and many digits do not stop a value from being a number."""
-    plain = str.maketrans({",": "."} | dict.fromkeys(f"{grouping} '’", ""))
+    plain = _to_plain(grouping)
 
     def parse(text: str) -> float | None:
-        text = unicodedata.normalize("NFKC", text).replace("−", "-")
+        text = _normal(text)
         fits = pattern.fullmatch(text) or (codes and text.isdecimal())
         number = float(text.translate(plain)) if fits else math.nan
         return number if math.isfinite(number) else None
@@ -97,6 +106,24 @@ def _disagreement(first: dict[str, Any] | None, second: dict[str, Any] | None) -
     if first is None or second is None:
         return None
     return next((text for text in first if first[text] != second[text]), None)
+
+
+def _spelling(text: str, grouping: str) -> tuple[Decimal, int, int]:
+    """The exact digits, decimal places and exponent. Signs, grouping and `.0` tell nothing."""
+    digits, _, exponent = _normal(text).translate(_to_plain(grouping)).lower().partition("e")
+    exact = Decimal(digits)
+    places = 0 if exact == exact.to_integral_value() else len(digits.partition(".")[2])
+    return exact, places, int(exponent or 0)
+
+
+def _merged(numbers: dict[str, float], grouping: str) -> tuple[str, str] | None:
+    """Two values that may mean different things and are one number, as versions 3.1 and 3.10."""
+    firsts: dict[float, str] = {}
+    for text, number in numbers.items():
+        first = firsts.setdefault(number, text)
+        if first != text and _spelling(first, grouping) != _spelling(text, grouping):
+            return first, text
+    return None
 
 
 def _why_text(texts: list[str]) -> str:
@@ -158,6 +185,9 @@ def _type_single(cells: list[Cell], kind: str, missing: set[str]) -> Typed:
     unsure = any(isinstance(cell, str) and ("." in cell or "," in cell) for cell in cells)
     comma = _read_all(present, _number(_WITH_COMMA, ".")) if unsure else None
     if numbers := point or comma:
+        if pair := _merged(numbers, "," if point else "."):
+            note = f"is kept as text, because “{pair[0]}” and “{pair[1]}” would be one number."
+            return Typed(as_text, f"{note} If they are, set its type to number.")
         values = _numbers(texts, numbers)
         if odd := _disagreement(point, comma):
             return Typed(values, f"has “{odd}”, read with a decimal point as {numbers[odd]:g}.")

@@ -53,3 +53,46 @@ def test_forced_types_and_notes(cells, kind, values, note):
 def test_missing_value_codes_apply_to_every_kind(kind, value):
     typed = type_column(["5", -99.0, "Refused"], kind, ["-99", "refused"])
     assert (typed.values.to_pylist(), typed.note) == ([value, None, None], "")
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("3.1", "3.10"),
+        ("3,1", "3,10"),
+        ("1.234,5", "1234,50"),
+        ("1E3", "10E2"),
+        ("1E3", "1000"),
+        ("0E1", "0E2"),
+        ("1e-999", "0"),
+        ("0.1", "0.10000000000000001"),
+        ("1", "1.00000000000000000000000000000000001"),
+        ("9,007,199,254,740,992", "9,007,199,254,740,993"),
+    ],
+)
+def test_values_that_would_be_one_number_stay_text_until_the_type_is_set(pair):
+    cells = [pair[0], "7", pair[1]]
+    typed = type_column(cells)
+    assert typed.values.to_pylist() == cells
+    assert f"“{pair[0]}” and “{pair[1]}”" in typed.note
+    assert "set its type to number" in typed.note
+    assert type_column([cells]).values.to_pylist() == [cells]
+    first, seven, second = type_column(cells, "number").values.to_pylist()
+    assert (first, seven) == (second, 7)
+
+
+@pytest.mark.parametrize(
+    ("cells", "number"),
+    [
+        (["2", "2.0", "2.00", "+2", "２", 2, 2.0], 2),
+        (["1,000", "1000", "1 000", "1'000.0"], 1000),
+        (["1.000,5", "1000,5"], 1000.5),
+        (["-.5", "−0.5"], -0.5),
+        (["0", "-0", "0,0"], 0),
+        (["1e3", "1E+03", "1.0e3"], 1000),
+        (["3.10", "3.10"], 3.1),
+    ],
+)
+def test_harmless_spellings_are_one_number(cells, number):
+    typed = type_column(cells)
+    assert (typed.values.to_pylist(), typed.note) == ([number] * len(cells), "")
