@@ -113,10 +113,7 @@ def read_frequency_list(path: str) -> tuple[list[str], Ints]:
         texts,
         key=lambda h: (bool(_ITEM_HEADING.fullmatch(h)), len(set(filter(_has_letter, columns[h])))),
     )
-    # An apostrophe before - or = is how this program's own CSV keeps them from being formulas.
-    return [re.sub(r"^'(?=[=+@-])", "", item) for item in columns[best]], whole[
-        (named or unnamed)[0]
-    ]
+    return columns[best], whole[(named or unnamed)[0]]
 
 
 def _has_letter(text: str) -> bool:

@@ -10,6 +10,7 @@ from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
 from explorer.formats.contents import Contents
 from explorer.formats.decoding import text_reader, unfenced
+from explorer.formats.formula_guards import remove_guards
 from explorer.formats.grid import from_grid
 
 _SEPARATORS = ",\t;|"
@@ -118,7 +119,14 @@ def _read(text: str, options: ReadOptions, usual: str) -> Contents:
     else:
         separator = _separator(text, usual)
     rows = _Rows(text, separator)
-    contents = from_grid(list(rows), options, separator)
+    grid = list(rows)
+    guarded = remove_guards(grid, text)
+    contents = from_grid(grid, options, separator)
+    if guarded:
+        contents.notes.append(
+            "The apostrophe that keeps a spreadsheet from running a cell was dropped from "
+            f"{counted(len(guarded), 'cell')}, such as “{' '.join(guarded[0][:40].split())}”."
+        )
     if rows.stray_lines:
         contents.notes.append(
             f"A quotation mark without its pair was read as text on "

@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,10 +13,10 @@ import pyarrow as pa
 
 from explorer.errors import ExplorerError
 from explorer.files import replacing
+from explorer.formats.formula_guards import guarded
 
 Batches = Iterable[pa.Table]
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 XLSX_CELL, XLSX_ROWS, XLSX_COLUMNS = 32_767, 1_048_576, 16_384
 _FIRST_XLSX_DATE = date(1900, 3, 1)
 
@@ -34,13 +35,17 @@ def flat(value: Any) -> Any:
 
 def _inert(value: Any) -> Any:
     value = flat(value)
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    return guarded(value) if isinstance(value, str) else value
 
 
 def write_delimited(file: TextIO, names: list[str], batches: Batches, separator: str) -> None:
-    writer = csv.writer(file, delimiter=separator)
-    writer.writerow(map(_inert, names))
-    writer.writerows(map(_inert, row) for row in rows_of(batches))
+    plain = csv.writer(file, delimiter=separator)
+    quoting = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    for row in chain([names], rows_of(batches)):
+        cells = list(map(_inert, row))
+        # Reading skips a space outside quotes, and would then see " -a" as a bare formula.
+        has_space = any(isinstance(cell, str) and cell.startswith(" ") for cell in cells)
+        (quoting if has_space else plain).writerow(cells)
 
 
 def write_json_rows(file: TextIO, names: list[str], batches: Batches) -> None:

@@ -5,12 +5,16 @@ from datetime import date, datetime
 import openpyxl
 import pyarrow as pa
 import pytest
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
 from openpyxl.utils.escape import unescape
 
 from explorer import ExplorerError
+from explorer.analyses.references import read_frequency_list
 from explorer.formats.table_files import write_table_file
+from tests.formats.making import read
 
-FORMULAS = ["=1+1", "+a", "-b", "@c", "\t=d"]
+FORMULAS = ["=1+1", "+a", "-b", "@c", "\t=d", "'-e"]
 OTHERS = ['a "b",\tc\nd', " é中👍 ", "007", "'e", "<r><t>f</t></r>", "g\x01", "http://a.example"]
 TEXTS = FORMULAS + OTHERS
 
@@ -27,6 +31,52 @@ def test_delimited_text_reads_back_with_formulas_made_inert(tmp_path, suffix, se
         header, *rows = csv.reader(file, delimiter=separator)
     assert header == ["'=text", "n"]
     assert rows == [[text, "-1.5"] for text in [*(f"'{f}" for f in FORMULAS), *OTHERS]]
+
+
+CELLS = st.text("'''=+-@\t\r a1,\"", max_size=5)
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.tuples(CELLS, CELLS, st.floats(-1e20, 1e20)), min_size=1, max_size=4),
+    st.sampled_from(["a", "'a", "=a", "@a", "'-a", "''+a"]),
+    st.sampled_from(["a.csv", "a.tsv"]),
+)
+@example([(" -a", "@b", -1e-7), (" '-c", "-1", -2.0)], "a", "a.csv")
+def test_an_export_reads_back_as_the_original_text(tmp_path, rows, heading, name):
+    # Lines within a cell that each have a full row's tabs are read as rows with stray quotes.
+    assume(
+        name == "a.csv" or not any("\r" in a + b and (a + b).count("\t") > 1 for a, b, _ in rows)
+    )
+    texts, others, numbers = map(list, zip(*rows, strict=True))
+    contents = read(
+        name, write(tmp_path / name, n=numbers, text=texts, **{heading: others}).read_bytes()
+    )
+    assert contents.texts == texts
+    assert contents.columns == {"n": list(map(str, numbers)), heading: others}
+
+
+@pytest.mark.parametrize(
+    ("cells", "texts", "note"),
+    [
+        (["'-ish' is a suffix", "- and so on"], None, ""),
+        (["'@ann", "@bob"], None, ""),
+        (["'tis so", "the dogs'-"], None, ""),
+        (["'@ann", "-1.5"], ["@ann", "-1.5"], "dropped from 1 cell, such as “'@ann”"),
+    ],
+)
+def test_apostrophes_stay_in_a_file_that_is_not_guarded_throughout(cells, texts, note):
+    contents = read("a.csv", "id,text\n" + "".join(f"a,{cell}\n" for cell in cells))
+    assert contents.texts == (texts or cells)
+    assert note in "".join(contents.notes)
+    assert bool(contents.notes) == bool(note)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
+def test_an_exported_frequency_list_keeps_its_items(tmp_path, suffix):
+    items = ["the", "-", "@ann", "'-ish"]
+    path = write(tmp_path / f"a.{suffix}", item=items, count=[9, 5, 3, 1])
+    assert read_frequency_list(str(path))[0] == items
 
 
 def test_xlsx_holds_text_cells_numbers_and_dates(tmp_path):
