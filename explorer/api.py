@@ -1,7 +1,7 @@
 """The Python API. It computes in the caller's process and shares the window's cache."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,7 @@ from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.charts.reporting import PINNED, PinResult, SaveReport
 from explorer.charts.system import require_qt
 from explorer.corpus.input import Input
+from explorer.corpus.options import ImportOptions
 from explorer.corpus.scope import EVERYTHING, Missing, Scope, Values, all_of, any_of
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.cache import ResultCache
@@ -27,14 +28,17 @@ from explorer.formats.columns import cell_text
 from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
-from explorer.project import pins, runs, work
+from explorer.project import changes, field_edits, history, pins, runs, work
+from explorer.project.changes import Change, Kind
 from explorer.project.from_memory import is_frame, stored_source
-from explorer.project.library import cache_folder, refuse_overwriting
+from explorer.project.library import cache_folder
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.project.teaching import resolve_source
+from explorer.tasks import adding
 from explorer.tasks.annotating import Annotate, ApplyChunks
 from explorer.tasks.importing import Importer
 from explorer.tasks.labelling import SavePredictions
-from explorer.tasks.library import ExportCorpus
+from explorer.tasks.library import ExportCorpus, Share
 from explorer.tasks.models import ExportModel, model_kinds
 from explorer.tasks.opening import describe
 from explorer.tasks.runs import keep_result, save_as_field
@@ -111,7 +115,7 @@ class Answer:
         """By the file's suffix: a table, a chart with `Figure`'s options, a report or a model."""
         path, options = Path(path), Figure.of(figure)
         with _file_errors():
-            refuse_overwriting(path, self.request.corpus.folder)
+            self.request.refuse_overwriting(path)
             if path.suffix.lower() in CHART_SUFFIXES:
                 require_qt()
                 from explorer.charts.files import write_chart
@@ -135,14 +139,23 @@ class Answer:
 class Corpus:
     """An indexed corpus. Make one with `open_corpus`."""
 
-    def __init__(self, ref: work.CorpusRef, monitor: Monitor) -> None:
-        self.ref, self._monitor = ref, monitor
-        about = describe(ref)
+    def __init__(self, ref: CorpusRef, monitor: Monitor, *, was_read: bool = False) -> None:
+        self.ref, self._monitor, self.was_read = ref, monitor, was_read
+        self._describe()
+
+    def _describe(self) -> None:
+        about = describe(self.ref)
         self.name, self.language, self.notes = about.name, about.language, about.notes
-        self._documents, self.excluded = about.documents, about.excluded
+        self._included, self.excluded, self.changed = about.included, about.excluded, about.changes
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with _file_errors():
+            yield
+            self._describe()
 
     def __len__(self) -> int:
-        return self._documents - self.excluded
+        return self._included
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self):,} documents>"
@@ -150,10 +163,10 @@ class Corpus:
     @property
     def fields(self) -> dict[str, str]:
         """Each field's kind: text, number or date."""
-        return {field.name: field.kind for field in work.snapshot(self.ref).fields()}
+        return {field.name: field.kind for field in snapshot(self.ref).fields()}
 
     def _input(self, where: Where) -> Input:
-        return Input.of(work.snapshot(self.ref), _scope(where), self._monitor)
+        return Input.of(snapshot(self.ref), _scope(where), self._monitor)
 
     def count(self, where: Where = None) -> int:
         return len(self._input(where))
@@ -226,7 +239,7 @@ class Corpus:
     @property
     def runs(self) -> dict[str, list[str]]:
         """Each kept run with the names of its clusters 1, 2, …"""
-        return {name: run.shown_names for name, run in work.snapshot(self.ref).runs().items()}
+        return {name: run.shown_names for name, run in snapshot(self.ref).runs().items()}
 
     def name_cluster(self, run: str, cluster: int, name: str) -> None:
         with _file_errors():
@@ -243,9 +256,79 @@ class Corpus:
 
     def exclude(self, where: Where) -> None:
         """Leave a scope's documents out of every analysis. None brings them all back."""
+        with self._changing():
+            documents = None if where is None else self._input(where).documents
+            work.set_aside(self.ref, "excluded", documents)
+
+    def remove(self, where: Where) -> None:
+        """Take a scope's documents out of the corpus, and of what is shared. None undoes that."""
+        with self._changing():
+            documents = None if where is None else self._input(where).documents
+            work.set_aside(self.ref, "removed", documents)
+
+    def add(self, *sources: PathLike | Iterable[str], **options: Any) -> None:
+        """Add documents, read as the corpus was but for the options. Known files are read again."""
+        with self._changing():
+            self.ref = adding.add(self.ref, *_located(sources, options), self._monitor)
+
+    def withdraw(self, *sources: PathLike | Iterable[str]) -> None:
+        """Take back what one call of `add` brought."""
+        with self._changing():
+            self.ref = adding.withdraw(self.ref, _located(sources, {})[0], self._monitor)
+
+    def edit(self, field: str, value: object, *, where: Where) -> None:
+        """Change any field's cells in a scope. None clears them. The source is not touched."""
         with _file_errors():
-            work.exclude(self.ref, None if where is None else self._input(where).documents)
-        self.excluded = describe(self.ref).excluded
+            field_edits.edit_cells(self.ref, field, cell_text(value), self._input(where).documents)
+
+    def rename_values(self, field: str, old: Any, new: object) -> None:
+        """Give one value, or a list of them, a new name. Values of one name are merged."""
+        values = list(old) if isinstance(old, list | tuple | set) else [old]
+        with _file_errors():
+            field_edits.rename_values(self.ref, field, list(map(cell_text, values)), cell_text(new))
+
+    def bin(self, field: str, edges: Iterable[object], into: str = "") -> None:
+        """Make a field of ranges of numbers or dates. Each edge starts a range."""
+        with _file_errors():
+            field_edits.make_bins(self.ref, field, list(map(cell_text, edges)), into)
+
+    def join(self, table: PathLike, *, on: str = "", column: str = "") -> str:
+        """Make fields of a table, whose `column` matches the field `on`. Says how many matched."""
+        with _file_errors():
+            return str(field_edits.join_table(self.ref, Path(table), on, column))
+
+    def fields_from_names(self, *names: str | None) -> None:
+        """Name each piece of the file names in turn, such as "year", "speaker"; None skips one."""
+        with _file_errors():
+            field_edits.take_name_pieces(self.ref, [name or "" for name in names])
+
+    def delete_field(self, name: str) -> None:
+        with _file_errors():
+            field_edits.delete_field(self.ref, name)
+
+    def changes(self, kind: Kind) -> list[Change]:
+        """The documents that the last reading found edited, new, gone or doubtful."""
+        return changes.list_changes(self.ref, kind)
+
+    def settle(self, *pairs: Change, same: bool) -> None:
+        """Say whether doubtful or edited documents are the earlier ones, and so have their work."""
+        with self._changing():
+            changes.settle(self.ref, pairs, same)
+
+    def history(self) -> list[tuple[int, str, str]]:
+        """The kept versions of your work, the latest first: a number, a time and what was done."""
+        return [(each.number, each.when, each.description) for each in history.history(self.ref)]
+
+    def restore(self, version: int) -> None:
+        """Put your work back as it was. That makes a new version, so nothing is lost."""
+        with self._changing():
+            history.restore(self.ref, version)
+
+    def share(self, path: PathLike, *, remove: str | Iterable[str] = ()) -> list[str]:
+        """Write the corpus and its work as a .zip file, with no trace of what `remove` matches."""
+        patterns = ImportOptions.of({"remove": remove if isinstance(remove, str) else list(remove)})
+        with _file_errors():
+            return Share(self.ref, Path(path), patterns.remove).run(Runner(self._monitor, None))
 
     def export(self, path: PathLike, *, where: Where = None) -> list[str]:
         """Write .conllu, .vrt, .jsonl or a folder of texts. Returns notes on what was left out."""
@@ -262,8 +345,7 @@ class Corpus:
     def clear_report(self) -> None:
         """Unpin everything."""
         with _file_errors():
-            for name in pins.read_pins(self.ref.folder):
-                pins.remove_pin(self.ref.folder, name)
+            pins.remove_pins(self.ref.folder)
 
     def save_scope(self, name: str, where: Where) -> None:
         self._input(where)  # refuses a scope that cannot be evaluated
@@ -271,28 +353,37 @@ class Corpus:
             work.save_scope(self.ref, name, _scope(where))
 
 
+def _located(
+    sources: Sequence[PathLike | Iterable[str]], options: dict[str, Any]
+) -> tuple[list[Path], dict[str, Any]]:
+    """Texts in memory are stored as a table first."""
+    if not sources:
+        raise ExplorerError("Name at least one file or folder to open.")
+    if not any(isinstance(each, str | os.PathLike) or is_frame(each) for each in sources):
+        options = {"text_column": "text"} | options
+    paths = [
+        resolve_source(Path(each)) if isinstance(each, str | os.PathLike) else stored_source(each)
+        for each in sources
+    ]
+    return paths, options
+
+
 def open_corpus(
     *sources: PathLike | Iterable[str],
     to: PathLike | None = None,
+    replace: bool = False,
     monitor: Monitor | None = None,
     **options: Any,
 ) -> Corpus:
     """Open files, folders or a .corpus folder, indexing them unless that is already done.
 
     A list of strings, or a data frame, is opened as a table of documents.
-    `to` is a NAME.corpus folder to keep the index in. The options are those of `ImportOptions`.
+    `to` is a NAME.corpus folder to keep the index in, and `replace` is needed if that holds another
+    corpus. The options are those of `ImportOptions`.
     """
-    if not sources:
-        raise ExplorerError("Name at least one file or folder to open.")
     monitor = monitor or Monitor()
-    if not any(isinstance(each, str | os.PathLike) or is_frame(each) for each in sources):
-        options = {"text_column": "text"} | options
     with _file_errors():
-        paths = [
-            resolve_source(Path(each))
-            if isinstance(each, str | os.PathLike)
-            else stored_source(each)
-            for each in sources
-        ]
         importer = Importer(monitor, as_current=to is not None)
-        return Corpus(importer.open_for_script(paths, options, Path(to) if to else None), monitor)
+        folder = Path(to) if to else None
+        ref = importer.open_for_script(*_located(sources, options), folder, replacing=replace)
+        return Corpus(ref, monitor, was_read=importer.has_read_sources)

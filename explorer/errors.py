@@ -7,6 +7,10 @@ class ExplorerError(Exception):
     """Bad input or a refused request. The message names the cause and, if any, the remedy."""
 
 
+class Damaged(ExplorerError):
+    """A stored file is missing, cut short or changed. The message names it."""
+
+
 class Lacking(ExplorerError):
     """Something is missing that the window can offer to get.
 

@@ -1,15 +1,53 @@
 """Writing files so that a crash leaves either the old one or the new one."""
 
+import errno
 import json
 import os
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+Outcome = TypeVar("Outcome")
 
 RESOURCES = Path(__file__).parent / "resources"
+_IN_USE = (5, 32, 33)  # Windows's codes for access denied, and a sharing or lock violation
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2)
+
+
+def patiently(operation: Callable[..., Outcome], *arguments: object) -> Outcome:
+    """On Windows a virus scanner or an indexer holds each new file for a moment."""
+    for pause in _PAUSES:
+        try:
+            return operation(*arguments)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            time.sleep(pause)
+    return operation(*arguments)
+
+
+def discard(path: Path) -> None:
+    """Delete a file or folder as far as the system allows: Windows keeps what is mapped."""
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()
+
+
+def is_writable(folder: Path) -> bool:
+    """By trying, since on Windows and on network volumes the permissions do not tell."""
+    probe = draft_of(folder / "probe")
+    try:
+        probe.touch()
+    except OSError as error:
+        return not (isinstance(error, PermissionError) or error.errno == errno.EROFS)
+    discard(probe)
+    return True
 
 
 def unique_name() -> str:
@@ -17,7 +55,7 @@ def unique_name() -> str:
 
 
 def flush_to_disk(path: Path) -> None:
-    with path.open("r+b") as file:
+    with patiently(path.open, "r+b") as file:
         os.fsync(file.fileno())
 
 
@@ -37,26 +75,32 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
         yield draft
         if durable:
             flush_to_disk(draft)
-        draft.replace(path)
+            patiently(draft.replace, path)
+        else:
+            draft.replace(path)
     except OSError as error:
         if error.filename is None or Path(error.filename) == draft:
             error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        discard(draft)
 
 
 def remove_drafts(path: Path) -> None:
     """Delete what a process that was killed while writing `path` left behind."""
     for entry in path.parent.iterdir():
         if entry.name.startswith(_draft_prefix(path)):
-            shutil.rmtree(entry) if entry.is_dir() else entry.unlink(missing_ok=True)
+            discard(entry)
+
+
+def write_file(path: Path, content: bytes | memoryview) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 def write_json(path: Path, content: Any) -> None:
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(content, indent=1), encoding="utf-8")
+    write_file(path, json.dumps(content, indent=1).encode())
 
 
 def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+    return json.loads(patiently(path.read_bytes))

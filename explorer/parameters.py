@@ -1,6 +1,5 @@
 """Parameters declared once, for the form, the command line, Python, saved state and the cache."""
 
-import hashlib
 import math
 import os
 from collections.abc import Iterator, Mapping
@@ -8,6 +7,7 @@ from dataclasses import FrozenInstanceError, dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self, dataclass_transform
 
+from explorer.checksums import file_checksum
 from explorer.errors import ExplorerError, listing
 
 
@@ -33,6 +33,10 @@ class Kind:
     def public(self, plain: Any) -> str:
         """For titles and reports, which are handed on: a file is named without its folders."""
         return str(plain)
+
+    def paths(self, value: Any) -> list[Path]:
+        """The files or folders that the value names, which no export may replace."""
+        return []
 
 
 class Switch(Kind):
@@ -124,6 +128,9 @@ class Several(Kind):
     def public(self, plain: Any) -> str:
         return ", ".join(map(self.each.public, plain))
 
+    def paths(self, value: Any) -> list[Path]:
+        return [path for one in value for path in self.each.paths(one)]
+
 
 class NameOrFile(Kind):
     """A built-in name or a file, which the cache knows by its content."""
@@ -136,8 +143,10 @@ class NameOrFile(Kind):
     def identity(self, value: Any) -> Any:
         if not Path(value).is_file():
             return value
-        with Path(value).open("rb") as file:
-            return [value, hashlib.file_digest(file, "sha256").hexdigest()]
+        return [value, file_checksum(Path(value))]
+
+    def paths(self, value: Any) -> list[Path]:
+        return [Path(value)] if value and os.path.exists(value) else []
 
     def public(self, plain: Any) -> str:
         return Path(plain).name if os.path.isabs(plain) or os.path.exists(plain) else str(plain)
@@ -239,6 +248,10 @@ class Declared:
 
     def plain(self) -> dict[str, Any]:
         return {declared.name: value for declared, value in self.changed()}
+
+    def paths(self) -> list[Path]:
+        kinds = ((each.kind, getattr(self, name)) for name, each in self.parameters().items())
+        return [path for kind, value in kinds for path in kind.paths(value)]
 
     def identity(self) -> dict[str, Any]:
         return {

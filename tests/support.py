@@ -9,7 +9,7 @@ from pathlib import Path
 from explorer.analyses.base import Analysis
 from explorer.analyses.results import Column, Result, Table
 from explorer.parameters import Kind, parameter
-from explorer.project.work import snapshot
+from explorer.project.snapshots import snapshot
 from explorer.tasks.base import Task
 
 

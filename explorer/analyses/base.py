@@ -15,7 +15,8 @@ from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope, all_of
 from explorer.monitor import Monitor
 from explorer.parameters import Declared, Whole, parameter
-from explorer.project.work import CorpusRef, snapshot
+from explorer.project.inputs import refuse_overwriting
+from explorer.project.snapshots import CorpusRef, snapshot
 
 Previewing = Callable[[Result], Result]
 
@@ -112,6 +113,9 @@ class Request:
 
     def input(self, monitor: Monitor) -> Input:
         return Input.of(snapshot(self.corpus), self.scope, monitor)
+
+    def refuse_overwriting(self, path: Path) -> None:
+        refuse_overwriting(path, self.corpus.folder, self.analysis.paths())
 
     def asking(self, analysis: Analysis, *narrower: Scope) -> "Request":
         return replace(self, analysis=analysis, scope=all_of(self.scope, *narrower))

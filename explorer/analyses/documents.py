@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
@@ -27,12 +28,17 @@ def _original_rows(input: Input) -> Table:
     for source in metadata.layout:
         name = unused_name(source.heading, taken)
         if source.role == "text":
-            table[TEXT.called(name)] = excerpts(*input.index.text_ranges(rows))
+            originals = metadata.origins.originals.take(rows)
+            if originals.null_count == len(rows):
+                table[TEXT.called(name)] = excerpts(*input.index.text_ranges(rows))
+            else:
+                table[Column(name, name)] = pc.coalesce(originals, input.index.texts(rows))
         else:
             table[Column(name, name)] = stored[source.role].take(rows)
     for field in input.corpus.fields():
-        if field.made_by_user:
-            name = unused_name(field.name, taken)
+        if field.made_by_user or field.is_derived or field.is_edited:
+            is_copy = field.is_edited and not field.is_derived
+            name = unused_name(f"{field.name} (edited)" if is_copy else field.name, taken)
             table[Column(name, name)] = field.values.take(rows)
     return Table(table, input.index.path / "text.bin")
 

@@ -1,10 +1,8 @@
 """Sentence embeddings of documents, each stored as it is made so that a stopped job resumes."""
 
-import hashlib
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +11,7 @@ import numpy as np
 from explorer.algorithms.arrays import Floats, bounds_of, segment_shards
 from explorer.analyses.base import Context
 from explorer.analyses.embedder import embedder, knows_language
+from explorer.checksums import checksum, file_checksum
 from explorer.corpus.input import Input
 from explorer.corpus.languages import language_name
 from explorer.errors import ExplorerError
@@ -20,13 +19,7 @@ from explorer.parameters import NameOrFile
 from explorer.project.embedding_models import model_folder, needs_download, network_file
 
 _TOKENS_IN_A_SHARD = 3000
-_TABLE = "CREATE TABLE IF NOT EXISTS vectors (document INTEGER PRIMARY KEY, vector BLOB)"
-
-
-@lru_cache(maxsize=8)
-def _digest(*files: tuple[Path, int, int]) -> str:
-    digests = (NameOrFile().identity(str(path))[1] for path, *_ in files)
-    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+_TABLE = "CREATE TABLE IF NOT EXISTS vectors (document INTEGER PRIMARY KEY, vector BLOB, sum TEXT)"
 
 
 def model_version(name: str) -> str:
@@ -34,7 +27,7 @@ def model_version(name: str) -> str:
     folder = model_folder(name)
     files = [network_file(name), *sorted([*folder.glob("*.json"), *folder.glob("1_*/*.json")])]
     files.append(Path(__file__).with_name("embedder.py"))
-    return _digest(*((path, path.stat().st_size, path.stat().st_mtime_ns) for path in files))
+    return checksum("".join(map(file_checksum, files)).encode())[:16]
 
 
 @dataclass(frozen=True)
@@ -83,8 +76,8 @@ def embed(input: Input, name: str, context: Context, *, any_language: bool) -> F
     row_of, missing = np.full(len(index), -1), input.word_counts() > 0
     row_of[input.documents] = np.arange(len(input))
     with closing(_store(context.side_file(f"embeddings-{version}.sqlite", input))) as store:
-        for document, vector in store.execute("SELECT * FROM vectors"):
-            if (row := row_of[document]) >= 0:
+        for document, vector, stored_sum in store.execute("SELECT * FROM vectors"):
+            if checksum(vector) == stored_sum and (row := row_of[document]) >= 0:
                 vectors[row], missing[row] = np.frombuffer(vector, "<f4"), False
         documents = input.documents[missing]
         shards = segment_shards(bounds_of(input.token_counts()[missing]), _TOKENS_IN_A_SHARD)
@@ -94,8 +87,8 @@ def embed(input: Input, name: str, context: Context, *, any_language: bool) -> F
 
         for shard, made in zip(shards, context.map(work, shards, "Embedding"), strict=True):
             vectors[row_of[documents[shard]]] = made
-            blobs = (vector.astype("<f4").tobytes() for vector in made)
+            blobs = [vector.astype("<f4").tobytes() for vector in made]
             with store:
-                rows = zip(documents[shard].tolist(), blobs, strict=True)
-                store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+                rows = zip(documents[shard].tolist(), blobs, map(checksum, blobs), strict=True)
+                store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
     return vectors

@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import as_numpy
 from explorer.analyses.base import Analysis
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import OWN_LANGUAGE
@@ -33,9 +34,6 @@ def run_facts(
         + f" {p.kind.public(value)[-20:]}".rstrip() * (value is not True)
         for p, value in changed
     ]
-    digest = hashlib.sha256(json.dumps([made_by.name, made_by.plain()]).encode())
-    digest.update(labels.astype("<i4").tobytes())
-    digest.update(input.index.metadata.keys.take(input.documents).buffers()[2] or b"")
     # Defaults too, so that a kept run outlasts a change in them.
     values = {
         name: p.kind.plain(getattr(made_by, name)) for name, p in made_by.parameters().items()
@@ -43,14 +41,25 @@ def run_facts(
     return {
         "title": ", ".join([method, *details[:3]]),
         "parameters": values,
-        "fingerprint": digest.hexdigest()[:16],
+        "fingerprint": _fingerprint(values, input.index.keys[input.documents], labels),
     }
+
+
+def _fingerprint(parameters: dict[str, Any], keys: Ints, labels: Ints) -> str:
+    digest = hashlib.sha256(json.dumps(parameters, sort_keys=True).encode())
+    digest.update(keys.tobytes() + labels.astype("<i4").tobytes())
+    return digest.hexdigest()[:16]
 
 
 def kept_as(made: Result, corpus: Corpus) -> str:
     """The name of the run that holds this very result, if there is one."""
-    runs = corpus.runs().items()
-    return next((name for name, run in runs if run.stored == made.facts["fingerprint"]), "")
+    for name, run in corpus.runs().items():
+        if run.parameters == made.facts["parameters"]:
+            documents, labels = corpus.field(name).pairs()
+            own = _fingerprint(run.parameters, corpus.index.keys[documents], as_numpy(labels))
+            if made.facts["fingerprint"] in (own, run.stored):
+                return name
+    return ""
 
 
 def documents_of(run: str, input: Input) -> Input:

@@ -196,7 +196,7 @@ _recent: dict[object, Ranker] = {}
 def ranker_for(settings: SearchIndex, input: Input, context: Context) -> Ranker:
     """A worker keeps the last one, so that a keystroke loads nothing."""
     built = context.result(settings, input)
-    key = built.stored_at, input.index.layers.store.version
+    key = built.stored_at, input.index.layers.store.added.state
     if built.stored_at is None or key not in _recent:
         _recent.clear()
         _recent[key] = Ranker(settings, input.index, built)

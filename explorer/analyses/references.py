@@ -1,6 +1,5 @@
 """What keywords are compared with, when it is not part of the same corpus."""
 
-import hashlib
 import re
 from pathlib import Path
 from typing import Any
@@ -9,15 +8,12 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, encoded
-from explorer.corpus.folder import is_corpus, read_manifest
 from explorer.corpus.options import FilePath, ReadOptions
 from explorer.errors import ExplorerError
 from explorer.formats.columns import cell_text
 from explorer.formats.contents import Cell, Contents, Unreadable
 from explorer.formats.readers import read_file
-from explorer.formats.sources import fingerprint, list_files
-from explorer.monitor import Monitor
-from explorer.parameters import NameOrFile
+from explorer.project.inputs import inputs_of, state_of
 from explorer.project.teaching import PREFIX, resolve_source
 
 _COUNT_HEADING = re.compile(r"(raw[ _]?)?(count|freq(uency)?|f|n|hits|occurrences)", re.IGNORECASE)
@@ -26,18 +22,6 @@ _ITEM_HEADING = re.compile(
 )
 # No full stops, since 600.123 may as well be a rate.
 _COUNT = re.compile(r"\d{1,15}|\d{1,3}([, \u00a0]\d{3}){1,4}")
-
-
-class StampedFile(FilePath):
-    """A file too large to read at each keystroke, which the cache knows by its size and time."""
-
-    def identity(self, value: Any) -> Any:
-        return value and [value, Path(value).stat().st_size, Path(value).stat().st_mtime_ns]
-
-
-class NameOrStampedFile(NameOrFile):
-    def identity(self, value: Any) -> Any:
-        return StampedFile().identity(value) if Path(value).is_file() else value
 
 
 class SourcePath(FilePath):
@@ -51,12 +35,10 @@ class SourcePath(FilePath):
     def identity(self, value: Any) -> Any:
         if not value:
             return value
-        path = resolve_source(Path(value)).resolve()
-        if is_corpus(path):
-            work = path / "work" / "work.json"
-            excluded = hashlib.sha256(work.read_bytes()).hexdigest() if work.exists() else ""
-            return [value, read_manifest(path).current.index, excluded]
-        return [value, fingerprint(list_files([path], Monitor()))]
+        return [value, state_of(resolve_source(Path(value)).resolve())]
+
+    def paths(self, value: Any) -> list[Path]:
+        return inputs_of(resolve_source(Path(value)).resolve()) if value else []
 
 
 def _read(path: str, read_as: str) -> Contents:

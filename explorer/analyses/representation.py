@@ -17,7 +17,6 @@ from explorer.analyses.base import Context
 from explorer.analyses.embeddings import EmbeddingModel, embed
 from explorer.analyses.keeping import documents_of, stored_parameters
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
-from explorer.analyses.references import NameOrStampedFile
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features
 from explorer.analyses.topics import fitting
@@ -26,7 +25,7 @@ from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
 from explorer.monitor import Monitor
-from explorer.parameters import Choice, Kind, Switch, Whole, parameter, with_default
+from explorer.parameters import Choice, Kind, NameOrFile, Switch, Whole, parameter, with_default
 from explorer.project.embedding_models import download
 
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
@@ -61,7 +60,7 @@ class Sources(Weighting):
     )
     word_vectors: str = parameter(
         "",
-        NameOrStampedFile(),
+        NameOrFile(),
         "Word vectors",
         "Use the mean of the words' vectors: by svd, cbow and so on, or from a file.",
     )

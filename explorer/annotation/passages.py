@@ -8,11 +8,12 @@ import pyarrow as pa
 from explorer.algorithms.arrays import (
     Ints,
     Mask,
+    bounds_of,
     distinct,
     positions_in,
     run_bounds,
-    segment_numbers,
     segment_of,
+    segment_shards,
 )
 from explorer.algorithms.strings import Strings, matches, slices
 from explorer.corpus.characters import WORD_PATTERN
@@ -39,11 +40,31 @@ def piece_bounds(sentences: Ints, documents: Ints) -> Ints:
     return starts[run_bounds(owners << 32 | (starts - documents[owners]) // _PIECE)[:-1]]
 
 
-def shard_bounds(pieces: Ints) -> Ints:
-    size = int(np.clip(pieces[-1] // _SHARDS, *_SHARD_SIZES))
-    return distinct(
-        np.append(pieces[np.searchsorted(pieces, range(0, pieces[-1], size))], pieces[-1])
-    )
+class Shard(NamedTuple):
+    """Ascending ranges of tokens, each within one document, that are worked on together."""
+
+    starts: Ints
+    ends: Ints
+
+    @classmethod
+    def between(cls, bounds: Ints) -> Self:
+        return cls(bounds[:-1], bounds[1:])
+
+    @property
+    def size(self) -> int:
+        return int((self.ends - self.starts).sum())
+
+    @property
+    def positions(self) -> Ints:
+        return positions_in(self.starts, self.ends)
+
+    def where(self, kept: Mask | slice) -> "Shard":
+        return Shard(self.starts[kept], self.ends[kept])
+
+    def divided(self) -> list["Shard"]:
+        size = int(np.clip(self.size // _SHARDS, *_SHARD_SIZES))
+        parts = segment_shards(bounds_of(self.ends - self.starts), size)
+        return [self.where(part) for part in parts]
 
 
 def within(bounds: Ints, start: int, end: int) -> Ints:
@@ -60,13 +81,13 @@ class Passage(NamedTuple):
     pieces: Ints
 
     @classmethod
-    def of(cls, index: Index, pieces: Ints) -> Self:
-        start, end = int(pieces[0]), int(pieces[-1])
-        positions = np.arange(start, end)
+    def of(cls, index: Index, pieces: Shard) -> Self:
+        positions = pieces.positions
         spaced = np.append(index.starts_of(positions[1:]) > index.ends_of(positions[:-1]), True)
-        firsts = index.sentence_bounds[segment_numbers(index.sentence_bounds, start, end)]
+        firsts = index.sentence_bounds[segment_of(index.sentence_bounds, positions)]
         numbers = (positions - firsts + 1).astype(np.int32)
-        return cls(index.words.take(index.tokens[start:end]), spaced, numbers, pieces - start)
+        words = index.words.take(index.tokens[positions])
+        return cls(words, spaced, numbers, bounds_of(pieces.ends - pieces.starts))
 
     @classmethod
     def typed(cls, text: str, index: Index) -> Self:

@@ -11,13 +11,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from explorer.annotation.passages import Passage
+from explorer.annotation.passages import Passage, Shard
 from explorer.annotation.pipeline import Annotated, pipeline
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
 from explorer.subprocesses import Died, Processes, can_start
 
-Shard = tuple[int, int]
 _SECONDS_BETWEEN_REPORTS = 0.2
 _unpacked: dict[str, Path] = {}  # on a Dask worker: each model's folder, by its version
 
@@ -113,7 +112,7 @@ def annotate_shards(
 ) -> Generator[tuple[Shard, Annotated], None, None]:
     """As they finish. Few are held at once, so memory does not grow with the corpus."""
     waiting, running = list(shards)[::-1], dict[Future[Annotated], Shard]()
-    total, done, message = sum(end - start for start, end in shards), 0, "Starting"
+    total, done, message = sum(shard.size for shard in shards), 0, "Starting"
     first: tuple[float, int] | None = None  # the pace is taken from here, when the model is loaded
     with _executor(job, len(shards), scheduler, monitor.threads) as (executor, places):
         while waiting or running:
@@ -128,7 +127,7 @@ def annotate_shards(
                     raise ExplorerError(
                         "The model's process stopped, perhaps for lack of memory. Start again."
                     ) from None
-                done += shard[1] - shard[0]
+                done += shard.size
                 first, message = first or (time.monotonic(), done), "Annotating"
                 if (spent := time.monotonic() - first[0]) > 2 and done > first[1]:
                     message += (

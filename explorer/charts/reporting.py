@@ -17,8 +17,8 @@ from explorer.files import remove_drafts
 from explorer.formats.report_page import Pin, write_report
 from explorer.parameters import Declared
 from explorer.project import pins
-from explorer.project.library import refuse_overwriting
-from explorer.project.work import CorpusRef
+from explorer.project.inputs import refuse_overwriting
+from explorer.project.snapshots import CorpusRef
 from explorer.tasks.base import Task
 from explorer.tasks.opening import describe
 from explorer.version import __version__
@@ -102,7 +102,7 @@ class ListPins(Task):
 
     def run(self, context: Context) -> dict[str, Pin]:
         if self.removing:
-            pins.remove_pin(self.ref.folder, self.removing)
+            pins.remove_pins(self.ref.folder, self.removing)
         return pins.read_pins(self.ref.folder)
 
 

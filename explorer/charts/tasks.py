@@ -7,6 +7,8 @@ from explorer.analyses.base import Context
 from explorer.charts.options import Figure
 from explorer.charts.specs import Chart
 from explorer.files import remove_drafts
+from explorer.project.inputs import refuse_overwriting
+from explorer.project.snapshots import CorpusRef
 from explorer.tasks.base import Task
 
 
@@ -35,6 +37,7 @@ class ExportChart(Task):
     chart: Chart
     figure: Figure
     path: Path
+    ref: CorpusRef
 
     @property
     def is_quick(self) -> bool:
@@ -43,6 +46,7 @@ class ExportChart(Task):
     def run(self, context: Context) -> Path:
         from explorer.charts.files import write_chart
 
+        refuse_overwriting(self.path, self.ref.folder)
         context.progress("Drawing the chart")
         write_chart(self.path, self.chart, self.figure)
         return self.path

@@ -2,27 +2,53 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from explorer.analyses.grammar.modelling import Modelling
 from explorer.analyses.registry import ANALYSES
 from explorer.charts.catalogue import CHARTS
 from explorer.charts.options import Figure
 from explorer.corpus.options import ImportOptions
+from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Declared, Several, Switch
 from explorer.project.samples import SAMPLES
 from explorer.project.teaching import DOWNLOADS
+from explorer.tasks.adding import AdditionOptions
 from explorer.version import __version__
 
 _SOURCE_HELP = "a file, a folder, a zip, a .corpus folder or catalogue:NAME"
 _COMMANDS = """commands:
   corpus-explorer run ANALYSIS SOURCE...             a panel's result, with no window
   corpus-explorer import SOURCE... --to NAME.corpus  index once, to a chosen folder
+  corpus-explorer add NAME.corpus SOURCE...          add documents to a corpus
+  corpus-explorer share SOURCE... --to FILE.zip      the corpus and its work in one file
   corpus-explorer annotate SOURCE...                 tag and parse all of it; resumable
   corpus-explorer export SOURCE... --to PATH         write the documents in another format
   corpus-explorer download NAME... [--to FOLDER]     fetch teaching corpora, or pack them
 
 Add --help to any for its options."""
+
+
+class _Once(argparse.Action):
+    """An option that takes one value must not drop the first of two without a word."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: str | None = None) -> None:
+        seen = vars(namespace).setdefault("_seen", {})
+        if option and seen.setdefault(self.dest, value) != value:
+            parser.error(
+                f"{option} takes one value, and is given both {seen[self.dest]} and {value}"
+            )
+        setattr(namespace, self.dest, value)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for name in (None, "store"):
+            self.register("action", name, _Once)
+
+    def error(self, message: str) -> NoReturn:
+        raise ExplorerError(f"{message}. See {self.prog} --help.")
 
 
 def _declare(parser: argparse.ArgumentParser, title: str, declared: type[Declared]) -> None:
@@ -52,7 +78,7 @@ def given(options: argparse.Namespace, declared: type[Declared]) -> dict[str, An
 
 
 def window_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         "corpus-explorer",
         description="Open the window, with a corpus if one is named.",
         epilog=_COMMANDS,
@@ -67,9 +93,29 @@ def window_parser() -> argparse.ArgumentParser:
 
 
 def import_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("corpus-explorer import", allow_abbrev=False)
+    parser = _Parser("corpus-explorer import", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a folder")
     parser.add_argument("--to", required=True, metavar="NAME.corpus", help="the folder to write")
+    parser.add_argument(
+        "--replace", action="store_true", help="needed where the folder holds another corpus"
+    )
+    _declare(parser, "reading the sources", ImportOptions)
+    return parser
+
+
+def add_parser() -> argparse.ArgumentParser:
+    parser = _Parser("corpus-explorer add", allow_abbrev=False)
+    parser.add_argument("corpus", type=Path, metavar="NAME.corpus", help="the corpus to add to")
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a folder")
+    parser.add_argument("--undo", action="store_true", help="take these sources out again")
+    _declare(parser, "reading them, where that differs from the corpus's options", AdditionOptions)
+    return parser
+
+
+def share_parser() -> argparse.ArgumentParser:
+    parser = _Parser("corpus-explorer share", allow_abbrev=False)
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
+    parser.add_argument("--to", required=True, metavar="FILE.zip", help="the file to write")
     _declare(parser, "reading the sources", ImportOptions)
     return parser
 
@@ -86,7 +132,7 @@ def _scope_options(parser: argparse.ArgumentParser) -> None:
 
 
 def export_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("corpus-explorer export", allow_abbrev=False)
+    parser = _Parser("corpus-explorer export", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
         "--to",
@@ -100,7 +146,7 @@ def export_parser() -> argparse.ArgumentParser:
 
 
 def annotate_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("corpus-explorer annotate", allow_abbrev=False)
+    parser = _Parser("corpus-explorer annotate", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
         "--model", default="", metavar="NAME|FOLDER", help=Modelling.parameters()["model"].help
@@ -125,7 +171,7 @@ def annotate_parser() -> argparse.ArgumentParser:
 
 
 def download_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("corpus-explorer download", allow_abbrev=False)
+    parser = _Parser("corpus-explorer download", allow_abbrev=False)
     parser.add_argument(
         "names", nargs="+", choices=DOWNLOADS, metavar="NAME", help=", ".join(DOWNLOADS)
     )
@@ -134,7 +180,7 @@ def download_parser() -> argparse.ArgumentParser:
 
 
 def run_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("corpus-explorer run", allow_abbrev=False)
+    parser = _Parser("corpus-explorer run", allow_abbrev=False)
     choices = parser.add_subparsers(dest="analysis", required=True, metavar="ANALYSIS")
     for name, analysis in ANALYSES.items():
         about = (analysis.__doc__ or "").splitlines()[0]

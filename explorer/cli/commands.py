@@ -1,42 +1,56 @@
 """What each form of the command does."""
 
+import difflib
 import io
 import os
 import sys
 from argparse import Namespace
+from typing import Any
 
 from explorer.analyses.registry import ANALYSES
 from explorer.api import Corpus, open_corpus
 from explorer.charts.options import Figure
 from explorer.charts.system import require_qt
 from explorer.cli.arguments import (
+    add_parser,
     annotate_parser,
     download_parser,
     export_parser,
     given,
     import_parser,
     run_parser,
+    share_parser,
     window_parser,
 )
 from explorer.cli.printing import TerminalMonitor, print_json, print_table
+from explorer.corpus.folder import is_corpus
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.scope import Scope, all_of
 from explorer.corpus.scope_syntax import parse_scope, parse_where
 from explorer.engine.startup import keep_pandas_out
 from explorer.errors import ExplorerError, counted, describe_os_error
 from explorer.formats.catalogue import CATALOGUE
-from explorer.project.teaching import DOWNLOADS, make_pack, obtain
+from explorer.project.teaching import DOWNLOADS, make_pack, obtain, resolve_source
+from explorer.tasks.adding import AdditionOptions
 from explorer.tasks.opening import OpenSample, OpenSources
 
 INTERRUPTED = 130
 
 
-def _open(options: Namespace, monitor: TerminalMonitor, to: str | None = None) -> Corpus:
-    corpus = open_corpus(*options.sources, to=to, monitor=monitor, **given(options, ImportOptions))
+def _report(corpus: Corpus, monitor: TerminalMonitor) -> None:
     for note in corpus.notes:
         monitor.say(note)
     if corpus.excluded:
         monitor.say(f"Left out: {counted(corpus.excluded, 'document')} that you excluded.")
+
+
+def _open(options: Namespace, monitor: TerminalMonitor, **others: Any) -> Corpus:
+    corpus = open_corpus(
+        *options.sources, monitor=monitor, **given(options, ImportOptions) | others
+    )
+    if corpus.was_read and corpus.changed and corpus.changed.is_fresh:
+        monitor.say(f"Since the last reading: {corpus.changed}.")
+    _report(corpus, monitor)
     return corpus
 
 
@@ -83,8 +97,37 @@ def _download(words: list[str], monitor: TerminalMonitor) -> int:
 
 def _import(words: list[str], monitor: TerminalMonitor) -> int:
     options = import_parser().parse_args(words)
-    corpus = _open(options, monitor, options.to)
+    corpus = _open(options, monitor, to=options.to, replace=options.replace)
     monitor.say(f"{counted(len(corpus), 'document')} in {options.to}")
+    return 0
+
+
+def _add(words: list[str], monitor: TerminalMonitor) -> int:
+    options = add_parser().parse_args(words)
+    if not is_corpus(options.corpus):
+        raise ExplorerError(
+            f"{options.corpus} is not a corpus. Make one with corpus-explorer import."
+        )
+    before = (corpus := open_corpus(options.corpus, monitor=monitor)).ref
+    if options.undo:
+        corpus.withdraw(*options.sources)
+    else:
+        corpus.add(*options.sources, **given(options, AdditionOptions))
+    _report(corpus, monitor)
+    change = (
+        "nothing new" if corpus.ref == before or not corpus.changed.is_fresh else corpus.changed
+    )
+    monitor.say(f"{counted(len(corpus), 'document')} in {options.corpus}: {change}.")
+    return 0
+
+
+def _share(words: list[str], monitor: TerminalMonitor) -> int:
+    options = share_parser().parse_args(words)
+    patterns = vars(options).pop("remove", ())
+    corpus = _open(options, monitor)
+    for note in corpus.share(options.to, remove=patterns):
+        monitor.say(note)
+    monitor.say(f"{counted(len(corpus) + corpus.excluded, 'document')} in {options.to}")
     return 0
 
 
@@ -116,6 +159,11 @@ def _run(words: list[str], monitor: TerminalMonitor) -> int:
 def _window(words: list[str], monitor: TerminalMonitor) -> int:
     options = window_parser().parse_args(words)
     chosen = given(options, ImportOptions)
+    for source in (source for source in options.sources if not resolve_source(source).exists()):
+        likely = difflib.get_close_matches(str(source), [*_COMMANDS, *ANALYSES], 1)
+        command = f"run {likely[0]}" if likely and likely[0] in ANALYSES else "".join(likely)
+        advice = f"Did you mean: corpus-explorer {command}" if likely else "See --help."
+        raise ExplorerError(f"“{source}” is neither a command nor a file or folder. {advice}")
     require_qt(for_window=True)
     from explorer.gui.application import run_window
 
@@ -128,6 +176,8 @@ def _window(words: list[str], monitor: TerminalMonitor) -> int:
 _COMMANDS = {
     "run": _run,
     "import": _import,
+    "add": _add,
+    "share": _share,
     "annotate": _annotate,
     "export": _export,
     "download": _download,

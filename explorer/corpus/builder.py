@@ -25,7 +25,7 @@ from explorer.corpus.annotation import Annotation, Gathered
 from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import fold_all, sorted_vocabulary
-from explorer.corpus.index import SEPARATOR, offset_type
+from explorer.corpus.index import DERIVED_VERSION, offset_type
 from explorer.corpus.languages import (
     DEFAULT_LANGUAGE,
     Abbreviations,
@@ -36,13 +36,19 @@ from explorer.corpus.languages import (
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.scan_file import FileScanner
 from explorer.corpus.storage import write_table
+from explorer.corpus.texts import SEPARATOR, write_metadata
 from explorer.corpus.tokenizers import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.files import flush_to_disk, write_json
+from explorer.files import flush_to_disk
 from explorer.monitor import Monitor
 
 MOST_TOKENS = 2**31 - 1
 _EXCERPTS, _EXCERPT_BYTES = 24, 500
+
+
+def check_size(tokens: int) -> None:
+    if tokens > MOST_TOKENS:
+        raise ExplorerError(f"A corpus holds at most {MOST_TOKENS:,} tokens.")
 
 
 def _language_of(scanner: FileScanner) -> str | None:
@@ -85,10 +91,13 @@ class IndexBuilder:
         if not len(self._lengths) % 4096:
             self._monitor.check()
 
+    @property
+    def text_bounds(self) -> Ints:
+        return bounds_of(np.array(self._lengths, np.int64))
+
     def finish(self, metadata: Metadata) -> None:
         self._text.close()
-        options = self._options
-        text_bounds = bounds_of(np.array(self._lengths, np.int64))
+        options, text_bounds = self._options, self.text_bounds
         tokenizer = Tokenizer(options.tokenizer, options.token_pattern)
         given = self._gathered.tokens(len(self._lengths))
         scanner = FileScanner(
@@ -105,9 +114,6 @@ class IndexBuilder:
         self._count_words(tokens, token_bounds, norm_of_word, is_word)
         self._write_table("words", {"word": words, "norm": norm_of_word, "is_word": is_word})
         self._write_table("norms", {"norm": norms})
-        self._write_table("documents", {"id": metadata.ids, "key": metadata.keys})
-        self._write_table("fields", metadata.fields)
-        self._write_table("written", metadata.written)
         self._write("annotated", given.documents if given else np.zeros(len(self._lengths)), "u1")
         for number, name in enumerate(self._gathered.layer_names):
             codes, values = self._gathered.layer(name, token_bounds)
@@ -119,11 +125,11 @@ class IndexBuilder:
             "options": options.plain(),
             "language": found or DEFAULT_LANGUAGE,
             "language_origin": "chosen" if options.language else "found" if found else "assumed",
-            "layout": [[column.heading, column.role] for column in metadata.layout],
             "layers": self._gathered.layer_names,
-            "notes": metadata.notes,
+            "has_own_tokens": given is not None,
+            "derived_version": DERIVED_VERSION,
         }
-        write_json(self._path / "index.json", about)
+        write_metadata(self._path, metadata, about)
 
     def _wait(self) -> None:
         while self._waiting:
@@ -163,8 +169,7 @@ class IndexBuilder:
                 documents.append(shard.document_tokens + total)
                 breaks.append((total, shard.breaks))
                 total += len(shard.ids)
-                if total > MOST_TOKENS:
-                    raise ExplorerError(f"A corpus holds at most {MOST_TOKENS:,} tokens.")
+                check_size(total)
         self._flush("token-starts.bin")
         token_bounds = np.append(joined(documents), total)
         self._write("token-bounds", token_bounds, "<i8")

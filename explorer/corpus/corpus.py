@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from explorer.algorithms.arrays import Ints, Mask
-from explorer.algorithms.strings import as_numpy, strings
-from explorer.corpus.fields import Field, unused_name
+from explorer.algorithms.strings import as_numpy
+from explorer.corpus.fields import Field
 from explorer.corpus.index import Index
 from explorer.corpus.line_codes import LineCodes
 from explorer.corpus.runs import Run
@@ -22,14 +22,16 @@ class Corpus:
     """An index with the user's work. It notes in `reads` the version of each part it hands out."""
 
     index: Index
-    user_fields: Mapping[str, Field] = field(default_factory=dict)
+    every_field: Mapping[str, Field] = field(default_factory=dict)
     selections: Mapping[str, Field] = field(default_factory=dict)
     saved_scopes: Mapping[str, str] = field(default_factory=dict)
-    excluded: str = ""  # the name of a selection that no scope includes
+    excluded: Field | None = None  # no scope includes the documents that have a value
+    removed: Field | None = None  # the same, for those that the user took out of the corpus
     codes: LineCodes = field(default_factory=LineCodes)
     marks: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     kept_runs: Mapping[str, Run] = field(default_factory=dict)
     run_columns: Mapping[str, Field] = field(default_factory=dict)
+    damage: tuple[str, ...] = ()  # notes on work that could not be read
     reads: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -39,20 +41,11 @@ class Corpus:
         fresh = replace(self, reads={})
         return replace(fresh, index=self.index.watched(fresh._note))
 
-    def _fields(self) -> dict[str, Field]:
-        # A source may gain a column with the name of a field or run that the user made earlier.
-        taken = {name.casefold() for name in (*self.user_fields, *self.kept_runs)}
-        fields = [
-            Field(unused_name(name, taken), values, self.index.id)
-            for name, values in self.index.metadata.fields.items()
-        ]
-        return {found.name: found for found in fields} | dict(self.user_fields)
-
     def _find(self, name: str) -> Field | None:
         if name in self.kept_runs:
             column = self.run_columns.get(self.kept_runs[name].stored)
             return column and replace(column, name=name)
-        every = self._fields() | {"id": Field("id", self.index.metadata.ids, self.index.id)}
+        every = dict(self.every_field) | {"id": Field("id", self.index.metadata.ids, self.index.id)}
         alike = (found for found in every.values() if found.name.casefold() == name.casefold())
         return every.get(name) or next(alike, None)
 
@@ -62,11 +55,11 @@ class Corpus:
         if kind == "scope":
             return self.saved_scopes.get(name, "")
         if kind in ("layer", "annotation"):
-            return self.index.layers.store.version
+            return self.index.layers.store.added.state
         if kind == "layers":
             return repr(self.index.layers.store.names)
         if kind == "excluded":
-            return self.excluded
+            return repr([each and each.version for each in (self.excluded, self.removed)])
         if kind == "codes":
             return self.codes.version
         if kind == "judgements":
@@ -75,7 +68,7 @@ class Corpus:
             runs = self.kept_runs.get(name) if kind == "run" else self.kept_runs
             return hashlib.sha256(ascii(runs).encode()).hexdigest()
         if kind == _ALL_FIELDS:
-            return repr([(found.name, found.version) for found in self._fields().values()])
+            return repr([(found.name, found.version) for found in self.every_field.values()])
         found = self._find(name)
         return found.version if found else ""
 
@@ -84,14 +77,14 @@ class Corpus:
 
     def fields(self) -> list[Field]:
         self._note(_ALL_FIELDS)
-        return list(self._fields().values())
+        return list(self.every_field.values())
 
     def field(self, name: str) -> Field:
         """By name, in any case. `id` counts as a field, and so do a run's cluster numbers."""
         self._note(f"field:{name}")
         if found := self._find(name):
             return found
-        fields = f"Its fields are: {listing(['id', *self._fields()])}."
+        fields = f"Its fields are: {listing(['id', *self.every_field])}."
         runs = f" Its runs are: {listing(f'“{run}”' for run in self.kept_runs)}."
         raise ExplorerError(
             f"The corpus has no field “{name}”. {fields}{runs if self.kept_runs else ''}"
@@ -113,11 +106,18 @@ class Corpus:
             raise ExplorerError(f"There is no saved scope “{name}”. Saved scopes: {known}.")
         return self.saved_scopes[name]
 
-    def included(self) -> Mask:
+    def _without(self, *marks: Field | None) -> Mask:
         self._note("excluded")
-        if not self.excluded:
-            return np.ones(len(self), bool)
-        return as_numpy(self.selection(self.excluded).values.is_null())
+        mask = np.ones(len(self), bool)
+        for mark in filter(None, marks):
+            mask &= as_numpy(mark.values.is_null())
+        return mask
+
+    def present(self) -> Mask:
+        return self._without(self.removed)
+
+    def included(self) -> Mask:
+        return self._without(self.removed, self.excluded)
 
     def line_codes(self) -> LineCodes:
         self._note("codes")
@@ -131,7 +131,7 @@ class Corpus:
     def judged(self, query: str) -> tuple[Ints, Mask]:
         """The documents marked for a query, -1 if gone, and whether each is relevant."""
         marks = self.marks[query] if query in self.judgements() else {}
-        documents = self.index.key_finder.documents(strings(marks)) if marks else np.zeros(0, int)
+        documents = self.index.key_finder.rows(np.array(list(map(int, marks)), np.int64))
         return documents, np.array(list(marks.values()), bool)
 
     def selection(self, name: str) -> Field:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -17,21 +18,50 @@ class SourceColumn:
     role: str  # "text", or the name of a column in `written` or else in `fields`
 
 
-@dataclass(frozen=True)
-class Metadata:
-    """`keys` tie the user's work to documents across imports; `ids` are what is shown.
+class Origins(NamedTuple):
+    """Where each document came from, and what a new reading recognises it by.
 
-    `written` has the cells as the source spells them, for those columns whose typed values would
-    not print the same.
+    A name is the document's own id or its path, and null if it has only a row number. The text
+    as it was read has a hash of its own, and is among the `originals` if cleaning changed it.
     """
 
-    ids: Strings
-    keys: Strings
-    fields: dict[str, pa.Array] = field(default_factory=dict)
-    written: dict[str, pa.Array] = field(default_factory=dict)
-    layout: tuple[SourceColumn, ...] = ()
+    sources: Strings
+    files: Strings
+    names: Strings
+    text_hashes: pa.Array
+    read_hashes: pa.Array
+    originals: Strings
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Documents that came in together. `source_field` names the field made of their sources."""
+
+    documents: int
+    layout: tuple[SourceColumn, ...]
     notes: tuple[str, ...] = ()
-    texts: str = ""  # a hash of the texts, in any order
+    source_field: str = ""
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """`written` has the cells as the source spells them, for those columns whose typed values
+    would not print the same."""
+
+    ids: Strings
+    origins: Origins
+    fields: dict[str, pa.Array]
+    written: dict[str, pa.Array]
+    layout: tuple[SourceColumn, ...]
+    segments: tuple[Segment, ...]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for segment in self.segments for note in segment.notes))
+
+    def rows_of(self, segment: int) -> range:
+        first = sum(each.documents for each in self.segments[:segment])
+        return range(first, first + self.segments[segment].documents)
 
 
 def made_distinct(names: Iterable[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """A typed column of metadata, with a value, several or none for each document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -15,12 +15,19 @@ FieldKind = Literal["text", "number", "date"]
 
 @dataclass(frozen=True)
 class Field:
-    """`version` changes whenever the values do; the cache relies on it."""
+    """`version` changes whenever the values do; the cache relies on it.
+
+    The user gave the values of a field `made_by_user`, and a rule of theirs those of a `derived`
+    one. `order` lists text values that have an order of their own, as bins do.
+    """
 
     name: str
-    values: pa.Array
+    values: pa.Array = field(compare=False)
     version: str
     made_by_user: bool = False
+    is_derived: bool = False
+    is_edited: bool = False  # a field of the source, with the user's changes
+    order: tuple[str, ...] = ()
 
     @property
     def is_multiple(self) -> bool:

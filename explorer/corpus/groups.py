@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Floats, Ints, distinct
-from explorer.algorithms.strings import Strings, as_numpy, strings
+from explorer.algorithms.strings import Strings, as_numpy, places_in, strings
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import sorted_vocabulary, tidy_all
 from explorer.corpus.scope import Missing, Scope, Values
@@ -62,6 +62,9 @@ def group_documents(field: Field, documents: Ints, period: str = "auto") -> Grou
     if field.kind == "text":
         numbers, labels = sorted_vocabulary(tidy_all(values))
         positions = np.full(len(labels), np.nan)
+        if field.order:
+            order = np.argsort(places_in(labels, strings(field.order)), kind="stable")
+            numbers, labels = np.argsort(order)[numbers], labels.take(order)
     elif field.kind == "number":
         keys, numbers = np.unique(as_numpy(values), return_inverse=True)
         labels, positions = pc.cast(pa.array(keys), pa.large_string()), keys.astype(np.float64)

@@ -10,26 +10,23 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.counting import Cells
-from explorer.algorithms.strings import Strings, as_numpy, slices
+from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.annotation import STRUCTURAL, Annotation
-from explorer.corpus.documents import Metadata, SourceColumn
 from explorer.corpus.folding import fold_all, sorted_vocabulary, tidy_all
-from explorer.corpus.keys import KeyFinder
+from explorer.corpus.keys import KeyFinder, read_keys
 from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
-from explorer.corpus.options import ImportOptions
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
+from explorer.corpus.texts import Texts, naming_damage, require_equal
 from explorer.corpus.tokenizers import Tokenizer
-from explorer.errors import ExplorerError, Lacking, listing
-from explorer.files import read_json
+from explorer.errors import Damaged, ExplorerError, Lacking, listing
 
-# Follows each document in text.bin, so that tokenizers need not know where documents end.
-SEPARATOR = b"\n\n"
+# Raise this when tokens or their files change: older indexes are then made again from their text.
+DERIVED_VERSION = 1
 
 
 def offset_type(text_size: int) -> str:
@@ -47,85 +44,45 @@ class Attribute(NamedTuple):
     codes: Ints
 
 
-class Index:
+class Index(Texts):
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.id = path.name
-        self.annotation_folder = path / "annotation"
+        super().__init__(path)
         # These two are shared with the copies that differ only in their layers.
         self._attributes: dict[str, Attribute] = {}
         self._derived: dict[str, Any] = {}
-        try:
+        self.tokenizer = Tokenizer(self.options.tokenizer, self.options.token_pattern)
+        with naming_damage(path):
             self._open()
-        except (OSError, ValueError, KeyError, TypeError, IndexError, pa.ArrowException) as error:
-            raise ExplorerError(
-                f"{path.parent} is damaged or incomplete ({error}). Open its sources again."
-            ) from None
 
     def _open(self) -> None:
         path = self.path
-        about = read_json(path / "index.json")
-        self.options = ImportOptions.of(about["options"])
-        self.language: str = about["language"]
-        self.language_origin: str = about["language_origin"]
-        self.tokenizer = Tokenizer(self.options.tokenizer, self.options.token_pattern)
-        self.text = map_array(path / "text.bin", "u1")
-        self.tokens = map_array(path / "tokens.bin", "<i4")
-        self.token_starts = map_array(path / "token-starts.bin", offset_type(len(self.text)))
-        self.text_bounds = map_array(path / "text-bounds.bin", "<i8")
-        self.token_bounds = map_array(path / "token-bounds.bin", "<i8")
+        self.is_outdated = self.about["derived_version"] != DERIVED_VERSION
+        self.token_bounds = map_array(path / "token-bounds.bin", "<i8", len(self) + 1)
+        size = int(self.token_bounds[-1])
+        self.tokens = map_array(path / "tokens.bin", "<i4", size)
+        self.token_starts = map_array(path / "token-starts.bin", offset_type(len(self.text)), size)
         self.sentence_bounds = map_array(path / "sentence-bounds.bin", "<i8")
-        self.word_counts = map_array(path / "word-counts.bin", "<i8")
+        require_equal(size, self.sentence_bounds[-1])
+        self.word_counts = map_array(path / "word-counts.bin", "<i8", len(self))
         self.cells = Cells(
-            map_array(path / "cell-bounds.bin", "<i8"),
-            map_array(path / "cell-norms.bin", "<i4"),
-            map_array(path / "cell-counts.bin", "<i4"),
+            cell_bounds := map_array(path / "cell-bounds.bin", "<i8", len(self) + 1),
+            map_array(path / "cell-norms.bin", "<i4", cell_bounds[-1]),
+            map_array(path / "cell-counts.bin", "<i4", cell_bounds[-1]),
         )
         words = map_table(path / "words.arrow")
         self.words: Strings = words["word"]
         self.is_word: Mask = as_numpy(words["is_word"])
-        self.word_forms = int(np.count_nonzero(self.is_word))  # they precede all other tokens
         norms = map_table(path / "norms.arrow")["norm"]
         self._attributes["norm"] = Attribute(norms, as_numpy(words["norm"]), self.tokens)
-        self.annotated = map_array(path / "annotated.bin", "u1") > 0
+        self.annotated = map_array(path / "annotated.bin", "u1", len(self)) > 0
         gold = {
             str(name): (
-                map_array(path / f"layer-{number}.bin", "<i4"),
+                map_array(path / f"layer-{number}.bin", "<i4", size),
                 map_table(path / f"layer-{number}.arrow")["value"],
             )
-            for number, name in enumerate(about["layers"])
+            for number, name in enumerate(self.about["layers"])
         }
         self.layers = Layers(LayerStore(gold, Added(), self.token_bounds, self.sentence_bounds))
-        documents = map_table(path / "documents.arrow")
-        self.metadata = Metadata(
-            documents["id"],
-            documents["key"],
-            map_table(path / "fields.arrow"),
-            map_table(path / "written.arrow"),
-            tuple(SourceColumn(*column) for column in about["layout"]),
-            tuple(map(str, about["notes"])),
-        )
-        self._check_lengths()
-
-    def _check_lengths(self) -> None:
-        per_document = [self.text_bounds, self.token_bounds, self.cells.bounds]
-        agreeing = [
-            {len(self) + 1, len(self.word_counts) + 1, *map(len, per_document)},
-            {len(self.text), self.text_bounds[-1]},
-            {len(self.tokens), len(self.token_starts), self.token_bounds[-1]},
-            {
-                len(self.tokens),
-                self.sentence_bounds[-1],
-                *(len(c) for c, _ in self.layers.values()),
-            },
-            {len(self), len(self.annotated), *map(len, self.metadata.fields.values())},
-            {len(self.cells.items), len(self.cells.counts), self.cells.bounds[-1]},
-        ]
-        if any(len(lengths) > 1 for lengths in agreeing):
-            raise ValueError("its files differ in length")
-
-    def __len__(self) -> int:
-        return len(self.metadata.ids)
 
     def _with_layers(self, layers: Layers) -> "Index":
         other = copy.copy(self)
@@ -140,24 +97,29 @@ class Index:
     def watched(self, note: Callable[[str], None]) -> "Index":
         return self._with_layers(Layers(self.layers.store, note))
 
-    def text_ranges(self, documents: Ints) -> tuple[Ints, Ints]:
-        return self.text_bounds[documents], self.text_bounds[documents + 1] - len(SEPARATOR)
-
-    def texts(self, documents: Ints) -> Strings:
-        return slices(self.text, *self.text_ranges(documents))
-
-    def _once(self, name: str, make: Callable[[], Any]) -> Any:
+    def once(self, name: str, make: Callable[[], Any]) -> Any:
+        """Something derived from the index, which is kept for as long as it is open."""
         if name not in self._derived:
             self._derived[name] = make()
         return self._derived[name]
 
     @property
+    def keys(self) -> Ints:
+        return self.once("keys", lambda: as_numpy(read_keys(self.path)["key"]))
+
+    @property
     def key_finder(self) -> KeyFinder:
-        return self._once("keys", lambda: KeyFinder(self.metadata.keys))
+        return self.once("key finder", lambda: KeyFinder(self.keys))
+
+    def are_words(self, tokens: Ints) -> Mask:
+        """Words precede all other tokens in the vocabulary, until a later segment adds to it."""
+        words = self.once("words", lambda: int(np.count_nonzero(self.is_word)))
+        lead = self.once("words lead", lambda: self.is_word[:words].all())
+        return tokens < words if lead else self.is_word.take(tokens)
 
     @property
     def _word_lengths(self) -> Ints:
-        return self._once("lengths", lambda: as_numpy(pc.binary_length(self.words)))
+        return self.once("lengths", lambda: as_numpy(pc.binary_length(self.words)))
 
     def starts_of(self, positions: Ints) -> Ints:
         """The byte offsets at which tokens start."""
@@ -235,8 +197,8 @@ class TokenRanges:
     """Where single tokens lie in the text, without the cost of opening the whole index."""
 
     def __init__(self, path: Path) -> None:
-        size = (path / "text.bin").stat().st_size
-        self._starts = map_array(path / "token-starts.bin", offset_type(size))
+        size, tokens = (map_array(path / f"{n}-bounds.bin", "<i8")[-1] for n in ("text", "token"))
+        self._starts = map_array(path / "token-starts.bin", offset_type(size), tokens)
 
     def of(self, position: int) -> tuple[int, int]:
         """From the token's start to the next one's, or an empty range if there is no next."""
@@ -251,12 +213,9 @@ def open_index(path: Path) -> Index:
     return Index(path)
 
 
-@lru_cache(maxsize=2)
-def _with_added(index: Index, added: Added) -> Index:
-    return index.with_added(added)
-
-
-def open_annotated(path: Path) -> Index:
-    """With what models have added so far."""
-    index = open_index(path)
-    return _with_added(index, Added.read(index.annotation_folder))
+def is_sound(path: Path) -> bool:
+    """Whether it is whole, as far as opening it tells, and has today's tokens."""
+    try:
+        return not Index(path).is_outdated
+    except Damaged:
+        return False

@@ -1,77 +1,84 @@
-"""The keys that tie the user's work to documents across imports, and never to rows.
+"""A document's key: a number that it gets when it enters the corpus, and that work is tied to.
 
-A key has three parts, which are tried in turn. Any but the second may be empty:
-
-1. for a text that repeats, a hash of it with the other cells of its row;
-2. a hash of the text and the document's id, and which occurrence of those it is;
-3. the id, if the document has one of its own that no other has.
+Keys say nothing about the text. An index's keys cannot be derived again, so they are stored twice.
 """
 
 import hashlib
-from collections import Counter
-from collections.abc import Callable
+import secrets
+from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints, Mask
-from explorer.algorithms.strings import Strings, as_numpy, places_in, strings
-from explorer.corpus.documents import made_distinct
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import Strings
+from explorer.corpus.documents import Metadata
+from explorer.corpus.storage import DAMAGE, Columns, packed, read_packed
+from explorer.errors import Damaged
+from explorer.files import write_file
+
+SAVED = "saved"  # the folder, beside the indexes, of all that cannot be made again
 
 
-def short_hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+def text_hash(text: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(text).digest()[:8])
 
 
-def make_keys(
-    text_hashes: list[str], ids: list[str], is_whole: list[bool], row: Callable[[int], object]
-) -> Strings:
-    """`ids` are empty where there is none. The parts of a split share theirs, and are not whole."""
-    named = [
-        short_hash(f"{text}{name}".encode()) if name else text
-        for text, name in zip(text_hashes, ids, strict=True)
-    ]
-    repeats, uses = Counter(named), Counter(ids)
-    with_row = made_distinct(
-        short_hash(ascii((text, row(place))).encode()) if repeats[text] > 1 else text
-        for place, text in enumerate(named)
+def format_1_hashes(text_hashes: Ints, names: Strings) -> Ints:
+    """What format 1 knew a document by, which is all that it kept of one that was gone."""
+    pairs = zip(text_hashes.tolist(), names.to_pylist(), strict=True)
+    hashes = (text_hash(f"{own:016x}{name}".encode()) if name else own for own, name in pairs)
+    return np.fromiter(hashes, np.uint64, len(names))
+
+
+def new_keys(count: int) -> Ints:
+    """From a random start, so that no counter has to be kept."""
+    return secrets.randbits(62) + np.arange(count, dtype=np.int64)
+
+
+def spare_keys_file(index: Path) -> Path:
+    return index.parent / SAVED / "keys" / f"{index.name}.arrow"
+
+
+def write_keys(index: Path, keys: Ints, metadata: Metadata) -> None:
+    """With enough to recognise the documents by, should the rest of the index be lost."""
+    origins = metadata.origins
+    content = packed(
+        {
+            "key": pa.array(keys),
+            "name": origins.names,
+            "text_hash": origins.text_hashes,
+            "read_hash": origins.read_hashes,
+        }
     )
-    first = (key if repeats[text] > 1 else "" for key, text in zip(with_row, named, strict=True))
-    third = (
-        name if whole and uses[name] == 1 else "" for name, whole in zip(ids, is_whole, strict=True)
-    )
-    return strings(map("\t".join, zip(first, made_distinct(named), third, strict=True)))
+    spare_keys_file(index).parent.mkdir(parents=True, exist_ok=True)
+    for path in (index / "keys.arrow", spare_keys_file(index)):
+        write_file(path, content)
 
 
-def _parts(keys: Strings) -> list[Strings]:
-    split = pc.split_pattern(keys, "\t", max_splits=2)
-    return [pc.list_element(split, level) for level in range(3)]
+def read_keys(index: Path) -> Columns:
+    for path in (index / "keys.arrow", spare_keys_file(index)):
+        try:
+            return read_packed(path)[0]
+        except DAMAGE:
+            continue
+    raise Damaged(f"{index / 'keys.arrow'} is damaged or missing, and so is its copy.")
 
 
 class KeyFinder:
-    def __init__(self, keys: Strings) -> None:
-        self._parts = _parts(keys)
+    def __init__(self, keys: Ints) -> None:
+        self._order = np.argsort(keys, kind="stable")
+        self._sorted = keys[self._order]
 
-    def places(self, stored: Strings) -> Ints:
-        """For each document, its place among the stored keys, or -1. No key serves two."""
-        places = np.full(len(self._parts[0]), -1)
-        is_free = np.ones(len(stored), bool)
-        for own, theirs in zip(self._parts, _parts(stored), strict=True):
-            candidates = np.flatnonzero(is_free & (as_numpy(pc.binary_length(theirs)) > 0))
-            if len(candidates):
-                found = places_in(own, theirs.take(candidates))
-                new = (found >= 0) & (places < 0)
-                places[new] = candidates[found[new]]
-                is_free[places[new]] = False
-        return places
+    def rows(self, keys: Ints) -> Ints:
+        """Each key's row, or -1."""
+        if not len(self._sorted):
+            return np.full(len(keys), -1)
+        places = np.searchsorted(self._sorted, keys).clip(max=len(self._sorted) - 1)
+        return np.where(self._sorted[places] == keys, self._order[places], -1)
 
-    def documents(self, stored: Strings) -> Ints:
-        """For each stored key, which may repeat, its document or -1."""
-        distinct = stored.unique()
-        places, documents = self.places(distinct), np.full(len(distinct), -1)
-        documents[places[places >= 0]] = np.flatnonzero(places >= 0)
-        return documents[places_in(stored, distinct)]
-
-    def apart_from(self, stored: Strings, documents: Ints) -> Mask:
-        """Which stored keys belong to none of these documents."""
-        return ~np.isin(self.documents(stored), documents)
+    def aligned(self, stored: Columns) -> pa.Array:
+        """A stored column of keys and values, as a value or null for each row."""
+        rows, places = self.rows(np.asarray(stored["key"])), np.full(len(self._order), -1)
+        places[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
+        return stored["value"].take(pa.array(places, mask=places < 0))

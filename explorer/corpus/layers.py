@@ -1,81 +1,84 @@
-"""A corpus's layers as analyses see them: the source's own, and a model's where it has none.
+"""A corpus's layers as analyses see them: the source's own, and a model's where it has none."""
 
-What a model adds lies in an index's annotation/ folder, a file for each shard of tokens.
-"""
-
-import hashlib
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask, bounds_of, segment_numbers, segment_sums
+from explorer.algorithms.arrays import (
+    Ints,
+    Mask,
+    bounds_of,
+    joined,
+    positions_in,
+    segment_numbers,
+    segment_sums,
+)
 from explorer.algorithms.strings import Strings, as_numpy, encoded, matches, strings
-from explorer.corpus.storage import map_table
-from explorer.errors import ExplorerError
-from explorer.files import read_json
 
 Layer = tuple[Ints, Strings]  # each token's number among the values, of which the first is empty
 
 MODEL_LAYERS = ("lemma", "pos", "tag", "feats", "dep", "head", "entity", "chunk")
 SHADOWED, OF_HEAD = "model_", "head_"
-_SHARD_FILE = re.compile(r"(\d+)-(\d+)-(tags|all|chunks)\.arrow")
-_FOLDER_NAME = re.compile(r"[0-9a-f]{12,16}")
 
 
-class ShardFile(NamedTuple):
-    start: int
-    end: int
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Added layers for some ascending ranges of tokens. `columns` gives those ranges' values.
+
+    The kinds are tags, all and chunks, each overruling the one before. A patch `is_rough` if it
+    was made on tokens so coarse that annotating again would do better.
+    """
+
+    starts: Ints
+    ends: Ints
     kind: str
-    source: Path | dict[str, pa.DictionaryArray]  # a file, or its columns in memory
+    names: tuple[str, ...]
+    columns: Callable[[], dict[str, pa.DictionaryArray]]
+    is_rough: bool = False
 
 
-def _shard_files(parent: Path, name: str) -> list[ShardFile]:
-    """In the order in which they overrule one another."""
-    paths = (parent / name).glob("*.arrow") if _FOLDER_NAME.fullmatch(name) else ()
-    found = [
-        ShardFile(int(parts[1]), int(parts[2]), parts[3], path)
-        for path in paths
-        if (parts := _SHARD_FILE.fullmatch(path.name))
-    ]
-    return sorted(found, key=lambda file: (file.kind != "tags", file))
+KINDS = ("tags", "all", "chunks")
 
 
-@dataclass(frozen=True)
+def united_ranges(patches: Iterable[Patch]) -> tuple[Ints, Ints]:
+    """The patches' tokens, as ranges that do not touch."""
+    every = list(patches)
+    starts, ends = joined([p.starts for p in every]), joined([p.ends for p in every])
+    order = np.argsort(starts)
+    starts, ends = starts[order], np.maximum.accumulate(ends[order])
+    apart = starts[1:] > ends[:-1]
+    return starts[np.append(True, apart)[: len(starts)]], ends[np.append(apart, True)[: len(ends)]]
+
+
+def lie_in(patches: Iterable[Patch], starts: Ints, ends: Ints) -> Mask:
+    """Which ranges of tokens the patches cover from end to end."""
+    lows, highs = united_ranges(patches)
+    return np.append(highs, -1)[np.searchsorted(lows, starts, "right") - 1] >= ends
+
+
+@dataclass(frozen=True, eq=False)
 class Added:
-    """What is in an annotation folder at one moment. `grammar` made the `chunks`."""
+    """What models have added to an index so far. `grammar` made the `chunks`.
+
+    `version` is the model's, and `state` changes whenever any of this does.
+    """
 
     model: str = ""
     version: str = ""
-    shards: tuple[ShardFile, ...] = ()
+    patches: tuple[Patch, ...] = ()
     grammar: str = ""
-    chunks: tuple[ShardFile, ...] = ()
+    chunks: tuple[Patch, ...] = ()
+    state: str = ""
+    notes: tuple[str, ...] = ()
 
-    @classmethod
-    def read(cls, folder: Path) -> Self:
-        try:
-            model, chunks = (
-                dict(read_json(path)) if path.is_file() else {}
-                for path in (folder / "model.json", folder / "chunks.json")
-            )
-        except (OSError, ValueError, TypeError) as error:
-            raise ExplorerError(f"{folder} is damaged ({error}). Delete it.") from None
-        return cls(
-            str(model.get("model", "")),
-            version := str(model.get("folder", "")),
-            tuple(_shard_files(folder, version)),
-            str(chunks.get("grammar", "")),
-            tuple(_shard_files(folder, str(chunks.get("folder", "")))),
-        )
 
-    def done(self, *, tags_only: bool) -> set[tuple[int, int]]:
-        return {(s.start, s.end) for s in self.shards if tags_only or s.kind == "all"}
+def finished(patches: Iterable[Patch], *, tags_only: bool) -> list[Patch]:
+    return [p for p in patches if (tags_only or p.kind == "all") and not p.is_rough]
 
 
 def head_positions(heads: Layer, sentences: Ints, start: int, stop: int) -> Ints:
@@ -86,6 +89,20 @@ def head_positions(heads: Layer, sentences: Ints, start: int, stop: int) -> Ints
     owners = segment_numbers(sentences, start, stop)
     places = sentences[owners] + own - 1
     return np.where((own > 0) & (places < sentences[owners + 1]), places, -1)
+
+
+def _laid_out(patches: list[Patch], name: str, start: int, end: int) -> Layer:
+    """One layer for a range of tokens, each patch overruling those before it."""
+    parts = [patch.columns()[name] for patch in patches]
+    dictionaries = [strings([""]), *(part.dictionary for part in parts)]
+    numbers, values = encoded(pa.concat_arrays(dictionaries))
+    codes = np.zeros(end - start, np.int32)
+    firsts = bounds_of(np.array(list(map(len, dictionaries))))[1:]
+    for patch, part, first in zip(patches, parts, firsts, strict=False):
+        places = positions_in(patch.starts, patch.ends)
+        inside = slice(*np.searchsorted(places, [start, end]))
+        codes[places[inside] - start] = numbers[first:][as_numpy(part.indices)[inside]]
+    return codes, values
 
 
 class LayerStore:
@@ -99,36 +116,20 @@ class LayerStore:
         self._coverage: dict[str, Mask] = {}
         self.attributes: dict[str, Any] = {}  # for the index, which derives them
 
-    @staticmethod
-    def _columns(file: ShardFile) -> dict[str, pa.Array]:
-        if not isinstance(file.source, Path):
-            return file.source
-        try:
-            columns = map_table(file.source)
-            if all(len(c.indices) == file.end - file.start for c in columns.values()):
-                return columns
-        except (OSError, AttributeError, pa.ArrowException):
-            pass
-        raise ExplorerError(f"{file.source} is damaged or gone. Delete it, and annotate again.")
-
     @cached_property
-    def _files(self) -> dict[str, list[ShardFile]]:
+    def _patches(self) -> dict[str, list[Patch]]:
         """For each layer that was added."""
-        files = [*self.added.shards, *self.added.chunks]
-        held = {kind: self._columns(f).keys() for kind, f in {f.kind: f for f in files}.items()}
-        every = {name: [f for f in files if name in held[f.kind]] for name in MODEL_LAYERS}
+        added = [*self.added.patches, *self.added.chunks]
+        added.sort(key=lambda p: (p.kind == "chunks", not p.is_rough, KINDS.index(p.kind)))
+        every = {name: [p for p in added if name in p.names] for name in MODEL_LAYERS}
         return {name: own for name, own in every.items() if own}
 
     @cached_property
     def names(self) -> list[str]:
-        own = list(dict.fromkeys([*self.gold, *self._files]))
-        shadowed = [SHADOWED + name for name in self._files if name in self.gold]
+        own = list(dict.fromkeys([*self.gold, *self._patches]))
+        shadowed = [SHADOWED + name for name in self._patches if name in self.gold]
         of_head = [OF_HEAD + name for name in ("lemma", "pos", "tag") if {name, "head"} <= {*own}]
         return list(dict.fromkeys([*own, *shadowed, *of_head]))
-
-    @cached_property
-    def version(self) -> str:
-        return hashlib.sha256(ascii(self.added).encode()).hexdigest()
 
     def gold_excerpt(self, document: int, start: int, end: int) -> dict[str, Strings]:
         """The layers that the source gives a document, for some of its tokens."""
@@ -138,30 +139,17 @@ class LayerStore:
         }
 
     def added_excerpt(self, start: int, end: int) -> dict[str, Strings]:
-        """The added layers that cover some tokens, read from their own shards alone."""
-        layers: dict[str, Strings] = {}
-        for kind in ("tags", "all", "chunks"):
-            every = (*self.added.shards, *self.added.chunks)
-            files = [f for f in every if f.kind == kind and f.start < end and start < f.end]
-            parts = [
-                {n: c[max(start - f.start, 0) : end - f.start] for n, c in self._columns(f).items()}
-                for f in files
-            ]
-            for name in parts[0] if parts else ():
-                values = pa.concat_arrays([part[name].dictionary_decode() for part in parts])
-                layers |= {name: values} if len(values) == end - start else {}
+        """The added layers that cover some tokens, read from their own patches alone."""
+        layers = {}
+        for name, patches in self._patches.items():
+            near = [p for p in patches if ((p.starts < end) & (start < p.ends)).any()]
+            if lie_in(near, np.array([start]), np.array([end]))[0]:
+                codes, values = _laid_out(near, name, start, end)
+                layers[name] = values.take(codes)
         return layers
 
     def _of_model(self, name: str) -> Layer:
-        files = self._files[name]
-        parts = [self._columns(file)[name] for file in files]
-        dictionaries = [strings([""]), *(part.dictionary for part in parts)]
-        numbers, values = encoded(pa.concat_arrays(dictionaries))
-        codes = np.zeros(self._documents[-1], np.int32)
-        firsts = bounds_of(np.array(list(map(len, dictionaries))))[1:]
-        for file, part, first in zip(files, parts, firsts, strict=False):
-            codes[file.start : file.end] = numbers[first:][as_numpy(part.indices)]
-        return codes, values
+        return _laid_out(self._patches[name], name, 0, int(self._documents[-1]))
 
     def has_gold(self, name: str) -> Mask:
         """Heads and their relations go together."""
@@ -170,7 +158,7 @@ class LayerStore:
         return sum(found, np.zeros(len(self._documents) - 1, int)) > 0
 
     def _joined(self, name: str) -> Layer:
-        if name not in self._files:
+        if name not in self._patches:
             if name in self.gold:
                 return self.gold[name]
             if name.startswith(SHADOWED):
@@ -184,9 +172,9 @@ class LayerStore:
         codes, values = self._of_model(name)
         if has_gold.any():
             gold_codes, gold_values = self.gold.get(name, (np.zeros_like(codes), values[:1]))
-            numbers, joined = encoded(pa.concat_arrays([values, gold_values]))
+            numbers, both = encoded(pa.concat_arrays([values, gold_values]))
             gold_codes = numbers[len(values) :][gold_codes]
-            return np.where(np.repeat(has_gold, sizes), gold_codes, codes), joined
+            return np.where(np.repeat(has_gold, sizes), gold_codes, codes), both
         return codes, values
 
     def layer(self, name: str) -> Layer:
@@ -200,14 +188,8 @@ class LayerStore:
             if name.startswith(OF_HEAD) and name not in self.gold:
                 return self.covered("head") & self.covered(name.removeprefix(OF_HEAD))
             source = name if name in self.gold else name.removeprefix(SHADOWED)
-            ranges = np.array(sorted({file[:2] for file in self._files.get(source, ())}), np.int64)
-            starts, ends = ranges.reshape(-1, 2).T
-            # The gaps between the shards that there are, and the documents that reach into one.
-            lows = np.append(0, np.maximum.accumulate(ends))
-            highs = np.append(starts, self._documents[-1])
-            lows, highs = lows[lows < highs], highs[lows < highs]
             first, last = self._documents[:-1], self._documents[1:]
-            is_whole = np.searchsorted(highs, first, "right") >= np.searchsorted(lows, last)
+            is_whole = lie_in(self._patches.get(source, ()), first, last)
             self._coverage[name] = is_whole | (first == last) | self.has_gold(name)
         return self._coverage[name]
 

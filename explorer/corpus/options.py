@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from pathlib import Path
 from typing import Any
 
 from explorer.corpus.languages import language_code
@@ -59,6 +60,11 @@ class Pattern(Kind):
     metavar = "REGEX"
 
 
+class Patterns(Several):
+    def read(self, given: Any) -> tuple[str, ...]:
+        return tuple(filter(None, super().read(given)))
+
+
 class FilePath(Kind):
     metavar = "FILE"
 
@@ -71,6 +77,9 @@ class FilePath(Kind):
 
     def public(self, plain: Any) -> str:
         return NameOrFile().public(plain)
+
+    def paths(self, value: Any) -> list[Path]:
+        return NameOrFile().paths(value)
 
 
 class FieldType(Kind):
@@ -161,8 +170,11 @@ class PrepareOptions(Declared):
     clean: tuple[str, ...] = parameter(
         (), Several(Choice(CLEANERS)), "Remove", "What to take out of the text."
     )
-    remove: str = parameter(
-        "", Pattern(), "Also remove", r"A pattern whose matches are taken out, such as \[.*?\]"
+    remove: tuple[str, ...] = parameter(
+        (),
+        Patterns(Pattern()),
+        "Also remove",
+        r"A pattern whose matches are taken out, such as \[.*?\]",
     )
     split: str = parameter(
         "none", Choice(SPLITS), "Split into", "Make several documents of each one."

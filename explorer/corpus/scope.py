@@ -1,6 +1,7 @@
 """Scopes: expressions that pick documents. Each prints as the text that `parse_scope` reads."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 KEYWORDS = {"all", "and", "or", "not", "in", "contains", "selection", "saved", "is", "missing"}
@@ -128,3 +129,14 @@ def all_of(*scopes: Scope) -> Scope:
 
 def any_of(*scopes: Scope) -> Scope:
     return scopes[0] if len(scopes) == 1 else AnyOf(scopes)
+
+
+def with_value_renamed(scope: Scope, field: str, old: Collection[str], new: str) -> Scope:
+    match scope:
+        case Values(name, values) if name.casefold() == field.casefold():
+            return Values(name, tuple(dict.fromkeys(new if v in old else v for v in values)))
+        case Not(part):
+            return Not(with_value_renamed(part, field, old, new))
+        case AllOf(parts) | AnyOf(parts):
+            return type(scope)(tuple(with_value_renamed(part, field, old, new) for part in parts))
+    return scope

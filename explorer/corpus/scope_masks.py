@@ -31,7 +31,7 @@ from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
 
 
-def _span(field: Field, text: str) -> tuple[float, float]:
+def span_of(field: Field, text: str) -> tuple[float, float]:
     """The lowest and highest value that the text stands for, with dates as day numbers."""
     try:
         if field.kind == "number" and math.isfinite(number := float(text)):
@@ -61,14 +61,14 @@ def _passing(field: Field, values: pa.Array, scope: Values | Range | Compare) ->
         return among(tidy_all(values), map(tidy, scope.values))
     numbers = numbers_of(field, values)
     if isinstance(scope, Compare):
-        low, high = _span(field, scope.value)
+        low, high = span_of(field, scope.value)
         if scope.operator.startswith("<"):
             return numbers < low if scope.operator == "<" else numbers <= high
         return numbers > high if scope.operator == ">" else numbers >= low
     ends = [(scope.low, scope.high)] if isinstance(scope, Range) else [(v, v) for v in scope.values]
     passing = np.zeros(len(numbers), bool)
     for first, last in ends:
-        passing |= (numbers >= _span(field, first)[0]) & (numbers <= _span(field, last)[1])
+        passing |= (numbers >= span_of(field, first)[0]) & (numbers <= span_of(field, last)[1])
     return passing
 
 

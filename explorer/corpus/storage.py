@@ -1,5 +1,6 @@
-"""Flat arrays and Arrow tables in files that are mapped, not read."""
+"""Flat arrays and Arrow tables in files: mapped where they are large, or else sealed."""
 
+import json
 import mmap
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+
+from explorer.checksums import checksum
+from explorer.files import patiently
+
+Columns = dict[str, pa.Array]
+# What reading a file that is missing, cut short or changed can raise.
+DAMAGE = (OSError, ValueError, KeyError, TypeError, IndexError, RecursionError, pa.ArrowException)
+_SEAL_BYTES = 33
 
 
 def map_bytes(path: Path) -> mmap.mmap | bytes:
@@ -16,8 +25,12 @@ def map_bytes(path: Path) -> mmap.mmap | bytes:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def map_array(path: Path, dtype: str) -> NDArray[Any]:
-    return np.frombuffer(map_bytes(path), dtype)
+def map_array(path: Path, dtype: str, length: int = -1) -> NDArray[Any]:
+    """With a length, only that many values. Raises ValueError if there are fewer."""
+    try:
+        return np.frombuffer(map_bytes(path), dtype, length)
+    except ValueError:
+        raise ValueError(f"{path.name} is cut short") from None
 
 
 def write_table(path: Path, columns: dict[str, pa.Array]) -> None:
@@ -30,8 +43,44 @@ def single_array(column: pa.ChunkedArray) -> pa.Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
-def map_table(path: Path) -> dict[str, pa.Array]:
-    table = pa.ipc.open_file(pa.py_buffer(map_bytes(path))).read_all()
+def _checked_columns(table: pa.Table) -> Columns:
     # The folder may come from anyone, and Arrow's kernels trust their offsets.
     table.validate(full=True)
     return {name: single_array(table[name]) for name in table.column_names}
+
+
+def map_table(path: Path) -> Columns:
+    try:
+        return _checked_columns(pa.ipc.open_file(pa.py_buffer(map_bytes(path))).read_all())
+    except pa.ArrowException:
+        raise ValueError(f"{path.name} is no whole table") from None
+
+
+def seal(content: bytes) -> bytes:
+    """With its checksum after it, on a line of its own."""
+    return b"%s\n%s" % (content, checksum(content).encode())
+
+
+def unseal(sealed: bytes) -> memoryview:
+    """Raises ValueError if any of it has changed."""
+    content = memoryview(sealed)[:-_SEAL_BYTES]
+    if sealed[-_SEAL_BYTES:] != b"\n" + checksum(content).encode():
+        raise ValueError("its checksum is wrong")
+    return content
+
+
+def packed(columns: Columns, about: Any = None) -> bytes:
+    """A table as sealed bytes. `about` is any JSON that goes with it."""
+    table = pa.table(columns, metadata={"about": json.dumps(about)})
+    with pa.ipc.new_stream(sink := pa.BufferOutputStream(), table.schema) as writer:
+        writer.write_table(table)
+    return seal(sink.getvalue().to_pybytes())
+
+
+def unpacked(sealed: bytes) -> tuple[Columns, Any]:
+    table = pa.ipc.open_stream(unseal(sealed)).read_all()
+    return _checked_columns(table), json.loads(table.schema.metadata[b"about"])
+
+
+def read_packed(path: Path) -> tuple[Columns, Any]:
+    return unpacked(patiently(path.read_bytes))

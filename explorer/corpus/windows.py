@@ -92,7 +92,7 @@ def over_windows(
     def apply(shard: slice) -> Outcome:
         bounds, own = (each[shard.start : shard.stop + 1] for each in (index.token_bounds, firsts))
         origin, tokens = int(bounds[0]), index.tokens[bounds[0] : bounds[-1]]
-        is_counted = tokens < (len(index.words) if every_token else index.word_forms)
+        is_counted = np.ones(len(tokens), bool) if every_token else index.are_words(tokens)
         words = np.flatnonzero(is_counted)
         starts, ends = (edge[own[0] : own[-1]] - origin for edge in hits)
         start = _marks_before(is_counted, starts)

@@ -11,27 +11,29 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
+import xxhash
 from filelock import FileLock, Timeout
 
 from explorer.algorithms.arrays import Bytes
 from explorer.analyses.base import Analysis
 from explorer.analyses.results import Column, Result, Table
+from explorer.checksums import code_checksum
 from explorer.corpus.input import Input
 from explorer.corpus.storage import map_bytes
 from explorer.files import replacing
+from explorer.formats.sources import reader_version
 from explorer.monitor import Monitor
 
 MOST_BYTES = 4 << 30
 MOST_FILES = 2000
 _SLOW_TO_UNMAP = 50 << 20
-_FOOTER = struct.Struct("<Q")
+_TRAILER = struct.Struct("<QQ")  # the footer's length, and the checksum of all before
+_PACKAGES = ("algorithms", "corpus", "annotation", "project", "analyses", "resources/languages")
 _LIBRARIES = (
     "corpus-explorer",
     "numpy",
@@ -50,20 +52,29 @@ _LIBRARIES = (
 )
 
 
-@cache
 def code_version() -> str:
     """Changes with the code that computes results, and with the libraries that it rests on."""
-    digest = hashlib.sha256(repr([*map(version, _LIBRARIES)]).encode())
-    for package in ("algorithms", "corpus", "annotation", "analyses"):
-        for path in sorted((Path(__file__).parents[1] / package).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+    return code_checksum(_PACKAGES, _LIBRARIES) + reader_version()
+
+
+class _Summed:
+    """A file that sums what is written to it."""
+
+    closed = False
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.tell, self._file, self.sum = file.tell, file, xxhash.xxh3_64()
+
+    def write(self, content: Any) -> int:
+        self.sum.update(content)
+        return self._file.write(content)
 
 
 def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
-    """The tables as Arrow streams, then the arrays, then a JSON footer that places them."""
+    """The tables as Arrow streams, the arrays, a JSON footer that places them, and a checksum."""
     tables, arrays = {}, {}
-    with replacing(path, durable=False) as draft, draft.open("wb") as file:
+    with replacing(path, durable=False) as draft, draft.open("wb") as plain:
+        file = _Summed(plain)
         for name, table in result.tables.items():
             data, start = pa.table(table.arrays), file.tell()
             with pa.ipc.new_stream(file, data.schema) as writer:
@@ -76,7 +87,18 @@ def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
             file.write(np.ascontiguousarray(values).ravel().data)
         about = {name: getattr(result, name) for name in ("notes", "facts", "documents")}
         footer = json.dumps(about | {"tables": tables, "arrays": arrays, "reads": reads}).encode()
-        file.write(footer + _FOOTER.pack(len(footer)))
+        file.write(footer)
+        plain.write(_TRAILER.pack(len(footer), file.sum.intdigest()))
+
+
+def _is_intact(path: Path) -> bool:
+    """Read and not mapped, which keeps a large file out of the process's memory."""
+    with path.open("rb") as file:
+        total, left = xxhash.xxh3_64(), os.fstat(file.fileno()).st_size - _TRAILER.size
+        while left > 0 and (block := file.read(min(left, 1 << 18))):
+            total.update(block)
+            left -= len(block)
+        return bool(_TRAILER.unpack(file.read())[1] == total.intdigest())
 
 
 def _unmapped_later(content: mmap.mmap | bytes) -> Bytes:
@@ -92,8 +114,8 @@ def read_result(path: Path) -> tuple[Result, dict[str, str]]:
     """The result, and the versions of what it read."""
     content = map_bytes(path)
     whole = pa.py_buffer(_unmapped_later(content))
-    (length,) = _FOOTER.unpack(content[-_FOOTER.size :])
-    about: dict[str, Any] = json.loads(content[-_FOOTER.size - length : -_FOOTER.size])
+    length, _ = _TRAILER.unpack(content[-_TRAILER.size :])
+    about: dict[str, Any] = json.loads(content[-_TRAILER.size - length : -_TRAILER.size])
     tables = {
         name: Table.stored(
             [Column(**column) for column in columns],
@@ -127,6 +149,8 @@ class ResultCache:
     def load(self, path: Path, input: Input) -> tuple[Result, dict[str, str]] | None:
         """None if it is absent or damaged, or if a field that it read has changed since."""
         try:
+            if not _is_intact(path):
+                return None
             result, reads = read_result(path)
         except (OSError, ValueError, KeyError, struct.error, pa.ArrowException):
             return None

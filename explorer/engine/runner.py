@@ -9,16 +9,16 @@ from tempfile import TemporaryDirectory
 
 from explorer.analyses.base import Analysis, Context, Previewing
 from explorer.analyses.results import Result
-from explorer.corpus.folder import read_manifest
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
+from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import IndexOptions
 from explorer.corpus.scope import EVERYTHING
 from explorer.engine.cache import ResultCache
 from explorer.errors import counted
 from explorer.monitor import Monitor
+from explorer.project.snapshots import snapshot
 from explorer.project.teaching import resolve_source
-from explorer.project.work import snapshot
 from explorer.tasks.importing import Importer
 
 _GAP_NOTE = re.compile(r"[\d,]+ documents? without (\S+ values|annotation)\.")

@@ -1,23 +1,23 @@
 """Joins the documents of many files into one set of ids and typed fields."""
 
-import hashlib
 import unicodedata
 from collections.abc import Iterator
 from itertools import repeat
 
 import pyarrow as pa
 
-from explorer.algorithms.strings import Strings, strings
+from explorer.algorithms.strings import strings
 from explorer.corpus.annotation import Annotation
-from explorer.corpus.documents import Metadata, SourceColumn, made_distinct
+from explorer.corpus.documents import Metadata, Origins, Segment, SourceColumn, made_distinct
 from explorer.corpus.fields import unused_name
-from explorer.corpus.keys import make_keys, short_hash
+from explorer.corpus.keys import text_hash
 from explorer.corpus.options import PrepareOptions
 from explorer.errors import ExplorerError, listing
 from explorer.formats.columns import cell_text
 from explorer.formats.contents import Cell
 from explorer.formats.field_types import Typed, type_column
 from explorer.formats.preparing.batch import Batch
+from explorer.formats.preparing.cleaning import Removal
 
 
 def _encodable(text: str) -> str:
@@ -27,18 +27,34 @@ def _encodable(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def _encoded(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return _encodable(text).encode()
+
+
 def _clean(cell: Cell) -> Cell:
     if isinstance(cell, list):
         return list(map(_clean, cell))
     return _encodable(cell) if isinstance(cell, str) else cell
 
 
-def _as_written(cells: list[Cell], typed: pa.Array) -> pa.Array | None:
+def as_written(cells: list[Cell], typed: pa.Array) -> pa.Array | None:
     """The cells as text, if printing the typed values would not give them back."""
     if pa.types.is_list(typed.type):
         return None
     written = strings(cell_text(cell) or None for cell in cells)
     return None if typed.cast(pa.large_string()).equals(written) else written
+
+
+def typed_field(name: str, cells: list[Cell], options: PrepareOptions) -> Typed:
+    def applying(settings: tuple[str, ...]) -> list[str]:
+        pairs = (setting.rpartition("=") for setting in settings)
+        return [value for field, _, value in pairs if field.casefold() in ("", name.casefold())]
+
+    kinds = applying(options.field_type)
+    return type_column(cells, kinds[-1] if kinds else "", applying(options.missing))
 
 
 def _about_files(note: tuple[str, list[str]]) -> str:
@@ -51,17 +67,33 @@ def _about_files(note: tuple[str, list[str]]) -> str:
 
 
 class Collector:
-    def __init__(self, options: PrepareOptions, *, several_sources: bool) -> None:
+    """Rows are numbered after their file's path if there are several files, or an `is_addition`.
+
+    Unless it `keeps_removed`, no original text holds what the patterns to remove have matched.
+    """
+
+    def __init__(
+        self,
+        options: PrepareOptions,
+        *,
+        several_sources: bool,
+        is_addition: bool = False,
+        keeps_removed: bool = True,
+    ) -> None:
         self._options, self._several_sources = options, several_sources
+        self._is_addition = is_addition
+        self._forgetting = Removal(() if keeps_removed else options.remove)
         self._files = 0
         self._paths: list[str] = []
         self._rows: list[int | None] = []
         self._parts: list[int | None] = []
-        self._hashes: list[str] = []
+        self._hashes: list[int] = []
+        self._read_hashes: list[int] = []
+        self._originals: list[str | None] = []
         self._columns: dict[str, list[Cell]] = {}
         self._spelling: dict[str, str] = {}
         self._order: dict[str | None, str] = {}  # None stands for the text's column
-        self._sources: list[Cell] = []
+        self._sources: list[str] = []
         self._notes: dict[str, list[str]] = {}  # each with the files that it is about
 
     def __len__(self) -> int:
@@ -75,15 +107,20 @@ class Collector:
         self._paths += repeat(unicodedata.normalize("NFC", batch.file.name), size)
         self._rows += batch.rows or repeat(None, size)
         self._parts += batch.parts or repeat(None, size)
-        self._sources += repeat(batch.file.source if self._several_sources else None, size)
+        self._sources += repeat(batch.file.source, size)
         for note in batch.notes:
             self._notes.setdefault(note, []).append(batch.file.name)
-        for text, annotation in zip(batch.texts, batch.annotations or repeat(None), strict=False):
-            try:
-                data = text.encode()
-            except UnicodeEncodeError:
-                data = _encodable(text).encode()
-            self._hashes.append(short_hash(data))
+        for text, original, annotation in zip(
+            batch.texts,
+            batch.originals or batch.texts,
+            batch.annotations or repeat(None),
+            strict=False,
+        ):
+            data, is_changed = _encoded(text), original != text
+            self._hashes.append(own := text_hash(data))
+            self._read_hashes.append(text_hash(_encoded(original)) if is_changed else own)
+            kept = _encodable(self._forgetting.applied_to(original)) if is_changed else text
+            self._originals.append(None if kept == text else kept)
             yield data, annotation
 
     def _add_columns(self, batch: Batch) -> None:
@@ -105,37 +142,30 @@ class Collector:
     def _names(self) -> tuple[list[str], list[bool]]:
         """The id of each document or of the whole that it is part of, and whether it is stable."""
         given = [cell_text(cell).strip() for cell in self._cells(self._spelling.get("id", "id"))]
+        has_path = self._files > 1 or self._is_addition
         places = (
-            path if row is None else f"{path}:{row}" if self._files > 1 else str(row)
+            path if row is None else f"{path}:{row}" if has_path else str(row)
             for path, row in zip(self._paths, self._rows, strict=True)
         )
         names = [own or place for own, place in zip(given, places, strict=True)]
         return names, [bool(own) or row is None for own, row in zip(given, self._rows, strict=True)]
 
-    def _keys(self, names: list[str], stable: list[bool]) -> Strings:
-        columns = [(name.casefold(), self._cells(name)) for name in self._columns]
-
-        def row(document: int) -> object:
-            cells = ((name, cell_text(cells[document]).strip()) for name, cells in columns)
-            return self._paths[document] if self._files > 1 else "", sorted(
-                c for c in cells if c[1]
-            )
-
-        ids = [name if is_stable else "" for name, is_stable in zip(names, stable, strict=True)]
-        return make_keys(self._hashes, ids, [not part for part in self._parts], row)
-
-    def _typed(self, name: str, cells: list[Cell]) -> Typed:
-        def applying(settings: tuple[str, ...]) -> list[str]:
-            pairs = (setting.rpartition("=") for setting in settings)
-            return [value for field, _, value in pairs if field.casefold() in ("", name.casefold())]
-
-        kinds = applying(self._options.field_type)
-        return type_column(cells, kinds[-1] if kinds else "", applying(self._options.missing))
+    def _origins(self, names: list[str], stable: list[bool]) -> Origins:
+        """The parts of a split have no names, since an edit moves their numbers."""
+        wholes = zip(names, stable, self._parts, strict=True)
+        return Origins(
+            strings(self._sources),
+            strings(self._paths),
+            strings(name if is_stable and not part else None for name, is_stable, part in wholes),
+            pa.array(self._hashes, pa.uint64()),
+            pa.array(self._read_hashes, pa.uint64()),
+            strings(self._originals),
+        )
 
     def _made_columns(self, names: list[str]) -> dict[str, list[Cell]]:
         return {
             "folder": [path.partition("/")[0] if "/" in path else None for path in self._paths],
-            "source": self._sources,
+            "source": list(self._sources) if self._several_sources else [],
             "document": [
                 name if part else None for name, part in zip(names, self._parts, strict=True)
             ],
@@ -163,24 +193,26 @@ class Collector:
                 layout.append(SourceColumn(heading, "text"))
                 continue
             role = "id" if name.casefold() == "id" else unused_name(name, taken)
-            values, note = type_column(cells) if role == "id" else self._typed(role, cells)
-            if (exact := _as_written(cells, values)) is not None or role == "id":
+            values, note = (
+                type_column(cells) if role == "id" else typed_field(role, cells, self._options)
+            )
+            if (exact := as_written(cells, values)) is not None or role == "id":
                 written[role] = values if exact is None else exact
             if role != "id":
                 fields[role] = values
                 notes += [f"The column “{heading}” {note}"] if note else []
             layout.append(SourceColumn(heading, role))
-        if is_complete and (unknown := self.unknown_fields(fields)):
+        if is_complete and not self._is_addition and (unknown := self.unknown_fields(fields)):
             raise ExplorerError(
                 f"There is no field “{unknown[0]}”. The fields are: {listing(fields)}."
             )
         ids = (f"{n}#{part}" if part else n for n, part in zip(names, self._parts, strict=True))
+        made_roles = [column.role for column in layout[len(layout) - len(made) :]]
+        source_field = dict(zip((name for name, *_ in made), made_roles, strict=True)).get("source")
+        segment = Segment(
+            len(self), tuple(layout), tuple(map(_encodable, notes)), source_field or ""
+        )
+        origins = self._origins(names, stable)
         return Metadata(
-            strings(made_distinct(ids)),
-            self._keys(names, stable),
-            fields,
-            written,
-            tuple(layout),
-            tuple(map(_encodable, notes)),
-            hashlib.sha256("".join(sorted(self._hashes)).encode()).hexdigest()[:24],
+            strings(made_distinct(ids)), origins, fields, written, segment.layout, (segment,)
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from explorer.corpus.fields import unused_name
 from explorer.errors import listing
-from explorer.formats.contents import Cell, Contents, Unreadable
+from explorer.formats.contents import Cell, Contents, NoText, Unreadable
 from explorer.formats.decoding import COLOUR_CODE, COLOURS_REMOVED
 
 TEXT_HEADINGS = ("text", "full_text", "fulltext", "body", "content", "texte", "texto", "testo")
@@ -60,7 +60,9 @@ def _likeliest_text(columns: dict[str, list[Cell]]) -> str:
             return named
     best = max(wordiness, key=wordiness.__getitem__, default=None)
     if best is None or (not wordiness[best][1] and columns[best]):
-        raise Unreadable(f"none of its columns holds text. They are: {listing(columns)}")
+        error = NoText(f"none of its columns holds text. They are: {listing(columns)}")
+        error.headings = tuple(columns)
+        raise error
     return best
 
 

@@ -1,5 +1,6 @@
 """What a reader finds in one file."""
 
+import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,10 +12,16 @@ class Unreadable(Exception):
     """A file that yields no documents. The message gives the cause; the caller adds the name."""
 
 
+class NoText(Unreadable):
+    """A table of numbers or dates alone, which may still serve as metadata."""
+
+    headings: tuple[str, ...] = ()
+
+
 def as_unreadable(error: BaseException) -> Unreadable:
     """Whatever a library raised on a file, as a cause to show."""
     if isinstance(error, Unreadable):
-        return Unreadable(str(error))  # without the traceback, which holds the file's bytes
+        return copy.copy(error)  # without the traceback, which holds the file's bytes
     if isinstance(error, MemoryError):
         return Unreadable("there is not enough memory to read it. Split it into smaller files")
     if isinstance(error, OSError) and error.strerror:

@@ -11,7 +11,7 @@ from explorer.algorithms.arrays import even_shards
 from explorer.corpus.fields import unused_name
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
-from explorer.files import draft_of, replacing
+from explorer.files import draft_of, patiently, replacing
 from explorer.formats.annotated.writing import (
     Written,
     conllu_lines,
@@ -71,7 +71,7 @@ def _write_folder(folder: Path, input: Input, monitor: Monitor) -> None:
                 print(_json_line({key: name} | fields), file=table)
         if folder.exists():
             folder.rmdir()
-        draft.rename(folder)
+        patiently(draft.rename, folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 

@@ -6,11 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from explorer.checksums import HAS_CHANGE_TIME, checksum, code_checksum, read_checksum
 from explorer.corpus.documents import made_distinct
 from explorer.corpus.folder import SUFFIX
 from explorer.errors import ExplorerError, describe_os_error
 from explorer.monitor import Monitor
 
+_READING_LIBRARIES = (
+    "beautifulsoup4",
+    "chardet",
+    "conllu",
+    "lxml",
+    "markdown-it-py",
+    "pypdfium2",
+    "python-calamine",
+    "striprtf",
+)
+_QUICK_TO_READ = 64 << 20  # bytes, of which each file counts for at least a thousandth
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
 
 
@@ -89,6 +101,37 @@ def list_files(sources: Sequence[Path], monitor: Monitor) -> list[SourceFile]:
     return files
 
 
-def fingerprint(files: Sequence[SourceFile]) -> str:
+def stamp_of(files: Sequence[SourceFile]) -> str:
+    """Changes when a file is touched, whether or not its text does."""
     state = [(file.source, file.name, file.size, file.stamp) for file in files]
     return hashlib.sha256(ascii(state).encode()).hexdigest()[:24]
+
+
+def is_stamp_enough(files: Sequence[SourceFile]) -> bool:
+    """Windows cannot tell a file that was replaced at the same size and time, so read a few."""
+    cost = sum(max(file.size, _QUICK_TO_READ // 1000) for file in files)
+    return HAS_CHANGE_TIME or cost > _QUICK_TO_READ
+
+
+def digest_of(files: Sequence[SourceFile]) -> str:
+    """Their size, a checksum of their content, and one of which name has which content."""
+
+    def content(file: SourceFile) -> str:
+        try:
+            return file.problem or read_checksum(file.path)
+        except OSError:
+            return "unreadable"
+
+    sums = list(map(content, files))
+    named = [(file.source, file.name, own) for file, own in zip(files, sums, strict=True)]
+    parts = (checksum(ascii(each).encode()) for each in (sorted(sums), named))
+    return "-".join([str(sum(file.size for file in files)), *parts])
+
+
+def content_part(digest: str) -> str:
+    return digest.rpartition("-")[0]
+
+
+def reader_version() -> str:
+    """Changes with the code that reads files."""
+    return code_checksum(("formats",), _READING_LIBRARIES)

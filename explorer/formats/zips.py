@@ -14,13 +14,17 @@ def unpacked_size(archive: ZipFile) -> int:
     return sum(member.file_size for member in archive.infolist())
 
 
-def read_member(archive: ZipFile, member: ZipInfo | str) -> bytes:
-    member = archive.getinfo(member) if isinstance(member, str) else member
+def check_member(member: ZipInfo) -> None:
     if member.flag_bits & _ENCRYPTED:
         raise Unreadable("it is protected by a password. Unpack it first")
     # With other methods, zipfile does not stop at the size that the archive states.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise Unreadable("it is packed by an unusual method. Unpack it first")
+
+
+def read_member(archive: ZipFile, member: ZipInfo | str) -> bytes:
+    member = archive.getinfo(member) if isinstance(member, str) else member
+    check_member(member)
     check_file_size(member.file_size)
     with archive.open(member) as file:
         return file.read(member.file_size + 1)

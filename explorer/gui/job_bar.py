@@ -23,10 +23,11 @@ class JobBar(QFrame):
         self.progress.setFixedWidth(180)
         self.cancel = button("Cancel", self.cancel_job, "link")
         self.notes, self.settings = button("", None, "link"), button("", None, "quiet")
-        parts = (self.text, self.progress, self.cancel, 12, self.notes, self.settings)
+        self.changes = button("", None, "link")
+        parts = (self.text, self.progress, self.cancel, 12, self.changes, self.notes, self.settings)
         with_role(self, "bottom").setLayout(row(*parts, margins=(14, 0, 6, 0)))
         self.setFixedHeight(30)
-        for widget in (self.progress, self.cancel, self.notes, self.settings):
+        for widget in (self.progress, self.cancel, self.changes, self.notes, self.settings):
             widget.hide()
         self._tick = QTimer(self, interval=100, singleShot=True)
         self._tick.timeout.connect(self._refresh)

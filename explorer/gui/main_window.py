@@ -11,6 +11,7 @@ from explorer.corpus.languages import language_name
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import counted
 from explorer.gui.dialogs.base import Confirmation, Notice
+from explorer.gui.dialogs.changes import ChangesDialog
 from explorer.gui.dialogs.corpus_settings import CorpusSettings
 from explorer.gui.job_bar import JobBar
 from explorer.gui.jobs import Jobs
@@ -45,6 +46,7 @@ class MainWindow(QMainWindow):
         self.job_bar = JobBar(self.jobs)
         self.job_bar.settings.clicked.connect(self.show_corpus_settings)
         self.job_bar.notes.clicked.connect(self.show_report)
+        self.job_bar.changes.clicked.connect(self.show_changes)
         self.jobs.unhandled_failure.connect(self.complain)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start)
@@ -68,9 +70,17 @@ class MainWindow(QMainWindow):
             self.close_corpus()
 
     def _show(self, corpus: CorpusInfo) -> None:
+        earlier = self.workspace.session if self.workspace else None
         self._discard_workspace()
-        self.workspace = Workspace(corpus, self.jobs, self.theme, self.menus.fill_corpus_menu)
-        self.workspace.session.noticed.connect(self.job_bar.say)
+        self.workspace = Workspace(
+            corpus, self.jobs, self.theme, self.menus.fill_corpus_menu, earlier
+        )
+        session = self.workspace.session
+        session.noticed.connect(self.job_bar.say)
+        session.reindexed.connect(self._show)
+        session.work_changed.connect(lambda: self._describe(session.corpus))
+        if corpus.is_new and corpus.changes and corpus.changes.is_fresh:
+            self.job_bar.say(f"{corpus.changes}.")
         remember(self.settings, corpus)
         self._describe(corpus)
         # Building it and styling it each take a noticeable time, so events get a turn between.
@@ -81,6 +91,11 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(self.workspace)
             self._stack.setCurrentWidget(self.workspace)
             self.workspace.top_bar.search.line.setFocus()
+            corpus = self.workspace.session.corpus
+            if corpus.damage:
+                Notice(self, "Part of this corpus was damaged", "\n\n".join(corpus.damage)).open()
+            elif corpus.is_new and corpus.changes.doubtful:
+                self.show_changes()
 
     def _describe(self, corpus: CorpusInfo | None) -> None:
         # Qt takes [*] in a title for a placeholder, unless it is doubled.
@@ -90,7 +105,10 @@ class MainWindow(QMainWindow):
         self.menus.enable(corpus is not None)
         self.job_bar.settings.setVisible(corpus is not None)
         self.job_bar.notes.setVisible(corpus is not None)
+        self.job_bar.changes.setVisible(bool(corpus and corpus.changes))
         if corpus is not None:
+            waiting = f" ({corpus.changes.doubtful:,} to settle)" if corpus.changes.doubtful else ""
+            self.job_bar.changes.setText(f"What changed{waiting}")
             assumed = " (assumed)" if corpus.language_origin == "assumed" else ""
             tokenizer = f"{TOKENIZERS[corpus.options.tokenizer]} tokenizer"
             tokenizer = "The source's tokens" if corpus.is_annotated else tokenizer
@@ -123,6 +141,10 @@ class MainWindow(QMainWindow):
     def show_report(self) -> None:
         if self.workspace is not None:
             self.workspace.show_page(Duplicates.name)
+
+    def show_changes(self) -> None:
+        if self.workspace is not None:
+            ChangesDialog(self.workspace.session, self.workspace).open()
 
     def complain(self, message: str) -> None:
         Notice(self, "That did not work", message).open()

@@ -9,21 +9,22 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from explorer.gui.corpus_actions import fill_documents_menu, fill_fields_menu
 from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.dialogs.annotating import ask_to_annotate
-from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.export_corpus import ExportCorpusDialog
+from explorer.gui.dialogs.history import HistoryDialog
 from explorer.gui.dialogs.manual import ManualDialog
 from explorer.gui.dialogs.models import ModelsDialog
 from explorer.gui.dialogs.report import ReportDialog
+from explorer.gui.dialogs.sharing import ShareDialog
 from explorer.gui.panels.registry import PANELS
 from explorer.gui.recents import recents
-from explorer.gui.session import Selection, Session
+from explorer.gui.session import Selection
 from explorer.gui.theme import THEMES
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.workspace import Workspace
 from explorer.project.library import log_file
-from explorer.tasks.editing import DeleteField
 from explorer.tasks.opening import Reopen
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Menus:
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
+        self._corpus(bar.addMenu("&Corpus"))
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
 
@@ -84,6 +86,7 @@ class Menus:
         self._add(menu, "Export this panel", lambda w: w.export.showMenu(), "Ctrl+E")
         self._add(menu, "Report…", lambda w: ReportDialog(w.session, w).open(), "Ctrl+P")
         self._add(menu, "Export corpus…", self._export_corpus)
+        self._add(menu, "Share…", lambda w: ShareDialog(w.session, w).open())
         self._add(menu, "Annotate corpus…", lambda w: ask_to_annotate(w.session, w))
         add_action(menu, "Models…", lambda: ModelsDialog(window.jobs, window).open())
         menu.addSeparator()
@@ -146,14 +149,23 @@ class Menus:
         for recent in recents(window.settings):
             add_action(menu, recent.name, partial(window.opener.open, Reopen(Path(recent.folder))))
 
-    def _delete_field(self, session: Session, name: str) -> None:
-        question = f"Delete the field “{name}”?"
-        dialog = Confirmation(
-            self._window, question, "Undo brings it back while the corpus is open.", "Delete"
-        )
-        task = DeleteField(session.corpus.ref, name)
-        dialog.accepted.connect(partial(session.edit, task, f"Deleted the field “{name}”."))
-        dialog.open()
+    def _fill_editing(self, menu: QMenu) -> None:
+        window = self._window
+        if (workspace := window.workspace) is None:
+            return
+        session = workspace.session
+        fill_documents_menu(menu, session, workspace)
+        menu.addSeparator()
+        fill_fields_menu(menu, session, workspace)
+        menu.addSeparator()
+        add_action(menu, "What changed…", window.show_changes)
+        add_action(menu, "Earlier versions…", lambda: HistoryDialog(session, workspace).open())
+        add_action(menu, "Share…", lambda: ShareDialog(session, workspace).open())
+
+    def _corpus(self, menu: QMenu) -> None:
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(partial(self._fill_editing, menu))
+        self._needing_corpus.append(menu.menuAction())
 
     def fill_corpus_menu(self, menu: QMenu) -> None:
         window = self._window
@@ -169,11 +181,7 @@ class Menus:
         add_action(menu, "Import report", window.show_report)
         add_action(menu, "Annotate…", partial(ask_to_annotate, session, window))
         add_action(menu, "Export corpus…", partial(self._export_corpus, window.workspace))
-        deleting = menu.addMenu("Delete a field of mine")
-        for field in session.corpus.fields:
-            if field.made_by_user:
-                add_action(deleting, field.name, partial(self._delete_field, session, field.name))
-        deleting.setEnabled(not deleting.isEmpty())
+        self._fill_editing(menu.addMenu("Edit and share"))
         menu.addSeparator()
         self._ways_in(menu)
         add_action(menu, "Close corpus", window.close_corpus)

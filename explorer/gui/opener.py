@@ -8,9 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.corpus.options import ImportOptions
-from explorer.formats.readers import SUFFIXES
 from explorer.gui.dialogs.catalogue import CatalogueDialog
-from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
+from explorer.gui.dialogs.files import SOURCE_KINDS, ask_for_files, ask_for_folder
 from explorer.gui.dialogs.importing import ImportDialog
 from explorer.gui.dialogs.library import LibraryDialog
 from explorer.gui.dialogs.paste import PasteDialog
@@ -59,8 +58,7 @@ class Opener(QObject):
         dialog.open()
 
     def ask_for_files(self) -> None:
-        kinds = f"Texts and tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        ask_for_files(self._window, "Open files", self.open_paths, kinds)
+        ask_for_files(self._window, "Open files", self.open_paths, SOURCE_KINDS)
 
     def ask_for_folder(self) -> None:
         ask_for_folder(self._window, "Open a folder", self.open_paths)

@@ -23,7 +23,7 @@ def recents(settings: Settings) -> list[Recent]:
 
 
 def remember(settings: Settings, corpus: CorpusInfo) -> None:
-    size = counted(corpus.documents, "document")
+    size = counted(corpus.documents - corpus.removed, "document")
     latest = Recent(str(corpus.ref.folder), corpus.name, str(corpus.address[0]), size)
     others = [recent for recent in recents(settings) if recent.folder != latest.folder]
     settings.set("recent", [list(recent) for recent in [latest, *others][:_MOST]])

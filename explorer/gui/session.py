@@ -1,8 +1,9 @@
 """What the panels share about the open corpus: its scope, the selection and the focus."""
 
+import re
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -13,18 +14,21 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
-from explorer.errors import ExplorerError, counted, listing
+from explorer.errors import ExplorerError, counted
 from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
 from explorer.gui.trainings import Trainings
+from explorer.project.history import undo
 from explorer.project.library import view_file
 from explorer.project.settings import Settings
-from explorer.project.undoing import FieldEdit
+from explorer.project.work_files import Edit
+from explorer.tasks.adding import ChangeDocuments
 from explorer.tasks.base import Task
-from explorer.tasks.editing import Chosen, StoreSelection, Undoably, UndoFields
+from explorer.tasks.editing import Chosen, EditWork, StoreSelection, Undoably
 from explorer.tasks.opening import CorpusInfo, Describe
 
-History = deque[Scope | FieldEdit]
+# A step to take back: an earlier scope, edits of the work, or the task that reverses an addition.
+History = deque[Scope | tuple[Edit, ...] | ChangeDocuments]
 _MOST_UNDONE = 100
 
 
@@ -73,11 +77,21 @@ class Session(QObject):
     opened = Signal(object)  # a Request to show, remembering the way back
     noticed = Signal(str)
     filter_wanted = Signal()
+    reindexed = Signal(object)  # the description of a new index, which needs a new session
 
-    def __init__(self, corpus: CorpusInfo, jobs: Jobs, theme: Theme, parent: QObject) -> None:
+    def __init__(
+        self,
+        corpus: CorpusInfo,
+        jobs: Jobs,
+        theme: Theme,
+        parent: QObject,
+        earlier: "Session | None",
+    ) -> None:
+        """If the `earlier` session was on the same corpus, its view and its Undo carry on."""
         super().__init__(parent)
         self.corpus, self.jobs, self.theme = corpus, jobs, theme
-        self.stored = Settings(view_file(corpus.ref.folder))
+        same = earlier if earlier and earlier.corpus.ref.folder == corpus.ref.folder else None
+        self.stored: Settings = same.stored if same else Settings(view_file(corpus.ref.folder))
         try:
             self.scope = parse_scope(self.stored.get("scope", ""))
         except ExplorerError:
@@ -87,8 +101,8 @@ class Session(QObject):
         self.annotating = Channel(jobs, self)
         self.trainings = Trainings(jobs, self)
         self.work_changed.connect(self.trainings.doubt)
-        self._undo: History = deque(maxlen=_MOST_UNDONE)
-        self._redo: History = deque(maxlen=_MOST_UNDONE)
+        self._undo: History = same._undo if same else deque(maxlen=_MOST_UNDONE)
+        self._redo: History = same._redo if same else deque(maxlen=_MOST_UNDONE)
 
     def request(self, analysis: Analysis) -> Request:
         return Request(self.corpus.ref, self.scope, analysis)
@@ -107,12 +121,13 @@ class Session(QObject):
     def _step(self, source: History, target: History, notice: str) -> None:
         if self._edits or not source:
             return
-        if isinstance(change := source.pop(), FieldEdit):
-            self._change(
-                UndoFields(self.corpus.ref, change),
-                f"{notice} the edit of “{listing(change.after)}”.",
-                target,
-            )
+        ref, change = self.corpus.ref, source.pop()
+        if isinstance(change, ChangeDocuments):
+            self._reindex(replace(change, ref=ref), target)
+        elif isinstance(change, tuple):
+            step = re.sub("^(Undid|Redid): ", "", change[-1].description)
+            said = f"{notice}: {step}"
+            self._change(EditWork(ref, undo, (change, said)), f"{said}.", target)
         else:
             self._move_scope(change, target)
 
@@ -165,20 +180,47 @@ class Session(QObject):
     @property
     def _edits(self) -> bool:
         """Whether an edit is under way, which the history does not have yet."""
-        return any(isinstance(job.task, Undoably) for job in self.jobs.active)
+        return any(isinstance(job.task, Undoably | ChangeDocuments) for job in self.jobs.active)
 
     def _change(
-        self, task: Task, notice: str, history: History, then: Callable[[], object] = lambda: None
+        self,
+        task: Task,
+        notice: str,
+        history: History,
+        then: Callable[[], object] = lambda: None,
+        failed: Callable[[str], object] | None = None,
     ) -> None:
-        def done(outcome: tuple[CorpusInfo, FieldEdit | None]) -> None:
-            if outcome[1] is not None:
+        def done(outcome: tuple[CorpusInfo, tuple[Edit, ...]]) -> None:
+            if outcome[1]:
                 history.append(outcome[1])
             self.noticed.emit(notice)
             self._learn(then, outcome[0])
 
-        self.jobs.start("Saving", Undoably(self.corpus.ref, task), self, done=done)
+        failed = failed or self.jobs.unhandled_failure.emit
+        self.jobs.start("Saving", Undoably(task), self, done=done, failed=failed)
 
-    def edit(self, task: Task, notice: str, then: Callable[[], object] = lambda: None) -> None:
+    def edit(
+        self,
+        task: Task,
+        notice: str,
+        then: Callable[[], object] = lambda: None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
         """Run a task that changes the user's work and returns the corpus's new description."""
         self._redo.clear()
-        self._change(task, notice, self._undo, then)
+        self._change(task, notice, self._undo, then, failed)
+
+    def _reindex(self, task: ChangeDocuments, history: History) -> None:
+        def done(corpus: CorpusInfo) -> None:
+            if len(corpus.additions) != len(self.corpus.additions):
+                history.append(replace(task, withdraws=not task.withdraws))
+            if corpus.ref == self.corpus.ref:
+                self.noticed.emit("Those files are in the corpus already, and have not changed.")
+            else:
+                self.reindexed.emit(corpus)
+
+        self.jobs.start("Taking out" if task.withdraws else "Adding", task, self, done=done)
+
+    def change_documents(self, task: ChangeDocuments) -> None:
+        self._redo.clear()
+        self._reindex(task, self._undo)

@@ -57,7 +57,7 @@ class TopBar(QFrame):
 
     def _show_scope(self) -> None:
         session = self._session
-        total = counted(session.corpus.documents - session.corpus.excluded, "document")
+        total = counted(session.corpus.included, "document")
         total += f", {session.corpus.excluded:,} excluded" if session.corpus.excluded else ""
         self.scope.show_scope(session.scope)
         self._counter.stop()

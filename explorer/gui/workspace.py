@@ -53,9 +53,10 @@ class Workspace(QWidget):
         jobs: Jobs,
         theme: Theme,
         fill_corpus_menu: Callable[[QMenu], None],
+        earlier: Session | None,
     ) -> None:
         super().__init__()
-        session = self.session = Session(corpus, jobs, theme, self)
+        session = self.session = Session(corpus, jobs, theme, self, earlier)
         self._pages: dict[str, Page] = {}
         self._last_in_panel: dict[Panel, str] = {}
         self._history: list[Request] = []

@@ -1,11 +1,10 @@
 """Storing the codes of concordance lines so that they outlive edits of the text.
 
-A line is known by its document's key and by its text with some context. If that is no longer at
-the stored offset, it is sought in the document.
+A line is known by its document's key, its offset, and its text with some context. If that is no
+longer at the stored offset, it is sought in the document.
 """
 
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,14 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, segment_of
 from explorer.algorithms.strings import as_numpy, slices, strings
-from explorer.corpus.index import Index, open_index
+from explorer.corpus.index import Index
 from explorer.corpus.line_codes import LineCodes
 from explorer.corpus.query import Hits
-from explorer.corpus.storage import map_table
+from explorer.corpus.storage import Columns
 
 _CONTEXT_TOKENS = 4
-Columns = dict[str, pa.Array]
+_TELLING_SIDE = 12  # bytes
+_MOST_OCCURRENCES = 2000
 
 
 def anchored(index: Index, hits: Hits) -> Columns:
@@ -28,7 +28,7 @@ def anchored(index: Index, hits: Hits) -> Columns:
     last = np.minimum(hits.ends + _CONTEXT_TOKENS, index.token_bounds[documents + 1])
     origin = index.starts_of(first)
     return {
-        "key": index.metadata.keys.take(documents),
+        "key": pa.array(index.keys[documents]),
         "offset": pa.array(origin - index.text_bounds[documents]),
         "context": slices(index.text, origin, index.ends_of(last - 1)),
         "start": pa.array(index.starts_of(hits.starts) - origin),
@@ -36,38 +36,73 @@ def anchored(index: Index, hits: Hits) -> Columns:
     }
 
 
-def _origin(index: Index, document: int, offset: int, context: bytes) -> int:
-    """Where the context is in the corpus's text now, or -1 if it is gone or in doubt."""
-    start, end = index.text_bounds[document : document + 2]
-    if index.text[start + offset : min(start + offset + len(context), end)].tobytes() == context:
-        return int(start + offset)
-    text = index.text[start:end].tobytes()
-    return int(start + text.find(context)) if text.count(context) == 1 else -1
+def _fits(left: bytes, right: bytes, before: bytes, after: bytes) -> bool:
+    """Whether a whole side of the context is still there, or half its words on their own sides."""
+    sides = left.split(), right.split()
+    near = before.split()[-len(sides[0]) - 1 :], after.split()[: len(sides[1]) + 1]
+    kept = sum(word in around for side, around in zip(sides, near, strict=True) for word in side)
+    has_left = len(left) >= _TELLING_SIDE and before.rstrip().endswith(left.rstrip())
+    has_right = len(right) >= _TELLING_SIDE and after.lstrip().startswith(right.lstrip())
+    return has_left or has_right or 2 * kept >= max(sum(map(len, sides)), 2)
+
+
+def _by_part_of_context(text: bytes, left: bytes, words: bytes, right: bytes) -> int:
+    if text.count(words) > _MOST_OCCURRENCES:
+        return -1
+    fitting, place = [], -1
+    while (place := text.find(words, place + 1)) >= 0:
+        before, after = text[max(place - 2 * len(left), 0) : place], place + len(words)
+        if _fits(left, right, before, text[after : after + 2 * len(right)]):
+            fitting.append(place)
+    return fitting[0] if len(fitting) == 1 else -1
+
+
+def _start_in(text: bytes, offset: int, context: bytes, start: int, end: int) -> int:
+    """Where the coded words start in the text now, or -1 if they are gone or in doubt."""
+    if text[offset : offset + len(context)] == context:
+        return offset + start
+    if found := text.count(context):
+        return text.find(context) + start if found == 1 else -1
+    return _by_part_of_context(text, context[:start], context[start:end], context[end:])
+
+
+def starts_in(stored: Columns, documents: Ints, text_of: Callable[[int], bytes]) -> Ints:
+    """Each line's offset in its document's text, or -1. So is its document, if that is gone."""
+    lines = list(
+        zip(*(stored[n].to_pylist() for n in ("offset", "context", "start", "end")), strict=True)
+    )
+    starts, text, loaded = np.full(len(lines), -1), b"", -1
+    for line in np.argsort(documents)[np.count_nonzero(documents < 0) :].tolist():
+        if documents[line] != loaded:
+            text = text_of(loaded := int(documents[line]))
+        offset, context, start, end = lines[line]
+        starts[line] = _start_in(text, offset, context.encode(), start, end)
+    return starts
 
 
 def located(index: Index, stored: Columns) -> Ints:
-    """Each stored line as a packed token range, or -1."""
-    documents = index.key_finder.documents(stored["key"]).tolist()
-    lines = zip(documents, stored["offset"].to_pylist(), stored["context"].to_pylist(), strict=True)
-    origins = np.array(
-        [-1 if d < 0 else _origin(index, d, at, c.encode()) for d, at, c in lines], int
-    )
+    """Each stored line as a packed range of the tokens that it reaches into, or -1."""
+    documents = index.key_finder.rows(as_numpy(stored["key"]))
+    offsets = starts_in(stored, documents, index.text_of)
+    found = np.flatnonzero(offsets >= 0)
+    first = index.text_bounds[documents[found]] + offsets[found]
+    last = first + (as_numpy(stored["end"]) - as_numpy(stored["start"]))[found]
     starts, ends = (
-        np.searchsorted(
-            index.token_starts, (origins + as_numpy(stored[edge])).astype(index.token_starts.dtype)
-        )
-        for edge in ("start", "end")
+        np.searchsorted(index.token_starts, edge.astype(index.token_starts.dtype))
+        for edge in (first, last)
     )
-    return np.where(origins < 0, -1, Hits(starts, ends).packed())
+    if len(index.tokens):
+        starts -= (starts > 0) & (index.ends_of(starts - 1) > first)
+    ranges = np.full(len(offsets), -1)
+    ranges[found] = np.where(starts < ends, Hits(starts, ends).packed(), -1)
+    return ranges
 
 
-@lru_cache(maxsize=4)
-def line_codes(index_path: Path, path: Path) -> LineCodes:
-    stored = map_table(path)
-    ranges = located(open_index(index_path), stored)
-    order = np.argsort(ranges)[np.count_nonzero(ranges < 0) :]
+def line_codes(index: Index, stored: Columns, version: str) -> LineCodes:
+    ranges = located(index, stored)
+    order = np.argsort(ranges, kind="stable")[np.count_nonzero(ranges < 0) :]
     return LineCodes(
-        path.stem,
+        version,
         ranges[order],
         stored["code"].take(order),
         as_numpy(stored["struck"])[order],
@@ -75,16 +110,15 @@ def line_codes(index_path: Path, path: Path) -> LineCodes:
     )
 
 
-def recoded(index: Index, path: Path | None, hits: Hits, change: dict[str, Any]) -> Columns:
+def recoded(index: Index, old: Columns | None, hits: Hits, change: dict[str, Any]) -> Columns:
     """The stored lines after `change` sets the code or the strike of some hits."""
-    codes, struck = (line_codes(index.path, path) if path else LineCodes()).of(hits)
+    codes, struck = (line_codes(index, old, "") if old else LineCodes()).of(hits)
     if "code" in change:
         codes = strings([change["code"].strip() or None] * len(struck))
     struck = np.full(len(struck), change["struck"]) if "struck" in change else struck
     new = anchored(index, hits) | {"code": codes, "struck": pa.array(struck)}
     parts = [{name: c.filter(struck | as_numpy(codes.is_valid())) for name, c in new.items()}]
-    if path is not None:
-        old = map_table(path)
+    if old is not None:
         kept = ~np.isin(located(index, old), hits.packed())
         parts.append({name: column.filter(kept) for name, column in old.items()})
     return {name: pa.concat_arrays([part[name] for part in parts]) for name in new}

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.errors import ExplorerError, Lacking
+from explorer.files import patiently
 from explorer.monitor import Monitor
 from explorer.project.library import models_folder
 
@@ -96,7 +97,7 @@ def download(name: str, monitor: Monitor) -> None:
                 hf_hub_download(hub, file, revision=revision, local_dir=draft, tqdm_class=progress)
             if needs_download(name):
                 shutil.rmtree(draft / ".cache", ignore_errors=True)
-                draft.rename(folder)
+                patiently(draft.rename, folder)
     except ExplorerError:
         raise
     except Exception as error:  # the hub's client passes on those of whichever HTTP library it uses

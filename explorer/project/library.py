@@ -8,8 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from explorer.corpus.folder import SUFFIX, read_manifest
-from explorer.errors import ExplorerError
+from explorer.corpus.folder import SUFFIX
 from explorer.formats.catalogue import CATALOGUE, catalogued_as
 from explorer.formats.sources import printable
 
@@ -21,6 +20,16 @@ def home() -> Path:
 
 def corpora_folder() -> Path:
     return home() / "corpora"
+
+
+def received_folder() -> Path:
+    """Corpora from shared files. They lie apart, since no path in them may be followed."""
+    return home() / "received"
+
+
+def copies_folder() -> Path:
+    """Copies of corpora on read-only volumes, where those needed a new index."""
+    return home() / "copies"
 
 
 def cache_folder() -> Path:
@@ -48,25 +57,17 @@ def view_file(folder: Path) -> Path:
     return home() / "views" / f"{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}.json"
 
 
-def refuse_overwriting(path: Path, folder: Path) -> None:
-    """Nothing is exported onto a corpus's sources, or into the corpus's own folder."""
-    target, manifest = path.resolve(), read_manifest(folder)
-    sources = [*manifest.sources, *filter(None, [manifest.current.options.get("metadata")])]
-    is_source = target.is_file() and any(target.is_relative_to(source) for source in sources)
-    if is_source or target.is_relative_to(folder):
-        raise ExplorerError(
-            f"{path} belongs to this corpus and is never written to. Choose another name."
-        )
-
-
 def corpus_name(sources: Sequence[Path]) -> str:
     first = printable(sources[0].name if sources[0].is_dir() else sources[0].stem)
     first = CATALOGUE[name].title if (name := catalogued_as(sources[0])) else first
     return first if len(sources) == 1 else f"{first} and {len(sources) - 1:,} more"
 
 
+def safe_name(source: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "-", source.stem).strip("-")[:40] or "texts"
+
+
 def folder_for(sources: Sequence[Path]) -> Path:
-    """The same sources always get the same folder, and so the user's work on them."""
+    """The usual name of these sources' corpus."""
     digest = hashlib.sha256(b"\0".join(map(os.fsencode, sources))).hexdigest()[:12]
-    name = re.sub(r"[^A-Za-z0-9]+", "-", sources[0].stem).strip("-")[:40] or "texts"
-    return corpora_folder() / f"{name}-{digest}{SUFFIX}"
+    return corpora_folder() / f"{safe_name(sources[0])}-{digest}{SUFFIX}"

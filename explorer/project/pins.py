@@ -4,35 +4,24 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from explorer.corpus.folder import lock
-from explorer.errors import ExplorerError
-from explorer.files import read_json, write_json
 from explorer.formats.report_page import Pin
-
-
-def _paths(folder: Path) -> list[Path]:
-    return sorted((folder / "work").glob("pin-*.json"))
+from explorer.project.work_files import WorkFiles
 
 
 def read_pins(folder: Path) -> dict[str, Pin]:
     """By their stored names, in the report's order."""
-    pins = {}
-    for path in _paths(folder):
-        try:
-            pins[path.name] = Pin(**read_json(path))
-        except (ValueError, TypeError) as error:
-            raise ExplorerError(f"{path} cannot be read: {error}.") from None
-    return pins
+    files = WorkFiles(folder)
+    pins = sorted(files.latest().catalogue.pins.items())
+    return {name: Pin(**files.read(file)[1]) for name, file in pins}
 
 
 def add_pin(folder: Path, pin: Pin) -> None:
-    with lock(folder):
-        (folder / "work").mkdir(exist_ok=True)
-        write_json(folder / "work" / f"pin-{time.time_ns():020}.json", asdict(pin))
+    files = WorkFiles(folder)
+    with files.editing(f"Pinned “{pin.title}”") as catalogue:
+        catalogue.pins[f"{time.time_ns():020}"] = files.store({}, asdict(pin))
 
 
-def remove_pin(folder: Path, name: str) -> None:
-    with lock(folder):
-        for path in _paths(folder):
-            if path.name == name:
-                path.unlink()
+def remove_pins(folder: Path, name: str | None = None) -> None:
+    """With no name, all of them."""
+    with WorkFiles(folder).editing("Unpinned a result" if name else "Cleared the report") as work:
+        work.pins = {own: file for own, file in work.pins.items() if name and own != name}

@@ -6,23 +6,11 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints
 from explorer.corpus.fields import unused_name
-from explorer.corpus.index import open_index
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted
-from explorer.project.work import CorpusRef
-from explorer.project.work_files import (
-    Catalogue,
-    checked_name,
-    column_path,
-    editing,
-    read_catalogue,
-    write_column,
-)
-
-
-def _taken(ref: CorpusRef, catalogue: Catalogue) -> set[str]:
-    fields = open_index(ref.folder / ref.index).metadata.fields
-    return {name.casefold() for name in ("id", *fields, *catalogue.fields, *catalogue.runs)}
+from explorer.project.catalogue import Catalogue, checked_name
+from explorer.project.snapshots import CorpusRef
+from explorer.project.work import names_in_use
 
 
 def _run(catalogue: Catalogue, name: str) -> Run:
@@ -32,26 +20,26 @@ def _run(catalogue: Catalogue, name: str) -> Run:
 
 
 def require_free(ref: CorpusRef, name: str) -> None:
-    if checked_name(name, "run").casefold() in _taken(ref, read_catalogue(ref.folder)):
+    if checked_name(name, "run").casefold() in names_in_use(ref, ref.files.latest().catalogue):
         raise ExplorerError(f"A field or another run is called “{name}” already.")
 
 
 def keep_run(ref: CorpusRef, name: str, run: Run, documents: Ints, labels: Ints) -> str:
     """Returns its name, which is numbered if taken. A run that is kept already stays as it is."""
-    with editing(ref.folder) as catalogue:
+    with ref.files.editing(f"Kept the run “{name}”") as catalogue:
         for known, kept in catalogue.runs.items():
             if kept.stored == run.stored:
                 return known
-        keys = open_index(ref.folder / ref.index).metadata.keys.take(documents)
-        write_column(column_path(ref.folder, "run", run.stored), keys, pa.array(labels))
-        name = unused_name(checked_name(name, "run"), _taken(ref, catalogue))
+        column = {"key": pa.array(ref.open().keys[documents]), "value": pa.array(labels)}
+        catalogue.run_columns[run.stored] = ref.files.store(column)
+        name = unused_name(checked_name(name, "run"), names_in_use(ref, catalogue))
         catalogue.runs[name] = run
         return name
 
 
 def rename_run(ref: CorpusRef, name: str, new_name: str) -> None:
     new_name = checked_name(new_name, "run")
-    with editing(ref.folder) as catalogue:
+    with ref.files.editing(f"Renamed the run “{name}” to “{new_name}”") as catalogue:
         _run(catalogue, name)
         if new_name.casefold() != name.casefold():
             require_free(ref, new_name)
@@ -60,7 +48,7 @@ def rename_run(ref: CorpusRef, name: str, new_name: str) -> None:
 
 def name_cluster(ref: CorpusRef, name: str, cluster: int, text: str) -> None:
     """An empty text brings back the name from the keywords."""
-    with editing(ref.folder) as catalogue:
+    with ref.files.editing(f"Named cluster {cluster} of “{name}”") as catalogue:
         run = _run(catalogue, name)
         if not 1 <= cluster <= len(run.names):
             raise ExplorerError(f"“{name}” has {counted(len(run.names), 'cluster')}, from 1.")
@@ -69,6 +57,5 @@ def name_cluster(ref: CorpusRef, name: str, cluster: int, text: str) -> None:
 
 
 def delete_run(ref: CorpusRef, name: str) -> None:
-    with editing(ref.folder) as catalogue:
-        _run(catalogue, name)
-        del catalogue.runs[name]
+    with ref.files.editing(f"Deleted the run “{name}”") as catalogue:
+        del catalogue.run_columns[_run(catalogue, name).stored], catalogue.runs[name]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from explorer.corpus.languages import language_name
 from explorer.errors import ExplorerError, Lacking
-from explorer.files import read_json
+from explorer.files import patiently, read_json
 from explorer.monitor import Monitor
 from explorer.project.library import models_folder
 
@@ -202,7 +202,7 @@ def download(name: str, monitor: Monitor) -> None:
         if (folder := _with_config(Path(scratch, "package", "site-packages"))) is None:
             raise ExplorerError(f"The package of {name} holds no model.")
         if not downloaded_folder(name).exists():
-            folder.rename(downloaded_folder(name))
+            patiently(folder.rename, downloaded_folder(name))
 
 
 def remove(name: str) -> None:

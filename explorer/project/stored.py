@@ -1,15 +1,37 @@
-"""The corpora in the library: listing them, deleting one, and finding work whose source moved."""
+"""The corpora in the library: listing them, deleting one, and finding the one for some sources."""
 
 import os
-import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import count
 from pathlib import Path
 
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
 from explorer.corpus import folder as store
+from explorer.corpus.appending import link_or_copy
+from explorer.corpus.documents import Metadata
+from explorer.corpus.manifest import Manifest, read_manifest, write_manifest
+from explorer.corpus.matching.reading import Documents
+from explorer.corpus.storage import DAMAGE
 from explorer.errors import ExplorerError
-from explorer.files import draft_of
-from explorer.project.library import cache_folder, corpora_folder, pasted_folder, view_file
+from explorer.files import discard, patiently, unique_name
+from explorer.project import format_1
+from explorer.project.catalogue import Catalogue
+from explorer.project.library import (
+    cache_folder,
+    corpora_folder,
+    folder_for,
+    pasted_folder,
+    received_folder,
+    view_file,
+)
+from explorer.project.work_files import WorkFiles
+
+_TELLING_BYTES = 200  # two surveys may both hold little but yes and no
 
 
 @dataclass(frozen=True)
@@ -31,66 +53,132 @@ class StoredCorpus:
 
 
 def size_of(folder: Path) -> int:
-    total = 0
+    """A file that has several names counts once."""
+    sizes: dict[object, int] = {}
     for parent, _, names in os.walk(folder):
-        for name in names:
+        for path in (os.path.join(parent, name) for name in names):
             with suppress(OSError):
-                total += os.lstat(os.path.join(parent, name)).st_size
-    return total
+                status = os.lstat(path)
+                sizes[status.st_ino or path] = status.st_size
+    return sum(sizes.values())
 
 
-def _folders() -> list[Path]:
-    return sorted(corpora_folder().glob(f"*{store.SUFFIX}"))
+def _folders(*parents: Path) -> list[Path]:
+    """Those that were deleted while in use are cleared away."""
+    every = sorted(path for parent in parents for path in parent.glob(f"*{store.SUFFIX}"))
+    deleted = list(filter(store.is_deleted, every))
+    for folder in deleted:
+        with suppress(OSError):
+            store.remove(folder)
+    return [folder for folder in every if folder not in deleted]
+
+
+def _manifests() -> Iterator[tuple[Path, Manifest]]:
+    """Of the corpora that were made from sources here, the last changed first."""
+    for folder in sorted(_folders(corpora_folder()), key=lambda path: -path.stat().st_mtime):
+        with suppress(ExplorerError, OSError):
+            yield folder, read_manifest(folder)
 
 
 def _described(folder: Path) -> StoredCorpus:
     try:
-        manifest, problem = store.read_manifest(folder), ""
+        manifest, problem = read_manifest(folder), ""
+        sources = (*manifest.sources, *(p for each in manifest.additions for p in each.sources))
     except ExplorerError as error:
-        manifest, problem = store.Manifest(folder.stem, (), ()), str(error)
+        manifest, problem, sources = Manifest(folder.stem, (), ()), str(error), ()
     return StoredCorpus(
         folder,
         manifest.name,
-        manifest.sources,
+        sources,
         size_of(folder),
         folder.stat().st_mtime,
-        (folder / "work" / "work.json").exists(),
-        all(map(os.path.exists, manifest.sources)),
+        format_1.has_work(folder) or WorkFiles(folder).latest().catalogue != Catalogue(),
+        bool(sources) and all(map(os.path.exists, sources)),
         problem,
     )
 
 
 def stored_corpora() -> list[StoredCorpus]:
-    return sorted(map(_described, _folders()), key=lambda corpus: -corpus.changed)
+    every = map(_described, _folders(corpora_folder(), received_folder()))
+    return sorted(every, key=lambda corpus: -corpus.changed)
 
 
 def delete_corpus(folder: Path) -> None:
     """The index, the user's work and the cached results. The user's files are never touched."""
-    if folder not in _folders():
+    if folder not in _folders(corpora_folder(), received_folder()):
         raise ExplorerError(f"{folder} is not in the library.")
     indexes = [index.name for index in folder.glob("index-*")]
     corpus = _described(folder)
     store.remove(folder)
     if corpus.is_pasted:
-        Path(corpus.sources[0]).unlink(missing_ok=True)
-    view_file(folder).unlink(missing_ok=True)
+        discard(Path(corpus.sources[0]))
+    discard(view_file(folder))
     for result in (path for index in indexes for path in cache_folder().glob(f"{index}-*")):
-        with suppress(OSError):
-            result.unlink()
+        discard(result)
 
 
-def inherit_work(folder: Path) -> None:
-    """Give a new corpus a copy of the work on the same texts, if their source has since moved."""
-    own = store.read_manifest(folder).current.texts
-    for other in sorted(_folders(), key=lambda path: -path.stat().st_mtime):
-        try:
-            manifest = store.read_manifest(other)
-        except ExplorerError:
-            continue
-        is_same = any(reading.texts == own for reading in manifest.readings)
-        if is_same and (other / "work").is_dir() and not all(map(os.path.exists, manifest.sources)):
-            with store.lock(folder):
-                if not (folder / "work").exists():
-                    shutil.copytree(other / "work", draft := draft_of(folder / "work"))
-                    draft.rename(folder / "work")
-            return
+def _names(sources: Sequence[Path]) -> tuple[str, ...]:
+    return tuple(map(str, sources))
+
+
+def find_corpus(sources: Sequence[Path]) -> Path | None:
+    """The library's corpus of these sources. One that has moved keeps the name of its folder."""
+    usual = folder_for(sources)
+    with suppress(ExplorerError):
+        if store.is_corpus(usual) and read_manifest(usual).sources in (_names(sources), ()):
+            return usual
+    return next((folder for folder, own in _manifests() if own.sources == _names(sources)), None)
+
+
+def free_folder(sources: Sequence[Path]) -> Path:
+    """The same for processes that import the same sources at once."""
+    usual = folder_for(sources)
+    names = (usual.with_stem(f"{usual.stem}-{n}") if n else usual for n in count())
+    return find_corpus(sources) or next(folder for folder in names if not folder.exists())
+
+
+def strays(sources: Sequence[Path]) -> Iterator[tuple[Path, Manifest]]:
+    """The corpora whose sources are gone, or once were these."""
+    for folder, manifest in _manifests():
+        if _names(sources) in manifest.former or not all(map(os.path.exists, manifest.sources)):
+            yield folder, manifest
+
+
+def share_kept(folder: Path, manifest: Manifest, new: Metadata, sizes: Ints) -> float:
+    """How much of a corpus's first delivery is among some new texts, from 0 to 1."""
+    best, own = 0.0, [np.asarray(h) for h in (new.origins.read_hashes, new.origins.text_hashes)]
+    for index in (folder / reading.index for reading in manifest.readings):
+        with suppress(ExplorerError, *DAMAGE):
+            if manifest.format == 1:
+                read = stored = format_1.text_hashes(index)
+            else:
+                old = Documents.stored(index)
+                first = slice(old.first_delivery)
+                read, stored = old.read_hashes[first], old.text_hashes[first]
+            rows = np.unique(read, return_index=True)[1]
+            is_kept = np.isin(read[rows], own) | np.isin(stored[rows], own)
+            fresh = np.unique(own[0], return_index=True)[1]
+            is_old = np.isin(own[0][fresh], read) | np.isin(own[1][fresh], stored)
+            is_same = len(read) == len(sizes) and is_old.all()
+            if len(rows) and (is_same or sizes[fresh][is_old].sum() >= _TELLING_BYTES):
+                best = max(best, float(is_kept.mean()))
+    return best
+
+
+def copy_corpus(source: Path, target: Path, *, linking: bool = False) -> None:
+    """Without permissions, so that the copy can be written to. It appears whole or not at all."""
+    with store.staging(target) as staged:
+        for path in sorted(source.rglob("*")):
+            own = path.relative_to(source)
+            if path.is_file() and not any(part.startswith(".") for part in own.parts):
+                (staged / own).parent.mkdir(parents=True, exist_ok=True)
+                link_or_copy(path, staged / own, linking=linking)
+        patiently(lambda: target.exists() or staged.rename(target))
+
+
+def keep_as_it_is(folder: Path) -> None:
+    """Put a copy in the library that belongs to no source, since its texts may be nowhere else."""
+    copy, manifest = folder.with_stem(f"kept-{unique_name()}"), read_manifest(folder)
+    copy_corpus(folder, copy, linking=True)
+    name = f"{manifest.name} (as of {date.today()})"
+    write_manifest(copy, replace(manifest, name=name, sources=(), former=()))

@@ -1,194 +1,131 @@
-"""The user's fields, selections and saved scopes, kept in the corpus folder under work/.
+"""Changing the user's own fields, selections, codes, marks and saved scopes.
 
 Everything is tied to documents' keys, never to rows, so it outlives a new import.
 """
 
-import hashlib
-from dataclasses import dataclass
-from itertools import compress
-from pathlib import Path
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints
-from explorer.algorithms.strings import strings
-from explorer.corpus.corpus import Corpus
-from explorer.corpus.fields import Field
-from explorer.corpus.index import open_annotated, open_index
-from explorer.corpus.line_codes import LineCodes
+from explorer.algorithms.arrays import Ints, distinct
+from explorer.algorithms.strings import as_numpy
+from explorer.checksums import checksum
+from explorer.corpus.folder import ReadOnly
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
-from explorer.corpus.storage import map_table, write_table
-from explorer.errors import ExplorerError
-from explorer.files import replacing, unique_name
+from explorer.corpus.storage import Columns, packed
+from explorer.errors import Damaged, ExplorerError, counted
+from explorer.files import write_file
 from explorer.project import coding
-from explorer.project.work_files import (
-    StoredColumns,
-    aligned,
-    checked_name,
-    column_path,
-    editing,
-    read_catalogue,
-    write_column,
-)
+from explorer.project.catalogue import Catalogue, checked_name
+from explorer.project.snapshots import CorpusRef, passing_selection_file
 
 
-@dataclass(frozen=True)
-class CorpusRef:
-    """Names one index of a corpus folder, across processes."""
-
-    folder: Path
-    index: str
-
-
-def snapshot(ref: CorpusRef) -> Corpus:
-    """The corpus as it is now. Later edits do not show in it."""
-    if not (ref.folder / ref.index).is_dir():
-        raise ExplorerError(
-            f"{ref.folder.name} was imported again or removed meanwhile. Open it again."
-        )
-    index = open_annotated(ref.folder / ref.index)
-    while True:
-        catalogue = read_catalogue(ref.folder)
-        try:
-            fields = {
-                name: Field(name, aligned(index.path, path), stored, made_by_user=True)
-                for name, stored in catalogue.fields.items()
-                for path in [column_path(ref.folder, "field", stored)]
-            }
-            codes = LineCodes()
-            if catalogue.codes:
-                codes = coding.line_codes(
-                    index.path, column_path(ref.folder, "codes", catalogue.codes)
-                )
-        except FileNotFoundError:
-            if read_catalogue(ref.folder) == catalogue:
-                raise
-            continue  # a field was edited between the two reads
-        return Corpus(
-            index,
-            fields,
-            StoredColumns(ref.folder, "selection", index),
-            catalogue.scopes,
-            catalogue.excluded,
-            codes,
-            catalogue.judgements,
-            catalogue.runs,
-            StoredColumns(ref.folder, "run", index),
-        )
+def stored_or_nothing(ref: CorpusRef, file: str | None) -> Columns | None:
+    """What is damaged starts afresh. The user has been told, and earlier versions stay."""
+    with suppress(Damaged):
+        return ref.files.columns(file) if file else None
+    return None
 
 
-def unmatched_values(ref: CorpusRef) -> dict[str, int]:
-    """For each field and run of the user's, how many values belong to documents that are gone."""
-    catalogue, index = read_catalogue(ref.folder), ref.folder / ref.index
-    paths = {
-        f"field “{n}”": column_path(ref.folder, "field", s) for n, s in catalogue.fields.items()
-    }
-    paths |= {
-        f"run “{n}”": column_path(ref.folder, "run", r.stored) for n, r in catalogue.runs.items()
-    }
-    counts = {
-        name: len(map_table(path)["key"]) - len(aligned(index, path).drop_null())
-        for name, path in paths.items()
-    }
-    return {name: count for name, count in counts.items() if count}
+def updated(old: Columns | None, keys: Ints, values: pa.Array) -> Columns:
+    """A column of keys and values, with these in place of those that it had for the keys."""
+    new = {"key": pa.array(keys), "value": values}
+    if old is None:
+        return new
+    kept = ~np.isin(as_numpy(old["key"]), keys)
+    return {name: pa.concat_arrays([old[name].filter(kept), new[name]]) for name in new}
+
+
+def names_in_use(ref: CorpusRef, catalogue: Catalogue) -> set[str]:
+    own = (*catalogue.fields, *catalogue.made_fields, *catalogue.runs)
+    return {name.casefold() for name in ("id", "text", *ref.open().metadata.fields, *own)}
 
 
 def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> None:
     """Give the documents a value in one of the user's fields, made if need be. None clears."""
-    value = value.strip() if value else None
+    value = value.strip() or None if value else None
     set_values(ref, name, pa.repeat(pa.scalar(value, pa.large_string()), len(documents)), documents)
 
 
 def set_values(ref: CorpusRef, name: str, values: pa.Array, documents: Ints) -> None:
     """In a field that holds lists, semicolons divide a text."""
-    index = open_index(ref.folder / ref.index)
-    metadata = index.metadata
-    name = checked_name(name, "field")
-    keys = metadata.keys.take(documents)
-    with editing(ref.folder) as catalogue:
+    name, keys = checked_name(name, "field"), ref.open().keys[documents]
+    with ref.files.editing(f"Set “{name}” for {counted(len(keys), 'document')}") as catalogue:
         name = next((own for own in catalogue.fields if own.casefold() == name.casefold()), name)
-        if name in catalogue.fields:
-            old = map_table(column_path(ref.folder, "field", catalogue.fields[name]))
-            kept = index.key_finder.apart_from(old["key"], documents)
-            if pa.types.is_list(old["value"].type):
-                values = pc.split_pattern_regex(values, r"\s*;\s*").cast(old["value"].type)
-            keys = pa.concat_arrays([old["key"].filter(kept), keys])
-            values = pa.concat_arrays([old["value"].filter(kept), values])
-        elif name.casefold() in {own.casefold() for own in ("id", "text", *metadata.fields)}:
-            raise ExplorerError(f"“{name}” is a column of the source. Choose another name.")
-        elif name.casefold() in map(str.casefold, catalogue.runs):
+        if name.casefold() in map(str.casefold, catalogue.runs):
             raise ExplorerError(f"“{name}” is the name of a run. Choose another name.")
-        catalogue.fields[name] = unique_name()
-        path = column_path(ref.folder, "field", catalogue.fields[name])
-        write_column(path, keys.filter(values.is_valid()), values.drop_null())
+        if name not in catalogue.fields and name.casefold() in names_in_use(ref, catalogue):
+            raise ExplorerError(f"“{name}” is a column of the source. Choose another name.")
+        old = stored_or_nothing(ref, catalogue.fields.get(name))
+        if old is not None and pa.types.is_list(old["value"].type):
+            values = pc.split_pattern_regex(values, r"\s*;\s*").cast(old["value"].type)
+        column = updated(old, keys, values)
+        has_value = column["value"].is_valid()
+        catalogue.fields[name] = ref.files.store(
+            {n: c.filter(has_value) for n, c in column.items()}
+        )
 
 
-def delete_field(ref: CorpusRef, name: str) -> None:
-    with editing(ref.folder) as catalogue:
-        if catalogue.fields.pop(name, None) is None:
-            raise ExplorerError(f"“{name}” is not a field that you made.")
-
-
-def _store_keys(folder: Path, keys: pa.Array) -> str:
-    keys = keys.unique()
-    digest = hashlib.sha256("\0".join(sorted(keys.to_pylist())).encode()).hexdigest()[:12]
-    name = f"{len(keys)}-{digest}"
-    if not (path := column_path(folder, "selection", name)).exists():
-        write_column(path, keys, pa.repeat(strings([""])[0], len(keys)))
-    return name
+def marked(keys: Ints) -> Columns:
+    """A set of documents, as a column."""
+    keys = distinct(keys)
+    return {"key": pa.array(keys), "value": pa.array(np.ones(len(keys), bool))}
 
 
 def store_selection(ref: CorpusRef, documents: Ints) -> Selected:
-    keys = open_index(ref.folder / ref.index).metadata.keys.take(documents)
-    return Selected(_store_keys(ref.folder, keys))
+    column = marked(ref.open().keys[documents])
+    name = f"{len(column['key'])}-{checksum(as_numpy(column['key']).tobytes())[:12]}"
+    try:
+        with ref.files.editing("") as catalogue:
+            if name not in catalogue.selections:
+                catalogue.selections[name] = ref.files.store(column)
+    except ReadOnly:
+        (path := passing_selection_file(ref, name)).parent.mkdir(parents=True, exist_ok=True)
+        write_file(path, packed(column))
+    return Selected(name)
 
 
-def exclude(ref: CorpusRef, documents: Ints | None) -> None:
+def set_aside(ref: CorpusRef, how: Literal["excluded", "removed"], documents: Ints | None) -> None:
     """Leave documents out of every scope from now on. None brings them all back."""
-    with editing(ref.folder) as catalogue:
-        if documents is None:
-            catalogue.excluded = ""
-            return
-        keys = open_index(ref.folder / ref.index).metadata.keys.take(documents)
-        if catalogue.excluded:
-            before = map_table(column_path(ref.folder, "selection", catalogue.excluded))["key"]
-            keys = pa.concat_arrays([before, keys])
-        catalogue.excluded = _store_keys(ref.folder, keys)
+    description = f"Brought back the {how} documents"
+    if documents is not None:
+        description = f"{how.capitalize()} {counted(len(documents), 'document')}"
+    with ref.files.editing(description) as catalogue:
+        file = ""
+        if documents is not None:
+            keys, old = ref.open().keys[documents], stored_or_nothing(ref, getattr(catalogue, how))
+            file = ref.files.store(marked(np.append(keys, as_numpy(old["key"])) if old else keys))
+        setattr(catalogue, how, file)
 
 
 def code_lines(ref: CorpusRef, hits: Hits, **change: Any) -> None:
     """Set the `code` of concordance lines, or whether they are `struck`."""
-    with editing(ref.folder) as catalogue:
-        old = column_path(ref.folder, "codes", catalogue.codes) if catalogue.codes else None
-        lines = coding.recoded(open_index(ref.folder / ref.index), old, hits, change)
-        catalogue.codes = unique_name()
-        (ref.folder / "work").mkdir(exist_ok=True)
-        with replacing(column_path(ref.folder, "codes", catalogue.codes)) as draft:
-            write_table(draft, lines)
+    verb = "Coded" if "code" in change else "Struck out" if change["struck"] else "Brought back"
+    with ref.files.editing(f"{verb} {counted(len(hits.starts), 'line')}") as catalogue:
+        old = stored_or_nothing(ref, catalogue.codes)
+        catalogue.codes = ref.files.store(coding.recoded(ref.open(), old, hits, change))
 
 
 def judge(ref: CorpusRef, query: str, documents: Ints, relevant: bool | None) -> None:
     """Mark documents as relevant to a query or not. None takes the mark away."""
-    index = open_index(ref.folder / ref.index)
-    keys = index.metadata.keys.take(documents).to_pylist()
-    query = checked_name(query, "judged query")
-    with editing(ref.folder) as catalogue:
-        old = catalogue.judgements.get(query, {})
-        others = compress(old.items(), index.key_finder.apart_from(strings(old), documents))
-        marks = dict(others) | dict.fromkeys(keys, relevant)
+    keys, query = ref.open().keys[documents].tolist(), checked_name(query, "judged query")
+    with ref.files.editing(f"Judged {counted(len(keys), 'result')} of “{query}”") as catalogue:
+        marks = catalogue.judgements.get(query, {}) | dict.fromkeys(map(str, keys), relevant)
         catalogue.judgements[query] = {key: mark for key, mark in marks.items() if mark is not None}
         if not catalogue.judgements[query]:
             del catalogue.judgements[query]
 
 
 def save_scope(ref: CorpusRef, name: str, scope: Scope) -> None:
-    with editing(ref.folder) as catalogue:
-        catalogue.scopes[checked_name(name, "saved scope")] = str(scope)
+    name = checked_name(name, "saved scope")
+    with ref.files.editing(f"Saved the scope “{name}”") as catalogue:
+        catalogue.scopes[name] = str(scope)
 
 
 def delete_scope(ref: CorpusRef, name: str) -> None:
-    with editing(ref.folder) as catalogue:
+    with ref.files.editing(f"Deleted the scope “{name}”") as catalogue:
         catalogue.scopes.pop(name, None)

@@ -1,115 +1,193 @@
-"""The files under a corpus folder's work/: a catalogue, and columns by documents' keys."""
+"""The user's work on disk. Each edit makes a new version, and the latest is stored twice.
 
-import re
-from collections.abc import Iterator, Mapping
+A file is named by its checksum and never changes, so versions share what they have in common.
+"""
+
+import copy
+import json
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
-from functools import lru_cache
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, replace
+from datetime import date, datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import pyarrow as pa
+from explorer.checksums import checksum
+from explorer.corpus.folder import ReadOnly, lock
+from explorer.corpus.keys import SAVED
+from explorer.corpus.storage import DAMAGE, Columns, packed, unpacked
+from explorer.errors import Damaged
+from explorer.files import discard, patiently, read_json, write_file, write_json
+from explorer.project.catalogue import Catalogue
+from explorer.project.library import copies_folder
 
-from explorer.corpus.fields import Field
-from explorer.corpus.folder import lock
-from explorer.corpus.index import Index, open_index
-from explorer.corpus.runs import Run
-from explorer.corpus.storage import map_table, write_table
-from explorer.errors import ExplorerError
-from explorer.files import read_json, replacing, write_json
-
-_STORED_NAME = re.compile(r"[0-9a-f-]+")
-
-
-@dataclass
-class Catalogue:
-    fields: dict[str, str] = field(default_factory=dict)  # name → stored name, its version
-    scopes: dict[str, str] = field(default_factory=dict)  # name → expression
-    excluded: str = ""  # the name of a selection
-    codes: str = ""  # the stored name of the coded lines
-    judgements: dict[str, dict[str, bool]] = field(default_factory=dict)  # query → key → relevant
-    runs: dict[str, Run] = field(default_factory=dict)
-
-    def paths(self, folder: Path) -> set[Path]:
-        fields = {column_path(folder, "field", stored) for stored in self.fields.values()}
-        runs = {column_path(folder, "run", run.stored) for run in self.runs.values()}
-        return fields | runs | ({column_path(folder, "codes", self.codes)} if self.codes else set())
+_LATEST_KEPT, _DAYS_KEPT, _ALWAYS_KEPT = 200, 365, 10
+_MOST_BYTES = 1 << 30
+_PRUNED_EVERY = 10
 
 
-def read_catalogue(folder: Path) -> Catalogue:
-    path = folder / "work" / "work.json"
-    try:
-        stored = read_json(path)
-        return Catalogue(
-            dict(stored["fields"]),
-            dict(stored["scopes"]),
-            str(stored["excluded"]),
-            str(stored["codes"]),
-            dict(stored["judgements"]),
-            {name: Run(**run) for name, run in dict(stored.get("runs", {})).items()},
-        )
-    except FileNotFoundError:
-        return Catalogue()
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise ExplorerError(f"{path} cannot be read: {error}.") from None
+@dataclass(frozen=True)
+class Version:
+    """One with no description was not the user's doing. `note` tells of damage."""
+
+    number: int
+    time: float
+    description: str
+    catalogue: Catalogue
+    note: str = ""
+
+    @property
+    def when(self) -> str:
+        return datetime.fromtimestamp(self.time).strftime("%Y-%m-%d %H:%M:%S")
 
 
-def column_path(folder: Path, kind: str, stored: str) -> Path:
-    if not _STORED_NAME.fullmatch(stored):
-        raise ExplorerError(f"“{stored}” is not the name of a {kind} stored in {folder}.")
-    return folder / "work" / f"{kind}-{stored}.arrow"
+class Edit(NamedTuple):
+    description: str
+    before: Catalogue
+    after: Catalogue
 
 
-def write_column(path: Path, keys: pa.Array, values: pa.Array) -> None:
-    path.parent.mkdir(exist_ok=True)
-    with replacing(path) as draft:
-        write_table(draft, {"key": keys, "value": values})
-
-
-@lru_cache(maxsize=64)
-def aligned(index_path: Path, path: Path) -> pa.Array:
-    """A stored column in the order of an index's documents."""
-    try:
-        stored = map_table(path)
-        places = open_index(index_path).key_finder.places(stored["key"])
-        return stored["value"].take(pa.array(places, mask=places < 0))
-    except (KeyError, pa.ArrowException) as error:
-        raise ExplorerError(f"{path} is damaged: {error}.") from None
-
-
-class StoredColumns(Mapping[str, Field]):
-    """Selections or runs, each named by its content and read when it is wanted."""
-
-    def __init__(self, folder: Path, kind: str, index: Index) -> None:
-        self._folder, self._kind, self._index = folder, kind, index
-
-    def __getitem__(self, name: str) -> Field:
-        path = column_path(self._folder, self._kind, name)
-        if not path.is_file():
-            raise KeyError(name)
-        return Field(name, aligned(self._index.path, path), name)
-
-    def __iter__(self) -> Iterator[str]:
-        stored = (self._folder / "work").glob(f"{self._kind}-*.arrow")
-        return (path.stem.removeprefix(f"{self._kind}-") for path in stored)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+_recorded: ContextVar[list[Edit] | None] = ContextVar("edits", default=None)
 
 
 @contextmanager
-def editing(folder: Path) -> Iterator[Catalogue]:
-    with lock(folder):
-        catalogue = read_catalogue(folder)
-        before = catalogue.paths(folder)
-        yield catalogue
-        (folder / "work").mkdir(exist_ok=True)
-        write_json(folder / "work" / "work.json", asdict(catalogue))
-        for path in before - catalogue.paths(folder):
-            with suppress(OSError):  # Windows keeps a file that is mapped
-                path.unlink()
+def recording() -> Iterator[list[Edit]]:
+    """Collects the edits that the block makes, and none of another process's."""
+    token = _recorded.set(edits := list[Edit]())
+    try:
+        yield edits
+    finally:
+        _recorded.reset(token)
 
 
-def checked_name(name: str, what: str) -> str:
-    if not (name := " ".join(name.split())):
-        raise ExplorerError(f"A {what} needs a name.")
-    return name
+def _sum_of(content: Any) -> str:
+    return checksum(json.dumps(content).encode())
+
+
+def _read_version(path: Path) -> Version:
+    stored = read_json(path)
+    if stored.pop("checksum") != _sum_of(stored):
+        raise ValueError("its checksum is wrong")
+    catalogue = Catalogue.of(stored["catalogue"])
+    return Version(
+        int(stored["number"]),
+        float(stored["time"]),
+        stored["description"],
+        catalogue,
+        stored["note"],
+    )
+
+
+class WorkFiles:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._saved = folder, folder / SAVED
+        self._latest = self._saved / "work.json"
+
+    def store(self, columns: Columns, about: Any = None) -> str:
+        """Returns the file's name."""
+        content = packed(columns, about)
+        self.store_as(name := checksum(content), content)
+        return name
+
+    def store_as(self, name: str, content: bytes) -> None:
+        for path in self._places(name):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_file(path, content)
+
+    def _places(self, name: str) -> list[Path]:
+        return [self._saved / kind / f"{name}.arrow" for kind in ("files", "copies")]
+
+    def read(self, name: str) -> tuple[Columns, Any]:
+        for path in self._places(name):
+            with suppress(*DAMAGE):
+                return unpacked(patiently(path.read_bytes))
+        raise Damaged(f"{self._places(name)[0]} is damaged or missing, and so is its copy.")
+
+    def columns(self, name: str) -> Columns:
+        return self.read(name)[0]
+
+    def every_file(self) -> list[str]:
+        return sorted({path.stem for path in self._saved.glob("[fc]*s/*.arrow")})
+
+    def _version_file(self, number: int) -> Path:
+        return self._saved / "versions" / f"{number:08}.json"
+
+    def _kept(self) -> Iterator[Version]:
+        for path in sorted(self._saved.glob("versions/[0-9]*.json"), reverse=True):
+            with suppress(*DAMAGE, AttributeError):
+                yield _read_version(path)
+
+    def latest(self) -> Version:
+        with suppress(*DAMAGE, AttributeError):
+            return _read_version(self._latest)
+        lost = f"{self._latest} is damaged or missing"
+        if version := next(self._kept(), None):
+            return replace(version, note=f"{lost}. Your work of {version.when} is restored.")
+        note = f"{lost}, and so are its earlier versions. The texts open without your work."
+        return Version(0, 0, "", Catalogue(), note)
+
+    def versions(self) -> list[Version]:
+        """The latest first."""
+        latest = self.latest()
+        return [latest, *(each for each in self._kept() if each.number < latest.number)]
+
+    def commit(
+        self, number: int, description: str, catalogue: Catalogue, notes: Sequence[str] = ()
+    ) -> None:
+        content = {
+            "number": number,
+            "time": time.time(),
+            "description": description,
+            "catalogue": asdict(catalogue),
+            "note": " ".join(notes),
+        }
+        content["checksum"] = _sum_of(content)
+        (own := self._version_file(number)).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            write_json(own, content)
+            write_json(self._latest, content)
+        except OSError:
+            discard(own)
+            raise
+        self._keep_copies_of(catalogue.files())
+        if not number % _PRUNED_EVERY:
+            self._prune()
+
+    def _keep_copies_of(self, names: set[str]) -> None:
+        copies = {path.stem: path for path in self._saved.glob("copies/*.arrow")}
+        for name in copies.keys() - names:
+            discard(copies[name])
+        for name in names - copies.keys():  # brought back from an earlier version
+            with suppress(OSError):
+                write_file(self._places(name)[1], self._places(name)[0].read_bytes())
+
+    def _prune(self) -> None:
+        """Keep the latest versions and each day's last, as far as their files fit."""
+        sizes = {path.stem: path.stat().st_size for path in self._saved.glob("files/*.arrow")}
+        needed, days = set[str](), set[date]()
+        for place, version in enumerate(self.versions()):
+            files, day = needed | version.catalogue.files(), date.fromtimestamp(version.time)
+            is_wanted = place < _LATEST_KEPT or (day not in days and len(days) < _DAYS_KEPT)
+            fits = sum(sizes.get(name, 0) for name in files) <= _MOST_BYTES
+            if place < _ALWAYS_KEPT or (is_wanted and fits):
+                needed = files
+                days.add(day)
+            else:
+                discard(self._version_file(version.number))
+        for name in sizes.keys() - needed:
+            discard(self._places(name)[0])
+
+    @contextmanager
+    def editing(self, description: str) -> Iterator[Catalogue]:
+        """The description names the version in the history."""
+        if self._folder.parent == copies_folder():
+            raise ReadOnly(self._folder)
+        with lock(self._folder):
+            latest = self.latest()
+            yield (catalogue := copy.deepcopy(latest.catalogue))
+            if catalogue != latest.catalogue:
+                self.commit(latest.number + 1, description, catalogue)
+                if description and (edits := _recorded.get()) is not None:
+                    edits.append(Edit(description, latest.catalogue, catalogue))

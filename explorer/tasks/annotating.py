@@ -1,25 +1,33 @@
 """Annotating a corpus with a model, and chunking it with a grammar."""
 
-import shutil
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from explorer.algorithms.arrays import segment_shards
 from explorer.analyses.base import Context
-from explorer.analyses.grammar.modelling import chosen_model, grammar_tags, shards_of
+from explorer.analyses.grammar.modelling import chosen_model, grammar_tags, missing_shards
 from explorer.annotation.chunking import Chunker
-from explorer.annotation.passages import cut_sentences, within
+from explorer.annotation.passages import Passage, Shard, cut_sentences, within
 from explorer.annotation.spreading import Job, annotate_shards
+from explorer.corpus.index import Index
 from explorer.corpus.input import Input
-from explorer.corpus.layers import Added
+from explorer.corpus.layers import finished, lie_in
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.errors import ExplorerError, Lacking
-from explorer.files import unique_name
+from explorer.files import discard, unique_name
+from explorer.monitor import Monitor
 from explorer.project import spacy_models
-from explorer.project.annotation_files import point_to, sole_writer, write_shard
-from explorer.project.work import CorpusRef, snapshot
+from explorer.project.annotation_files import (
+    point_to,
+    pointer,
+    sole_writer,
+    stored_patches,
+    write_patch,
+)
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
 from explorer.tasks.opening import CorpusInfo, describe
 
@@ -41,24 +49,40 @@ class Annotate(Task):
     def run(self, context: Context) -> CorpusInfo:
         spacy_models.download(self.model, context)
         input = Input.of(snapshot(self.ref), self.scope, context)
-        model, folder = chosen_model(self.model, input.index), input.index.annotation_folder
-        with sole_writer(folder, "model"):
-            added, (shards, passage_of) = Added.read(folder), shards_of(input)
-            is_same = added.version == model.version
-            done = added.done(tags_only=self.tags_only) if is_same else set()
+        index = input.index
+        model, kind = chosen_model(self.model, index), "tags" if self.tags_only else "all"
+        with sole_writer(self.ref.folder, "model") as folder:
+            stored = stored_patches(index, folder / model.version)
+            missing = missing_shards(input, finished(stored, tags_only=self.tags_only))
             job = Job(model.folder, model.version, self.tags_only)
-            missing = [shard for shard in shards if shard not in done]
-            with closing(
-                annotate_shards(job, missing, passage_of, context, self.scheduler)
-            ) as made:
+            about = {"model": model.name, "folder": model.version}
+            passages = partial(Passage.of, index)
+            with closing(annotate_shards(job, missing, passages, context, self.scheduler)) as made:
                 for shard, layers in made:
-                    write_shard(
-                        folder / model.version, *shard, "tags" if self.tags_only else "all", layers
-                    )
-                    if not is_same:  # only now, so that a model that fails replaces nothing
-                        point_to(folder, "model", {"model": model.name, "folder": model.version})
-                        is_same = True
+                    write_patch(folder / model.version, index, shard, kind, layers)
+                    if pointer(folder, "model") != about:  # a model that fails replaces nothing
+                        point_to(folder, "model", about)
+            if stored:
+                point_to(folder, "model", about)
+        if index.layers.added.grammar:
+            with sole_writer(self.ref.folder, "chunks") as folder:
+                chunks = pointer(folder, "chunks")
+                _chunk(snapshot(self.ref).index, chunks, folder, context)
         return describe(self.ref)
+
+
+def _chunk(index: Index, about: dict[str, str], folder: Path, monitor: Monitor) -> None:
+    """The documents that have tags, and that the grammar has not been applied to."""
+    own, layer = folder / about["folder"], grammar_tags(index, model_only="model_only" in about)
+    chunker, (codes, values) = Chunker(about["grammar"]), index.layers[layer]
+    documents = Shard.between(index.token_bounds)
+    is_done = lie_in(stored_patches(index, own), *documents) | (documents.starts == documents.ends)
+    shards = documents.where(index.layers.covered(layer) & ~is_done).divided()
+    for done, shard in enumerate(shards):
+        monitor.progress("Chunking", done, len(shards))
+        sentences = np.append(np.flatnonzero(Passage.of(index, shard).numbers == 1), shard.size)
+        marks = chunker.tag(values.take(codes[shard.positions]), sentences)
+        write_patch(own, index, shard, "chunks", {"chunk": marks.dictionary_encode()})
 
 
 @dataclass(frozen=True)
@@ -77,13 +101,13 @@ class ApplyChunks(Task):
 
     def run(self, context: Context) -> CorpusInfo:
         corpus = snapshot(self.ref)
-        index, name = corpus.index, unique_name()
-        folder, sentences = index.annotation_folder, index.sentence_bounds
-        with sole_writer(folder, "chunks"):
+        index = corpus.index
+        with sole_writer(self.ref.folder, "chunks") as folder:
             if not self.grammar:
                 point_to(folder, "chunks", None)
                 return describe(self.ref)
-            chunker, layer = Chunker(self.grammar), grammar_tags(index, model_only=self.model_only)
+            Chunker(self.grammar)  # a slip in it is the first thing to hear of
+            layer = grammar_tags(index, model_only=self.model_only)
             store = index.layers.store
             if (
                 "chunk" in store.gold
@@ -92,29 +116,18 @@ class ApplyChunks(Task):
                 raise ExplorerError(
                     "The source has chunks of its own, which are never overwritten."
                 )
-            if bare := Input(corpus, np.arange(len(corpus))).lacking([layer])[0]:
+            if bare := Input(corpus, np.flatnonzero(corpus.included())).lacking([layer])[0]:
                 raise Lacking(
                     f"A grammar needs tags, and {bare:,} documents lack them. Annotate first."
                 )
-            codes, values = index.layers[layer]
+            about = {"grammar": self.grammar, "folder": unique_name()}
+            about |= {"model_only": "yes"} if self.model_only else {}
             try:
-                for shard in segment_shards(sentences, 50_000):
-                    bounds = sentences[shard.start : shard.stop + 1]
-                    context.progress("Chunking", bounds[0], len(codes))
-                    marks = chunker.tag(
-                        values.take(codes[bounds[0] : bounds[-1]]), bounds - bounds[0]
-                    )
-                    write_shard(
-                        folder / name,
-                        bounds[0],
-                        bounds[-1],
-                        "chunks",
-                        {"chunk": marks.dictionary_encode()},
-                    )
+                _chunk(index, about, folder, context)
             except BaseException:
-                shutil.rmtree(folder / name, ignore_errors=True)
+                discard(folder / about["folder"])
                 raise
-            point_to(folder, "chunks", {"grammar": self.grammar, "folder": name})
+            point_to(folder, "chunks", about)
         return describe(self.ref)
 
 

@@ -1,5 +1,6 @@
 """Changes to the user's fields and scopes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,9 @@ from explorer.analyses.base import Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
-from explorer.project import undoing, work
-from explorer.project.work import CorpusRef
+from explorer.project import work
+from explorer.project.snapshots import CorpusRef
+from explorer.project.work_files import Edit, recording
 from explorer.tasks.base import Task
 from explorer.tasks.opening import CorpusInfo, describe
 
@@ -49,14 +51,31 @@ class SetField(Task):
         return describe(self.ref)
 
 
-@dataclass(frozen=True)
-class DeleteField(Task):
+@dataclass(frozen=True, eq=False)
+class EditWork(Task):
+    """`change` is called with the corpus and the details."""
+
+    saves_work = True
+
     ref: CorpusRef
-    name: str
+    change: Callable[..., object]
+    details: tuple[Any, ...] = ()
 
     def run(self, context: Context) -> CorpusInfo:
-        work.delete_field(self.ref, self.name)
+        self.change(self.ref, *self.details)
         return describe(self.ref)
+
+
+@dataclass(frozen=True, eq=False)
+class Consult(Task):
+    """Returns what `question` does, when it is called with the corpus and the details."""
+
+    ref: CorpusRef
+    question: Callable[..., Any]
+    details: tuple[Any, ...] = ()
+
+    def run(self, context: Context) -> Any:
+        return self.question(self.ref, *self.details)
 
 
 @dataclass(frozen=True)
@@ -87,7 +106,7 @@ class Exclude(Task):
     documents: Ints | None
 
     def run(self, context: Context) -> CorpusInfo:
-        work.exclude(self.ref, self.documents)
+        work.set_aside(self.ref, "excluded", self.documents)
         return describe(self.ref)
 
 
@@ -122,23 +141,12 @@ class Judge(Task):
 
 @dataclass(frozen=True, eq=False)
 class Undoably(Task):
-    """Returns the corpus's description, and what the task did to the user's fields, if anything."""
+    """Returns the corpus's description, and the edits that the task made."""
 
     saves_work = True
 
-    ref: CorpusRef
     task: Task
 
-    def run(self, context: Context) -> tuple[CorpusInfo, undoing.FieldEdit | None]:
-        before = undoing.fields_now(self.ref.folder)
-        return self.task.run(context), undoing.edit_since(self.ref.folder, before)
-
-
-@dataclass(frozen=True, eq=False)
-class UndoFields(Task):
-    ref: CorpusRef
-    edit: undoing.FieldEdit
-
-    def run(self, context: Context) -> CorpusInfo:
-        undoing.undo(self.ref.folder, self.edit)
-        return describe(self.ref)
+    def run(self, context: Context) -> tuple[CorpusInfo, tuple[Edit, ...]]:
+        with recording() as edits:
+            return self.task.run(context), tuple(edits)

@@ -1,58 +1,116 @@
-"""From sources to an index, reusing one that is still good."""
+"""From sources to an index, reusing what is still good."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from explorer.algorithms.arrays import Ints, joined
 from explorer.corpus import folder as store
 from explorer.corpus.builder import IndexBuilder
 from explorer.corpus.documents import Metadata
-from explorer.corpus.folder import Manifest, Reading
-from explorer.corpus.index import Index, open_index
+from explorer.corpus.index import is_sound
+from explorer.corpus.manifest import Manifest, Reading, read_manifest
 from explorer.corpus.options import ImportOptions, IndexOptions, PrepareOptions, ReadOptions
-from explorer.errors import ExplorerError
-from explorer.formats.collector import Collector
-from explorer.formats.preparing.pipeline import Pipeline
-from explorer.formats.sources import SourceFile, fingerprint, list_files
+from explorer.corpus.texts import SEPARATOR
+from explorer.errors import Damaged, ExplorerError
+from explorer.files import is_writable, patiently
+from explorer.formats.merging import merged
 from explorer.monitor import Monitor
-from explorer.project.library import corpus_name, folder_for
-from explorer.project.stored import inherit_work
-from explorer.project.work import CorpusRef
+from explorer.project import stored
+from explorer.project.catalogue import Catalogue
+from explorer.project.folders import ready, writable
+from explorer.project.library import corpora_folder, corpus_name
+from explorer.project.publishing import Built, create, publish
+from explorer.project.sharing.receiving import is_shared, receive
+from explorer.project.snapshots import CorpusRef
+from explorer.tasks import deliveries
+from explorer.tasks.deliveries import Plan, plan_additions, plan_files, stored_plan
 
-_MUCH_TEXT = 100_000
-
-
-def state_of(files: Sequence[SourceFile], options: ImportOptions) -> str:
-    """Changes whenever a file that the import reads does."""
-    table = list_files([Path(options.metadata)], Monitor()) if options.metadata else []
-    return fingerprint([*files, *table])
-
-
-def _read(
-    files: Sequence[SourceFile], options: ImportOptions, builder: IndexBuilder, monitor: Monitor
-) -> Metadata:
-    collector = Collector(options, several_sources=len({file.source for file in files}) > 1)
-    pipeline = Pipeline(files, options, monitor)
-    if sum(file.size for file in files) > _MUCH_TEXT:
-        builder.expect_much_text()
-    with closing(pipeline.batches()) as batches:
-        for batch in batches:
-            for text, annotation in collector.add(batch):
-                builder.add(text, annotation)
-    return collector.metadata(pipeline.notes())
+# With the lower share of a corpus's texts, sources at another path are taken to be its own. Below
+# the higher one, the texts that it had are also kept, as a corpus of their own.
+_SAME_CORPUS, _RELATED = 0.9, 0.5
 
 
-def _copy(index: Index, texts: str, builder: IndexBuilder) -> Metadata:
-    for document, (start, end) in enumerate(
-        zip(*index.text_ranges(np.arange(len(index))), strict=True)
-    ):
-        annotation = index.annotation(document) if index.annotated[document] else None
-        builder.add(index.text[start:end].tobytes(), annotation)
-    return replace(index.metadata, texts=texts)
+def resolved(sources: Sequence[Path]) -> list[Path]:
+    return list(dict.fromkeys(source.resolve() for source in sources))
+
+
+def next_sequence(manifest: Manifest | None) -> int:
+    return manifest.newest_first[0].sequence + 1 if manifest else 0
+
+
+def moved_corpus(sources: Sequence[Path], monitor: Monitor) -> Path | None:
+    """The corpus whose sources are gone, and had the very content of these."""
+    for folder, manifest in stored.strays(sources):
+        options = ImportOptions.of(manifest.current.options)
+        with suppress(ExplorerError):
+            if deliveries.has_content_of(manifest.current.deliveries[0], sources, options, monitor):
+                return folder
+    return None
+
+
+class _Build:
+    """One new index. With no `folder`, the library decides which corpus it is for."""
+
+    def __init__(
+        self,
+        folder: Path | None,
+        manifest: Manifest | None,
+        options: ImportOptions,
+        monitor: Monitor,
+    ) -> None:
+        self.folder, self.manifest, self.options, self._monitor = folder, manifest, options, monitor
+        self._parts: list[tuple[Metadata, Ints]] = []
+        self._plans: list[Plan] = []
+
+    def fill(self, plan: Plan, builder: IndexBuilder) -> None:
+        if plan.stored is not None and self.folder is not None:
+            part = deliveries.copy(self.folder / plan.stored[0].index, plan.stored[1], builder)
+        else:
+            part = deliveries.read(
+                plan,
+                self.options,
+                builder,
+                self._monitor,
+                self.folder,
+                is_addition=bool(self._plans),
+            )
+        self._parts.append(part)
+        self._plans.append(plan)
+
+    def share_kept(self, folder: Path, manifest: Manifest, builder: IndexBuilder) -> float:
+        sizes = np.diff(builder.text_bounds) - len(SEPARATOR)
+        return stored.share_kept(folder, manifest, self._parts[0][0], sizes)
+
+    def adopt(self, sources: Sequence[Path], builder: IndexBuilder) -> None:
+        """Find the corpus that these sources had before they moved, if any."""
+        self.folder = stored.free_folder(sources)
+        found = [(self.share_kept(*each, builder), each[0]) for each in stored.strays(sources)]
+        share, folder = max(found, key=lambda each: each[0], default=(0, self.folder))
+        if share >= _RELATED and not self.folder.exists():
+            self.folder, self.manifest = ready(folder, self._monitor, has_sources=True)
+            if share < _SAME_CORPUS:
+                stored.keep_as_it_is(folder)
+
+    def finish(self, name: str, builder: IndexBuilder, *, is_new: bool) -> Built:
+        metadata = merged([metadata for metadata, _ in self._parts], self.options)
+        builder.finish(metadata)
+        copied = [plan.stored[0].sequence for plan in self._plans if plan.stored]
+        is_copy = len(copied) == len(self._plans) and not is_new
+        reading = Reading(
+            name,
+            self.options.plain(),
+            tuple(plan.delivery for plan in self._plans),
+            max(copied) if is_copy else next_sequence(self.manifest),
+        )
+        return Built(
+            reading, metadata, builder.text_bounds, joined([keys for _, keys in self._parts])
+        )
 
 
 class Importer:
@@ -63,94 +121,188 @@ class Importer:
         self.has_read_sources = False
 
     def open(
-        self, sources: Sequence[Path], options: ImportOptions | None, to: Path | None = None
+        self,
+        sources: Sequence[Path],
+        options: ImportOptions | None,
+        to: Path | None = None,
+        *,
+        replacing: bool = False,
     ) -> CorpusRef:
         """With no options, a corpus that exists keeps those of its current index."""
-        sources = list(dict.fromkeys(source.resolve() for source in sources))
-        if stored := [source for source in sources if store.is_corpus(source)]:
-            if len(sources) > 1 or to:
-                raise ExplorerError(f"{stored[0]} is a corpus already. Open it on its own.")
-            return self.open_folder(stored[0], options)
-        files = list_files(sources, self._monitor)
-        folder = to.resolve() if to else folder_for(sources)
-        manifest = self._manifest(folder)
+        sources = resolved(sources)
+        if whole := [source for source in sources if store.is_corpus(source) or is_shared(source)]:
+            if len(sources) > 1 or (to and whole[0].is_dir()):
+                raise ExplorerError(f"{whole[0]} is a corpus already. Open it on its own.")
+            return self.open_folder(self._unpacked(whole[0], to), options)
+        folder = (
+            to.resolve()
+            if to
+            else stored.find_corpus(sources) or moved_corpus(sources, self._monitor)
+        )
+        manifest = None
+        if folder is not None and store.is_corpus(folder):
+            folder, manifest = ready(folder, self._monitor, has_sources=True)
+        elif folder is not None and folder.exists() and (folder.is_file() or any(folder.iterdir())):
+            raise ExplorerError(f"{folder} exists and is not a corpus. Choose another name.")
         if options is None:
             options = ImportOptions.of(manifest.current.options) if manifest else ImportOptions()
-        state = state_of(files, options)
-        store.sweep_staging(folder.parent)
-        if manifest and (ref := self._reuse(folder, manifest.reading_with(options, state))):
-            return ref
-        about = Manifest(folder.stem if to else corpus_name(sources), tuple(map(str, sources)), ())
-        ref = self._build(
-            folder, about, options, state, lambda b: _read(files, options, b, self._monitor)
+        plans = [plan_files(manifest, sources, options, self._monitor)]
+        if not replacing:
+            plans += plan_additions(manifest, options, self._monitor, follows=to is None)
+        about = Manifest(
+            folder.stem if to and folder else corpus_name(sources), tuple(map(str, sources)), ()
         )
-        self.has_read_sources = True
-        if manifest is None and not to:
-            inherit_work(folder)
-        return ref
+        store.sweep_staging(folder.parent if folder else corpora_folder())
+        is_guarded = to is not None and not replacing
+        return self.index(
+            folder, manifest, options, plans, about, is_guarded=is_guarded, is_new=replacing
+        )
+
+    def _unpacked(self, source: Path, to: Path | None) -> Path:
+        return source if source.is_dir() else receive(source, to and to.resolve(), self._monitor)
 
     def open_for_script(
-        self, sources: Sequence[Path], given: Mapping[str, Any], to: Path | None
+        self,
+        sources: Sequence[Path],
+        given: Mapping[str, Any],
+        to: Path | None,
+        *,
+        replacing: bool = False,
     ) -> CorpusRef:
         """Options not given are the defaults for sources, so that a script repeats its results,
         and those of the current index for a corpus folder."""
+        if len(sources) == 1 and is_shared(sources[0]):
+            sources, to = [self._unpacked(sources[0].resolve(), to)], None
         if store.is_corpus(sources[0]):
-            given = store.read_manifest(sources[0]).current.options | dict(given)
+            store.refuse_links(sources[0])
+            given = read_manifest(sources[0]).current.options | dict(given)
             if given.get("tokenizer") != "regex":
                 given.pop("token_pattern", None)
-        return self.open(sources, ImportOptions.of(given), to)
+        return self.open(sources, ImportOptions.of(given), to, replacing=replacing)
 
     def open_folder(self, folder: Path, options: ImportOptions | None) -> CorpusRef:
         """Other options index the stored text again. The sources are not touched."""
-        manifest = store.read_manifest(folder)
-        index = open_index(folder / manifest.current.index)
-        if options is None:
-            return CorpusRef(folder, index.id)
-        if any(
-            k.like(options) not in (k(), k.like(index.options))
-            for k in (ReadOptions, PrepareOptions)
-        ):
+        folder, manifest = ready(folder, self._monitor, has_sources=False)
+        own = ImportOptions.of(manifest.current.options)
+        options = options or own
+        if any(k.like(options) not in (k(), k.like(own)) for k in (ReadOptions, PrepareOptions)):
             raise ExplorerError(
                 f"{folder.name} is already read. To read it another way, open its sources."
             )
-        options = index.options.but(**IndexOptions.like(options).identity())
-        state = manifest.current.fingerprint
-        return self._reuse(folder, manifest.reading_with(options, state)) or self._build(
-            folder,
-            manifest,
-            options,
-            state,
-            lambda builder: _copy(index, manifest.current.texts, builder),
-        )
+        options = own.but(**IndexOptions.like(options).identity())
+        plans = [
+            stored_plan(manifest.current, 0),
+            *plan_additions(manifest, options, self._monitor, follows=False),
+        ]
+        if ref := self._reuse(folder, manifest, options, plans):
+            return ref
+        folder = writable(folder)
+        return self.index(folder, read_manifest(folder), options, plans, manifest)
 
-    @staticmethod
-    def _manifest(folder: Path) -> Manifest | None:
-        if store.is_corpus(folder):
-            return store.read_manifest(folder)
-        if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-            raise ExplorerError(f"{folder} exists and is not a corpus. Choose another name.")
-        return None
+    def index(
+        self,
+        folder: Path | None,
+        manifest: Manifest | None,
+        options: ImportOptions,
+        plans: list[Plan],
+        about: Manifest,
+        *,
+        is_guarded: bool = False,
+        is_new: bool = False,
+    ) -> CorpusRef:
+        """The index of these deliveries. `about` has the corpus's name and sources.
 
-    def _reuse(self, folder: Path, reading: Reading | None) -> CorpusRef | None:
-        if reading is None or not store.is_sound(folder, reading):
+        If it `is_guarded`, other sources than the corpus's are refused. One that `is_new` decides
+        which additions the corpus has, even if it reads no file.
+        """
+        if (
+            folder
+            and manifest
+            and (ref := self._reuse(folder, manifest, options, plans, is_new=is_new))
+        ):
+            return ref
+        if folder and manifest and not is_writable(folder):
+            raise store.ReadOnly(folder)
+        try:
+            return self._build(
+                _Build(folder, manifest, options, self._monitor), plans, about, is_guarded, is_new
+            )
+        except Damaged:
+            again = [
+                replace(plan, stored=None) if plan.files is not None else plan for plan in plans
+            ]
+            if again == plans:
+                raise
+            return self._build(
+                _Build(folder, manifest, options, self._monitor), again, about, is_guarded, is_new
+            )
+
+    def _reuse(
+        self,
+        folder: Path,
+        manifest: Manifest,
+        options: ImportOptions,
+        plans: list[Plan],
+        *,
+        is_new: bool = False,
+    ) -> CorpusRef | None:
+        reading, wanted = manifest.reading_with(options.plain()), tuple(p.delivery for p in plans)
+        if (
+            not reading
+            or reading.deliveries != wanted
+            or (is_new and manifest.additions != wanted[1:])
+        ):
             return None
-        if self._as_current and store.read_manifest(folder).current != reading:
-            store.make_current(folder, reading)
+        if not is_sound(folder / reading.index):
+            return None
+        is_touched = [d.stamp for d in reading.deliveries] != [d.stamp for d in wanted]
+        if is_touched or (self._as_current and manifest.current != reading):
+            with suppress(store.ReadOnly, OSError), store.lock(folder):
+                if reading in (manifest := read_manifest(folder)).readings:
+                    stamped = replace(reading, deliveries=wanted)
+                    store.swap_manifest(
+                        folder, manifest.including(stamped, as_current=self._as_current)
+                    )
         return CorpusRef(folder, reading.index)
 
     def _build(
-        self,
-        folder: Path,
-        about: Manifest,
-        options: ImportOptions,
-        state: str,
-        fill: Callable[[IndexBuilder], Metadata],
+        self, build: _Build, plans: list[Plan], about: Manifest, is_guarded: bool, is_new: bool
     ) -> CorpusRef:
-        with store.staging(folder) as staged:
-            with IndexBuilder(staged, options, self._monitor) as builder:
-                builder.finish(metadata := fill(builder))
-            self._monitor.check()
-            reading = Reading(staged.name, options.plain(), state, metadata.texts)
-            manifest = Manifest(about.name, about.sources, (reading,))
-            index = store.publish(folder, staged, manifest, as_current=self._as_current)
-        return CorpusRef(folder, index)
+        sources, monitor = list(map(Path, about.sources)), self._monitor
+        with store.staging(build.folder or stored.free_folder(sources)) as staged:
+            with IndexBuilder(staged, build.options, monitor) as builder:
+                build.fill(plans[0], builder)
+                if build.folder is None:
+                    build.adopt(sources, builder)
+                    plans = plans + plan_additions(
+                        build.manifest, build.options, monitor, follows=True
+                    )
+                elif is_guarded and build.manifest and build.manifest.sources != about.sources:
+                    self._refuse_another(
+                        build.folder, build.share_kept(build.folder, build.manifest, builder)
+                    )
+                for plan in plans[1:]:
+                    build.fill(plan, builder)
+                built = build.finish(staged.name, builder, is_new=is_new)
+            monitor.check()
+            self.has_read_sources = not built.is_copy
+            assert build.folder is not None
+            if build.manifest is None and create(build.folder, staged, built, about, Catalogue()):
+                return CorpusRef(build.folder, staged.name)
+
+            def revised(manifest: Manifest) -> Manifest:
+                moved = replace(manifest.moved_to(about.sources), name=about.name)
+                return moved.including(built.reading, as_current=self._as_current)
+
+            put = partial(patiently, staged.rename)
+            return CorpusRef(
+                build.folder, publish(build.folder, built, put, revised, build.manifest, monitor)
+            )
+
+    @staticmethod
+    def _refuse_another(folder: Path, share: float) -> None:
+        if share < _SAME_CORPUS:
+            raise ExplorerError(
+                f"{folder.name} holds another corpus. To add these documents to it, use "
+                "corpus-explorer add. To put them in its place, give --replace."
+            )

@@ -12,6 +12,7 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
 from explorer.project import work
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
 from explorer.tasks.opening import CorpusInfo, describe
 
@@ -26,7 +27,7 @@ class SavePredictions(Task):
     def run(self, context: Context) -> CorpusInfo:
         table = context.answer(self.request)["documents"]
         if self.name.strip().casefold() in (
-            f.name.casefold() for f in work.snapshot(self.request.corpus).fields()
+            f.name.casefold() for f in snapshot(self.request.corpus).fields()
         ):
             raise ExplorerError(f"“{self.name}” is a field already. Predictions need a new name.")
         work.set_values(
@@ -44,14 +45,14 @@ class Label(Task):
 
     saves_work = True
 
-    ref: work.CorpusRef
+    ref: CorpusRef
     source: str
     name: str
     value: str
     documents: Ints
 
     def run(self, context: Context) -> CorpusInfo:
-        corpus = work.snapshot(self.ref)
+        corpus = snapshot(self.ref)
         if self.name not in (field.name for field in corpus.fields()):
             labels = Labels.of(self.source, Input(corpus, np.arange(len(corpus))))
             values = (

@@ -1,19 +1,20 @@
 """Tasks on the library, the catalogue and whole corpora."""
 
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analyses.base import Context
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
-from explorer.files import remove_drafts, replacing, unique_name
+from explorer.files import discard, remove_drafts, replacing, unique_name
 from explorer.formats.catalogue import CATALOGUE
 from explorer.formats.corpus_files import write_corpus
 from explorer.project import stored, teaching
-from explorer.project.library import cache_folder, pasted_folder, refuse_overwriting
-from explorer.project.work import CorpusRef, snapshot
+from explorer.project.inputs import refuse_overwriting
+from explorer.project.library import cache_folder, copies_folder, pasted_folder
+from explorer.project.sharing.writing import write_shared
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
 from explorer.tasks.opening import CorpusInfo, Opening, OpenSources
 
@@ -29,8 +30,9 @@ class ListLibrary(Task):
         if self.deleting is not None:
             stored.delete_corpus(self.deleting)
         if self.clears_cache:
-            shutil.rmtree(cache_folder(), ignore_errors=True)
-        return stored.stored_corpora(), stored.size_of(cache_folder())
+            discard(cache_folder())
+            discard(copies_folder())
+        return stored.stored_corpora(), sum(map(stored.size_of, (cache_folder(), copies_folder())))
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,28 @@ class ExportCorpus(Task):
     def run(self, context: Context) -> list[str]:
         refuse_overwriting(self.path, self.ref.folder)
         return write_corpus(self.path, Input.of(snapshot(self.ref), self.scope, context), context)
+
+    def clean_up(self) -> None:
+        remove_drafts(self.path)
+
+
+@dataclass(frozen=True)
+class Share(Task):
+    """Returns notes on what the patterns removed."""
+
+    saves_work = True
+
+    ref: CorpusRef
+    path: Path
+    remove: tuple[str, ...] = ()
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def run(self, context: Context) -> list[str]:
+        refuse_overwriting(self.path, self.ref.folder)
+        return write_shared(self.path, self.ref, self.remove, context)
 
     def clean_up(self) -> None:
         remove_drafts(self.path)

@@ -11,7 +11,6 @@ from explorer.files import remove_drafts
 from explorer.formats.arpa import write_arpa
 from explorer.formats.vector_files import VECTOR_KINDS, write_vectors
 from explorer.project import embedding_models, spacy_models, teaching
-from explorer.project.library import refuse_overwriting
 from explorer.tasks.base import Task
 
 _FETCHERS = {
@@ -69,7 +68,7 @@ class ExportModel(Task):
 
     def run(self, context: Context) -> Path:
         analysis, input = self.request.analysis, self.request.input(context)
-        refuse_overwriting(self.path, self.request.corpus.folder)
+        self.request.refuse_overwriting(self.path)
         if isinstance(analysis, Modelled):
             trained = analysis.loaded(input, context)
             write_arpa(self.path, trained.model, trained.words, context)

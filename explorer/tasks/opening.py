@@ -6,14 +6,17 @@ from pathlib import Path
 from explorer.analyses.base import Context
 from explorer.corpus.cql.conditions import span_names
 from explorer.corpus.fields import FieldKind
-from explorer.corpus.folder import read_manifest, sweep_staging
+from explorer.corpus.folder import sweep_staging
+from explorer.corpus.layers import finished, united_ranges
+from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.runs import Run
-from explorer.errors import ExplorerError, counted
-from explorer.project.library import corpora_folder
+from explorer.errors import ExplorerError, counted, listing
+from explorer.project import changes
+from explorer.project.library import corpora_folder, received_folder
 from explorer.project.samples import sample_source
+from explorer.project.snapshots import CorpusRef, notes_on_work, snapshot
 from explorer.project.teaching import resolve_source
-from explorer.project.work import CorpusRef, snapshot, unmatched_values
 from explorer.tasks.base import Task
 from explorer.tasks.importing import Importer
 
@@ -24,6 +27,8 @@ class FieldInfo:
     kind: FieldKind
     version: str
     made_by_user: bool
+    is_derived: bool
+    is_multiple: bool
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class CorpusInfo:
     documents: int
     tokens: int
     excluded: int
+    removed: int
     attributes: tuple[str, ...]
     spans: tuple[str, ...]
     codes: tuple[str, ...]
@@ -50,7 +56,14 @@ class CorpusInfo:
     annotated_share: float
     chunk_grammar: str
     notes: tuple[str, ...]
+    additions: tuple[tuple[str, ...], ...]  # the sources of each
+    changes: changes.Summary
+    damage: tuple[str, ...]  # those of the notes that tell of it
     is_new: bool = False
+
+    @property
+    def included(self) -> int:
+        return self.documents - self.removed - self.excluded
 
     @property
     def clusterings(self) -> list[str]:
@@ -62,42 +75,56 @@ def _own_sources(folder: Path) -> tuple[Path, ...]:
     if folder.parent != corpora_folder():
         return ()
     sources = tuple(map(Path, read_manifest(folder).sources))
-    return sources if all(source.exists() for source in sources) else ()
+    return sources if sources and all(source.exists() for source in sources) else ()
 
 
 def describe(ref: CorpusRef) -> CorpusInfo:
     corpus = snapshot(ref)
     index, added = corpus.index, corpus.index.layers.added
-    orphans = [
-        f"The {name} has values for {counted(count, 'document')} no longer in the source. "
-        "They are kept, and return if the documents do."
-        for name, count in unmatched_values(ref).items()
-    ]
+    manifest, changed, present = read_manifest(ref.folder), changes.summary(ref), corpus.present()
+    damage = (*corpus.damage, *added.notes)
+    notes = [*index.metadata.notes, *damage, *changed.notes, *notes_on_work(ref)]
+    notes += (
+        f"Added later: {listing(Path(p).name for p in d.sources)}." for d in manifest.additions
+    )
     if corpus.codes.lost:
-        orphans.append(
+        notes.append(
             f"Kept, but not found in the text: {counted(corpus.codes.lost, 'coded line')}."
         )
+    if changed.doubtful:
+        notes.append(
+            f"{counted(changed.doubtful, 'document')} may be earlier ones that have work. "
+            "Settle that in the window, under What changed."
+        )
+    starts, ends = united_ranges(finished(added.patches, tags_only=True))
     return CorpusInfo(
         ref,
-        read_manifest(ref.folder).name,
+        manifest.name,
         _own_sources(ref.folder) or (ref.folder,),
         index.options,
         index.language,
         index.language_origin,
         len(index),
         len(index.tokens),
-        int((~corpus.included()).sum()),
+        int((present & ~corpus.included()).sum()),
+        int((~present).sum()),
         tuple(index.attribute_names),
         tuple(span_names(index)),
         tuple(sorted(corpus.codes.codes.drop_null().unique().to_pylist())),
         bool(len(index) and index.annotated.all()),
-        tuple(FieldInfo(f.name, f.kind, f.version, f.made_by_user) for f in corpus.fields()),
+        tuple(
+            FieldInfo(f.name, f.kind, f.version, f.made_by_user, f.is_derived, f.is_multiple)
+            for f in corpus.fields()
+        ),
         dict(corpus.saved_scopes),
         dict(corpus.runs()),
         added.model,
-        sum(end - start for start, end in added.done(tags_only=True)) / max(len(index.tokens), 1),
+        int((ends - starts).sum()) / max(len(index.tokens), 1),
         added.grammar,
-        (*index.metadata.notes, *orphans),
+        tuple(notes),
+        tuple(delivery.sources for delivery in manifest.additions),
+        changed,
+        damage,
     )
 
 
@@ -107,7 +134,8 @@ class Opening(Task):
         return False
 
     def clean_up(self) -> None:
-        sweep_staging(corpora_folder())
+        for parent in (corpora_folder(), received_folder(), *corpora_folder().glob("*")):
+            sweep_staging(parent)
 
 
 @dataclass(frozen=True)
@@ -147,7 +175,7 @@ class Reopen(Opening):
             return replace(stored, address=(self.folder,), notes=(note, *stored.notes), is_new=True)
 
     def clean_up(self) -> None:
-        sweep_staging(self.folder.parent)
+        sweep_staging(self.folder)
 
 
 @dataclass(frozen=True)

@@ -11,15 +11,18 @@ from explorer.corpus import folder as store
 from explorer.corpus.builder import IndexBuilder
 from explorer.corpus.fields import Field, FieldKind
 from explorer.corpus.index import Index
+from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import ImportOptions
 from explorer.formats.collector import Collector
 from explorer.formats.contents import Contents
 from explorer.formats.preparing.pipeline import Pipeline
-from explorer.formats.sources import list_files
+from explorer.formats.sources import list_files, stamp_of
 from explorer.formats.table_files import flat
-from explorer.project.library import folder_for
+from explorer.project.sharing.receiving import is_shared
+from explorer.project.stored import find_corpus
 from explorer.tasks.base import Task
-from explorer.tasks.importing import state_of
+from explorer.tasks.deliveries import has_content_of, with_table
+from explorer.tasks.importing import moved_corpus, resolved
 
 SHOWN_DOCUMENTS, SHOWN_TOKENS = 20, 80
 _MOST_FILES, _MOST_ROWS, _TEXT_BYTES = 20, 5000, 4000
@@ -111,17 +114,19 @@ class PreviewImport(Task):
 
 @dataclass(frozen=True)
 class Recognise(Task):
-    """The options that these sources were last imported with, and whether that index is current."""
+    """The options that these sources were last imported with, and whether they are as they were."""
 
     sources: tuple[Path, ...]
 
     def run(self, context: Context) -> tuple[ImportOptions, bool]:
-        sources = list(dict.fromkeys(source.resolve() for source in self.sources))
-        if any(map(store.is_corpus, sources)):
+        sources = resolved(self.sources)
+        if any(store.is_corpus(source) or is_shared(source) for source in sources):
             return ImportOptions(), True
-        files, folder = list_files(sources, context), folder_for(sources)
-        if not store.is_corpus(folder):
+        files = list_files(sources, context)
+        folder = find_corpus(sources) or moved_corpus(sources, context)
+        if folder is None:
             return ImportOptions(), False
-        current = store.read_manifest(folder).current
-        options = ImportOptions.of(current.options)
-        return options, current.fingerprint == state_of(files, options)
+        current = read_manifest(folder).current
+        options, first = ImportOptions.of(current.options), current.deliveries[0]
+        is_untouched = first.stamp == stamp_of(with_table(files, options))
+        return options, is_untouched or has_content_of(first, sources, options, context)

@@ -12,7 +12,7 @@ from explorer.analyses.base import Context, Painting, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
-from explorer.project.work import CorpusRef, snapshot
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
 
 # Laying out more text at once would stall the window.

@@ -16,11 +16,12 @@ from explorer.analyses.clustering.partition import Partition
 from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Result
 from explorer.analyses.topics.fitting import Fitting, TopicModel
+from explorer.corpus.folder import ReadOnly
 from explorer.corpus.input import Input
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError
 from explorer.project import runs, work
-from explorer.project.work import CorpusRef
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Answer, Task
 from explorer.tasks.opening import CorpusInfo, describe
 
@@ -53,7 +54,7 @@ def keep_result(request: Request, name: str, context: Context) -> str:
 
 
 def save_as_field(ref: CorpusRef, run: str, field: str) -> None:
-    corpus = work.snapshot(ref)
+    corpus = snapshot(ref)
     found = clustering_named(run, Input(corpus, np.arange(len(corpus))))
     documents = np.flatnonzero(found.labels >= 0)
     names = strings([None, *found.names[1:]])
@@ -65,7 +66,7 @@ class KeepAndAnswer(Answer):
     """Keep the clusters or topics as a run, and then answer."""
 
     def run(self, context: Context) -> Result:
-        with suppress(PermissionError):  # a corpus that is only lent can still be clustered
+        with suppress(ReadOnly):  # a corpus that is only lent can still be clustered
             keep_result(self.request, "", context)
         return super().run(context)
 

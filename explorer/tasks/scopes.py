@@ -13,7 +13,7 @@ from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.groups import group_documents
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
-from explorer.project.work import CorpusRef, snapshot
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
 
 MOST_LISTED = 300

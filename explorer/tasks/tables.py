@@ -18,7 +18,6 @@ from explorer.errors import ExplorerError
 from explorer.files import remove_drafts
 from explorer.formats.table_files import write_delimited, write_table_file
 from explorer.monitor import Monitor
-from explorer.project.library import refuse_overwriting
 from explorer.tasks.base import Task
 
 MOST_COPIED = 20_000_000  # characters; more would stall whatever it is pasted into
@@ -96,7 +95,7 @@ class ExportTable(Task):
         return False
 
     def run(self, context: Context) -> Path:
-        refuse_overwriting(self.path, self.request.corpus.folder)
+        self.request.refuse_overwriting(self.path)
         table = context.answer(self.request)[self.table]
         write_table_file(self.path, table.names, watched_batches(table, self.rows, context))
         return self.path

@@ -14,7 +14,7 @@ from explorer.algorithms.classifying import folds_of, held_out
 from explorer.analyses.base import Cell
 from explorer.analyses.classifying.evaluating import rows_in_cell
 from explorer.corpus.input import Input
-from explorer.project.work import snapshot
+from explorer.project.snapshots import snapshot
 from tests.support import column, ids
 
 TEST = {"labels": "kind", "test": "part = test", "n": 1}

@@ -15,7 +15,7 @@ from explorer.engine.runner import Runner
 from explorer.errors import Cancelled
 from explorer.monitor import Monitor
 from explorer.project.library import cache_folder, models_folder
-from explorer.project.work import snapshot
+from explorer.project.snapshots import snapshot
 from tests.support import column
 
 

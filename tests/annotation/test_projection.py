@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from explorer import open_corpus
 from explorer.annotation.passages import LONGEST_SENTENCE, Passage
 from explorer.annotation.pipeline import pipeline
+from explorer.project.snapshots import snapshot
 from explorer.project.spacy_models import find_model
-from explorer.project.work import snapshot
 from tests.support import column, tokens_of
 
 

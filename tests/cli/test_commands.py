@@ -1,10 +1,13 @@
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
+from explorer import open_corpus
 from explorer.cli import main
+from tests.support import write_files
 
 
 @pytest.fixture
@@ -71,3 +74,58 @@ def test_heavy_libraries_stay_out_of_start_up(module, absent):
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert set(loaded.stdout.split()) & set(absent.split()) == set()
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["improt", "x"], "Did you mean: corpus-explorer import"),
+        (["frequency", "x"], "Did you mean: corpus-explorer run frequency"),
+        (["run", "frequenzy", "x"], "invalid choice"),
+        (["run", "concordance", "x", "--query", "a", "--query", "b"], "--query takes one value"),
+        (["add", "x.corpus", "y"], "is not a corpus"),
+    ],
+)
+def test_a_slip_gives_a_message_and_status_1(words, advice, capsys):
+    assert main(words) == 1
+    assert advice in capsys.readouterr().err
+
+
+def test_every_pattern_to_remove_applies(source_of, capsys):
+    main(
+        [
+            "run",
+            "documents",
+            str(source_of("Ann, Bob, Cy")),
+            "--remove=Ann, ",
+            "--remove=Bob, ",
+            "--format=json",
+        ]
+    )
+    assert json.loads(capsys.readouterr().out)["documents"][0]["text"] == "Cy"
+
+
+def test_no_export_replaces_an_input_under_any_of_its_names(source_of, tmp_path, capsys):
+    files = {
+        "a.csv": "text\nfox hen\n",
+        "b.csv": "text\nowl\n",
+        "c.csv": "word,count\nowl,3\n",
+        "in/d.csv": "text\ncow\n",
+    }
+    write_files(tmp_path, files)
+    # A second name for one file, as another letter case is on a disk that ignores it.
+    os.link(tmp_path / "a.csv", tmp_path / "A2.csv")
+    stored = open_corpus(tmp_path / "b.csv", to=tmp_path / "b.corpus").ref.folder
+    for analysis, option, given, out in (
+        ("keywords", "--reference", "b.csv", "b.csv"),
+        ("keywords", "--reference", "in", "in/d.csv"),
+        ("keywords", "--reference", stored, "b.csv"),
+        ("keywords", "--reference", stored, "b.corpus/manifest.json"),
+        ("keywords", "--reference-list", "c.csv", "c.csv"),
+        ("frequency", "--stopwords", "c.csv", "c.csv"),
+        ("frequency", "--stopwords", "c.csv", "A2.csv"),
+    ):
+        words = [analysis, tmp_path / "a.csv", option, tmp_path / given, "--out", tmp_path / out]
+        assert main(["run", *map(str, words)]) == 1
+        assert "never written to" in capsys.readouterr().err
+    assert {name: (tmp_path / name).read_text() for name in files} == files

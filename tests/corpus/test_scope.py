@@ -74,7 +74,7 @@ def test_documents_picked(corpus, where, expected):
         ("kind = a b", "found “b”"),
         ("(kind = c", r"expected “\)”"),
         ("saved other", "no saved scope"),
-        ("selection ../../x", "not the name"),
+        ("selection ../../x", "is not stored"),
         ("not " * 5000 + "all", "levels"),
     ],
     ids=lambda value: value[:20],

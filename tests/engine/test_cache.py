@@ -1,5 +1,12 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
+import explorer
 from explorer.engine import cache
 from tests.support import column, counts
 
@@ -57,3 +64,38 @@ def test_the_cache_keeps_to_its_limit(town, home, monkeypatch):
     for limit in range(1, 12):
         town.run("concordance", query="the", limit=limit)
     assert 0 < len(list((home / "cache").iterdir())) <= 5
+
+
+def test_a_result_with_a_zeroed_middle_is_computed_again(town):
+    first = town.run("frequency")
+    expected, path = first["frequency"].rows(), first.result.stored_at
+    content = path.read_bytes()
+    path.unlink()
+    path.write_bytes(content[: len(content) // 2] + bytes(400) + content[len(content) // 2 + 400 :])
+    assert town.run("frequency")["frequency"].rows() == expected
+
+
+def test_a_file_replaced_at_the_same_size_and_time_is_read_again(town, tmp_path):
+    def nearest(vectors):
+        path.write_text(vectors)
+        os.utime(path, (1e9, 1e9))
+        return town.run("word-vectors", vectors=str(path), word="sea")["neighbours"].value(
+            "word", 0
+        )
+
+    path = tmp_path / "vectors.txt"
+    assert nearest("sea 1 0\nfox 1 0\nhen 0 1\n") == "fox"
+    assert nearest("sea 1 0\nfox 0 1\nhen 1 0\n") == "hen"
+
+
+def test_the_codes_version_covers_the_readers(tmp_path):
+    shutil.copytree(Path(explorer.__file__).parent, tmp_path / "explorer")
+    script = "from explorer.engine.cache import *; print(code_version(), reader_version())"
+
+    def versions():
+        return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split()
+
+    before = versions()
+    with (tmp_path / "explorer" / "formats" / "vector_files.py").open("a") as file:
+        file.write("# changed\n")
+    assert not set(before) & set(versions())

@@ -11,7 +11,7 @@ import pytest
 from explorer import open_corpus
 from explorer.errors import ExplorerError
 from explorer.formats.readers import reader_for
-from explorer.formats.sources import fingerprint, list_files
+from explorer.formats.sources import digest_of, list_files
 from explorer.monitor import Monitor
 from tests.formats.making import read, read_source, refusal, text_of, zipped
 
@@ -46,10 +46,10 @@ def test_a_folder_is_sorted_and_its_hidden_files_passed_over(tmp_path):
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "in" / name).write_text(text)
     assert read_source(tmp_path / "in") == READ
-    before = fingerprint(list_files([tmp_path / "in"], Monitor()))
-    assert fingerprint(list_files([tmp_path / "in"], Monitor())) == before
+    before = digest_of(list_files([tmp_path / "in"], Monitor()))
+    assert digest_of(list_files([tmp_path / "in"], Monitor())) == before
     (tmp_path / "in" / "a b.txt").write_text("changed")
-    assert fingerprint(list_files([tmp_path / "in"], Monitor())) != before
+    assert digest_of(list_files([tmp_path / "in"], Monitor())) != before
 
 
 def test_a_missing_source_is_named(tmp_path):

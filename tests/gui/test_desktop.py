@@ -12,7 +12,8 @@ from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.dialogs.base import Notice
 from explorer.gui.dialogs.manual import CONTENTS, ManualDialog
 from explorer.gui.panels.registry import PANELS
-from explorer.tasks.editing import DeleteField, SetField
+from explorer.project.field_edits import delete_field
+from explorer.tasks.editing import EditWork, SetField
 from tests.gui.filtering import filter_by_value
 from tests.support import column
 
@@ -31,7 +32,7 @@ def test_undo_and_redo_cover_scopes_and_fields_in_order(in_town):
         SetField(ref, "mine", "a", [0, 1]),
         None,
         SetField(ref, "mine", "b", [1]),
-        DeleteField(ref, "mine"),
+        EditWork(ref, delete_field, ("mine",)),
     ):
         states.append(state())
         session.edit(task, "") if task else filter_by_value(user, "subject", "weather")

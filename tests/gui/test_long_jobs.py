@@ -2,7 +2,8 @@
 
 import pytest
 
-from explorer.tasks.editing import DeleteField, SetField
+from explorer.project.field_edits import delete_field
+from explorer.tasks.editing import EditWork, SetField
 from tests.gui.filtering import filter_by_value
 
 ENDLESS = {"model": "mlp", "epochs": 10_000, "patience": 0, "updates": "online"}
@@ -48,7 +49,7 @@ def test_labels_edited_during_training_reach_the_result(user, themes):
     user.settle()
     assert sorted(page.shown[1]["classes"].column("class").to_pylist()) == ["a", "b", "c"]
     user.click_cell(0, "id")
-    session.edit(DeleteField(session.corpus.ref, "mine"), "")
+    session.edit(EditWork(session.corpus.ref, delete_field, ("mine",)), "")
     user.settle()
     assert sorted(page.shown[1]["classes"].column("class").to_pylist()) == ["farm", "music", "sea"]
     assert user.workspace.reader.page.painting is None

@@ -1,10 +1,8 @@
 """Nothing is lost to a kill, a full disk, a second instance or a source that moved."""
 
-import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -13,6 +11,7 @@ from explorer.engine.runner import Runner
 from explorer.monitor import Monitor
 from explorer.project.stored import delete_corpus, stored_corpora
 from explorer.tasks.opening import Reopen
+from tests.project.crash import JOBS, kill_at_each_step
 from tests.support import counts, rows_of
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses fork and resource limits")
@@ -31,6 +30,7 @@ def state(folder):
         ("import", False, (("hen", None), ("fox", None))),
         ("import", True, (("hen", None), ("fox", "old"))),
         ("save", True, (("fox", "new"),)),
+        ("add", True, (("fox", "old"), ("hen", None), ("fox", None))),
     ],
 )
 def test_a_kill_at_any_file_operation_leaves_the_old_state_or_the_new(
@@ -40,14 +40,11 @@ def test_a_kill_at_any_file_operation_leaves_the_old_state_or_the_new(
     if exists:
         open_corpus(source_of("fox"), to=start, language="en").set_field("mine", "old")
     source = source_of("hen", "fox")
-    script = [sys.executable, Path(__file__).with_name("crash.py"), job, source, start, out]
-    report = json.loads(subprocess.run(script, capture_output=True, check=True).stdout)
-    assert report["status"] == 0
-    assert report["kills"] > 20
-    folders = [out / str(step) / "a.corpus" for step in range(report["kills"] + 1)]
+    folders = kill_at_each_step(job, source, start, out)
     assert set(map(state, folders)) == {state(start), after}
     for folder in folders[::5]:
-        assert counts(open_corpus(source, to=folder, language="en")) == {"fox": 1, "hen": 1}
+        JOBS[job](source, folder)
+        assert state(folder) == after
         assert [path.name for path in folder.parent.iterdir()] == ["a.corpus"]
 
 
@@ -61,9 +58,10 @@ import resource, signal, explorer
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
 for job in (
-    lambda: explorer.open_corpus({large!r}, to={str(folder)!r}, language="en"),
-    lambda: explorer.open_corpus({small!r}, to={str(folder)!r}, language="en"),
+    lambda: explorer.open_corpus({large!r}, to={str(folder)!r}, replace=True, language="en"),
+    lambda: explorer.open_corpus({small!r}, to={str(folder)!r}, replace=True, language="en"),
     lambda: explorer.open_corpus({str(folder)!r}).set_field("mine", "new"),
+    lambda: explorer.open_corpus({str(folder)!r}).add({large!r}),
 ):
     try:
         job()
@@ -75,7 +73,7 @@ for job in (
     )
     assert ["too large" in line and str(tmp_path) in line for line in done.stdout.splitlines()] == [
         True
-    ] * 3
+    ] * 4
     assert state(folder) == (("fox", "old"),)
     assert list(folder.parent.rglob("*partial*")) == []
 

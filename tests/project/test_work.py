@@ -4,6 +4,7 @@ import pytest
 from explorer import ExplorerError, open_corpus
 from explorer.project import work
 from explorer.project.settings import Settings, wait_for_writes
+from explorer.project.snapshots import snapshot
 from explorer.tasks.library import ListLibrary
 from tests.support import column
 
@@ -73,9 +74,9 @@ def test_a_source_column_cannot_be_overwritten_nor_hide_a_field(source_of):
 
 def test_a_job_keeps_its_snapshot(town):
     town.set_field("mine", "before")
-    snapshot = work.snapshot(town.ref)
+    taken = snapshot(town.ref)
     town.set_field("mine", "after")
-    assert set(snapshot.field("mine").values.to_pylist()) == {"before"}
+    assert set(taken.field("mine").values.to_pylist()) == {"before"}
 
 
 @pytest.mark.parametrize("content", ["", "{", "[1]", '{"theme": 3}'])

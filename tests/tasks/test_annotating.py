@@ -4,6 +4,7 @@ import signal
 import socket
 import threading
 
+import numpy as np
 import pytest
 
 from explorer import ExplorerError, open_corpus
@@ -12,6 +13,7 @@ from explorer.cli import main
 from explorer.errors import Cancelled, Lacking
 from explorer.monitor import Monitor
 from explorer.project import spacy_models
+from explorer.project.annotation_files import read_patch
 from explorer.project.samples import sample_source
 from tests.support import column, counts, layers_of, wait_for, write_files
 
@@ -22,7 +24,7 @@ def small_shards(monkeypatch, english):
 
 
 def shard_files(corpus):
-    return sorted((corpus.ref.folder / corpus.ref.index).glob("annotation/*/*.arrow"))
+    return sorted(corpus.ref.folder.glob("annotation/*/*.arrow"))
 
 
 def town_at(folder, monitor=None):
@@ -34,7 +36,7 @@ def test_a_cancelled_job_says_so_and_resumes_to_the_same_layers_on_any_cores(
 ):
     class Stopping(Monitor):
         def check(self):
-            if len(list(tmp_path.glob("a.corpus/*/annotation/*/*.arrow"))) == 3:
+            if len(list(tmp_path.glob("a.corpus/annotation/*/*.arrow"))) == 3:
                 raise Cancelled
 
     before = counts(whole := town_at(tmp_path / "b.corpus", Monitor(2)))
@@ -163,3 +165,63 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_local_result(small_shards,
         thread.join()
     assert killed[0] < len(shard_files(remote))
     assert layers_of(remote) == layers_of(local)
+
+
+def annotated_again(corpus):
+    """The number of tokens that annotating had to do."""
+    before = set(shard_files(corpus))
+    corpus.annotate()
+    return sum(len(read_patch(path)[0]["start"]) for path in set(shard_files(corpus)) - before)
+
+
+def test_only_new_or_changed_texts_need_annotating(tmp_path, english):
+    texts = {"a.txt": "Ann didn't pay the well-known rent.", "b.txt": "The bus left Paris late."}
+    first = open_corpus(folder := write_files(tmp_path / "in", texts))
+    first.annotate()
+    first.apply_chunks("NP: {<DT><NN>}")
+    write_files(folder, {"0.txt": "A cat sleeps.", "b.txt": "The bus left Rome late."})
+    (folder / "a.txt").rename(folder / "z.txt")
+    for tokenizer in ("whitespace", "nltk", "tweet"):
+        open_corpus(folder, tokenizer=tokenizer)
+    corpus = open_corpus(folder)
+    assert corpus.run("frequency", attribute="pos").notes[0] == "2 documents without pos values."
+    assert annotated_again(corpus) == 2 * (4 + 6)  # the model's and the grammar's
+    fresh = open_corpus(folder, to=tmp_path / "fresh.corpus")
+    fresh.annotate()
+    fresh.apply_chunks("NP: {<DT><NN>}")
+    assert layers_of(corpus) == layers_of(fresh)
+
+
+@pytest.mark.parametrize(
+    "options", [{"tokenizer": "whitespace"}, {"tokenizer": "nltk"}, {"sentences": "lines"}]
+)
+def test_annotation_is_projected_on_other_tokens_much_as_a_model_would_make_it(
+    town, english, tmp_path, options
+):
+    town.annotate()
+    other = open_corpus(sample_source("town"), language="en", **options)
+    fresh = open_corpus(sample_source("town"), to=tmp_path / "a.corpus", language="en", **options)
+    fresh.annotate()
+    assert annotated_again(other) == 0
+    projected, made = layers_of(other), layers_of(fresh)
+    # Other sentences give the model's parser another text, and so other trees.
+    for name in (
+        "pos",
+        "tag",
+        "lemma",
+        "entity",
+        *(() if "sentences" in options else ("dep", "head")),
+    ):
+        assert np.mean(np.array(projected[name]) == made[name]) > 0.98, name
+
+
+def test_a_damaged_file_of_annotation_is_named_and_made_again(small_shards, tmp_path):
+    town_at(tmp_path / "a.corpus").annotate()
+    whole = layers_of(town_at(tmp_path / "a.corpus"))
+    shutil.copytree(tmp_path / "a.corpus", tmp_path / "b.corpus")
+    victim = next(tmp_path.glob("b.corpus/annotation/*/*.arrow"))
+    victim.write_bytes(victim.read_bytes()[:-900] + bytes(900))
+    corpus = open_corpus(tmp_path / "b.corpus")
+    assert f"{victim.name} is damaged" in corpus.notes[0]
+    assert 0 < annotated_again(corpus) < 300
+    assert layers_of(corpus) == whole

@@ -1,13 +1,16 @@
 import itertools
 import json
+import os
 import shutil
 from datetime import date
 
 import pytest
 
 from explorer import ExplorerError, open_corpus
+from explorer.formats import sources
 from explorer.project.samples import sample_source
-from tests.support import counts, ids, write_files
+from explorer.tasks import deliveries
+from tests.support import column, counts, ids, write_files
 
 
 def test_ids_and_fields_of_folders_and_several_sources(tmp_path):
@@ -81,16 +84,6 @@ def test_a_missing_column_names_the_file_and_the_columns(source_of):
         open_corpus(source_of("fox", kind=["a"], name="a.jsonl"), text_column="body")
 
 
-def test_a_damaged_index_is_named_and_then_rebuilt_from_its_source(source_of, tmp_path):
-    source = source_of("fox hen")
-    ref = open_corpus(source, to=tmp_path / "a.corpus").ref
-    shutil.copytree(ref.folder, tmp_path / "b.corpus")
-    (tmp_path / "b.corpus" / ref.index / "tokens.bin").write_bytes(bytes(4))
-    with pytest.raises(ExplorerError, match=r"b\.corpus is damaged"):
-        open_corpus(tmp_path / "b.corpus")
-    assert counts(open_corpus(source, to=tmp_path / "b.corpus")) == {"fox": 1, "hen": 1}
-
-
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -106,6 +99,45 @@ def test_a_foreign_manifest_is_refused(source_of, tmp_path, change, cause):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(ExplorerError, match=cause):
         open_corpus(manifest.parent)
+
+
+def test_a_source_is_read_again_for_its_content_or_our_readers_and_not_for_its_times(
+    tmp_path, monkeypatch
+):
+    folder = write_files(tmp_path / "in", {"a.txt": "one"})
+    first, status = open_corpus(folder).ref, (folder / "a.txt").stat()
+    (folder / "a.txt").chmod(0o600)
+    os.utime(folder / "a.txt", (1e9, 1e9))
+    assert open_corpus(folder).ref == first
+    monkeypatch.setattr(deliveries, "reader_version", lambda: "another")
+    assert open_corpus(folder).was_read
+    # On Windows the time of the last change is not kept.
+    monkeypatch.setattr(sources, "HAS_CHANGE_TIME", False)
+    monkeypatch.setattr(deliveries, "stamp_of", lambda files: str(status.st_size))
+    open_corpus(folder)
+    assert counts(open_corpus(write_files(folder, {"a.txt": "two"}))) == {"two": 1}
+
+
+def test_an_import_replaces_another_corpus_only_when_told_to(source_of, tmp_path):
+    texts = [f"Answer number {number} says that the bus is late again." for number in range(20)]
+    folder, first = tmp_path / "mine.corpus", source_of(*texts)
+    open_corpus(first, to=folder).set_field("mine", "yes", where="id = 1")
+    for others in (["A text about something else."], texts[:10]):
+        with pytest.raises(ExplorerError, match=r"holds another corpus.*--replace"):
+            open_corpus(source_of(*others), to=folder)
+    assert open_corpus(source_of("One more.", *texts), to=folder).count("mine = yes") == 1
+    assert len(open_corpus(source_of("Other."), to=folder, replace=True)) == 1
+    assert open_corpus(first, to=folder, replace=True).count("mine = yes") == 1
+
+
+def test_original_rows_have_the_text_as_the_source_has_it(source_of, tmp_path):
+    source = source_of("See www.example.org now, Ann or Bob.", "Plain.")
+    options = {"clean": "urls", "remove": ["Ann", "Bob"]}
+    result = open_corpus(source, **options).run("documents")
+    assert column(result["documents"], "text") == ["See  now,  or .", "Plain."]
+    assert column(result["rows"], "text") == ["See www.example.org now, Ann or Bob.", "Plain."]
+    movable = open_corpus(source, to=tmp_path / "a.corpus", **options).run("documents")
+    assert movable["rows"].value("text", 0) == "See www.example.org now,  or ."
 
 
 def test_the_samples():

@@ -1,19 +1,17 @@
 """Choosing a spaCy model for a corpus, and running it on what is not annotated yet."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from explorer.algorithms.arrays import distinct, segment_of
+from explorer.algorithms.arrays import segment_of
 from explorer.analyses.base import Analysis
-from explorer.annotation.passages import Passage, piece_bounds, shard_bounds, within
-from explorer.annotation.spreading import Job, Shard, annotate_shards
+from explorer.annotation.passages import Passage, Shard, piece_bounds
+from explorer.annotation.spreading import Job, annotate_shards
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.languages import language_name
-from explorer.corpus.layers import SHADOWED, Added, ShardFile
+from explorer.corpus.layers import SHADOWED, Added, Patch, finished, lie_in
 from explorer.monitor import Monitor
 from explorer.parameters import NameOrFile, parameter
 from explorer.project import spacy_models
@@ -55,38 +53,26 @@ def grammar_tags(index: Index, *, model_only: bool) -> str:
     return name
 
 
-def shards_of(
-    input: Input, *, exact: bool = False
-) -> tuple[list[Shard], Callable[[Shard], Passage]]:
-    """The index's shards that reach into the scope or, if `exact`, their parts that lie in it."""
-    index, mask = input.index, input.mask & (np.diff(input.index.token_bounds) > 0)
-    pieces = piece_bounds(index.sentence_bounds, index.token_bounds)
-    bounds = shard_bounds(pieces)
-    if exact:
-        bounds = distinct(np.append(bounds, index.token_bounds[1:-1][mask[1:] != mask[:-1]]))
-    first, last = (segment_of(index.token_bounds, edge) for edge in (bounds[:-1], bounds[1:] - 1))
-    before = np.append(0, np.cumsum(mask))
-    wanted = before[last + 1] > before[first]
-    shards = list(zip(bounds[:-1][wanted].tolist(), bounds[1:][wanted].tolist(), strict=True))
-    return shards, lambda shard: Passage.of(index, within(pieces, *shard))
+def missing_shards(input: Input, done: list[Patch]) -> list[Shard]:
+    """The pieces of the scope that the patches do not cover."""
+    index = input.index
+    pieces = Shard.between(piece_bounds(index.sentence_bounds, index.token_bounds))
+    pieces = pieces.where(input.mask[segment_of(index.token_bounds, pieces.starts)])
+    return pieces.where(~lie_in(done, *pieces)).divided()
 
 
 def annotated(input: Input, model: Model, monitor: Monitor, *, as_given: bool = False) -> Added:
     """The stored annotation, if it is this model's, with the rest of the scope held in memory."""
     stored = input.index.layers.added
-    kept = (
-        stored if stored.version == model.version and not as_given else replace(stored, shards=())
-    )
-    done = np.array(sorted(kept.done(tags_only=False)), np.int64).reshape(-1, 2)
-    shards, passage_of = shards_of(input, exact=True)
-    missing = [s for s in shards if not ((done[:, 0] <= s[0]) & (s[1] <= done[:, 1])).any()]
+    kept = stored.patches if stored.version == model.version and not as_given else ()
     made = annotate_shards(
-        Job(model.folder, model.version, as_given=as_given), missing, passage_of, monitor
+        Job(model.folder, model.version, as_given=as_given),
+        missing_shards(input, finished(kept, tags_only=False)),
+        partial(Passage.of, input.index),
+        monitor,
     )
-    fresh = sorted(
-        (ShardFile(*shard, "all", layers) for shard, layers in made), key=lambda f: f.start
-    )
-    return replace(kept, shards=(*kept.shards, *fresh))
+    fresh = [Patch(*shard, "all", tuple(layers), layers.copy) for shard, layers in made]
+    return replace(stored, patches=(*kept, *sorted(fresh, key=lambda patch: patch.starts[0])))
 
 
 class Modelling(Analysis):

@@ -13,7 +13,7 @@ from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.grammar.modelling import Modelling, chosen_model, model_notes
 from explorer.analyses.results import Column, Result, Table
-from explorer.annotation.passages import Passage, cut_sentences, piece_bounds, within
+from explorer.annotation.passages import Passage, Shard, cut_sentences, piece_bounds, within
 from explorer.annotation.spreading import Job
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
@@ -207,7 +207,10 @@ class Piece(Viewing):
                 own - own[0] * (len(own) < 2)
             )
         else:
-            passage, (layers, gold) = Passage.of(index, own), self._stored(index, document, *own)
+            passage, (layers, gold) = (
+                Passage.of(index, Shard.between(own)),
+                self._stored(index, document, *own),
+            )
         notes = [f"The source's own {listing(n for n in gold if n != 'multiword')}."] * bool(gold)
         if self.runs_model:
             model = chosen_model(self.model, index)

@@ -17,12 +17,12 @@ from explorer.analyses.language.estimating import (
     Smoothing,
 )
 from explorer.analyses.language.sentences import FOLDS, Sentences
-from explorer.analyses.references import StampedFile
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold_all
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
+from explorer.corpus.options import FilePath
 from explorer.corpus.query import item_labels, split_like_text
 from explorer.errors import ExplorerError
 from explorer.formats.arpa import read_arpa
@@ -85,7 +85,7 @@ _recent: dict[object, Trained] = {}
 
 
 class Modelled(Smoothing):
-    arpa: str = parameter("", StampedFile(), "ARPA file", "Use this model, and train none.")
+    arpa: str = parameter("", FilePath(), "ARPA file", "Use this model, and train none.")
 
     def training(self) -> "Training":
         """A seed bears only on the fitting of weights, so a new one need not train again."""

@@ -15,12 +15,12 @@ from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.language import training as language
-from explorer.analyses.references import StampedFile
 from explorer.analyses.results import Result, Table
 from explorer.analyses.totals import item_totals
 from explorer.analyses.vectors.words import WORD, Trained, Words
 from explorer.corpus.folding import fold_all
 from explorer.corpus.input import Input, TokenReading
+from explorer.corpus.options import FilePath
 from explorer.corpus.query import item_labels
 from explorer.errors import ExplorerError, counted
 from explorer.formats.vector_files import read_vectors
@@ -77,7 +77,7 @@ class Embedding(Words):
         10.0, Decimal(1, 10_000), "GloVe's x max", "The count from which a pair has full weight."
     )
     vectors: str = parameter(
-        "", StampedFile(), "Vector file", "Load word2vec or GloVe vectors, and train none."
+        "", FilePath(), "Vector file", "Load word2vec or GloVe vectors, and train none."
     )
 
     def __post_init__(self) -> None:

@@ -12,7 +12,10 @@ from explorer.formats.sources import SourceFile
 
 @dataclass
 class Batch:
-    """Every list but `notes` has an entry per document. `parts` number the pieces of a split."""
+    """Every list but `notes` has an entry per document. `parts` number the pieces of a split.
+
+    `originals` are the texts before anything was taken out, if anything may have been.
+    """
 
     file: SourceFile
     texts: list[str]
@@ -23,6 +26,7 @@ class Batch:
     annotations: list[Annotation] | None
     notes: list[str] = field(default_factory=list)
     parts: list[int] | None = None
+    originals: list[str] | None = None
 
     @classmethod
     def of(cls, file: SourceFile, contents: Contents) -> "Batch":
@@ -55,3 +59,4 @@ class Batch:
         self.rows = self.rows and taken(self.rows)
         self.annotations = self.annotations and taken(self.annotations)
         self.parts = self.parts and taken(self.parts)
+        self.originals = self.originals and taken(self.originals)

@@ -1,7 +1,12 @@
 """Taking out of a text what its author did not write."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints, bounds_of
+from explorer.corpus.patterns import UserPattern
 
 _HEADER_BLOCK = re.compile(r"\s*(?:From .*\n)?(?:[A-Za-z][\w-]*:.*\n(?:[ \t]+\S.*\n)*)+")
 _KNOWN_HEADER = re.compile(r"^(?:From|To|Subject|Date|Sent|Message-ID|Newsgroups):", re.I | re.M)
@@ -48,3 +53,31 @@ CLEANING: dict[str, Callable[[str], str]] = {
     "mail": without_mail,
     "urls": lambda text: _URL.sub("", text),
 }
+
+
+class Removal:
+    """The user's patterns, each taken out in turn."""
+
+    def __init__(self, patterns: Iterable[str], *, ignore_case: bool = False) -> None:
+        self.patterns = [
+            UserPattern(pattern, "pattern to remove", ignore_case=ignore_case)
+            for pattern in patterns
+        ]
+
+    def __bool__(self) -> bool:
+        return bool(self.patterns)
+
+    def applied_to(self, text: str) -> str:
+        for pattern in self.patterns:
+            text = pattern.removed_from(text)
+        return text
+
+    def moved(self, text: str, offsets: Ints) -> Ints:
+        """Where offsets in the text's UTF-8 lie once the matches are taken out."""
+        for pattern in self.patterns:
+            kept = np.ones(len(data := np.frombuffer(text.encode(), np.uint8)), bool)
+            byte_of = np.append(np.flatnonzero((data & 0xC0) != 0x80), len(data))
+            for start, end in pattern.spans(text):
+                kept[byte_of[start] : byte_of[end]] = False
+            text, offsets = data[kept].tobytes().decode(), bounds_of(kept.astype(np.int64))[offsets]
+        return offsets

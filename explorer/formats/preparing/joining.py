@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from explorer.corpus.options import ReadOptions
 from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.columns import cell_text
-from explorer.formats.contents import Cell, Unreadable
+from explorer.formats.contents import Cell, NoText, Unreadable
 from explorer.formats.preparing.batch import Batch
 from explorer.formats.readers import read_file
 from explorer.formats.sources import SourceFile
@@ -32,8 +32,12 @@ def is_metadata_table(name: str) -> bool:
     return name.lower() in {f"metadata{suffix}" for suffix in _TABLES}
 
 
-def _columns(name: str, path: str, options: ReadOptions) -> dict[str, list[Cell]]:
+def table_columns(name: str, path: str, key: str = "") -> dict[str, list[Cell]]:
+    """A table that has no text. Its `key` is read as that, since a text keeps no type or list."""
+    options = ReadOptions(text_column=(key,) if key else ())
     if isinstance(contents := read_file(name, path, options), Unreadable):
+        if not key and isinstance(contents, NoText) and contents.headings:
+            return table_columns(name, path, contents.headings[0])
         raise contents
     every: dict[str, list[Cell]] = {contents.text_heading: contents.texts} | contents.columns
     return {heading: every[heading] for heading in contents.headings}
@@ -46,7 +50,7 @@ class MetadataTable:
         """Raises Unreadable if it is no table, or names none of the files."""
         self.name = name
         known = {key for file_name in file_names for key in _keys_of(file_name)}
-        columns = _columns(name, path, ReadOptions())
+        columns = table_columns(name, path)
         keys = {h: [_key(cell_text(cell)) for cell in cells] for h, cells in columns.items()}
         best = max(keys, key=lambda heading: len(known.intersection(keys[heading])), default="")
         if known.isdisjoint(keys.get(best, [])):
@@ -56,8 +60,7 @@ class MetadataTable:
         self._rows: dict[str, list[int]] = {}
         for row, key in enumerate(keys[best]):
             self._rows.setdefault(key, []).append(row)
-        # Read again with the key as the text, since a text column keeps neither types nor lists.
-        self._columns = _columns(name, path, ReadOptions(text_column=(best,)))
+        self._columns = table_columns(name, path, best)
         del self._columns[best]
         self._unused = set(self._rows)
         self._without_row: list[str] = []

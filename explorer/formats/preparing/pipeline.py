@@ -10,7 +10,7 @@ from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.catalogue import read_catalogued
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.preparing.batch import Batch
-from explorer.formats.preparing.cleaning import CLEANING
+from explorer.formats.preparing.cleaning import CLEANING, Removal
 from explorer.formats.preparing.joining import MetadataTable, table_in_folder
 from explorer.formats.preparing.splitting import Splitter
 from explorer.formats.readers import SUFFIXES, is_archive
@@ -43,9 +43,7 @@ class Pipeline:
         self._options, self._monitor = options, monitor
         self._name_fields = _field_pattern(options.name_pattern, "pattern for file names")
         self._text_fields = _field_pattern(options.text_pattern, "pattern for the text")
-        self._removing = (
-            UserPattern(options.remove, "pattern to remove") if options.remove else None
-        )
+        self._removing = Removal(options.remove)
         self._splitter = Splitter(options) if options.split != "none" else None
         if options.metadata:
             self._table: MetadataTable | None = MetadataTable.read(
@@ -103,8 +101,11 @@ class Pipeline:
             self._splitter.split(batch)
         if self._text_fields is not None:
             self._add_text_fields(self._text_fields, batch, iter(zip(before, cleaned, strict=True)))
-        if self._removing is not None and is_plain:
-            batch.texts = list(map(self._removing.removed_from, batch.texts))
+        if is_plain and (self._options.clean or self._removing):
+            # A part of a cleaned text has no original but itself.
+            batch.originals = before if self._splitter is None else batch.texts
+        if self._removing and is_plain:
+            batch.texts = list(map(self._removing.applied_to, batch.texts))
         return batch
 
     def _add_text_fields(

@@ -1,7 +1,10 @@
 """What every dialog shares."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from shiboken6 import isValid
 
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, label, row
 
@@ -20,6 +23,10 @@ class Dialog(QDialog):
 
     def confirm(self) -> None:
         self.accept()
+
+    def while_open(self, action: Callable[..., object]) -> Callable[..., object]:
+        """For the end of a job, which may outlast the dialog."""
+        return lambda *given: isValid(self) and action(*given)
 
     def buttons(self, *others: Part) -> QLayout:
         return row(*others, STRETCH, self.cancel, self.primary)

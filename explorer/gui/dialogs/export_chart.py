@@ -135,5 +135,5 @@ class ExportChartDialog(Dialog):
         session = self._session
         session.stored.set("figure", {name: getattr(figure, name) for name in _REMEMBERED})
         session.stored.set("figure_kind", self.kind.current)
-        export(session, ExportChart(self._chart, figure, path), path)
+        export(session, ExportChart(self._chart, figure, path, session.corpus.ref), path)
         self.accept()

@@ -7,6 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from explorer.formats.readers import SUFFIXES
+
+SOURCE_KINDS = f"Texts and tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
 _last_folder = Path.home()
 
 

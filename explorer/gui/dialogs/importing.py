@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLayout, QScrollArea, QStackedWidget, QWidget
 
 from explorer.corpus.languages import language_name
-from explorer.corpus.options import ImportOptions
+from explorer.corpus.options import ImportOptions, IndexOptions
 from explorer.errors import ExplorerError, counted
 from explorer.formats.readers import SUFFIXES, is_archive
 from explorer.gui.dialogs.base import Dialog
@@ -17,9 +17,12 @@ from explorer.gui.dialogs.import_preview import TokenPreview
 from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
 from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, label, row, shortened
-from explorer.gui.widgets.editors import Editor, choice
+from explorer.gui.widgets.editors import Editor, choice, line_list
 from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.tabs import Tabs
+from explorer.project.snapshots import CorpusRef
+from explorer.tasks.adding import AdditionOptions, ChangeDocuments
+from explorer.tasks.base import Task
 from explorer.tasks.opening import OpenSources
 from explorer.tasks.previewing import Preview, PreviewImport
 
@@ -62,8 +65,10 @@ class ImportDialog(Dialog):
         jobs: Jobs,
         theme: Theme,
         parent: QWidget,
+        adding_to: CorpusRef | None = None,
     ) -> None:
-        super().__init__(parent, "Import", "Import")
+        super().__init__(parent, *["Add" if adding_to else "Import"] * 2)
+        self._adding_to, self._initial = adding_to, options if adding_to else ImportOptions()
         self._sources, self._channel = sources, Channel(jobs, self)
         self._sheets: list[str] = []
         self._found_encoding = ""
@@ -122,6 +127,8 @@ class ImportDialog(Dialog):
         self._reading_rows.insertRow(3, label("Text column", "muted"), self.text_columns)
         for widget in (self.text_columns, self.sheet.widget, self.form.widget("columns")):
             self._reading_rows.setRowVisible(widget, False)
+        for name in IndexOptions.parameters() if self._adding_to else ():
+            self.form.widget(name).setEnabled(False)  # one corpus has one kind of token
         return self._reading_rows
 
     def _fields(self) -> QLayout:
@@ -131,7 +138,12 @@ class ImportDialog(Dialog):
         return column(self.form.rows("metadata", "name_pattern", "text_pattern"), 8, self.fields)
 
     def _text(self) -> QLayout:
-        self.form.widget("remove", r"a pattern, such as \[.*?\]")
+        patterns = line_list(
+            r"a pattern on each line, such as \[.*?\]",
+            partial(self.form.set, "remove"),
+            strip=False,
+        )
+        self.form.use("remove", patterns)
         self.form.widget("split_pattern", "such as ^CHAPTER")
         self._text_rows: QFormLayout = self.form.rows(
             "clean", "remove", "split", "split_pattern", "split_length"
@@ -152,7 +164,7 @@ class ImportDialog(Dialog):
         return ImportOptions(**values)
 
     def _reset(self) -> None:
-        self.form.show(ImportOptions())
+        self.form.show(self._initial)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -196,9 +208,18 @@ class ImportDialog(Dialog):
             rows.setRowVisible(self.sheet.widget, len(first.sheets) > 1)
             rows.setRowVisible(self.form.widget("columns"), preview.is_annotated)
 
+    def _task(self, options: ImportOptions) -> Task:
+        if self._adding_to is None:
+            return OpenSources(self._sources, options)
+        own = {name: getattr(options, name) for name in AdditionOptions.parameters()}
+        given = {
+            name: value for name, value in own.items() if value != getattr(self._initial, name)
+        }
+        return ChangeDocuments(self._adding_to, self._sources, given)
+
     def confirm(self) -> None:
         try:
-            task = OpenSources(self._sources, self._options())
+            task = self._task(self._options())
         except ExplorerError as error:
             self._fail(str(error))
             return

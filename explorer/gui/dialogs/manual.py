@@ -15,6 +15,7 @@ CONTENTS = {
     "tutorial": "Tutorial",
     "window": "The window",
     "importing": "Importing",
+    "editing": "Editing and sharing",
     "formats": "File formats",
     "search": "Search",
     "grammar": "Grammar",

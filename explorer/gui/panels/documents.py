@@ -1,13 +1,20 @@
 """Documents: a row for each, with its fields and measures."""
 
-from PySide6.QtWidgets import QLayout, QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from explorer.analyses.base import Analysis, Request
+from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.documents import Documents
 from explorer.analyses.results import Result
+from explorer.formats.columns import cell_text
+from explorer.formats.table_files import flat
+from explorer.gui.corpus_actions import fill_documents_menu, fill_fields_menu
+from explorer.gui.dialogs.field_edits import CellDialog
 from explorer.gui.export_menu import Exportable
 from explorer.gui.panels.document_list import DocumentListPage
-from explorer.gui.widgets.basics import STRETCH, row
+from explorer.gui.widgets.basics import STRETCH, add_action, menu_button, row
 
 
 class DocumentsPage(DocumentListPage):
@@ -20,10 +27,45 @@ class DocumentsPage(DocumentListPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         more = self.form.more("attribute", "stemmer", "keep_case", "punctuation")
-        return row(self.form.widget("measures"), STRETCH, more), self.document_table(["text"])
+        session, table = self.session, self.document_table(["text"])
+        self.adding = menu_button(
+            "Add documents", lambda menu: fill_documents_menu(menu, session, self)
+        )
+        self.fields = menu_button("Edit fields", self._fill_fields)
+        table.edit_wanted.connect(self._edit)
+        table.menu_wanted.connect(self._fill_cell_menu)
+        return row(self.adding, self.fields, 8, self.form.widget("measures"), STRETCH, more), table
 
     def draw(self, request: Request, result: Result) -> None:
+        # The fields follow the id and the text, and a column's label is its field's name.
+        own = result["documents"].names[2:][: len(self.session.corpus.fields)]
+        self.table.editable = own
         self.table.show_table(request, result, "documents")
+
+    def _field_of(self, column: str) -> str:
+        is_field = self.shown is not None and column in self.table.editable
+        return self.shown[1]["documents"].columns[column].label if self.shown and is_field else ""
+
+    def _edit(self, row: int, column: str) -> None:
+        """In all the selected rows, if this is one of them."""
+        if self.shown is not None:
+            table, rows = self.shown[1]["documents"], self.table.selected_rows()
+            documents = table.numbers(DOCUMENT.name)[rows if row in rows else [row]]
+            field = self._field_of(column)
+            value = cell_text(flat(table.value(column, row))) if field else ""
+            CellDialog(self.session, field, documents, value, self).open()
+
+    def _fill_fields(self, menu: QMenu) -> None:
+        rows = self.table.selected_rows()
+        action = add_action(menu, "Edit the selected rows…", lambda: self._edit(int(rows[0]), ""))
+        action.setEnabled(bool(len(rows) and self.table.editable))
+        fill_fields_menu(menu, self.session, self)
+
+    def _fill_cell_menu(self, menu: QMenu, row: int, column: str) -> None:
+        if field := self._field_of(column):
+            add_action(menu, f"Edit {field}…", partial(self._edit, row, column))
+            fill_fields_menu(menu, self.session, self, field)
+            menu.addSeparator()
 
     def exportable(self) -> list[Exportable]:
         return [

@@ -73,9 +73,9 @@ def paragraph(placeholder: str, report: Report) -> Editor:
     return editor
 
 
-def line_list(placeholder: str, report: Report) -> Editor:
+def line_list(placeholder: str, report: Report, *, strip: bool = True) -> Editor:
     def lines(text: str) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, text.splitlines())))
+        return tuple(filter(None, (line.strip() if strip else line for line in text.splitlines())))
 
     editor = paragraph(placeholder, lambda text: report(lines(text)))
     box: Any = editor.widget

@@ -1,6 +1,6 @@
 """The table of a panel: sorts in a worker, shares its selection, and leads to the evidence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -32,6 +32,8 @@ class ResultTable(QTableView):
     rows_selected = Signal(object)  # row numbers in the result's own order
     row_visited = Signal(int)
     rename_wanted = Signal()
+    edit_wanted = Signal(int, str)  # a row in the result's own order, and a column's name
+    menu_wanted = Signal(object, int, str)  # the context menu, before it opens on that cell
 
     def __init__(self, session: Session, stretching: Sequence[str] = ()) -> None:
         super().__init__()
@@ -41,6 +43,7 @@ class ResultTable(QTableView):
         self._elastic: dict[int, int] = {}  # the usual width of each stretching column
         self._is_part = False
         self.renamable = ""  # the column in which a double click or F2 asks for a new name
+        self.editable: Collection[str] = ()  # those in which they ask to edit the cell
         self.last_click = QPoint()
         self.rows = TableModel(session, self)
         self.setModel(self.rows)
@@ -225,11 +228,16 @@ class ResultTable(QTableView):
         elif is_plain:
             self.row_visited.emit(self.rows.source_row(index.row()))
 
+    def _place(self, index: QModelIndex) -> tuple[int, str]:
+        return self.rows.source_row(index.row()), self.rows.columns[index.column()].name
+
     def _open_row(self, index: QModelIndex) -> None:
         """The cell's own evidence or, in a row that is no document, that of its first link."""
         links = [place for place, column in enumerate(self.rows.columns) if column.link]
         if self.rows.columns[index.column()].name == self.renamable:
             self.rename_wanted.emit()
+        elif self._place(index)[1] in self.editable:
+            self.edit_wanted.emit(*self._place(index))
         elif self._is_link(index):
             self._session.show(self._evidence(index.row(), index.column()))
         elif self.rows.columns[index.column()].explained:
@@ -252,6 +260,8 @@ class ResultTable(QTableView):
             self._open_row(self.currentIndex())
         elif event.key() == Qt.Key.Key_F2 and self.renamable:
             self.rename_wanted.emit()
+        elif event.key() == Qt.Key.Key_F2 and self.editable and self.currentIndex().isValid():
+            self.edit_wanted.emit(*self._place(self.currentIndex()))
         else:
             super().keyPressEvent(event)
 
@@ -274,6 +284,8 @@ class ResultTable(QTableView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if (index := self.indexAt(event.pos())).isValid():
+            self.menu_wanted.emit(menu, *self._place(index))
         if self.selectionModel().hasSelection():
             add_action(menu, "Copy selected rows", partial(self.copy, self.selected_rows()))
         add_action(menu, "Copy all rows", partial(self.copy, self.rows.order))

@@ -7,6 +7,8 @@ from explorer.analyses.keywords import Keywords
 from explorer.gui.dialogs.naming import FieldDialog
 from explorer.gui.session import Selection, Session
 from explorer.gui.widgets.basics import STRETCH, button, icon_button, label, row, with_role
+from explorer.project.work import set_aside
+from explorer.tasks.editing import EditWork
 
 
 class SelectionBar(QFrame):
@@ -20,6 +22,8 @@ class SelectionBar(QFrame):
         self.keywords = button(
             "Keywords", lambda: self._use_as_scope(Keywords(significance="0.001")), "link"
         )
+        self.remove = button("Remove", self._remove, "link")
+        self.remove.setToolTip("Take these documents out of the corpus. Undo brings them back.")
         dismiss = icon_button("close", "Clear the selection", lambda: session.select(Selection()))
         parts = (
             self.summary,
@@ -28,6 +32,7 @@ class SelectionBar(QFrame):
             self.as_scope,
             self.as_field,
             self.keywords,
+            self.remove,
             STRETCH,
             dismiss,
         )
@@ -40,6 +45,13 @@ class SelectionBar(QFrame):
         self.setVisible(bool(str(selection)))
         self.summary.setText(f"{selection} selected")
         self.lines.setVisible(selection.lines is not None)
+        self.remove.setVisible(selection.documents is not None)
+
+    def _remove(self) -> None:
+        session, selection = self._session, self._session.selection
+        task = EditWork(session.corpus.ref, set_aside, ("removed", selection.chosen))
+        session.select(Selection())
+        session.edit(task, f"Removed {selection}. Undo brings them back.")
 
     def _use_as_scope(self, analysis: Analysis | None = None) -> None:
         if (chosen := self._session.selection.chosen) is not None:

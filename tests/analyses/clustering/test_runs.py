@@ -52,19 +52,9 @@ def test_a_name_that_is_taken_is_refused_and_nothing_is_kept(corpus, name):
 
 def test_deleting_a_run_deletes_its_column(corpus):
     corpus.delete_run("five")
-    assert len(list((corpus.ref.folder / "work").glob("run-*"))) == 1
+    assert len(corpus.ref.files.latest().catalogue.run_columns) == 1
     with pytest.raises(ExplorerError, match="Its runs are: “three”"):
         corpus.count("five = 1")
-
-
-def test_work_that_was_stored_with_no_list_of_runs_opens(themes):
-    corpus = open_corpus(themes, language="en")
-    corpus.set_field("mine", "yes", where="theme = music")
-    stored = json.loads((path := corpus.ref.folder / "work" / "work.json").read_text())
-    del stored["runs"]
-    path.write_text(json.dumps(stored))
-    corpus.run("clusters", k=2, keep="two")
-    assert corpus.count("mine = yes") == 20
 
 
 def test_the_command_keeps_and_compares(themes, capsys):

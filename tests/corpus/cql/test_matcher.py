@@ -8,7 +8,7 @@ from explorer import ExplorerError, open_corpus
 from explorer.corpus.cql import matcher
 from explorer.corpus.cql.building import TokenChoice, build_cql
 from explorer.monitor import Monitor
-from explorer.project.work import snapshot
+from explorer.project.snapshots import snapshot
 from tests.support import column, write_files
 
 CONDITIONS = {

@@ -1,0 +1,137 @@
+"""An index with more documents, made without reading or tokenising those that it had.
+
+The large files of the new index are those of the old one, under a second name and with a segment
+appended. No byte that the old index reads is changed.
+"""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from explorer.algorithms.arrays import Ints, even_shards
+from explorer.algorithms.strings import strings, united
+from explorer.corpus.builder import check_size
+from explorer.corpus.documents import Metadata
+from explorer.corpus.folding import sorted_vocabulary
+from explorer.corpus.index import Index, offset_type
+from explorer.corpus.storage import write_table
+from explorer.corpus.texts import write_metadata
+from explorer.files import flush_to_disk
+from explorer.monitor import Monitor
+
+
+def link_or_copy(source: Path, target: Path, *, linking: bool = True) -> None:
+    with suppress(OSError):  # FAT has no links
+        if linking:
+            return os.link(source, target)
+    shutil.copyfile(source, target)
+    return flush_to_disk(target)
+
+
+class Appender:
+    """Writes to `path`. If the block fails, the old index's files get their lengths back."""
+
+    def __init__(self, base: Index, addition: Index, path: Path, monitor: Monitor) -> None:
+        self._base, self._addition, self._path, self._monitor = base, addition, path, monitor
+        self._extended: dict[Path, int] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        for path, size in self._extended.items() if error else ():
+            with suppress(OSError):
+                os.truncate(path, size)
+
+    def _write(self, name: str, parts: Any, dtype: Any, mode: str = "wb") -> None:
+        with (self._path / name).open(mode) as file:
+            for part in parts:
+                self._monitor.check()
+                file.write(np.ascontiguousarray(part, dtype).data)
+        flush_to_disk(self._path / name)
+
+    def _extend(self, name: str, old: NDArray[Any], new: NDArray[Any], dtype: str) -> None:
+        source = self._base.path / name
+        # A longer file ends in a segment that was taken back, which someone may still be reading.
+        if old.dtype == dtype and source.is_file() and source.stat().st_size == old.nbytes:
+            link_or_copy(source, self._path / name)
+            self._extended[source] = old.nbytes
+            self._write(name, [new], dtype, "ab")
+        else:
+            self._write(name, [*(old[shard] for shard in even_shards(len(old))), new], dtype)
+
+    def _bounds(self, name: str, old: Ints, new: Ints) -> None:
+        self._write(name, [old, new[1:] + old[-1]], "<i8")
+
+    def _table(self, name: str, columns: dict[str, pa.Array]) -> None:
+        write_table(self._path / name, columns)
+        flush_to_disk(self._path / name)
+
+    def _vocabulary(self) -> Ints:
+        """Returns the number of each of the addition's words."""
+        base, addition = self._base, self._addition
+        words, numbers = united(base.words, addition.words)
+        is_new, old, new = (
+            numbers >= len(base.words),
+            *(i.attribute("norm") for i in (base, addition)),
+        )
+        every, places = united(old.vocabulary, new.vocabulary)
+        ranks, norms = sorted_vocabulary(every)
+        norm_of_word = np.append(ranks[old.of_code], ranks[places[new.of_code[is_new]]])
+        is_word = np.append(base.is_word, addition.is_word[is_new])
+        self._table("words.arrow", {"word": words, "norm": norm_of_word, "is_word": is_word})
+        self._table("norms.arrow", {"norm": norms})
+        # Norms are numbered in dictionary order, so the new ones shift the old.
+        shards = [
+            *((ranks, base.cells.items[s]) for s in even_shards(len(base.cells.items))),
+            (ranks[places], addition.cells.items),
+        ]
+        renumbered = self._monitor.map(lambda pair: pair[0].take(pair[1]), shards, "Indexing")
+        self._write("cell-norms.bin", renumbered, "<i4")
+        return numbers
+
+    def _layers(self) -> list[str]:
+        def layer(index: Index, name: str) -> tuple[Ints, pa.Array]:
+            gold = index.layers.store.gold
+            return gold.get(name) or (np.zeros(len(index.tokens), "<i4"), strings([""]))
+
+        base, addition = self._base, self._addition
+        names = list(dict.fromkeys([*base.layers.store.gold, *addition.layers.store.gold]))
+        for number, name in enumerate(names):
+            (old_codes, old_values), (codes, own_values) = layer(base, name), layer(addition, name)
+            values, places = united(old_values, own_values)
+            self._extend(f"layer-{number}.bin", old_codes, places[codes], "<i4")
+            self._table(f"layer-{number}.arrow", {"value": values})
+        return names
+
+    def write(self, metadata: Metadata) -> None:
+        """`metadata` is that of the documents of both."""
+        base, addition = self._base, self._addition
+        check_size(len(base.tokens) + len(addition.tokens))
+        self._monitor.progress("Adding to the index")
+        offsets = offset_type(len(base.text) + len(addition.text))
+        starts = addition.token_starts.astype(np.int64) + len(base.text)
+        self._extend("text.bin", base.text, addition.text, "u1")
+        self._extend("tokens.bin", base.tokens, self._vocabulary()[addition.tokens], "<i4")
+        self._extend("token-starts.bin", base.token_starts, starts, offsets)
+        self._extend("cell-counts.bin", base.cells.counts, addition.cells.counts, "<i4")
+        self._bounds("text-bounds.bin", base.text_bounds, addition.text_bounds)
+        self._bounds("token-bounds.bin", base.token_bounds, addition.token_bounds)
+        self._bounds("sentence-bounds.bin", base.sentence_bounds, addition.sentence_bounds)
+        self._bounds("cell-bounds.bin", base.cells.bounds, addition.cells.bounds)
+        self._write("word-counts.bin", [base.word_counts, addition.word_counts], "<i8")
+        self._write("annotated.bin", [base.annotated, addition.annotated], "u1")
+        changed = {
+            "layers": self._layers(),
+            "has_own_tokens": base.has_own_tokens or addition.has_own_tokens,
+        }
+        write_metadata(self._path, metadata, base.about | changed)

@@ -1,0 +1,82 @@
+"""The menu entries that edit the open corpus."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.errors import counted, listing
+from explorer.gui.dialogs.base import Confirmation
+from explorer.gui.dialogs.field_edits import BinsDialog, ValuesDialog, has_ranges, has_values
+from explorer.gui.dialogs.files import SOURCE_KINDS, ask_for_files, ask_for_folder
+from explorer.gui.dialogs.importing import ImportDialog
+from explorer.gui.dialogs.joining import JoinDialog
+from explorer.gui.dialogs.name_pieces import NamePiecesDialog
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import add_action
+from explorer.project.field_edits import delete_field
+from explorer.project.work import set_aside
+from explorer.tasks.adding import ChangeDocuments
+from explorer.tasks.deliveries import addition_options
+from explorer.tasks.editing import EditWork
+
+
+def _ask_how_to_add(session: Session, parent: QWidget, paths: list[Path]) -> None:
+    options = addition_options(session.corpus.options, {})
+    dialog = ImportDialog(
+        tuple(paths), options, session.jobs, session.theme, parent, session.corpus.ref
+    )
+    dialog.chosen.connect(session.change_documents)
+    dialog.open()
+
+
+def fill_documents_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
+    corpus, add = session.corpus, partial(_ask_how_to_add, session, parent)
+    add_action(menu, "Add files…", partial(ask_for_files, parent, "Add files", add, SOURCE_KINDS))
+    add_action(menu, "Add a folder…", partial(ask_for_folder, parent, "Add a folder", add))
+    if corpus.additions:
+        taking = menu.addMenu("Take out again")
+        for paths in (tuple(map(Path, sources)) for sources in corpus.additions):
+            task = ChangeDocuments(corpus.ref, paths, withdraws=True)
+            add_action(
+                taking,
+                listing((path.name for path in paths), 2),
+                partial(session.change_documents, task),
+            )
+    for how, count in (("removed", corpus.removed), ("excluded", corpus.excluded)):
+        if count:
+            back = partial(
+                session.edit, EditWork(corpus.ref, set_aside, (how, None)), "They are back."
+            )
+            add_action(menu, f"Bring back {counted(count, f'{how} document')}", back)
+
+
+def _ask_to_delete(session: Session, parent: QWidget, name: str) -> None:
+    question = f"Delete the field “{name}”?"
+    dialog = Confirmation(
+        parent, question, "Undo, or an earlier version, brings it back.", "Delete"
+    )
+    task = EditWork(session.corpus.ref, delete_field, (name,))
+    dialog.accepted.connect(partial(session.edit, task, f"Deleted the field “{name}”."))
+    dialog.open()
+
+
+def fill_fields_menu(menu: QMenu, session: Session, parent: QWidget, field: str = "") -> None:
+    """`field` is the one that the dialogs start with."""
+
+    def join(paths: list[Path]) -> None:
+        JoinDialog(session, paths[0], parent).open()
+
+    fields = session.corpus.fields
+    values = add_action(
+        menu, "Rename or merge values…", lambda: ValuesDialog(session, field, parent).open()
+    )
+    values.setEnabled(any(map(has_values, fields)))
+    bins = add_action(menu, "Group into ranges…", lambda: BinsDialog(session, field, parent).open())
+    bins.setEnabled(any(map(has_ranges, fields)))
+    add_action(menu, "Join a table…", partial(ask_for_files, parent, "Join a table", join))
+    add_action(menu, "Fields from file names…", lambda: NamePiecesDialog(session, parent).open())
+    deleting = menu.addMenu("Delete a field of mine")
+    for own in (each.name for each in fields if each.made_by_user or each.is_derived):
+        add_action(deleting, own, partial(_ask_to_delete, session, parent, own))
+    deleting.setEnabled(not deleting.isEmpty())

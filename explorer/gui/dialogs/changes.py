@@ -1,0 +1,131 @@
+"""What the last reading changed, with each document as it was beside what it is."""
+
+import re
+from difflib import SequenceMatcher
+from functools import partial
+
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from explorer.errors import counted
+from explorer.gui.dialogs.field_edits import EditDialog
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import STRETCH, Line, button, caption, column, label, row
+from explorer.gui.widgets.plain_list import PlainList
+from explorer.gui.widgets.tabs import Tabs
+from explorer.project.changes import KINDS, Change, list_changes, settle
+from explorer.tasks.editing import Consult
+
+_MOST_LISTED = 1000
+_TITLES = {"doubtful": "To settle", "edited": "Edited", "new": "New", "gone": "Gone"}
+_HINTS = {
+    "doubtful": "Each of these may be an earlier document that has work of yours. That work waits "
+    "until you say so. Choose several rows to answer them together.",
+    "edited": "These were recognised although their text has changed, and have kept their work.",
+    "new": "These were not in the last reading. Any that were here before have their work again.",
+    "gone": "These are no longer in the source. Their work is kept, and returns if they do.",
+}
+
+
+class _Side(QWidget):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title
+        self.heading, self.cells, self.text = (
+            Line(role="section"),
+            Line(role="muted"),
+            QPlainTextEdit(readOnly=True),
+        )
+        self.text.setAccessibleName(title)
+        self.setLayout(column(self.heading, self.cells, self.text, spacing=3))
+
+    def show_document(self, name: str, cells: str, text: str, other: str, mark: str) -> None:
+        """The words that the other text lacks are marked."""
+        self.heading.say(f"{self._title}: {name}" if name else self._title)
+        self.cells.say(cells)
+        self.text.clear()
+        words, others = (re.split(r"(\s+)", each) for each in (text, other or text))
+        cursor, marked = QTextCursor(self.text.document()), QTextCharFormat()
+        marked.setBackground(QColor(mark))
+        for change, start, end, *_ in SequenceMatcher(None, words, others, False).get_opcodes():
+            cursor.insertText(
+                "".join(words[start:end]), QTextCharFormat() if change == "equal" else marked
+            )
+
+
+class ChangesDialog(EditDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(session, parent, "What changed", "Close")
+        self._changes: list[Change] = []
+        self.tabs, self.hint = (
+            Tabs({kind: _TITLES[kind] for kind in KINDS}),
+            label(role="note", wraps=True),
+        )
+        self.summary, self.list = label(role="muted"), PlainList("Documents", several=True)
+        self.before, self.now = _Side("Before"), _Side("Now")
+        self.same = button("The same document", partial(self._settle, True))
+        self.other = button("Another document", partial(self._settle, False))
+        self.cancel.hide()
+        self.tabs.chosen.connect(lambda _: self._load())
+        self.list.currentItemChanged.connect(self._show_current)
+        layout = column(
+            row(label("What changed", "title"), STRETCH, self.summary),
+            row(self.tabs, STRETCH),
+            self.hint,
+            self.list,
+            row(self.before, self.now, spacing=14),
+            self.error,
+            self.buttons(self.same, self.other),
+            margins=18,
+        )
+        layout.setStretch(3, 3)
+        layout.setStretch(4, 2)
+        self.setLayout(layout)
+        self.resize(920, 620)
+        self.tabs.show_choice(next((k for k in KINDS if getattr(session.corpus.changes, k)), "new"))
+        self._load()
+
+    def _load(self, place: int = 0) -> None:
+        summary = self.session.corpus.changes
+        self.summary.setText(str(summary) if summary else "Nothing has changed")
+        for kind, tab in self.tabs.buttons.items():
+            tab.setText(caption(f"{_TITLES[kind]} ({getattr(summary, kind):,})"))
+        task = Consult(self.session.corpus.ref, list_changes, (self.tabs.current, _MOST_LISTED))
+        self.channel.start("Reading", task, done=partial(self._show, place), failed=self.refuse)
+
+    def _show(self, place: int, changes: list[Change]) -> None:
+        kind, self._changes = self.tabs.current, changes
+        cut = f" The first {_MOST_LISTED:,} are listed." if len(changes) == _MOST_LISTED else ""
+        self.hint.setText(_HINTS[kind] + cut if changes else "There are none.")
+        if is_pair := kind in ("doubtful", "edited"):
+            rows = [[each.old_id, each.new_id, each.new_text] for each in changes]
+        else:
+            rows = [
+                [each.old_id or each.new_id, each.old_text or each.new_text] for each in changes
+            ]
+        self.list.show_rows(["Was", "Is now", "Text"] if is_pair else ["Id", "Text"], rows)
+        self.before.setVisible(kind != "new")
+        self.now.setVisible(kind != "gone")
+        self.same.setVisible(kind == "doubtful")
+        self.other.setVisible(is_pair)
+        for each in (self.same, self.other):
+            each.setEnabled(bool(changes))
+        self.primary.setEnabled(True)
+        self.list.choose(place)
+        self._show_current()
+
+    def _show_current(self) -> None:
+        place, mark = self.list.currentIndex().row(), self.session.theme.colours.mark
+        if 0 <= place < len(self._changes):
+            one = self._changes[place]
+            self.before.show_document(one.old_id, one.old_cells, one.old_text, one.new_text, mark)
+            self.now.show_document(one.new_id, one.new_cells, one.new_text, one.old_text, mark)
+        else:
+            for side in (self.before, self.now):
+                side.show_document("", "", "", "", mark)
+
+    def _settle(self, is_same: bool) -> None:
+        if rows := self.list.chosen():
+            chosen = [self._changes[place] for place in rows]
+            notice = f"Settled {counted(len(chosen), 'document')}."
+            self.apply(settle, (chosen, is_same), notice, partial(self._load, rows[0]))

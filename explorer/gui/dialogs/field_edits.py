@@ -1,0 +1,194 @@
+"""Editing fields: a cell, a field's values, and bins of its numbers or dates."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.corpus.scope import with_value_renamed
+from explorer.errors import counted, listing
+from explorer.gui.dialogs.base import Dialog
+from explorer.gui.jobs import Channel
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import label, row, shortened
+from explorer.gui.widgets.editors import fill_combo
+from explorer.gui.widgets.plain_list import PlainList
+from explorer.project import field_edits
+from explorer.tasks.editing import EditWork
+from explorer.tasks.field_previews import PreviewBins, Rows
+from explorer.tasks.opening import FieldInfo
+from explorer.tasks.scopes import ListValues, ValueList
+
+
+def has_values(field: FieldInfo) -> bool:
+    return field.kind != "date"
+
+
+def has_ranges(field: FieldInfo) -> bool:
+    return field.kind != "text" and not field.is_multiple
+
+
+def labelled_rows(*rows: tuple[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout()
+    for text, widget in rows:
+        widget.setAccessibleName(text)
+        layout.addRow(label(text, "muted"), widget)
+    return layout
+
+
+class EditDialog(Dialog):
+    """It stays open, with the reason, if its edit is refused."""
+
+    def __init__(self, session: Session, parent: QWidget, title: str, action: str) -> None:
+        super().__init__(parent, title, action)
+        self.session, self.channel = session, Channel(session.jobs, self)
+        self.finished.connect(self.channel.stop)
+
+    def field_box(self, fits: Callable[[FieldInfo], bool], name: str) -> QComboBox:
+        names = [field.name for field in self.session.corpus.fields if fits(field)]
+        fill_combo(box := QComboBox(), {n: n for n in names}, name if name in names else names[0])
+        return box
+
+    def refuse(self, message: str) -> None:
+        self.error.setText(message)
+        self.primary.setEnabled(True)
+
+    def apply(
+        self,
+        change: Callable[..., object],
+        details: tuple[Any, ...],
+        notice: str,
+        then: Callable[[], object],
+    ) -> None:
+        self.error.clear()
+        self.primary.setEnabled(False)
+        task = EditWork(self.session.corpus.ref, change, details)
+        self.session.edit(task, notice, self.while_open(then), self.while_open(self.refuse))
+
+
+class CellDialog(EditDialog):
+    def __init__(
+        self, session: Session, field: str, documents: Ints, value: str, parent: QWidget
+    ) -> None:
+        super().__init__(session, parent, "Edit", "Save")
+        self._documents = documents
+        self.field, self.value = self.field_box(lambda _: True, field), QLineEdit(value)
+        self.field.activated.connect(lambda _: self.value.clear())
+        hint = "An empty value clears it. Your source file is not changed."
+        self.lay_out(
+            label(f"Edit {counted(len(documents), 'document')}", "heading"),
+            labelled_rows(("Field", self.field), ("Value", self.value)),
+            label(hint, "note", wraps=True),
+        )
+        self.value.selectAll()
+        self.value.setFocus()
+
+    def confirm(self) -> None:
+        name = self.field.currentData()
+        details = (name, self.value.text(), self._documents)
+        self.apply(field_edits.edit_cells, details, f"Edited “{name}”.", self.accept)
+
+
+class ValuesDialog(EditDialog):
+    def __init__(self, session: Session, field: str, parent: QWidget) -> None:
+        super().__init__(session, parent, "Rename or merge values", "Rename")
+        self._values: list[str] = []
+        self.field, self.find_value = (
+            self.field_box(has_values, field),
+            QLineEdit(placeholderText="Find a value"),
+        )
+        self.list, self.name = PlainList("Values", several=True), QLineEdit()
+        self.hint = label(role="note", wraps=True)
+        self.field.activated.connect(self._load)
+        self.find_value.textChanged.connect(self._load)
+        self.list.itemSelectionChanged.connect(self._follow_choice)
+        self.list.itemActivated.connect(lambda *_: self.name.setFocus())
+        self.cancel.setText("Close")
+        self.lay_out(
+            label("Rename or merge values", "heading"),
+            row(label("Field", "muted"), self.field, self.find_value),
+            self.list,
+            labelled_rows(("New name", self.name)),
+            self.hint,
+        )
+        self.resize(520, 500)
+        self._load()
+
+    def _load(self) -> None:
+        task = ListValues(self.session.corpus.ref, self.field.currentData(), self.find_value.text())
+        self.channel.start("Listing values", task, done=self._show, failed=self.refuse)
+
+    def _show(self, found: ValueList) -> None:
+        listed = [(value, count) for value, count in found.commonest if value is not None]
+        self._values = [value for value, _ in listed]
+        self.list.show_rows(["Value", "Documents"], ([v, f"{count:,}"] for v, count in listed))
+        hint = "To merge values, choose several with Ctrl or Shift. Files added later follow suit."
+        if found.total > len(found.commonest):
+            hint += f" These are the commonest of {found.total:,}."
+        self.hint.setText(hint)
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        chosen = self.list.chosen()
+        self.primary.setText("Merge" if len(chosen) > 1 else "Rename")
+        self.primary.setEnabled(bool(chosen))
+        self.name.setEnabled(bool(chosen))
+        self.name.setText(self._values[chosen[0]] if chosen else "")
+        self.name.selectAll()
+
+    def confirm(self) -> None:
+        field, new = self.field.currentData(), self.name.text().strip()
+        old = [self._values[place] for place in self.list.chosen()]
+
+        def done() -> None:
+            if new:
+                self.session.set_scope(with_value_renamed(self.session.scope, field, old, new))
+            self._load()
+
+        notice = f"{shortened(listing(old, 3), 60)} is now “{new}”." if new else "Cleared."
+        self.apply(field_edits.rename_values, (field, old, new), notice, done)
+
+
+class BinsDialog(EditDialog):
+    def __init__(self, session: Session, field: str, parent: QWidget) -> None:
+        super().__init__(session, parent, "Group into ranges", "Make the field")
+        self.field, self.edges, self.name = (
+            self.field_box(has_ranges, field),
+            QLineEdit(),
+            QLineEdit(),
+        )
+        self.list = PlainList("Ranges")
+        self.field.activated.connect(self._suggest)
+        self.edges.textEdited.connect(lambda: self._preview(self._typed_edges()))
+        self.lay_out(
+            label("Group numbers or dates into ranges", "heading"),
+            labelled_rows(
+                ("Field", self.field), ("Ranges start at", self.edges), ("New field", self.name)
+            ),
+            self.list,
+        )
+        self.resize(520, 420)
+        self._suggest()
+
+    def _typed_edges(self) -> tuple[str, ...]:
+        return tuple(filter(None, re.split(r"[,;\s]+", self.edges.text())))
+
+    def _suggest(self) -> None:
+        self.name.setText(f"{self.field.currentData()} group")
+        self._preview(None)
+
+    def _preview(self, edges: tuple[str, ...] | None) -> None:
+        def show(found: tuple[list[str], Rows]) -> None:
+            self.error.clear()
+            self.list.show_rows(["Range", "Documents"], found[1])
+            if edges is None:
+                self.edges.setText(", ".join(found[0]))
+
+        task = PreviewBins(self.session.corpus.ref, self.field.currentData(), edges)
+        self.channel.start("Counting", task, done=show, failed=self.refuse)
+
+    def confirm(self) -> None:
+        details = (self.field.currentData(), self._typed_edges(), name := self.name.text().strip())
+        self.apply(field_edits.make_bins, details, f"Made the field “{name}”.", self.accept)

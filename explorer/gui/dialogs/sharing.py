@@ -1,0 +1,60 @@
+"""Sharing the corpus and its work as one file."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from explorer.errors import counted
+from explorer.gui.dialogs.base import Dialog, Notice
+from explorer.gui.dialogs.files import ask_where_to_save
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import label
+from explorer.project.sharing.scrubbing import pattern_for
+from explorer.tasks.library import Share
+
+
+class ShareDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, "Share", "Save…")
+        self._session, corpus = session, session.corpus
+        self.words = QPlainTextEdit(
+            placeholderText="Names or other words, one on each line", tabChangesFocus=True
+        )
+        self.words.setAccessibleName("Leave out")
+        about = (
+            f"It holds {counted(corpus.documents - corpus.removed, 'document')} with their fields, "
+            "your labels, codes, runs and annotation. A colleague opens it like any other file. "
+            "Removed documents, earlier versions and your folders' names stay behind."
+        )
+        hint = (
+            "They are taken out of the texts, fields and all else in the file, in any letter case. "
+            "Your own corpus keeps them."
+        )
+        if corpus.options.remove:
+            hint += " What the import removes is left out too."
+        self.lay_out(
+            label("Share this corpus as one file", "heading"),
+            label(about, "muted", wraps=True),
+            label("Leave out"),
+            self.words,
+            label(hint, "note", wraps=True),
+        )
+        self.resize(520, 400)
+
+    def confirm(self) -> None:
+        ask_where_to_save(self, self._session.corpus.name, {".zip": "Shared corpus"}, self._share)
+
+    def _share(self, path: Path) -> None:
+        session, parent = self._session, self.parentWidget() or self
+
+        def done(notes: list[str]) -> None:
+            session.noticed.emit(f"Saved {path}")
+            if notes:
+                Notice(parent, f"{path.name} is ready", "\n\n".join(notes)).open()
+
+        lines = filter(str.strip, self.words.toPlainText().splitlines())
+        patterns = tuple(map(pattern_for, sorted(lines, key=len, reverse=True)))
+        session.jobs.start(
+            f"Writing {path.name}", Share(session.corpus.ref, path, patterns), session, done=done
+        )
+        self.accept()

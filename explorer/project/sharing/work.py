@@ -1,0 +1,152 @@
+"""The work in a shared file: its latest version, for the documents that are shared."""
+
+import os
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import run_bounds
+from explorer.algorithms.strings import as_numpy, strings
+from explorer.checksums import checksum
+from explorer.corpus.runs import Run
+from explorer.corpus.storage import Columns, packed
+from explorer.errors import counted
+from explorer.project import coding
+from explorer.project.catalogue import Catalogue, Rule
+from explorer.project.sharing.documents import SharedDocuments
+from explorer.project.work_files import WorkFiles
+
+_CONTEXT_BYTES = 30
+
+
+def without_folders(value: str) -> str:
+    return Path(value).name if os.path.isabs(value) or os.path.exists(value) else value
+
+
+class SharedWork:
+    """`files` has the content of each file that the catalogue names."""
+
+    def __init__(self, stored: WorkFiles, documents: SharedDocuments) -> None:
+        self._stored, self._documents, self._scrubber = stored, documents, documents.scrubber
+        self._work = stored.latest().catalogue
+        self.files: dict[str, bytes] = {}
+        self.left_out: list[str] = []
+
+    def _store(self, columns: Columns, about: object = None) -> str:
+        content = packed(columns, about)
+        self.files[name := checksum(content)] = content
+        return name
+
+    def _present(self, file: str) -> Columns:
+        columns = self._stored.columns(file)
+        is_present = np.isin(as_numpy(columns["key"]), self._documents.keys)
+        return {name: column.filter(is_present) for name, column in columns.items()}
+
+    def _codes(self) -> str:
+        """Each line is anchored anew, since its context may have held what is removed."""
+        stored, documents = self._present(self._work.codes), self._documents
+        rows = documents.index.key_finder.rows(as_numpy(stored["key"]))
+        starts = coding.starts_in(stored, rows, documents.index.text_of)
+        edges = np.stack([starts, starts + as_numpy(stored["end"]) - as_numpy(stored["start"])], 1)
+        found = np.flatnonzero(starts >= 0)[np.argsort(rows[starts >= 0], kind="stable")]
+        kept, contexts, leads = [], [], []
+        for first, last in pairwise(run_bounds(rows[found])):
+            lines, row = found[first:last], int(rows[found[first]])
+            edges[lines] = documents.removal(row).moved(
+                documents.index.text_of(row).decode(), edges[lines]
+            )
+            text = documents.text(row)
+            for line in lines[edges[lines, 0] < edges[lines, 1]]:
+                start, end = edges[line]
+                left = text[max(start - _CONTEXT_BYTES, 0) : start].decode(errors="ignore")
+                contexts.append(left + text[start : end + _CONTEXT_BYTES].decode(errors="ignore"))
+                leads.append(len(left.encode()))
+                kept.append(line)
+        if lost := len(starts) - len(kept):
+            self.left_out.append(f"{counted(lost, 'coded line')} whose words are gone")
+        lines, lead = np.array(kept, np.int64), np.array(leads, np.int64)
+        return self._store(
+            {
+                "key": stored["key"].take(lines),
+                "offset": pa.array(edges[lines, 0] - lead),
+                "context": strings(contexts),
+                "start": pa.array(lead),
+                "end": pa.array(lead + edges[lines, 1] - edges[lines, 0]),
+                "code": self._scrubber.column(stored["code"].take(lines), "the codes"),
+                "struck": stored["struck"].take(lines),
+            }
+        )
+
+    def _is_clean(self, *texts: str) -> bool:
+        return all(self._scrubber.plain(text) == text for text in texts)
+
+    def _run(self, run: Run) -> Run:
+        plain, generated = self._scrubber.plain, self._scrubber.generated
+        parameters = {
+            name: without_folders(value) if isinstance(value, str) else value
+            for name, value in run.parameters.items()
+        }
+        return replace(
+            run,
+            parameters={
+                name: value
+                for name, value in parameters.items()
+                if not isinstance(value, str | list) or self._is_clean(str(value))
+            },
+            scope=run.scope if self._is_clean(run.scope) else "",
+            names=[generated(name) or str(number) for number, name in enumerate(run.names, 1)],
+            renamed={number: plain(name) for number, name in run.renamed.items() if plain(name)},
+        )
+
+    def _fields(self, shared: Catalogue) -> None:
+        names, scrubber = self._documents.names, self._scrubber
+        # A field may have been made of a run's names.
+        generated = {
+            n: scrubber.generated(n) for run in self._work.runs.values() for n in run.names
+        }
+        for name, file in self._work.fields.items():
+            column = self._present(file)
+            column["value"] = scrubber.column(column["value"], f"“{names[name]}”", generated)
+            shared.fields[names[name]] = self._store(column)
+        for field in self._documents.corpus.every_field.values():
+            if field.order:
+                order = tuple(map(scrubber.plain, field.order))
+                shared.rules.append(Rule("order", names[field.name], terms=order))
+
+    def _queries(self, shared: Catalogue) -> None:
+        work, present = self._work, set(map(str, self._documents.keys.tolist()))
+        shared.scopes = {
+            name: text for name, text in work.scopes.items() if self._is_clean(name, text)
+        }
+        shared.judgements = {
+            query: {key: mark for key, mark in marks.items() if key in present}
+            for query, marks in work.judgements.items()
+            if self._is_clean(query)
+        }
+        for noun, lost in (
+            ("saved scope", len(work.scopes) - len(shared.scopes)),
+            ("judged ranking", len(work.judgements) - len(shared.judgements)),
+        ):
+            self.left_out += [f"{counted(lost, noun)} with a match"] if lost else []
+
+    def catalogue(self) -> Catalogue:
+        work, shared = self._work, Catalogue()
+        self._fields(shared)
+        self._queries(shared)
+        shared.selections = {n: self._store(self._present(f)) for n, f in work.selections.items()}
+        shared.excluded = work.excluded and self._store(self._present(work.excluded))
+        shared.codes = work.codes and self._codes()
+        for name, run in work.runs.items():
+            shared.runs[self._documents.names[name]] = self._run(run)
+            shared.run_columns[run.stored] = self._store(
+                self._present(work.run_columns[run.stored])
+            )
+        # A pin shows the corpus as it was, with what has since been removed.
+        if work.pins and (self._scrubber or work.removed):
+            self.left_out.append("the report, which may show what is removed")
+        else:
+            shared.pins = {n: self._store(*self._stored.read(f)) for n, f in work.pins.items()}
+        return shared
