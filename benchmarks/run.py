@@ -6,6 +6,7 @@ from pathlib import Path
 import classifiers
 import clusters
 import counts
+import editing
 import files
 import grammar
 import language
@@ -20,6 +21,7 @@ if __name__ == "__main__":
     for benchmark in (
         counts,
         files,
+        editing,
         search,
         clusters,
         grammar,

@@ -82,7 +82,7 @@ def measure(source: str) -> dict[str, float]:
     from explorer import open_corpus
     from explorer.corpus.cql.matcher import find_cql
     from explorer.monitor import Monitor
-    from explorer.project.work import snapshot
+    from explorer.project.snapshots import snapshot
 
     corpus = open_corpus(source)
     index, run = snapshot(corpus.ref).index, partial(corpus.run, cache=False)
