@@ -60,7 +60,7 @@ def _language_of(scanner: FileScanner) -> str | None:
 
 class IndexBuilder:
     def __init__(self, path: Path, options: ImportOptions, monitor: Monitor) -> None:
-        self._path, self._options, self._monitor = path, options, monitor
+        self.path, self._options, self._monitor = path, options, monitor
         self._lengths: list[int] = []
         self._gathered = Gathered()
         self._text = (path / "text.bin").open("wb", buffering=1 << 20)
@@ -95,13 +95,18 @@ class IndexBuilder:
     def text_bounds(self) -> Ints:
         return bounds_of(np.array(self._lengths, np.int64))
 
+    def written_texts(self) -> Ints:
+        """The bounds of those so far, which can now be read from text.bin."""
+        self._text.flush()
+        return self.text_bounds
+
     def finish(self, metadata: Metadata) -> None:
         self._text.close()
         options, text_bounds = self._options, self.text_bounds
         tokenizer = Tokenizer(options.tokenizer, options.token_pattern)
         given = self._gathered.tokens(len(self._lengths))
         scanner = FileScanner(
-            self._path / "text.bin", text_bounds, tokenizer, options.sentences == "lines", given
+            self.path / "text.bin", text_bounds, tokenizer, options.sentences == "lines", given
         )
         self._write("text-bounds", text_bounds, "<i8")
         language = self._background.submit(lambda: options.language or _language_of(scanner))
@@ -129,21 +134,21 @@ class IndexBuilder:
             "has_own_tokens": given is not None,
             "derived_version": DERIVED_VERSION,
         }
-        write_metadata(self._path, metadata, about)
+        write_metadata(self.path, metadata, about)
 
     def _wait(self) -> None:
         while self._waiting:
             self._waiting.pop().result()
 
     def _flush(self, name: str) -> None:
-        self._waiting.append(self._background.submit(flush_to_disk, self._path / name))
+        self._waiting.append(self._background.submit(flush_to_disk, self.path / name))
 
     def _write(self, name: str, values: NDArray[Any], dtype: str) -> None:
-        (self._path / f"{name}.bin").write_bytes(np.ascontiguousarray(values, dtype).data)
+        (self.path / f"{name}.bin").write_bytes(np.ascontiguousarray(values, dtype).data)
         self._flush(f"{name}.bin")
 
     def _write_table(self, name: str, columns: dict[str, pa.Array]) -> None:
-        write_table(self._path / f"{name}.arrow", columns)
+        write_table(self.path / f"{name}.arrow", columns)
         self._flush(f"{name}.arrow")
 
     def _tokenise(
@@ -160,7 +165,7 @@ class IndexBuilder:
         local_ids: list[Ints] = []
         vocabularies: list[Strings] = []
         documents, breaks = [], []
-        with (self._path / "token-starts.bin").open("wb") as starts:
+        with (self.path / "token-starts.bin").open("wb") as starts:
             for shard in shards:
                 starts.write(shard.starts.astype(offsets).data)
                 # Most shards' numbers fit in 16 bits, which halves what is held.

@@ -13,12 +13,13 @@ import numpy as np
 from explorer.algorithms.arrays import Ints
 from explorer.corpus import folder as store
 from explorer.corpus.appending import link_or_copy
-from explorer.corpus.documents import Metadata
 from explorer.corpus.manifest import Manifest, read_manifest, write_manifest
-from explorer.corpus.matching.reading import Documents
+from explorer.corpus.matching.matcher import match
+from explorer.corpus.matching.reading import TELLING_BYTES, Documents
 from explorer.corpus.storage import DAMAGE
 from explorer.errors import ExplorerError
 from explorer.files import discard, patiently, unique_name
+from explorer.monitor import Monitor
 from explorer.project import format_1
 from explorer.project.catalogue import Catalogue
 from explorer.project.library import (
@@ -31,7 +32,7 @@ from explorer.project.library import (
 )
 from explorer.project.work_files import WorkFiles
 
-_TELLING_BYTES = 200  # two surveys may both hold little but yes and no
+_SMALL, _SMALL_BYTES = 200, 1 << 20
 
 
 @dataclass(frozen=True)
@@ -144,25 +145,40 @@ def strays(sources: Sequence[Path]) -> Iterator[tuple[Path, Manifest]]:
             yield folder, manifest
 
 
-def share_kept(folder: Path, manifest: Manifest, new: Metadata, sizes: Ints) -> float:
-    """How much of a corpus's first delivery is among some new texts, from 0 to 1."""
-    best, own = 0.0, [np.asarray(h) for h in (new.origins.read_hashes, new.origins.text_hashes)]
+def _share_of_equal(read: Ints, stored: Ints, new: Documents) -> float:
+    own = [new.read_hashes, new.text_hashes]
+    rows, fresh = (np.unique(hashes, return_index=True)[1] for hashes in (read, own[0]))
+    is_old = np.isin(own[0][fresh], read) | np.isin(own[1][fresh], stored)
+    is_same = len(read) == len(new) and is_old.all()
+    if not len(rows) or not (is_same or (new.sizes[fresh][is_old] >= TELLING_BYTES).any()):
+        return 0.0
+    return float(np.mean(np.isin(read[rows], own) | np.isin(stored[rows], own)))
+
+
+def _share_recognised(old: Documents, new: Documents) -> float:
+    """In a small corpus a few corrections would outweigh the equal texts."""
+    if max(len(old), len(new)) > _SMALL or old.sizes.sum() + new.sizes.sum() > _SMALL_BYTES:
+        return 0.0
+    is_found = np.isin(old.keys, match(new, [old], Monitor()).keys)
+    return float(is_found.mean()) if (old.sizes[is_found] >= TELLING_BYTES).any() else 0.0
+
+
+def share_kept(folder: Path, manifest: Manifest, new: Documents) -> float:
+    """How much of a corpus's first delivery is among some new documents, from 0 to 1.
+
+    Two surveys may both hold little but yes and no, so short texts alone must all be the same.
+    """
+    shares = [0.0]
     for index in (folder / reading.index for reading in manifest.readings):
         with suppress(ExplorerError, *DAMAGE):
             if manifest.format == 1:
-                read = stored = format_1.text_hashes(index)
+                shares.append(_share_of_equal(hashes := format_1.text_hashes(index), hashes, new))
             else:
                 old = Documents.stored(index)
-                first = slice(old.first_delivery)
-                read, stored = old.read_hashes[first], old.text_hashes[first]
-            rows = np.unique(read, return_index=True)[1]
-            is_kept = np.isin(read[rows], own) | np.isin(stored[rows], own)
-            fresh = np.unique(own[0], return_index=True)[1]
-            is_old = np.isin(own[0][fresh], read) | np.isin(own[1][fresh], stored)
-            is_same = len(read) == len(sizes) and is_old.all()
-            if len(rows) and (is_same or sizes[fresh][is_old].sum() >= _TELLING_BYTES):
-                best = max(best, float(is_kept.mean()))
-    return best
+                old = old.take(np.arange(len(old))[: old.first_delivery])
+                equal = _share_of_equal(old.read_hashes, old.text_hashes, new)
+                shares.append(equal if equal == 1 else max(equal, _share_recognised(old, new)))
+    return max(shares)
 
 
 def copy_corpus(source: Path, target: Path, *, linking: bool = False) -> None:

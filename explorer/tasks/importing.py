@@ -15,8 +15,8 @@ from explorer.corpus.builder import IndexBuilder
 from explorer.corpus.documents import Metadata
 from explorer.corpus.index import is_sound
 from explorer.corpus.manifest import Manifest, Reading, read_manifest
+from explorer.corpus.matching.reading import Documents
 from explorer.corpus.options import ImportOptions, IndexOptions, PrepareOptions, ReadOptions
-from explorer.corpus.texts import SEPARATOR
 from explorer.errors import Damaged, ExplorerError
 from explorer.files import is_writable, patiently
 from explorer.formats.merging import merged
@@ -84,8 +84,9 @@ class _Build:
         self._plans.append(plan)
 
     def share_kept(self, folder: Path, manifest: Manifest, builder: IndexBuilder) -> float:
-        sizes = np.diff(builder.text_bounds) - len(SEPARATOR)
-        return stored.share_kept(folder, manifest, self._parts[0][0], sizes)
+        (metadata, keys), bounds = self._parts[0], builder.written_texts()
+        new = Documents.of(builder.path, metadata, bounds, self.options, np.full(len(keys), -1))
+        return stored.share_kept(folder, manifest, new)
 
     def adopt(self, sources: Sequence[Path], builder: IndexBuilder) -> None:
         """Find the corpus that these sources had before they moved, if any."""

@@ -201,6 +201,13 @@ class Model:
 
     def _can_be_told_apart(self, document, now):
         before = self._seen[document.identity]
+        is_renamed_return = before not in self._last and before.name != document.name
+        if (
+            is_renamed_return
+            and isinstance(before.family, str)
+            and self.source.kind == "counted ids"
+        ):
+            return False  # a newcomer with the same stock answer would look the same
         others = [d for d in (*now, *self._seen.values()) if d.identity != document.identity]
         alike = [other for other in others if self._are_alike(other, before)]
         if self.source.kind == "named files" and before.name == document.name:

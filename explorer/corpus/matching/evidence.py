@@ -13,11 +13,9 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, Mask, distinct
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.matching.pairing import Pairs, Signatures, codes_of, combined
-from explorer.corpus.matching.reading import Documents, as_text
+from explorer.corpus.matching.reading import TELLING_BYTES, Documents, as_text
 from explorer.corpus.storage import Columns
 
-# Many people give the same short answer, so below this a text alone does not say whose it is.
-TELLING_BYTES = 30
 _MOST_RENAMED = 0.1  # of names that are no counter, before none is believed
 _FEWEST_FOR_ORDER = 5  # fewer documents may stay in order by chance
 
@@ -35,11 +33,12 @@ def _is_counter(numbers: Ints) -> bool:
 
 
 def _agreement(codes: Signatures, anchors: Pairs) -> float:
-    """Among the anchors; or, with too few of them, the share of values that both sides have."""
+    """Among the anchors or, with too few of them, the share of values that both sides have."""
     old, new = codes
-    if len(anchors.old) >= 3:
-        return float(np.mean(old[anchors.old] == new[anchors.new]))
-    return float(max(np.isin(old, new).mean(), np.isin(new, old).mean()))
+    shares = [np.mean(old[anchors.old] == new[anchors.new])] if len(anchors.old) else []
+    if len(anchors.old) < 3:
+        shares += [np.isin(old, new).mean(), np.isin(new, old).mean()]
+    return float(max(shares))
 
 
 def _without_counters(cells: Columns, others: Columns) -> Columns:
@@ -159,7 +158,11 @@ class Evidence:
     def other_id(self, pairs: Pairs) -> Mask:
         """Which pairs have lasting ids that differ. A renamed file is no such case."""
         are_ids = not (self._old.are_files and self._new.are_files)
-        return self._has_lasting_name(pairs) & ~self.same_name(pairs) & are_ids
+        differ = self._has_lasting_name(pairs) & ~self.same_name(pairs) & are_ids
+        if len(self.anchors.old) < 3:
+            # With nothing to confirm the ids, one that is in use may have been dealt anew.
+            differ &= ~np.isin(self.names[0][pairs.old], self.names[1])
+        return differ
 
     @cached_property
     def places(self) -> Signatures | None:

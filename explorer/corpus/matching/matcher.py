@@ -1,16 +1,16 @@
 """Pairing new documents with known ones: by equal text first, and then by a close text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask, joined
+from explorer.algorithms.arrays import Floats, Ints, Mask, joined
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.keys import format_1_hashes, new_keys
-from explorer.corpus.matching.evidence import TELLING_BYTES, Evidence
+from explorer.corpus.matching.evidence import Evidence
 from explorer.corpus.matching.pairing import (
     Groups,
     Pairs,
@@ -20,12 +20,13 @@ from explorer.corpus.matching.pairing import (
     combined,
     joined_pairs,
 )
-from explorer.corpus.matching.reading import Documents
+from explorer.corpus.matching.reading import TELLING_BYTES, Documents
 from explorer.corpus.matching.similarity import likely_pairs, loose, similarities
 from explorer.monitor import Monitor
 
-# The similarity that makes a text the same one, with strong evidence, weak evidence and none.
-_WITH_STRONG, _WITH_WEAK, _ALONE = 0.5, 0.7, 0.8
+# With strong evidence; with weak evidence; with none, if the texts differ in one place; with none.
+_LEAST_SIMILARITY = (0.5, 0.7, 0.8, 0.9)
+_RARE, _RELATED = 0.02, 0.1  # shares of the documents
 _DOUBTFUL = 0.4
 _MARGIN = 0.03
 _MOST_TWINS, _MOST_DOUBTS = 20, 3
@@ -37,6 +38,15 @@ class Matched(NamedTuple):
 
     keys: Ints
     doubts: Pairs
+
+
+class _Candidates(NamedTuple):
+    pairs: Pairs
+    similarity: Floats
+    differ_in_one_place: Mask
+    is_telling: Mask
+    has_strong_evidence: Mask
+    has_weak_evidence: Mask
 
 
 class _Comparison:
@@ -105,15 +115,21 @@ class _Comparison:
     def match_telling(self, texts: Signatures, elsewhere: Ints) -> None:
         """Texts of some length that each side has once, and no other reading has."""
         pairs = self._groups(texts).unique()
-        is_telling = self._new.sizes[pairs.new] >= TELLING_BYTES
-        self._accept(pairs.where(is_telling & ~np.isin(texts[0][pairs.old], elsewhere)))
+        is_sole = self._new.are_telling[pairs.new] & ~np.isin(texts[0][pairs.old], elsewhere)
+        self._accept(pairs.where(is_sole))
+
+    def match_named(self, texts: Signatures) -> None:
+        """Rows of equal text, cells and lasting name."""
+        evidence = self._learn(texts)
+        pairs = self._groups(combined(texts, evidence.cells, evidence.names)).unique()
+        self._accept(pairs.where(evidence.same_id(pairs)))
 
     def match_twins(self, texts: Signatures, held: Mask) -> None:
         """Rows of equal text and cells. `held` gains the new rows that could be any of several."""
         rows = combined(texts, self._evidence.cells)
 
         def accept(pairs: Pairs) -> None:
-            is_telling = self._new.sizes[pairs.new] >= TELLING_BYTES
+            is_telling = self._new.are_telling[pairs.new]
             self._accept(pairs.where(is_telling | ~self._evidence.other_id(pairs)))
 
         def surplus(groups: Groups) -> Ints:
@@ -132,7 +148,7 @@ class _Comparison:
             accept(groups.in_order(groups.old_sizes <= groups.new_sizes))
         groups = self._groups(rows, held)
         alike = np.ones(len(groups.old_sizes), bool)
-        if evidence.places is None:
+        if not evidence.is_order_certain:
             # Rows that differed in a column that is now lost would be swapped unseen.
             finer = self._groups(combined(rows, (evidence.lost_cells, rows[1])), held)
             splits = finer.old_sizes[finer.old_group] < groups.old_sizes[groups.old_group]
@@ -147,16 +163,12 @@ class _Comparison:
         has_places = self._evidence.places is not None
         return groups.in_order((groups.old_sizes == groups.new_sizes) & has_places)
 
-    def match_close(self, held: Mask) -> None:
-        if self.old.split != self._new.split or not self.old.sizes.any():
-            return
+    def _candidates(self) -> _Candidates:
+        """The pairs that something speaks for: their cells, name or place, or their text itself."""
         evidence, (free, *texts) = self._learn(self.equal_texts("read")), self._free_texts()
         old, new = (pc.replace_substring_regex(each, _ADDRESS, "") for each in texts)
         everyone = Groups(evidence.cells, np.arange(len(self.old)), np.arange(len(self._new)))
-        by_cells = everyone.unique()
-        by_cells = by_cells.where(
-            (self._partners[by_cells.old] < 0) & (self._keys[by_cells.new] < 0)
-        )
+        by_cells = self._still_free(everyone.unique())
         by_name, in_place = self._groups(evidence.names).unique(), self._in_place()
         likely = likely_pairs(old, new, self._monitor)
         pairs = joined_pairs(
@@ -167,35 +179,45 @@ class _Comparison:
             Pairs(free.old[likely.old], free.new[likely.new]),
         )
         places = Pairs(np.searchsorted(free.old, pairs.old), np.searchsorted(free.new, pairs.new))
-        similarity = similarities(old, new, places, self._monitor)
-        lengths = as_numpy(pc.binary_length(new))[places.new]
+        is_rare = everyone.old_sizes[everyone.old_group[pairs.old]] <= _RARE * len(self.old)
+        has_cells = (evidence.differing(pairs) == 0) & bool(evidence.columns)
+        return _Candidates(
+            pairs,
+            *similarities(old, new, places, self._monitor),
+            as_numpy(pc.binary_length(new))[places.new] >= TELLING_BYTES,
+            evidence.same_id(pairs) | (pairs.among(by_cells) & has_cells),
+            evidence.same_name(pairs) | pairs.among(in_place) | (has_cells & is_rare),
+        )
 
-        def among(others: Pairs) -> Mask:
-            return np.isin(pairs.old << 32 | pairs.new, others.old << 32 | others.new)
-
-        same_name, differing = evidence.same_name(pairs), evidence.differing(pairs)
-        same_id = evidence.same_id(pairs)
-        strong = same_id | (among(by_cells) & bool(evidence.columns))
-        weak, is_telling = same_name | among(in_place), lengths >= TELLING_BYTES
+    def match_close(self, held: Mask) -> None:
+        if self.old.split != self._new.split or not self.old.sizes.any():
+            return
+        pairs, similarity, in_one_place, is_telling, strong, weak = self._candidates()
+        evidence = self._evidence
+        same_id, differing = evidence.same_id(pairs), evidence.differing(pairs)
         is_equal = self.old.read_hashes[pairs.old] == self._new.read_hashes[pairs.new]
-        allowed = np.maximum(len(evidence.columns) // 3, weak)
-        fits = ((differing <= allowed) | same_id | (is_equal & is_telling)) & (
-            ~evidence.other_id(pairs) | (is_equal & is_telling)
-        )
-        fits &= similarity >= np.select([strong, weak], [_WITH_STRONG, _WITH_WEAK], _ALONE)
-        fits &= (strong | weak | is_telling | is_equal) & ~held[pairs.new]
+        few_differ = differing <= np.maximum(len(evidence.columns) // 3, weak)
+        is_opposed = evidence.other_id(pairs) | ~(few_differ | same_id)
+        least = np.select([strong, weak, in_one_place], _LEAST_SIMILARITY[:3], _LEAST_SIMILARITY[3])
+        fits = (similarity >= least) & (strong | weak | is_telling | is_equal) & ~held[pairs.new]
+        fits &= ~is_opposed | (is_equal & self._new.are_telling[pairs.new])
         scores = similarity + 0.2 * strong + 0.1 * weak - 0.1 * differing
-        self._accept(
-            pairs.where(fits).where(are_clearly_best(pairs.where(fits), scores[fits], _MARGIN))
-        )
+        fits[fits] = are_clearly_best(pairs.where(fits), scores[fits], _MARGIN)
+        # Among documents that are nearly all different, the few that are alike are so by chance.
+        found = np.count_nonzero(self._partners >= 0) + np.count_nonzero(fits)
+        is_related = found >= _RELATED * min(len(self.old), len(self._new))
+        self._accept(pairs.where(fits & (is_related | same_id | is_equal)))
         order = np.argsort(-scores, kind="stable")
         self._close.append(pairs.where(order[((similarity >= _DOUBTFUL) | same_id)[order]]))
+
+    def _still_free(self, pairs: Pairs) -> Pairs:
+        return pairs.where((self._partners[pairs.old] < 0) & (self._keys[pairs.new] < 0))
 
     def doubts(self) -> Pairs:
         """As a key and a new row, the likeliest first."""
         twins = self._groups(self.equal_texts("read")).every_pair(_MOST_DOUBTS)
         old, new = (joined(list(side)) for side in zip(*self._close, twins, strict=True))
-        pairs = Pairs(old, new).where((self._partners[old] < 0) & (self._keys[new] < 0))
+        pairs = self._still_free(Pairs(old, new))
         return Pairs(self.old.keys[pairs.old], pairs.new)
 
 
@@ -215,25 +237,25 @@ def match(new: Documents, known: Sequence[Documents], monitor: Monitor) -> Match
     keys = new.keys.copy()
     comparisons = [_Comparison(old, new, keys, monitor) for old in known if len(old)]
 
-    def unfinished() -> list[_Comparison]:
+    def unfinished() -> Iterator[_Comparison]:
         monitor.progress("Recognising documents")
-        return [each for each in comparisons if not each.is_done]
+        return (each for each in comparisons if not each.is_done)
 
     def match_equal(*senses: str) -> Mask:
         held = np.zeros(len(new), bool)
         for sense in senses:
             for each in unfinished():
-                others = [other.old.read_hashes for other in unfinished() if other is not each]
-                if not each.is_done and sense == "read":
-                    each.match_telling(each.equal_texts(sense), joined(others, np.uint64))
-                if not each.is_done:
-                    each.match_twins(each.equal_texts(sense), held)
+                each.match_twins(each.equal_texts(sense), held)
         return held
 
+    for each in unfinished():
+        others = [other.old.read_hashes for other in comparisons if other is not each]
+        each.match_telling(each.equal_texts("read"), joined(others, np.uint64))
+    for each in unfinished():
+        each.match_named(each.equal_texts("read"))
     held = match_equal("read", "stored", "loose")
     for each in unfinished():
-        if not each.is_done:
-            each.match_close(held)
+        each.match_close(held)
     # A corrected twin is now known, which may leave no doubt about the others.
     if held.any():
         match_equal("read")

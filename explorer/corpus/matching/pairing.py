@@ -19,6 +19,9 @@ class Pairs(NamedTuple):
     def where(self, kept: Mask | Ints) -> "Pairs":
         return Pairs(self.old[kept], self.new[kept])
 
+    def among(self, others: "Pairs") -> Mask:
+        return np.isin(self.old << 32 | self.new, others.old << 32 | others.new)
+
 
 def codes_of(old: Strings, new: Strings) -> Signatures:
     """Equal strings get equal numbers, and null counts as the empty string."""

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints
-from explorer.algorithms.strings import Strings, as_numpy, strings
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.strings import Strings, as_numpy, encoded, strings
 from explorer.corpus.documents import Metadata
 from explorer.corpus.keys import read_keys
 from explorer.corpus.options import ImportOptions
@@ -18,6 +19,8 @@ from explorer.corpus.storage import Columns
 from explorer.corpus.texts import SEPARATOR, Texts
 from explorer.errors import Damaged
 
+# Many people give the same short answer, so below this a text alone does not say whose it is.
+TELLING_BYTES = 30
 FILE = "\0file"  # among the cells: the file that a row is from, where there are several
 
 
@@ -72,6 +75,12 @@ class Documents:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def are_telling(self) -> Mask:
+        """The texts that say by themselves which document they are."""
+        groups, _ = encoded(pa.array(self.read_hashes))
+        return (self.sizes >= TELLING_BYTES) & (np.bincount(groups)[groups] == 1)
 
     @classmethod
     def of(

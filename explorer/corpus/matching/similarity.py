@@ -1,9 +1,19 @@
 """How alike two texts are, in any script, and which of many are worth comparing."""
 
+from os.path import commonprefix
+
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Floats, Ints, bounds_of, distinct, joined, segment_shards
+from explorer.algorithms.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    bounds_of,
+    distinct,
+    joined,
+    segment_shards,
+)
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.matching.pairing import Groups, Pairs
 from explorer.monitor import Monitor
@@ -42,14 +52,23 @@ def _dice(first: str, second: str) -> float:
     return 2 - 2 * len(distinct(both)) / len(both)
 
 
-def similarities(old: Strings, new: Strings, pairs: Pairs, monitor: Monitor) -> Floats:
-    """Dice's coefficient on the loose texts' runs of characters, from 0 to 1."""
-    found = np.zeros(len(pairs.old))
+def _differ_in_one_place(first: str, second: str) -> bool:
+    """As a correction does, and a paraphrase does not."""
+    start = len(commonprefix([first, second]))
+    end = len(commonprefix([first[start:][::-1], second[start:][::-1]]))
+    return start + end >= 0.75 * max(len(first), len(second))
+
+
+def similarities(old: Strings, new: Strings, pairs: Pairs, monitor: Monitor) -> tuple[Floats, Mask]:
+    """Dice's coefficient on the texts' runs of characters, and which differ in one place only."""
+    found, in_one_place = np.zeros(len(pairs.old)), np.zeros(len(pairs.old), bool)
     for done, (first, second) in enumerate(zip(*pairs, strict=True)):
         if not done % 256:
             monitor.progress("Comparing changed texts", done, len(found))
-        found[done] = _dice(old[first].as_py(), new[second].as_py())
-    return found
+        texts = old[first].as_py(), new[second].as_py()
+        found[done] = _dice(*texts)
+        in_one_place[done] = found[done] > 0.5 and _differ_in_one_place(*texts)
+    return found, in_one_place
 
 
 def _sketches(texts: Strings, monitor: Monitor) -> tuple[Ints, Ints]:
