@@ -28,10 +28,11 @@ from explorer.formats.columns import cell_text
 from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
-from explorer.project import changes, field_edits, history, pins, runs, work
-from explorer.project.changes import Change, Kind
+from explorer.project import field_edits, history, pins, runs, settling, work
+from explorer.project.changes import Kind
 from explorer.project.from_memory import is_frame, stored_source
 from explorer.project.library import cache_folder
+from explorer.project.settling import Change
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.project.teaching import resolve_source
 from explorer.tasks import adding
@@ -302,18 +303,27 @@ class Corpus:
         with _file_errors():
             field_edits.take_name_pieces(self.ref, [name or "" for name in names])
 
+    def rename_field(self, name: str, new_name: str) -> None:
+        with self._changing():
+            field_edits.rename_field(self.ref, name, new_name)
+
+    def drop_edits(self, field: str) -> None:
+        """Give a field the source's values again."""
+        with self._changing():
+            field_edits.drop_edits(self.ref, field)
+
     def delete_field(self, name: str) -> None:
         with _file_errors():
             field_edits.delete_field(self.ref, name)
 
     def changes(self, kind: Kind) -> list[Change]:
         """The documents that the last reading found edited, new, gone or doubtful."""
-        return changes.list_changes(self.ref, kind)
+        return settling.list_changes(self.ref, kind)
 
     def settle(self, *pairs: Change, same: bool) -> None:
         """Say whether doubtful or edited documents are the earlier ones, and so have their work."""
         with self._changing():
-            changes.settle(self.ref, pairs, same)
+            settling.settle(self.ref, pairs, same)
 
     def history(self) -> list[tuple[int, str, str]]:
         """The kept versions of your work, the latest first: a number, a time and what was done."""

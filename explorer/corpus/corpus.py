@@ -32,6 +32,8 @@ class Corpus:
     kept_runs: Mapping[str, Run] = field(default_factory=dict)
     run_columns: Mapping[str, Field] = field(default_factory=dict)
     damage: tuple[str, ...] = ()  # notes on work that could not be read
+    # Rules that no longer fit their field, each with a note, by the rule's place.
+    idle_edits: Mapping[int, str] = field(default_factory=dict)
     reads: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:

@@ -1,8 +1,9 @@
 """Scopes: expressions that pick documents. Each prints as the text that `parse_scope` reads."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any
 
 KEYWORDS = {"all", "and", "or", "not", "in", "contains", "selection", "saved", "is", "missing"}
 BARE = r"""[^\s()=<>!,"']+"""
@@ -131,12 +132,27 @@ def any_of(*scopes: Scope) -> Scope:
     return scopes[0] if len(scopes) == 1 else AnyOf(scopes)
 
 
-def with_value_renamed(scope: Scope, field: str, old: Collection[str], new: str) -> Scope:
+def _with_conditions(scope: Scope, field: str, change: Callable[[Any], Scope]) -> Scope:
+    """`change` is applied to each condition on the field."""
     match scope:
-        case Values(name, values) if name.casefold() == field.casefold():
-            return Values(name, tuple(dict.fromkeys(new if v in old else v for v in values)))
+        case Values(name) | Range(name) | Compare(name) | Missing(name):
+            return change(scope) if name.casefold() == field.casefold() else scope
         case Not(part):
-            return Not(with_value_renamed(part, field, old, new))
+            return Not(_with_conditions(part, field, change))
         case AllOf(parts) | AnyOf(parts):
-            return type(scope)(tuple(with_value_renamed(part, field, old, new) for part in parts))
+            return type(scope)(tuple(_with_conditions(part, field, change) for part in parts))
     return scope
+
+
+def with_field_renamed(scope: Scope, field: str, new: str) -> Scope:
+    return _with_conditions(scope, field, lambda condition: replace(condition, field=new))
+
+
+def with_value_renamed(scope: Scope, field: str, old: Collection[str], new: str) -> Scope:
+    def renamed(condition: Scope) -> Scope:
+        if not isinstance(condition, Values):
+            return condition
+        values = dict.fromkeys(new if value in old else value for value in condition.values)
+        return replace(condition, values=tuple(values))
+
+    return _with_conditions(scope, field, renamed)

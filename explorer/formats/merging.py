@@ -1,15 +1,17 @@
 """The metadata of several segments as one table, and one segment's taken out again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 
 from explorer.algorithms.strings import strings
 from explorer.corpus.documents import Metadata, Origins, SourceColumn, made_distinct
-from explorer.corpus.fields import unused_name
+from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.options import PrepareOptions
 from explorer.formats.collector import as_written, typed_field
 from explorer.formats.contents import Cell
+from explorer.formats.field_types import Typed
 
 
 def _spelled(metadata: Metadata, role: str) -> list[Cell]:
@@ -46,7 +48,7 @@ def segment_of(metadata: Metadata, number: int, options: PrepareOptions) -> Meta
 
 def _column(
     name: str, roles: list[str | None], parts: Sequence[Metadata], options: PrepareOptions
-) -> tuple[pa.Array, pa.Array | None]:
+) -> tuple[Typed, pa.Array | None]:
     """The values and their spellings. Where the parts disagree on the type, it is found anew."""
     pairs = list(zip(roles, parts, strict=True))
     types = {part.fields[role].type for role, part in pairs if role}
@@ -54,10 +56,17 @@ def _column(
     if len(types) == 1 and not is_respelled:
         (kind,) = types
         each = [part.fields[r] if r else pa.nulls(len(part.ids), kind) for r, part in pairs]
-        return pa.concat_arrays(each), None
+        return Typed(pa.concat_arrays(each)), None
     cells = [c for r, part in pairs for c in (_spelled(part, r) if r else [None] * len(part.ids))]
-    values = typed_field(name, cells, options).values
-    return values, as_written(cells, values)
+    typed, first = typed_field(name, cells, options), next(p.fields[r] for r, p in pairs if r)
+    kind, later = Field(name, first, "").kind, [p.fields[r] for r, p in pairs if r][1:]
+    if kind != "text" and any(Field(name, values, "").kind == "text" for values in later):
+        # A few odd cells in a later file must not cost the field its type, and its ranges.
+        forced = typed_field(name, cells, options.but(field_type=(f"{name}={kind}",)))
+        lost = forced.values.null_count - typed.values.null_count
+        if 3 * lost <= sum(len(values) - values.null_count for values in later):
+            typed = forced
+    return typed, as_written(cells, typed.values)
 
 
 def merged(parts: Sequence[Metadata], options: PrepareOptions) -> Metadata:
@@ -70,7 +79,7 @@ def merged(parts: Sequence[Metadata], options: PrepareOptions) -> Metadata:
         for column in part.layout:
             if column.role in ("id", "text", *own.values()):
                 layout.setdefault(column.role.casefold(), column)
-    fields, written = {}, {}
+    fields, written, notes = {}, {}, list[str]()
     for key, name in ((key, column.role) for key, column in layout.items()):
         if name == "id":
             each = [part.written.get(name, part.ids) for part in parts]
@@ -79,10 +88,14 @@ def merged(parts: Sequence[Metadata], options: PrepareOptions) -> Metadata:
                 [values.cast(pa.large_string()) if is_mixed else values for values in each]
             )
         elif name != "text":
-            fields[name], exact = _column(name, [own.get(key) for own in roles], parts, options)
+            (fields[name], note), exact = _column(
+                name, [own.get(key) for own in roles], parts, options
+            )
+            notes += [f"With the added files, the column “{name}” {note}"] if note else []
             written |= {} if exact is None else {name: exact}
     origins = Origins(*map(pa.concat_arrays, zip(*(part.origins for part in parts), strict=True)))
     source = unused_name("source", {*layout})
+    *earlier, last = (segment for part in parts for segment in part.segments)
     ids = pa.concat_arrays([part.ids for part in parts])
     return Metadata(
         ids if len(ids.unique()) == len(ids) else strings(made_distinct(ids.to_pylist())),
@@ -90,5 +103,5 @@ def merged(parts: Sequence[Metadata], options: PrepareOptions) -> Metadata:
         fields | {source: origins.sources},
         written,
         (*layout.values(), SourceColumn(source, source)),
-        tuple(segment for part in parts for segment in part.segments),
+        (*earlier, replace(last, notes=tuple(dict.fromkeys((*last.notes, *notes))))),
     )

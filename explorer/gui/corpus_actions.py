@@ -7,14 +7,20 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.errors import counted, listing
 from explorer.gui.dialogs.base import Confirmation
-from explorer.gui.dialogs.field_edits import BinsDialog, ValuesDialog, has_ranges, has_values
+from explorer.gui.dialogs.field_edits import (
+    BinsDialog,
+    RenameFieldDialog,
+    ValuesDialog,
+    has_ranges,
+    has_values,
+)
 from explorer.gui.dialogs.files import SOURCE_KINDS, ask_for_files, ask_for_folder
 from explorer.gui.dialogs.importing import ImportDialog
 from explorer.gui.dialogs.joining import JoinDialog
 from explorer.gui.dialogs.name_pieces import NamePiecesDialog
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action
-from explorer.project.field_edits import delete_field
+from explorer.project.field_edits import delete_field, drop_edits
 from explorer.project.work import set_aside
 from explorer.tasks.adding import ChangeDocuments
 from explorer.tasks.deliveries import addition_options
@@ -46,7 +52,7 @@ def fill_documents_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
     for how, count in (("removed", corpus.removed), ("excluded", corpus.excluded)):
         if count:
             back = partial(
-                session.edit, EditWork(corpus.ref, set_aside, (how, None)), "They are back."
+                session.edit, EditWork(corpus.ref, set_aside, (how, None)), "Brought back."
             )
             add_action(menu, f"Bring back {counted(count, f'{how} document')}", back)
 
@@ -76,6 +82,15 @@ def fill_fields_menu(menu: QMenu, session: Session, parent: QWidget, field: str 
     bins.setEnabled(any(map(has_ranges, fields)))
     add_action(menu, "Join a table…", partial(ask_for_files, parent, "Join a table", join))
     add_action(menu, "Fields from file names…", lambda: NamePiecesDialog(session, parent).open())
+    renaming = add_action(
+        menu, "Rename a field…", lambda: RenameFieldDialog(session, field, parent).open()
+    )
+    renaming.setEnabled(bool(fields))
+    dropping = menu.addMenu("Drop my edits of a field")
+    for own in session.corpus.edited_fields:
+        task = EditWork(session.corpus.ref, drop_edits, (own,))
+        add_action(dropping, own, partial(session.edit, task, f"Dropped the edits of “{own}”."))
+    dropping.setEnabled(not dropping.isEmpty())
     deleting = menu.addMenu("Delete a field of mine")
     for own in (each.name for each in fields if each.made_by_user or each.is_derived):
         add_action(deleting, own, partial(_ask_to_delete, session, parent, own))

@@ -163,8 +163,11 @@ class Menus:
         add_action(menu, "Share…", lambda: ShareDialog(session, workspace).open())
 
     def _corpus(self, menu: QMenu) -> None:
-        menu.aboutToShow.connect(menu.clear)
-        menu.aboutToShow.connect(partial(self._fill_editing, menu))
+        def refill() -> None:
+            menu.clear()
+            self._fill_editing(menu)
+
+        menu.aboutToShow.connect(refill)
         self._needing_corpus.append(menu.menuAction())
 
     def fill_corpus_menu(self, menu: QMenu) -> None:

@@ -31,6 +31,10 @@ class Rule:
     value: str = ""
     file: str = ""
 
+    @property
+    def is_edit(self) -> bool:
+        return self.kind in ("cells", "values")
+
 
 @dataclass
 class Catalogue:
@@ -38,6 +42,7 @@ class Catalogue:
 
     fields: dict[str, str] = field(default_factory=dict)  # name → file
     rules: list[Rule] = field(default_factory=list)
+    renamed: dict[str, str] = field(default_factory=dict)  # a source's field → the user's name
     scopes: dict[str, str] = field(default_factory=dict)  # name → expression
     selections: dict[str, str] = field(default_factory=dict)  # name → file
     excluded: str = ""  # a file

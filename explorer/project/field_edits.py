@@ -11,7 +11,7 @@ from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, among, as_numpy, encoded, strings
 from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.folding import tidy, tidy_all
-from explorer.corpus.scope import with_value_renamed
+from explorer.corpus.scope import with_field_renamed, with_value_renamed
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.corpus.storage import Columns
 from explorer.errors import ExplorerError, counted, listing
@@ -138,12 +138,12 @@ class JoinPlan:
     names: list[str]
     matched: int
     documents: int
-    unused: int
+    unused: list[str]  # the keys of the rows that matched no document
     table: Columns
     problem: str
 
     def __str__(self) -> str:
-        rest = f" {counted(self.unused, 'row')} matched no document." if self.unused else ""
+        rest = f" No document has: {listing(self.unused, 5)}." if self.unused else ""
         return f"{self.matched:,} of {counted(self.documents, 'document')} have a row.{rest}"
 
 
@@ -190,7 +190,7 @@ def plan_join(ref: CorpusRef, path: Path, name: str = "", heading: str = "") -> 
     field, heading = max(pairs, key=merit)
     others = {own: values for own, values in typed.items() if own != heading}
     rows, repeated = _first_rows(keys[heading], list(others.values()))
-    found = joined_rows(corpus.index, field, keys[heading].take(rows))[corpus.present()]
+    found = joined_rows(corpus.index, field, keys[heading].take(rows))[corpus.included()]
     taken = work.names_in_use(ref, ref.files.latest().catalogue)
     problem = ""
     if not (found >= 0).any():
@@ -209,7 +209,7 @@ def plan_join(ref: CorpusRef, path: Path, name: str = "", heading: str = "") -> 
         [unused_name(" ".join(own.split()) or "column", taken) for own in others],
         int(np.count_nonzero(found >= 0)),
         len(found),
-        len(rows) - len(np.unique(found[found >= 0])),
+        list(map(cell_text, typed[heading].take(np.delete(rows, found[found >= 0])).to_pylist())),
         {"on": typed[heading].take(rows)}
         | {str(place): values.take(rows) for place, values in enumerate(others.values())},
         problem,
@@ -243,6 +243,40 @@ def take_name_pieces(ref: CorpusRef, names: Sequence[str]) -> None:
     if not (rule := pieces_rule(ref, names)).made:
         raise ExplorerError("Name at least one piece.")
     _add_rule(ref, rule, f"Took {listing(rule.made)} from the file names")
+
+
+def rename_field(ref: CorpusRef, name: str, new: str) -> None:
+    """Edits and saved scopes follow. Those that waited for a field of the new name apply again."""
+    field, new = _editable(ref, name), checked_name(new, "field")
+    shown = dict(zip(snapshot(ref).every_field, ref.open().metadata.fields, strict=False))
+
+    def called(own: str) -> str:
+        return new if own == field.name else own
+
+    with ref.files.editing(f"Renamed the field “{field.name}” to “{new}”") as catalogue:
+        if new.casefold() != field.name.casefold():
+            _new_names(ref, catalogue, [new])
+        if field.name in shown:
+            catalogue.renamed[shown[field.name]] = new
+        catalogue.fields = {called(own): file for own, file in catalogue.fields.items()}
+        catalogue.rules = [
+            replace(
+                r,
+                field=r.field if r.kind == "pieces" else called(r.field),
+                made=tuple(map(called, r.made)),
+            )
+            for r in catalogue.rules
+        ]
+        for scope, text in catalogue.scopes.items():
+            catalogue.scopes[scope] = str(with_field_renamed(parse_scope(text), field.name, new))
+
+
+def drop_edits(ref: CorpusRef, name: str) -> None:
+    with ref.files.editing(f"Dropped the edits of “{name}”") as catalogue:
+        kept = [rule for rule in catalogue.rules if not (rule.is_edit and rule.field == name)]
+        if kept == catalogue.rules:
+            raise ExplorerError(f"“{name}” has no edits.")
+        catalogue.rules = kept
 
 
 def delete_field(ref: CorpusRef, name: str) -> None:

@@ -18,7 +18,7 @@ from explorer.corpus.folding import fold_all, tidy, tidy_all
 from explorer.corpus.index import Index, open_index
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.scope_masks import numbers_of, span_of
-from explorer.errors import Damaged, ExplorerError
+from explorer.errors import ExplorerError
 from explorer.formats.contents import Cell
 from explorer.formats.field_types import type_column
 from explorer.project.catalogue import Rule
@@ -74,9 +74,16 @@ def _values(index: Index, rule: Rule, field: Field) -> list[pa.Array]:
     return [renamed_values(field.values, rule.terms, rule.value)]
 
 
+def as_ranges(field: Field) -> Field:
+    """In a field of text, the values that are numbers count, and the others are missing."""
+    if field.kind == "text" and not field.is_multiple:
+        field = replace(field, values=_retyped(field.values, "number"))
+    if field.is_multiple or field.values.null_count == len(field.values):
+        raise ExplorerError(f"“{field.name}” holds no single numbers or dates.")
+    return field
+
+
 def bin_edges(field: Field, edges: Sequence[str]) -> Floats:
-    if field.kind == "text" or field.is_multiple:
-        raise ExplorerError(f"Only single numbers or dates fall into bins, and not “{field.name}”.")
     numbers = np.array([span_of(field, edge)[0] for edge in edges], float)
     if not len(numbers) or (np.diff(numbers) <= 0).any():
         raise ExplorerError("Give the values at which bins start, from the lowest to the highest.")
@@ -140,12 +147,23 @@ def piece_names(index: Index, field: str) -> Strings:
     return index.metadata.ids if field == "id" else index.metadata.origins.files
 
 
+def _piece_kind(cells: list[str | None]) -> str:
+    """Numbers in file names have zeros in front so that they sort, and are numbers all the same."""
+    distinct = set(filter(None, cells))
+    are_numbers = all(cell.isascii() and cell.isdigit() and len(cell) < 7 for cell in distinct)
+    return (
+        "number"
+        if distinct and are_numbers and len(set(map(int, distinct))) == len(distinct)
+        else ""
+    )
+
+
 def _pieces(index: Index, rule: Rule, field: Field) -> list[pa.Array]:
     pattern = UserPattern(rule.terms[0], "pattern for file names")
     codes, names = encoded(piece_names(index, rule.field))
     found = list(map(pattern.first, names.to_pylist()))
     columns = ([each and each[group] for each in found] for group in pattern.names)
-    return [type_column(cells).values.take(codes) for cells in columns]
+    return [type_column(cells, _piece_kind(cells)).values.take(codes) for cells in columns]
 
 
 _KINDS: dict[str, Callable[[Index, Rule, Field], list[pa.Array]]] = {
@@ -162,6 +180,7 @@ def made_by(index: Index, rule: Rule, field: Field | None) -> list[Field]:
     field = field or Field("id", index.metadata.ids, index.id)
     if rule.kind == "order":
         return [replace(field, order=rule.terms)]
+    field = as_ranges(field) if rule.kind == "bins" else field
     columns = _KINDS[rule.kind](index, rule, field)
     version = checksum(ascii((field.version, rule)).encode())
     if not rule.made:
@@ -174,8 +193,4 @@ def made_by(index: Index, rule: Rule, field: Field | None) -> list[Field]:
 
 @lru_cache(maxsize=256)
 def applied(index: Path, rule: Rule, field: Field | None) -> list[Field]:
-    """Raises Damaged if the rule no longer fits, as when a field of numbers has become text."""
-    try:
-        return made_by(open_index(index), rule, field)
-    except ExplorerError as error:
-        raise Damaged(str(error)) from None
+    return made_by(open_index(index), rule, field)

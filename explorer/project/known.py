@@ -5,6 +5,7 @@ A file of gone documents keeps their texts and cells, by which they are recognis
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -75,7 +76,7 @@ def _read_gone(path: Path) -> Earlier:
         {n.removeprefix(_CELL): values for n, values in columns.items() if n.startswith(_CELL)},
         *kind,
     )
-    return Earlier(sequence, documents, file=path)
+    return Earlier(sequence, replace(documents, have_left=True), file=path)
 
 
 class Known:

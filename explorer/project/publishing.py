@@ -64,7 +64,7 @@ def create(folder: Path, staged: Path, built: Built, about: Manifest, work: Cata
 
 
 def _recognise(
-    index: Path, built: Built, known: Known, manifest: Manifest, monitor: Monitor
+    index: Path, built: Built, known: Known, last_seen: Reading | None, monitor: Monitor
 ) -> Ints:
     """Give the new documents their keys, and record what has changed."""
     options = ImportOptions.of(built.reading.options)
@@ -74,10 +74,11 @@ def _recognise(
     keys, doubts = match(new.take(unread), candidates, monitor)
     new.keys[unread] = keys
     write_keys(index, new.keys, built.metadata)
-    same = manifest.reading_with(built.reading.options)
-    readings = sorted((e for e in known.earlier if e.reading), key=lambda e: e.reading != same)
+    readings = sorted((e for e in known.earlier if e.reading), key=lambda e: e.reading != last_seen)
     before = next((each for each in readings if each.documents.split == new.split), None)
-    record_changes(index, new, doubts._replace(new=unread[doubts.new]), known, before)
+    record_changes(
+        index, new, doubts._replace(new=unread[doubts.new]), known, before, is_copy=built.is_copy
+    )
     return new.keys
 
 
@@ -110,7 +111,8 @@ def publish(
         try:
             put(index)
             known, kept = Known(folder, manifest), revised(manifest)
-            spent = known.retire(kept, _recognise(index, built, known, manifest, monitor))
+            last_seen = manifest.current if kept.current == reading else twin
+            spent = known.retire(kept, _recognise(index, built, known, last_seen, monitor))
             write_own_record(index, kept, reading)
             monitor.check()
         except BaseException:

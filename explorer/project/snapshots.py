@@ -14,7 +14,7 @@ from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.index import Index, open_index
 from explorer.corpus.line_codes import LineCodes
 from explorer.corpus.storage import DAMAGE, read_packed
-from explorer.errors import Damaged, ExplorerError, counted
+from explorer.errors import Damaged, ExplorerError, counted, listing
 from explorer.project import coding
 from explorer.project.annotation_files import with_annotation
 from explorer.project.catalogue import Catalogue
@@ -88,6 +88,7 @@ class _Loader:
     def __init__(self, ref: CorpusRef, catalogue: Catalogue) -> None:
         self._ref, self._catalogue = ref, catalogue
         self.damage: list[str] = []
+        self.idle: dict[int, str] = {}
 
     def load(self, what: str, read: Callable[[], Part]) -> Part | None:
         try:
@@ -105,21 +106,29 @@ class _Loader:
         # A source may gain a column with the name of a field or run that the user made earlier.
         taken = {name.casefold() for name in (*work.fields, *work.made_fields, *work.runs)}
         every = [
-            Field(unused_name(name, taken), values, index.id)
+            Field(unused_name(work.renamed.get(name, name), taken), values, index.id)
             for name, values in index.metadata.fields.items()
         ]
         every += filter(
             None, (self.column(f"the field “{n}”", n, file) for n, file in work.fields.items())
         )
         fields = {field.name: field for field in every}
-        for rule in work.rules:
-            what = f"the edit of “{rule.field}”"
-            given = fields.get(rule.field)
-            if given is None and rule.field != "id" and rule.kind != "pieces":
-                self.damage.append(f"Left out {what}, since the corpus has no such field now.")
-                continue
-            made = self.load(what, partial(applied, index.path, rule, given))
-            fields |= {field.name: field for field in made or ()}
+        for place, rule in enumerate(work.rules):
+            given, what = fields.get(rule.field), f"your edit of “{rule.field}”"
+            what = (
+                what if rule.is_edit else f"the field {listing(f'“{n}”' for n in rule.made if n)}"
+            )
+            try:
+                if given is None and rule.field != "id" and rule.kind != "pieces":
+                    raise ExplorerError(
+                        f"There is no field “{rule.field}” now. "
+                        "If it has another name, rename that field."
+                    )
+                made = self.load(what, partial(applied, index.path, rule, given))
+            except ExplorerError as error:
+                self.idle[place] = f"Kept, but not in use: {what}. {error}"
+            else:
+                fields |= {field.name: field for field in made or ()}
         return fields
 
 
@@ -141,6 +150,7 @@ def snapshot(ref: CorpusRef) -> Corpus:
         work.runs,
         _StoredColumns(ref, work.run_columns),
         tuple(filter(None, (latest.note, *loader.damage))),
+        loader.idle,
     )
 
 

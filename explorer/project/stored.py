@@ -13,6 +13,8 @@ import numpy as np
 from explorer.algorithms.arrays import Ints
 from explorer.corpus import folder as store
 from explorer.corpus.appending import link_or_copy
+from explorer.corpus.documents import Metadata
+from explorer.corpus.keys import read_keys
 from explorer.corpus.manifest import Manifest, read_manifest, write_manifest
 from explorer.corpus.matching.matcher import match
 from explorer.corpus.matching.reading import TELLING_BYTES, Documents
@@ -81,6 +83,15 @@ def _manifests() -> Iterator[tuple[Path, Manifest]]:
             yield folder, read_manifest(folder)
 
 
+def has_work(folder: Path) -> bool:
+    is_annotated = any(folder.glob("annotation/*/*.arrow"))
+    return (
+        is_annotated
+        or format_1.has_work(folder)
+        or WorkFiles(folder).latest().catalogue != Catalogue()
+    )
+
+
 def _described(folder: Path) -> StoredCorpus:
     try:
         manifest, problem = read_manifest(folder), ""
@@ -93,7 +104,7 @@ def _described(folder: Path) -> StoredCorpus:
         sources,
         size_of(folder),
         folder.stat().st_mtime,
-        format_1.has_work(folder) or WorkFiles(folder).latest().catalogue != Catalogue(),
+        has_work(folder),
         bool(sources) and all(map(os.path.exists, sources)),
         problem,
     )
@@ -181,6 +192,27 @@ def share_kept(folder: Path, manifest: Manifest, new: Documents) -> float:
     return max(shares)
 
 
+def corpus_with(sources: Sequence[Path], sample: Metadata) -> tuple[Path, Manifest, int] | None:
+    """Another corpus with work that has most of a sample of these sources' texts, and its size."""
+    if (own := find_corpus(sources)) and has_work(own):
+        return None
+    hashes = np.asarray(sample.origins.read_hashes)
+    rows = np.unique(hashes, return_index=True)[1]
+    for folder, manifest in _manifests():
+        if folder != own and manifest.sources and has_work(folder):
+            with suppress(ExplorerError, *DAMAGE):
+                index = folder / manifest.current.index
+                known = (
+                    format_1.text_hashes(index)
+                    if manifest.format == 1
+                    else read_keys(index)["read_hash"]
+                )
+                shared = np.count_nonzero(np.isin(hashes[rows], known))
+                if 2 * shared >= max(min(len(rows), len(known)), 4):
+                    return folder, manifest, len(known)
+    return None
+
+
 def copy_corpus(source: Path, target: Path, *, linking: bool = False) -> None:
     """Without permissions, so that the copy can be written to. It appears whole or not at all."""
     with store.staging(target) as staged:
@@ -193,8 +225,10 @@ def copy_corpus(source: Path, target: Path, *, linking: bool = False) -> None:
 
 
 def keep_as_it_is(folder: Path) -> None:
-    """Put a copy in the library that belongs to no source, since its texts may be nowhere else."""
+    """If its sources are gone, put a copy in the library, since its texts may be nowhere else."""
     copy, manifest = folder.with_stem(f"kept-{unique_name()}"), read_manifest(folder)
+    if manifest.sources and all(map(os.path.exists, manifest.sources)):
+        return
     copy_corpus(folder, copy, linking=True)
     name = f"{manifest.name} (as of {date.today()})"
     write_manifest(copy, replace(manifest, name=name, sources=(), former=()))

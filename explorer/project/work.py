@@ -42,7 +42,8 @@ def updated(old: Columns | None, keys: Ints, values: pa.Array) -> Columns:
 
 def names_in_use(ref: CorpusRef, catalogue: Catalogue) -> set[str]:
     own = (*catalogue.fields, *catalogue.made_fields, *catalogue.runs)
-    return {name.casefold() for name in ("id", "text", *ref.open().metadata.fields, *own)}
+    sources = (catalogue.renamed.get(name, name) for name in ref.open().metadata.fields)
+    return {name.casefold() for name in ("id", "text", *sources, *own)}
 
 
 def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> None:

@@ -13,7 +13,7 @@ from explorer.corpus.scope_masks import numbers_of
 from explorer.formats.columns import cell_text
 from explorer.formats.table_files import flat
 from explorer.project import field_edits
-from explorer.project.field_rules import made_by, piece_names
+from explorer.project.field_rules import as_ranges, made_by, piece_names
 from explorer.project.name_pieces import Shape
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
@@ -56,7 +56,7 @@ class PreviewBins(Task):
 
     def run(self, context: Context) -> tuple[list[str], Rows]:
         corpus = snapshot(self.ref)
-        field, edges = corpus.field(self.field), list(self.edges or ())
+        field, edges = as_ranges(corpus.field(self.field)), list(self.edges or ())
         if self.edges is None and len(values := numbers_of(field, field.pairs()[1])):
             edges = _round_edges(values, field.kind)
         made = field_edits.bins_rule(self.ref, self.field, edges, "")[1]

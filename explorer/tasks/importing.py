@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -128,18 +128,24 @@ class Importer:
         to: Path | None = None,
         *,
         replacing: bool = False,
+        continues: Path | Literal[False] | None = None,
     ) -> CorpusRef:
-        """With no options, a corpus that exists keeps those of its current index."""
+        """With no options, a corpus that exists keeps those of its current index.
+
+        `continues` is the library's corpus that the sources take over, or False if they take over
+        none. By default it is one whose own sources have moved.
+        """
         sources = resolved(sources)
         if whole := [source for source in sources if store.is_corpus(source) or is_shared(source)]:
             if len(sources) > 1 or (to and whole[0].is_dir()):
                 raise ExplorerError(f"{whole[0]} is a corpus already. Open it on its own.")
             return self.open_folder(self._unpacked(whole[0], to), options)
-        folder = (
-            to.resolve()
-            if to
-            else stored.find_corpus(sources) or moved_corpus(sources, self._monitor)
-        )
+        folder = to.resolve() if to else self._in_library(sources, continues)
+        if folder is None and options is None:
+            # Which corpus they continue, and so its options, is known only once they are read.
+            Importer(self._monitor).open(sources, ImportOptions())
+            ref, self.has_read_sources = self.open(sources, None), True
+            return ref
         manifest = None
         if folder is not None and store.is_corpus(folder):
             folder, manifest = ready(folder, self._monitor, has_sources=True)
@@ -158,6 +164,17 @@ class Importer:
         return self.index(
             folder, manifest, options, plans, about, is_guarded=is_guarded, is_new=replacing
         )
+
+    def _in_library(
+        self, sources: Sequence[Path], continues: Path | Literal[False] | None
+    ) -> Path | None:
+        own = stored.find_corpus(sources)
+        if continues and own and own != continues and not stored.has_work(own):
+            stored.delete_corpus(own)
+            own = None
+        if own or continues is False:
+            return own or stored.free_folder(sources)
+        return continues or moved_corpus(sources, self._monitor)
 
     def _unpacked(self, source: Path, to: Path | None) -> Path:
         return source if source.is_dir() else receive(source, to and to.resolve(), self._monitor)
@@ -278,10 +295,12 @@ class Importer:
                     plans = plans + plan_additions(
                         build.manifest, build.options, monitor, follows=True
                     )
-                elif is_guarded and build.manifest and build.manifest.sources != about.sources:
-                    self._refuse_another(
-                        build.folder, build.share_kept(build.folder, build.manifest, builder)
-                    )
+                elif build.manifest and build.manifest.sources != about.sources:
+                    share = build.share_kept(build.folder, build.manifest, builder)
+                    if is_guarded:
+                        self._refuse_another(build.folder, share)
+                    elif share < _SAME_CORPUS and build.folder.parent == corpora_folder():
+                        stored.keep_as_it_is(build.folder)
                 for plan in plans[1:]:
                     build.fill(plan, builder)
                 built = build.finish(staged.name, builder, is_new=is_new)

@@ -96,6 +96,7 @@ class Share(Task):
     ref: CorpusRef
     path: Path
     remove: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
 
     @property
     def is_quick(self) -> bool:
@@ -103,7 +104,7 @@ class Share(Task):
 
     def run(self, context: Context) -> list[str]:
         refuse_overwriting(self.path, self.ref.folder)
-        return write_shared(self.path, self.ref, self.remove, context)
+        return write_shared(self.path, self.ref, self.remove, self.names, context)
 
     def clean_up(self) -> None:
         remove_drafts(self.path)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from explorer.analyses.base import Context
 from explorer.corpus.cql.conditions import span_names
@@ -12,7 +13,7 @@ from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted, listing
-from explorer.project import changes
+from explorer.project import settling
 from explorer.project.library import corpora_folder, received_folder
 from explorer.project.samples import sample_source
 from explorer.project.snapshots import CorpusRef, notes_on_work, snapshot
@@ -57,7 +58,8 @@ class CorpusInfo:
     chunk_grammar: str
     notes: tuple[str, ...]
     additions: tuple[tuple[str, ...], ...]  # the sources of each
-    changes: changes.Summary
+    changes: settling.Summary
+    edited_fields: tuple[str, ...]  # those with edits, which the source may no longer have
     damage: tuple[str, ...]  # those of the notes that tell of it
     is_new: bool = False
 
@@ -81,9 +83,15 @@ def _own_sources(folder: Path) -> tuple[Path, ...]:
 def describe(ref: CorpusRef) -> CorpusInfo:
     corpus = snapshot(ref)
     index, added = corpus.index, corpus.index.layers.added
-    manifest, changed, present = read_manifest(ref.folder), changes.summary(ref), corpus.present()
+    manifest, changed, present = read_manifest(ref.folder), settling.summary(ref), corpus.present()
     damage = (*corpus.damage, *added.notes)
-    notes = [*index.metadata.notes, *damage, *changed.notes, *notes_on_work(ref)]
+    notes = [
+        *index.metadata.notes,
+        *damage,
+        *corpus.idle_edits.values(),
+        *changed.notes,
+        *notes_on_work(ref),
+    ]
     notes += (
         f"Added later: {listing(Path(p).name for p in d.sources)}." for d in manifest.additions
     )
@@ -94,7 +102,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
     if changed.doubtful:
         notes.append(
             f"{counted(changed.doubtful, 'document')} may be earlier ones that have work. "
-            "Settle that in the window, under What changed."
+            "The window asks about them under Corpus · What changed."
         )
     starts, ends = united_ranges(finished(added.patches, tags_only=True))
     return CorpusInfo(
@@ -124,6 +132,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         tuple(notes),
         tuple(delivery.sources for delivery in manifest.additions),
         changed,
+        tuple(dict.fromkeys(r.field for r in ref.files.latest().catalogue.rules if r.is_edit)),
         damage,
     )
 
@@ -140,12 +149,17 @@ class Opening(Task):
 
 @dataclass(frozen=True)
 class OpenSources(Opening):
+    """`continues` is the corpus that they take over, False for none, or None to find it."""
+
     sources: tuple[Path, ...]
     options: ImportOptions | None = None
+    continues: Path | Literal[False] | None = None
 
     def run(self, context: Context) -> CorpusInfo:
         importer = Importer(context, as_current=True)
-        ref = importer.open(list(map(resolve_source, self.sources)), self.options)
+        ref = importer.open(
+            list(map(resolve_source, self.sources)), self.options, continues=self.continues
+        )
         return replace(describe(ref), is_new=importer.has_read_sources)
 
 

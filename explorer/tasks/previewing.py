@@ -19,7 +19,7 @@ from explorer.formats.preparing.pipeline import Pipeline
 from explorer.formats.sources import list_files, stamp_of
 from explorer.formats.table_files import flat
 from explorer.project.sharing.receiving import is_shared
-from explorer.project.stored import find_corpus
+from explorer.project.stored import corpus_with, find_corpus
 from explorer.tasks.base import Task
 from explorer.tasks.deliveries import has_content_of, with_table
 from explorer.tasks.importing import moved_corpus, resolved
@@ -37,6 +37,16 @@ class PreviewedDocument:
 
 
 @dataclass(frozen=True)
+class EarlierCorpus:
+    """One with work, whose texts the sources have too. They are an excerpt unless `is_whole`."""
+
+    folder: Path
+    name: str
+    options: ImportOptions
+    is_whole: bool
+
+
+@dataclass(frozen=True)
 class Preview:
     """`first` describes the first file that could be read. `fields` have a kind and an example."""
 
@@ -48,6 +58,7 @@ class Preview:
     fields: dict[str, tuple[FieldKind, str]]
     documents: list[PreviewedDocument]
     notes: tuple[str, ...]
+    earlier: EarlierCorpus | None
 
 
 def _shown(index: Index, document: int) -> PreviewedDocument:
@@ -94,6 +105,15 @@ class PreviewImport(Task):
                     builder.add(start if annotation is None else text, annotation)
             builder.finish(collector.metadata(pipeline.notes(is_complete=False), is_complete=False))
 
+    def _earlier(self, index: Index, files: int) -> EarlierCorpus | None:
+        if (found := corpus_with(resolved(self.sources), index.metadata)) is None:
+            return None
+        folder, manifest, size = found
+        is_whole = 2 * max(len(index), files) >= size or len(index) >= _MOST_ROWS
+        return EarlierCorpus(
+            folder, manifest.name, ImportOptions.of(manifest.current.options), is_whole
+        )
+
     def run(self, context: Context) -> Preview:
         files = list_files([source.resolve() for source in self.sources], context)
         pipeline = Pipeline(files, self.options, context)
@@ -109,6 +129,7 @@ class PreviewImport(Task):
                 {name: _field(name, index) for name in index.metadata.fields},
                 [_shown(index, document) for document in range(min(len(index), SHOWN_DOCUMENTS))],
                 index.metadata.notes,
+                self._earlier(index, len(files)),
             )
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from explorer import open_corpus
 from explorer.gui.dialogs.base import Notice
-from explorer.gui.dialogs.changes import ChangesDialog
+from explorer.gui.dialogs.changes import ChangesDialog, PairingDialog
 from explorer.gui.dialogs.field_edits import BinsDialog, CellDialog, ValuesDialog
 from explorer.gui.dialogs.history import HistoryDialog
 from explorer.gui.dialogs.importing import ImportDialog
@@ -190,3 +190,43 @@ def test_a_corpus_is_shared_without_a_name_and_opened(in_survey, tmp_path):
     user.settle()
     user.go("Documents")
     assert user.column("id") == ["ann", "2", "cy"]
+
+
+@pytest.mark.parametrize("carries_on", [True, False])
+def test_a_source_saved_under_another_name_is_offered_its_work_and_options(
+    user, tmp_path, carries_on
+):
+    files = {"survey.csv": SURVEY, "final.csv": SURVEY + "di,f,20,See www.example.org now.\n"}
+    write_files(tmp_path, files)
+    open_corpus(tmp_path / "survey.csv", clean="urls").set_field("theme", "x", where="id = cy")
+    user.window.opener.open_paths([tmp_path / "final.csv"])
+    user.settle()
+    dialog = user.shown(ImportDialog)
+    assert "texts of “survey”" in dialog.continues.text()
+    dialog.continues.setChecked(carries_on)
+    user.click(dialog.primary)
+    user.go("Documents")
+    assert user.column("theme") == [None, None, "x" if carries_on else None, None]
+    assert user.column("text")[-1] == "See  now."
+
+
+def test_a_double_click_edits_a_cell_while_the_reader_is_closed(in_survey):
+    user, table = in_survey, in_survey.page.table
+    point = table.visualRect(table.rows.index(1, 3)).center()
+    user.qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert user.workspace.session.focus is None
+    user.qtbot.mouseDClick(table.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert user.shown(CellDialog).value.text() == "44"
+
+
+def test_a_gone_document_is_paired_with_a_new_one_by_hand(in_survey, tmp_path):
+    user, source = in_survey, tmp_path / "survey.csv"
+    open_corpus(source).set_field("theme", "parks", where="id = cy")
+    source.write_text(SURVEY.rpartition("cy,")[0] + "di,m,5,A shop.\neve,f,71,Greenery.\n")
+    user.open(source)
+    user.click(user.window.job_bar.changes)
+    user.click((dialog := user.shown(ChangesDialog)).tabs.buttons["gone"])
+    user.click(dialog.pair)
+    user.click(user.shown(PairingDialog).primary)
+    user.click(dialog.primary)
+    assert user.column("theme") == [None, None, None, "parks"]

@@ -98,7 +98,10 @@ def test_dates_fall_into_bins_and_a_rule_that_no_longer_fits_is_named(survey):
         None,
     ]
     corpus = survey(day=["soon", "later", "never", "now"])
-    assert ("period" in corpus.fields, "the edit of “day”" in corpus.notes[0]) == (False, True)
+    assert ("period" in corpus.fields, "not in use: the field “period”" in corpus.notes[0]) == (
+        False,
+        True,
+    )
     assert "period" in survey().fields
 
 
@@ -107,7 +110,7 @@ def test_a_join_on_any_field_is_that_of_pandas(source_of, tmp_path):
     right = pd.DataFrame({"size": [1, 2, 3], "Code": [3, 7, 9], "income": [10.5, 20.0, None]})
     right.assign(Code=["003", " 7", "9"]).to_csv(table := tmp_path / "people.csv", index=False)
     corpus = open_corpus(source_of(*left.text, person=[7, 3, 7, 12, None]), language="en")
-    assert corpus.join(table) == "3 of 5 documents have a row. 1 row matched no document."
+    assert corpus.join(table) == "3 of 5 documents have a row. No document has: 9."
     expected = left.merge(right, "left", left_on="person", right_on="Code")
     found = corpus.run("documents")["documents"].to_pandas()
     pd.testing.assert_frame_equal(found[["size", "income"]], expected[["size", "income"]])
@@ -137,7 +140,7 @@ def test_a_join_refuses_to_choose_between_two_rows(survey, tmp_path):
             {"number": ["P03", "P12", None], "day": [date(2020, 1, 31), date(2021, 12, 1), None]},
         ),
         (
-            ["a/talk1.txt", "b/chat22.txt"],
+            ["a/talk01.txt", "b/chat22.txt"],
             [None, "kind", "n"],
             {"kind": ["talk", "chat"], "n": [1, 22]},
         ),
@@ -156,3 +159,35 @@ def test_removed_documents_are_in_nothing_until_they_are_brought_back(survey):
     assert (len(corpus), corpus.excluded, corpus.count("contains fox")) == (3, 0, 0)
     corpus.remove(None)
     assert len(corpus) == 4
+
+
+def test_edits_wait_for_a_renamed_column_and_follow_a_renamed_field(source_of, tmp_path):
+    corpus = open_corpus(source_of("fox", "hen", name="a.jsonl", who=["Ann", "Bob"]))
+    corpus.rename_values("who", "Ann", "P1")
+    corpus.save_scope("first", "who = P1")
+    corpus = open_corpus(source_of("fox", "hen", name="a.jsonl", person=["Ann", "Bob"]))
+    assert "not in use: your edit of “who”" in corpus.notes[0]
+    with pytest.raises(ExplorerError, match=r"rename that field\. Or drop its edits"):
+        corpus.share(tmp_path / "a.zip")
+    corpus.rename_field("person", "who")
+    corpus.rename_field("who", "speaker")
+    assert (values(corpus, "speaker"), corpus.count("saved first"), corpus.notes) == (
+        ["P1", "Bob"],
+        1,
+        (),
+    )
+    corpus.share(tmp_path / "a.zip")
+    assert rows_of(open_corpus(tmp_path / "a.zip")) == rows_of(corpus)
+    corpus.drop_edits("speaker")
+    assert values(corpus, "speaker") == ["Ann", "Bob"]
+
+
+def test_an_odd_cell_costs_a_field_neither_its_type_nor_its_ranges(survey, source_of):
+    corpus = survey()
+    corpus.bin("age", [18])
+    corpus.add(source_of("a", "b", "c", age=[20, "refused", 5]))
+    assert (corpus.fields["age"], values(corpus, "age")[4:]) == ("number", [20, None, 5])
+    assert "left missing for not being a number, such as “refused”" in " ".join(corpus.notes)
+    assert column(corpus.run("documents")["rows"], "age")[5] == "refused"
+    groups = values(survey(age=[17, "refused", 30, 40]), "age group")
+    assert groups[:3] == ["under 18", None, "18 and over"]

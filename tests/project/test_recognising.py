@@ -6,10 +6,12 @@ import pytest
 
 from explorer import open_corpus
 from explorer.cli import main
+from explorer.corpus.options import ImportOptions
 from explorer.corpus.query import find_query
 from explorer.monitor import Monitor
 from explorer.project import work
 from explorer.project.stored import stored_corpora
+from explorer.tasks.opening import OpenSources
 from explorer.tasks.previewing import Recognise
 from tests.project.edited_source import KINDS, run
 from tests.support import column, rows_of, write_files
@@ -199,3 +201,21 @@ def test_the_command_says_once_what_changed(tmp_path, capsys):
         capsys.readouterr().err.count("Since the last reading: 1 document kept, 1 edited, 1 new.")
         == 1
     )
+
+
+def test_what_changed_tells_of_cells_and_follows_the_users_answers(saved):
+    saved(RENT, BUS, *OTHERS, id=range(8), age=[30] * 8).set_field("mine", "yes", where="id = 1")
+    corpus = saved(PARK, *OTHERS, RENT, id=range(8), age=[30] * 7 + [31], new=[1] * 8)
+    assert corpus.changed.details == ("Changed cells: id (7), age (1).", "New fields: new.")
+    (gone,), (new,) = corpus.changes("gone"), corpus.changes("new")
+    assert gone.work == "mine: yes"
+    corpus.settle(gone.now(new), same=True)
+    assert (labelled(corpus), str(corpus.changed)) == ([PARK], "8 documents kept")
+
+
+def test_a_window_that_is_given_a_renamed_source_keeps_its_options(source_of):
+    first = source_of(f"{RENT} www.example.org", BUS, PARK)
+    OpenSources((first,), ImportOptions(clean="urls")).run(Monitor())
+    first.unlink()
+    info = OpenSources((source_of(f"{RENT} www.example.org", BUS, PARK, OTHERS[0]),)).run(Monitor())
+    assert (info.options.clean, str(info.changes)) == (("urls",), "3 documents kept, 1 new")

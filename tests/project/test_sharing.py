@@ -14,6 +14,7 @@ from explorer.project import work
 from explorer.project.pins import read_pins
 from explorer.project.sharing.scrubbing import Scrubber, pattern_for
 from explorer.project.stored import stored_corpora
+from explorer.tasks.library import Share
 from tests.support import column, layers_of, rows_of, tokens_of, write_files
 
 
@@ -188,3 +189,24 @@ def test_a_file_that_was_tampered_with_is_refused_by_name(tmp_path, home):
         with pytest.raises(ExplorerError, match=r"b\.zip"):
             open_corpus(repacked(tmp_path / "b.zip", whole | change))
     assert list((home / "received").iterdir()) == []
+
+
+def test_a_typed_name_goes_from_file_names_and_addresses_and_a_slip_is_named(tmp_path):
+    files = {"Ann_Smith_2024.txt": "Ask ann.smith@example.org.", "AnnSmith.txt": "Mrs Smith left."}
+    corpus = open_corpus(write_files(tmp_path / "in", files))
+    notes = Share(corpus.ref, tmp_path / "a.zip", names=("Ann Smith", "Priya Roa")).run(Monitor())
+    assert notes[:2] == [
+        "Nothing matched “Priya Roa”. Check the spelling.",
+        "Still in the texts, apart from the whole name: “Smith”.",
+    ]
+    assert b" ".join(members(tmp_path / "a.zip").values()).lower().count(b"smith") == 1
+
+
+def test_a_document_that_may_be_a_removed_one_is_held_back(source_of, tmp_path):
+    open_corpus(source_of("My secret.", "fox", name="a.jsonl", id=["ann", "bob"])).remove(
+        "id = ann"
+    )
+    corpus = open_corpus(source_of("Other words now.", "fox", name="a.jsonl", id=["ann", "bob"]))
+    assert [change.work for change in corpus.changes("doubtful")] == ["removed"]
+    assert "may have removed" in corpus.share(tmp_path / "a.zip")[0]
+    assert [row["id"] for row in rows_of(open_corpus(tmp_path / "a.zip"))] == ["bob"]

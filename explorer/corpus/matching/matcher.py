@@ -27,7 +27,7 @@ from explorer.monitor import Monitor
 # With strong evidence; with weak evidence; with none, if the texts differ in one place; with none.
 _LEAST_SIMILARITY = (0.5, 0.7, 0.8, 0.9)
 _RARE, _RELATED = 0.02, 0.1  # shares of the documents
-_DOUBTFUL = 0.4
+_DOUBTFUL = (0.75, 0.4)  # the similarity to ask about, if something speaks against it and if not
 _MARGIN = 0.03
 _MOST_TWINS, _MOST_DOUBTS = 20, 3
 _ADDRESS = r" ?(https?://|www\.)\S+"
@@ -208,7 +208,9 @@ class _Comparison:
         is_related = found >= _RELATED * min(len(self.old), len(self._new))
         self._accept(pairs.where(fits & (is_related | same_id | is_equal)))
         order = np.argsort(-scores, kind="stable")
-        self._close.append(pairs.where(order[((similarity >= _DOUBTFUL) | same_id)[order]]))
+        is_likely = similarity >= np.where(is_opposed | self.old.have_left, *_DOUBTFUL)
+        is_likely |= same_id | (strong & (len(evidence.columns) > 2) & (not self.old.have_left))
+        self._close.append(pairs.where(order[is_likely[order]]))
 
     def _still_free(self, pairs: Pairs) -> Pairs:
         return pairs.where((self._partners[pairs.old] < 0) & (self._keys[pairs.new] < 0))

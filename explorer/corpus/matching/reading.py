@@ -71,6 +71,7 @@ class Documents:
     are_files: bool = False  # whether the names are paths, which a user changes freely
     split: str = ""
     is_format_1: bool = False
+    have_left: bool = False  # before the last reading
     first_delivery: int | None = None  # how many of them it has, if that is known
 
     def __len__(self) -> int:
@@ -131,4 +132,5 @@ class Documents:
             self.are_files,
             self.split,
             self.is_format_1,
+            self.have_left,
         )

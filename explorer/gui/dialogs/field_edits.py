@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from explorer.algorithms.arrays import Ints
-from explorer.corpus.scope import with_value_renamed
+from explorer.corpus.scope import with_field_renamed, with_value_renamed
 from explorer.errors import counted, listing
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Channel
@@ -27,7 +27,7 @@ def has_values(field: FieldInfo) -> bool:
 
 
 def has_ranges(field: FieldInfo) -> bool:
-    return field.kind != "text" and not field.is_multiple
+    return not field.is_multiple
 
 
 def labelled_rows(*rows: tuple[str, QWidget]) -> QFormLayout:
@@ -89,6 +89,26 @@ class CellDialog(EditDialog):
         name = self.field.currentData()
         details = (name, self.value.text(), self._documents)
         self.apply(field_edits.edit_cells, details, f"Edited “{name}”.", self.accept)
+
+
+class RenameFieldDialog(EditDialog):
+    def __init__(self, session: Session, field: str, parent: QWidget) -> None:
+        super().__init__(session, parent, "Rename a field", "Rename")
+        self.field, self.name = self.field_box(lambda _: True, field), QLineEdit()
+        self.lay_out(
+            label("Rename a field", "heading"),
+            labelled_rows(("Field", self.field), ("New name", self.name)),
+        )
+        self.name.setFocus()
+
+    def confirm(self) -> None:
+        old, new = self.field.currentData(), " ".join(self.name.text().split())
+
+        def done() -> None:
+            self.session.set_scope(with_field_renamed(self.session.scope, old, new))
+            self.accept()
+
+        self.apply(field_edits.rename_field, (old, new), f"“{old}” is now “{new}”.", done)
 
 
 class ValuesDialog(EditDialog):
@@ -154,6 +174,9 @@ class ValuesDialog(EditDialog):
 class BinsDialog(EditDialog):
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Group into ranges", "Make the field")
+        field = field or next(
+            (each.name for each in session.corpus.fields if each.kind != "text"), ""
+        )
         self.field, self.edges, self.name = (
             self.field_box(has_ranges, field),
             QLineEdit(),
@@ -177,6 +200,8 @@ class BinsDialog(EditDialog):
 
     def _suggest(self) -> None:
         self.name.setText(f"{self.field.currentData()} group")
+        self.edges.clear()
+        self.list.clear()
         self._preview(None)
 
     def _preview(self, edges: tuple[str, ...] | None) -> None:

@@ -71,7 +71,7 @@ class FieldGrid(QWidget):
 
     def _add_row(self, field: str) -> None:
         kind, codes = QComboBox(), QLineEdit(", ".join(self._settings("missing", field)))
-        kind.setFixedWidth(130)
+        kind.setFixedWidth(kind.fontMetrics().horizontalAdvance("Number (found)") + 44)
         codes.setFixedWidth(90)
         codes.setPlaceholderText("such as 99")
         kind.activated.connect(lambda _: self._set("field_type", field, [kind.currentData()]))
@@ -81,11 +81,15 @@ class FieldGrid(QWidget):
             self._grid.addWidget(widget, len(self.rows) + 1, place)
         self.rows[field] = (kind, codes)
 
+    def reset(self) -> None:
+        """Its rows are made anew from the form with the next preview."""
+        clear(self._grid)
+        self.rows = {}
+
     def show_fields(self, preview: Preview) -> None:
         names = list(preview.fields)[:_MOST_FIELDS]
         if names != list(self.rows):
-            clear(self._grid)
-            self.rows = {}
+            self.reset()
             for place, heading in enumerate(("FIELD", "TYPE", "NO VALUE") if names else ()):
                 self._grid.addWidget(label(heading, "section"), 0, place)
             for name in names:

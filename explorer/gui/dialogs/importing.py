@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QLayout, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QScrollArea, QStackedWidget, QWidget
 
 from explorer.corpus.languages import language_name
 from explorer.corpus.options import ImportOptions, IndexOptions
@@ -16,15 +16,26 @@ from explorer.gui.dialogs.import_fields import FieldGrid, TextColumns
 from explorer.gui.dialogs.import_preview import TokenPreview
 from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
-from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, label, row, shortened
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    Line,
+    button,
+    caption,
+    column,
+    frame,
+    label,
+    row,
+    shortened,
+)
 from explorer.gui.widgets.editors import Editor, choice, line_list
 from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.tabs import Tabs
 from explorer.project.snapshots import CorpusRef
 from explorer.tasks.adding import AdditionOptions, ChangeDocuments
 from explorer.tasks.base import Task
+from explorer.tasks.deliveries import addition_options
 from explorer.tasks.opening import OpenSources
-from explorer.tasks.previewing import Preview, PreviewImport
+from explorer.tasks.previewing import EarlierCorpus, Preview, PreviewImport
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -75,6 +86,9 @@ class ImportDialog(Dialog):
         self.form = Form(options, None, self)
         self.preview, self.summary = TokenPreview(theme), Line("Reading…", "muted")
         self.notes = label(role="note", wraps=True)
+        self._earlier: EarlierCorpus | None = None
+        self.continues = QCheckBox()
+        self.continues.hide()
         self.tabs, pages = Tabs(_PAGES), QStackedWidget()
         for layout in (self._reading(), self._fields(), self._text()):
             page = QScrollArea(widgetResizable=True)
@@ -90,6 +104,7 @@ class ImportDialog(Dialog):
         self.setLayout(
             column(
                 Line(name, "title"),
+                self.continues,
                 body,
                 self.error,
                 self.buttons(button("Reset", self._reset)),
@@ -165,6 +180,7 @@ class ImportDialog(Dialog):
 
     def _reset(self) -> None:
         self.form.show(self._initial)
+        self.fields.reset()
         self._refresh()
 
     def _refresh(self) -> None:
@@ -184,7 +200,26 @@ class ImportDialog(Dialog):
         self.preview.show_documents([])
         self.primary.setEnabled(False)
 
+    def _offer(self, earlier: EarlierCorpus) -> None:
+        """Its options are taken too, but for those that are chosen here or fit only its files."""
+        self._earlier = earlier
+        name = shortened(earlier.name, 40)
+        text = f"These are the texts of “{name}”. Carry on with its work and options."
+        self.continues.setText(caption(text, 120))
+        self.continues.setToolTip("Otherwise they make a new corpus, with no work.")
+        self.continues.setChecked(earlier.is_whole)
+        self.continues.show()
+        chosen = {parameter.name: value for parameter, value in self._options().changed()}
+        self.form.show(
+            addition_options(earlier.options, {"metadata": earlier.options.metadata} | chosen)
+        )
+        self.fields.reset()
+        self._refresh()
+
     def _show(self, preview: Preview) -> None:
+        if preview.earlier and not self._earlier and not self._adding_to:
+            self._offer(preview.earlier)
+            return
         self.error.clear()
         self.primary.setEnabled(True)
         self.preview.show_documents(preview.documents)
@@ -210,7 +245,11 @@ class ImportDialog(Dialog):
 
     def _task(self, options: ImportOptions) -> Task:
         if self._adding_to is None:
-            return OpenSources(self._sources, options)
+            if self._earlier is None:
+                return OpenSources(self._sources, options)
+            return OpenSources(
+                self._sources, options, self.continues.isChecked() and self._earlier.folder
+            )
         own = {name: getattr(options, name) for name in AdditionOptions.parameters()}
         given = {
             name: value for name, value in own.items() if value != getattr(self._initial, name)

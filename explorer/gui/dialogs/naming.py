@@ -18,6 +18,8 @@ class FieldDialog(Dialog):
         own = [field.name for field in session.corpus.fields if field.made_by_user]
         self.name, self.value = QComboBox(editable=True), QLineEdit("yes")
         self.name.addItems(own[::-1] or ["selected"])
+        if line := self.name.lineEdit():
+            line.selectAll()
         form = QFormLayout()
         form.addRow(label("Field", "muted"), self.name)
         form.addRow(label("Value", "muted"), self.value)

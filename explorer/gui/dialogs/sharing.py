@@ -9,7 +9,6 @@ from explorer.gui.dialogs.base import Dialog, Notice
 from explorer.gui.dialogs.files import ask_where_to_save
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label
-from explorer.project.sharing.scrubbing import pattern_for
 from explorer.tasks.library import Share
 
 
@@ -20,6 +19,7 @@ class ShareDialog(Dialog):
         self.words = QPlainTextEdit(
             placeholderText="Names or other words, one on each line", tabChangesFocus=True
         )
+        self.words.setPlainText(session.stored.get("left_out", ""))
         self.words.setAccessibleName("Leave out")
         about = (
             f"It holds {counted(corpus.documents - corpus.removed, 'document')} with their fields, "
@@ -28,7 +28,7 @@ class ShareDialog(Dialog):
         )
         hint = (
             "They are taken out of the texts, fields and all else in the file, in any letter case. "
-            "Your own corpus keeps them."
+            "Your own corpus keeps them. If anything is removed, the report stays behind too."
         )
         if corpus.options.remove:
             hint += " What the import removes is left out too."
@@ -52,9 +52,8 @@ class ShareDialog(Dialog):
             if notes:
                 Notice(parent, f"{path.name} is ready", "\n\n".join(notes)).open()
 
-        lines = filter(str.strip, self.words.toPlainText().splitlines())
-        patterns = tuple(map(pattern_for, sorted(lines, key=len, reverse=True)))
-        session.jobs.start(
-            f"Writing {path.name}", Share(session.corpus.ref, path, patterns), session, done=done
-        )
+        names = tuple(filter(None, map(str.strip, self.words.toPlainText().splitlines())))
+        session.stored.set("left_out", "\n".join(names))
+        task = Share(session.corpus.ref, path, names=names)
+        session.jobs.start(f"Writing {path.name}", task, session, done=done)
         self.accept()

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QMenu, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QWidget
 
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
@@ -32,6 +33,8 @@ class DocumentsPage(DocumentListPage):
             "Add documents", lambda menu: fill_documents_menu(menu, session, self)
         )
         self.fields = menu_button("Edit fields", self._fill_fields)
+        self._row_to_read, self._reading = 0, QTimer(self, singleShot=True)
+        self._reading.timeout.connect(lambda: DocumentListPage._read(self, self._row_to_read))
         table.edit_wanted.connect(self._edit)
         table.menu_wanted.connect(self._fill_cell_menu)
         return row(self.adding, self.fields, 8, self.form.widget("measures"), STRETCH, more), table
@@ -42,12 +45,25 @@ class DocumentsPage(DocumentListPage):
         self.table.editable = own
         self.table.show_table(request, result, "documents")
 
+    def _read(self, row: int) -> None:
+        """Opening the reader moves the columns, so on a field it waits for a second click."""
+        place = self.table.currentIndex().column()
+        if (
+            self.session.focus is None
+            and self.table.rows.columns[place].name in self.table.editable
+        ):
+            self._row_to_read = row
+            self._reading.start(QApplication.doubleClickInterval())
+        else:
+            super()._read(row)
+
     def _field_of(self, column: str) -> str:
         is_field = self.shown is not None and column in self.table.editable
         return self.shown[1]["documents"].columns[column].label if self.shown and is_field else ""
 
     def _edit(self, row: int, column: str) -> None:
         """In all the selected rows, if this is one of them."""
+        self._reading.stop()
         if self.shown is not None:
             table, rows = self.shown[1]["documents"], self.table.selected_rows()
             documents = table.numbers(DOCUMENT.name)[rows if row in rows else [row]]

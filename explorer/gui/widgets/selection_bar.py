@@ -51,7 +51,8 @@ class SelectionBar(QFrame):
         session, selection = self._session, self._session.selection
         task = EditWork(session.corpus.ref, set_aside, ("removed", selection.chosen))
         session.select(Selection())
-        session.edit(task, f"Removed {selection}. Undo brings them back.")
+        session.set_focus(None)
+        session.edit(task, f"Removed {selection}. Undo takes that back.")
 
     def _use_as_scope(self, analysis: Analysis | None = None) -> None:
         if (chosen := self._session.selection.chosen) is not None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import joined
+from explorer.algorithms.arrays import Ints, joined
 from explorer.algorithms.strings import strings
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.documents import SourceColumn, made_distinct
@@ -27,11 +27,16 @@ def _removed_by_segment(reading: Reading) -> list[tuple[str, ...]]:
 
 
 class SharedDocuments:
-    """`rows` are those that are not removed. `names` give each field's and run's in the file."""
+    """`rows` are those that are neither removed nor held back.
 
-    def __init__(self, corpus: Corpus, manifest: Manifest, remove: Sequence[str]) -> None:
+    `names` has the name in the file of each field and run.
+    """
+
+    def __init__(
+        self, corpus: Corpus, manifest: Manifest, remove: Sequence[str], held_back: Ints
+    ) -> None:
         self.corpus, self.index = corpus, corpus.index
-        self.rows = np.flatnonzero(corpus.present())
+        self.rows = np.flatnonzero(corpus.present() & ~np.isin(self.index.keys, held_back))
         self.keys = self.index.keys[self.rows]
         (reading,) = (each for each in manifest.readings if each.index == self.index.id)
         done = _removed_by_segment(reading)
@@ -136,6 +141,7 @@ class SharedDocuments:
         metadata, every = self.index.metadata, self.corpus.every_field
         by_role = dict(zip(metadata.fields, every.values(), strict=False))
         columns = [(each.heading, each.role, by_role.get(each.role)) for each in metadata.layout]
+        columns = [(f.name if f and f.name != role else head, role, f) for head, role, f in columns]
         columns += [(field.name, "", field) for field in every.values() if field.is_derived]
         fields, written, layout = Columns(), Columns(), []
         for heading, role, field in columns:

@@ -154,7 +154,8 @@ class _Reader:
     def work(self, folder: Path) -> Catalogue:
         work, files = Catalogue.of(self.contents["work"]), WorkFiles(folder)
         _require(
-            all(rule.kind == "order" for rule in work.rules) and not (work.removed or work.settled),
+            all(rule.kind == "order" for rule in work.rules)
+            and not (work.removed or work.settled or work.renamed),
             "edits",
         )
         _require(all(run.stored in work.run_columns for run in work.runs.values()), "runs")

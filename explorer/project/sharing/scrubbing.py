@@ -13,6 +13,7 @@ from explorer.formats.columns import cell_text
 from explorer.formats.preparing.cleaning import Removal
 
 _WORD = re.compile(r"\w+")
+_BETWEEN_WORDS = r"[\s._+-]*"  # as in file names and addresses too
 _NAMES_A_CASE = re.compile(r"\[|\\[pP]")
 
 
@@ -20,7 +21,7 @@ def pattern_for(words: str) -> str:
     """For words as a user types them: whole, in any case and however they are spaced."""
     parts = unicodedata.normalize("NFC", words).split()
     forms = dict.fromkeys(
-        r"\s+".join(re.escape(unicodedata.normalize(form, part)) for part in parts)
+        _BETWEEN_WORDS.join(re.escape(unicodedata.normalize(form, part)) for part in parts)
         for form in ("NFC", "NFD")
     )
     body = "|".join(forms).replace("’", "'").replace("'", "['’]")
@@ -50,6 +51,7 @@ class Scrubber:
         )
         self._remaining_words: set[str] = set()
         self.changed: Counter[str] = Counter()
+        self.unmatched = dict(zip(self.patterns, self._exact.patterns, strict=True))
         self.other_cases = 0  # texts that still hold a match in other letter case
 
     def __bool__(self) -> bool:
@@ -61,10 +63,22 @@ class Scrubber:
         self._remaining_words |= kept
         if before != after:
             self._removed_words |= set(_WORD.findall(before.lower())) - kept
+            self._note_matches(before)
         self.other_cases += self._any_case.applied_to(after) != after
 
+    def _note_matches(self, text: str) -> None:
+        self.unmatched = {name: own for name, own in self.unmatched.items() if not own.first(text)}
+
+    def remaining(self, words: str) -> list[str]:
+        """Those of a name's words that the texts still hold."""
+        return [
+            w for w in _WORD.findall(words) if len(w) > 1 and w.lower() in self._remaining_words
+        ]
+
     def plain(self, text: str) -> str:
-        return self._any_case.applied_to(self._exact.applied_to(text))
+        if (scrubbed := self._any_case.applied_to(self._exact.applied_to(text))) != text:
+            self._note_matches(text)
+        return scrubbed
 
     def generated(self, text: str) -> str:
         """For a name made of keywords, which may hold any single word of what was removed."""

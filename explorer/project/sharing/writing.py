@@ -12,7 +12,7 @@ from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.manifest import FORMAT, read_manifest
 from explorer.corpus.options import IndexOptions
 from explorer.corpus.storage import packed
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError, counted, listing
 from explorer.files import replacing
 from explorer.monitor import Monitor
 from explorer.project.annotation_files import (
@@ -22,8 +22,10 @@ from explorer.project.annotation_files import (
     pointer,
     read_patch,
 )
+from explorer.project.settling import maybe_removed
 from explorer.project.sharing.documents import SharedDocuments
 from explorer.project.sharing.receiving import CONTENTS
+from explorer.project.sharing.scrubbing import pattern_for
 from explorer.project.sharing.work import SharedWork, without_folders
 from explorer.project.snapshots import CorpusRef, snapshot
 
@@ -46,8 +48,15 @@ def _write_annotation(
     return {n: without_folders(v) if n == "model" else v for n, v in pointer(folder, kind).items()}
 
 
-def _notes(documents: SharedDocuments, left_out: list[str]) -> list[str]:
+def _notes(
+    documents: SharedDocuments, left_out: list[str], asked: dict[str, str], names: Sequence[str]
+) -> list[str]:
+    """`asked` has each pattern as the user gave it."""
     scrubber, notes = documents.scrubber, []
+    if idle := [f"“{given}”" for pattern, given in asked.items() if pattern in scrubber.unmatched]:
+        notes.append(f"Nothing matched {listing(idle)}. Check the spelling.")
+    if rest := dict.fromkeys(f"“{word}”" for name in names for word in scrubber.remaining(name)):
+        notes.append(f"Still in the texts, apart from the whole name: {listing(rest, 30)}.")
     if changed := [
         f"{what} ({count:,})" for what, count in scrubber.changed.items() if what and count
     ]:
@@ -64,8 +73,10 @@ def _notes(documents: SharedDocuments, left_out: list[str]) -> list[str]:
     return notes
 
 
-def write_shared(path: Path, ref: CorpusRef, remove: Sequence[str], monitor: Monitor) -> list[str]:
-    """The patterns are removed beside the corpus's own. Returns notes on what that changed."""
+def write_shared(
+    path: Path, ref: CorpusRef, remove: Sequence[str], names: Sequence[str], monitor: Monitor
+) -> list[str]:
+    """The patterns and the names are removed, beside the import's patterns. Returns notes."""
     if path.suffix.lower() != ".zip":
         raise ExplorerError(f"{path.name}: the name of a shared file must end in .zip.")
     corpus, manifest, folder = (
@@ -75,8 +86,18 @@ def write_shared(path: Path, ref: CorpusRef, remove: Sequence[str], monitor: Mon
     )
     if corpus.damage:
         raise ExplorerError(f"Part of your work would be missing. {corpus.damage[0]}")
-    documents = SharedDocuments(corpus, manifest, remove)
+    rules = ref.files.latest().catalogue.rules
+    # Such an edit may have been what hid a name.
+    if idle := [note for place, note in corpus.idle_edits.items() if rules[place].is_edit]:
+        raise ExplorerError(f"{idle[0]} Or drop its edits, to share it as it is.")
+    asked = {pattern_for(name): name for name in sorted(names, key=len, reverse=True)}
+    asked |= {pattern: pattern for pattern in remove}
+    documents = SharedDocuments(corpus, manifest, list(asked), maybe_removed(ref))
     work = SharedWork(ref.files, documents)
+    if held := int(corpus.present().sum()) - len(documents.rows):
+        work.left_out.append(
+            f"{counted(held, 'document')} that you may have removed before its text changed"
+        )
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open("text.bin", "w", force_zip64=True) as member:
             documents.write_texts(member, monitor)
@@ -98,4 +119,4 @@ def write_shared(path: Path, ref: CorpusRef, remove: Sequence[str], monitor: Mon
         for name, content in work.files.items():
             archive.writestr(f"work/{name}.arrow", content)
         archive.writestr(CONTENTS, json.dumps(contents, indent=1))
-    return _notes(documents, work.left_out)
+    return _notes(documents, work.left_out, asked, names)
