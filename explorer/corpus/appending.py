@@ -6,6 +6,7 @@ appended. No byte that the old index reads is changed.
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -118,10 +119,17 @@ class Appender:
         base, addition = self._base, self._addition
         check_size(len(base.tokens) + len(addition.tokens))
         self._monitor.progress("Adding to the index")
+        # The documents' files mostly wait for the disk, so the vocabulary is merged meanwhile.
+        with ThreadPoolExecutor(1) as pool:
+            documents = pool.submit(self._documents, metadata)
+            self._extend("tokens.bin", base.tokens, self._vocabulary()[addition.tokens], "<i4")
+            documents.result()
+
+    def _documents(self, metadata: Metadata) -> None:
+        base, addition = self._base, self._addition
         offsets = offset_type(len(base.text) + len(addition.text))
         starts = addition.token_starts.astype(np.int64) + len(base.text)
         self._extend("text.bin", base.text, addition.text, "u1")
-        self._extend("tokens.bin", base.tokens, self._vocabulary()[addition.tokens], "<i4")
         self._extend("token-starts.bin", base.token_starts, starts, offsets)
         self._extend("cell-counts.bin", base.cells.counts, addition.cells.counts, "<i4")
         self._bounds("text-bounds.bin", base.text_bounds, addition.text_bounds)

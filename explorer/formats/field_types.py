@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from itertools import islice
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -130,7 +131,8 @@ def _why_text(texts: list[str]) -> str:
     """Names the odd value in a column that is otherwise numbers or dates."""
     sample = texts[:1000]
     for kind, parse in (("number", _number(_WITH_POINT, ",")), ("date", _date(True))):
-        odd = [text for text in sample if parse(text) is None]
+        unread = (text for text in sample if parse(text) is None)
+        odd = list(islice(unread, len(sample) // 3 + 1))
         if odd and len(odd) <= len(sample) / 3 and not odd[0].isdigit():
             return f"is kept as text, because “{odd[0][:40]}” is not a {kind}."
     return ""
