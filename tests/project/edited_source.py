@@ -50,7 +50,7 @@ class Source:
         self.is_table, self.options = not kind.endswith("files"), {"language": "en"}
         self.path = folder / ("answers.csv" if self.is_table else "answers")
         self.columns = ["ward", "age"] if self.is_table and kind != "bare texts" else []
-        self.documents, self.deleted = [], []
+        self.documents, self.deleted, self.returned = [], [], set()
         for _ in range(self.random.randint(3, 40)):
             self.documents.append(self._new())
         self.renumber()
@@ -109,6 +109,7 @@ class Source:
                 column: back.cells.get(column) or self._cell(column) for column in self.columns
             }
             is_lasting = self.kind in ("lasting ids", "named files")
+            self.returned.add(back.identity)
             new = replace(back, cells=cells, name=back.name if is_lasting else self._name())
         else:
             new = self._new()
@@ -201,7 +202,8 @@ class Model:
 
     def _can_be_told_apart(self, document, now):
         before = self._seen[document.identity]
-        is_renamed_return = before not in self._last and before.name != document.name
+        has_returned = document.identity in self.source.returned
+        is_renamed_return = has_returned and before.name != document.name
         if (
             is_renamed_return
             and isinstance(before.family, str)
@@ -274,6 +276,7 @@ class Model:
                 corpus.ref, "label", strings(labels[row] for row in bare), np.array(bare)
             )
         self._note(now, labels)
+        self.source.returned.clear()
         return faults
 
     def _note(self, now, labels):

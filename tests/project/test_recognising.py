@@ -96,6 +96,15 @@ def test_a_deleted_twin_does_not_pass_its_work_to_the_other(saved):
     assert (labelled(corpus), corpus.changed.doubtful) == ([], 0)
 
 
+@pytest.mark.parametrize(
+    ("under_the_id", "expected"), [(RENT.replace("spring", "autumn"), "R700"), (BUS, "R5000")]
+)
+def test_a_copy_does_not_take_the_work_of_its_corrected_original(saved, under_the_id, expected):
+    ids = [f"R{number}" for number in range(700, 1400, 100)]
+    saved(RENT, *OTHERS, id=ids).set_field("mine", "yes", where="id = R700")
+    assert labelled(saved(RENT, under_the_id, *OTHERS, id=["R5000", *ids]), "id") == [expected]
+
+
 def test_twins_are_told_apart_by_their_neighbours(saved):
     saved("Yes", *OTHERS, "Yes").set_field("mine", "yes", where="id = 8")
     assert labelled(saved(*OTHERS, "Yes")) == ["Yes"]

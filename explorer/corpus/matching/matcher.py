@@ -55,6 +55,7 @@ class _Comparison:
     def __init__(self, old: Documents, new: Documents, keys: Ints, monitor: Monitor) -> None:
         self.old, self._new, self._keys, self._monitor = old, new, keys, monitor
         self._partners = np.full(len(old), -1)
+        self.waiting = np.zeros(len(old), bool)  # until close texts are compared
         self._close: list[Pairs] = []
         self._loose: tuple[Pairs, Strings, Strings] | None = None
 
@@ -64,7 +65,8 @@ class _Comparison:
 
     def _groups(self, signatures: Signatures, held: Mask | None = None) -> Groups:
         free = self._keys < 0 if held is None else (self._keys < 0) & ~held
-        return Groups(signatures, np.flatnonzero(self._partners < 0), np.flatnonzero(free))
+        old = np.flatnonzero((self._partners < 0) & ~self.waiting)
+        return Groups(signatures, old, np.flatnonzero(free))
 
     def _accept(self, pairs: Pairs) -> None:
         self._partners[pairs.old], self._keys[pairs.new] = pairs.new, self.old.keys[pairs.old]
@@ -116,7 +118,24 @@ class _Comparison:
         """Texts of some length that each side has once, and no other reading has."""
         pairs = self._groups(texts).unique()
         is_sole = self._new.are_telling[pairs.new] & ~np.isin(texts[0][pairs.old], elsewhere)
-        self._accept(pairs.where(is_sole))
+        pairs = pairs.where(is_sole)
+        # A text under a fresh id may be a copy, made before the original was corrected.
+        namesakes = self._namesakes(pairs)
+        self.waiting[namesakes.old] = True
+        self._accept(pairs.where(~self.waiting[pairs.old]))
+        if len(namesakes.old):
+            self.waiting[namesakes.old] = self._evidence.same_id(namesakes)
+            self._accept(pairs.where(~self.waiting[pairs.old]))
+
+    def _namesakes(self, pairs: Pairs) -> Pairs:
+        """Old rows that the pairs give a fresh name, each with the free row that has its own."""
+        free = self._keys < 0
+        free[pairs.new] = False
+        if not free.any():
+            return pairs.where(np.zeros(0, int))
+        names = codes_of(self.old.names, self._new.names)
+        renamed = pairs.old[~np.isin(names[1][pairs.new], names[0])]
+        return Groups(names, renamed, np.flatnonzero(free)).unique()
 
     def match_named(self, texts: Signatures) -> None:
         """Rows of equal text, cells and lasting name."""
@@ -165,7 +184,7 @@ class _Comparison:
 
     def _candidates(self) -> _Candidates:
         """The pairs that something speaks for: their cells, name or place, or their text itself."""
-        evidence, (free, *texts) = self._learn(self.equal_texts("read")), self._free_texts()
+        evidence, (free, *texts) = self._evidence, self._free_texts()
         old, new = (pc.replace_substring_regex(each, _ADDRESS, "") for each in texts)
         everyone = Groups(evidence.cells, np.arange(len(self.old)), np.arange(len(self._new)))
         by_cells = self._still_free(everyone.unique())
@@ -190,6 +209,8 @@ class _Comparison:
         )
 
     def match_close(self, held: Mask) -> None:
+        self._learn(self.equal_texts("read"))
+        self.waiting[:] = False
         if self.old.split != self._new.split or not self.old.sizes.any():
             return
         pairs, similarity, in_one_place, is_telling, strong, weak = self._candidates()
@@ -256,10 +277,11 @@ def match(new: Documents, known: Sequence[Documents], monitor: Monitor) -> Match
     for each in unfinished():
         each.match_named(each.equal_texts("read"))
     held = match_equal("read", "stored", "loose")
+    is_postponed = held.any() or any(each.waiting.any() for each in comparisons)
     for each in unfinished():
         each.match_close(held)
     # A corrected twin is now known, which may leave no doubt about the others.
-    if held.any():
+    if is_postponed:
         match_equal("read")
     doubts = _first_doubts([each.doubts() for each in unfinished()])
     keys[keys < 0] = new_keys(int((keys < 0).sum()))
