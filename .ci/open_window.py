@@ -9,7 +9,7 @@ import explorer
 from explorer.gui.application import prepare
 from explorer.gui.dialogs.manual import manual_folder
 from explorer.gui.main_window import MainWindow
-from explorer.gui.panels.registry import PAGES
+from explorer.registry import page_names
 from explorer.tasks.opening import OpenSample
 
 
@@ -31,11 +31,11 @@ if __name__ == "__main__":
         settle(window)
         assert window.workspace.page.shown, sample
     window.workspace.top_bar.search.run("query", "sea")
-    for name in PAGES:
+    for name in page_names():
         window.workspace.show_page(name)
         settle(window)
         page = window.workspace.page
         assert page.shown or page.message.heading.text() not in ("", "That cannot be shown"), name
     assert (manual_folder() / "tutorial.md").is_file()
     window.close()
-    print(f"{len(PAGES)} pages answered")
+    print(f"{len(page_names())} pages answered")

@@ -43,7 +43,7 @@ class Walk:
         from PySide6.QtWidgets import QApplication
 
         from explorer.gui.application import prepare
-        from explorer.gui.panels.page import Page
+        from explorer.gui.pages.page import Page
 
         def checked(page: Page, request: Any, result: Any) -> None:
             show(page, request, result)
@@ -97,9 +97,9 @@ class Walk:
         return self.random.choice(widgets) if widgets else None
 
     def switch(self) -> None:
-        from explorer.gui.panels.registry import PAGES
+        from explorer.registry import page_names
 
-        self.workspace.show_page(self.random.choice(list(PAGES)))
+        self.workspace.show_page(self.random.choice(page_names()))
 
     def scope(self) -> None:
         from explorer.corpus.scope_syntax import parse_scope

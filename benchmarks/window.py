@@ -112,8 +112,8 @@ class Tour:
 
 
 def touring(source: str, cancel_after: str) -> dict[str, object]:
-    from explorer.analyses.frequency import Frequency
-    from explorer.gui.panels.registry import PAGES
+    from explorer.features.frequency.analysis import Frequency
+    from explorer.registry import page_names
     from explorer.tasks.opening import OpenSources
 
     tour = Tour()
@@ -123,7 +123,7 @@ def touring(source: str, cancel_after: str) -> dict[str, object]:
     ]
     tour.step("import and overview", lambda: window.opener.open(OpenSources((Path(source),))))
     workspace = window.workspace
-    for name in PAGES:
+    for name in page_names():
         tour.step(name, lambda name=name: workspace.show_page(name))
     for query in ("the", "*"):
         tour.step(

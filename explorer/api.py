@@ -8,12 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from explorer.analyses.base import Request
-from explorer.analyses.classifying.evaluating import Deciding
-from explorer.analyses.grammar.viewing import GrammarText
-from explorer.analyses.ranking import SearchIndex, ranker_for
-from explorer.analyses.registry import analysis_named
 from explorer.analyses.results import Result, Table
-from explorer.charts.catalogue import CHARTS, chart_of
+from explorer.charts.catalogue import chart_names, chart_of
 from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.charts.reporting import PINNED, PinResult, SaveReport
 from explorer.charts.system import require_qt
@@ -24,6 +20,10 @@ from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import ExplorerError, describe_os_error
+from explorer.features.classify.analysis import Deciding
+from explorer.features.classify.tasks import SavePredictions
+from explorer.features.grammar.passage import GrammarText
+from explorer.features.search.ranking import SearchIndex, ranker_for
 from explorer.formats.columns import cell_text
 from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
@@ -35,10 +35,10 @@ from explorer.project.library import cache_folder
 from explorer.project.settling import Change
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.project.teaching import resolve_source
+from explorer.registry import analysis_named
 from explorer.tasks import adding
 from explorer.tasks.annotating import Annotate, ApplyChunks
 from explorer.tasks.importing import Importer
-from explorer.tasks.labelling import SavePredictions
 from explorer.tasks.library import ExportCorpus, Share
 from explorer.tasks.models import ExportModel, model_kinds
 from explorer.tasks.opening import describe
@@ -100,7 +100,7 @@ class Answer:
 
     def _pinning(self, table: str | None, figure: dict[str, Any]) -> PinResult:
         options = Figure.of(PINNED.plain() | figure)
-        if table or self.analysis not in CHARTS:
+        if table or not chart_names(self.analysis):
             return PinResult(self.request, None, table or next(iter(self.tables)), None, options)
         require_qt()
         return PinResult(

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import time
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -39,13 +38,14 @@ def file_checksum(path: Path) -> str:
     return read_checksum(path)
 
 
-def _code_files(packages: Iterable[str]) -> list[Path]:
-    folders = (Path(__file__).parent / package for package in packages)
-    return sorted(p for f in folders for p in f.rglob("*.*") if p.suffix in (".py", ".toml"))
+def folder_checksum(*folders: Path) -> str:
+    """Changes with the code and the tables of facts in some folders."""
+    files = sorted(p for f in folders for p in f.rglob("*.*") if p.suffix in (".py", ".toml"))
+    return checksum(" ".join(map(read_checksum, files)).encode())
 
 
 @cache
 def code_checksum(packages: tuple[str, ...], libraries: tuple[str, ...]) -> str:
     """Changes with the code and data of some of our packages, and with the libraries' versions."""
-    parts = [*map(version, libraries), *map(read_checksum, _code_files(packages))]
-    return checksum(" ".join(parts).encode())
+    code = folder_checksum(*(Path(__file__).parent / package for package in packages))
+    return checksum(" ".join([*map(version, libraries), code]).encode())

@@ -45,7 +45,7 @@ def save(window: MainWindow, name: str) -> None:
 def main(newswires: Path) -> None:
     prepare(application := QApplication(["screenshots", "-platform", "offscreen"]))
     (window := MainWindow(application)).show()
-    window.choose_theme("light")
+    window.menus.choose_theme("light")
     window.resize(1280, 720)
 
     workspace = opened(window, OpenSample("town"))

@@ -21,7 +21,7 @@ from explorer.charts.marks.phrases import PhraseMarks
 from explorer.charts.marks.ribbons import RibbonMarks
 from explorer.charts.marks.scatter import ScatterMarks
 from explorer.charts.marks.words import WordMarks
-from explorer.charts.sentence_charts import Arcs, Phrases, Words
+from explorer.charts.sheet_specs import Arcs, Phrases, Words
 from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines, Stacks
 from explorer.charts.style import Style
 

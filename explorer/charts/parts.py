@@ -8,7 +8,7 @@ import numpy as np
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.specs import Bars, HeatMap, Lines, Series
+from explorer.charts.specs import Bars, Chart, HeatMap, Lines, Series
 from explorer.errors import ExplorerError, listing
 
 NO_VALUE = "(none)"
@@ -134,4 +134,33 @@ def highest_bars(result: Result, every: Series, names: str, title: str, view: Vi
         categories=names_of(result, every.table, names, rows),
         has_legend=False,
         caption=f"The highest {len(rows):,} of {total:,}" if len(rows) < total else "",
+    )
+
+
+def by_group(result: Result, view: View, usual: str) -> Chart:
+    """A measure of the table of groups: bars for a text field, and otherwise a trend."""
+    every = series_of(result, "groups", view.measure or usual)
+    title = f"{every.label} by {result.facts['field']}"
+    if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
+        trend = trend_of(result, "groups", [every.column], title, every.label)
+        return replace(trend, has_legend=False)
+    return highest_bars(result, every, "group", title, view)
+
+
+def related_bars(
+    result: Result, table: str, column: str, rows: Ints, title: str, view: View
+) -> Bars:
+    """Some rows' items, each with its relation, from the highest value down."""
+    places, caption = first_of(len(rows), view.bars)
+    rows = rows[np.argsort(-series_of(result, table, column, rows).values, kind="stable")][places]
+    series = series_of(result, table, column, rows)
+    names = (names_of(result, table, name, rows) for name in ("item", "relation"))
+    return Bars(
+        title=title,
+        x_label=series.label,
+        y_label="",
+        series=[series],
+        categories=[f"{item} ({relation.lower()})" for item, relation in zip(*names, strict=True)],
+        has_legend=False,
+        caption=caption,
     )

@@ -4,15 +4,15 @@ import argparse
 from pathlib import Path
 from typing import Any, NoReturn
 
-from explorer.analyses.grammar.modelling import Modelling
-from explorer.analyses.registry import ANALYSES
-from explorer.charts.catalogue import CHARTS
+from explorer.analyses.spacy_model import Modelling
+from explorer.charts.catalogue import chart_names
 from explorer.charts.options import Figure
 from explorer.corpus.options import ImportOptions
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Declared, Several, Switch
 from explorer.project.samples import SAMPLES
 from explorer.project.teaching import DOWNLOADS
+from explorer.registry import analysis_named, analysis_names, is_registered
 from explorer.tasks.adding import AdditionOptions
 from explorer.version import __version__
 
@@ -179,12 +179,15 @@ def download_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def run_parser() -> argparse.ArgumentParser:
+def run_parser(wanted: str = "") -> argparse.ArgumentParser:
+    """For the one analysis that is wanted, which spares importing the rest, or else for all."""
     parser = _Parser("corpus-explorer run", allow_abbrev=False)
     choices = parser.add_subparsers(dest="analysis", required=True, metavar="ANALYSIS")
-    for name, analysis in ANALYSES.items():
-        about = (analysis.__doc__ or "").splitlines()[0]
-        one = choices.add_parser(name, help=about, description=about, allow_abbrev=False)
+    for name in [wanted] if is_registered(wanted) else analysis_names():
+        analysis = analysis_named(name)
+        about = (analysis.__doc__ or "").partition("\n")[0]
+        summary = about.replace("%", "%%")
+        one = choices.add_parser(name, help=summary, description=about, allow_abbrev=False)
         one.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
         _scope_options(one)
         one.add_argument(
@@ -206,6 +209,6 @@ def run_parser() -> argparse.ArgumentParser:
             one.add_argument("--keep", metavar="FIELD", help="store the predictions as a field")
         _declare(one, name, analysis)
         _declare(one, "reading the sources", ImportOptions)
-        if name in CHARTS:
-            _declare(one, f"charts ({', '.join(CHARTS[name])})", Figure)
+        if charts := chart_names(name):
+            _declare(one, f"charts ({', '.join(charts)})", Figure)
     return parser

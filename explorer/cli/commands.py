@@ -7,7 +7,6 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from explorer.analyses.registry import ANALYSES
 from explorer.api import Corpus, open_corpus
 from explorer.charts.options import Figure
 from explorer.charts.system import require_qt
@@ -31,6 +30,7 @@ from explorer.engine.startup import keep_pandas_out
 from explorer.errors import ExplorerError, counted, describe_os_error
 from explorer.formats.catalogue import CATALOGUE
 from explorer.project.teaching import DOWNLOADS, make_pack, obtain, resolve_source
+from explorer.registry import analysis_named, analysis_names, is_registered, plugin_failures
 from explorer.tasks.adding import AdditionOptions
 from explorer.tasks.opening import OpenSample, OpenSources
 
@@ -132,11 +132,15 @@ def _share(words: list[str], monitor: TerminalMonitor) -> int:
 
 
 def _run(words: list[str], monitor: TerminalMonitor) -> int:
-    options = run_parser().parse_args(words)
-    parameters, figure = given(options, ANALYSES[options.analysis]), given(options, Figure)
+    wanted = words[0] if words else ""
+    for failure in [] if is_registered(wanted) else plugin_failures():
+        monitor.say(failure)
+    options = run_parser(wanted).parse_args(words)
+    analysis = analysis_named(options.analysis)
+    parameters, figure = given(options, analysis), given(options, Figure)
     scope = _scope(options)
     # A slip in the options should not wait for a long import.
-    ANALYSES[options.analysis].of(parameters)
+    analysis.of(parameters)
     Figure.of(figure)
     corpus = _open(options, monitor)
     if not corpus.count(scope):
@@ -160,8 +164,8 @@ def _window(words: list[str], monitor: TerminalMonitor) -> int:
     options = window_parser().parse_args(words)
     chosen = given(options, ImportOptions)
     for source in (source for source in options.sources if not resolve_source(source).exists()):
-        likely = difflib.get_close_matches(str(source), [*_COMMANDS, *ANALYSES], 1)
-        command = f"run {likely[0]}" if likely and likely[0] in ANALYSES else "".join(likely)
+        likely = difflib.get_close_matches(str(source), [*_COMMANDS, *analysis_names()], 1)
+        command = f"run {likely[0]}" if likely and is_registered(likely[0]) else "".join(likely)
         advice = f"Did you mean: corpus-explorer {command}" if likely else "See --help."
         raise ExplorerError(f"“{source}” is neither a command nor a file or folder. {advice}")
     require_qt(for_window=True)

@@ -28,12 +28,21 @@ from explorer.corpus.storage import map_bytes
 from explorer.files import replacing
 from explorer.formats.sources import reader_version
 from explorer.monitor import Monitor
+from explorer.registry import plugin_version
 
 MOST_BYTES = 4 << 30
 MOST_FILES = 2000
 _SLOW_TO_UNMAP = 50 << 20
 _TRAILER = struct.Struct("<QQ")  # the footer's length, and the checksum of all before
-_PACKAGES = ("algorithms", "corpus", "annotation", "project", "analyses", "resources/languages")
+_PACKAGES = (
+    "algorithms",
+    "corpus",
+    "annotation",
+    "project",
+    "analyses",
+    "features",
+    "resources/languages",
+)
 _LIBRARIES = (
     "corpus-explorer",
     "numpy",
@@ -137,7 +146,8 @@ class ResultCache:
         self._folder = folder
 
     def path_for(self, analysis: Analysis, input: Input) -> Path:
-        question = [code_version(), analysis.name, analysis.identity(), str(input.index.path)]
+        version = code_version() + plugin_version(type(analysis).__module__)
+        question = [version, analysis.name, analysis.identity(), str(input.index.path)]
         digest = hashlib.sha256(json.dumps(question).encode() + np.packbits(input.mask).tobytes())
         return self._folder / f"{input.index.id}-{digest.hexdigest()[:32]}.result"
 

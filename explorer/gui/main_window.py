@@ -6,13 +6,10 @@ from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
-from explorer.analyses.duplicates import Duplicates
 from explorer.corpus.languages import language_name
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import counted
 from explorer.gui.dialogs.base import Confirmation, Notice
-from explorer.gui.dialogs.changes import ChangesDialog
-from explorer.gui.dialogs.corpus_settings import CorpusSettings
 from explorer.gui.job_bar import JobBar
 from explorer.gui.jobs import Jobs
 from explorer.gui.menus import Menus
@@ -24,7 +21,8 @@ from explorer.gui.widgets.basics import column, frame
 from explorer.gui.workspace import Workspace
 from explorer.project.library import settings_file
 from explorer.project.settings import Settings, wait_for_writes
-from explorer.tasks.opening import CorpusInfo, Reopen
+from explorer.registry import plugin_failures
+from explorer.tasks.opening import CorpusInfo
 
 TITLE = "Corpus Explorer"
 
@@ -44,20 +42,24 @@ class MainWindow(QMainWindow):
         self._quits_anyway = False
         self.start: StartScreen = StartScreen(self.opener)
         self.job_bar = JobBar(self.jobs)
-        self.job_bar.settings.clicked.connect(self.show_corpus_settings)
-        self.job_bar.notes.clicked.connect(self.show_report)
-        self.job_bar.changes.clicked.connect(self.show_changes)
+        self.menus = Menus(self, self.opener, self.jobs, self.theme, self.settings)
+        self.menus.close_wanted.connect(self.close_corpus)
+        self.menus.cancel_wanted.connect(self.job_bar.cancel_job)
+        self.job_bar.settings.clicked.connect(self.menus.show_corpus_settings)
+        self.job_bar.notes.clicked.connect(self.menus.show_report)
+        self.job_bar.changes.clicked.connect(self.menus.show_changes)
         self.jobs.unhandled_failure.connect(self.complain)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start)
         self.setCentralWidget(frame(column(self._stack, self.job_bar, spacing=0)))
-        self.menus = Menus(self)
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("application"))
         self.resize(1280, 720)
         geometry = self.settings.get("geometry", "").encode(errors="ignore")
         self.restoreGeometry(QByteArray.fromBase64(QByteArray(geometry)))
         self.close_corpus()
+        if failures := plugin_failures():
+            self.job_bar.say(" ".join(failures))
 
     def _stop_opening(self, message: str) -> None:
         self.start.say(error=message)
@@ -95,14 +97,14 @@ class MainWindow(QMainWindow):
             if corpus.damage:
                 Notice(self, "Part of this corpus was damaged", "\n\n".join(corpus.damage)).open()
             elif corpus.is_new and corpus.changes.doubtful:
-                self.show_changes()
+                self.menus.show_changes()
 
     def _describe(self, corpus: CorpusInfo | None) -> None:
         # Qt takes [*] in a title for a placeholder, unless it is doubled.
         self.setWindowTitle(
             f"{corpus.name.replace('[*]', '[*][*]')} – {TITLE}" if corpus else TITLE
         )
-        self.menus.enable(corpus is not None)
+        self.menus.act_on(self.workspace)
         self.job_bar.settings.setVisible(corpus is not None)
         self.job_bar.notes.setVisible(corpus is not None)
         self.job_bar.changes.setVisible(bool(corpus and corpus.changes))
@@ -131,27 +133,8 @@ class MainWindow(QMainWindow):
         self.start.show_recents(recents(self.settings))
         self._describe(None)
 
-    def show_corpus_settings(self) -> None:
-        if self.workspace is not None:
-            folder = self.workspace.session.corpus.ref.folder
-            dialog = CorpusSettings(self.workspace.session, self.workspace)
-            dialog.chosen.connect(lambda options: self.opener.open(Reopen(folder, options)))
-            dialog.open()
-
-    def show_report(self) -> None:
-        if self.workspace is not None:
-            self.workspace.show_page(Duplicates.name)
-
-    def show_changes(self) -> None:
-        if self.workspace is not None:
-            ChangesDialog(self.workspace.session, self.workspace).open()
-
     def complain(self, message: str) -> None:
         Notice(self, "That did not work", message).open()
-
-    def choose_theme(self, choice: str) -> None:
-        self.settings.set("theme", choice)
-        self.theme.choose(choice)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

@@ -3,39 +3,48 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from explorer.gui.corpus_actions import fill_documents_menu, fill_fields_menu
 from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.dialogs.annotating import ask_to_annotate
+from explorer.gui.dialogs.changes import ChangesDialog
+from explorer.gui.dialogs.corpus_settings import CorpusSettings
 from explorer.gui.dialogs.export_corpus import ExportCorpusDialog
 from explorer.gui.dialogs.history import HistoryDialog
 from explorer.gui.dialogs.manual import ManualDialog
 from explorer.gui.dialogs.models import ModelsDialog
 from explorer.gui.dialogs.report import ReportDialog
 from explorer.gui.dialogs.sharing import ShareDialog
-from explorer.gui.panels.registry import PANELS
+from explorer.gui.jobs import Jobs
+from explorer.gui.opener import Opener
 from explorer.gui.recents import recents
 from explorer.gui.session import Selection
-from explorer.gui.theme import THEMES
+from explorer.gui.theme import THEMES, Theme
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.workspace import Workspace
 from explorer.project.library import log_file
+from explorer.project.settings import Settings
+from explorer.registry import panels
 from explorer.tasks.opening import Reopen
-
-if TYPE_CHECKING:
-    from explorer.gui.main_window import MainWindow
 
 Key = QKeySequence.StandardKey
 
 
-class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+class Menus(QObject):
+    close_wanted = Signal()
+    cancel_wanted = Signal()
+
+    def __init__(
+        self, window: QMainWindow, opener: Opener, jobs: Jobs, theme: Theme, settings: Settings
+    ) -> None:
+        super().__init__(window)
+        self._window, self._opener, self._jobs = window, opener, jobs
+        self._theme, self._settings = theme, settings
+        self._workspace: Workspace | None = None
         self._needing_corpus: list[QAction] = []
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
@@ -44,24 +53,23 @@ class Menus:
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
 
-    def enable(self, has_corpus: bool) -> None:
+    def act_on(self, workspace: Workspace | None) -> None:
+        self._workspace = workspace
         for action in self._needing_corpus:
-            action.setEnabled(has_corpus)
+            action.setEnabled(workspace is not None)
 
     def _add(
         self, menu: QMenu, text: str, act: Callable[[Workspace], object], key: Key | str = ""
     ) -> None:
         """An action on the open corpus."""
-        action = add_action(
-            menu, text, lambda: self._window.workspace and act(self._window.workspace)
-        )
+        action = add_action(menu, text, lambda: self._workspace and act(self._workspace))
         action.setShortcuts(
             QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
         )
         self._needing_corpus.append(action)
 
     def _ways_in(self, menu: QMenu) -> list[QAction]:
-        opener = self._window.opener
+        opener = self._opener
         actions = [
             add_action(menu, "Open files…", opener.ask_for_files),
             add_action(menu, "Open a folder…", opener.ask_for_folder),
@@ -88,9 +96,9 @@ class Menus:
         self._add(menu, "Export corpus…", self._export_corpus)
         self._add(menu, "Share…", lambda w: ShareDialog(w.session, w).open())
         self._add(menu, "Annotate corpus…", lambda w: ask_to_annotate(w.session, w))
-        add_action(menu, "Models…", lambda: ModelsDialog(window.jobs, window).open())
+        add_action(menu, "Models…", lambda: ModelsDialog(self._jobs, window).open())
         menu.addSeparator()
-        self._add(menu, "Close corpus", lambda _: window.close_corpus(), "Ctrl+W")
+        self._add(menu, "Close corpus", lambda _: self.close_wanted.emit(), "Ctrl+W")
         add_action(menu, "Quit", window.close).setShortcut("Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
@@ -105,9 +113,7 @@ class Menus:
         self._add(menu, "Add a filter…", lambda w: w.top_bar.scope.add_button.click(), "Ctrl+L")
         self._add(menu, "Clear the selection", lambda w: w.session.select(Selection()))
         menu.addSeparator()
-        add_action(menu, "Cancel the running job", self._window.job_bar.cancel_job).setShortcut(
-            "Ctrl+."
-        )
+        add_action(menu, "Cancel the running job", self.cancel_wanted.emit).setShortcut("Ctrl+.")
 
     def _view(self, menu: QMenu) -> None:
         self._add(menu, "Back", Workspace.go_back, Key.Back)
@@ -116,24 +122,23 @@ class Menus:
         self._add(menu, "Go into the panel", Workspace.focus_page, "F6")
         self._add(menu, "Close the reader", lambda w: w.session.set_focus(None), "Ctrl+Shift+W")
         menu.addSeparator()
-        for number, panel in enumerate(PANELS, start=1):
+        for number, panel in enumerate(panels(), start=1):
             # Not Ctrl+Alt, which is AltGr on many keyboards and types a character.
             key = f"Ctrl+{number}" if number < 10 else f"Ctrl+0, {number - 9}"
-            self._add(menu, panel.title, partial(Workspace.show_panel, panel=panel), key)
+            show = partial(Workspace.show_panel, panel=panel)
+            self._add(menu, panel.title, show, key if number < 19 else "")
         menu.addSeparator()
         themes = menu.addMenu("Theme")
         group = QActionGroup(themes)
         for name, text in THEMES.items():
-            action = group.addAction(
-                add_action(themes, text, partial(self._window.choose_theme, name))
-            )
+            action = group.addAction(add_action(themes, text, partial(self.choose_theme, name)))
             action.setCheckable(True)
-            action.setChecked(name == self._window.theme.choice)
+            action.setChecked(name == self._theme.choice)
 
     def _help(self, menu: QMenu) -> None:
         def read(place: str = "") -> None:
-            shown = window.workspace and window.workspace.panel.manual
-            ManualDialog(place or shown or "tutorial", window.theme, window).show()
+            shown = self._workspace and self._workspace.panel.manual
+            ManualDialog(place or shown or "tutorial", self._theme, window).show()
 
         window, log = self._window, QUrl.fromLocalFile(log_file())
         add_action(menu, "Help on this panel", read).setShortcut("F1")
@@ -141,24 +146,22 @@ class Menus:
         add_action(menu, "Keys", partial(read, "window#keys"))
         menu.addSeparator()
         add_action(menu, "Show the log", partial(QDesktopServices.openUrl, log))
-        add_action(menu, "About Corpus Explorer", lambda: AboutDialog(window.jobs, window).open())
+        add_action(menu, "About Corpus Explorer", lambda: AboutDialog(self._jobs, window).open())
 
     def _list_recents(self, menu: QMenu) -> None:
-        window = self._window
         menu.clear()
-        for recent in recents(window.settings):
-            add_action(menu, recent.name, partial(window.opener.open, Reopen(Path(recent.folder))))
+        for recent in recents(self._settings):
+            add_action(menu, recent.name, partial(self._opener.open, Reopen(Path(recent.folder))))
 
     def _fill_editing(self, menu: QMenu) -> None:
-        window = self._window
-        if (workspace := window.workspace) is None:
+        if (workspace := self._workspace) is None:
             return
         session = workspace.session
         fill_documents_menu(menu, session, workspace)
         menu.addSeparator()
         fill_fields_menu(menu, session, workspace)
         menu.addSeparator()
-        add_action(menu, "What changed…", window.show_changes)
+        add_action(menu, "What changed…", self.show_changes)
         add_action(menu, "Earlier versions…", lambda: HistoryDialog(session, workspace).open())
         add_action(menu, "Share…", lambda: ShareDialog(session, workspace).open())
 
@@ -172,19 +175,38 @@ class Menus:
 
     def fill_corpus_menu(self, menu: QMenu) -> None:
         window = self._window
-        if window.workspace is None:
+        if self._workspace is None:
             return
-        session = window.workspace.session
-        add_action(menu, "Language and tokens…", window.show_corpus_settings)
+        session = self._workspace.session
+        add_action(menu, "Language and tokens…", self.show_corpus_settings)
         corpus = session.corpus
-        again = partial(window.opener.ask_how, corpus.address, corpus.options)
+        again = partial(self._opener.ask_how, corpus.address, corpus.options)
         add_action(menu, "Import options…", again).setEnabled(
             corpus.address != (corpus.ref.folder,)
         )
-        add_action(menu, "Import report", window.show_report)
+        add_action(menu, "Import report", self.show_report)
         add_action(menu, "Annotate…", partial(ask_to_annotate, session, window))
-        add_action(menu, "Export corpus…", partial(self._export_corpus, window.workspace))
+        add_action(menu, "Export corpus…", partial(self._export_corpus, self._workspace))
         self._fill_editing(menu.addMenu("Edit and share"))
         menu.addSeparator()
         self._ways_in(menu)
-        add_action(menu, "Close corpus", window.close_corpus)
+        add_action(menu, "Close corpus", self.close_wanted.emit)
+
+    def show_corpus_settings(self) -> None:
+        if self._workspace is not None:
+            folder = self._workspace.session.corpus.ref.folder
+            dialog = CorpusSettings(self._workspace.session, self._workspace)
+            dialog.chosen.connect(lambda options: self._opener.open(Reopen(folder, options)))
+            dialog.open()
+
+    def show_report(self) -> None:
+        if self._workspace is not None:
+            self._workspace.show_import_notes()
+
+    def show_changes(self) -> None:
+        if self._workspace is not None:
+            ChangesDialog(self._workspace.session, self._workspace).open()
+
+    def choose_theme(self, choice: str) -> None:
+        self._settings.set("theme", choice)
+        self._theme.choose(choice)

@@ -4,9 +4,12 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QPushButton, QScrollArea
 
-from explorer.gui.panels.registry import PANELS, Panel
+from explorer import registry
+from explorer.declaration import Panel
+from explorer.gui.theme import icon
 from explorer.gui.widgets.basics import (
     STRETCH,
     Part,
@@ -24,9 +27,9 @@ class Navigation(QScrollArea):
 
     def __init__(self) -> None:
         super().__init__()
-        self.buttons: dict[str, QPushButton] = {}
+        self._of_panel: dict[Panel, QPushButton] = {}
         parts: list[Part] = []
-        for section, panels in groupby(PANELS, lambda panel: panel.section):
+        for section, panels in groupby(registry.panels(), lambda panel: panel.section):
             heading = label(section.upper(), "section")
             heading.setContentsMargins(10, 8, 0, 2)
             parts += [heading, *map(self._button, panels)]
@@ -36,14 +39,20 @@ class Navigation(QScrollArea):
         self.setWidget(frame(column(*parts, STRETCH, margins=(8, 2, 8, 6), spacing=0), "window"))
         self.setFixedWidth(for_font(160))
 
+    @property
+    def buttons(self) -> dict[str, QPushButton]:
+        return {panel.title: each for panel, each in self._of_panel.items()}
+
     def _button(self, panel: Panel) -> QPushButton:
-        made = button("", partial(self.chosen.emit, panel), "nav", glyph=panel.title.lower())
+        made = button("", partial(self.chosen.emit, panel), "nav")
+        path = registry.registered(panel.tabs[0]).icon
+        made.setIcon(QIcon(str(path)) if path.is_file() else icon("plus"))
         made.setText(f" {panel.title}")
         made.setIconSize(QSize(18, 18))
         made.setCheckable(True)
-        self.buttons[panel.title] = made
+        self._of_panel[panel] = made
         return made
 
     def show_current(self, panel: Panel) -> None:
-        for title, each in self.buttons.items():
-            each.setChecked(title == panel.title)
+        for own, each in self._of_panel.items():
+            each.setChecked(own is panel)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.search import Search
 from explorer.charts.style import mixed
 from explorer.corpus.query import literal_query
+from explorer.declaration import Link
 from explorer.errors import counted
 from explorer.formats.table_files import flat
 from explorer.gui.jobs import Channel
@@ -32,9 +32,10 @@ from explorer.gui.widgets.basics import (
     with_role,
 )
 from explorer.gui.widgets.painting_key import PaintingKey
+from explorer.registry import links
 from explorer.tasks.reading import Page, ReadPage
 
-_FIELDS_SHOWN, _SIMILAR, _STRONGEST = 8, 100, 0.6
+_FIELDS_SHOWN, _STRONGEST = 8, 0.6
 
 
 class Stepper(QFrame):
@@ -64,10 +65,13 @@ class Reader(QFrame):
         self.hits, self.pages = Stepper("hit", self._step_hit), Stepper("page", self._step_page)
         close = icon_button("close", "Close the reader", partial(session.set_focus, None))
         foot = frame(row(self.hits, STRETCH, self.pages))
-        self.similar = button("More like this", self._find_similar, "link")
+        self.links = {
+            link.label: button(link.label, partial(self._follow, link), "link")
+            for link in links("reader")
+        }
         self.key = PaintingKey()
         parts = (
-            row(self.title, self.similar, close, spacing=2),
+            row(self.title, *self.links.values(), close, spacing=2),
             self.fields,
             self.key,
             4,
@@ -192,10 +196,9 @@ class Reader(QFrame):
                 self._cursor(*ends).mergeCharFormat(look)
         cursor.endEditBlock()
 
-    def _find_similar(self) -> None:
+    def _follow(self, link: Link) -> None:
         if self.page is not None:
-            search = Search(like_document=self.page.id, ranking="tfidf", limit=_SIMILAR)
-            self._session.show(self._session.request(search))
+            self._session.follow(link, self.page.id)
 
     def _step_page(self, step: int) -> None:
         if self.page is not None:

@@ -13,15 +13,14 @@ from explorer.gui.theme import icon
 from explorer.gui.widgets.basics import add_action, menu_button, row
 from explorer.gui.widgets.editors import fill_combo
 from explorer.gui.widgets.form import TYPING_PAUSE_MS
+from explorer.registry import links
 
-RANKED = "ranked"
-# The first three are the names of a search's parameters.
-MODES = {"query": "Words", "cql": "CQL", "regex": "Regex", RANKED: "Ranked"}
+# These are the names of a search's parameters. Features add kinds of their own.
+_MODES = {"query": "Words", "cql": "CQL", "regex": "Regex"}
 _HINTS = {
     "query": "Search for a word or phrase",
     "cql": '"the" [] "of", then Enter',
     "regex": r"colou?r\w*, then Enter",
-    RANKED: "Describe the documents",
 }
 _MOST_REMEMBERED = 20
 _SETTLED_MS = 3000  # a query left this long was meant, and is no half-typed word
@@ -47,6 +46,9 @@ class SearchBox(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self.links = {link.label.lower(): link for link in links("search box")}
+        self._modes = _MODES | {mode: link.label for mode, link in self.links.items()}
+        self._hints = _HINTS | {mode: link.hint for mode, link in self.links.items()}
         self.mode, self.line = QComboBox(), _Line(clearButtonEnabled=True)
         self.mode.setAccessibleName("Kind of search")
         self.line.setAccessibleName("Search")
@@ -69,19 +71,19 @@ class SearchBox(QWidget):
 
     def show_search(self, mode: str, text: str) -> None:
         if not self._pause.isActive():
-            fill_combo(self.mode, MODES, mode)
-            self.line.setPlaceholderText(_HINTS[mode])
+            fill_combo(self.mode, self._modes, mode)
+            self.line.setPlaceholderText(self._hints[mode])
             if text != self.line.text():
                 self.line.setText(text)
 
     def _typed(self) -> None:
         # Half of a CQL query or a pattern is only a mistake, so those wait for Enter.
-        if self.mode.currentData() in ("query", RANKED):
+        if self.mode.currentData() not in ("cql", "regex"):
             self._pause.start()
             self._settled.start()
 
     def _change_mode(self) -> None:
-        self.line.setPlaceholderText(_HINTS[self.mode.currentData()])
+        self.line.setPlaceholderText(self._hints[self.mode.currentData()])
         self.line.setFocus()
         self._typed()
 
@@ -99,7 +101,7 @@ class SearchBox(QWidget):
         return [
             [str(e[0]), str(e[1])]
             for e in stored
-            if isinstance(e, list) and len(e) == 2 and str(e[0]) in MODES
+            if isinstance(e, list) and len(e) == 2 and str(e[0]) in self._modes
         ]
 
     def _remember(self) -> None:
@@ -122,7 +124,7 @@ class SearchBox(QWidget):
         menu.addSeparator()
         for mode, text in (history := self._history()):
             action = add_action(menu, text, partial(self.run, mode, text))
-            action.setText(f"{action.text()}\t{MODES[mode]}")
+            action.setText(f"{action.text()}\t{self._modes[mode]}")
         if history:
             menu.addSeparator()
             add_action(menu, "Clear the history", partial(self._session.stored.set, "searches", []))

@@ -14,6 +14,7 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
+from explorer.declaration import Link
 from explorer.errors import ExplorerError, counted
 from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
@@ -22,6 +23,7 @@ from explorer.project.history import undo
 from explorer.project.library import view_file
 from explorer.project.settings import Settings
 from explorer.project.work_files import Edit
+from explorer.registry import analysis_named
 from explorer.tasks.adding import ChangeDocuments
 from explorer.tasks.base import Task
 from explorer.tasks.editing import Chosen, EditWork, StoreSelection, Undoably
@@ -99,8 +101,8 @@ class Session(QObject):
         self.selection = Selection()
         self.focus: Focus | None = None
         self.annotating = Channel(jobs, self)
-        self.trainings = Trainings(jobs, self)
-        self.work_changed.connect(self.trainings.doubt)
+        self.revision = 0  # counts the changes of the user's work
+        self.trainings = Trainings(jobs, lambda: self.revision, self)
         self._undo: History = same._undo if same else deque(maxlen=_MOST_UNDONE)
         self._redo: History = same._redo if same else deque(maxlen=_MOST_UNDONE)
 
@@ -126,8 +128,8 @@ class Session(QObject):
             self._reindex(replace(change, ref=ref), target)
         elif isinstance(change, tuple):
             step = re.sub("^(Undid|Redid): ", "", change[-1].description)
-            said = f"{notice}: {step}"
-            self._change(EditWork(ref, undo, (change, said)), f"{said}.", target)
+            description = f"{notice}: {step}"
+            self._change(EditWork(ref, undo, (change, description)), f"{description}.", target)
         else:
             self._move_scope(change, target)
 
@@ -148,6 +150,9 @@ class Session(QObject):
     def show(self, request: Request | None) -> None:
         if request is not None:
             self.opened.emit(request)
+
+    def follow(self, link: Link, given: str) -> None:
+        self.show(self.request(analysis_named(link.analysis).of(link.values(given))))
 
     def use_as_scope(self, chosen: Chosen, analysis: Analysis | None = None) -> None:
         """Make some documents the scope, and show an analysis of them if one is given."""
@@ -174,6 +179,7 @@ class Session(QObject):
 
     def _learn(self, then: Callable[[], object], corpus: CorpusInfo) -> None:
         self.corpus = corpus
+        self.revision += 1
         self.work_changed.emit()
         then()
 

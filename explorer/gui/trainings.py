@@ -1,5 +1,6 @@
 """Models in the making. Pages that need the same one wait for one job."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -12,11 +13,10 @@ from explorer.tasks.base import Answer, Task
 
 
 class Trainings(QObject):
-    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, jobs: Jobs, revision: Callable[[], int], parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs = jobs
+        self._jobs, self._revision = jobs, revision
         self._running: dict[Request, Job] = {}
-        self._stale: set[Request] = set()
         self._waiting: dict[QObject, tuple[Request, dict[str, Callback]]] = {}
 
     def is_awaited_by(self, page: QObject) -> bool:
@@ -30,17 +30,13 @@ class Trainings(QObject):
         if training not in self._running:
             self._start(training, task)
 
-    def doubt(self) -> None:
-        """After an edit, a job goes on, and then the cache says whether its result still holds."""
-        self._stale = set(self._running)
-
     def _start(self, training: Request, task: Task) -> None:
-        self._stale.discard(training)
-        callbacks = {kind: partial(self._tell, training, kind) for kind in ENDINGS}
+        callbacks = {k: partial(self._tell, training, self._revision(), k) for k in ENDINGS}
         self._running[training] = self._jobs.start("Training", task, self, **callbacks)
 
-    def _tell(self, training: Request, kind: str, content: Any) -> None:
-        if kind != "cancelled" and training in self._stale:
+    def _tell(self, training: Request, revision: int, kind: str, content: Any) -> None:
+        # A job outlasts an edit, and the cache then says whether its result still holds.
+        if kind != "cancelled" and revision != self._revision():
             return self._start(training, Answer(training))
         told = {page: own for page, (wanted, own) in self._waiting.items() if wanted == training}
         del self._running[training]

@@ -11,16 +11,14 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.duplicates import Duplicates
-from explorer.analyses.search import Search
 from explorer.analyses.searching import Filtering, Searching
 from explorer.corpus.query import literal_query
+from explorer.declaration import Panel
 from explorer.gui.jobs import Jobs
 from explorer.gui.navigation import Navigation
-from explorer.gui.panels.page import Page
-from explorer.gui.panels.registry import PAGES, Panel
+from explorer.gui.pages.declared import page_class
+from explorer.gui.pages.page import Page
 from explorer.gui.reader import Reader
-from explorer.gui.search_box import RANKED
 from explorer.gui.session import Session
 from explorer.gui.theme import Theme
 from explorer.gui.top_bar import TopBar
@@ -37,6 +35,7 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.selection_bar import SelectionBar
 from explorer.gui.widgets.tabs import Tabs
+from explorer.registry import links, page_names, registered
 from explorer.tasks.opening import CorpusInfo
 
 _READER_WIDTH = 320
@@ -59,6 +58,7 @@ class Workspace(QWidget):
         session = self.session = Session(corpus, jobs, theme, self, earlier)
         self._pages: dict[str, Page] = {}
         self._last_in_panel: dict[Panel, str] = {}
+        self._tabbed: Panel | None = None
         self._history: list[Request] = []
         self._shared: dict[str, dict[str, Any]] = defaultdict(dict)
         self._searching: Any = None  # the page of hits that was in view last
@@ -79,8 +79,15 @@ class Workspace(QWidget):
         session.opened.connect(self._open)
         # What an import left out should be seen before any count is trusted.
         has_skipped = corpus.is_new and any("Skipped " in note for note in corpus.notes)
-        stored = Duplicates.name if has_skipped else session.stored.get("page", "")
-        self.show_page(stored if stored in PAGES else next(iter(PAGES)))
+        stored, names = session.stored.get("page", ""), page_names()
+        if has_skipped and links("import notes"):
+            self.show_import_notes()
+        else:
+            self.show_page(stored if stored in names else names[0])
+
+    def show_import_notes(self) -> None:
+        for link in links("import notes")[:1]:
+            self.show_page(link.analysis)
 
     def _centre(self) -> QWidget:
         self.back = icon_button("left", "Back", self.go_back)
@@ -106,7 +113,7 @@ class Workspace(QWidget):
     def _page(self, name: str) -> Page:
         """Pages are built when first needed."""
         if name not in self._pages:
-            page = self._pages[name] = PAGES[name][1](self.session)
+            page = self._pages[name] = page_class(name)(self.session)
             self._stack.addWidget(page)
             page.settled.connect(self._show_headline)
             page.parameters_changed.connect(self._show_search)
@@ -119,9 +126,10 @@ class Workspace(QWidget):
     def _show_search(self) -> None:
         """The box shows the search of the page in view; other pages leave it as it is."""
         box, asked = self.top_bar.search, self.page.asked
-        if isinstance(asked, Search):
-            box.show_search(RANKED, asked.query)
-        elif isinstance(asked, Searching):
+        for mode, link in box.links.items():
+            if link.analysis == asked.name:
+                box.show_search(mode, getattr(asked, link.takes))
+        if isinstance(asked, Searching):
             mode = "cql" if asked.cql else "regex" if asked.regex else "query"
             box.show_search(
                 mode, getattr(asked, mode) or " | ".join(map(literal_query, asked.item[:20]))
@@ -142,15 +150,15 @@ class Workspace(QWidget):
             self._searching = page
 
     def show_panel(self, panel: Panel) -> None:
-        self.show_page(self._last_in_panel.get(panel, panel.pages[0].analysis.name))
+        self.show_page(self._last_in_panel.get(panel, panel.tabs[0]))
 
     @property
     def panel(self) -> Panel:
-        return PAGES[self.page.analysis.name][0]
+        return registered(self.page.analysis.name).panel
 
     def step_tab(self, step: int) -> None:
-        pages = self.panel.pages
-        self.show_page(pages[(pages.index(type(self.page)) + step) % len(pages)].analysis.name)
+        tabs = self.panel.tabs
+        self.show_page(tabs[(tabs.index(self.page.analysis.name) + step) % len(tabs)])
 
     def focus_page(self) -> None:
         """Its first control, which Tab would reach only after the navigation."""
@@ -164,7 +172,7 @@ class Workspace(QWidget):
         return None
 
     def show_page(self, name: str) -> None:
-        panel = PAGES[name][0]
+        panel = registered(name).panel
         self.page, self._last_in_panel[panel] = self._page(name), name
         self._carry_search(self.page)
         shared = self._shared[self.page.sharing]
@@ -173,15 +181,16 @@ class Workspace(QWidget):
         self._show_search()
         self.session.stored.set("page", name)
         self.navigation.show_current(panel)
-        if panel.title != self._title.text():
+        if panel is not self._tabbed:
+            self._tabbed = panel
             self._title.setText(panel.title)
             clear(self._tabs)
-            self.tabs = Tabs({page.analysis.name: page.title for page in panel.pages})
+            self.tabs = Tabs({tab: page_class(tab).title for tab in panel.tabs})
             self.tabs.chosen.connect(self.show_page)
             # Tabs take room from the reader before they wrap, but never widen the window.
             self.tabs.setMinimumWidth(min(self.tabs.sizeHint().width(), self._room_for_tabs()))
             self._tabs.addWidget(self.tabs)
-            self.tabs.setVisible(len(panel.pages) > 1)
+            self.tabs.setVisible(len(panel.tabs) > 1)
         self.tabs.show_choice(name)
         self._stack.setCurrentWidget(self.page)
         self._show_headline()
@@ -217,9 +226,9 @@ class Workspace(QWidget):
             self._go_to(self._history.pop())
 
     def _search(self, mode: str, text: str) -> None:
-        if mode == RANKED:
-            page = self._page(Search.name)
-            asked = page.asked.but(query=text, like_document="")
+        if link := self.top_bar.search.links.get(mode):
+            page = self._page(link.analysis)
+            asked = page.asked.but(**link.values(text))
         else:
             page = (
                 self.page

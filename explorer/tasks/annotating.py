@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from explorer.analyses.base import Context
-from explorer.analyses.grammar.modelling import chosen_model, grammar_tags, missing_shards
+from explorer.analyses.spacy_model import chosen_model, grammar_tags, missing_shards
 from explorer.annotation.chunking import Chunker
 from explorer.annotation.passages import Passage, Shard, cut_sentences, within
 from explorer.annotation.spreading import Job, annotate_shards

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analyses.base import Analysis, Context, Request
-from explorer.analyses.language.estimating import NEURAL
-from explorer.analyses.language.training import Modelled
-from explorer.analyses.vectors.training import Embedding
+from explorer.features.language.estimates import NEURAL
+from explorer.features.language.model import Modelled
+from explorer.features.vectors.model import Embedding
 from explorer.files import remove_drafts
 from explorer.formats.arpa import write_arpa
 from explorer.formats.vector_files import VECTOR_KINDS, write_vectors

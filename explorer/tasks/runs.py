@@ -9,17 +9,17 @@ import numpy as np
 
 from explorer.algorithms.strings import strings
 from explorer.analyses.base import Context, Request
-from explorer.analyses.clustering.clusterings import clustering_named
-from explorer.analyses.clustering.clusters import Clusters
-from explorer.analyses.clustering.naming import cluster_words
-from explorer.analyses.clustering.partition import Partition
-from explorer.analyses.keeping import kept_as
+from explorer.analyses.kept_runs import kept_as
 from explorer.analyses.results import Result
-from explorer.analyses.topics.fitting import Fitting, TopicModel
 from explorer.corpus.folder import ReadOnly
 from explorer.corpus.input import Input
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError
+from explorer.features.clusters.analysis import Clusters
+from explorer.features.clusters.names import cluster_words
+from explorer.features.clusters.partition import Partition
+from explorer.features.documents.clusterings import clustering_named
+from explorer.features.topics.model import Fitting, TopicModel
 from explorer.project import runs, work
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Answer, Task

@@ -12,8 +12,8 @@ from sklearn.svm import LinearSVC
 from explorer import ExplorerError, open_corpus
 from explorer.algorithms.classifying import folds_of, held_out
 from explorer.analyses.base import Cell
-from explorer.analyses.classifying.evaluating import rows_in_cell
 from explorer.corpus.input import Input
+from explorer.features.classify.analysis import rows_in_cell
 from explorer.project.snapshots import snapshot
 from tests.support import column, ids
 

@@ -13,12 +13,12 @@ from scipy.stats import chi2_contingency
 from explorer import ExplorerError, open_corpus
 from explorer.algorithms.association import Contingency
 from explorer.analyses.base import Cell, Request
-from explorer.analyses.collocates import Collocates
-from explorer.analyses.compare_collocates import CompareCollocates
-from explorer.analyses.keywords import Keywords
-from explorer.analyses.phrases import Phrases
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.runner import Runner
+from explorer.features.collocates.analysis import Collocates
+from explorer.features.collocates.phrases import Phrases
+from explorer.features.collocates.two_words import CompareCollocates
+from explorer.features.keywords.analysis import Keywords
 from explorer.monitor import Monitor
 from tests.support import column, counts
 

@@ -8,8 +8,7 @@ import pytest
 
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.base import Cell, Request
-from explorer.analyses.registry import ANALYSES
-from explorer.charts.catalogue import CHARTS
+from explorer.charts.catalogue import chart_names
 from explorer.cli import main
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.recipes import as_command, as_python
@@ -18,6 +17,7 @@ from explorer.errors import Cancelled
 from explorer.monitor import Monitor
 from explorer.project.samples import sample_source
 from explorer.project.work import judge
+from explorer.registry import analysis_named, analysis_names
 from explorer.tasks.opening import describe
 
 # Values that differ from the defaults, and that a shell or an option parser might trip on.
@@ -93,7 +93,7 @@ PARAMETERS = {
     "tune-classifier": {"search": "random", "trials": 2, "n": 1},
     "network": {"epochs": 2, "n": 1, "overlay": ["optimiser=sgd hidden=3/2 batch-norm"]},
 }
-every_analysis = pytest.mark.parametrize("name", ANALYSES)
+every_analysis = pytest.mark.parametrize("name", analysis_names())
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def town(town, tmp_path, name, request):
         source + source.splitlines()[-1], encoding="utf-8"
     )
     corpus = open_corpus(path, language="en")
-    if "grammar" in ANALYSES[name].__module__:
+    if "grammar" in analysis_named(name).__module__:
         request.getfixturevalue("nltk_data" if name == "wordnet" else "english")
     if name in ("spans", "word-sketch", "annotation-accuracy"):
         corpus.annotate()
@@ -129,7 +129,7 @@ def tables(answer):
 @every_analysis
 @pytest.mark.parametrize("where", ["subject = nothing", "date = 2021-01-12"])
 def test_an_empty_scope_and_one_document_give_the_same_columns(town, name, where):
-    if "classifying" in ANALYSES[name].__module__ and town.count(where):
+    if "classifying" in analysis_named(name).__module__ and town.count(where):
         with pytest.raises(ExplorerError, match="needs two classes"):
             town.run(name, where=where, **PARAMETERS[name])
         return
@@ -144,7 +144,7 @@ def test_an_empty_scope_and_one_document_give_the_same_columns(town, name, where
 @every_analysis
 @pytest.mark.parametrize("texts", [[], [""], ["?!"]])
 def test_a_corpus_without_words_gives_a_result_or_a_reason(corpus_of, name, texts, request):
-    if "grammar" in ANALYSES[name].__module__:
+    if "grammar" in analysis_named(name).__module__:
         request.getfixturevalue("nltk_data" if name == "wordnet" else "english")
     try:
         outcome = tables(corpus_of(*texts).run(name))
@@ -196,7 +196,7 @@ def test_every_table_and_chart_exports(town, name, tmp_path, qapp):
     for table, rows in tables(answer).items():
         answer.export(tmp_path / "table.json", table)
         assert json.loads((tmp_path / "table.json").read_bytes()) == rows != []
-    for chart in CHARTS.get(name, ()):
+    for chart in chart_names(name):
         answer.export(tmp_path / "chart.svg", chart=chart, title=f"The {chart}")
         assert f">The {chart}</text>" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
 
@@ -204,7 +204,7 @@ def test_every_table_and_chart_exports(town, name, tmp_path, qapp):
 @every_analysis
 @pytest.mark.parametrize("where", ["subject in (harbour, weather)", "not date < 2022"])
 def test_the_copied_command_and_script_give_the_same_tables(town, name, where, capsys):
-    request = Request(town.ref, parse_scope(where), ANALYSES[name].of(PARAMETERS[name]))
+    request = Request(town.ref, parse_scope(where), analysis_named(name).of(PARAMETERS[name]))
     expected = tables(town.run(name, where=where, cache=False, **PARAMETERS[name]))
     command = shlex.split(as_command(request, describe(town.ref), windows=False))
     assert main([*command[1:], "--format", "json"]) == 0
@@ -219,7 +219,7 @@ def test_the_copied_command_and_script_give_the_same_tables(town, name, where, c
 @pytest.mark.parametrize("where", ["all", "date > 2022"])
 def test_a_count_leads_to_as_many_lines(town, name, where):
     runner = Runner(Monitor(), None)
-    request = Request(town.ref, parse_scope(where), ANALYSES[name](attribute="stem"))
+    request = Request(town.ref, parse_scope(where), analysis_named(name)(attribute="stem"))
     result = runner.answer(request)
     table_name, table = next(iter(result.tables.items()))
     links = [c.name for c in table.columns.values() if c.link and c.digits is None]
@@ -232,7 +232,9 @@ def test_a_count_leads_to_as_many_lines(town, name, where):
 @pytest.mark.parametrize("name", ["statistics", "compare-groups", "documents"])
 def test_a_measure_leads_to_as_many_rows(town, name):
     runner = Runner(Monitor(), None)
-    request = Request(town.ref, parse_scope("date > 2021"), ANALYSES[name].of(PARAMETERS[name]))
+    request = Request(
+        town.ref, parse_scope("date > 2021"), analysis_named(name).of(PARAMETERS[name])
+    )
     result = runner.answer(request)
     table_name, table = next(iter(result.tables.items()))
     for measure in {"documents", "types", "hapaxes"} & set(table.names):

@@ -6,13 +6,13 @@ import pytest
 from explorer import ExplorerError, open_corpus
 from explorer.analyses import embedder
 from explorer.analyses.base import Request
-from explorer.analyses.clustering.clusters import Clusters
 from explorer.analyses.embeddings import embed
 from explorer.corpus.input import Input
 from explorer.corpus.scope import EVERYTHING
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import Cancelled
+from explorer.features.clusters.analysis import Clusters
 from explorer.monitor import Monitor
 from explorer.project.library import cache_folder, models_folder
 from explorer.project.snapshots import snapshot

@@ -5,10 +5,10 @@ import pytest
 
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.base import Cell, Request
-from explorer.analyses.breakdown import Breakdown
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import EVERYTHING
 from explorer.engine.runner import Runner
+from explorer.features.concordance.breakdown import Breakdown
 from explorer.monitor import Monitor
 from explorer.project.work import code_lines
 from tests.support import column

@@ -5,10 +5,10 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.analyses.base import Cell, Request
-from explorer.analyses.matrix import DocumentMatrix
 from explorer.corpus.folding import fold
 from explorer.corpus.scope import EVERYTHING
 from explorer.engine.runner import Runner
+from explorer.features.search.matrix import DocumentMatrix
 from explorer.monitor import Monitor
 from tests.support import column, ids, tokens_of
 

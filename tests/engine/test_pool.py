@@ -7,10 +7,10 @@ import psutil
 import pytest
 
 from explorer.analyses.base import Request
-from explorer.analyses.compare_frequencies import CompareFrequencies
-from explorer.analyses.statistics import Statistics
 from explorer.corpus.scope import EVERYTHING, Values
 from explorer.engine.pool import ENDINGS, Job, WorkerPool
+from explorer.features.frequency.two_scopes import CompareFrequencies
+from explorer.features.overview.statistics import Statistics
 from explorer.tasks.base import Answer
 from explorer.tasks.opening import OpenSources
 from tests.support import Die, Gated, Pid, Spin, counts, wait_for

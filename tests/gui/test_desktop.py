@@ -11,8 +11,8 @@ from explorer.charts.system import advice_for
 from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.dialogs.base import Notice
 from explorer.gui.dialogs.manual import CONTENTS, ManualDialog
-from explorer.gui.panels.registry import PANELS
 from explorer.project.field_edits import delete_field
+from explorer.registry import panels
 from explorer.tasks.editing import EditWork, SetField
 from tests.gui.filtering import filter_by_value
 from tests.support import column
@@ -61,7 +61,7 @@ def test_f1_opens_the_panels_page_and_its_links_lead_on(in_town):
 
 
 def test_every_link_of_the_manual_leads_somewhere():
-    links = [(ROOT / "docs/window.md", re.sub(r"^\w+", r"\g<0>.md", p.manual)) for p in PANELS]
+    links = [(ROOT / "docs/window.md", re.sub(r"^\w+", r"\g<0>.md", p.manual)) for p in panels()]
     links += [(ROOT / "docs/window.md", f"{name}.md") for name in CONTENTS]
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("packaging/*.md")]:
         links += [(page, link) for link in re.findall(r"\]\(([^)\s]+)\)", page.read_text("utf-8"))]

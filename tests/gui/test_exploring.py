@@ -21,7 +21,7 @@ from explorer import open_corpus
 from explorer.analyses import columns
 from explorer.cli import main
 from explorer.gui.dialogs.export_chart import ExportChartDialog
-from explorer.gui.panels.registry import PAGES
+from explorer.registry import page_names
 from tests.support import counts
 
 NEEDING_INPUT = {
@@ -61,7 +61,7 @@ def test_from_a_word_to_its_lines_to_an_exported_chart(user, corpora, tmp_path):
     assert after.split()[:2] == user.column("right")[5].split()[:2]
 
     user.click(user.workspace.back)
-    user.window.choose_theme("dark")
+    user.window.menus.choose_theme("dark")
     user.menu(user.workspace.export, "Chart…")
     dialog = user.shown(ExportChartDialog)
     user.until(lambda: not dialog.preview.pixmap().isNull())
@@ -116,7 +116,7 @@ def test_wrapped_controls_return_to_one_line_when_there_is_room(in_town):
 def test_every_page_opens_with_a_result_and_fits_the_smallest_window(font, in_town):
     in_town.search("sea")
     in_town.click_cell(0, "match")
-    for name in PAGES:
+    for name in page_names():
         in_town.workspace.show_page(name)
         in_town.settle()
         assert in_town.page.shown or name in NEEDING_INPUT, name
@@ -218,7 +218,7 @@ def test_copying_rows_and_the_command(in_town, capsys):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_theme_reaches_tables_and_charts(in_town, theme):
     page = in_town.go("Frequency")
-    in_town.window.choose_theme(theme)
+    in_town.window.menus.choose_theme(theme)
     for widget in (page.table, page.chart):
         corner = widget.grab().toImage().pixelColor(12, 12)
         assert (corner.lightness() < 128) == (theme == "dark")

@@ -67,7 +67,7 @@ def test_how_browns_genres_differ(nltk_data, user, tmp_path):
 
 
 def test_which_clustering_is_nearest_to_the_labels(user, corpora):
-    user.window.choose_theme("dark")
+    user.window.menus.choose_theme("dark")
     user.open(corpora / "reuters8.csv")
     page, scores = user.go("Clusters"), {}
     page.form.widget("k").setValue(8)

@@ -2,13 +2,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShortcut
 from PySide6.QtWidgets import QAbstractButton
 
-from explorer.gui.panels.registry import PAGES, PANELS
+from explorer.registry import page_names, panels
 
 ALT_GR = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 def test_no_shortcut_takes_what_altgr_types(in_town):
-    for name in PAGES:
+    for name in page_names():
         in_town.workspace.show_page(name)
     find = in_town.window.findChildren
     sequences = [
@@ -25,7 +25,7 @@ def test_no_shortcut_takes_what_altgr_types(in_town):
 def test_every_panel_has_keys_whose_digit_is_not_typed(in_town):
     keys = [f"{start}{digit}" for start in ("Ctrl+", "Ctrl+0, ") for digit in range(1, 10)]
     line = in_town.workspace.top_bar.search.line
-    for panel, own in zip(PANELS, keys, strict=True):
+    for panel, own in zip(panels(), keys, strict=True):
         line.setFocus()
         in_town.keys(own)
         assert (in_town.workspace.panel, line.text()) == (panel, "")

@@ -81,7 +81,7 @@ def test_work_and_layout_come_back_on_the_next_start(in_town):
     filter_by_value(user, "ferry story", "yes")
     user.menu(user.workspace.top_bar.saved, "Save this scope…")
     user.type(user.shown(ScopeDialog).name, "Ferries & co", enter=True)
-    user.window.choose_theme("dark")
+    user.window.menus.choose_theme("dark")
     user.window.resize(700, 600)
     user.settle()
     height = user.window.height()

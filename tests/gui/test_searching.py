@@ -89,7 +89,7 @@ def test_keywords_of_a_selection_are_one_click_away(in_town):
     in_town.search("boats")
     in_town.page.table.selectAll()
     in_town.settle()
-    in_town.click(in_town.workspace.selection_bar.keywords)
+    in_town.click(in_town.workspace.selection_bar.links["Keywords"])
     assert in_town.column("item")[0] == "boats"
     assert in_town.page.chart.chart.title == "Keywords against the rest of the corpus"
 
@@ -108,7 +108,7 @@ def test_ranked_search_its_reasons_marks_and_more_like_this(in_town):
     in_town.menu(page.mark, "Relevant")
     evaluation = in_town.go("Search", "search-accuracy")
     assert evaluation.summary.rows.value(0, "map") == 1
-    in_town.click(in_town.workspace.reader.similar)
+    in_town.click(in_town.workspace.reader.links["More like this"])
     similar = in_town.column("id")
     assert similar
     assert "An electric ferry" not in similar

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.analyses import columns
 from explorer.gui.dialogs.corpus_settings import CorpusSettings
 from explorer.gui.dialogs.importing import ImportDialog
-from explorer.gui.panels.costly import CostlyPage
+from explorer.gui.pages.costly import CostlyPage
 from tests.support import Spin
 
 

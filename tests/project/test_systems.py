@@ -17,7 +17,7 @@ def test_a_corpus_on_a_read_only_volume_opens_for_reading(themes, tmp_path):
     code = f"""
 import numpy as np
 from explorer.analyses.base import Request
-from explorer.analyses.clustering.clusters import Clusters
+from explorer.features.clusters.analysis import Clusters
 from explorer.corpus.scope import EVERYTHING
 from explorer.project.work import store_selection
 from explorer.tasks.runs import KeepAndAnswer

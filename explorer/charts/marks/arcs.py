@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
-from explorer.charts.sentence_charts import Arcs
+from explorer.charts.sheet_specs import Arcs
 from explorer.charts.style import Style
 
 _LEVEL, _WORD, _TAG, _PADDING, _CORNER, _STAGGER = 22, 22, 14, 14, 7, 4

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
-from explorer.charts.sentence_charts import Phrases
+from explorer.charts.sheet_specs import Phrases
 from explorer.charts.style import Style
 
 _LEVEL, _LABEL, _PADDING, _PHRASE_SIZE = 30, 16, 10, 12

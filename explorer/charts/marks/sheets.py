@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from explorer.charts.marks.base import Marks, Pick, Span
-from explorer.charts.sentence_charts import Sheet
+from explorer.charts.sheet_specs import Sheet
 from explorer.charts.style import Style, font
 from explorer.corpus.characters import is_right_to_left
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
-from explorer.charts.sentence_charts import Words
+from explorer.charts.sheet_specs import Words
 from explorer.charts.style import Style, ink_on, mixed
 
 _WORD, _TAG, _LINE, _PADDING, _MARGIN = 20, 13, 41, 7, 30

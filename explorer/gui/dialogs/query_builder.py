@@ -6,10 +6,10 @@ from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QWidget
 
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.frequency import Frequency
 from explorer.analyses.results import Result
 from explorer.corpus.cql.building import ANY_TOKEN, REPEATS, TESTS, TokenChoice, build_cql
 from explorer.errors import counted
+from explorer.features.frequency.analysis import Frequency
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session

@@ -1,13 +1,16 @@
 """What can be done with the selection."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QFrame
 
 from explorer.analyses.base import Analysis
-from explorer.analyses.keywords import Keywords
+from explorer.declaration import Link
 from explorer.gui.dialogs.naming import FieldDialog
 from explorer.gui.session import Selection, Session
 from explorer.gui.widgets.basics import STRETCH, button, icon_button, label, row, with_role
 from explorer.project.work import set_aside
+from explorer.registry import analysis_named, links
 from explorer.tasks.editing import EditWork
 
 
@@ -19,9 +22,10 @@ class SelectionBar(QFrame):
         self.lines = button("Show lines", lambda: session.show(session.selection.lines), "link")
         self.as_scope = button("Use as scope", self._use_as_scope, "link")
         self.as_field = button("Save as field…", self._save_as_field, "link")
-        self.keywords = button(
-            "Keywords", lambda: self._use_as_scope(Keywords(significance="0.001")), "link"
-        )
+        self.links = {
+            link.label: button(link.label, partial(self._follow, link), "link")
+            for link in links("selection")
+        }
         self.remove = button("Remove", self._remove, "link")
         self.remove.setToolTip("Take these documents out of the corpus. Undo brings them back.")
         dismiss = icon_button("close", "Clear the selection", lambda: session.select(Selection()))
@@ -31,7 +35,7 @@ class SelectionBar(QFrame):
             self.lines,
             self.as_scope,
             self.as_field,
-            self.keywords,
+            *self.links.values(),
             self.remove,
             STRETCH,
             dismiss,
@@ -53,6 +57,9 @@ class SelectionBar(QFrame):
         session.select(Selection())
         session.set_focus(None)
         session.edit(task, f"Removed {selection}. Undo takes that back.")
+
+    def _follow(self, link: Link) -> None:
+        self._use_as_scope(analysis_named(link.analysis).of(link.values()))
 
     def _use_as_scope(self, analysis: Analysis | None = None) -> None:
         if (chosen := self._session.selection.chosen) is not None:

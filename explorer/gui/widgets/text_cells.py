@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QFont, QPainter, QTextCharFormat, QTextLayout,
 
 from explorer.analyses.concordance import END, START, STRUCK, SortKeys
 from explorer.analyses.results import Table
-from explorer.analyses.search import REASONS
-from explorer.analyses.snippets import MARKS
 from explorer.corpus.characters import is_right_to_left
+from explorer.features.search.ranked import REASONS
+from explorer.features.search.snippets import MARKS
 from explorer.gui.widgets.cells import PADDING, CellPainter
 
 _SPACES = re.compile(r"[\s\x00-\x20]+")

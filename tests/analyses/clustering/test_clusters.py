@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import silhouette_score
 
 from explorer import ExplorerError, open_corpus
-from explorer.analyses.clustering.methods import ALGORITHMS, LINKAGES
+from explorer.features.clusters.methods import ALGORITHMS, LINKAGES
 from explorer.monitor import Monitor
 from tests.support import column, rows_of
 

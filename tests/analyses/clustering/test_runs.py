@@ -4,13 +4,13 @@ import pytest
 
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.base import Cell, Request
-from explorer.analyses.clustering.flow import Flow, words_apart
-from explorer.analyses.registry import ANALYSES
 from explorer.cli import main
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.runner import Runner
+from explorer.features.clusters.flow import Flow, words_apart
 from explorer.monitor import Monitor
+from explorer.registry import analysis_named
 from tests.support import column, ids, rows_of
 
 
@@ -78,7 +78,7 @@ def test_the_command_keeps_and_compares(themes, capsys):
 def test_every_count_leads_to_as_many_rows(corpus, name, parameters, tables, where):
     runner, request = (
         Runner(Monitor(), None),
-        Request(corpus.ref, parse_scope(where), ANALYSES[name].of(parameters)),
+        Request(corpus.ref, parse_scope(where), analysis_named(name).of(parameters)),
     )
     if name == "clusters":
         corpus.run(name, where=where, keep="", **parameters)

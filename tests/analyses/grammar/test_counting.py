@@ -6,10 +6,10 @@ import pytest
 
 from explorer import open_corpus
 from explorer.analyses.base import Cell, Request
-from explorer.analyses.registry import ANALYSES
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.runner import Runner
 from explorer.monitor import Monitor
+from explorer.registry import analysis_named
 from tests.support import column, counts
 
 
@@ -57,7 +57,7 @@ def test_each_count_opens_as_many_lines(town, english, nltk_data, name, paramete
     town.annotate()
     runner, request = (
         Runner(Monitor(), None),
-        Request(town.ref, parse_scope("date > 2021"), ANALYSES[name].of(parameters)),
+        Request(town.ref, parse_scope("date > 2021"), analysis_named(name).of(parameters)),
     )
     result, total = runner.answer(request), 0
     for table in (n for n, table in result.tables.items() if "count" in table.columns):
@@ -73,7 +73,7 @@ def test_a_span_with_quotes_and_pattern_characters_opens_its_line(tmp_path):
     corpus = open_corpus(path)
     runner, request = (
         Runner(Monitor(), None),
-        Request(corpus.ref, parse_scope(""), ANALYSES["spans"](layer="chunk")),
+        Request(corpus.ref, parse_scope(""), analysis_named("spans")(layer="chunk")),
     )
     result = runner.answer(request)
     found = [runner.answer(request.evidence(Cell(result, "spans", row, "count"))) for row in (0, 1)]

@@ -13,8 +13,8 @@ from nltk.util import everygrams
 from explorer import ExplorerError, open_corpus
 from explorer.algorithms.language import smoothing
 from explorer.algorithms.language.text import START, Text
-from explorer.analyses.language.estimating import NEURAL, SMOOTHINGS
-from explorer.analyses.language.training import Training
+from explorer.features.language.estimates import NEURAL, SMOOTHINGS
+from explorer.features.language.model import Training
 from explorer.monitor import Monitor
 from tests.support import column
 

@@ -3,7 +3,7 @@ import pytest
 
 from explorer import open_corpus
 from explorer.algorithms.language.text import Text
-from explorer.analyses.language.training import Training
+from explorer.features.language.model import Training
 from tests.support import column
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.base import Cell, Request
-from explorer.analyses.language.surprise import Surprise
-from explorer.analyses.registry import ANALYSES
 from explorer.corpus.scope import EVERYTHING
 from explorer.engine.runner import Runner
+from explorer.features.language.surprise import Surprise
 from explorer.monitor import Monitor
+from explorer.registry import analysis_named
 from explorer.tasks.reading import ReadPage
 from tests.support import column
 
@@ -30,7 +30,7 @@ TEA = ["Strong tea."] * 3 + ["Strong men sing.", "Weak tea."]
 def test_a_count_opens_as_many_lines(town, name, table, parameters):
     runner, request = (
         Runner(Monitor(), None),
-        Request(town.ref, EVERYTHING, ANALYSES[name].of(parameters)),
+        Request(town.ref, EVERYTHING, analysis_named(name).of(parameters)),
     )
     result, total = runner.answer(request), 0
     for link in (c.name for c in result[table].columns.values() if c.link):

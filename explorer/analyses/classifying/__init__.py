@@ -1,1 +1,0 @@
-"""Classifiers: their features, training, evaluation and use."""

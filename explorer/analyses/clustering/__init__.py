@@ -1,1 +1,0 @@
-"""Clusters, trees and maps of documents, and comparisons between them."""

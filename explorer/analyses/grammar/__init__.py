@@ -1,1 +1,0 @@
-"""Tags, entities, chunks, parses and WordNet."""

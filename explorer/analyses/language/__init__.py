@@ -1,1 +1,0 @@
-"""Language models: scoring, predicting and evaluating."""

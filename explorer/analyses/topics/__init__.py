@@ -1,1 +1,0 @@
-"""Topic models, and ways of browsing one."""

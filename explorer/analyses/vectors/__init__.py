@@ -1,1 +1,0 @@
-"""Word vectors, and what can be asked of them."""

@@ -1,0 +1,65 @@
+"""How a feature says what it offers. It names its code, so that listing it imports none."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Place = Literal["selection", "reader", "search box", "import notes"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An analysis with its page and charts, each as "module:name" within the feature's package.
+
+    With no `page` it gets one from its parameters and tables; with None it has none.
+    """
+
+    name: str
+    analysis: str
+    page: str | None = ""
+    charts: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """An item of the navigation, whose tabs are its entries' pages."""
+
+    title: str
+    entries: tuple[Entry, ...]
+    section: str = "Plug-ins"
+    position: int = 1000
+    manual: str = "plugins"  # the page and heading of its help
+    icon: str = "icon.svg"
+
+    @property
+    def tabs(self) -> list[str]:
+        return [entry.name for entry in self.entries if entry.page is not None]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A way from the window's frame to an analysis, whose parameter `takes` gets what is there."""
+
+    place: Place
+    label: str
+    analysis: str
+    takes: str = ""
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    hint: str = ""  # in the empty search box
+
+    def values(self, given: str = "") -> dict[str, Any]:
+        return {**self.parameters, self.takes: given} if self.takes else {**self.parameters}
+
+
+@dataclass(frozen=True, init=False)
+class Feature:
+    """What a package's `FEATURE` holds. `needs` names the features whose code it imports."""
+
+    panels: tuple[Panel, ...]
+    needs: tuple[str, ...]
+    links: tuple[Link, ...]
+
+    def __init__(
+        self, *panels: Panel, needs: tuple[str, ...] = (), links: tuple[Link, ...] = ()
+    ) -> None:
+        vars(self).update(panels=panels, needs=needs, links=links)

@@ -1,0 +1,1 @@
+"""One folder for each feature. `explorer.registry` finds them by their `FEATURE`."""

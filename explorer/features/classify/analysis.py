@@ -1,0 +1,248 @@
+"""How well a classifier does on documents that it did not see."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms import classifying
+from explorer.algorithms.arrays import Floats, Ints, Mask
+from explorer.algorithms.classifying import RECALLS
+from explorer.algorithms.strings import Strings, strings
+from explorer.analyses import columns
+from explorer.analyses.base import Context, Painting
+from explorer.analyses.group_columns import OPENING, listed, openings
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError, counted, listing
+from explorer.features.classify.class_features import deciding_words
+from explorer.features.classify.labels import Labels, Splitting
+from explorer.features.classify.models import CLASS, MODELS, Classifying
+from explorer.features.overview.duplicates import originals_of
+from explorer.parameters import Decimal, Kind, parameter
+
+_EXPLAINED = {
+    "precision": "Of the documents given the class, the share that have it.",
+    "recall": "Of the documents that have the class, the share given it.",
+    "f1": "The harmonic mean of precision and recall.",
+}
+_MEANS = {"macro": "The mean over the classes.", "micro": "With all decisions pooled."}
+ACCURACY = Column("accuracy", "Accuracy", "The share of documents that are wholly right.", 3)
+BASELINE = Column(
+    "baseline", "Baseline", "The accuracy of always giving the training set's largest class.", 3
+)
+PRECISION, RECALL, F1 = (Column(n, n.title(), text, 3) for n, text in _EXPLAINED.items())
+MEANS = {
+    f"{mean}_{each.name}": Column(
+        f"{mean}_{each.name}", f"{mean.title()} {each.name.replace('f1', 'F1')}", text, 3
+    )
+    for mean, text in _MEANS.items()
+    for each in (F1, PRECISION, RECALL)
+}
+PREDICTED = Column("predicted", "Predicted")
+CONFIDENCE = Column("confidence", "Confidence", "How likely the prediction is to be right.", 3)
+VALUES = Column("#values", "The prediction as a field holds it", hidden=True)
+OUTCOMES = ("found", "missed", "wrongly given", "rightly left")
+
+
+def _joined(lists: pa.Array) -> Strings:
+    return pc.binary_join(lists, strings(["; "])[0])
+
+
+def predictions(said: Mask, labels: Labels) -> dict[Column, Any]:
+    shown = _joined(lists := labels.lists(said))
+    return {PREDICTED: shown, VALUES: lists if labels.is_multiple else shown}
+
+
+def certainty(shares: Floats, said: Mask, *, is_multiple: bool) -> Floats:
+    """With several labels, that of the least certain."""
+    if is_multiple:
+        return np.where(said, shares, 1 - shares).min(axis=1, initial=1)
+    return (shares * said).sum(axis=1)
+
+
+def rows_in_cell(result: Result, cell: int) -> Ints:
+    """The rows of the table of documents that a row of the confusion table counts."""
+    gold, said = result.arrays["gold"], result.arrays["said"]
+    if not result.facts["is_multiple"]:
+        return np.flatnonzero(gold[:, cell // gold.shape[1]] & said[:, cell % gold.shape[1]])
+    label, outcome = divmod(cell, len(OUTCOMES))
+    return np.flatnonzero(2 * ~gold[:, label] + ~said[:, label] == outcome)
+
+
+def _confusion(gold: Mask, said: Mask, labels: Labels) -> Table:
+    if labels.is_multiple:
+        outcomes, names = 2 * ~gold + ~said, strings(OUTCOMES)
+        counts = np.column_stack([(outcomes == n).sum(axis=0) for n in range(len(names))])
+    else:
+        names, counts = labels.classes, np.zeros((gold.shape[1],) * 2, int)
+        np.add.at(counts, (np.nonzero(gold)[1], np.nonzero(said)[1]), 1)
+    rows, places = np.indices(counts.shape).reshape(2, -1)
+    count = Column("count", "Documents", "Of the tested ones.")
+    return Table(
+        {CLASS: labels.classes.take(rows), PREDICTED: names.take(places), count: counts.ravel()}
+    )
+
+
+class Testing(Classifying, Splitting):
+    def rounds(self, input: Input, context: Context) -> tuple[Labels, list[Mask], list[str]]:
+        labels = Labels.of(self.labels, input).checked(input)
+        tests, note = self.tests(input, labels, context)
+        return labels, tests, [note, *labels.notes(input)]
+
+    def held_out_scores(
+        self, input: Input, labels: Labels, training: Mask, test: Mask, context: Context
+    ) -> Floats:
+        trained = self.trained(Input(input.corpus, labels.documents[training]), labels, context)
+        return trained.scores(
+            trained.features(Input(input.corpus, labels.documents[test]), context)
+        )
+
+
+class Evaluation(Testing):
+    """Arrays: the tested documents, and for each its round, labels, confidences and baseline."""
+
+    name = "classifier-evaluation"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        labels, tests, notes = self.rounds(input, context)
+        scores, rounds = np.zeros(labels.gold.shape), np.full(len(labels.documents), -1)
+        baseline = np.zeros(len(rounds), bool)
+        for number, test in enumerate(tests):
+            scores[test], rounds[test] = (
+                self.held_out_scores(input, labels, ~test, test, context),
+                number,
+            )
+            largest = np.arange(len(labels.classes)) == labels.gold[~test].sum(axis=0).argmax()
+            baseline[test] = (labels.gold[test] == largest).all(axis=1)
+        tested, kind = rounds >= 0, {"is_multiple": labels.is_multiple}
+        sharpness = classifying.fitted_sharpness(scores[tested], labels.gold[tested], **kind)
+        originals = originals_of(Input(input.corpus, labels.documents), 0.8, 1, context)[0]
+        families = np.where(originals < 0, np.arange(len(rounds)), originals)
+        families = families[families]  # an exact copy of a near one
+        sides = np.unique(np.column_stack([families, rounds]), axis=0)[:, 0]
+        arrays: dict[str, Any] = {
+            "documents": labels.documents,
+            "rounds": rounds,
+            "gold": labels.gold,
+            "shares": classifying.confidences(scores, sharpness, **kind),
+            "baseline": baseline,
+            "copied": np.bincount(sides, minlength=len(rounds))[families] > 1,
+        }
+        return Result(
+            {}, tuple(notes), {"sharpness": sharpness}, {n: a[tested] for n, a in arrays.items()}
+        )
+
+
+class Deciding(Testing):
+    positive: str = parameter(
+        "", Kind(), "Class", "Give this class only where it reaches the threshold."
+    )
+    threshold: float = parameter(
+        0.5, Decimal(0, 1), "Threshold", "Higher is more conservative, and lower more aggressive."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        """The window has the classifiers trained by another job."""
+        return True
+
+    def training(self) -> Evaluation:
+        return Evaluation.like(self)
+
+    def said(self, shares: Floats, labels: Labels) -> Mask:
+        names = labels.classes.to_pylist()
+        if self.positive and names and self.positive not in names:
+            raise ExplorerError(f"“{self.positive}” is not a class. There are: {listing(names)}.")
+        positive = names.index(self.positive) if self.positive in names else None
+        return classifying.decided(shares, self.threshold, positive, is_multiple=labels.is_multiple)
+
+
+class Classify(Deciding):
+    """A classifier's scores, confusions and predictions on documents that it did not see."""
+
+    name = "classify"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        found, labels = context.result(self.training(), input), Labels.of(self.labels, input)
+        documents, gold, shares, copied = (
+            found.arrays[n] for n in ("documents", "gold", "shares", "copied")
+        )
+        said, index, classes = self.said(shares, labels), input.index, labels.classes
+        scores = classifying.overall(gold, said)
+        summary = {
+            ACCURACY: scores["accuracy"],
+            BASELINE: found.arrays["baseline"].mean() if len(gold) else np.nan,
+            **{column: scores[name] for name, column in MEANS.items()},
+            Column("tested", "Tested", "Documents."): len(gold),
+            Column(
+                "duplicates",
+                "Duplicates",
+                "Tested documents with a copy or near copy in their training set.",
+            ): int(copied.sum()),
+        }
+        curves = np.reshape(
+            [*map(classifying.precision_curve, gold.T, shares.T)], (-1, 2, len(RECALLS))
+        )
+        tables: dict[str, dict[Column, Any]] = {
+            "summary": {column: [value] for column, value in summary.items()},
+            "classes": {
+                CLASS: classes,
+                **dict(
+                    zip((PRECISION, RECALL, F1), classifying.per_class(gold, said), strict=True)
+                ),
+                replace(
+                    columns.DOCUMENTS, help="Tested ones that have the class.", link=False
+                ): gold.sum(axis=0),
+            },
+            "documents": {
+                **listed(index, documents),
+                CLASS: _joined(labels.lists(gold)),
+                **predictions(said, labels),
+                CONFIDENCE: certainty(shares, said, is_multiple=labels.is_multiple),
+                Column("duplicate", "Duplicate"): copied,
+                OPENING: openings(index, documents),
+            },
+            "curves": {
+                CLASS: classes.take(np.arange(len(classes)).repeat(len(RECALLS))),
+                RECALL: np.tile(RECALLS, len(classes)),
+                PRECISION: curves[:, 0].ravel(),
+                Column("threshold", "Threshold", "The highest that reaches the recall.", 3): curves[
+                    :, 1
+                ].ravel(),
+            },
+        }
+        notes = [
+            f"With a copy in training: {counted(int(copied.sum()), 'tested document')}."
+        ] * int(copied.any())
+        return Result(
+            {n: Table(each, index.path / "text.bin") for n, each in tables.items()}
+            | {"confusion": _confusion(gold, said, labels)},
+            (*found.notes, *notes),
+            {
+                "title": f"{MODELS[self.model]} of {labels.field}",
+                "is_multiple": labels.is_multiple,
+                "positive": self.positive,
+                "threshold": self.threshold,
+            },
+            {"gold": gold, "said": said},
+        )
+
+    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
+        """By the classifier that did not see the document."""
+        arrays, labels = (
+            context.result(self.training(), input).arrays,
+            Labels.of(self.labels, input),
+        )
+        if not len(place := np.flatnonzero(arrays["documents"] == document)):
+            return None
+        unseen = arrays["documents"][arrays["rounds"] == arrays["rounds"][place]]
+        trained = self.trained(
+            Input(input.corpus, np.setdiff1d(labels.documents, unseen)), labels, context
+        )
+        shares, one = arrays["shares"][place], Input(input.corpus, np.array([document]))
+        return deciding_words(
+            trained, one, labels, shares[0], self.said(shares, labels)[0], context
+        )

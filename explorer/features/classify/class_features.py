@@ -1,0 +1,143 @@
+"""What a classifier goes by: each class's strongest features, and the words behind a prediction."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Floats, Mask, bounds_of, segment_of
+from explorer.algorithms.strings import strings
+from explorer.algorithms.topic_models import best_columns
+from explorer.analyses.base import Cell, Context, Painting, Request
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.groups import group_scope
+from explorer.corpus.input import Input
+from explorer.features.classify.features import places_of, search_for, side_by_side
+from explorer.features.classify.labels import Labels
+from explorer.features.classify.models import CLASS, Classifying, Trained
+from explorer.features.documents.analysis import Documents
+from explorer.features.search.matrix import DocumentMatrix
+from explorer.parameters import Whole, parameter
+
+NUMBER = Column("#class", "Its class's number, from 1", hidden=True)
+WEIGHT = Column(
+    "weight", "Weight", "How much more it raises this class's score than the mean of all.", 3
+)
+HOLDING = Column(
+    "documents", "Documents", "Of the class, that have it. Click for their lines.", link=True
+)
+_BLOCK = Column("#block", "Its kind of feature", hidden=True)
+_IN_THE_READER = 4
+
+
+def deciding_words(
+    trained: Trained, one: Input, labels: Labels, shares: Floats, said: Mask, context: Context
+) -> Painting:
+    """Each feature's value times its slope, shared among the tokens that make it.
+
+    The prediction is set against the document's own class if that differs, or else the next best.
+    """
+    gold, names = (
+        labels.gold[labels.documents == one.documents[0]].any(axis=0),
+        labels.classes.to_pylist(),
+    )
+    direction, blocks = np.zeros((1, len(names))), trained.features(one, context)
+    if labels.is_multiple:
+        chosen, rival = int(np.argmax(shares + (said != gold) * gold.any())), -1
+    else:
+        chosen = int(said.argmax())
+        rival = int(np.argmax(shares + gold - 3 * said))
+        direction[0, rival] = -1
+    direction[0, chosen] = 1
+    values = side_by_side(blocks).toarray()
+    parts = (values * trained.slopes(direction, lambda: values))[0]
+    weights, starts = (
+        np.zeros(one.token_counts()[0]),
+        bounds_of(np.array([len(b.names) for b in blocks])),
+    )
+    for block, start in zip(blocks, starts, strict=False):
+        tokens, columns = places_of(block, one, context)
+        np.add.at(weights, tokens, parts[start + columns] / np.bincount(columns)[columns])
+    against = f"for “{names[rival]}”" if rival >= 0 else "against it, in grey"
+    caption = (
+        f"Words for “{names[chosen]}”, and {against}."
+        if weights.any()
+        else "No single word decided this."
+    )
+    best = dict.fromkeys(
+        [chosen, *[rival] * (rival >= 0), *np.argsort(-shares)[:_IN_THE_READER].tolist()]
+    )
+    return Painting(
+        np.abs(weights) / (np.abs(weights).max(initial=0) or 1),
+        np.where(weights > 0, chosen, rival) + 1,
+        caption,
+        tuple(
+            (names[n], n + 1, float(shares[n]))
+            for n in best
+            if shares[n] >= 0.01 or n in (chosen, rival)
+        ),
+    )
+
+
+class ClassFeatures(Classifying):
+    """The strongest features of each class, by a classifier of the labelled documents."""
+
+    name = "class-features"
+
+    top: int = parameter(30, Whole(1, 10_000), "Features", "To list for each class.")
+
+    def compute(self, input: Input, context: Context) -> Result:
+        labels = Labels.of(self.labels, input).checked(input)
+        count, every = len(labels.classes), Input(input.corpus, labels.documents)
+        slopes: Floats = np.zeros((0, 0))
+        blocks, holding = [], np.zeros((0, 0), int)
+        notes = labels.notes(input)
+        if count:
+            notes.insert(0, (trained := self.trained(every, labels, context)).note)
+            features = side_by_side(blocks := trained.features(every, context))
+            members = labels.gold.astype(np.float32)
+            means = (features.T @ members / members.sum(axis=0)).T
+            slopes = trained.slopes(np.eye(count) - (not labels.is_multiple) / count, lambda: means)
+            holding = ((features != 0).T @ labels.gold.astype(np.int32)).T
+        best = best_columns(np.where(holding > 0, slopes, -np.inf), self.top)
+        owners, places = np.arange(count).repeat(best.shape[1]), best.ravel()
+        kept = (slopes[owners, places] > 0) & (holding[owners, places] > 0)
+        owners, places = owners[kept], places[kept]
+        kinds = segment_of(bounds_of(np.array([len(block.names) for block in blocks], int)), places)
+        table: dict[Column, Any] = {
+            CLASS: labels.classes.take(owners),
+            Column("feature", "Feature"): pa.concat_arrays(
+                [strings([]), *(b.names for b in blocks)]
+            ).take(places),
+            Column("kind", "Kind"): strings(block.kind for block in blocks).take(kinds),
+            WEIGHT: slopes[owners, places].astype(np.float64),
+            HOLDING: holding[owners, places],
+            NUMBER: owners + 1,
+            _BLOCK: kinds,
+        }
+        matrices = [
+            b.matrix and [b.matrix.plain(), b.matrix.term_facts(input.index)] for b in blocks
+        ]
+        classes = {
+            CLASS: labels.classes,
+            Column(
+                "documents", "Documents", "With the label. Click to list them.", link=True
+            ): labels.gold.sum(axis=0),
+        }
+        return Result(
+            {"features": Table(table), "classes": Table(classes)},
+            tuple(notes),
+            {"field": labels.field, "matrices": matrices},
+        )
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        facts = cell.result.facts
+        members = group_scope(facts["field"], cell.beside("class"))
+        if cell.table == "classes":
+            return request.asking(Documents(measures=True), members)
+        feature = cell.beside("feature") or ""
+        lines: Concordance | None = search_for(feature) if cell.beside("kind") == "query" else None
+        if matrix := facts["matrices"][int(cell.number(_BLOCK.name))]:
+            lines = DocumentMatrix.of(matrix[0]).lines_of(feature, matrix[1])
+        return request.asking(lines or Documents(measures=True), members)

@@ -1,0 +1,68 @@
+"""What the pages of Classify share: the labels, the model, the features and the split."""
+
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtWidgets import QLayout
+
+from explorer.algorithms.network.options import NetworkOptions
+from explorer.features.classify.analysis import Testing
+from explorer.gui.pages.costly import CostlyPage
+from explorer.gui.widgets.basics import STRETCH, Part, column, row
+from explorer.gui.widgets.editors import line_list
+from explorer.gui.widgets.message import Remedy
+
+NETWORK = tuple(name for name in NetworkOptions.parameters() if name != "activation")
+_FEATURES = (
+    *("attribute", "n", "characters", "stopwords", "tf", "idf", "min_df", "max_df", "top_terms"),
+    *("no_words", "tags", "statistics", "feature", "presence", "dimensions"),
+    *("embeddings", "any_language", "topics", "word_vectors"),
+)
+_SPLIT = ("folds", "held_out", "test", "validation", "group_by", "seed")
+
+
+class ClassifyingPage(CostlyPage):
+    shares: ClassVar[tuple[str, ...]] = tuple(Testing.parameters())
+    sharing = "classifiers"
+    chosen: ClassVar[tuple[str, ...]] = ("labels", "model")
+
+    def model_rows(self, *own: Part) -> QLayout:
+        form = self.form
+        form.use("rule", line_list("oil|barrel* -> crude\n* -> other", partial(form.set, "rule")))
+        form.use("feature", line_list("One on each line", partial(form.set, "feature")))
+        self._settings = {
+            ("svm", "logistic"): form.more("c", text="Settings"),
+            ("naive-bayes",): form.more("add", text="Settings"),
+            ("perceptron", "mlp"): form.more(*self.network_settings(), text="Settings"),
+        }
+        split = (name for name in _SPLIT if name in form.values)
+        buttons = (
+            *self._settings.values(),
+            form.more(*_FEATURES, text="Features"),
+            form.more(*split, text="Split"),
+        )
+        self.parameters_changed.connect(self._show_settings)
+        self._show_settings()
+        return column(
+            row(
+                *map(form.labelled, self.chosen),
+                *own,
+                STRETCH,
+                *buttons,
+                self.run_button,
+                spacing=6,
+            ),
+            form.widget("rule"),
+        )
+
+    def network_settings(self) -> tuple[str, ...]:
+        return ("activation", *NETWORK)
+
+    def _show_settings(self) -> None:
+        model = self.form.values["model"]
+        for models, opener in self._settings.items():
+            opener.setHidden(model not in models)
+        self.form.widget("rule").setHidden(model != "rules")
+
+    def failure(self, message: str) -> tuple[str, str, Remedy]:
+        return "No classifier can be trained", *super().failure(message)[1:]

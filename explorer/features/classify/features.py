@@ -1,0 +1,168 @@
+"""Documents as features. Whatever is fitted is fitted on the training documents alone."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Floats, Ints, positions_in, ratio
+from explorer.algorithms.strings import Strings, strings
+from explorer.algorithms.vectors import Vectors, unit
+from explorer.analyses.base import Context
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.embeddings import embed
+from explorer.analyses.term_places import term_places
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError
+from explorer.features.clusters.representation import LatentAxes, Sources
+from explorer.features.search.matrix import DocumentMatrix, sparse_rows
+from explorer.parameters import Kind, Several, Switch, Whole, parameter, with_default
+
+_SHORT, _USUAL_CHARACTERS = 40, 4
+_CQL = "cql:"
+_STATISTICS = ("length", "sentence length", "word length", "type-token ratio", "punctuation")
+
+
+class Block(NamedTuple):
+    """Columns of one kind. Those that are terms have the `matrix` that counts them."""
+
+    kind: str
+    names: Strings
+    values: Vectors
+    matrix: DocumentMatrix | None = None
+
+
+def search_for(query: str) -> Concordance:
+    is_cql = query.lower().startswith(_CQL)
+    return Concordance(cql=query[len(_CQL) :]) if is_cql else Concordance(query=query)
+
+
+def hit_counts(queries: tuple[str, ...], input: Input, context: Context) -> Floats:
+    counts = np.zeros((len(input), len(queries)), np.float32)
+    for place, query in enumerate(queries):
+        owners = np.searchsorted(input.documents, search_for(query).matches(input, context)[1])
+        counts[:, place] = np.bincount(owners, minlength=len(input))
+    return counts
+
+
+def _statistics(input: Input) -> Floats:
+    words, cells = input.word_counts(), input.cells()
+    lengths = pc.utf8_length(input.index.attribute("norm").vocabulary).to_numpy()
+    owners = np.repeat(np.arange(len(input)), np.diff(cells.bounds))
+    letters = np.bincount(owners, lengths[cells.items] * cells.counts, len(input))
+    values = (
+        np.log1p(words),
+        np.log1p(ratio(words, input.sentence_counts())),
+        ratio(letters, words),
+        ratio(np.diff(cells.bounds), words),
+        1 - ratio(words, input.token_counts()),
+    )
+    return np.nan_to_num(np.column_stack(values))
+
+
+def places_of(block: Block, one: Input, context: Context) -> tuple[Ints, Ints]:
+    """In an input of one document: tokens, from its first, and the columns that they count in."""
+    if block.matrix is not None:
+        return term_places(block.matrix, block.names, one.index, one.documents[0])
+    pairs = [np.zeros((2, 0), int)]
+    for column, query in enumerate(block.names.to_pylist() if block.kind == "query" else ()):
+        hits = search_for(query).matches(one, context)[0]
+        tokens = positions_in(hits.starts, hits.ends) - one.index.token_bounds[one.documents[0]]
+        pairs.append(np.array([tokens, np.full(len(tokens), column)]))
+    tokens, columns = np.hstack(pairs)
+    return tokens, columns
+
+
+class Featuring(Sources):
+    attribute: str = with_default(Sources, "attribute", "norm")
+    stopwords: str = with_default(Sources, "stopwords", "")
+    min_df: int = with_default(Sources, "min_df", 1)
+    n: int = parameter(
+        0,
+        Whole(0, 3),
+        "Up to length",
+        "Words in a term. 0 takes 1, but adds pairs and character n-grams to short texts.",
+    )
+    characters: int = parameter(
+        0, Whole(0, 8), "Character n-grams", "Add runs of this many characters."
+    )
+    dimensions: int = parameter(
+        0, Whole(0, 2000), "LSA dimensions", "Reduce the words to this many; 0 does not."
+    )
+    no_words: bool = parameter(False, Switch(), "No words", "Use only the other features.")
+    tags: bool = parameter(False, Switch(), "Tags", "Add parts of speech and their pairs.")
+    statistics: bool = parameter(False, Switch(), "Statistics", f"Add {', '.join(_STATISTICS)}.")
+    feature: tuple[str, ...] = parameter(
+        (), Several(Kind()), "Queries", f"Add each query's hits. Start CQL with {_CQL}"
+    )
+    presence: bool = parameter(False, Switch(), "Presence", "Of each query, in place of its count.")
+
+    def _matrices(
+        self, training: Input, *, as_counts: bool
+    ) -> Iterator[tuple[str, DocumentMatrix]]:
+        counts = {"tf": "binary" if self.tf == "binary" else "raw", "idf": "none", "raw_rows": True}
+        words = DocumentMatrix.like(
+            self, n=1, characters=0, seed=1, **(counts if as_counts else {})
+        )
+        has_words = not (self.no_words or self.embeddings or self.topics or self.word_vectors)
+        is_short = (
+            has_words and not self.n and training.word_counts().sum() < _SHORT * len(training)
+        )
+        for n in range(1, (self.n or 1 + is_short) + 1) if has_words else ():
+            yield "words" if n > 1 else "word", words.but(n=n)
+        if characters := self.characters or _USUAL_CHARACTERS * is_short:
+            yield "characters", words.but(characters=characters)
+        for n in (1, 2) if self.tags else ():
+            layer = training.index.layers.of_tags
+            yield "tags", words.but(attribute=layer, n=n, stopwords="", keep_hyphens=True)
+
+    def _dense(self, input: Input, training: Input, context: Context) -> Floats:
+        if self.embeddings:
+            return embed(input, self.embeddings, context, any_language=self.any_language)
+        if self.topics:
+            return np.nan_to_num(self.topic_model(training).applied(input, training, context))
+        return self.mean_vectors(input, training, context)[0]
+
+    def blocks(
+        self, input: Input, training: Input, context: Context, *, as_counts: bool = False
+    ) -> list[Block]:
+        def numbered(kind: str, values: Floats) -> Block:
+            return Block(
+                kind, strings(f"{kind} {n + 1}" for n in range(values.shape[1])), unit(values)
+            )
+
+        blocks = []
+        for kind, asked in self._matrices(training, as_counts=as_counts):
+            matrix = asked.weighted(input, training, context)
+            values = sparse_rows(matrix)
+            if self.dimensions and kind == "word":
+                axes = context.result(LatentAxes.like(asked, dimensions=self.dimensions), training)
+                blocks.append(numbered("dimension", values @ axes.arrays["axes"]))
+            else:
+                blocks.append(Block(kind, matrix["terms"].column("term"), values, asked))
+        if self.embeddings or self.topics or self.word_vectors:
+            blocks.append(
+                numbered(
+                    "topic" if self.topics else "dimension", self._dense(input, training, context)
+                )
+            )
+        if self.statistics:
+            seen = _statistics(training)
+            shares = np.nan_to_num(
+                ratio(_statistics(input) - seen.min(axis=0), np.ptp(seen, axis=0))
+            )
+            blocks.append(Block("statistic", strings(_STATISTICS), shares.clip(0, 1)))
+        if self.feature:
+            hits = hit_counts(self.feature, input, context)
+            values = hits.clip(max=1) if self.presence else hits if as_counts else np.log1p(hits)
+            blocks.append(Block("query", strings(self.feature), values))
+        if not any(len(block.names) for block in blocks):
+            raise ExplorerError("The training documents have no words or other features to go by.")
+        return blocks
+
+
+def side_by_side(blocks: list[Block]) -> Vectors:
+    from scipy.sparse import csr_array, hstack
+
+    return hstack([csr_array(block.values, dtype=np.float32) for block in blocks], "csr")

@@ -1,0 +1,262 @@
+"""Training a classifier on a set of documents, and scoring others with it."""
+
+import re
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, Mask
+from explorer.algorithms.network.network import Epoch, Examples, Network
+from explorer.algorithms.network.options import NetworkOptions
+from explorer.algorithms.strings import Strings, places_in, strings
+from explorer.algorithms.vectors import Vectors, one_thread
+from explorer.analyses.base import Context, Previewing
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError, counted
+from explorer.features.classify.features import Block, Featuring, hit_counts, side_by_side
+from explorer.features.classify.labels import Labelling, Labels
+from explorer.memory import require_memory
+from explorer.monitor import Monitor
+from explorer.parameters import Choice, Decimal, Kind, Several, parameter
+
+MODELS = {
+    "svm": "Linear SVM",
+    "logistic": "Logistic regression",
+    "naive-bayes": "Naive Bayes",
+    "perceptron": "Perceptron",
+    "mlp": "Network",
+    "rules": "Rules",
+}
+USUAL_C = {"svm": 1.0, "logistic": 30.0}
+CLASS = Column("class", "Class")
+EPOCH = Column("epoch", "Epoch", "A pass over the training set.")
+CURVES = (
+    Column("loss", "Training loss", "The mean over the epoch's steps.", 4),
+    Column("accuracy", "Training accuracy", "The mean over the epoch's steps.", 3),
+    Column("validation_loss", "Validation loss", "At the epoch's end.", 4),
+    Column("validation_accuracy", "Validation accuracy", "At the epoch's end.", 3),
+)
+_RULE = re.compile(r"(.*\S)\s*(?:->|→)\s*(\S.*)")
+_OTHERWISE, _CERTAIN = "*", 30.0
+
+
+def _curves(history: list[Epoch]) -> Table:
+    values = np.array(history, np.float64).reshape(-1, len(CURVES)).T
+    return Table({EPOCH: np.arange(1, len(history) + 1), **dict(zip(CURVES, values, strict=True))})
+
+
+class Classifying(Featuring, Labelling, NetworkOptions):
+    model: str = parameter("svm", Choice(MODELS), "Model", "The default is quick and hard to beat.")
+    c: float = parameter(
+        0.0,
+        Decimal(0, 10**6, 3),
+        "C",
+        "Higher fits the training set more closely. "
+        "0 takes 1 for the SVM and 30 for logistic regression.",
+    )
+    add: float = parameter(
+        1.0, Decimal(0.000001, 1000, 6), "Smoothing", "What Naive Bayes adds to each count."
+    )
+    rule: tuple[str, ...] = parameter(
+        (),
+        Several(Kind()),
+        "Rules",
+        "Each is QUERY -> LABEL, and the first with a hit decides. * -> LABEL takes the rest.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if odd := [rule for rule in self.rule if not _RULE.fullmatch(rule.strip())]:
+            raise ExplorerError(f"The rule “{odd[0]}” is not QUERY -> LABEL.")
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    @property
+    def rules(self) -> list[tuple[str, str]]:
+        return [
+            (found[1], found[2]) for rule in self.rule if (found := _RULE.fullmatch(rule.strip()))
+        ]
+
+    def trained(
+        self,
+        training: Input,
+        labels: Labels,
+        context: Context,
+        previewing: Previewing | None = None,
+    ) -> "Trained":
+        """It scores the classes of `labels`, which may be more than the training set has."""
+        asked = Classifier.like(self, labels=labels.field)
+        return Trained(asked, context.result(asked, training, previewing), training, labels.classes)
+
+    def features(self, input: Input, training: Input, context: Context) -> list[Block]:
+        if self.model != "rules":
+            return self.blocks(input, training, context, as_counts=self.model == "naive-bayes")
+        queries = tuple(query for query, _ in self.rules if query != _OTHERWISE)
+        return [Block("query", strings(queries), hit_counts(queries, input, context).clip(max=1))]
+
+
+class Classifier(Classifying):
+    """Arrays: the documents that it was fitted on, and a network's or a linear model's weights."""
+
+    name = "classifier"
+
+    def _estimator(self) -> Any:
+        from sklearn.linear_model import LogisticRegression, SGDClassifier
+        from sklearn.naive_bayes import MultinomialNB
+        from sklearn.svm import LinearSVC
+
+        match self.model:
+            case "svm":
+                return LinearSVC(
+                    C=self.c or USUAL_C["svm"], dual=True, tol=0.01, random_state=self.seed
+                )
+            case "logistic":
+                return LogisticRegression(C=self.c or USUAL_C["logistic"], max_iter=300)
+            case "perceptron":
+                plain = {"penalty": None, "learning_rate": "constant", "eta0": 1, "average": True}
+                return SGDClassifier(
+                    "perceptron", max_iter=self.epochs, random_state=self.seed, **plain
+                )
+        return MultinomialNB(alpha=self.add)
+
+    def _weights(self, features: Vectors, classes: Ints, count: int) -> Floats:
+        """A row for each class, with its bias last."""
+        from sklearn.exceptions import ConvergenceWarning
+
+        if (classes == classes[0]).all():
+            biases = _CERTAIN * np.where(np.arange(count) == classes[0], 0.5, -0.5)
+            return np.column_stack([np.zeros((count, features.shape[1])), biases])
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            fitted = self._estimator().fit(features, classes)
+        if self.model == "naive-bayes":
+            found = np.column_stack([fitted.feature_log_prob_, fitted.class_log_prior_])
+            return found - found.mean(axis=0)
+        found = np.column_stack([fitted.coef_, fitted.intercept_])
+        return np.vstack([-found, found]) / 2 if count == 2 else found
+
+    def _linear(self, features: Vectors, labels: Labels, monitor: Monitor) -> Floats:
+        if self.model == "naive-bayes" and features.data.min(initial=0) < 0:
+            raise ExplorerError("Naive Bayes takes counts. Choose terms, or another model.")
+        size = features.shape[1] * len(labels.classes) * (250 if self.model == "logistic" else 30)
+        require_memory(size + 24 * features.nnz, "The classifier", "Raise the minimum documents.")
+        monitor.progress(f"Training: {MODELS[self.model]}")
+        if not labels.is_multiple:
+            return self._weights(features, labels.strata, len(labels.classes))
+        rows = []
+        for done, has_label in enumerate(labels.gold.T):
+            monitor.progress("Training for each label", done, len(labels.classes))
+            rows.append(np.diff(self._weights(features, has_label.astype(int), 2), axis=0))
+        return np.vstack(rows)
+
+    def compute(self, input: Input, context: Context) -> Result:
+        labels = Labels.of(self.labels, input)
+        held: Mask = np.zeros(len(labels.documents), bool)
+        if self.model == "mlp" or self.validation is not None:
+            held = self.validating(input, labels, context)
+        parts = [Input(input.corpus, labels.documents[side]) for side in (~held, held)]
+        labels = labels if self.model == "mlp" else Labels.of(self.labels, parts[0])
+        arrays: dict[str, Any] = {"fitted": parts[0].documents}
+        tables, history = {"classes": Table({CLASS: labels.classes})}, list[Epoch]()
+        if self.model != "rules":
+            features = side_by_side(self.features(parts[0], parts[0], context))
+        if self.model == "mlp":
+            targets = labels.gold if labels.is_multiple else labels.strata
+            unseen = side_by_side(self.features(parts[1], parts[0], context))
+            network = Network(features.shape[1], len(labels.classes), self, self.seed)
+            with one_thread():
+                history = network.train(
+                    Examples(features, targets[~held]),
+                    Examples(unseen, targets[held]),
+                    context,
+                    lambda so_far: context.publish(Result({"curves": _curves(so_far)})),
+                )
+            arrays |= network.arrays()
+        elif self.model != "rules":
+            with one_thread():
+                arrays["weights"] = self._linear(features, labels, context).astype(np.float32)
+        return Result(
+            tables | {"curves": _curves(history)},
+            facts={"is_multiple": labels.is_multiple},
+            arrays=arrays,
+        )
+
+
+class Trained:
+    """A classifier at work. A class that it never saw has a score of minus infinity."""
+
+    def __init__(
+        self, asked: Classifier, result: Result, training: Input, classes: Strings
+    ) -> None:
+        self._asked, self.result, self._classes = asked, result, classes
+        self._fitted = Input(training.corpus, result.arrays["fitted"])
+        self._places = places_in(result["classes"].column("class"), classes)
+
+    @property
+    def note(self) -> str:
+        return f"{MODELS[self._asked.model]} of {counted(len(self._fitted), 'labelled document')}."
+
+    def features(self, input: Input, context: Context) -> list[Block]:
+        return self._asked.features(input, self._fitted, context)
+
+    def _network(self) -> Network:
+        arrays = self.result.arrays
+        network = Network(len(arrays["network-0"]), len(self._places), self._asked, None)
+        network.load(arrays)
+        return network
+
+    def _ruled(self) -> tuple[Mask, int | None]:
+        """The class of each query, and the class for the rest, which is else the largest."""
+        rules, names = self._asked.rules, self._classes.to_pylist()
+        if unknown := [label for _, label in rules if label not in names]:
+            raise ExplorerError(
+                f"A rule gives “{unknown[0]}”, which is no value of “{self._asked.labels}”."
+            )
+        given = [names.index(label) for query, label in rules if query != _OTHERWISE]
+        rest = (names.index(label) for query, label in rules if query == _OTHERWISE)
+        usual = None if self.result.facts["is_multiple"] else self._places[0]
+        return np.eye(len(names), dtype=bool)[given], next(rest, usual)
+
+    def _by_rules(self, hits: Floats) -> Floats:
+        (gives, rest), applies = self._ruled(), hits > 0
+        if not self.result.facts["is_multiple"]:
+            applies &= applies.cumsum(axis=1) == 1
+        said = applies @ gives
+        if rest is not None:
+            said[~said.any(axis=1), rest] = True
+        return said - 0.5
+
+    def _spread(self, own: Floats, absent: float) -> Floats:
+        every = np.full((len(own), len(self._classes)), absent)
+        every[:, self._places] = own
+        return every
+
+    def scores(self, blocks: list[Block]) -> Floats:
+        if self._asked.model == "rules":
+            return self._by_rules(blocks[0].values)
+        features, weights = side_by_side(blocks), self.result.arrays.get("weights")
+        if weights is not None:
+            return self._spread(
+                features @ weights[:, :-1].T.astype(np.float64) + weights[:, -1], -np.inf
+            )
+        network = self._network()
+        with one_thread():
+            parts = [network.forward(features[rows]) for rows in network.blocks(features.shape[0])]
+        return self._spread(np.vstack(parts), -np.inf)
+
+    def slopes(self, directions: Floats, at: Callable[[], Floats]) -> Floats:
+        """How each feature moves each weighted sum of scores; for a network, at some points."""
+        if self._asked.model == "rules":
+            return directions @ self._ruled()[0].T
+        own = directions[:, self._places].astype(np.float32)
+        with one_thread():
+            if "weights" in self.result.arrays:
+                return own @ self.result.arrays["weights"][:, :-1]
+            (network := self._network()).forward(at())
+            return network.backward(own)

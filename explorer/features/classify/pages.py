@@ -1,0 +1,262 @@
+"""Classify: a classifier's scores, what it goes by, and its predictions."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Cell, Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.results import Result, Table
+from explorer.charts.options import View
+from explorer.errors import counted
+from explorer.features.classify.analysis import Classify, rows_in_cell
+from explorer.features.classify.class_features import NUMBER, ClassFeatures
+from explorer.features.classify.classifier_page import ClassifyingPage
+from explorer.features.classify.models import Classifying
+from explorer.features.classify.predictions import Predict
+from explorer.features.classify.tasks import Label, SavePredictions
+from explorer.gui.dialogs.naming import NameDialog
+from explorer.gui.pages.document_list import DocumentListPage
+from explorer.gui.pages.training import TrainingPage
+from explorer.gui.session import Focus
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    Line,
+    add_action,
+    button,
+    column,
+    frame,
+    menu_button,
+    row,
+)
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.editors import choice, paragraph, slider
+from explorer.gui.widgets.result_table import ResultTable, score_row
+from explorer.gui.widgets.splitters import side_by_side, stacked
+from explorer.gui.widgets.tabs import Tabs
+
+
+class _DecidingPage(TrainingPage, ClassifyingPage, DocumentListPage):
+    table_name = "documents"
+    shares = (*ClassifyingPage.shares, "positive", "threshold")
+    _classes: tuple[str, ...] = ()
+
+    def threshold_row(self) -> QLayout:
+        def classes(_: str) -> dict[str, str]:
+            return {"": "The likeliest"} | {name: name for name in self._classes}
+
+        form = self.form
+        form.use("positive", choice(classes, partial(form.set, "positive")))
+        form.use("threshold", slider(partial(form.set, "threshold")))
+        return row(form.labelled("positive", "Give"), form.labelled("threshold", "from"))
+
+    def follow_parameters(self) -> None:
+        if (
+            self.shown
+            and self.form.values["labels"] != Classify.like(self.shown[0].analysis).labels
+        ):
+            self.adopt({"positive": ""})
+        super().follow_parameters()
+
+    def show_classes(self, result: Result, table: str) -> None:
+        self._classes = tuple(result[table].column("class").to_pylist())
+        self.form.show_again()
+        self.form.widget("threshold").setEnabled(
+            bool(self.form.values["positive"]) or result.facts["is_multiple"]
+        )
+
+    def focus_of(self, request: Request, table: Table, row: int) -> Focus:
+        return Focus(table.value(DOCUMENT.name, row), painted_by=request)
+
+
+class ClassifyPage(_DecidingPage):
+    analysis = Classify
+    title = "Evaluate"
+    instant = ("positive", "threshold")
+    tables: ClassVar = {
+        "summary": "Scores",
+        "classes": "Classes",
+        "confusion": "Confusion",
+        "documents": "Predictions",
+        "curves": "Precision and recall",
+    }
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        session, self._about = self.session, Line(role="heading")
+        self.scores, self.classes = score_row(session), ResultTable(session, ["class"])
+        self.chart, self._views = ChartView(session), QStackedWidget()
+        self._views.addWidget(self.chart)
+        self._views.addWidget(self.classes)
+        self.chart.picked.connect(self._show_cell)
+        self.classes.row_visited.connect(self._show_class)
+        self.view = Tabs({"confusion": "Confusion", "classes": "Classes", "curves": "Curves"})
+        self.view.chosen.connect(lambda _: self._show_view())
+        self.errors = button("Errors", self._show_errors, "link")
+        self.copies = button("Duplicates", self._show_copies, "link")
+        documents = column(
+            row(self._about, self.errors, self.copies, spacing=0),
+            self.document_table(["opening"]),
+            spacing=2,
+        )
+        both = side_by_side(self._views, frame(documents), (1, 1))
+        second = row(self.view, STRETCH, self.threshold_row())
+        return column(self.model_rows(), second), frame(column(self.scores, both, growing=both))
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.show_classes(result, "classes")
+        names = result["summary"].names
+        self.scores.show_table(
+            request,
+            result,
+            "summary",
+            names if result.facts["is_multiple"] else [*names[:6], "tested"],
+        )
+        self.classes.show_table(request, result, "classes")
+        self.copies.setVisible(bool(result["summary"].value("duplicates", 0)))
+        self._show_view()
+        self._show_errors()
+
+    def _show_view(self) -> None:
+        self._views.setCurrentIndex(self.view.current == "classes")
+        if self.shown is not None:
+            self.chart.show_chart(*self.shown, View(chart=self.view.current))
+
+    def _list(self, heading: str, rows: Ints) -> None:
+        """The surest first."""
+        if self.shown is not None:
+            rows = rows[
+                np.argsort(-self.shown[1]["documents"].numbers("confidence")[rows], kind="stable")
+            ]
+            self._about.say(f"{heading}: {len(rows):,}")
+            self.table.show_table(
+                *self.shown,
+                "documents",
+                ["id", "class", "predicted", "confidence", "opening"],
+                rows,
+            )
+
+    def _show_errors(self) -> None:
+        if self.shown is not None:
+            arrays = self.shown[1].arrays
+            self._list("Wrong", np.flatnonzero((arrays["gold"] != arrays["said"]).any(axis=1)))
+
+    def _show_copies(self) -> None:
+        if self.shown is not None:
+            self._list(
+                "With a copy in training",
+                np.flatnonzero(self.shown[1]["documents"].numbers("duplicate")),
+            )
+
+    def _show_class(self, row: int) -> None:
+        if self.shown is not None:
+            self._list(self._classes[row], np.flatnonzero(self.shown[1].arrays["gold"][:, row]))
+
+    def _show_cell(self, cell: Cell) -> None:
+        if cell.table == "confusion":
+            joint = "," if cell.result.facts["is_multiple"] else " as"
+            self._list(
+                f"{cell.beside('class')}{joint} {cell.beside('predicted')}",
+                rows_in_cell(cell.result, cell.row),
+            )
+        else:
+            self.adopt({"positive": cell.beside("class"), "threshold": cell.number("threshold")})
+
+
+class FeaturesPage(ClassifyingPage):
+    analysis = ClassFeatures
+    title = "Explain"
+    shares = tuple(Classifying.parameters())
+    tables: ClassVar = {"features": "Features"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        session = self.session
+        self.classes, self.table = (
+            ResultTable(session, ["class"]),
+            ResultTable(session, ["feature"]),
+        )
+        self.chart = ChartView(session)
+        self.classes.row_visited.connect(self._show_class)
+        return self.model_rows(), side_by_side(
+            stacked(self.classes, self.table, (1, 1)), self.chart, (1, 1)
+        )
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.classes.show_table(request, result, "classes")
+        self._show_class(0)
+
+    def _show_class(self, row: int) -> None:
+        if self.shown is not None:
+            features = self.shown[1]["features"]
+            rows = np.flatnonzero(features.numbers(NUMBER.name) == row + 1)
+            self.table.show_table(*self.shown, "features", features.names[1:], rows)
+            self.chart.show_chart(*self.shown, View(group=(row + 1,)))
+
+
+class PredictionsPage(_DecidingPage):
+    analysis = Predict
+    title = "Apply"
+    instant = ("positive", "threshold", "text")
+    tables: ClassVar = {"documents": "Predictions", "text": "The text's classes"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, self.chart = self.form, ChartView(self.session)
+        form.use("text", paragraph("Type a text to classify", partial(form.set, "text")))
+        self.label = menu_button("Label as", self._fill_labels)
+        self.save = button("Save as field…", self._ask_name, "link")
+        self._about = Line(role="muted")
+        left = column(row(self.label, self.save, self._about), self.document_table(["opening"]))
+        second = row(row(self.threshold_row(), STRETCH), form.widget("text"))
+        second.setStretch(0, 3)
+        second.setStretch(1, 2)
+        controls = column(self.model_rows(), second)
+        return controls, side_by_side(frame(left), self.chart, (3, 2))
+
+    def draw(self, request: Request, result: Result) -> None:
+        count = len(result["documents"])
+        self.show_classes(result, "text")
+        self.table.show_table(request, result, "documents")
+        self._about.say(
+            f"{counted(count, 'document')} with no label, least certain first"
+            if count
+            else "Every document has a label."
+        )
+        self.label.setEnabled(bool(count))
+        self.save.setEnabled(bool(count))
+        self.chart.show_chart(request, result, View(bars=10))
+        if self.chart.chart is None:
+            self.chart.message.say("", "The text's class will be shown here.")
+
+    def _fill_labels(self, menu: QMenu) -> None:
+        if not len(self.table.selected_rows()) or self.is_busy:
+            menu.addAction("Select documents first").setEnabled(False)
+            return
+        for name in self._classes:
+            add_action(menu, name, partial(self._label, name))
+        menu.addSeparator()
+        hint = "Put ; between several." * bool(self.shown and self.shown[1].facts["is_multiple"])
+        add_action(menu, "Other…", partial(NameDialog.ask, self, "Label as", hint, "", self._label))
+
+    def _label(self, value: str) -> None:
+        if self.shown is not None:
+            session, source = self.session, self.shown[1].facts["field"]
+            documents = self.shown[1]["documents"].numbers(DOCUMENT.name)[
+                self.table.selected_rows()
+            ]
+            is_own = any(f.name == source and f.made_by_user for f in session.corpus.fields)
+            name = source if is_own else f"{source} (mine)"
+            notice = f"Labelled {counted(len(documents), 'document')} in “{name}”."
+            task = Label(session.corpus.ref, source, name, value, np.array(documents))
+            session.edit(task, notice, lambda: self.present(self.asked.but(labels=name)))
+
+    def _ask_name(self) -> None:
+        def save(name: str) -> None:
+            self.session.edit(SavePredictions(request, name), "Saved the predictions.")
+
+        if self.shown is not None:
+            request, hint = self.shown[0], "The documents that have no label get their predictions."
+            NameDialog.ask(
+                self, "Save as field", hint, f"{self.shown[1].facts['field']} (predicted)", save
+            )

@@ -1,0 +1,164 @@
+"""How far clusterings agree, and where two of them differ."""
+
+from itertools import combinations, pairwise, starmap
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints, bounds_of
+from explorer.algorithms.clustering.agreement import Overlaps, agreement, partners
+from explorer.algorithms.strings import strings
+from explorer.analyses import group_columns as columns
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Scope
+from explorer.errors import ExplorerError
+from explorer.features.documents.clusterings import (
+    Clustering,
+    clustering_named,
+    documents_in,
+    group_columns,
+    label_fields,
+    scope_at,
+)
+from explorer.parameters import ClusteringName, Several, parameter
+
+A, B = Column("a", "A"), Column("b", "B")
+SOURCE = Column("#source", "Row of its group on one side", hidden=True)
+TARGET = Column("#target", "Row of its group on the other", hidden=True)
+_SHARED = Column("documents", "Documents", "Those that both cover. Click to see how.", link=True)
+_SCORES = (columns.RAND, columns.ARI, columns.NMI)
+
+
+class Comparing(Analysis):
+    field: tuple[str, ...] = parameter(
+        (),
+        Several(ClusteringName()),
+        "Clusterings",
+        "Fields or kept runs. By default, a field with few values and the latest two runs.",
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def chosen(self, input: Input) -> list[str]:
+        if self.field:
+            return list(dict.fromkeys(self.field))
+        runs = [*input.corpus.runs()][-2:]
+        return [*label_fields(input.corpus)[: 1 if runs else 2], *runs]
+
+    def clusterings(self, input: Input) -> list[Clustering]:
+        if len(names := self.chosen(input)) < 2:
+            there = f"only “{names[0]}”" if names else "no fields or runs"
+            raise ExplorerError(
+                f"A comparison takes two clusterings, and has {there}. Run an algorithm in "
+                "Clusters, or choose fields."
+            )
+        return [clustering_named(name, input) for name in names]
+
+
+class Pairing(Comparing):
+    first: str = parameter("", ClusteringName(), "First", "By default, one of the clusterings.")
+    second: str = parameter("", ClusteringName(), "Second", "By default, another of them.")
+
+    def pair(self, candidates: list[str]) -> list[str]:
+        """The candidates stand in for what is not given. Fewer than two if they run out."""
+        others = [name for name in candidates if name not in (self.first, self.second)]
+        names = [name or (others.pop(0) if others else "") for name in (self.first, self.second)]
+        return list(filter(None, names))
+
+
+def overlap_columns(sides: list[Clustering]) -> dict[Column, Any]:
+    """The documents that each group shares with each of the next clustering's.
+
+    The hidden columns are rows of `group_columns(sides)`.
+    """
+    firsts = bounds_of(np.array([len(each.present) for each in sides]))
+    rows = [each.rows_of(each.labels, first) for each, first in zip(sides, firsts, strict=False)]
+    sources, targets, counts = np.concatenate(list(starmap(Overlaps.of, pairwise(rows))), axis=1)
+    labels = strings(each.names[number] for each in sides for number in each.present)
+    return {
+        Column("source", "From"): labels.take(sources),
+        Column("target", "To"): labels.take(targets),
+        columns.SIZE: counts,
+        SOURCE: sources,
+        TARGET: targets,
+    }
+
+
+def sides_of(cell: Cell) -> tuple[Scope, Scope]:
+    """The scopes of the two groups that meet in a row of `overlap_columns`."""
+    source, target = (
+        scope_at(cell.result["groups"], int(cell.number(c.name))) for c in (SOURCE, TARGET)
+    )
+    assert source is not None  # only kept runs are compared
+    assert target is not None
+    return source, target
+
+
+class Overlap(Pairing):
+    """The contingency table of two clusterings, and the documents that moved between them."""
+
+    name = "cluster-overlap"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        chosen = self.chosen(input)
+        sides = [
+            each.of_few_groups() for each in self.but(field=self.pair(chosen)).clusterings(input)
+        ]
+        first, second = sides
+        partner: Ints = partners(first.labels, second.labels)
+        both = (first.labels >= 0) & (second.labels >= 0)
+        rows = np.flatnonzero(both & (partner[second.labels] != first.labels))
+        rows = rows[np.lexsort([second.labels[rows], first.labels[rows]])]
+        documents = input.documents[rows]
+        moved = columns.listed(input.index, documents) | {
+            A.called("a", first.title): first.named(first.labels[rows]),
+            B.called("b", second.title): second.named(second.labels[rows]),
+            columns.OPENING: columns.openings(input.index, documents),
+        }
+        tables = {
+            "cells": Table(overlap_columns(sides)),
+            "moved": Table(moved, input.index.path / "text.bin"),
+            "groups": Table(group_columns(sides)),
+        }
+        notes = (
+            "Clusters are paired so that most documents stay; the others have moved.",
+            *first.gap_notes(),
+            *second.gap_notes(),
+        )
+        facts = {"compared": chosen, "pair": [first.title, second.title], "shared": int(both.sum())}
+        return Result(tables, notes, facts, {"partners": partner[second.present]})
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        return documents_in(request, *sides_of(cell))
+
+
+class CompareClusterings(Comparing):
+    """Rand, ARI and NMI for each pair of runs or fields."""
+
+    name = "compare-clusterings"
+
+    def chosen(self, input: Input) -> list[str]:
+        runs = [] if self.field else [*input.corpus.runs()]
+        return list(dict.fromkeys([*(n for n in super().chosen(input) if n not in runs), *runs]))
+
+    def compute(self, input: Input, context: Context) -> Result:
+        sides = self.clusterings(input)
+        pairs = list(combinations(sides, 2))
+        scores = list(
+            context.map(lambda p: agreement(p[0].labels, p[1].labels), pairs, "Comparing")
+        )
+        table = {
+            A: strings(a.title for a, _ in pairs),
+            B: strings(b.title for _, b in pairs),
+            _SHARED: [int(((a.labels >= 0) & (b.labels >= 0)).sum()) for a, b in pairs],
+            **{column: [each[column.name] for each in scores] for column in _SCORES},
+        }
+        notes = ("Noise counts as one group.", *(n for each in sides for n in each.gap_notes()))
+        return Result({"pairs": Table(table)}, notes, {"compared": [each.title for each in sides]})
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        return request.asking(Overlap.like(self, first=cell.beside("a"), second=cell.beside("b")))

@@ -1,0 +1,178 @@
+"""Clusters of documents, with their names, keywords, make-up and scores."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, positions_in
+from explorer.algorithms.clustering.agreement import Overlaps, agreement
+from explorer.algorithms.strings import strings
+from explorer.analyses import group_columns as columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.columns import ID
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.group_columns import CLUSTER, NAME, SCOPE, SIZE
+from explorer.analyses.kept_runs import kept_as
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.features.clusters.partition import Partition, Trials
+from explorer.features.clusters.profile import Profile
+from explorer.features.documents.clusterings import (
+    NOISE,
+    Clustering,
+    clustering_named,
+    documents_in,
+    group_columns,
+    group_evidence,
+    label_fields,
+    scope_at,
+)
+from explorer.parameters import ClusteringName, parameter
+
+CLUSTERS = Column("clusters", "Clusters", "Noise is not counted.")
+UNASSIGNED = Column("unassigned", "Unassigned", "Noise, and documents with no terms.")
+DISTANCE = Column("distance", "Distance", "From the mean of its cluster.", 3)
+MEMBERSHIP = Column("membership", "Membership", "The probability that it is in the cluster.", 3)
+SHARE = Column("share", "Share", "Of the cluster's documents that have a value.", 3)
+CENTRAL = Column("central", "Most central", "The documents nearest to its mean.")
+FIRST = Column("#first", "Its first place in the order by centrality", hidden=True)
+GROUP_ROW = Column("#group", "Row of its cluster", hidden=True)
+_MOST_CENTRAL = 5
+
+
+class Clusters(Profile):
+    """Documents in clusters, with each cluster's keywords, make-up and scores."""
+
+    name = "clusters"
+
+    labels: str = parameter(
+        "",
+        ClusteringName(),
+        "Against",
+        "The field or run to score against. By default, the first field with few values.",
+    )
+
+    def _found(self, input: Input, context: Context) -> tuple[Clustering, Result, Result]:
+        """The clustering under the user's names, how it was made, and its profile."""
+        profile = context.result(Profile.like(self), input)
+        if self.clustering:
+            return clustering_named(self.clustering, input), Result({}), profile
+        made = context.result(Partition.like(self), input)
+        if run := kept_as(made, input.corpus):
+            return clustering_named(run, input), made, profile
+        names = [NOISE, *profile.facts["names"]]
+        return Clustering(made.facts["title"], made.arrays["labels"], names), made, profile
+
+    def _against(self, input: Input, own: str) -> Clustering | None:
+        fields = (
+            [self.labels] if self.labels else [f for f in label_fields(input.corpus) if f != own]
+        )
+        return clustering_named(fields[0], input).of_few_groups() if fields else None
+
+    @staticmethod
+    def _make_up(found: Clustering, gold: Clustering | None) -> Table:
+        gold = gold or Clustering("Value", np.full(len(found.labels), -1), [NOISE])
+        cells = Overlaps.of(found.labels, gold.labels)
+        order = np.lexsort([-cells.counts, found.rows_of(cells.first)])
+        values, places = np.unique(cells.second[order], return_inverse=True)
+        scopes = strings(gold.scope_of and str(gold.scope_of(value)) for value in values.tolist())
+        return Table(
+            {
+                CLUSTER: cells.first[order],
+                Column("group", gold.title): gold.named(cells.second[order]),
+                SIZE: cells.counts[order],
+                SHARE: cells.shares()[0][order],
+                GROUP_ROW: found.rows_of(cells.first[order]),
+                columns.COLOUR: cells.second[order],
+                SCOPE: scopes.take(places),
+            }
+        )
+
+    @staticmethod
+    def _clusters(found: Clustering, profile: Result, ids: pa.Array, order: Ints) -> Table:
+        """`order` sorts the rows of `ids` by cluster, and then from the centre outwards."""
+        present, sizes = found.present, found.sizes
+        firsts, shown = bounds_of(sizes)[present], sizes[present].clip(max=_MOST_CENTRAL)
+        shown *= present > 0
+        places = positions_in(firsts, firsts + shown)
+        central = pa.LargeListArray.from_arrays(bounds_of(shown), ids.take(order[places]))
+        table = group_columns([found])
+        del table[columns.CLUSTERING]
+        return Table(
+            table
+            | {
+                columns.WITHIN: profile.arrays["within"][present],
+                columns.SILHOUETTE: profile.arrays["mean_silhouettes"][present],
+                CENTRAL: pc.binary_join(central, strings([", "])[0]),
+                FIRST: firsts,
+                columns.COLOUR: present,
+            }
+        )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        (found, made, profile), index = self._found(input, context), input.index
+        gold, rows = self._against(input, found.title), np.flatnonzero(found.labels >= 0)
+        labels, apart = found.labels[rows], profile.arrays["distances"][rows]
+        listed = columns.listed(index, input.documents[rows])
+        shares: Floats | None = made.arrays.get("memberships")
+        soft: dict[Column, Any] = {}
+        if shares is not None:
+            soft = {MEMBERSHIP: shares.max(axis=1, initial=0)}
+        documents = listed | {CLUSTER: labels, NAME: found.named(labels), **soft, DISTANCE: apart}
+        documents[columns.SILHOUETTE] = profile.arrays["silhouettes"][rows]
+        documents[columns.OPENING] = columns.openings(index, input.documents[rows])
+        scores = agreement(found.labels, gold.labels if gold else np.full(len(input), -1))
+        summary = {
+            CLUSTERS: int((found.present > 0).sum()),
+            UNASSIGNED: int(found.sizes[0]),
+            **dict(zip(columns.INTERNAL, profile.arrays["scores"], strict=True)),
+            **{column: scores[column.name] for column in columns.EXTERNAL},
+        }
+        order = np.lexsort([apart, labels])
+        tables = {
+            "documents": Table(documents, index.path / "text.bin"),
+            "summary": Table({column: [value] for column, value in summary.items()}),
+            "clusters": self._clusters(
+                found, profile, index.metadata.ids.take(input.documents[rows]), order
+            ),
+            "keywords": profile["keywords"],
+            "make_up": self._make_up(found, gold),
+        }
+        if shares is not None:
+            owners, numbers = np.indices(shares.shape).reshape(2, -1)
+            named = {ID: pa.DictionaryArray.from_arrays(owners, listed[ID]), CLUSTER: numbers + 1}
+            tables["memberships"] = Table(named | {MEMBERSHIP: shares.ravel()})
+        notes = [*found.gap_notes(), *made.notes, *profile.notes]
+        notes += [f"Scored against {gold.title}.", *gold.gap_notes()] if gold else []
+        facts = {
+            "title": found.title,
+            "is_run": input.corpus.run(found.title) is not None and found.scope_of is not None,
+            "against": gold and gold.title,
+        }
+        return Result(tables, tuple(notes), facts, {"by_centrality": order})
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        if cell.table == "clusters":
+            return group_evidence(request, cell)
+        clusters = cell.result["clusters"]
+        (row,) = np.flatnonzero(clusters.numbers(CLUSTER.name) == cell.number(CLUSTER.name))
+        cluster = scope_at(clusters, int(row))
+        if cell.table == "make_up":
+            return documents_in(request, cluster, scope_at(cell.result[cell.table], cell.row))
+        lines = Concordance(item=(cell.beside("item") or "",))
+        return request.asking(lines, cluster) if cluster else None
+
+
+class Sweep(Trials):
+    """Inertia and silhouette for each number of clusters, with a suggestion."""
+
+    name = "cluster-sweep"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        return replace(context.result(Trials.like(self), input), stored_at=None)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        return request.asking(Clusters.like(self, k=cell.number("k")))

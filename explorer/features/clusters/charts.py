@@ -1,0 +1,144 @@
+"""The charts of one clustering: its sizes and make-up, the sweep, the tree and the map."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.clustering.trees import Tree
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.group_columns import COLOUR
+from explorer.analyses.results import Result
+from explorer.charts.document_specs import MOST_KEYED, Branches, CutTree, Pane, Scatter
+from explorer.charts.options import View
+from explorer.charts.parts import first_of, names_of, series_of
+from explorer.charts.specs import Bars, Callout, Chart, Lines, Series, Stacks
+from explorer.errors import ExplorerError, counted
+from explorer.features.clusters.analysis import GROUP_ROW
+
+
+def group_series(result: Result, table: str) -> list[Series]:
+    groups = result[table]
+    rows, sizes = np.arange(len(groups)), groups.numbers("documents").astype(np.float64)
+    colours = groups.numbers(COLOUR.name if COLOUR.name in groups.columns else "cluster").tolist()
+    return [
+        Series(name, sizes[row : row + 1], table, "documents", rows[row : row + 1], 0, colours[row])
+        for row, name in enumerate(names_of(result, table, "name", rows))
+    ]
+
+
+def legend_caption(groups: int) -> list[str]:
+    return [f"The legend has the largest {MOST_KEYED} of {groups:,}."] * (groups > MOST_KEYED)
+
+
+def sizes(result: Result, view: View) -> Chart:
+    rows, caption = first_of(len(result["clusters"]), view.bars)
+    series = series_of(result, "clusters", view.measure or "documents", rows)
+    return Bars(
+        title=result.facts["title"],
+        x_label=series.label,
+        y_label="",
+        series=[series],
+        categories=names_of(result, "clusters", "name", rows),
+        groups=result["clusters"].numbers(COLOUR.name)[rows],
+        has_legend=False,
+        caption=caption,
+    )
+
+
+def make_up(result: Result, view: View) -> Chart:
+    if not len(cells := result["make_up"]):
+        raise ExplorerError("There is no field to show the clusters' make-up by.")
+    rows, caption = first_of(len(result["clusters"]), view.bars)
+    places, values, counts = (cells.numbers(n) for n in (GROUP_ROW.name, COLOUR.name, "documents"))
+    inside = np.flatnonzero(places < len(rows))
+    totals = np.bincount(values[inside], counts[inside])
+    series = []
+    for value in np.sort(np.argsort(-totals, kind="stable")[: min(MOST_KEYED, (totals > 0).sum())]):
+        own, cell_of = inside[values[inside] == value], np.full(len(rows), -1)
+        cell_of[places[own]] = own
+        (name,) = names_of(result, "make_up", "group", own[:1])
+        heights = np.where(cell_of < 0, np.nan, counts[cell_of])
+        series.append(Series(name, heights, "make_up", "documents", cell_of, 0, int(value)))
+    if len(series) < (totals > 0).sum():
+        caption = f"{caption} The {len(series)} commonest values".strip()
+    return Stacks(
+        title=f"{result.facts['title']}, by {result.facts['against']}",
+        x_label="Share of the cluster",
+        y_label="",
+        series=series,
+        categories=names_of(result, "clusters", "name", rows),
+        totals=np.bincount(places[inside], counts[inside], len(rows)),
+        caption=caption,
+    )
+
+
+def sweep(result: Result, view: View) -> Chart:
+    ks, best = result["sweep"].numbers("k"), result.facts["suggested"]
+    series = series_of(result, "sweep", view.chart or "silhouette")
+    at_best = [y for y in series.values[ks == best].tolist() if np.isfinite(y)]
+    return Lines(
+        title=f"{series.label} of {result.facts['method']}",
+        x_label="Number of clusters",
+        y_label=series.label,
+        series=[series],
+        x=ks.astype(np.float64),
+        names=[f"k = {k}" for k in ks.tolist()],
+        callout=Callout(best, at_best[0], f"Suggested: {best}", at_foot=True) if at_best else None,
+        has_legend=False,
+    )
+
+
+def dendrogram(result: Result, view: View) -> Chart:
+    if not len(leaves := result["leaves"]):
+        raise ExplorerError("There is nothing to draw.")
+    facts, tree = result.facts, Tree(*(result.arrays[part] for part in Tree._fields))
+    names = ["", *names_of(result, "clusters", "name", np.arange(facts["k"]))]
+    caption = [*facts["cautions"]]
+    for title, groups in facts["strip"]:
+        caption += [f"The strip shows {title}.", *legend_caption(groups)]
+    return Branches(
+        title=f"{facts['method']} tree of {counted(len(leaves), 'document')}",
+        x_label="Height",
+        y_label="",
+        series=group_series(result, "strip"),
+        cut=CutTree(tree, facts["k"], leaves.numbers(DOCUMENT.name), names),
+        leaves=leaves,
+        strip=result.arrays.get("strip"),
+        has_legend=bool(facts["strip"]),
+        caption=" ".join(caption),
+    )
+
+
+def maps(result: Result, view: View) -> Chart:
+    facts, arrays, groups = result.facts, result.arrays, result["groups"]
+    owners = np.array(groups.column("clustering").to_pylist(), object)
+    anchors = np.column_stack([groups.numbers("x"), groups.numbers("y")])
+    numbers: Ints = groups.numbers("cluster")
+    panes = []
+    for place, (title, _) in enumerate(facts["maps"]):
+        named = np.flatnonzero((owners == title) & (numbers > 0) & ("scale" not in facts))
+        own = arrays["labels"][place], arrays["colours"][place]
+        panes.append(Pane(title, *own, named, numbers[named], anchors[named]))
+    count, is_one = len(result["points"]), len(panes) == 1
+    plain = Pane("", np.full(count, -1), np.ones(count, int), numbers, numbers, anchors)
+    caption = [*facts["cautions"], *["Still settling."] * (not facts["is_final"])]
+    title = f"{facts['method']} map of {counted(count, 'document')}"
+    if is_one:
+        caption += [] if "scale" in facts else legend_caption(facts["maps"][0][1])
+        title, panes = f"{title}, by {panes[0].title}", [replace(panes[0], title="")]
+    if unlabelled := int((arrays["labels"] < 0).any(axis=0).sum()):
+        caption.append(f"Grey: {unlabelled:,} with no value.")
+    return Scatter(
+        title=title,
+        x_label=facts["axes"][0],
+        y_label=facts["axes"][1],
+        series=group_series(result, "groups"),
+        points=result["points"],
+        places=np.column_stack([result["points"].numbers(axis) for axis in "xy"]),
+        panes=panes or [plain],
+        scale=facts.get("scale") and tuple(facts["scale"]),
+        shades=arrays.get("shades"),
+        has_legend=is_one,
+        caption=" ".join(caption),
+    )

@@ -1,0 +1,217 @@
+"""Compare: runs and fields side by side, as maps, flows, tables and trees."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QWidget
+
+from explorer.analyses.base import Cell, Request
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.errors import counted
+from explorer.features.clusters.agreement import CompareClusterings, Overlap
+from explorer.features.clusters.analysis import Clusters
+from explorer.features.clusters.flow import Flow, words_apart
+from explorer.features.clusters.maps import CompareMaps
+from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
+from explorer.features.clusters.reruns import CompareTrees, Stability
+from explorer.features.clusters.view_pages import PLACING
+from explorer.gui.jobs import Channel
+from explorer.gui.pages.costly import CostlyPage
+from explorer.gui.pages.document_list import DocumentListPage
+from explorer.gui.pages.page import Page
+from explorer.gui.widgets.basics import Line, column, frame, label, row
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.clustering_list import ClusteringList
+from explorer.gui.widgets.editors import Editor
+from explorer.gui.widgets.message import Remedy
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
+from explorer.gui.widgets.tabs import Tabs
+from explorer.tasks.base import Answer
+from explorer.tasks.runs import KeepRuns
+
+_WORDS_SHOWN, _MOST_BARS = 40, 40
+
+
+class ComparingPage(Page):
+    shares: ClassVar[tuple[str, ...]] = ("field",)
+    usual_pair: ClassVar[tuple[str, str]] = ("kmeans", "agglomerative")
+
+    def chooser(self, *, selects: bool = False) -> QWidget:
+        """Also makes the page's chart."""
+        self.chart, self.list = (
+            ChartView(self.session, selects=selects),
+            ClusteringList(self.session),
+        )
+        self.list.chosen.connect(partial(self.form.set, "field"))
+        self.form.use("field", Editor(self.list, self._show_chosen))
+        return self.list
+
+    def _show_chosen(self, names: tuple[str, ...]) -> None:
+        """With none chosen, the result says which were taken."""
+        if names:
+            self.list.show_names(names)
+
+    def view(self) -> View:
+        return View(bars=_MOST_BARS)
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.list.show_names(result.facts["compared"])
+        self.chart.show_chart(request, result, self.view())
+
+    def failure(self, message: str) -> tuple[str, str, Remedy]:
+        if self.has_enough_runs():
+            return super().failure(message)
+        methods = [Clusters(algorithm=name) for name in self.usual_pair]
+        task = KeepRuns(tuple(map(self.session.request, methods)))
+        start = partial(
+            self.session.jobs.start, "Clustering", task, self, done=lambda _: self.session.reload()
+        )
+        action = f"Run {' and '.join(method.method_name for method in methods)}"
+        return "There is too little to compare", message, (action, start)
+
+    def has_enough_runs(self) -> bool:
+        return len(self.session.corpus.runs) > 1
+
+
+class MapsPage(RepresentingPage, ComparingPage):
+    analysis = CompareMaps
+    title = "Maps"
+    instant = ("field", "method")
+    shares = ("field", *PLACING)
+    tables: ClassVar = {"points": "Points"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        more = self.form.more("attribute", "distance", *DETAILS, "perplexity")
+        return row(self.chooser(), self.form.widget("method"), more, self.run_button), self.chart
+
+
+class FlowPage(ComparingPage):
+    analysis = Flow
+    title = "Flow"
+    tables: ClassVar = {"ribbons": "Ribbons", "groups": "Clusters"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        controls = row(self.chooser(selects=True))
+        self._words = Channel(self.session.jobs, self)
+        self.table, self._about = (
+            ResultTable(self.session, ["item"]),
+            label(role="note", wraps=True),
+        )
+        self._about.setMinimumWidth(1)
+        self._side = frame(
+            column(Line("What sets them apart", "heading"), self._about, self.table, spacing=4)
+        )
+        self.chart.picked.connect(self._find_words)
+        return controls, side_by_side(self.chart, self._side, (3, 1))
+
+    def headline(self, result: Result) -> str:
+        return "Click a ribbon"
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        self._words.stop()
+        self._side.hide()
+
+    def _find_words(self, cell: Cell) -> None:
+        if self.shown is None or not (
+            found := words_apart(self.shown[0], cell, self.usual_stop_list())
+        ):
+            return
+        request, others = found
+        size = counted(int(cell.number("documents")), "document")
+
+        def show(result: Result) -> None:
+            scores = result["keywords"].numbers("log_likelihood")[:_WORDS_SHOWN]
+            self.table.show_table(
+                request,
+                result,
+                "keywords",
+                ["item", "count", "log_ratio"],
+                np.flatnonzero(scores > 0),
+            )
+            say(f"{size} against {others}, by log-likelihood.")
+            self.table.show()
+
+        def say(text: str) -> None:
+            self._about.setText(text)
+            self.table.hide()
+            self._side.show()
+
+        self._words.start("Keywords", Answer(request), done=show, failed=say)
+
+
+class OverlapPage(ComparingPage, DocumentListPage):
+    analysis = Overlap
+    title = "Overlap"
+    table_name = "moved"
+    tables: ClassVar = {"moved": "Documents that moved", "cells": "Contingency"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, chooser = self.form, self.chooser()
+        self.list.chosen.connect(lambda _: self.adopt({"first": "", "second": ""}))
+        self._moved = Line(role="heading")
+        moved = frame(column(self._moved, self.document_table(["opening"]), spacing=4))
+        controls = row(chooser, form.labelled("first", "Rows"), form.labelled("second", "Columns"))
+        return controls, side_by_side(self.chart, moved, (6, 5))
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        self._moved.say(f"{len(result['moved']):,} of {result.facts['shared']:,} moved")
+        self.table.show_table(request, result, "moved")
+
+
+class AgreementPage(ComparingPage):
+    analysis = CompareClusterings
+    title = "Agreement"
+    shares = ()  # it starts with every run
+    tables: ClassVar = {"pairs": "Pairs"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.measure = Tabs({"ari": "ARI", "nmi": "NMI", "rand": "Rand"})
+        self.measure.show_choice(self.option("measure", ""))
+        self.measure.chosen.connect(partial(self.set_option, "measure"))
+        self.table = ResultTable(self.session, ["a", "b"])
+        return row(self.chooser(), self.measure), side_by_side(self.chart, self.table, (1, 1))
+
+    def view(self) -> View:
+        return View(measure=self.measure.current)
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        self.table.show_table(request, result, "pairs")
+
+
+class StabilityPage(CostlyPage, ComparingPage):
+    analysis = Stability
+    title = "Stability"
+    tables: ClassVar = {"clusters": "Clusters"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.table = ResultTable(self.session, ["name"])
+        controls = row(
+            self.chooser(), *map(self.form.labelled, ("vary", "repeats")), self.run_button
+        )
+        return controls, side_by_side(self.table, self.chart, (3, 2))
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        self.table.show_table(request, result, "clusters")
+
+
+class TreesPage(ComparingPage):
+    analysis = CompareTrees
+    title = "Trees"
+    tables: ClassVar = {"links": "Places in the trees"}
+    usual_pair = ("agglomerative", "divisive")
+
+    def has_enough_runs(self) -> bool:
+        return sum(run.has_tree for run in self.session.corpus.runs.values()) > 1
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form = self.form
+        return row(
+            self.chooser(), form.labelled("first", "Left"), form.labelled("second", "Right")
+        ), self.chart

@@ -1,0 +1,77 @@
+"""A tree of the documents, cut into named clusters."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.analyses import group_columns as columns
+from explorer.analyses.base import Context
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.features.clusters.analysis import Clusters
+from explorer.features.clusters.methods import Linking, k_parameter
+from explorer.features.clusters.partition import tree_of
+from explorer.features.documents.clusterings import clustering_named, group_columns, label_fields
+from explorer.parameters import ClusteringName, parameter
+
+_NODE = "Leaves count from 0, and the merges' own nodes follow in order."
+LEAF = Column("leaf", "Leaf", _NODE)
+LEFT, RIGHT = Column("left", "Left", _NODE), Column("right", "Right", _NODE)
+HEIGHT = Column("height", "Height", "The distance at which the two join.", 4)
+MOST_KEYS = 24
+
+
+class Dendrogram(Linking):
+    """The tree of an agglomerative or divisive clustering, and a cut through it."""
+
+    name = "dendrogram"
+
+    k: int = k_parameter()
+    labels: str = parameter(
+        "",
+        ClusteringName(),
+        "Strip",
+        "The field or run shown beside the leaves. By default, the first field with few values.",
+    )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        cut, index = context.result(Clusters.like(self, labels=""), input), input.index
+        rows = self.space(input, context).rows
+        tree, cautions = tree_of(self, input, context) if len(rows) else (None, ())
+        nothing: Any = np.zeros(0, np.int64)
+        order = leaf_of = children = heights = sizes = nothing
+        if tree is not None:
+            order, leaf_of, children = tree.order, tree.leaf_of, tree.children
+            heights, sizes = tree.heights[tree.leaves :], (tree.ends - tree.starts)[tree.leaves :]
+        documents, arrays = input.documents[rows[order]], tree._asdict() if tree else {}
+        leaves = columns.listed(index, documents) | {
+            columns.CLUSTER: cut["documents"].numbers("cluster")[rows[order]],
+            LEAF: leaf_of[order],
+            columns.OPENING: columns.openings(index, documents),
+        }
+        fields = [self.labels] if self.labels else label_fields(input.corpus)[:1]
+        strips = [clustering_named(name, input) for name in fields]
+        if strips:
+            arrays["strip"] = strips[0].labels[rows[order]]
+        unlinked = replace(columns.SIZE, help="The documents that it holds.", link=False)
+        merges = {LEFT: children.ravel()[::2], RIGHT: children.ravel()[1::2], HEIGHT: heights}
+        clusters = {
+            unlinked if c == columns.SIZE else c: v for c, v in cut["clusters"].by_column().items()
+        }
+        tables = {
+            "leaves": Table(leaves, index.path / "text.bin"),
+            "merges": Table(merges | {unlinked: sizes}),
+            "clusters": Table(clusters),
+            "strip": Table(group_columns(strips, MOST_KEYS)),
+        }
+        if bare := len(input) - len(rows):
+            cautions += (f"{bare:,} without terms are not in the tree.",)
+        facts = {
+            "method": self.method_name,
+            "k": cut["summary"].value("clusters", 0),
+            "cautions": cautions,
+            "strip": [[each.title, len(each.present)] for each in strips],
+        }
+        notes = tuple(note for note in cut.notes if not note.startswith("Scored"))
+        return Result(tables, notes, facts, arrays)

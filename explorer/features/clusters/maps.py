@@ -1,0 +1,171 @@
+"""Documents as points on a plane, coloured by clusterings."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, joined
+from explorer.algorithms.clustering.agreement import matched_colours
+from explorer.algorithms.places import beside_the_rest, densest_places
+from explorer.algorithms.tsne import FEWEST_ROWS, tsne
+from explorer.algorithms.vectors import distinct_rows, principal_components
+from explorer.analyses import group_columns as columns
+from explorer.analyses.base import Context
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.fields import unused_name
+from explorer.corpus.groups import group_documents
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError, counted
+from explorer.features.clusters.agreement import Comparing
+from explorer.features.clusters.representation import Representation
+from explorer.features.documents.clusterings import (
+    Clustering,
+    clustering_named,
+    group_columns,
+    label_fields,
+)
+from explorer.parameters import Choice, ClusteringName, Decimal, parameter
+
+METHODS = {"tsne": "t-SNE", "pca": "PCA"}
+X, Y = Column("x", "x", "Its place across.", 3), Column("y", "y", "Its place upwards.", 3)
+MOST_NAMED, MOST_MAPS = 40, 9
+_FEWEST_FOR_A_SCALE = 13
+_SECONDS_BETWEEN_PREVIEWS = 0.4
+
+
+class Placing(Representation):
+    method: str = parameter(
+        "tsne", Choice(METHODS), "Method", "t-SNE keeps neighbours together; PCA keeps far apart."
+    )
+    perplexity: float = parameter(
+        30.0, Decimal(1, 500), "Perplexity", "About how many neighbours t-SNE heeds."
+    )
+
+    def _maps(
+        self, input: Input, context: Context, shown: list[Clustering], more: Result
+    ) -> Result:
+        """`more` has notes, facts and arrays to add."""
+        index, taken = input.index, {"id", "x", "y"}
+        listed = columns.listed(index, input.documents)
+        values = {Column(unused_name(c.title, taken), c.title): c.named(c.labels) for c in shown}
+        values[replace(columns.OPENING, name="#opening", hidden=True)] = columns.openings(
+            index, input.documents
+        )
+        labels = np.array([each.labels for each in shown], np.int32).reshape(len(shown), len(input))
+        palettes = matched_colours(list(labels)) if shown else []
+        named = [each.present[:MOST_NAMED] for each in shown]
+        groups = group_columns(shown, MOST_NAMED) | {
+            columns.COLOUR: joined(list(map(np.take, palettes, named)))
+        }
+        colours = [
+            np.where(own < 0, 0, palette[own])
+            for own, palette in zip(labels, palettes, strict=True)
+        ]
+        arrays = {"labels": labels, "colours": np.array(colours, np.int32).reshape(labels.shape)}
+        facts = {"maps": [[each.title, len(each.present)] for each in shown]}
+
+        def coloured(layout: Result) -> Result:
+            places = layout.arrays["places"]
+            anchors = [densest_places(places, own, n) for own, n in zip(labels, named, strict=True)]
+            x, y = np.concatenate([np.zeros((0, 2)), *anchors]).T
+            points = listed | {X: places[:, 0], Y: places[:, 1]} | values
+            tables = {
+                "points": Table(points, index.path / "text.bin"),
+                "groups": Table(groups | {X: x, Y: y}),
+            }
+            about = facts | layout.facts | more.facts
+            return Result(tables, (*more.notes, *layout.notes), about, arrays | more.arrays)
+
+        return coloured(context.result(Layout.like(self), input, coloured))
+
+
+class Layout(Placing):
+    """Arrays: each document's place."""
+
+    name = "layout"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        space = self.space(input, context)
+        context.progress("Finding the principal components")
+        start, shares = principal_components(space.vectors, 2, self.seed)
+        firsts, sets = distinct_rows(space.vectors)
+        is_tsne = self.method == "tsne" and len(firsts) >= FEWEST_ROWS
+        cautions = []
+        if bare := len(input) - len(space.rows):
+            cautions.append(f"{counted(bare, 'document')} without terms at the lower right.")
+        if self.method == "tsne" and not is_tsne:
+            cautions.append("Too few different documents for t-SNE.")
+        axes = [f"Component {n} ({share:.0%} of the variance)" for n, share in enumerate(shares, 1)]
+        facts = {
+            "method": METHODS["tsne" if is_tsne else "pca"],
+            "axes": ["", ""] if is_tsne else axes,
+            "cautions": cautions,
+        }
+
+        def result(places: Floats, *, is_final: bool) -> Result:
+            arrays = {"places": beside_the_rest(places, space.rows, len(input))}
+            return Result({}, (*cautions, *space.notes), facts | {"is_final": is_final}, arrays)
+
+        shown_at = -np.inf
+
+        def show(places: Floats) -> None:
+            nonlocal shown_at
+            if time.monotonic() - shown_at > _SECONDS_BETWEEN_PREVIEWS:
+                context.publish(result(places[sets], is_final=False))
+                shown_at = time.monotonic()
+
+        if not is_tsne:
+            return result(start, is_final=True)
+        show(start[firsts])
+        settings = (self.perplexity, self.distance, self.seed, context, show)
+        return result(tsne(space.vectors[firsts], start[firsts], *settings)[sets], is_final=True)
+
+
+def _scale(name: str, input: Input) -> Result | None:
+    """For a number or date with many values: each document's place in their range."""
+    field = input.corpus.field(name)
+    if field.kind == "text" or input.corpus.run(name) is not None:
+        return None
+    groups = group_documents(field, input.documents, "day")
+    known: Ints = np.flatnonzero(np.isfinite(groups.positions))
+    if len(known) < _FEWEST_FOR_A_SCALE:
+        return None
+    values, (low, high) = np.full(len(input.corpus), np.nan), groups.positions[known[[0, -1]]]
+    values[groups.documents] = (groups.positions[groups.numbers] - low) / (high - low)
+    facts: dict[str, Any] = {"scale": groups.labels.take(known[[0, -1]]).to_pylist()}
+    return Result({}, facts=facts, arrays={"shades": values[input.documents]})
+
+
+class Map(Placing):
+    """Every document as a point, with like ones close together."""
+
+    name = "map"
+
+    colour: str = parameter(
+        "",
+        ClusteringName(),
+        "Colour",
+        "A field or run. By default the latest run, or else the first field with few values.",
+    )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        corpus = input.corpus
+        names = [self.colour] if self.colour else [*corpus.runs()][-1:] or label_fields(corpus)[:1]
+        shown = [clustering_named(name, input) for name in names]
+        return self._maps(input, context, shown, (names and _scale(names[0], input)) or Result({}))
+
+
+class CompareMaps(Placing, Comparing):
+    """One map for each clustering, on the same coordinates and with matched colours."""
+
+    name = "compare-maps"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        shown = [each.of_few_groups() for each in self.clusterings(input)]
+        if len(shown) > MOST_MAPS:
+            raise ExplorerError(f"At most {MOST_MAPS} maps fit side by side. Choose fewer.")
+        note = "Each map's colours are matched to the one before, by the best overlap."
+        facts = {"compared": [each.title for each in shown]}
+        return self._maps(input, context, shown, Result({}, (note,), facts))

@@ -1,0 +1,126 @@
+"""The parameters of the clustering algorithms, and running one on vectors."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.clustering import centres, density, hierarchies
+from explorer.algorithms.clustering.trees import Tree
+from explorer.algorithms.vectors import Vectors, dense
+from explorer.analyses.base import Context
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError
+from explorer.features.clusters.representation import Representation, Space
+from explorer.monitor import Monitor
+from explorer.parameters import Choice, Decimal, Whole, parameter
+
+WITH_TREES = {"agglomerative": "Agglomerative", "divisive": "Divisive"}
+WITH_K = {"kmeans": "K-means", "kmedians": "K-medians", "mixture": "Gaussian mixture"} | WITH_TREES
+BY_DENSITY = {"dbscan": "DBSCAN", "hdbscan": "HDBSCAN", "mean-shift": "Mean-shift"}
+ALGORITHMS = WITH_K | BY_DENSITY
+LINKAGES = {name: name.title() for name in ("ward", "average", "complete", "single", "centroid")}
+COVARIANCES = {"tied": "Shared", "diag": "Diagonal", "spherical": "Spherical", "full": "Full"}
+MOST_CLUSTERS = 1000
+# In more dimensions than this, text is about equally thin everywhere.
+DENSITY_DIMENSIONS = 10
+
+
+class Fit(NamedTuple):
+    """A group for each vector, -1 being noise; and the settings that came from the data."""
+
+    groups: Ints
+    settings: dict[str, float]
+    memberships: Floats | None = None
+
+
+class Linking(Representation):
+    algorithm: str = parameter(
+        "agglomerative", Choice(WITH_TREES), "Algorithm", "Merge from below, or split from above."
+    )
+    linkage: str = parameter(
+        "ward", Choice(LINKAGES), "Linkage", "How far apart two agglomerative clusters are."
+    )
+    leaves: int = parameter(
+        15_000,
+        Whole(2),
+        "Most leaves",
+        "A tree of more documents is built over micro-clusters. n leaves take 4n² bytes.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        by_pairs = self.algorithm == "agglomerative"
+        by_pairs &= self.linkage not in hierarchies.EUCLIDEAN_LINKAGES
+        takes_any = by_pairs or self.algorithm in ("kmedians", "dbscan", "hdbscan")
+        if self.distance == "manhattan" and not takes_any:
+            raise ExplorerError(
+                f"{self.method_name} works with means, which are Euclidean. Manhattan distance "
+                "goes with K-medians, DBSCAN, HDBSCAN, or single, complete or average linkage."
+            )
+
+    @property
+    def method_name(self) -> str:
+        if self.algorithm != "agglomerative":
+            return ALGORITHMS[self.algorithm]
+        return "Ward" if self.linkage == "ward" else f"{LINKAGES[self.linkage]} linkage"
+
+    def merges(self, vectors: Vectors, monitor: Monitor) -> hierarchies.Merges:
+        if self.algorithm == "divisive":
+            return hierarchies.divide(dense(vectors, "Divisive clustering"), self.leaves, monitor)
+        settings = (self.linkage, self.distance, self.leaves, self.seed)
+        return hierarchies.agglomerate(vectors, *settings, monitor)
+
+
+def k_parameter() -> Any:
+    return parameter(
+        0, Whole(0, MOST_CLUSTERS), "k", "The number of clusters; 0 chooses it by the silhouette."
+    )
+
+
+class Method(Linking):
+    algorithm: str = parameter("kmeans", Choice(ALGORITHMS), "Algorithm", "How to find clusters.")
+    starts: int = parameter(
+        10, Whole(1, 1000), "Starts", "K-means and K-medians keep the best of this many."
+    )
+    covariance: str = parameter(
+        "tied", Choice(COVARIANCES), "Covariance", "The shape of a mixture's Gaussians."
+    )
+    eps: float = parameter(
+        0.0, Decimal(0, 10**6, 4), "Radius", "DBSCAN's ε; 0 derives it from the data."
+    )
+    min_points: int = parameter(
+        0,
+        Whole(),
+        "Minimum points",
+        "In DBSCAN's radius, or in an HDBSCAN cluster; 0 derives it from the data.",
+    )
+    bandwidth: float = parameter(
+        0.0, Decimal(0, 10**6, 4), "Bandwidth", "Mean-shift's radius; 0 derives it from the data."
+    )
+
+    def own_space(self, input: Input, context: Context) -> Space:
+        if self.algorithm in BY_DENSITY and not self.dimensions:
+            return self.space(input, context, dimensions=DENSITY_DIMENSIONS)
+        return self.space(input, context)
+
+    def fit(self, vectors: Vectors, k: int, monitor: Monitor) -> Fit:
+        name, metric, seed = self.method_name, self.distance, self.seed
+        match self.algorithm:
+            case "kmeans":
+                return Fit(centres.k_means(vectors, k, self.starts, seed, monitor), {})
+            case "kmedians":
+                points = dense(vectors, name)
+                return Fit(centres.k_medians(points, k, self.starts, seed, monitor), {})
+            case "mixture":
+                shares = centres.mixture(dense(vectors, name), k, self.covariance, seed, monitor)
+                return Fit(np.argmax(shares, axis=1), {}, shares)
+            case "dbscan":
+                return Fit(
+                    *density.dbscan(vectors, self.eps, self.min_points, metric, seed, monitor)
+                )
+            case "hdbscan":
+                return Fit(*density.hdbscan(dense(vectors, name), self.min_points, metric, monitor))
+            case "mean-shift":
+                return Fit(*density.mean_shift(dense(vectors, name), self.bandwidth, seed, monitor))
+        return Fit(Tree.of(*self.merges(vectors, monitor)).cut(k), {})

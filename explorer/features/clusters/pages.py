@@ -1,0 +1,194 @@
+"""Clusters: running an algorithm, and reading, naming and keeping what it finds."""
+
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses import group_columns as columns
+from explorer.analyses.base import Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.errors import ExplorerError, counted
+from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, Clusters
+from explorer.features.clusters.methods import WITH_K
+from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
+from explorer.gui.session import Focus
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    column,
+    frame,
+    row,
+)
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.result_table import ResultTable, score_row
+from explorer.gui.widgets.run_tools import RunTools
+from explorer.gui.widgets.splitters import side_by_side, stacked
+from explorer.gui.widgets.tabs import Tabs
+from explorer.tasks.base import Task
+from explorer.tasks.runs import KeepAndAnswer
+
+# Beside k, the setting that matters most to each algorithm.
+_SETTINGS = {
+    "agglomerative": "linkage",
+    "dbscan": "eps",
+    "hdbscan": "min_points",
+    "mean-shift": "bandwidth",
+}
+
+
+class ClustersPage(RepresentingPage):
+    analysis = Clusters
+    title = "Clusters"
+    instant = ("labels", "clustering")
+    tables: ClassVar = {
+        "documents": "Documents with their clusters",
+        "clusters": "Clusters",
+        "summary": "Scores",
+        "keywords": "Keywords",
+        "make_up": "Make-up",
+        "memberships": "Memberships",
+    }
+    _kept: Request | None = None
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, session = self.form, self.session
+        self._settings = {name: frame(form.labelled(name)) for name in ("k", *_SETTINGS.values())}
+        for name in ("k", "eps", "min_points", "bandwidth"):
+            form.widget(name).setSpecialValueText("auto")
+        self.parameters_changed.connect(self._show_settings)
+        more = form.more("distance", *DETAILS, "starts", "covariance", "leaves")
+        first = row(
+            form.labelled("algorithm"),
+            *self._settings.values(),
+            self.features(),
+            STRETCH,
+            more,
+            self.run_button,
+        )
+        self.run_tools = RunTools(session, "cluster", lambda: session.corpus.clusterings)
+        self.run_tools.recalled.connect(self._recall)
+        self.run_tools.editing.connect(self._spare_run)
+        self.run_tools.rename.clicked.connect(self._rename_cluster)
+        second = row(self.run_tools, STRETCH, form.labelled("labels"))
+        self._show_settings()
+        self.scores, self.table = score_row(session), ResultTable(session, ["name"])
+        self.words, self.central = ResultTable(session, ["item"]), ResultTable(session, ["opening"])
+        self.chart = ChartView(session)
+        self.table.renamable = columns.NAME.name
+        self.table.rename_wanted.connect(self._rename_cluster)
+        self.table.rows_selected.connect(self._select)
+        self.table.selectionModel().currentRowChanged.connect(lambda *_: self._show_cluster())
+        self.table.row_visited.connect(lambda _: self._show_detail("one"))
+        self.central.row_visited.connect(self._read)
+        self.detail, self._details = (
+            Tabs({"all": "Make-up", "one": "Keywords and central documents"}),
+            QStackedWidget(),
+        )
+        one = stacked(self.words, self.central, (1, 1))
+        self._details.addWidget(self.chart)
+        self._details.addWidget(one)
+        self.detail.chosen.connect(self._show_detail)
+        right = frame(column(row(self.detail, STRETCH), self._details, spacing=4))
+        both = side_by_side(self.table, right, (9, 10))
+        return column(first, second), frame(column(self.scores, both, growing=both))
+
+    def _show_detail(self, name: str) -> None:
+        self.detail.show_choice(name)
+        self._details.setCurrentIndex(name == "one")
+
+    def _show_settings(self) -> None:
+        algorithm = self.form.values["algorithm"]
+        for name, widget in self._settings.items():
+            widget.setHidden(
+                not (name == _SETTINGS.get(algorithm) or (name == "k" and algorithm in WITH_K))
+            )
+
+    def task(self, request: Request) -> Task:
+        """A run that was kept once and then deleted is not kept again unasked."""
+        is_new = request != self._kept and not Clusters.like(request.analysis).clustering
+        return KeepAndAnswer(request) if is_new else super().task(request)
+
+    def run(self) -> None:
+        self._kept, self.form.values["clustering"] = None, ""
+        super().run()
+
+    def _recall(self, name: str) -> None:
+        run, own = self.session.corpus.runs.get(name), {"labels": self.form.values["labels"]}
+        try:
+            self.present(
+                Clusters.of(
+                    (run.parameters if run else self.form.values) | own | {"clustering": name}
+                )
+            )
+        except ExplorerError:
+            self.present(Clusters(clustering=name))
+
+    def headline(self, result: Result) -> str:
+        return counted(result["summary"].value("clusters", 0), "cluster")
+
+    def draw(self, request: Request, result: Result) -> None:
+        facts, self._kept = result.facts, request
+        self.run_tools.show_run(facts["title"], facts["is_run"])
+        scores = [*columns.INTERNAL, *(columns.EXTERNAL if facts["against"] else ())]
+        self.scores.show_table(request, result, "summary", [score.name for score in scores])
+        self.table.show_table(request, result, "clusters", result["clusters"].names[:-1])
+        self.chart.show_chart(
+            request, result, View(chart="make-up" if facts["against"] else "sizes")
+        )
+        self._show_cluster()
+
+    def _current(self) -> int:
+        """The row of the cluster whose keywords and documents are shown."""
+        return self.table.rows.source_row(max(self.table.currentIndex().row(), 0))
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if len(result["clusters"]):
+            return None
+        return "It covers no document of this scope", "Press Run, or widen the scope."
+
+    def _show_cluster(self) -> None:
+        if self.shown is None:
+            return
+        result, row = self.shown[1], self._current()
+        number, first, size = (
+            result["clusters"].value(n, row) for n in ("cluster", FIRST.name, "documents")
+        )
+        words = np.flatnonzero(result["keywords"].numbers("cluster") == number)
+        self.words.show_table(
+            *self.shown, "keywords", ["cluster", "item", "count", "documents"], words
+        )
+        names = [
+            n
+            for n in ("id", "distance", MEMBERSHIP.name, "opening")
+            if n in result["documents"].columns
+        ]
+        self.central.show_table(
+            *self.shown, "documents", names, result.arrays["by_centrality"][first : first + size]
+        )
+
+    def _select(self, rows: Ints) -> None:
+        if self.shown is not None:
+            documents, numbers = (
+                self.shown[1]["documents"],
+                self.shown[1]["clusters"].numbers("cluster"),
+            )
+            chosen = np.isin(documents.numbers("cluster"), numbers[rows])
+            self.session.select_documents(documents.numbers(DOCUMENT.name)[chosen])
+
+    def _read(self, row: int) -> None:
+        if self.shown is not None:
+            self.session.set_focus(Focus(self.shown[1]["documents"].value(DOCUMENT.name, row)))
+
+    def _spare_run(self) -> None:
+        if self.shown is not None:
+            self._kept = self.shown[0].asking(self.shown[0].analysis.but(clustering=""))
+
+    def _rename_cluster(self) -> None:
+        if self.shown is not None:
+            clusters = self.shown[1]["clusters"]
+            self.run_tools.rename_group(
+                *(clusters.value(n, self._current()) for n in ("cluster", "name"))
+            )

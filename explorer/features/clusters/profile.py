@@ -1,0 +1,70 @@
+"""What the texts and their vectors say about a clustering, whatever its clusters are called."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.algorithms.arrays import ratio
+from explorer.algorithms.clustering.scores import Grouped
+from explorer.analyses import columns
+from explorer.analyses.base import Context
+from explorer.analyses.group_columns import CLUSTER, INTERNAL
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.scores import LOG_LIKELIHOOD
+from explorer.corpus.input import Input
+from explorer.features.clusters.names import cluster_words
+from explorer.features.clusters.partition import Partition, sample_notes
+from explorer.features.documents.clusterings import clustering_named
+from explorer.parameters import ClusteringName, parameter
+
+_WORD_SCORE = replace(
+    LOG_LIKELIHOOD, help="Of the documents that hold it, here against elsewhere.", explained=False
+)
+_HOLDING = Column("documents", "Documents", "The cluster's documents that hold the word.")
+
+
+class Profile(Partition):
+    """Arrays: distances to the centre and silhouettes by document, cohesion by cluster."""
+
+    name = "cluster-profile"
+
+    clustering: str = parameter(
+        "", ClusteringName(), "Clustering", "Describe this kept run or field, and run nothing."
+    )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        if self.clustering:
+            labels = clustering_named(self.clustering, input).of_few_groups().labels
+        else:
+            labels = context.result(Partition.like(self), input).arrays["labels"]
+        space, words = self.space(input, context), cluster_words(input, labels, self, context)
+        scored = np.flatnonzero(labels[space.rows] > 0)
+        rows, count = space.rows[scored], int(labels.max(initial=0)) + 1
+        apart, silhouettes = np.full((2, len(input)), np.nan)
+        within, scores = np.full(count, np.nan), [np.nan] * len(INTERNAL)
+        if len(rows):
+            numbers, groups = np.unique(labels[rows], return_inverse=True)
+            grouped = Grouped(space.vectors[scored], groups, context)
+            apart[rows] = grouped.to_own_centre(self.distance)
+            silhouettes[rows] = grouped.silhouettes(self.distance, self.seed)
+            within[numbers], *scores[:2] = grouped.similarities()
+            scores[3:] = grouped.davies_bouldin(), grouped.calinski_harabasz()
+        known = np.isfinite(silhouettes)
+        sums, sizes = (np.bincount(labels[known], w, count) for w in (silhouettes[known], None))
+        scores[2] = float(ratio(sums.sum(), sizes.sum()))
+        keywords = {
+            CLUSTER: words.clusters,
+            columns.ITEM.called("item", "Keyword"): words.words,
+            columns.COUNT: words.counts,
+            _HOLDING: words.documents,
+            _WORD_SCORE: words.scores,
+        }
+        arrays = {
+            "distances": apart,
+            "silhouettes": silhouettes,
+            "within": within,
+            "mean_silhouettes": ratio(sums, sizes),
+            "scores": np.array(scores),
+        }
+        notes = (*sample_notes(silhouettes[rows]), *(space.notes if self.clustering else ()))
+        return Result({"keywords": Table(keywords)}, notes, {"names": words.names}, arrays)

@@ -1,0 +1,227 @@
+"""Documents as vectors, from the document matrix or from sentence embeddings."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import places_in
+from explorer.algorithms.vectors import (
+    Vectors,
+    latent_axes,
+    principal_components,
+    squared_lengths,
+    unit,
+)
+from explorer.analyses.base import Context
+from explorer.analyses.embeddings import EmbeddingModel, embed
+from explorer.analyses.kept_runs import documents_of, stored_parameters
+from explorer.analyses.results import Result
+from explorer.analyses.term_counts import Features
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError, counted
+from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
+from explorer.features.topics import model as fitting
+from explorer.features.vectors import model as training
+from explorer.memory import require_memory
+from explorer.monitor import Monitor
+from explorer.parameters import Choice, Kind, NameOrFile, Switch, Whole, parameter, with_default
+from explorer.project.embedding_models import download
+
+DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
+USUAL_DIMENSIONS = 30
+
+
+class Space(NamedTuple):
+    """`rows` are the places in the input of the documents that have features, one per vector."""
+
+    vectors: Vectors
+    rows: Ints
+    notes: tuple[str, ...]
+
+
+class Sources(Weighting):
+    """Weighted terms, or one of the models that can stand in their place."""
+
+    # Smoothed, so that a term which every document has still counts for something.
+    idf: str = with_default(Weighting, "idf", "smooth")
+    min_df: int = with_default(Weighting, "min_df", 2)
+    embeddings: str = parameter(
+        "",
+        EmbeddingModel(),
+        "Embedding model",
+        "Use sentence embeddings in place of terms. A model that a command names is downloaded.",
+    )
+    topics: str = parameter(
+        "",
+        Kind(),
+        "Topics",
+        "Use topic mixtures: those of a kept run, or of lda, plsa or nmf with their defaults.",
+    )
+    word_vectors: str = parameter(
+        "",
+        NameOrFile(),
+        "Word vectors",
+        "Use the mean of the words' vectors: by svd, cbow and so on, or from a file.",
+    )
+    any_language: bool = parameter(
+        False,
+        Switch(),
+        "Any language",
+        "Use the model even if it is not known to cover the corpus's.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if sum(map(bool, (self.embeddings, self.topics, self.word_vectors))) > 1:
+            raise ExplorerError("Choose one of embeddings, topics and word vectors.")
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def obtain_models(self, monitor: Monitor) -> None:
+        download(self.embeddings, monitor)
+
+    def topic_model(self, input: Input) -> fitting.TopicModel:
+        if self.topics in fitting.MODELS:
+            return fitting.TopicModel(model=self.topics, seed=self.seed)
+        return fitting.TopicModel.of(stored_parameters(self.topics, fitting.TopicModel.name, input))
+
+    def mean_vectors(self, input: Input, fitted: Input, context: Context) -> tuple[Vectors, str]:
+        """With the vectors' name. They and the weights come from the fitted documents."""
+        words = DocumentMatrix.like(
+            self,
+            attribute="norm",
+            n=1,
+            characters=0,
+            keep_hyphens=True,
+            min_df=1,
+            raw_rows=True,
+            seed=1,
+        )
+        if self.word_vectors in training.MODELS:
+            trained = training.VectorTraining(model=self.word_vectors, seed=self.seed).loaded(
+                fitted, context
+            )
+            matrix = words.weighted(input, fitted, context)
+        else:  # nothing is fitted, so the file is read once for all scopes and every word counts
+            nothing = Input(fitted.corpus, fitted.documents[:0])
+            trained = training.VectorTraining(vectors=self.word_vectors).loaded(nothing, context)
+            matrix = words.but(idf="none", max_df=1, top_terms=0).weighted(input, input, context)
+        rows = places_in(matrix["terms"].column("term"), trained.words)
+        weights = sparse_rows(matrix)[:, rows >= 0]
+        totals = weights.sum(axis=1)
+        means = weights @ trained.units[rows[rows >= 0]] / np.where(totals > 0, totals, 1)[:, None]
+        return means, trained.name
+
+
+class LatentAxes(DocumentMatrix):
+    """Arrays: the matrix's leading right singular vectors."""
+
+    name = "latent-axes"
+
+    dimensions: int = parameter(USUAL_DIMENSIONS, Whole(1), "Dimensions", "The most to keep.")
+
+    def compute(self, input: Input, context: Context) -> Result:
+        vectors = sparse_rows(self.weighted(input, input, context))
+        return Result({}, arrays={"axes": _axes(vectors, self.dimensions, self.seed, context)})
+
+
+def _axes(vectors: Vectors, most: int, seed: int, monitor: Monitor) -> Vectors:
+    dimensions = min(most, *vectors.shape)
+    work = f"LSA with {dimensions:,} dimensions"
+    require_memory(24 * sum(vectors.shape) * dimensions, work, "Keep fewer.")
+    monitor.progress("Finding the latent dimensions")
+    return latent_axes(vectors, dimensions, 4, seed)
+
+
+class Representation(Sources, Features):
+    dimensions: int = parameter(
+        0,
+        Whole(0, 2000),
+        "Dimensions",
+        f"Reduce to this many. With 0, LSA keeps {USUAL_DIMENSIONS} and embeddings stay whole.",
+    )
+    unreduced: bool = parameter(False, Switch(), "No LSA", "Use the terms' weights as they are.")
+    distance: str = parameter(
+        "cosine", Choice(DISTANCES), "Distance", "Only cosine allows for a document's length."
+    )
+
+    def space(self, input: Input, context: Context, **changes: Any) -> Space:
+        found = context.result(DocumentVectors.like(self, **changes), input)
+        arrays = found.arrays
+        if "vectors" in arrays:
+            return Space(np.array(arrays["vectors"]), arrays["rows"], found.notes)
+        from scipy.sparse import csr_array
+
+        cells = tuple(np.array(arrays[part]) for part in ("data", "indices", "indptr"))
+        return Space(csr_array(cells, tuple(found.facts["shape"])), arrays["rows"], found.notes)
+
+
+class DocumentVectors(Representation):
+    """Arrays: the rows that have features, and their vectors or compressed rows."""
+
+    name = "document-vectors"
+
+    def _of_terms(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+        # No seed bears on the matrix, so runs with other seeds share it.
+        asked = DocumentMatrix.like(self, raw_rows=self.distance != "cosine", seed=1)
+        matrix = context.result(asked, input)
+        vectors, notes = sparse_rows(matrix), list(matrix.notes)
+        if len(input) and not vectors.data.any():
+            raise ExplorerError(
+                "The documents have no words left to go by. Lower the minimum of "
+                f"{counted(self.min_df, 'document')} for a term (--min-df), loosen the other "
+                "pruning, or keep the stop words."
+            )
+        if self.unreduced:
+            return vectors, notes
+        axes = _axes(vectors, self.dimensions or USUAL_DIMENSIONS, self.seed, context)
+        return vectors @ axes, [*notes, f"LSA with {counted(axes.shape[1], 'dimension')}."]
+
+    def _of_topics(self, input: Input, context: Context) -> tuple[Vectors, str]:
+        """A kept run's own mixtures, with those of documents outside it inferred."""
+        asked, own = self.topic_model(input), input
+        if self.topics not in fitting.MODELS:
+            own = documents_of(self.topics, input)
+        model, inside = context.result(asked, own), own.mask[input.documents]
+        mixtures = np.zeros((len(input), len(model.arrays["words"])), np.float32)
+        mixtures[inside] = model.arrays["mixtures"][
+            np.searchsorted(own.documents, input.documents[inside])
+        ]
+        if not inside.all():
+            mixtures[~inside] = asked.applied(
+                Input(input.corpus, input.documents[~inside]), own, context
+            )
+        return np.nan_to_num(mixtures), f"Mixtures of {model.facts['title']}"
+
+    def _of_model(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+        if self.embeddings:
+            vectors = embed(input, self.embeddings, context, any_language=self.any_language)
+            name = f"Embeddings by {EmbeddingModel().public(self.embeddings)}"
+        elif self.topics:
+            vectors, name = self._of_topics(input, context)
+        else:
+            vectors, name = self.mean_vectors(input, input, context)
+            name = f"Weighted means of {name} vectors"
+        if len(input) and not vectors.any():
+            raise ExplorerError("The documents have no words that the model knows.")
+        if 0 < self.dimensions < vectors.shape[1]:
+            filled = vectors.any(axis=1)
+            reduced = np.zeros((len(vectors), self.dimensions), np.float32)
+            reduced[filled] = principal_components(vectors[filled], self.dimensions, self.seed)[0]
+            vectors = reduced if reduced.any() else vectors
+        return vectors, [f"{name}, in {vectors.shape[1]} dimensions."]
+
+    def compute(self, input: Input, context: Context) -> Result:
+        by_model = self.embeddings or self.topics or self.word_vectors
+        vectors, notes = (self._of_model if by_model else self._of_terms)(input, context)
+        rows = np.flatnonzero(squared_lengths(vectors) > 1e-12)
+        vectors = unit(vectors[rows]) if self.distance == "cosine" else vectors[rows]
+        if isinstance(vectors, np.ndarray):
+            arrays = {"vectors": vectors}
+        else:
+            arrays = {part: getattr(vectors, part) for part in ("data", "indices", "indptr")}
+        notes.append(f"{DISTANCES[self.distance]} distance.")
+        return Result({}, tuple(notes), {"shape": list(vectors.shape)}, arrays | {"rows": rows})

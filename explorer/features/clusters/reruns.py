@@ -1,0 +1,156 @@
+"""Analyses that run a kept clustering again: its stability, and its tree beside another's."""
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, joined, ratio
+from explorer.algorithms.clustering.agreement import best_jaccard, matched_colours
+from explorer.algorithms.clustering.labels import numbered
+from explorer.algorithms.clustering.trees import untangled
+from explorer.algorithms.vectors import distinct_rows
+from explorer.analyses import group_columns as columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.kept_runs import documents_of, stored_parameters
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError
+from explorer.features.clusters.agreement import Comparing, Pairing
+from explorer.features.clusters.partition import Partition, tree_of
+from explorer.features.documents.clusterings import clustering_named, group_columns, group_evidence
+from explorer.parameters import Choice, Whole, parameter
+
+STABILITY = Column(
+    "stability",
+    "Stability",
+    "Its mean Jaccard overlap with the likest cluster of each repeat. Above 0.75 is stable, and "
+    "below 0.5 it dissolves.",
+    3,
+)
+LOWEST = Column("lowest", "Lowest", "In the repeat that kept least of it.", 3)
+KEPT_SHARE = 0.8
+
+
+def _request_of(name: str, input: Input, context: Context) -> tuple[Partition, Input]:
+    """A run's parameters and documents, if they still give its clusters."""
+    method = Partition.of(stored_parameters(name, Partition.name, input))
+    own = documents_of(name, input)
+    labels = context.result(method, own).arrays["labels"]
+    if not np.array_equal(labels, clustering_named(name, own).labels):
+        raise ExplorerError(f"The documents have changed since “{name}” was made. Run it again.")
+    return method, own
+
+
+class Stability(Comparing):
+    """How well each cluster of kept runs survives other seeds, or samples of the documents."""
+
+    name = "cluster-stability"
+
+    vary: str = parameter(
+        "resamples",
+        Choice({"resamples": "Resamples", "seeds": "Seeds"}),
+        "Over",
+        f"A resample is {KEPT_SHARE:.0%} of the documents. A seed decides LSA and the starts.",
+    )
+    repeats: int = parameter(10, Whole(1, 200), "Repeats", "How often to run each again.")
+
+    def _repeat(self, method: Partition, own: Input, seed: int, context: Context) -> Ints:
+        if self.vary == "seeds":
+            return context.result(method.but(seed=seed), own).arrays["labels"]
+        space, labels = method.own_space(own, context), np.full(len(own), -1)
+        drawn = np.random.default_rng(seed).permutation(len(space.rows))
+        drawn = np.sort(drawn[: int(np.ceil(KEPT_SHARE * len(drawn)))])
+        vectors = space.vectors[drawn]
+        k = min(method.k, len(distinct_rows(vectors)[0]))
+        labels[space.rows[drawn]] = numbered(method.but(seed=seed).fit(vectors, k, context).groups)
+        return labels
+
+    def _overlaps(self, name: str, clusters: int, input: Input, context: Context) -> Floats:
+        """A row for each repeat, and a column for each cluster."""
+        method, own = _request_of(name, input, context)
+        labels = np.where(input.mask[own.documents], clustering_named(name, own).labels, -1)
+        seeds = np.random.default_rng(self.seed).integers(2**31 - 1, size=self.repeats).tolist()
+        repeats = (self._repeat(method, own, seed, context) for seed in seeds)
+        return np.array([best_jaccard(labels, again, clusters) for again in repeats])
+
+    def compute(self, input: Input, context: Context) -> Result:
+        chosen = self.chosen(input)
+        sides = [clustering_named(name, input) for name in chosen]
+        runs = [
+            s
+            for s in sides
+            if (run := input.corpus.run(s.title)) and run.analysis == Partition.name
+        ]
+        if not runs:
+            raise ExplorerError(
+                "There are no runs among these. Run an algorithm in Clusters first."
+            )
+        means, lowest = [], []
+        for each in runs:
+            overlaps = self._overlaps(each.title, len(each.names) - 1, input, context)
+            overlaps = np.insert(overlaps, 0, np.nan, axis=1)[:, each.present]
+            means.append(ratio(np.nansum(overlaps, axis=0), np.isfinite(overlaps).sum(axis=0)))
+            lowest.append(np.fmin.reduce(overlaps))
+        table = group_columns(runs) | {STABILITY: joined(means), LOWEST: joined(lowest)}
+        table[columns.COLOUR] = table[columns.CLUSTER]
+        over = f"{self.repeats} {self.vary}"
+        notes = (f"Over {over}.", *["Fields and topics are left out."] * (len(runs) < len(sides)))
+        return Result({"clusters": Table(table)}, notes, {"compared": chosen, "over": over})
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        return group_evidence(request, cell)
+
+
+class CompareTrees(Pairing):
+    """The trees of two kept runs face to face, with each document's place in both."""
+
+    name = "compare-trees"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        chosen, runs = self.chosen(input), input.corpus.runs()
+        with_trees = [name for name in runs if runs[name].has_tree]
+        preferred = [name for name in chosen if name in with_trees]
+        names = self.pair(list(dict.fromkeys([*preferred, *with_trees[-2:]])))
+        if len(names) < 2 or not set(names) <= set(with_trees):
+            raise ExplorerError(
+                "There are no runs with trees to make a pair. In Clusters, make two with the "
+                "agglomerative or the divisive algorithm."
+            )
+        trees, members, ks = [], [], []
+        cautions: list[str] = []
+        for name in names:
+            method, own = _request_of(name, input, context)
+            tree, notes = tree_of(method, own, context)
+            trees.append(tree)
+            members.append(own.documents[method.space(own, context).rows])
+            cautions += [note for note in notes if note not in cautions]
+            ks.append(method.k)
+        row_in_second = np.full(len(input.corpus), -1)
+        row_in_second[members[1]] = np.arange(len(members[1]))
+        partners = np.where(input.mask, row_in_second, -1)[members[0]]
+        first, second = untangled(trees[0], trees[1], partners)
+        rows = first.order[partners[first.order] >= 0]
+        documents = members[0][rows]
+        links = columns.listed(input.index, documents) | {
+            Column("a", names[0], "Its place along the tree, from 0."): first.positions[rows],
+            Column("b", names[1], "Its place along the tree, from 0."): second.positions[
+                partners[rows]
+            ],
+        }
+        every = Input(input.corpus, np.arange(len(input.corpus)))
+        sides = [clustering_named(name, every) for name in names]
+        palettes = matched_colours([each.labels for each in sides])
+        arrays = {
+            f"{side}.{part}": values
+            for side, tree, own, palette in zip(
+                "ab", (first, second), members, palettes, strict=True
+            )
+            for part, values in (tree._asdict() | {"documents": own, "colours": palette}).items()
+        }
+        facts = {
+            "compared": chosen,
+            "pair": names,
+            "ks": ks,
+            "names": [each.names for each in sides],
+            "cautions": cautions,
+        }
+        note = "Branches are turned so that the lines cross little."
+        return Result({"links": Table(links)}, (note, *cautions), facts, arrays)

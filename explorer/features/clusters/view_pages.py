@@ -1,0 +1,120 @@
+"""The sweep over k, the dendrogram and the map."""
+
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from explorer.analyses.base import Request
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.errors import counted
+from explorer.features.clusters.analysis import Clusters, Sweep
+from explorer.features.clusters.dendrogram import Dendrogram
+from explorer.features.clusters.flow import Flow
+from explorer.features.clusters.maps import Map
+from explorer.features.clusters.representation_page import DETAILS, REPRESENTATION, RepresentingPage
+from explorer.gui.widgets.basics import STRETCH, button, column, frame, row
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
+from explorer.tasks.runs import KeepRuns
+
+PLACING = (*REPRESENTATION, "method", "perplexity")
+
+
+class SweepPage(RepresentingPage):
+    analysis = Sweep
+    title = "Choose k"
+    tables: ClassVar = {"sweep": "Sweep"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, session = self.form, self.session
+        more = form.more("distance", *DETAILS, "linkage", "starts", "covariance", "leaves")
+        span = (form.labelled("least_k", "k"), form.labelled("most_k", "to"))
+        self.table = ResultTable(session, ["suggested"])
+        self.curves = {name: ChartView(session) for name in ("silhouette", "inertia")}
+        self.compare = button("Keep them all, and see the flow", self._compare)
+        left, right = frame(column(self.table, self.compare)), frame(column(*self.curves.values()))
+        controls = row(
+            form.labelled("algorithm"), *span, self.features(), STRETCH, more, self.run_button
+        )
+        return controls, side_by_side(left, right, (1, 2))
+
+    def headline(self, result: Result) -> str:
+        return f"Suggested: {counted(result.facts['suggested'], 'cluster')}"
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        return None if len(result["sweep"]) else ("There is no k to try", result.notes[0])
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.table.show_table(request, result, "sweep")
+        for name, view in self.curves.items():
+            view.show_chart(request, result, View(chart=name))
+
+    def _compare(self) -> None:
+        def show(names: list[str]) -> None:
+            session.reload(partial(session.show, request.asking(Flow(field=tuple(names)))))
+
+        if self.shown is not None:
+            (request, result), session = self.shown, self.session
+            each = (Clusters.like(request.analysis, k=k) for k in result["sweep"].numbers("k"))
+            session.jobs.start(
+                "Keeping the runs", KeepRuns(tuple(map(request.asking, each))), self, done=show
+            )
+
+
+class DendrogramPage(RepresentingPage):
+    analysis = Dendrogram
+    title = "Dendrogram"
+    tables: ClassVar = {"leaves": "Leaves", "merges": "Merges", "clusters": "Clusters"}
+    instant = ("k", "labels")
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, self.chart = self.form, ChartView(self.session)
+        self.chart.canvas.cut_moved.connect(partial(form.set, "k"))
+        form.widget("k").setSpecialValueText("auto")
+        more = form.more("distance", *DETAILS, "leaves")
+        self.describe = button("Keep and describe these clusters", self._describe, "link")
+        first = row(
+            *map(form.labelled, ("algorithm", "linkage")),
+            self.features(),
+            STRETCH,
+            more,
+            self.run_button,
+        )
+        second = row(
+            form.labelled("k", "Cut into"), form.labelled("labels"), STRETCH, self.describe
+        )
+        return column(first, second), self.chart
+
+    def headline(self, result: Result) -> str:
+        return "Scroll to zoom, drag the dashed line, click a branch"
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.chart.show_chart(request, result, View())
+
+    def _describe(self) -> None:
+        if self.shown is not None:
+            request, result = self.shown
+            self.session.show(request.asking(Clusters.like(request.analysis, k=result.facts["k"])))
+
+
+class MapPage(RepresentingPage):
+    analysis = Map
+    title = "Map"
+    tables: ClassVar = {"points": "Points"}
+    instant = ("colour", "method")
+    shares = PLACING
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, self.chart = self.form, ChartView(self.session)
+        more = form.more("distance", *DETAILS, "perplexity")
+        parts = (*map(form.labelled, ("colour", "method")), self.features())
+        return row(*parts, STRETCH, more, self.run_button), self.chart
+
+    def headline(self, result: Result) -> str:
+        return "Scroll to zoom, drag to move, Shift-drag to select"
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.chart.show_chart(request, result, View())

@@ -1,0 +1,36 @@
+"""The charts of collocates and phrases."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.parts import names_of, series_of, top_bars
+from explorer.charts.specs import Bars, Chart
+
+
+def collocates(result: Result, view: View) -> Chart:
+    title = f"Collocates of “{result.facts['wanted']}”"
+    return top_bars(result, "collocates", [view.measure or result.facts["score"]], title, view)
+
+
+def two_words(result: Result, view: View) -> Chart:
+    leaning, names = result["collocates"].numbers("leaning"), result.facts["names"]
+    half = max(view.bars // 2, 1)
+    rows = np.append(np.flatnonzero(leaning >= 0)[:half], np.flatnonzero(leaning < 0)[-half:])
+    sides = [series_of(result, "collocates", f"log_dice_{letter}", rows) for letter in "ab"]
+    return Bars(
+        title=f"“{names[0]}” or “{names[1]}”",
+        x_label="logDice",
+        y_label="",
+        series=[replace(side, label=name) for side, name in zip(sides, names, strict=True)],
+        categories=names_of(result, "collocates", "item", rows),
+        caption=f"The {len(rows)} of {len(leaning):,} that lean most" * (len(rows) < len(leaning)),
+    )
+
+
+def phrases(result: Result, view: View) -> Chart:
+    return top_bars(
+        result, "phrases", [view.measure or result.facts["score"]], "Strongest phrases", view
+    )

@@ -1,0 +1,73 @@
+"""Collocates: of the search box's query, of two words side by side, and of the whole scope."""
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from explorer.analyses.base import Analysis, Request
+from explorer.analyses.results import Result
+from explorer.errors import counted
+from explorer.features.collocates.analysis import Collocates
+from explorer.features.collocates.phrases import Phrases
+from explorer.features.collocates.two_words import CompareCollocates
+from explorer.gui.pages.hits import MATCHING, search_emptiness
+from explorer.gui.pages.ranked_list import RankedListPage
+from explorer.gui.widgets.basics import STRETCH, row
+
+_ADVICE = (
+    "No word is near it often enough. Lower the minimum count under More, or widen the window."
+)
+_MORE = ("min_count", "stopwords", *MATCHING, "punctuation")
+
+
+class CollocatesPage(RankedListPage):
+    analysis = Collocates
+    title = "Of the search"
+    table_name = "collocates"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        shown = map(self.form.labelled, ("left", "right", "attribute", "rank_by"))
+        return row(*shown, STRETCH, self.form.more("convention", *_MORE)), self.table_and_chart(
+            (7, 3)
+        )
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        return search_emptiness(
+            request, not len(result["collocates"]), _ADVICE if result.facts["hits"] else ""
+        )
+
+    def headline(self, result: Result) -> str:
+        return f"{len(result['collocates']):,} near {counted(result.facts['hits'], 'hit')}"
+
+
+class TwoWordsPage(RankedListPage):
+    analysis = CompareCollocates
+    title = "Two words"
+    table_name = "collocates"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.form.widget("other", "a second word")
+        shown = map(self.form.labelled, ("other", "left", "right", "attribute"))
+        return row(*shown, self.form.more("convention", *_MORE)), self.table_and_chart()
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        first, second = result.facts["names"]
+        if first and not second.strip():
+            return (
+                "Name a second word",
+                f"Type it above, to see what goes with it and not with “{first[:40]}”.",
+            )
+        return search_emptiness(request, not len(result["collocates"]), _ADVICE)
+
+
+class PhrasesPage(RankedListPage):
+    analysis = Phrases
+    title = "Strongest phrases"
+    table_name = "phrases"
+
+    def initial(self) -> Analysis:
+        return Phrases(stopwords=self.usual_stop_list())
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form = self.form
+        shown = map(form.labelled, ("n", "rank_by", "stopwords"))
+        more = form.more("min_count", "attribute", "stemmer", "keep_case")
+        return row(*shown, form.widget("filter", "Filter"), more), self.table_and_chart((7, 3))

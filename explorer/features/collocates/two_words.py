@@ -1,0 +1,85 @@
+"""The collocates of two searches, side by side."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.strings import united
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.scores import LOG_DICE, Working, working
+from explorer.corpus.input import Input
+from explorer.features.collocates.analysis import TOGETHER, Collocates, Collocating
+from explorer.parameters import Kind, parameter
+
+LEANING = Column(
+    "leaning",
+    "Leans to A",
+    "logDice with A less logDice with B, a count of 0 taken as 0.5. Below 0, it leans to B.",
+    2,
+)
+
+
+class CompareCollocates(Collocating):
+    """What goes with one word (A, the query) and what with another (B)."""
+
+    name = "compare-collocates"
+
+    other: str = parameter(
+        "", Kind(), "Against", "The second search, of the same kind as the first."
+    )
+
+    def _side(self, letter: str) -> Collocates:
+        side = Collocates.like(self, min_count=1)
+        kind = "cql" if self.cql else "regex" if self.regex else "query"
+        return side if letter == "a" else side.but(item=(), **{kind: self.other})
+
+    def compute(self, input: Input, context: Context) -> Result:
+        first, second = sides = [context.result(self._side(letter), input) for letter in "ab"]
+        items, places = united(
+            first["collocates"].column("item"), second["collocates"].column("item")
+        )
+        counts, overall = np.zeros((2, len(items)), np.int64), np.zeros(len(items), np.int64)
+        for number, own in enumerate((np.arange(len(first["collocates"])), places)):
+            counts[number, own] = sides[number]["collocates"].numbers("count")
+            overall[own] = sides[number]["collocates"].numbers("frequency")
+        scores = np.array(
+            [
+                self.tables(np.maximum(c, 0.5), overall, s.facts)[1].log_dice()
+                for c, s in zip(counts, sides, strict=True)
+            ]
+        )
+        rows = np.flatnonzero(counts.max(axis=0, initial=0) >= self.min_count)
+        rows = rows[np.argsort(scores[1, rows] - scores[0, rows], kind="stable")]
+        table: dict[Column, Any] = {first["collocates"].columns["item"]: items.take(rows)}
+        table[Column("#frequency", "In scope", hidden=True)] = overall[rows]
+        for number, letter in enumerate("ab"):
+            table[TOGETHER.called(f"count_{letter}", f"Count {letter.upper()}")] = counts[
+                number, rows
+            ]
+            defined = np.where(counts[number] > 0, scores[number], np.nan)
+            table[LOG_DICE.called(f"log_dice_{letter}", f"logDice {letter.upper()}")] = defined[
+                rows
+            ]
+        table[LEANING] = scores[0, rows] - scores[1, rows]
+        facts = {"a": first.facts, "b": second.facts, "names": [self.wanted, self.other]}
+        hits = f"A has {first.facts['hits']:,} hits and B {second.facts['hits']:,}."
+        window = f"{self.left} left and {self.right} right; at least {self.min_count} with one."
+        return Result({"collocates": Table(table)}, (hits, window, *first.notes[1:]), facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        side = self._side("b" if cell.column.endswith("_b") else "a")
+        return request.asking(side.lines_with(cell.beside("item")))
+
+    def explain(self, cell: Cell) -> Working | None:
+        letter, item = cell.column[-1], cell.beside("item") or ""
+        if not (count := cell.number(f"count_{letter}")):
+            return None
+        _, table = self.tables(count, cell.number("#frequency"), cell.result.facts[letter])
+        names = (
+            f"logDice of “{item}” near “{self._side(letter).wanted}”",
+            "Near it",
+            "Elsewhere",
+            item,
+        )
+        return working(LOG_DICE.name, cell.number(cell.column), table, names)

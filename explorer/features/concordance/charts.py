@@ -1,0 +1,46 @@
+"""The charts of where the hits of a search fall."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.parts import highest_bars, names_of, series_of, top_bars, trend_of
+from explorer.charts.specs import Barcode, Chart
+from explorer.errors import ExplorerError
+
+
+def breakdown(result: Result, view: View) -> Chart:
+    """Groups differ in size, so a field's are drawn by their rates."""
+    facts, table = result.facts, result["breakdown"]
+    wanted = facts["wanted"] if '"' in facts["wanted"] else f"“{facts['wanted']}”"
+    title = f"{wanted} by {table.columns['item'].label.lower()}"
+    if "field" not in facts:
+        if view.chart == "trend":
+            raise ExplorerError("A trend needs a breakdown by a field of numbers or dates.")
+        return top_bars(result, "breakdown", [view.measure or "hits"], title, view)
+    every = series_of(result, "breakdown", view.measure or "per_million")
+    if view.chart == "trend" or (not view.chart and facts["kind"] != "text"):
+        trend = trend_of(result, "breakdown", [every.column], title, every.label, "item")
+        return replace(trend, has_legend=False)
+    if facts["kind"] != "text":
+        return top_bars(result, "breakdown", [every.column], title, view)
+    return highest_bars(result, every, "item", title, view)
+
+
+def barcode(result: Result, view: View) -> Chart:
+    documents, places = result["documents"], result["hits"].numbers("place")
+    rows = np.arange(min(view.bars, len(documents)))
+    firsts, counts = documents.numbers("#first")[rows], documents.numbers("hits")[rows]
+    return Barcode(
+        title=f"Where “{result.facts['wanted']}” occurs",
+        x_label="Place in the document",
+        y_label="",
+        series=[series_of(result, "documents", "hits", rows)],
+        categories=names_of(result, "documents", "id", rows),
+        places=[places[first : first + count] for first, count in zip(firsts, counts, strict=True)],
+        has_legend=False,
+        caption=f"The first {len(rows):,} of {len(documents):,} documents"
+        * (len(rows) < len(documents)),
+    )

@@ -1,0 +1,113 @@
+"""Concordance: how the hits divide among forms or fields, and where they fall in documents."""
+
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import QLineF, QModelIndex, QRect
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QLayout, QWidget
+
+from explorer.algorithms.arrays import Floats
+from explorer.analyses.base import Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.concordance import START, Concordance
+from explorer.analyses.results import Result, Table
+from explorer.charts.catalogue import chart_of
+from explorer.charts.options import View
+from explorer.charts.specs import Chart
+from explorer.errors import counted
+from explorer.features.concordance.breakdown import Breakdown
+from explorer.features.concordance.dispersion import FIRST_HIT, HitPlaces
+from explorer.gui.pages.document_list import DocumentListPage
+from explorer.gui.pages.hits import FILTERS, MATCHING, clear_filters_button, search_emptiness
+from explorer.gui.pages.ranked_list import RankedListPage
+from explorer.gui.session import Focus
+from explorer.gui.widgets.basics import STRETCH, row
+from explorer.gui.widgets.cells import PADDING, CellPainter
+
+
+class BreakdownPage(RankedListPage):
+    analysis = Breakdown
+    title = "Breakdown"
+    table_name = "breakdown"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        more = self.form.more(*MATCHING, "near", *FILTERS, "sample")
+        controls = row(self.form.labelled("by"), clear_filters_button(self), STRETCH, more)
+        return controls, self.table_and_chart((1, 1))
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        return search_emptiness(request, not result.facts["hits"])
+
+    def headline(self, result: Result) -> str:
+        return counted(result.facts["hits"], "hit")
+
+
+def _hits_of(result: Result, row: int) -> slice:
+    first, count = (result["documents"].value(name, row) for name in (FIRST_HIT.name, "hits"))
+    return slice(first, first + count)
+
+
+class _PlotPainter(CellPainter):
+    result: Result
+
+    def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
+        if self.model.columns[column] != FIRST_HIT:
+            super().paint_text(painter, box, row, column)
+            return
+        strip = box.adjusted(0, 4, 0, -4)
+        painter.fillRect(strip, QColor(self.theme.colours.hover))
+        places: Floats = self.result["hits"].numbers("place")[
+            _hits_of(self.result, self.model.source_row(row))
+        ]
+        offsets = np.flatnonzero(np.bincount((places * strip.width()).astype(int))) + strip.left()
+        painter.setPen(QColor(self.theme.colours.accent))
+        painter.drawLines([QLineF(x, strip.top(), x, strip.bottom()) for x in offsets.tolist()])
+
+
+class PlotPage(DocumentListPage):
+    analysis = HitPlaces
+    title = "Plot"
+    tables: ClassVar = {"documents": "Documents", "hits": "Hits"}
+    table_name = "documents"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.document_table([FIRST_HIT.name])
+        self._painter = _PlotPainter(self.table.rows, self.session.theme, self.table)
+        self.table.setItemDelegate(self._painter)
+        self.table.clicked.connect(self._read_nearest)
+        more = self.form.more(*MATCHING, "near", *FILTERS, "sample")
+        return row(
+            self.form.widget("in_order"), clear_filters_button(self), STRETCH, more
+        ), self.table
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        return search_emptiness(request, not len(result["hits"]))
+
+    def headline(self, result: Result) -> str:
+        return counted(len(result["hits"]), "hit")
+
+    def draw(self, request: Request, result: Result) -> None:
+        self._painter.result = result
+        self.table.show_table(
+            request, result, "documents", [*result["documents"].names, FIRST_HIT.name]
+        )
+        self.table.rows.alignments[-1] = self.table.rows.alignments[0]
+
+    def _focus(self, request: Request, result: Result, hit: int) -> Focus:
+        document, start = (result["hits"].value(column.name, hit) for column in (DOCUMENT, START))
+        return Focus(document, start, Concordance.like(request.analysis))
+
+    def focus_of(self, request: Request, table: Table, row: int) -> Focus:
+        return self._focus(request, self._painter.result, table.value(FIRST_HIT.name, row))
+
+    def _read_nearest(self, index: QModelIndex) -> None:
+        if self.shown is not None and self.table.rows.columns[index.column()] == FIRST_HIT:
+            strip = self.table.visualRect(index).adjusted(PADDING, 0, -PADDING, 0)
+            place = (self.table.last_click.x() - strip.left()) / strip.width()
+            own = _hits_of(self.shown[1], self.table.rows.source_row(index.row()))
+            nearest = int(np.abs(self.shown[1]["hits"].numbers("place")[own] - place).argmin())
+            self.session.set_focus(self._focus(*self.shown, own.start + nearest))
+
+    def charts(self) -> list[Chart]:
+        return [chart_of(self.analysis.name, self.shown[1], View())] if self.shown else []

@@ -1,0 +1,89 @@
+"""The documents of a scope, with their fields."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.counting import Counting
+from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.corpus.fields import unused_name
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Values
+from explorer.features.documents.measuring import Measurer
+from explorer.features.frequency.analysis import Frequency
+from explorer.parameters import Switch, parameter
+
+TEXT = Column("text", "Text", excerpt="exact")
+
+
+def _original_rows(input: Input) -> Table:
+    """The source's own columns, headings and spellings, followed by the user's fields."""
+    metadata, rows = input.index.metadata, input.documents
+    stored = {"id": metadata.ids} | metadata.fields | metadata.written
+    taken = {columns.DOCUMENT.name}
+    table: dict[Column, Any] = {columns.DOCUMENT: rows}
+    for source in metadata.layout:
+        name = unused_name(source.heading, taken)
+        if source.role == "text":
+            originals = metadata.origins.originals.take(rows)
+            if originals.null_count == len(rows):
+                table[TEXT.called(name)] = excerpts(*input.index.text_ranges(rows))
+            else:
+                table[Column(name, name)] = pc.coalesce(originals, input.index.texts(rows))
+        else:
+            table[Column(name, name)] = stored[source.role].take(rows)
+    for field in input.corpus.fields():
+        if field.made_by_user or field.is_derived or field.is_edited:
+            is_copy = field.is_edited and not field.is_derived
+            name = unused_name(f"{field.name} (edited)" if is_copy else field.name, taken)
+            table[Column(name, name)] = field.values.take(rows)
+    return Table(table, input.index.path / "text.bin")
+
+
+class Documents(Counting):
+    """Each document's text and fields; `--table rows` gives the source's rows with your fields."""
+
+    name = "documents"
+
+    measures: bool = parameter(
+        False, Switch(), "Measures", "Add each document's size and lexical diversity."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return not self.measures
+
+    def compute(self, input: Input, context: Context) -> Result:
+        index, rows = input.index, input.documents
+        table: dict[Column, Any] = {
+            columns.DOCUMENT: rows,
+            columns.ID: index.metadata.ids.take(rows),
+            TEXT: excerpts(*index.text_ranges(rows)),
+        }
+        taken = {column.name for column in table}
+        for field in input.corpus.fields():
+            table[Column(unused_name(field.name, taken), field.name)] = field.values.take(rows)
+        original = _original_rows(input)
+
+        def result(notes: tuple[str, ...] = ()) -> Result:
+            documents = Table(table, index.path / "text.bin")
+            return Result({"documents": documents, "rows": original}, notes)
+
+        if not self.measures:
+            return result()
+        measurer = Measurer(input, np.arange(len(input) + 1), self, context)
+        found = measurer.counts() | measurer.diversity()
+        for column in (columns.WORDS, *(c for c in columns.MEASURES[1:] if c != columns.WORDS)):
+            table[column.called(unused_name(column.name, taken), column.label)] = found[column]
+        return result((self.counting_note(),))
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        label = cell.result[cell.table].columns[cell.column].label
+        if label == columns.SENTENCES.label:
+            return None
+        listed = Frequency.like(self, hapaxes=label == columns.HAPAXES.label)
+        listed = listed.but(punctuation=True) if label == columns.TOKENS.label else listed
+        return request.asking(listed, Values("id", (cell.beside("id") or "",)))

@@ -1,0 +1,10 @@
+"""The chart of a field's values."""
+
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.parts import by_group
+from explorer.charts.specs import Chart
+
+
+def values(result: Result, view: View) -> Chart:
+    return by_group(result, view, "documents")

@@ -1,0 +1,32 @@
+"""The values that a field takes."""
+
+import numpy as np
+
+from explorer.algorithms.arrays import segment_sums
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.grouping import Grouping
+from explorer.analyses.results import Result, Table
+from explorer.corpus.groups import group_scope
+from explorer.corpus.input import Input
+from explorer.features.documents.analysis import Documents
+
+
+class FieldValues(Grouping):
+    """A field's values, with the number of documents and words that have each."""
+
+    name = "field-values"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        groups, facts = self.groups(input)
+        values = {
+            columns.GROUP.called("group", facts["field"]): groups.labels,
+            columns.POSITION: groups.positions,
+            columns.DOCUMENTS: np.diff(groups.bounds),
+            columns.WORDS: segment_sums(input.index.word_counts[groups.documents], groups.bounds),
+        }
+        return Result({"groups": Table(values)}, facts=facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        return request.asking(Documents(measures=True), group)

@@ -1,0 +1,90 @@
+"""Documents: a row for each, with its fields and measures."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QWidget
+
+from explorer.analyses.base import Analysis, Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.results import Result
+from explorer.features.documents.analysis import Documents
+from explorer.formats.columns import cell_text
+from explorer.formats.table_files import flat
+from explorer.gui.corpus_actions import fill_documents_menu, fill_fields_menu
+from explorer.gui.dialogs.field_edits import CellDialog
+from explorer.gui.export_menu import Exportable
+from explorer.gui.pages.document_list import DocumentListPage
+from explorer.gui.widgets.basics import STRETCH, add_action, menu_button, row
+
+
+class DocumentsPage(DocumentListPage):
+    analysis = Documents
+    title = "Documents"
+    table_name = "documents"
+
+    def initial(self) -> Analysis:
+        return Documents(measures=True)
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        more = self.form.more("attribute", "stemmer", "keep_case", "punctuation")
+        session, table = self.session, self.document_table(["text"])
+        self.adding = menu_button(
+            "Add documents", lambda menu: fill_documents_menu(menu, session, self)
+        )
+        self.fields = menu_button("Edit fields", self._fill_fields)
+        self._row_to_read, self._reading = 0, QTimer(self, singleShot=True)
+        self._reading.timeout.connect(lambda: DocumentListPage._read(self, self._row_to_read))
+        table.edit_wanted.connect(self._edit)
+        table.menu_wanted.connect(self._fill_cell_menu)
+        return row(self.adding, self.fields, 8, self.form.widget("measures"), STRETCH, more), table
+
+    def draw(self, request: Request, result: Result) -> None:
+        # The fields follow the id and the text, and a column's label is its field's name.
+        own = result["documents"].names[2:][: len(self.session.corpus.fields)]
+        self.table.editable = own
+        self.table.show_table(request, result, "documents")
+
+    def _read(self, row: int) -> None:
+        """Opening the reader moves the columns, so on a field it waits for a second click."""
+        place = self.table.currentIndex().column()
+        if (
+            self.session.focus is None
+            and self.table.rows.columns[place].name in self.table.editable
+        ):
+            self._row_to_read = row
+            self._reading.start(QApplication.doubleClickInterval())
+        else:
+            super()._read(row)
+
+    def _field_of(self, column: str) -> str:
+        is_field = self.shown is not None and column in self.table.editable
+        return self.shown[1]["documents"].columns[column].label if self.shown and is_field else ""
+
+    def _edit(self, row: int, column: str) -> None:
+        """In all the selected rows, if this is one of them."""
+        self._reading.stop()
+        if self.shown is not None:
+            table, rows = self.shown[1]["documents"], self.table.selected_rows()
+            documents = table.numbers(DOCUMENT.name)[rows if row in rows else [row]]
+            field = self._field_of(column)
+            value = cell_text(flat(table.value(column, row))) if field else ""
+            CellDialog(self.session, field, documents, value, self).open()
+
+    def _fill_fields(self, menu: QMenu) -> None:
+        rows = self.table.selected_rows()
+        action = add_action(menu, "Edit the selected rows…", lambda: self._edit(int(rows[0]), ""))
+        action.setEnabled(bool(len(rows) and self.table.editable))
+        fill_fields_menu(menu, self.session, self)
+
+    def _fill_cell_menu(self, menu: QMenu, row: int, column: str) -> None:
+        if field := self._field_of(column):
+            add_action(menu, f"Edit {field}…", partial(self._edit, row, column))
+            fill_fields_menu(menu, self.session, self, field)
+            menu.addSeparator()
+
+    def exportable(self) -> list[Exportable]:
+        return [
+            Exportable("Original rows with my fields", "rows", self.table.rows.order),
+            Exportable("Table as shown", "documents", self.table.rows.order),
+        ]

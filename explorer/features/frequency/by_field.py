@@ -1,0 +1,93 @@
+"""Chosen words counted in each group of a field."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import ratio, segment_sums
+from explorer.algorithms.strings import strings
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.counting import Stopping
+from explorer.analyses.grouping import Grouping
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.fields import unused_name
+from explorer.corpus.groups import group_scope
+from explorer.corpus.input import Input
+from explorer.features.frequency.analysis import Frequency
+from explorer.parameters import Kind, Several, Whole, parameter
+
+MOST_WORDS = 100
+
+
+class ConditionalFrequency(Grouping, Stopping):
+    """Words by a field: counts and rates for each value, year, month or day."""
+
+    name = "conditional-frequency"
+
+    word: tuple[str, ...] = parameter(
+        (),
+        Several(Kind(), MOST_WORDS),
+        "Words",
+        "The words or phrases to count, each a search query. By default, the most frequent.",
+    )
+    top: int = parameter(
+        8, Whole(1, MOST_WORDS), "Most frequent", "How many words to take when none are given."
+    )
+
+    def _search(self, word: str) -> Concordance:
+        return Concordance.like(
+            self, match=self.attribute, **{"query" if self.word else "item": word}
+        )
+
+    def _words(self, input: Input, context: Context) -> list[str]:
+        if self.word:
+            return list(dict.fromkeys(self.word))
+        listed = context.result(Frequency.like(self), input)["frequency"]
+        return list(listed.column("item")[: self.top].to_pylist())
+
+    def compute(self, input: Input, context: Context) -> Result:
+        groups, facts = self.groups(input)
+        sizes = segment_sums(self.sizes(Input(input.corpus, groups.documents)), groups.bounds)
+        words = self._words(input, context)
+        counts = np.zeros((len(words), len(groups)), np.int64)
+        for row, word in enumerate(words):
+            _, documents = self._search(word).matches(input, context)
+            each = np.bincount(documents, minlength=len(input.corpus))
+            counts[row] = segment_sums(each[groups.documents], groups.bounds)
+        rates = ratio(counts * 1e6, sizes)
+        group = columns.GROUP.called("group", facts["field"])
+        margin: dict[Column, Any] = {
+            group: groups.labels,
+            columns.POSITION: groups.positions,
+            Column("total_words", "All words", "The number of words in the group."): sizes,
+        }
+        taken = {column.name for column in margin}
+        names = [unused_name(word, taken) for word in words]
+
+        def wide(column: Column, values: np.ndarray) -> Table:
+            named = (column.called(name, word) for name, word in zip(names, words, strict=True))
+            return Table(margin | dict(zip(named, values, strict=True)))
+
+        cells = {
+            columns.ITEM: strings(words).take(np.repeat(np.arange(len(words)), len(groups))),
+            group: groups.labels.take(np.tile(np.arange(len(groups)), len(words))),
+            columns.COUNT: counts.ravel(),
+            columns.PER_MILLION: rates.ravel(),
+        }
+        tables = {
+            "counts": wide(columns.COUNT, counts),
+            "rates": wide(columns.PER_MILLION, rates),
+            "cells": Table(cells),
+        }
+        notes = [self.counting_note()]
+        if not self.word:
+            notes += ["The most frequent words.", *self.stop_notes()]
+        return Result(tables, tuple(notes), facts | {"columns": names})
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        table = cell.result[cell.table]
+        word = cell.beside("item") if cell.table == "cells" else table.columns[cell.column].label
+        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        return request.asking(self._search(word or ""), group)

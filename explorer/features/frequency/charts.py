@@ -1,0 +1,50 @@
+"""The charts of frequency lists."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.parts import names_of, series_of, top_bars, trend_of
+from explorer.charts.specs import Bars, Chart, HeatMap
+
+_MOST_HEAT_CELLS = 2000  # past this they are thinner than a pixel, and slow to paint
+
+
+def _top_items(result: Result, view: View, columns: list[str]) -> Bars:
+    noun = result["frequency"].columns["item"].label.lower()
+    return top_bars(result, "frequency", columns, f"Most frequent {noun}s", view)
+
+
+def frequency(result: Result, view: View) -> Chart:
+    return _top_items(result, view, [view.measure or "count"])
+
+
+def two_scopes(result: Result, view: View) -> Chart:
+    is_count = view.measure.startswith("count")
+    measure = "count" if is_count else "per_million"
+    bars = _top_items(result, view, [f"{measure}_a", f"{measure}_b"])
+    named = zip(bars.series, result.facts["names"], strict=True)
+    series = [replace(side, label=name) for side, name in named]
+    return replace(bars, series=series, x_label="Count" if is_count else "Per million words")
+
+
+def conditional(result: Result, view: View) -> Chart:
+    is_count = view.measure == "count"
+    table, unit = ("counts", "Count") if is_count else ("rates", "Per million words")
+    columns, title = result.facts["columns"], f"Words by {result.facts['field']}"
+    if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
+        return trend_of(result, table, columns, title, unit)
+    sizes = result[table].numbers("total_words")
+    most = min(_MOST_HEAT_CELLS // max(len(columns), 1), 60)
+    rows = np.sort(np.argsort(-sizes, kind="stable")[:most])
+    return HeatMap(
+        title=title,
+        x_label=result.facts["field"],
+        y_label="",
+        unit=unit,
+        series=[series_of(result, table, column, rows) for column in columns],
+        categories=names_of(result, table, "group", rows),
+        caption=f"The largest {most} of {len(sizes):,} groups" if most < len(sizes) else "",
+    )

@@ -1,0 +1,89 @@
+"""The frequency lists of two scopes, side by side."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import ratio
+from explorer.algorithms.strings import united
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.grouping import likely_field
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.groups import group_documents, group_scope
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Not, Scope
+from explorer.corpus.scope_syntax import OtherScope, parse_scope
+from explorer.errors import ExplorerError, counted
+from explorer.features.frequency.analysis import Listing
+from explorer.parameters import parameter
+
+DIFFERENCE = Column("difference", "A − B", "The rate in A less the rate in B, per million.", 1)
+
+
+class CompareFrequencies(Listing):
+    """Counts and rates in the scope (A) beside those in another (B)."""
+
+    name = "compare-frequencies"
+
+    only: Scope | None = parameter(
+        None, OtherScope(), "A", "Narrows the first side, which is otherwise the whole scope."
+    )
+    against: Scope | None = parameter(
+        None, OtherScope(), "B", "The second side. By default, the rest of the corpus."
+    )
+
+    def _sides(self, input: Input) -> tuple[Scope | None, Scope | None]:
+        """A whole corpus has no rest, so its two largest groups are compared."""
+        if self.only is not None or self.against is not None or len(input.rest()):
+            return self.only, self.against
+        if input.corpus.fields():
+            field = likely_field(input.corpus)
+            groups = group_documents(field, input.documents)
+            if len(largest := np.argsort(-np.diff(groups.bounds), kind="stable")[:2]) == 2:
+                a, b = (group_scope(field.name, v) for v in groups.labels.take(largest).to_pylist())
+                return a, b
+        raise ExplorerError(
+            "The scope is the whole corpus, so there is no rest to compare it with. "
+            "Add a filter, or choose what A and B are."
+        )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        only, against = self._sides(input)
+        if only is not None:
+            narrower = Input.of(input.corpus, only, context)
+            input = Input(input.corpus, input.documents[narrower.mask[input.documents]])
+        other = input.rest() if against is None else Input.of(input.corpus, against, context)
+        first, second = (context.result(self.unfiltered(), side) for side in (input, other))
+        items_a, items_b = first["frequency"].column("item"), second["frequency"].column("item")
+        items, places = united(items_a, items_b)
+        counts = np.zeros((2, len(items)), np.int64)
+        counts[0, : len(items_a)] = first["frequency"].numbers("count")
+        counts[1, places] = second["frequency"].numbers("count")
+        words = np.array([[first.facts["words"]], [second.facts["words"]]])
+        rates = ratio(counts * 1e6, words)
+        rows = np.flatnonzero(self.shown(items, counts.sum(axis=0), input.index))
+        rows = rows[np.argsort(-np.nansum(rates[:, rows], axis=0), kind="stable")]
+        table = {self.item_column: items.take(rows)}
+        for side, letter in enumerate("ab"):
+            for column, values in ((columns.COUNT, counts), (columns.PER_MILLION, rates)):
+                named = column.called(f"{column.name}_{letter}", f"{column.label} {letter.upper()}")
+                table[named] = values[side, rows]
+        table[DIFFERENCE] = rates[0, rows] - rates[1, rows]
+        facts: dict[str, Any] = {"a": only and str(only), "b": against and str(against)}
+        facts["names"] = names = [facts["a"] or "The scope", facts["b"] or "The rest"]
+        sizes = [
+            f"{letter} ({name}): {counted(size, 'word')} in {counted(len(side), 'document')}."
+            for letter, name, size, side in zip(
+                "AB", names, words[:, 0], (input, other), strict=True
+            )
+        ]
+        return Result({"frequency": Table(table)}, (*sizes, *self.notes()), facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        facts = cell.result.facts
+        lines = request.asking(self.lines_of(cell.beside("item")), parse_scope(facts["a"] or ""))
+        if not cell.column.endswith("_b"):
+            return lines
+        return replace(lines, scope=parse_scope(facts["b"]) if facts["b"] else Not(lines.scope))

@@ -1,0 +1,93 @@
+"""Every token of a scope with its annotation, and every entity and chunk."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Ints, positions_in, segment_of
+from explorer.algorithms.strings import strings
+from explorer.analyses import columns
+from explorer.analyses.base import Context
+from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.analyses.spacy_model import Modelling, annotated, chosen_model, model_notes
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input
+from explorer.corpus.spans import Spans, spans_in
+
+TOKEN_COLUMNS = {
+    "lemma": Column("lemma", "Lemma"),
+    "pos": Column("pos", "Part of speech"),
+    "tag": Column("tag", "Tag"),
+    "dep": Column("dep", "Relation"),
+    "head": Column("head", "Head"),
+    "feats": Column("feats", "Features"),
+}
+WORD, LABEL = Column("word", "Word"), Column("label", "Label")
+SENTENCE = Column("sentence", "Sentence", "Its number in the document, from 1.")
+SPAN_TEXT = Column("text", "Text", excerpt="line")
+
+
+def token_positions(input: Input) -> Ints:
+    bounds = input.index.token_bounds
+    return positions_in(bounds[input.documents], bounds[input.documents + 1])
+
+
+def layer_values(index: Index, name: str, positions: Ints) -> pa.Array:
+    """Null where there is no value."""
+    if name not in index.layers:
+        return pa.nulls(len(positions), pa.large_string())
+    codes, values = index.layers[name]
+    return pa.DictionaryArray.from_arrays(pa.array(own := codes[positions], mask=own == 0), values)
+
+
+def spans_in_scope(input: Input, index: Index, name: str) -> tuple[Spans, Ints]:
+    """With the document of each. There are none if the layer is missing."""
+    nothing = np.zeros(0, np.int64)
+    spans = Spans(nothing, nothing, nothing, strings([]))
+    if name in index.layers:
+        spans = spans_in(index.layers[name], index.sentence_bounds)
+    documents = segment_of(index.token_bounds, spans.starts)
+    return spans.where(input.mask[documents]), documents[input.mask[documents]]
+
+
+def _spans(input: Input, index: Index, name: str) -> Table:
+    spans, documents = spans_in_scope(input, index, name)
+    table = {
+        columns.ID: pa.DictionaryArray.from_arrays(documents, index.metadata.ids),
+        SPAN_TEXT: excerpts(index.starts_of(spans.starts), index.ends_of(spans.ends - 1)),
+        LABEL: spans.labels.take(spans.kinds),
+    }
+    return Table(table, index.path / "text.bin")
+
+
+class Annotations(Modelling):
+    """Each token's lemma, tags and dependency, with the entities and chunks."""
+
+    name = "annotations"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        index, notes = input.index, []
+        covered = (index.layers.covered(name)[input.documents] for name in ("pos", "tag"))
+        if self.model or not np.logical_or(*covered).all():
+            model = chosen_model(self.model, index)
+            index, notes = (
+                index.with_added(annotated(input, model, context)),
+                model_notes(model, index),
+            )
+        if index.layers.store.gold:
+            notes.append("The source's own annotation stands wherever it has any.")
+        positions = token_positions(input)
+        documents = np.repeat(input.documents, input.token_counts())
+        firsts = np.searchsorted(index.sentence_bounds, index.token_bounds)[documents]
+        tokens: dict[Column, Any] = {
+            columns.ID: pa.DictionaryArray.from_arrays(documents, index.metadata.ids),
+            SENTENCE: segment_of(index.sentence_bounds, positions) - firsts + 1,
+            WORD: pa.DictionaryArray.from_arrays(index.tokens[positions], index.words),
+        }
+        tokens |= {column: layer_values(index, n, positions) for n, column in TOKEN_COLUMNS.items()}
+        tables = {
+            "entities": _spans(input, index, "entity"),
+            "chunks": _spans(input, index, "chunk"),
+        }
+        return Result({"tokens": Table(tokens), **tables}, tuple(notes))

@@ -1,0 +1,53 @@
+"""The charts that count annotation."""
+
+import numpy as np
+
+from explorer.algorithms.strings import encoded, places_in
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.parts import related_bars, top_bars
+from explorer.charts.specs import Chart, HeatMap, Series
+
+
+def span_counts(result: Result, view: View) -> Chart:
+    noun, label = result.facts["noun"], result.facts["label"]
+    if view.chart == "types":
+        return top_bars(result, "types", [view.measure or "count"], f"Types of {noun}", view)
+    title = f"Commonest {noun}" + f" of type {label}" * bool(label)
+    return top_bars(result, "spans", [view.measure or "count"], title, view)
+
+
+def tags(result: Result, view: View) -> Chart:
+    title = f"Tags of “{result.facts['word']}”"
+    return top_bars(result, "tags", [view.measure or "count"], title, view)
+
+
+def relations(result: Result, view: View) -> Chart:
+    rows, title = np.arange(len(result["relations"])), f"Relations of “{result.facts['lemma']}”"
+    return related_bars(result, "relations", view.measure or "log_dice", rows, title, view)
+
+
+def confusion(result: Result, view: View) -> Chart:
+    """The source's commonest values, on both axes."""
+    table = result["confusion"]
+    rows, names = encoded(table.column("gold"))
+    counts, columns = table.numbers("count"), places_in(table.column("model"), names)
+    totals = np.bincount(rows, counts, len(names))
+    cell_of = np.full((len(names), len(names) + 1), -1)
+    cell_of[rows, columns] = np.arange(len(table))
+    order = np.argsort(-totals, kind="stable")[: view.bars]
+    cell_of, labels = cell_of[np.ix_(order, order)], names.take(order).to_pylist()
+    values = np.append(counts, np.nan)[cell_of]
+    return HeatMap(
+        title=f"{result.facts['model']} against the source",
+        x_label="Model",
+        y_label="Source",
+        unit="Share of the row",
+        series=[
+            Series(name, values[row], "confusion", "count", cell_of[row], 0)
+            for row, name in enumerate(labels)
+        ],
+        categories=labels,
+        shares=values / totals[order, None],
+        caption=f"The {len(order)} commonest of {len(names):,}" * (len(order) < len(names)),
+    )

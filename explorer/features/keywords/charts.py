@@ -1,0 +1,11 @@
+"""The chart of keywords."""
+
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.parts import top_bars
+from explorer.charts.specs import Chart
+
+
+def keywords(result: Result, view: View) -> Chart:
+    title = f"Keywords against {result.facts['reference']}"
+    return top_bars(result, "keywords", [view.measure or result.facts["score"]], title, view)

@@ -1,0 +1,144 @@
+"""Training a language model on a scope, or loading one."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.language.model import Model
+from explorer.algorithms.language.neural import NeuralModel
+from explorer.algorithms.language.text import SYMBOLS, UNKNOWN, Text
+from explorer.algorithms.strings import Strings, places_in, strings
+from explorer.analyses.base import Context
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.clitics import is_clitic
+from explorer.corpus.folding import fold_all
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input
+from explorer.corpus.options import FilePath
+from explorer.corpus.query import item_labels, split_like_text
+from explorer.errors import ExplorerError
+from explorer.features.language.estimates import NEURAL, Smoothing
+from explorer.features.language.sentences import FOLDS, Sentences
+from explorer.formats.arpa import read_arpa
+from explorer.parameters import Whole, parameter
+
+
+class Trained:
+    """A model with its vocabulary."""
+
+    def __init__(self, result: Result, asked: Smoothing) -> None:
+        settings, self.notes = result.facts["settings"], result.notes
+        self.words: Strings = result["vocabulary"].column("word")
+        self.name = str(result.facts["name"] or asked.model_name)
+        if "share" in settings and asked.smoothing == "neural":
+            settings = settings | {"share": 1.0}
+        elif "share" in settings:
+            self.notes += (f"The network's share is {settings['share']:.3f}.",)
+        self.notes = (f"{self.name}.", *self.notes)
+        self.model = (NeuralModel if "share" in settings else Model).stored(result.arrays, settings)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {word: n for n, word in enumerate(self.words.to_pylist()) if n >= len(SYMBOLS)}
+
+    def _spellings(self, tokens: Strings) -> list[Strings]:
+        """A model from a file may keep case, or be in capitals."""
+        norms = item_labels(fold_all(tokens))
+        return [norms] if self.model.counts else [tokens, norms, pc.utf8_upper(norms)]
+
+    def numbers(self, tokens: Strings) -> Ints:
+        """For a corpus's vocabulary."""
+        numbers = np.zeros(len(tokens), np.int32)
+        for spelt in reversed(self._spellings(tokens)):
+            places = places_in(spelt, self.words[len(SYMBOLS) :])
+            numbers = np.where(places >= 0, places + len(SYMBOLS), numbers)
+        return numbers
+
+    def typed(self, lines: tuple[str, ...], index: Index) -> tuple[Text, Strings]:
+        """Each line as one sentence, and its tokens as written."""
+        sentences = [_tokens_of(line, index) for line in lines]
+        tokens = strings(token for sentence in sentences for token in sentence)
+        spellings = zip(*(spelt.to_pylist() for spelt in self._spellings(tokens)), strict=True)
+        ids = [next(filter(None, map(self._numbers.get, own)), UNKNOWN) for own in spellings]
+        bounds = np.cumsum([0, *map(len, sentences)])
+        return Text(np.array(ids, np.int32), bounds), tokens
+
+    def symbols(self, text: Text) -> Text:
+        return text.framed() if self.model.framed else text
+
+
+def _tokens_of(line: str, index: Index) -> list[str]:
+    """As the corpus's own, which may have come with the source."""
+    chunks = line.split()
+    if index.annotated.any() or any(map(is_clitic, chunks)):
+        return [token for chunk in chunks for token in split_like_text(index, chunk)]
+    return index.tokenizer.split(line)
+
+
+_recent: dict[object, Trained] = {}
+
+
+class Modelled(Smoothing):
+    arpa: str = parameter("", FilePath(), "ARPA file", "Use this model, and train none.")
+
+    def training(self) -> "Training":
+        """A seed bears only on the fitting of weights, so a new one need not train again."""
+        is_fitted = self.smoothing == "interpolation" and not self.weight
+        if self.arpa:
+            return Training(arpa=self.arpa)
+        if self.smoothing in NEURAL:
+            return Training.like(self, smoothing="neural-mix")
+        return Training.like(self, seed=self.seed if is_fitted else 1)
+
+    def loaded(self, input: Input, context: Context, training: "Training | None" = None) -> Trained:
+        """A worker keeps the last one, so that a keystroke loads nothing."""
+        result = context.result(training or self.training(), input)
+        key = result.stored_at, self.smoothing
+        if result.stored_at is None or key not in _recent:
+            _recent.clear()
+            _recent[key] = Trained(result, self)
+        return _recent[key]
+
+
+class Training(Modelled):
+    """Arrays: those of a `Model`."""
+
+    name = "language-training"
+
+    fold: int = parameter(0, Whole(0, FOLDS), "Fold", "Leave this one out.")
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def _text(self, input: Input, context: Context) -> tuple[Text, Strings]:
+        sentences = Sentences.of(input, context)
+        text = sentences.text
+        if self.fold:
+            text = text.where(sentences.folds(self.seed)[0] != self.fold)
+        if len(input) and not len(text.ids):
+            raise ExplorerError(
+                "There is too little text to leave any out."
+                if len(sentences.text.ids)
+                else "The scope has no words to train on."
+            )
+        words, numbers = self.vocabulary(text, sentences.norms, self.smoothing)
+        return self.symbols(text, numbers), words
+
+    def compute(self, input: Input, context: Context) -> Result:
+        notes: list[str] = []
+        if self.arpa:
+            model, words = read_arpa(Path(self.arpa), context)
+            name = f"{Path(self.arpa).name}, order {model.order}"
+        else:
+            text, words = self._text(input, context)
+            model, name = self.trained(text, len(words), notes, context), ""
+            notes.append(
+                f"Trained on {model.totals[0][0]:,} symbols, with {model.outcomes:,} to predict."
+            )
+        facts = {"settings": model.settings(), "name": name}
+        vocabulary = Table({Column("word", "Word"): words})
+        return Result({"vocabulary": vocabulary}, tuple(notes), facts, model.arrays())

@@ -1,0 +1,205 @@
+"""Perplexity on text that a model did not see: over orders and smoothings, and across groups."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Mask
+from explorer.algorithms.language.counts import count_ngrams
+from explorer.algorithms.language.text import SYMBOLS, Text
+from explorer.algorithms.strings import places_in, strings
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.grouping import Grouping
+from explorer.analyses.references import SourcePath
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.groups import group_scope
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Scope
+from explorer.corpus.scope_syntax import OtherScope
+from explorer.errors import ExplorerError, counted
+from explorer.features.documents.analysis import Documents
+from explorer.features.language.estimates import NEURAL, SMOOTHINGS, Estimating, Smoothing
+from explorer.features.language.measures import (
+    KNOWN,
+    PERPLEXITY,
+    PREDICTED,
+    UNKNOWN_RATE,
+    UNKNOWNS,
+    overall,
+)
+from explorer.features.language.scores import LanguageModel, unseen_documents
+from explorer.features.language.sentences import Sentences
+from explorer.parameters import Choice, Decimal, Several, Whole, parameter, with_default
+
+WITH_PERPLEXITY = {name: label for name, label in SMOOTHINGS.items() if name != "stupid-backoff"}
+_MEASURES = (PERPLEXITY, KNOWN, UNKNOWNS, UNKNOWN_RATE, PREDICTED)
+MOST_GROUPS = 60
+
+
+def _held_out_parameter() -> Any:
+    return parameter(0.1, Decimal(0.01, 0.9), "Held out", "The share of the documents to test on.")
+
+
+def _columns(rows: list[dict[Column, float]]) -> dict[Column, Any]:
+    return {column: [row[column] for row in rows] for column in _MEASURES}
+
+
+class Perplexity(Estimating):
+    """Held-out perplexity for each order and smoothing."""
+
+    name = "perplexity"
+
+    most_order: int = parameter(4, Whole(1, 6), "Up to order", "The highest to try.")
+    methods: tuple[str, ...] = parameter(
+        ("kneser-ney", "katz", "interpolation", "add-k", "laplace"),
+        Several(Choice(WITH_PERPLEXITY)),
+        "Smoothings",
+        "Those to compare.",
+    )
+    held_out: float = _held_out_parameter()
+    test_on: Scope | None = parameter(
+        None,
+        OtherScope(),
+        "Test on",
+        "Test on these documents, and train on the rest of the scope.",
+    )
+    test: str = parameter("", SourcePath(), "Test corpus", "Test on another source or corpus.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.test and self.test_on:
+            raise ExplorerError("Choose one test: some documents, or another corpus.")
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def _sides(self, input: Input, context: Context) -> tuple[Sentences, Sentences, list[str]]:
+        """The training text and the test."""
+        if self.test:
+            other, name = context.other_corpus(Path(self.test), input.index)
+        elif self.test_on is not None:
+            other, name = Input.of(input.corpus, self.test_on, context), str(self.test_on)
+            input = Input(input.corpus, input.documents[~other.mask[input.documents]])
+        else:
+            every = Sentences.of(input, context)
+            held, unit = every.held_out(self.held_out, self.seed)
+            training, test = (every._replace(text=every.text.where(side)) for side in (~held, held))
+            return (
+                training,
+                test,
+                [f"Tested on {self.held_out:.0%} of the {unit}, drawn with seed {self.seed}."],
+            )
+        training, test = Sentences.of(input, context), Sentences.of(other, context)
+        kept, notes = unseen_documents(training, test)
+        return training, test._replace(text=test.text.where(kept)), [f"Tested on {name}.", *notes]
+
+    def compute(self, input: Input, context: Context) -> Result:
+        training, test, notes = self._sides(input, context)
+        if len(input) and not (len(training.text.ids) and len(test.text.ids)):
+            side = "test on" if len(training.text.ids) else "train on"
+            raise ExplorerError(
+                f"That leaves no words to {side}. It takes two different sentences at least."
+            )
+        words, numbers = self.vocabulary(training.text, training.norms, *self.methods)
+        places = places_in(test.norms, words[len(SYMBOLS) :])
+        seen = self.symbols(training.text, numbers)
+        unseen = self.symbols(
+            test.text, np.where(places < 0, 0, places + len(SYMBOLS)).astype(np.int32)
+        )
+        counts = count_ngrams(seen, len(words), self.most_order, context)
+        grid, rows = list(product(dict.fromkeys(self.methods), range(1, self.most_order + 1))), []
+        mixed = cache(lambda order: self.neural(seen, counts.up_to(order), order, context))
+        for method, order in grid:
+            context.progress(f"{SMOOTHINGS[method]}, order {order}")
+            if method in NEURAL:
+                model = replace(mixed(order), share=1.0) if method == "neural" else mixed(order)
+                rows.append(overall(model, unseen, context))
+                continue
+            weights = (
+                self.fitted_weights(seen, len(words), order, context)
+                if method == "interpolation"
+                else None
+            )
+            rows.append(
+                overall(self.smoothed(counts.up_to(order), method, weights, []), unseen, context)
+            )
+        table = {
+            Column("smoothing", "Smoothing"): strings(method for method, _ in grid),
+            Column("order", "Order", "The symbols in an n-gram."): [order for _, order in grid],
+        }
+        notes.append(f"Every model has the same {counted(len(words) - len(SYMBOLS), 'word')}.")
+        return Result({"perplexity": Table(table | _columns(rows))}, tuple(notes))
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        model = {"order": cell.number("order"), "smoothing": cell.beside("smoothing"), "test": ""}
+        return request.asking(LanguageModel.like(self, **model))
+
+
+class CrossPerplexity(Smoothing, Grouping):
+    """A model of each group of a field, tested on held-out text of every group."""
+
+    name = "cross-perplexity"
+
+    min_count: int = with_default(Smoothing, "min_count", 2)
+    held_out: float = _held_out_parameter()
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def _held(self, every: Sentences, members: list[Mask]) -> tuple[Mask, str]:
+        """A share of each group. What is held out for one is held out for all."""
+        units, name = every.units(1)
+        if any(len(np.unique(units[own])) < 2 for own in members):
+            units, name = every.units(every.text.sentences + 1)
+        ranks = np.random.default_rng(self.seed).permutation(units.max(initial=-1) + 1)[units]
+        held = np.zeros(len(units), bool)
+        for own in members:
+            present = np.unique(ranks[own])
+            drawn = min(max(round(self.held_out * len(present)), 1), len(present) - 1)
+            held |= np.isin(ranks, present[:drawn])
+        return held, name
+
+    def compute(self, input: Input, context: Context) -> Result:
+        groups, facts = self.groups(input)
+        if len(groups) > MOST_GROUPS:
+            raise ExplorerError(
+                f"“{facts['field']}” has {len(groups):,} groups, and this takes {MOST_GROUPS}."
+            )
+        every = Sentences.of(input, context)
+        documents = input.documents[every.owners]
+        members = [
+            np.isin(documents, own) for own in np.split(groups.documents, groups.bounds[1:-1])
+        ][: len(groups)]
+        held, unit = self._held(every, members)
+        words, numbers = self.vocabulary(every.text.where(~held), every.norms, self.smoothing)
+        tests: list[Text] = [self.symbols(every.text.where(own & held), numbers) for own in members]
+        rows, sizes = [], []
+        for own in members:
+            text = self.symbols(every.text.where(own & ~held), numbers)
+            model = self.trained(text, len(words), [], context)
+            rows += [overall(model, test, context) for test in tests]
+            sizes.append(model.totals[0][0])
+        places = np.arange(len(groups))
+        table = {
+            Column("trained_on", "Trained on"): groups.labels.take(np.repeat(places, len(places))),
+            Column("tested_on", "Tested on"): groups.labels.take(np.tile(places, len(places))),
+            **_columns(rows),
+            Column("training", "Training", "The symbols that the model saw; more help."): np.repeat(
+                sizes, len(places)
+            ),
+        }
+        notes = (
+            f"{self.model_name}, tested on {self.held_out:.0%} of each group's {unit}.",
+            f"Every model has the same {counted(len(words) - len(SYMBOLS), 'word')}.",
+        )
+        return Result({"perplexity": Table(table)}, notes, facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        group = group_scope(cell.result.facts["field"], cell.beside("tested_on"))
+        return request.asking(Documents(measures=True), group)

@@ -1,0 +1,43 @@
+"""The charts of a corpus's vocabulary and of its groups."""
+
+from typing import Any
+
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.charts.parts import by_group, series_of
+from explorer.charts.specs import Callout, Chart, Lines
+
+
+def _curve(result: Result, table: str, x: str, y: str) -> dict[str, Any]:
+    series = series_of(result, table, y)
+    return {"x": series_of(result, table, x).values, "series": [series], "has_legend": False}
+
+
+def zipf(result: Result, view: View) -> Chart:
+    curve = _curve(result, "zipf", "rank", "count")
+    return Lines(
+        title="Zipf plot", x_label="Rank", y_label="Count", x_scale="log", y_scale="log", **curve
+    )
+
+
+def growth(result: Result, view: View) -> Chart:
+    curve = _curve(result, "growth", "words", "types")
+    return Lines(title="Vocabulary growth", x_label="Words read", y_label="Types", **curve)
+
+
+def coverage(result: Result, view: View) -> Chart:
+    share = result["summary"].value("share_of_types_for_80", 0) or 0
+    curve = _curve(result, "coverage", "share_of_types", "share_of_text")
+    return Lines(
+        title="Coverage",
+        x_label="Share of types",
+        y_label="Share of text",
+        x_scale="percent",
+        y_scale="percent",
+        callout=Callout(share, 0.8, f"{share:.1%} of types make 80% of the text"),
+        **curve,
+    )
+
+
+def groups(result: Result, view: View) -> Chart:
+    return by_group(result, view, "mattr")

@@ -1,0 +1,84 @@
+"""Documents that repeat an earlier one, exactly or nearly."""
+
+import hashlib
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, Mask
+from explorer.algorithms.duplicates import SHINGLE, near_duplicates
+from explorer.algorithms.strings import strings
+from explorer.analyses import columns
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Values
+from explorer.features.documents.analysis import TEXT, Documents
+from explorer.parameters import Decimal, parameter
+
+ORIGINAL = Column("original", "Repeats", "The earlier document. Click to see both.", link=True)
+KIND = Column("kind", "Kind", "Exact: the same text, apart from spacing. Near: similar enough.")
+SIMILARITY = Column(
+    "similarity",
+    "Similarity",
+    f"The share of runs of {SHINGLE} words that the two have in common.",
+    2,
+)
+
+
+def _exact_originals(input: Input, context: Context) -> Ints:
+    """For each document, the place of the first with the same text, or -1."""
+    first_with: dict[bytes, int] = {}
+    originals = np.full(len(input), -1)
+    for place, (start, end) in enumerate(
+        zip(*input.index.text_ranges(input.documents), strict=True)
+    ):
+        context.progress("Comparing texts", place, len(input))
+        if text := b" ".join(input.index.text[start:end].tobytes().split()):
+            first = first_with.setdefault(hashlib.sha256(text).digest(), place)
+            originals[place] = first if first < place else -1
+    return originals
+
+
+def originals_of(
+    input: Input, least: float, seed: int, context: Context
+) -> tuple[Ints, Floats, Mask]:
+    """The place of what each document repeats, or -1; how like it is; and whether it is exact."""
+    originals, similarities = _exact_originals(input, context), np.ones(len(input))
+    is_exact, rest = originals >= 0, np.flatnonzero(originals < 0)
+    others = Input(input.corpus, input.documents[rest])
+    ids, bounds = others.ids(Documents().reading(input.index), context, drop_negative=True)
+    near, similarities[rest] = near_duplicates(ids, bounds, least, seed, context)
+    originals[rest] = np.where(near < 0, -1, rest[near])
+    return originals, similarities, is_exact
+
+
+class Duplicates(Analysis):
+    """Documents that repeat an earlier one, exactly or nearly."""
+
+    name = "duplicates"
+
+    similarity: float = parameter(0.8, Decimal(0.7, 1), "Least similarity", SIMILARITY.help)
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def compute(self, input: Input, context: Context) -> Result:
+        originals, similarities, is_exact = originals_of(input, self.similarity, self.seed, context)
+        index = input.index
+        places = np.flatnonzero(originals >= 0)
+        rows = input.documents[places]
+        table = {
+            columns.DOCUMENT: rows,
+            columns.ID: index.metadata.ids.take(rows),
+            KIND: strings(["near", "exact"]).take(is_exact[places].astype(np.int64)),
+            ORIGINAL: index.metadata.ids.take(input.documents[originals[places]]),
+            SIMILARITY: similarities[places],
+            TEXT: excerpts(*index.text_ranges(rows)),
+        }
+        facts = {"exact": int(is_exact.sum()), "near": len(places) - int(is_exact.sum())}
+        return Result({"duplicates": Table(table, index.path / "text.bin")}, facts=facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        both = (cell.beside("original") or "", cell.beside("id") or "")
+        return request.asking(Documents(measures=True), Values("id", both))

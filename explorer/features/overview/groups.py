@@ -1,0 +1,42 @@
+"""Every measure of size and diversity, for each value of a field."""
+
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.counting import Counting
+from explorer.analyses.grouping import Grouping
+from explorer.analyses.results import Result, Table
+from explorer.corpus.groups import group_scope
+from explorer.corpus.input import Input
+from explorer.features.documents.measuring import Measurer
+from explorer.features.overview.statistics import evidence_for_measure
+
+
+class CompareGroups(Grouping, Counting):
+    """Size and lexical diversity for each value of a field."""
+
+    name = "compare-groups"
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def compute(self, input: Input, context: Context) -> Result:
+        groups, facts = self.groups(input)
+        measurer = Measurer(Input(input.corpus, groups.documents), groups.bounds, self, context)
+        found = measurer.counts() | measurer.diversity()
+        table = Table(
+            {
+                columns.GROUP.called("group", facts["field"]): groups.labels,
+                columns.POSITION: groups.positions,
+                **{column: found[column] for column in columns.MEASURES},
+            }
+        )
+        note = "Each group is measured over its documents' words, joined in order."
+        return Result({"groups": table}, (self.counting_note(), note), facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        is_count = cell.column in ("tokens", "words", "types", "hapaxes")
+        return request.asking(
+            evidence_for_measure(self, cell.column if is_count else "documents"), group
+        )

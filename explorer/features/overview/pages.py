@@ -1,0 +1,111 @@
+"""Overview: how large and varied the scope is, as a whole and by group."""
+
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
+
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Request
+from explorer.analyses.results import Column, Result, value_text
+from explorer.charts.options import View
+from explorer.features.overview.groups import CompareGroups
+from explorer.features.overview.statistics import CORE_TYPES, Statistics
+from explorer.gui.export_menu import Exportable
+from explorer.gui.pages.page import Page
+from explorer.gui.widgets.basics import STRETCH, card_button, column, frame, label, row, tooltip
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.editors import choice
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
+
+_TILES = (
+    (
+        columns.DOCUMENTS,
+        columns.SENTENCES,
+        columns.TOKENS,
+        columns.WORDS,
+        columns.TYPES,
+        columns.HAPAXES,
+    ),
+    (columns.TTR, columns.MATTR, columns.MTLD, columns.HDD, columns.SENTENCE_LENGTH, CORE_TYPES),
+)
+_CURVES = {"zipf": "Zipf plot", "growth": "Vocabulary growth", "coverage": "Coverage"}
+
+
+class SummaryPage(Page):
+    analysis = Statistics
+    title = "Summary"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, grid = self.form, QGridLayout()
+        grid.setSpacing(8)
+        self.figures: dict[Column, QLabel] = {}
+        for line, measures in enumerate(_TILES):
+            for place, measure in enumerate(measures):
+                grid.addWidget(self._tile(measure), line, place)
+                grid.setColumnStretch(place, 1)
+        self.curves = {name: ChartView(self.session) for name in _CURVES}
+        curves = frame(row(*self.curves.values()))
+        switches = (form.widget("keep_case"), 6, form.widget("punctuation"))
+        controls = row(form.labelled("attribute"), *switches, STRETCH, form.more("stemmer"))
+        return controls, frame(column(grid, curves, growing=curves))
+
+    def _tile(self, measure: Column) -> QWidget:
+        figure = self.figures[measure] = label(role="figure")
+        content = column(label(measure.label, "note"), figure, margins=(12, 8, 4, 8), spacing=0)
+        tile = card_button(content, measure.label, partial(self._open, measure), "tile")
+        tile.setToolTip(tooltip(measure.help))
+        tile.setMinimumSize(70, 64)
+        return tile
+
+    def _open(self, measure: Column) -> None:
+        if self.shown is not None:
+            request, result = self.shown
+            self.session.show(request.evidence(Cell(result, "summary", 0, measure.name)))
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if result["summary"].value("words", 0):
+            return None
+        return "These documents have no words", "If the source is a table, check its text column."
+
+    def draw(self, request: Request, result: Result) -> None:
+        summary = result["summary"]
+        for measure, figure in self.figures.items():
+            is_known = measure.name in summary.columns  # a preview lacks the slow measures
+            value = value_text(summary.value(measure.name, 0), measure) if is_known else "…"
+            figure.setText(value or "–")
+        for name, view in self.curves.items():
+            view.show_chart(request, result, View(chart=name))
+
+    def exportable(self) -> list[Exportable]:
+        curves = [Exportable(f"Table: {title}", name) for name, title in _CURVES.items()]
+        return [Exportable("Table: Summary", "summary"), *curves]
+
+
+class GroupsPage(Page):
+    analysis = CompareGroups
+    title = "By group"
+    tables: ClassVar = {"groups": "Groups"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        labels = {measure.name: measure.label for measure in columns.MEASURES}
+        self.measure = choice(lambda _: labels, partial(self.set_option, "measure"))
+        self.measure.widget.setAccessibleName("Measure")
+        self.measure.show(self.option("measure", "mattr"))
+        self.table, self.chart = ResultTable(self.session, ["group"]), ChartView(self.session)
+        form = self.form
+        controls = row(
+            form.labelled("field"),
+            row(label("Measure", "muted"), self.measure.widget, spacing=6),
+            STRETCH,
+            form.more("period", "attribute", "stemmer", "keep_case", "punctuation"),
+        )
+        return controls, side_by_side(self.table, self.chart, (11, 9))
+
+    def draw(self, request: Request, result: Result) -> None:
+        measure = self.option("measure", "mattr")
+        names = result["groups"].names
+        leading = [name for name in ("group", measure, "documents", "words") if name in names]
+        self.table.show_table(request, result, "groups", list(dict.fromkeys([*leading, *names])))
+        self.chart.show_chart(request, result, View(measure=measure, bars=30))

@@ -1,0 +1,160 @@
+"""Search: ranked documents with the reasons for their scores, and how good the rankings are."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QMenu, QWidget
+
+from explorer.analyses.base import Analysis, Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.results import Result, Table
+from explorer.charts.options import View
+from explorer.errors import counted
+from explorer.features.search.accuracy import SearchAccuracy
+from explorer.features.search.ranked import FIRST_TERM, REASONS, TERM_ROWS, Search
+from explorer.features.search.ranking import RANKINGS
+from explorer.features.search.snippets import BEST
+from explorer.gui.export_menu import Exportable
+from explorer.gui.pages.document_list import DocumentListPage
+from explorer.gui.pages.page import Page
+from explorer.gui.session import Focus
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    Line,
+    add_action,
+    button,
+    column,
+    frame,
+    menu_button,
+    row,
+)
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
+from explorer.gui.widgets.splitters import side_by_side, stacked
+from explorer.gui.widgets.text_cells import SnippetPainter
+from explorer.tasks.editing import Judge
+
+TERMS = ("attribute", "n", "stopwords", "keep_hyphens")
+WEIGHTS = ("tf", "idf", "gamma", "log_base")
+PRUNING = ("min_df", "max_df", "min_letters", "top_terms", "top_by")
+_RANKERS = ("k1", "b", "dimensions")
+
+
+class SearchPage(DocumentListPage):
+    analysis = Search
+    title = "Results"
+    table_name = "results"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form = self.form
+        self.document_table(["snippet"])
+        self.table.setItemDelegate(SnippetPainter(self.table.rows, self.session.theme, self.table))
+        self.table.verticalHeader().setDefaultSectionSize(ROW_HEIGHT + 19)
+        self.table.row_visited.connect(self._show_terms)
+        self.terms, self._terms_title = ResultTable(self.session), Line(role="heading")
+        self._reasons = frame(column(self._terms_title, self.terms, spacing=4))
+        self.mark = menu_button("Mark", self._fill_marks)
+        self.as_scope = button("Use results as scope", self._use_as_scope, "link")
+        more = form.more(*TERMS, *WEIGHTS, *PRUNING, *_RANKERS, "limit", "clustering")
+        body = stacked(self.table, self._reasons, (7, 3))
+        form.widget("nearest_clusters").setSpecialValueText("all")
+        near = form.labelled("nearest_clusters")
+        return row(form.labelled("ranking"), near, STRETCH, self.as_scope, self.mark, more), body
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        search = Search.like(request.analysis)
+        if not (search.query.strip() or search.like_document):
+            return (
+                "Search for documents",
+                "Describe them in the search box above, or choose More like this in the reader.",
+            )
+        return None if len(result["results"]) else ("No document matches", "  ".join(result.notes))
+
+    def headline(self, result: Result) -> str:
+        like = self.form.values["like_document"]
+        return counted(result.facts["found"], "document") + (f" like {like}" if like else "")
+
+    def draw(self, request: Request, result: Result) -> None:
+        shown = [name for name in result["results"].names if name != REASONS.name]
+        self.table.show_table(request, result, "results", shown)
+        self._reasons.setVisible("terms" in result.tables)
+        self._show_terms(self.table.rows.source_row(max(self.table.currentIndex().row(), 0)))
+
+    def _show_terms(self, row: int) -> None:
+        if self.shown is not None and "terms" in self.shown[1].tables:
+            results = self.shown[1]["results"]
+            first, count, name, score = (
+                results.value(n, row) for n in (FIRST_TERM.name, TERM_ROWS.name, "id", "score")
+            )
+            self._terms_title.say(f"Why {name} scores {score:.4f}")
+            self.terms.show_table(
+                *self.shown,
+                "terms",
+                self.shown[1]["terms"].names[1:],
+                np.arange(first, first + count),
+            )
+
+    def focus_of(self, request: Request, table: Table, row: int) -> Focus:
+        facts = self.shown[1].facts if self.shown else {}
+        marking = Concordance.of(facts.get("marking", {}))
+        return Focus(table.value(DOCUMENT.name, row), table.value(BEST.name, row), marking)
+
+    def _use_as_scope(self) -> None:
+        if self.shown is not None:
+            self.session.use_as_scope(np.array(self.shown[1]["results"].numbers(DOCUMENT.name)))
+
+    def _judge(self, relevant: bool | None) -> None:
+        rows, query = self.table.selected_rows(), self.form.values["query"]
+        if self.shown is None or not len(rows) or not query.strip():
+            self.session.noticed.emit("Select some results of a typed query first.")
+            return
+        documents = self.shown[1]["results"].numbers(DOCUMENT.name)[rows]
+        task = Judge(self.session.corpus.ref, query, documents, relevant)
+        self.session.edit(task, "Saved. Evaluation compares the rankings on your marks.")
+
+    def _fill_marks(self, menu: QMenu) -> None:
+        for text, relevant in (("Relevant", True), ("Not relevant", False), ("No mark", None)):
+            add_action(menu, text, partial(self._judge, relevant))
+
+    def exportable(self) -> list[Exportable]:
+        has_terms = self.shown is not None and "terms" in self.shown[1].tables
+        results = Exportable("Results", "results", self.table.rows.order)
+        return [results, *[Exportable("Terms' contributions", "terms")] * has_terms]
+
+
+class EvaluationPage(Page):
+    analysis = SearchAccuracy
+    title = "Evaluation"
+    tables: ClassVar = {"summary": "Rankings", "queries": "Queries", "curves": "Curves"}
+
+    def initial(self) -> Analysis:
+        return SearchAccuracy(ranking=tuple(RANKINGS))
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, session = self.form, self.session
+        self.summary, self.table = ResultTable(session, ["ranking"]), ResultTable(session, ["text"])
+        self.summary.setFixedHeight(6 * ROW_HEIGHT)
+        self.chart = ChartView(session)
+        more = form.more("ranking", *TERMS, *WEIGHTS, *PRUNING, *_RANKERS)
+        lower = side_by_side(self.chart, self.table, (1, 1))
+        return row(*map(form.labelled, ("queries", "qrels", "k")), more), frame(
+            column(self.summary, lower, growing=lower)
+        )
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if result.facts["queries"] and len(result["summary"]):
+            return None
+        return (
+            "Nothing is judged yet",
+            "Choose files of queries and judgements above, or mark some results as relevant.",
+        )
+
+    def draw(self, request: Request, result: Result) -> None:
+        repeated = "precision_at_k" if self.form.values["k"] == 10 else ""
+        for table, name in ((self.summary, "summary"), (self.table, "queries")):
+            table.show_table(
+                request, result, name, [n for n in result[name].names if n != repeated]
+            )
+        self.chart.show_chart(request, result, View())

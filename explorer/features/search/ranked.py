@@ -1,0 +1,231 @@
+"""Documents ranked against a query or another document, with the reasons."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, segment_of
+from explorer.algorithms.strings import Strings, among, places_in, strings
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import TERM, TermCounts
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input
+from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
+from explorer.corpus.scope import Values
+from explorer.errors import ExplorerError, counted, listing
+from explorer.features.documents.clusterings import clustering_named
+from explorer.features.search.boolean import parse_boolean, satisfying
+from explorer.features.search.matrix import DF, IDF, TERM_COUNT
+from explorer.features.search.ranking import (
+    RANKINGS,
+    Ranker,
+    Ranking,
+    SearchIndex,
+    Weighted,
+    ranker_for,
+)
+from explorer.features.search.snippets import snippets
+from explorer.parameters import Choice, ClusteringName, Kind, Whole, parameter
+
+RANK = Column("rank", "#", "Documents with equal scores keep the corpus's order.")
+SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
+REASONS = Column("because", "Because")
+RELEVANT = Column("relevant", "Relevant")
+FIRST_TERM = Column("#first", "Row of its first term", hidden=True)
+TERM_ROWS = Column("#terms", "Rows of its terms", hidden=True)
+CONTRIBUTION = Column("contribution", "Contribution", "Its part of the document's score.", 4)
+_REASONS_SHOWN, _MARKED_TERMS = 5, 30
+
+
+class Search(Ranking):
+    """Documents ranked against a query or another document, with each term's contribution."""
+
+    name = "search"
+
+    query: str = parameter("", Kind(), "Query", "Words; for Boolean, with AND, OR, NOT and quotes.")
+    like_document: str = parameter(
+        "", Kind(), "Like document", "In place of a query: a document's id."
+    )
+    ranking: str = parameter(
+        "bm25", Choice(RANKINGS | {"boolean": "Boolean"}), "Ranking", "How documents are scored."
+    )
+    limit: int = parameter(1000, Whole(), "Limit", "The most ranked results to give; 0 gives all.")
+    nearest_clusters: int = parameter(
+        0,
+        Whole(0, 1000),
+        "Nearest clusters",
+        "Search only so many clusters, those whose documents score highest on average; 0 is all.",
+    )
+    clustering: str = parameter(
+        "",
+        ClusteringName(),
+        "Clusters of",
+        "The run or field for that. By default, the latest run.",
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return self.ranking != "lsa" and self.stemmer != "lancaster"
+
+    def _example(self, input: Input, context: Context) -> tuple[int, Counter[str]]:
+        (document,) = places_in(strings([self.like_document]), input.index.metadata.ids)
+        if document < 0:
+            raise ExplorerError(f"No document has the id “{self.like_document}”.")
+        own = context.result(TermCounts.like(self), Input(input.corpus, np.array([document])))
+        terms = own["terms"].column("term").take(own.arrays["terms"]).to_pylist()
+        return int(document), Counter(dict(zip(terms, own.arrays["counts"].tolist(), strict=True)))
+
+    def _nearest(self, input: Input, scores: Floats) -> tuple[Mask, str]:
+        """The rows in the nearest clusters, and a note that names them."""
+        if not (names := [self.clustering] if self.clustering else [*input.corpus.runs()]):
+            raise ExplorerError("There are no clusters to search within. Run Clusters first.")
+        groups = clustering_named(names[-1], input)
+        labels = groups.labels.clip(0)
+        means = np.bincount(labels, scores, len(groups.names)) / groups.sizes.clip(1)
+        clusters = groups.present[groups.present > 0]
+        best = clusters[np.argsort(-means[clusters], kind="stable")[: self.nearest_clusters]]
+        chosen = listing((f"“{groups.names[number]}”" for number in best), 4)
+        return np.isin(labels, best), f"Within {chosen} of {groups.title}."
+
+    def _boolean(self, input: Input, context: Context) -> tuple[Ints, Hits, list[str]]:
+        index = input.index
+        found: list[Hits] = []
+        phrases: list[str] = []
+
+        def holding(phrase: str, wanted: bool) -> Mask:
+            hits = find_query(index, phrase, self.form(index), context)
+            if wanted:
+                found.append(hits)
+                phrases.append(phrase)
+            return (
+                np.bincount(segment_of(index.token_bounds, hits.starts), minlength=len(index)) > 0
+            )
+
+        if self.nearest_clusters:
+            raise ExplorerError("A Boolean search has no nearest clusters. Choose another ranking.")
+        if self.like_document:
+            raise ExplorerError("A Boolean search needs a query. Choose another ranking.")
+        passing = (
+            satisfying(parse_boolean(self.query), holding)
+            if self.query.strip()
+            else np.zeros(len(index), bool)
+        )
+        return np.flatnonzero(passing & input.mask), united(found), phrases
+
+    def _marked_words(self, index: Index, ranker: Ranker, query: Weighted) -> Strings:
+        """The words of the source attribute that hold one of the query's weightiest terms."""
+        weightiest = np.argsort(-query.weights * ranker.arrays["idf"][query.terms], kind="stable")
+        wanted = pc.split_pattern(
+            ranker.terms.take(query.terms[weightiest[:_MARKED_TERMS]]), " "
+        ).flatten()
+        bounds, ids, terms = ranker.word_terms
+        holds = (
+            np.add.reduceat(np.append(among(terms, wanted), False)[ids], bounds[:-1])
+            if len(ids)
+            else ids
+        )
+        return index.attribute(self.source(index)).vocabulary.filter(holds > 0)
+
+    def _explained(
+        self, ranker: Ranker, query: Weighted, rows: Ints, ids: Strings
+    ) -> tuple[Table, dict[Column, Any]]:
+        places, terms, counts, shares = ranker.contributions(query, rows)
+        order = np.lexsort([-shares, places])
+        places, terms, counts, shares = places[order], terms[order], counts[order], shares[order]
+        bounds = np.searchsorted(places, np.arange(len(rows) + 1))
+        table = {
+            columns.ID: pa.DictionaryArray.from_arrays(places, ids),
+            TERM: pa.DictionaryArray.from_arrays(terms, ranker.terms),
+            TERM_COUNT: counts,
+            DF: np.diff(ranker.arrays["bounds"])[terms],
+            IDF: ranker.arrays["idf"][terms],
+            CONTRIBUTION: shares,
+        }
+        leading = np.arange(len(places)) - bounds[places] < _REASONS_SHOWN
+        space, comma = strings([" ", ", "])
+        figures = pc.cast(pa.array(shares[leading].round(3)), pa.large_string())
+        named = pc.binary_join_element_wise(ranker.terms.take(terms[leading]), figures, space)
+        lists = pa.LargeListArray.from_arrays(
+            bounds_of(np.diff(bounds).clip(max=_REASONS_SHOWN)), named
+        )
+        return Table(table), {
+            REASONS: pc.binary_join(lists, comma),
+            FIRST_TERM: bounds[:-1],
+            TERM_ROWS: np.diff(bounds),
+        }
+
+    def _result(
+        self, input: Input, documents: Ints, scores: Floats, hits: Hits, more: dict[Column, Any]
+    ) -> Table:
+        index = input.index
+        table = {
+            columns.DOCUMENT: documents,
+            RANK: np.arange(len(documents)) + 1,
+            columns.ID: index.metadata.ids.take(documents),
+            SCORE: scores,
+            **snippets(index, documents, hits),
+            **more,
+        }
+        judged, relevant = input.corpus.judged(" ".join(self.query.split()))
+        if len(judged):
+            table[RELEVANT] = pa.array(relevant).take(pc.index_in(documents, pa.array(judged)))
+        return Table(table, index.path / "text.bin")
+
+    def compute(self, input: Input, context: Context) -> Result:
+        index = input.index
+        if self.ranking == "boolean":
+            documents, hits, phrases = self._boolean(input, context)
+            marking = {"query": " | ".join(phrases), "stemmer": self.stemmer} | self.term_facts(
+                index
+            )
+            table = self._result(input, documents, np.ones(len(documents)), hits, {})
+            return Result(
+                {"results": table},
+                ("In the corpus's order.",),
+                {"found": len(documents), "marking": marking},
+            )
+        ranker = ranker_for(SearchIndex.like(self), input, context)
+        example, counts = (
+            self._example(input, context)
+            if self.like_document
+            else (-1, ranker.terms_in(self.query))
+        )
+        query = ranker.weighted(counts)
+        within = None
+        notes: list[str] = []
+        if self.nearest_clusters:
+            within, *notes = self._nearest(input, ranker.scores(query))
+        rows, scores, found = ranker.ranked(query, self.limit and self.limit + 1, within)
+        others = input.documents[rows] != example
+        found -= int((~others).sum())
+        rows, scores = rows[others][: self.limit or None], scores[others][: self.limit or None]
+        documents = input.documents[rows]
+        terms, reasons = self._explained(ranker, query, rows, index.metadata.ids.take(documents))
+        words = self._marked_words(index, ranker, query)
+        vocabulary, of_code, codes = index.attribute(self.source(index))
+        starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
+        table = self._result(input, documents, scores, Hits(starts, starts + 1), reasons)
+        notes += (
+            [f"The best {len(rows):,} of {counted(found, 'document')}."]
+            if len(rows) < found
+            else []
+        )
+        notes += (
+            [f"Not in the vocabulary: {listing(query.unknown, 8)}."]
+            if query.unknown and example < 0
+            else []
+        )
+        facts = {
+            "found": found,
+            "marking": {"item": words.to_pylist(), "match": self.source(index)},
+        } | self.term_facts(index)
+        return Result({"results": table, "terms": terms}, (*notes, *ranker.notes), facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        lines = self.lines_of(cell.beside("term"), cell.result.facts)
+        return request.asking(lines, Values("id", (cell.beside("id") or "",)))

@@ -1,0 +1,203 @@
+"""An inverted index of the document matrix, and scoring queries against it."""
+
+from collections import Counter
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms import weighting
+from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, order_by, positions_in
+from explorer.algorithms.strings import Strings
+from explorer.algorithms.vectors import latent_axes, unit
+from explorer.analyses.base import Context
+from explorer.analyses.results import Result
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError
+from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
+from explorer.parameters import Choice, Decimal, Whole, parameter
+
+RANKINGS = {"bm25": "BM25", "tfidf": "TF-IDF cosine", "lsa": "LSA", "jaccard": "Jaccard"}
+
+
+class Ranking(Weighting):
+    k1: float = parameter(
+        1.5, Decimal(0, 100), "BM25 k1", "Higher lets repeats of a term count for more."
+    )
+    b: float = parameter(
+        0.75, Decimal(0, 1), "BM25 b", "How far a document's length is allowed for."
+    )
+    dimensions: int = parameter(
+        200, Whole(1, 2000), "LSA dimensions", "Fewer blur terms together more."
+    )
+
+
+class SearchIndex(Ranking):
+    """Arrays: for each term, the rows that hold it with their counts and weights."""
+
+    name = "search-index"
+
+    ranking: str = parameter("bm25", Choice(RANKINGS), "Ranking", "How documents are scored.")
+
+    def _latent(self, matrix: Result, context: Context) -> dict[str, Any]:
+        context.progress("Finding the latent dimensions")
+        rows = sparse_rows(matrix)
+        basis = latent_axes(rows, self.dimensions, 7, self.seed)
+        return {"basis": basis, "vectors": unit(rows @ basis)}
+
+    def compute(self, input: Input, context: Context) -> Result:
+        matrix = context.result(DocumentMatrix.like(self), input)
+        bounds, terms, frequencies = (
+            matrix.arrays["bounds"],
+            matrix.arrays["terms"],
+            matrix["terms"].numbers("df"),
+        )
+        counts, weights, idf = (
+            matrix["cells"].numbers("count"),
+            matrix["cells"].numbers("weight"),
+            matrix["terms"].numbers("idf"),
+        )
+        if self.ranking == "bm25":
+            idf = weighting.bm25_idf(frequencies, len(input))
+            weights = weighting.bm25_saturation(counts, bounds, self.k1, self.b) * idf[terms]
+        order = order_by([terms])
+        arrays = {
+            "bounds": bounds_of(frequencies),
+            "rows": np.repeat(np.arange(len(input)), np.diff(bounds))[order],
+            "counts": counts[order],
+            "weights": np.ones(len(order)) if self.ranking == "jaccard" else weights[order],
+            "idf": idf,
+            "sizes": np.diff(bounds),
+            **(self._latent(matrix, context) if self.ranking == "lsa" else {}),
+        }
+        return Result({"terms": matrix["terms"]}, matrix.notes, arrays=arrays)
+
+
+class Weighted(NamedTuple):
+    """A query's known terms with their weights, its unknown terms, and its size as a set."""
+
+    terms: Ints
+    weights: Floats
+    unknown: list[str]
+
+
+class Ranker:
+    """Holds what a query needs, so that one costs no more than reading its terms' rows."""
+
+    def __init__(self, settings: SearchIndex, index: Index, built: Result) -> None:
+        self.settings, self.notes, self._index, self.arrays = (
+            settings,
+            built.notes,
+            index,
+            built.arrays,
+        )
+        self.terms = built["terms"].column("term")
+        self._stopped = settings.stopped(index)
+        self._numbers = {term: number for number, term in enumerate(self.terms.to_pylist())}
+        self._terms_of_chunk = lru_cache(maxsize=1 << 16)(
+            partial(settings.chunk_terms, index, self._stopped)
+        )
+        if settings.source(index) in index.layers and settings.attribute != "lemma":
+            raise ExplorerError("A typed query has no tags. Search by words, stems or lemmas.")
+
+    @cached_property
+    def word_terms(self) -> tuple[Ints, Ints, Strings]:
+        """The terms in each word of the corpus, as `Terms.terms_of` gives them."""
+        vocabulary = self._index.attribute(self.settings.source(self._index)).vocabulary
+        return self.settings.terms_of(vocabulary, self._stopped, self._index)
+
+    def terms_in(self, query: str) -> Counter[str]:
+        return self.settings.joined_terms(map(self._terms_of_chunk, query.split()))
+
+    def weighted(self, counts: Counter[str]) -> Weighted:
+        known = [term for term in counts if term in self._numbers]
+        terms = np.array([self._numbers[term] for term in known], np.int64)
+        weights = np.array([counts[term] for term in known], np.float64)
+        settings = self.settings
+        if settings.ranking == "jaccard":
+            weights[:] = 1
+        elif settings.ranking != "bm25":
+            weights = (
+                weighting.term_frequency(weights.astype(np.int64), settings.tf, settings.log_base)
+                * self.arrays["idf"][terms]
+            )
+            length = np.linalg.norm(
+                weights @ self.arrays["basis"][terms] if settings.ranking == "lsa" else weights
+            )
+            weights /= length if length > 1e-9 else np.inf
+        return Weighted(terms, weights, [term for term in counts if term not in self._numbers])
+
+    def _cells(self, query: Weighted) -> tuple[Ints, Ints]:
+        """The inverted index's cells for the query's terms, and each one's place in the query."""
+        starts, ends = self.arrays["bounds"][query.terms], self.arrays["bounds"][query.terms + 1]
+        return positions_in(starts, ends), np.repeat(np.arange(len(starts)), ends - starts)
+
+    def _unions(self, query: Weighted, shared: Any, rows: Any = slice(None)) -> Floats:
+        return np.maximum(
+            self.arrays["sizes"][rows] + len(query.terms) + len(query.unknown) - shared, 1
+        )
+
+    def scores(self, query: Weighted) -> Floats:
+        """One for each row of the scope."""
+        arrays = self.arrays
+        if self.settings.ranking == "lsa":
+            latent = query.weights @ arrays["basis"][query.terms]
+            return (arrays["vectors"] @ latent.astype(np.float32)).astype(np.float64)
+        scores, bounds = np.zeros(len(arrays["sizes"])), arrays["bounds"]
+        for term, weight in zip(query.terms.tolist(), query.weights.tolist(), strict=True):
+            own = slice(bounds[term], bounds[term + 1])
+            np.add.at(scores, arrays["rows"][own], arrays["weights"][own] * weight)
+        return (
+            scores / self._unions(query, scores) if self.settings.ranking == "jaccard" else scores
+        )
+
+    def ranked(
+        self, query: Weighted, limit: int = 0, within: Mask | None = None
+    ) -> tuple[Ints, Floats, int]:
+        """The best rows with their scores, ties in corpus order, and how many rows match."""
+        scores = self.scores(query)
+        matching = scores > (1e-6 if self.settings.ranking == "lsa" else 0)
+        if self.settings.ranking == "tfidf" and not query.weights.all():
+            matching[self.arrays["rows"][self._cells(query)[0]]] = True  # a term with an IDF of 0
+        rows = np.flatnonzero(matching if within is None else matching & within)
+        found = len(rows)
+        if 0 < limit < found:
+            own = scores[rows]
+            rows = rows[own >= np.partition(own, -limit)[-limit]]
+        rows = rows[np.argsort(-scores[rows], kind="stable")[: limit or None]]
+        return rows, scores[rows], found
+
+    def contributions(self, query: Weighted, rows: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+        """Place in `rows`, term, count and share. A row's shares add up to its score."""
+        cells, owners = self._cells(query)
+        place_of = np.full(len(self.arrays["sizes"]), -1)
+        place_of[rows] = np.arange(len(rows))
+        places = place_of[self.arrays["rows"][cells]]
+        cells, owners, places = cells[places >= 0], owners[places >= 0], places[places >= 0]
+        counts = self.arrays["counts"][cells]
+        if self.settings.ranking == "lsa":
+            shares = (
+                self.arrays["vectors"][rows] @ self.arrays["basis"][query.terms].T
+            ) * query.weights
+            dense = np.zeros(shares.shape, np.int32)
+            dense[places, owners] = counts
+            places, owners = np.indices(shares.shape).reshape(2, -1)
+            return places, query.terms[owners], dense.ravel(), shares.ravel()
+        shares = self.arrays["weights"][cells] * query.weights[owners]
+        if self.settings.ranking == "jaccard":
+            shares /= self._unions(query, np.bincount(places, minlength=len(rows)), rows)[places]
+        return places, query.terms[owners], counts, shares
+
+
+_recent: dict[object, Ranker] = {}
+
+
+def ranker_for(settings: SearchIndex, input: Input, context: Context) -> Ranker:
+    """A worker keeps the last one, so that a keystroke loads nothing."""
+    built = context.result(settings, input)
+    key = built.stored_at, input.index.layers.store.added.state
+    if built.stored_at is None or key not in _recent:
+        _recent.clear()
+        _recent[key] = Ranker(settings, input.index, built)
+    return _recent[key]

@@ -1,0 +1,13 @@
+"""Tokens: a sentence under each tokenizer and stemmer."""
+
+from explorer.declaration import Entry, Feature, Panel
+
+FEATURE = Feature(
+    Panel(
+        "Tokens",
+        (Entry("tokens", "analysis:Tokens", "pages:TokensPage"),),
+        section="Words",
+        position=80,
+        manual="measures",
+    ),
+)

@@ -1,0 +1,273 @@
+"""A topic model's topics, words and documents, their prevalence, and the topics of new text."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms import topic_models
+from explorer.algorithms.arrays import Floats, Ints, ratio, segment_of
+from explorer.algorithms.strings import places_in, strings
+from explorer.algorithms.topic_models import best_columns
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Painting, Request
+from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
+from explorer.analyses.grouping import Grouping
+from explorer.analyses.kept_runs import kept_as
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import TermCounts
+from explorer.analyses.term_places import term_places
+from explorer.corpus.groups import group_scope
+from explorer.corpus.input import Input
+from explorer.corpus.scope import Values
+from explorer.errors import ExplorerError, listing
+from explorer.features.documents.analysis import Documents
+from explorer.features.documents.clusterings import group_evidence
+from explorer.features.topics.model import Fitting
+from explorer.parameters import Decimal, Kind, Whole, parameter
+
+TOPIC = Column(
+    "topic", "#", "From 1, largest first. 0 is a document with no terms.", numbers_groups=True
+)
+SHARE = Column("share", "Share", "Of the words; for LSA, of the matrix's sum of squares.", 3)
+COHERENCE = Column(
+    "coherence", "Coherence", "The mean NPMI of pairs of its top ten words, by documents.", 3
+)
+SINGULAR = Column(
+    "singular_value", "Singular value", "The length of the matrix along this axis.", 3
+)
+WEIGHT = Column("weight", "Weight", "Its probability in the topic; for LSA, its loading.", 4)
+IN_TOPIC = Column(
+    "in_topic", "In the topic", "How many of its occurrences the topic accounts for.", 0
+)
+PART = Column("share", "Share", "The topic's part of it; for LSA, its coordinate.", 3)
+X, Y = (Column(f"#{axis}", "Its place on the map", hidden=True) for axis in "xy")
+_MOST_STEPS = 500  # of a number that is taken for a time unasked
+_TOP_DOCUMENTS, _IN_THE_READER = 200, 5
+
+
+class Browsing(Fitting):
+    @property
+    def is_quick(self) -> bool:
+        """The window has the model trained by another job."""
+        return True
+
+    def named(self, input: Input, context: Context) -> tuple[Result, list[str], str]:
+        """The model, its topics' names, and its run's name if it is kept."""
+        model = context.result(self.training(), input)
+        run = kept_as(model, input.corpus)
+        return model, input.corpus.runs()[run].shown_names if run else model.facts["names"], run
+
+    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
+        """A word takes the topic that most likely gave it, in its own passage."""
+        model, names, _ = self.named(input, context)
+        index, arrays = input.index, model.arrays
+        place = np.searchsorted(input.documents, document)
+        if not input.mask[document] or not arrays["labels"][place]:
+            return None
+        first, last = index.token_bounds[document : document + 2]
+        terms = model["terms"].column("term")
+        tokens, own = term_places(self.matrix_of(input), terms, index, document)
+        rows = segment_of(arrays["row_starts"], first + tokens).clip(0)
+        parts = np.abs(arrays["row_mixtures"][rows] * arrays["words"][:, own].T)
+        strengths, groups = np.zeros(last - first), np.zeros(last - first, int)
+        strengths[tokens] = np.nan_to_num(ratio(parts.max(axis=1), parts.sum(axis=1)))
+        groups[tokens] = parts.argmax(axis=1) + 1
+        mixture = arrays["mixtures"][place] ** (2 if self.model == "lsa" else 1)
+        best = np.argsort(-mixture)[:_IN_THE_READER].tolist()
+        shares = tuple((names[t], t + 1, float(mixture[t] / mixture.sum())) for t in best)
+        shares = tuple(each for each in shares if each[2] >= 0.02)
+        return Painting(strengths, groups, "Words in the colours of their topics.", shares)
+
+
+def _numbered(count: int, each: int) -> Ints:
+    return np.repeat(np.arange(1, count + 1), each)
+
+
+class Topics(Browsing):
+    """Topics with their words, shares and coherence, and each document's strongest."""
+
+    name = "topics"
+
+    relevance: float = parameter(
+        1.0,
+        Decimal(0, 1),
+        "Relevance",
+        "1 ranks words by probability, and less favours those that are the topic's own.",
+    )
+    words: int = parameter(
+        30, Whole(1, 10_000), "Words", "To list for each topic, or each pole of LSA."
+    )
+
+    def _best(self, values: Floats, merit: Floats, count: int) -> Ints:
+        """For LSA, both poles."""
+        if self.model != "lsa":
+            return best_columns(merit, count)
+        order = best_columns(values, values.shape[1])
+        return (
+            order
+            if 2 * count >= order.shape[1]
+            else np.hstack([order[:, :count], order[:, -count:]])
+        )
+
+    def _words(self, model: Result) -> Table:
+        words, counts = model.arrays["words"], model["terms"].numbers("count")
+        is_lsa = self.model == "lsa"
+        merit = (
+            words
+            if is_lsa
+            else topic_models.relevance(words, counts / max(counts.sum(), 1), self.relevance)
+        )
+        best = self._best(words, merit, self.words)
+        # Each word's occurrences are shared among the topics by Bayes's rule.
+        joint = np.abs(words) * model.arrays["shares"][:, None]
+        parts = ratio(np.take_along_axis(joint, best, 1), joint.sum(axis=0)[best]) * counts[best]
+        return Table(
+            {
+                TOPIC: _numbered(*best.shape),
+                Column("word", "Word"): model["terms"].column("term").take(best.ravel()),
+                WEIGHT: np.take_along_axis(words, best, 1).ravel().astype(np.float64),
+                IN_TOPIC: parts.ravel() * (np.nan if is_lsa else 1),
+                columns.COUNT: counts[best.ravel()],
+            }
+        )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        (model, names, run), index = self.named(input, context), input.index
+        arrays, k = model.arrays, len(names)
+        numbers, labels, mixtures = np.arange(1, k + 1), arrays["labels"], arrays["mixtures"]
+        x, y = topic_models.topic_places(arrays["words"]).T if k else (numbers, numbers)
+        topics = {
+            TOPIC: numbers,
+            NAME: strings(names),
+            SHARE: arrays["shares"],
+            COHERENCE: arrays["coherence"],
+            replace(
+                SIZE, help="Those whose strongest topic it is. Click to list them."
+            ): np.bincount(labels, minlength=k + 1)[1:],
+            **({SINGULAR: arrays["priors"]} if self.model == "lsa" else {}),
+            SCOPE: strings(str(Values(run, (str(n),))) if run else None for n in numbers),
+            COLOUR: numbers,
+            X: x,
+            Y: y,
+        }
+        with_terms, ids = np.flatnonzero(labels), index.metadata.ids.take(input.documents)
+        own = mixtures[with_terms].T
+        best = self._best(own, own, _TOP_DOCUMENTS)
+        rows = with_terms[best.ravel()]
+        top: dict[Column, Any] = {
+            TOPIC: _numbered(*best.shape),
+            **listed(index, input.documents[rows]),
+        }
+        top |= {
+            PART: np.take_along_axis(own, best, 1).ravel(),
+            OPENING: openings(index, input.documents[rows]),
+        }
+        strongest = np.where(
+            labels > 0, mixtures[np.arange(len(labels)), labels - 1] if k else 0, np.nan
+        )
+        named = pa.DictionaryArray.from_arrays(
+            pa.array(labels - 1, mask=labels == 0), strings(names)
+        )
+        owners, parts = np.indices(mixtures.shape, np.int32).reshape(2, -1)
+        tables = {
+            "words": self._words(model),
+            "documents": Table(
+                listed(index, input.documents) | {TOPIC: labels, NAME: named, PART: strongest}
+            ),
+            "topics": Table(topics),
+            "top_documents": Table(top, index.path / "text.bin"),
+            "mixtures": Table(
+                {
+                    columns.ID: pa.DictionaryArray.from_arrays(owners, ids),
+                    TOPIC: parts + 1,
+                    PART: mixtures.ravel(),
+                }
+            ),
+        }
+        facts = self.term_facts(index) | {
+            "title": run or model.facts["title"],
+            "is_run": bool(run),
+            "model": self.model,
+        }
+        return Result(tables, model.notes, facts)
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        if cell.table == "words":
+            return request.asking(self.lines_of(cell.beside("word"), cell.result.facts))
+        return group_evidence(request, cell) if cell.table == "topics" else None
+
+
+class Prevalence(Browsing, Grouping):
+    """Each topic's mean share in the documents of each value of a field, by default a date."""
+
+    name = "topic-prevalence"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        fields = sorted(input.corpus.fields(), key=lambda field: field.kind != "date")
+        ordered = (
+            f.name
+            for f in fields
+            if f.kind == "date"
+            or (f.kind == "number" and len(f.pairs()[1].unique()) <= _MOST_STEPS)
+        )
+        groups, facts = self.but(field=self.field or next(ordered, "")).groups(input)
+        model, names, _ = self.named(input, context)
+        mixtures = model.arrays["mixtures"][np.searchsorted(input.documents, groups.documents)]
+        has_terms, k = np.isfinite(mixtures).all(axis=1), len(names)
+        sums = np.zeros((len(groups), k))
+        np.add.at(sums, groups.numbers[has_terms], mixtures[has_terms])
+        sizes = np.bincount(groups.numbers[has_terms], minlength=len(groups))
+        places = np.tile(np.arange(len(groups)), k)
+        table = {
+            TOPIC: _numbered(k, len(groups)),
+            NAME: strings(names).take(_numbered(k, len(groups)) - 1),
+            columns.GROUP.called("group", facts["field"]): groups.labels.take(places),
+            columns.POSITION: groups.positions[places],
+            replace(PART, help="The mean over the group's documents.", link=True): ratio(
+                sums, sizes[:, None]
+            ).T.ravel(),
+        }
+        topics = {TOPIC: _numbered(k, 1), NAME: strings(names), SHARE: model.arrays["shares"]}
+        return Result(
+            {"prevalence": Table(table), "topics": Table(topics)},
+            model.notes,
+            facts | {"groups": len(groups), "model": self.model},
+        )
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        if cell.table != "prevalence":
+            return None
+        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        return request.asking(Documents(measures=True), group)
+
+
+class Inference(Browsing):
+    """The topics of new text, by a model of the scope."""
+
+    name = "topics-of-text"
+
+    text: str = parameter("", Kind(), "Text", "The text to find the topics of.")
+
+    def compute(self, input: Input, context: Context) -> Result:
+        model, names, _ = self.named(input, context)
+        if self.source(input.index) in input.index.layers:
+            raise ExplorerError("Typed text has no tags or lemmas. Model words or stems.")
+        mixture, terms = np.full(len(names), np.nan), strings([])
+        if self.text.strip() and len(input):
+            with context.typed_corpus(self.text, input.index) as typed:
+                mixture[:] = self.training().applied(typed, input, context)[0]
+                terms = context.result(TermCounts.like(self.matrix_of(input)), typed)[
+                    "terms"
+                ].column("term")
+        order = np.argsort(-np.abs(mixture), kind="stable")
+        unknown = terms.filter(places_in(terms, model["terms"].column("term")) < 0)
+        table = {
+            TOPIC: order + 1,
+            NAME: strings(names).take(order),
+            PART: mixture[order],
+            COLOUR: order + 1,
+        }
+        notes = [f"Not in the vocabulary: {listing(unknown.to_pylist(), 8)}."] * bool(len(unknown))
+        return Result({"topics": Table(table)}, (*notes, *model.notes))

@@ -1,0 +1,242 @@
+"""Fitting a topic model to a scope's document matrix."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms import topic_models
+from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.strings import Strings
+from explorer.algorithms.topic_models import Topics, best_columns
+from explorer.algorithms.vectors import Vectors, indicator
+from explorer.analyses.base import Context
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.kept_runs import run_facts
+from explorer.analyses.results import Result
+from explorer.analyses.term_counts import OWN_LANGUAGE
+from explorer.corpus.index import Index
+from explorer.corpus.input import Input
+from explorer.corpus.stoplists import LONG_ENGLISH
+from explorer.errors import ExplorerError, counted
+from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
+from explorer.memory import require_memory
+from explorer.parameters import Choice, Decimal, Switch, Whole, parameter, with_default
+
+MODELS = {"lda": "LDA", "plsa": "pLSA", "nmf": "NMF", "lsa": "LSA"}
+MOST_TOPICS = 500
+# A few long documents say too little about which words go together.
+_USUAL_PASSAGE, _LONG, _FEW = 150, 1000, 2000
+_FEWEST_CONTEXTS = 20
+_NAMING_RELEVANCE = 0.6
+
+
+class Rows(NamedTuple):
+    """The rows of the matrix that have terms. `owners` are their documents' places in the input."""
+
+    counts: Vectors
+    weights: Vectors
+    owners: Ints
+    starts: Ints
+    matrix: Result
+
+    @classmethod
+    def of(cls, matrix: Result, input: Input) -> "Rows":
+        weights = sparse_rows(matrix)
+        counts = weights.copy()
+        counts.data = matrix["cells"].numbers("count").astype(np.float32)
+        owners = np.searchsorted(input.documents, matrix["rows"].numbers(DOCUMENT.name))
+        rows = cls(counts, weights, owners, matrix["rows"].numbers("#start"), matrix)
+        return rows.where(np.diff(counts.indptr) > 0)
+
+    def by_document(self, mixtures: Floats, documents: int) -> Floats:
+        """Means, weighted by the rows' terms."""
+        sizes = self.counts.sum(axis=1, dtype=np.float64)
+        totals = np.bincount(self.owners, sizes, documents)
+        sums = indicator(self.owners, documents) @ (mixtures * sizes[:, None])
+        return sums / np.where(totals > 0, totals, np.nan)[:, None]
+
+    def where(self, kept: np.ndarray) -> "Rows":
+        return Rows(
+            self.counts[kept], self.weights[kept], self.owners[kept], self.starts[kept], self.matrix
+        )
+
+    @property
+    def contexts(self) -> Ints:
+        """What coherence is counted over: each row's document or, if those are few, itself."""
+        owners = np.unique(self.owners, return_inverse=True)[1]
+        return owners if owners.max(initial=0) + 1 >= _FEWEST_CONTEXTS else np.arange(len(owners))
+
+    def holding(self) -> Vectors:
+        contexts = self.contexts
+        return (
+            indicator(contexts, contexts.max(initial=-1) + 1).astype(np.float32) @ self.counts
+        ) > 0
+
+
+class Modelling(Weighting):
+    """All that a topic model needs but its number of topics."""
+
+    attribute: str = with_default(Weighting, "attribute", "norm")
+    min_df: int = parameter(
+        0,
+        Whole(),
+        "Minimum documents",
+        "Drop terms in fewer documents or passages; 0 suits the scope's size.",
+    )
+    max_df: float = with_default(Weighting, "max_df", 0.5)
+    min_letters: int = with_default(Weighting, "min_letters", 3)
+    model: str = parameter(
+        "lda", Choice(MODELS), "Model", "LDA and pLSA read counts; NMF and LSA, weights."
+    )
+    alpha: float = parameter(
+        0.0, Decimal(0, 100, 3), "α", "LDA's prior on a document's topics; 0 learns one for each."
+    )
+    beta: float = parameter(0.01, Decimal(0.0001, 100, 4), "β", "LDA's prior on a topic's words.")
+    iterations: int = parameter(200, Whole(1, 100_000), "Iterations", "Of sampling, EM or NMF.")
+    passage: int = parameter(
+        0,
+        Whole(),
+        "Passage",
+        f"Words in each; 0 takes {_USUAL_PASSAGE} if the documents are few and long.",
+    )
+    whole_documents: bool = parameter(
+        False, Switch(), "Whole documents", "Never cut them into passages."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def stop_list(self, index: Index) -> str:
+        is_english = self.stopwords == OWN_LANGUAGE and index.language == "en"
+        return LONG_ENGLISH if is_english else super().stop_list(index)
+
+    def matrix_of(self, input: Input) -> DocumentMatrix:
+        sizes = input.word_counts()
+        is_long = 0 < len(sizes) < _FEW and sizes.mean() > _LONG
+        passage = 0 if self.whole_documents else self.passage or _USUAL_PASSAGE * is_long
+        rows = sizes.sum() // passage if passage else len(sizes)
+        least = self.min_df or (1 if rows < 20 else 2 if rows < 1000 else 5)
+        most = (
+            self.max_df
+            if rows >= 20 or self.max_df != Modelling.parameters()["max_df"].default
+            else 1
+        )
+        return DocumentMatrix.like(
+            self,
+            stopwords=self.stop_list(input.index),
+            passage=passage,
+            min_df=least,
+            max_df=most,
+            seed=1,
+        )
+
+    def rows(self, input: Input, context: Context) -> Rows:
+        rows = Rows.of(context.result(self.matrix_of(input), input), input)
+        if (
+            len(input)
+            and not (rows.weights if self.model in ("nmf", "lsa") else rows.counts).data.any()
+        ):
+            raise ExplorerError(
+                "The documents have no words left to go by. Lower the minimum documents or "
+                "letters, raise the maximum share, or keep the stop words."
+            )
+        return rows
+
+    def fitted(self, rows: Rows, k: int, context: Context) -> Topics:
+        most = min(rows.counts.shape) if self.model in ("nmf", "lsa") else rows.counts.shape[1]
+        if k > most:
+            sizes = "{:,} documents or passages and {:,} terms".format(*rows.counts.shape)
+            raise ExplorerError(
+                f"{MODELS[self.model]} cannot find {k} topics in {sizes}. Lower k to {most}."
+            )
+        size = 40 * k * sum(rows.counts.shape) + 12 * rows.counts.data.sum(dtype=np.float64)
+        require_memory(size, f"A model of {k} topics", "Lower k, or narrow the scope.")
+        match self.model:
+            case "lda":
+                return topic_models.lda(
+                    rows.counts, k, self.alpha, self.beta, self.iterations, self.seed, context
+                )
+            case "plsa":
+                return topic_models.plsa(rows.counts, k, self.iterations, self.seed, context)
+            case "nmf":
+                return topic_models.nmf(rows.weights, k, self.iterations, self.seed, context)
+        context.progress("Finding the latent dimensions")
+        return topic_models.lsa(rows.weights, k, self.seed)
+
+
+class Fitting(Modelling):
+    k: int = parameter(
+        0, Whole(0, MOST_TOPICS), "Topics", "How many; 0 takes up to 20, by the scope's size."
+    )
+
+    def training(self) -> "TopicModel":
+        return TopicModel.like(self)
+
+
+def _names(terms: Strings, merit: Floats) -> list[str]:
+    names: dict[str, None] = {}
+    for number, best in enumerate(best_columns(merit, 3), start=1):
+        name = ", ".join(terms.take(best).to_pylist())
+        names[f"{name} ({number})" if name in names else name] = None
+    return list(names)
+
+
+class TopicModel(Fitting):
+    """Arrays: the topics, largest first, with the mixtures of documents and of rows."""
+
+    name = "topic-model"
+
+    def applied(self, input: Input, fitted: Input, context: Context) -> Floats:
+        """The mixtures of documents by a model of others, undefined for those with no terms."""
+        model, matrix = context.result(self, fitted), self.matrix_of(fitted)
+        rows = Rows.of(matrix.weighted(input, fitted, context), input)
+        words, priors = model.arrays["words"], model.arrays["priors"]
+        if self.model in ("lda", "plsa"):
+            found = topic_models.inferred(rows.counts, words, priors, context)
+        elif self.model == "nmf" and rows.weights.data.any():
+            found = topic_models.nmf_inferred(rows.weights, words)
+        else:
+            found = rows.weights @ words.T
+        return rows.by_document(found, len(input))
+
+    def compute(self, input: Input, context: Context) -> Result:
+        rows = self.rows(input, context)
+        terms, is_lsa = rows.matrix["terms"], self.model == "lsa"
+        k = self.k or min(max(round(len(rows.owners) ** 0.5), 2), 20, *rows.counts.shape)
+        found = (
+            self.fitted(rows, k, context)
+            if len(input)
+            else Topics(*(np.zeros(shape, np.float32) for shape in ((0, 0), (0, 0), 0)))
+        )
+        sizes = rows.counts.sum(axis=1, dtype=np.float64)
+        if is_lsa:
+            shares = found.priors**2 / (rows.weights.data**2).sum(dtype=np.float64)
+        else:
+            shares = sizes @ found.mixtures / sizes.sum()
+        order = np.argsort(-shares, kind="stable")
+        words, mixtures = found.words[order], found.mixtures[:, order]
+        totals = np.bincount(rows.owners, sizes, len(input))
+        own = rows.by_document(mixtures, len(input))
+        strongest = np.nan_to_num(np.abs(own)).argmax(axis=1) if len(words) else totals
+        labels = np.where(totals > 0, strongest + 1, 0).astype(np.int32)
+        overall = terms.numbers("count") / max(terms.numbers("count").sum(), 1)
+        merit = words if is_lsa else topic_models.relevance(words, overall, _NAMING_RELEVANCE)
+        arrays: dict[str, Any] = {
+            "words": words,
+            "priors": found.priors[order],
+            "shares": shares[order],
+            "coherence": topic_models.coherence(words, rows.holding()) if len(words) else shares,
+            "mixtures": own.astype(np.float32),
+            "labels": labels,
+            "row_mixtures": mixtures,
+            "row_starts": rows.starts,
+        }
+        passage = self.matrix_of(input).passage
+        notes = [f"{MODELS[self.model]} with {counted(len(words), 'topic')}."]
+        notes += [f"Passages of {passage:,} words."] * bool(passage)
+        if bare := int((totals == 0).sum()):
+            notes.append(f"With no terms, and so no topic: {counted(bare, 'document')}.")
+        facts = run_facts(self.but(k=len(words)), MODELS[self.model], ("model",), input, labels)
+        facts |= rows.matrix.facts | {"names": _names(terms.column("term"), merit)}
+        return Result({"terms": terms}, (*notes, *rows.matrix.notes), facts, arrays)

@@ -1,0 +1,245 @@
+"""Topics: browsing a model, following it across a field, and judging it."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Cell, Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.errors import counted
+from explorer.features.topics.analysis import Inference, Prevalence, Topics
+from explorer.features.topics.model import Fitting, Modelling, TopicModel
+from explorer.features.topics.quality import Alignment, TopicSweep
+from explorer.gui.pages.costly import CostlyPage
+from explorer.gui.pages.training import TrainingPage
+from explorer.gui.session import Focus
+from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.editors import choice, paragraph, slider
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.run_tools import RunTools
+from explorer.gui.widgets.splitters import side_by_side
+from explorer.gui.widgets.tabs import Tabs
+from explorer.tasks.base import Task
+from explorer.tasks.runs import KeepAndAnswer
+
+_DETAILS = (
+    *("attribute", "n", "stopwords", "min_df", "max_df", "min_letters", "top_terms", "tf", "idf"),
+    *("alpha", "beta", "iterations", "passage", "whole_documents", "seed"),
+)
+
+
+class _ModellingPage(CostlyPage):
+    shares = tuple(Fitting.parameters())
+    sharing = "topics"
+
+    def model_row(self, *own: Part) -> QLayout:
+        form, chosen = self.form, [name for name in ("model", "k") if name in self.shares]
+        if "k" in chosen:
+            form.widget("k").setSpecialValueText("auto")
+        return row(
+            *map(form.labelled, chosen), *own, STRETCH, form.more(*_DETAILS), self.run_button
+        )
+
+    def topic_runs(self) -> list[str]:
+        return [n for n, run in self.session.corpus.runs.items() if run.analysis == TopicModel.name]
+
+
+class _BrowsingPage(TrainingPage, _ModellingPage):
+    def training_task(self, training: Request) -> Task:
+        return KeepAndAnswer(training)
+
+    def run(self) -> None:
+        self._training = None  # so that a run which was deleted is kept again
+        super().run()
+
+
+class TopicsPage(_BrowsingPage):
+    analysis = Topics
+    title = "Topics"
+    instant = ("relevance", "words")
+    tables: ClassVar = {
+        "topics": "Topics",
+        "words": "Words",
+        "documents": "Documents with their strongest topics",
+        "mixtures": "Mixtures",
+    }
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, session = self.form, self.session
+        form.use("relevance", slider(partial(form.set, "relevance")))
+        self.run_tools = RunTools(session, "topic", self.topic_runs)
+        self.run_tools.recalled.connect(self._recall)
+        self.run_tools.rename.clicked.connect(self._rename)
+        self.table, self.top = ResultTable(session, ["name"]), ResultTable(session, ["opening"])
+        self.table.renamable = "name"
+        self.table.rename_wanted.connect(self._rename)
+        self.table.rows_selected.connect(self._select)
+        self.table.selectionModel().currentRowChanged.connect(lambda *_: self._show_topic())
+        self.top.row_visited.connect(self._read)
+        self.chart, self._details = ChartView(session, opens=("words",)), QStackedWidget()
+        self.chart.picked.connect(self._pick)
+        self._details.addWidget(self.chart)
+        self._details.addWidget(self.top)
+        self.detail = Tabs({"words": "Words", "top": "Documents", "map": "Map", "shares": "Shares"})
+        self.detail.chosen.connect(lambda _: self._show_topic())
+        right = frame(column(row(self.detail, STRETCH), self._details, spacing=4))
+        second = row(self.run_tools, STRETCH, form.labelled("relevance"))
+        return column(self.model_row(), second), side_by_side(self.table, right, (10, 9))
+
+    def _recall(self, name: str) -> None:
+        if run := self.session.corpus.runs.get(name):
+            asked = Topics.of(self.form.values | run.parameters)
+            self.session.show(Request(self.session.corpus.ref, parse_scope(run.scope), asked))
+
+    def headline(self, result: Result) -> str:
+        return counted(len(result["topics"]), "topic")
+
+    def draw(self, request: Request, result: Result) -> None:
+        topic = self._topic() if self.table.rows.rowCount() == len(result["topics"]) else 1
+        self.run_tools.show_run(result.facts["title"], result.facts["is_run"])
+        self.form.widget("relevance").setEnabled(result.facts["model"] != "lsa")
+        size = "singular_value" if result.facts["model"] == "lsa" else "share"
+        self.table.show_table(
+            request, result, "topics", ["topic", "name", size, "coherence", "documents"]
+        )
+        self.table.make_current(topic - 1)
+        self._show_topic()
+
+    def _topic(self) -> int:
+        return self.table.rows.source_row(max(self.table.currentIndex().row(), 0)) + 1
+
+    def _show_topic(self) -> None:
+        if self.shown is None:
+            return
+        detail, topic = self.detail.current, self._topic()
+        self._details.setCurrentIndex(detail == "top")
+        rows = np.flatnonzero(self.shown[1]["top_documents"].numbers("topic") == topic)
+        self.top.show_table(*self.shown, "top_documents", ["id", "share", "opening"], rows)
+        # The words are drawn behind the documents too, since they can be exported from there.
+        chart = "words" if detail == "top" else detail
+        self.chart.show_chart(*self.shown, View(chart=chart, group=(topic,)))
+
+    def _pick(self, cell: Cell) -> None:
+        self.detail.show_choice("words")
+        self.table.make_current(cell.row)
+        self._show_topic()
+
+    def _select(self, rows: Ints) -> None:
+        if self.shown is not None:
+            documents = self.shown[1]["documents"]
+            chosen = np.isin(documents.numbers("topic"), rows + 1)
+            self.session.select_documents(documents.numbers(DOCUMENT.name)[chosen])
+
+    def _read(self, row: int) -> None:
+        if self.shown is not None:
+            document = self.shown[1]["top_documents"].value(DOCUMENT.name, row)
+            self.session.set_focus(Focus(document, painted_by=self.shown[0]))
+
+    def _rename(self) -> None:
+        if self.shown is not None:
+            topic = self._topic()
+            self.run_tools.rename_group(topic, self.shown[1]["topics"].value("name", topic - 1))
+
+
+class PrevalencePage(_BrowsingPage):
+    analysis = Prevalence
+    title = "By field"
+    instant = ("field", "period")
+    tables: ClassVar = {"prevalence": "Prevalence"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, session = self.form, self.session
+        self.table, self.chart = ResultTable(session, ["name"]), ChartView(session)
+        self.table.rows_selected.connect(lambda _: self._show_chart())
+        self.kind = Tabs({"trend": "Trend", "heat-map": "Heat map"})
+        self.kind.chosen.connect(lambda _: self._show_chart())
+        self._period = frame(form.labelled("period"))
+        second = row(form.labelled("field"), self._period, self.kind, STRETCH)
+        return column(self.model_row(), second), side_by_side(self.table, self.chart, (1, 2))
+
+    def headline(self, result: Result) -> str:
+        return "Select topics to follow" * (result.facts["kind"] != "text")
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.kind.setVisible(result.facts["kind"] != "text")
+        self._period.setVisible(result.facts["kind"] == "date")
+        self.table.show_table(request, result, "topics", ["topic", "name"])
+        self._show_chart()
+
+    def _show_chart(self) -> None:
+        if self.shown is not None:
+            kind = "heat-map" if self.kind.isHidden() else self.kind.current
+            self.table.setVisible(kind == "trend")
+            topics = tuple((self.table.selected_rows() + 1).tolist())
+            self.chart.show_chart(*self.shown, View(chart=kind, group=topics))
+
+
+class InferencePage(_BrowsingPage):
+    analysis = Inference
+    title = "New text"
+    instant = ("text",)
+    tables: ClassVar = {"topics": "Topics"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.form.use("text", paragraph("Type or paste a text", partial(self.form.set, "text")))
+        self.chart = ChartView(self.session)
+        return column(self.model_row(), self.form.widget("text")), self.chart
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if np.isfinite(result["topics"].numbers("share")).any():
+            return None
+        return "Type a text", "It needs a word that the model knows."
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.chart.show_chart(request, result, View(bars=12))
+
+
+class TopicSweepPage(_ModellingPage):
+    analysis = TopicSweep
+    title = "Choose k"
+    most_unasked_tokens = 2_000_000
+    shares = tuple(Modelling.parameters())
+    tables: ClassVar = {"sweep": "Sweep"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.table = ResultTable(self.session, ["k"])
+        self.curves = {name: ChartView(self.session) for name in ("coherence", "perplexity")}
+        charts = frame(column(*self.curves.values()))
+        return self.model_row(self.form.labelled("ks")), side_by_side(self.table, charts, (1, 2))
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.table.show_table(request, result, "sweep")
+        for name, view in self.curves.items():
+            view.show_chart(request, result, View(chart=name))
+            view.setVisible(view.chart is not None)
+
+
+class AlignmentPage(_ModellingPage):
+    analysis = Alignment
+    title = "Stability"
+    most_unasked_tokens = 2_000_000
+    tables: ClassVar = {"pairs": "Pairs"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        def others(_: str) -> dict[str, str]:
+            return {"": "The next seed"} | {name: name for name in self.topic_runs()}
+
+        self.form.use("other", choice(others, partial(self.form.set, "other")))
+        self.table = ResultTable(self.session, ["name", "other_name"])
+        self.chart, views = ChartView(self.session), QStackedWidget()
+        views.addWidget(self.table)
+        views.addWidget(self.chart)
+        self.view = Tabs({"pairs": "Pairs", "all": "Heat map"})
+        self.view.chosen.connect(lambda name: views.setCurrentIndex(name == "all"))
+        return column(self.model_row(), row(self.form.labelled("other"), self.view, STRETCH)), views
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.table.show_table(request, result, "pairs")
+        self.chart.show_chart(request, result, View())

@@ -1,0 +1,129 @@
+"""How many topics to take, and which topics two runs agree on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.algorithms import topic_models
+from explorer.algorithms.strings import strings, united
+from explorer.algorithms.vectors import unit
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.group_columns import NAME
+from explorer.analyses.kept_runs import documents_of, stored_parameters
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input
+from explorer.errors import ExplorerError
+from explorer.features.topics.analysis import COHERENCE, TOPIC, Browsing, Topics
+from explorer.features.topics.model import MODELS, MOST_TOPICS, Modelling, TopicModel
+from explorer.parameters import ClusteringName, Several, Whole, parameter
+
+K = Column("k", "Topics", "Click to see them.", link=True)
+PERPLEXITY = Column(
+    "perplexity",
+    "Perplexity",
+    "Of half of each held-out document, given its other half. Lower is better.",
+    1,
+)
+SIMILARITY = Column(
+    "similarity", "Similarity", "The cosine of their words' weights. Above 0.8 is stable.", 3
+)
+_HELD_OUT = 0.1
+
+
+class TopicSweep(Modelling):
+    """Coherence, and held-out perplexity where the model has one, for each number of topics."""
+
+    name = "topic-sweep"
+
+    ks: tuple[int, ...] = parameter(
+        (5, 10, 15, 20, 30, 40), Several(Whole(1, MOST_TOPICS), 50), "Topics", "The numbers to try."
+    )
+
+    def compute(self, input: Input, context: Context) -> Result:
+        rows, has_perplexity = self.rows(input, context), self.model in ("lda", "plsa")
+        units = int(rows.contexts.max(initial=-1)) + 1
+        count = int(np.ceil(_HELD_OUT * units)) if has_perplexity and units > 1 else 0
+        held = (np.random.default_rng(self.seed).permutation(units) < count)[rows.contexts]
+        training, holding = rows.where(~held), rows.holding()
+        most = rows.counts.shape[1] if has_perplexity else min(rows.counts.shape)
+        ks, scores = sorted({k for k in self.ks if k <= most}), []
+        for k in ks:
+            topics = self.fitted(training, k, context)
+            surprise = (
+                topic_models.completion_perplexity(rows.counts[held], topics, self.seed, context)
+                if held.any()
+                else np.nan
+            )
+            scores.append((topic_models.coherence(topics.words, holding).mean(), surprise))
+        coherence, perplexity = np.array(scores).reshape(-1, 2).T
+        table = {
+            K: np.array(ks, int),
+            replace(COHERENCE, help="The mean over the topics."): coherence,
+            PERPLEXITY: perplexity,
+        }
+        notes = [f"Fitted without {_HELD_OUT:.0%} of the documents or passages."] * bool(held.any())
+        notes += [f"There can be at most {most} topics."] * (len(ks) < len({*self.ks}))
+        return Result(
+            {"sweep": Table(table)}, (*notes, *rows.matrix.notes), {"method": MODELS[self.model]}
+        )
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        return request.asking(Topics.like(self, k=cell.number("k")))
+
+
+class Alignment(Browsing):
+    """Two runs' topics paired one to one, to show which are stable."""
+
+    name = "compare-topics"
+
+    other: str = parameter(
+        "", ClusteringName(), "Against", "A kept run of topics. By default, the next seed."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def compute(self, input: Input, context: Context) -> Result:
+        from scipy.optimize import linear_sum_assignment
+
+        second, theirs = self.but(seed=(self.seed + 1) % 2**31), input
+        if self.other:
+            second = Alignment.like(
+                TopicModel.of(stored_parameters(self.other, TopicModel.name, input))
+            )
+            theirs = documents_of(self.other, input)
+        (one, names, run), (two, others, other_run) = (
+            self.named(input, context),
+            second.named(theirs, context),
+        )
+        if self.other and other_run != self.other:
+            raise ExplorerError(
+                f"The documents have changed since “{self.other}” was made. Run it again."
+            )
+        terms, places = united(*(model["terms"].column("term") for model in (one, two)))
+        first, other = np.zeros((len(names), len(terms))), np.zeros((len(others), len(terms)))
+        first[:, : len(one["terms"])], other[:, places] = one.arrays["words"], two.arrays["words"]
+        cosines = np.abs(unit(first) @ unit(other).T).round(
+            6
+        )  # an axis of LSA may point either way
+        rows, partners = linear_sum_assignment(cosines, maximize=True)
+        order = np.argsort(-cosines[rows, partners], kind="stable")
+        rows, partners = rows[order], partners[order]
+        table = {
+            TOPIC: rows + 1,
+            NAME: strings(names).take(rows),
+            Column("other_topic", "#", "In the other run."): partners + 1,
+            NAME.called("other_name", "Its partner"): strings(others).take(partners),
+            SIMILARITY: cosines[rows, partners],
+        }
+        titles = [run or one.facts["title"], other_run or two.facts["title"]]
+        notes = [f"{abs(len(names) - len(others))} topics have no partner."] * (
+            len(names) != len(others)
+        )
+        return Result(
+            {"pairs": Table(table)},
+            (f"{titles[0]} against {titles[1]}.", *notes),
+            {"titles": titles},
+            {"cosines": cosines[np.ix_(rows, partners)]},
+        )

@@ -1,0 +1,95 @@
+"""The charts of word vectors."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.strings import among
+from explorer.analyses.group_columns import COLOUR
+from explorer.analyses.results import Result
+from explorer.charts.document_specs import Labelled, Pane
+from explorer.charts.options import View
+from explorer.charts.parts import between_ends, grid_of, names_of, series_of, top_bars
+from explorer.charts.specs import Chart, Series
+
+
+def neighbours(result: Result, view: View) -> Chart:
+    title = f"Nearest to “{result.facts['word']}”"
+    return top_bars(result, "neighbours", ["similarity"], title, view, "word")
+
+
+def side(result: Result, view: View) -> Chart:
+    table = view.chart or "a"
+    title = f"“{result.facts['word']}” in {result.facts['names'][table == 'b']}"
+    chart = top_bars(result, table, ["similarity"], title, view, "word")
+    is_shared = np.array(result[table].column("shared").to_pylist()[: view.bars], int)
+    return replace(chart, groups=2 - is_shared, caption="The first colour marks those in both.")
+
+
+def analogies(result: Result, view: View) -> Chart:
+    columns = ["accuracy", "analogies_covered"]
+    chart = top_bars(result, "analogies", columns, "Analogies by section", view, "section")
+    return replace(chart, x_label="Share")
+
+
+def _words(result: Result, colours: Any, **rest: Any) -> Labelled:
+    points, none = result["points"], np.zeros(0, int)
+    return Labelled(
+        points=points,
+        table="points",
+        about="count",
+        labels=names_of(result, "points", "word", np.arange(len(points))),
+        places=np.column_stack([points.numbers(axis) for axis in "xy"]),
+        panes=[Pane("", colours, colours, none, none, np.zeros((0, 2)))],
+        **rest,
+    )
+
+
+def word_map(result: Result, view: View) -> Chart:
+    facts, points, groups = result.facts, result["points"], result["groups"]
+    rows, sizes = np.arange(len(groups)), groups.numbers("words").astype(np.float64)
+    colours = groups.numbers(COLOUR.name).tolist()
+    chart = _words(
+        result,
+        points.numbers(COLOUR.name),
+        title=f"{facts['method']} map of words, by {facts['colour']}",
+        caption=f"The commonest {len(points):,} of {facts['of']:,} content words",
+        x_label="",
+        y_label="",
+        series=[
+            Series(name, sizes[[row]], "groups", "words", rows[[row]], 0, colours[row])
+            for row, name in enumerate(names_of(result, "groups", "name", rows))
+        ],
+    )
+    if facts["colour"] != "frequency" or chart.is_empty:
+        return chart
+    logs = np.log1p(counts := points.numbers("count"))
+    scale = f"Count:  {counts.min():,}", f"{counts.max():,}"
+    return replace(chart, shades=(logs - logs.min()) / (np.ptp(logs) or 1), scale=scale)
+
+
+def axes(result: Result, view: View) -> Chart:
+    across, upwards = result.facts["axes"]
+    return _words(
+        result,
+        np.ones(len(result["points"]), int),
+        title="Words on two axes",
+        x_label=across,
+        y_label=upwards,
+        series=[],
+        has_legend=False,
+    )
+
+
+def kinds(result: Result, view: View) -> Chart:
+    kind = view.chart or "dense"
+    rows = np.flatnonzero(among(result["vectors"].column("kind"), [kind]))
+    words, dimensions = (
+        list(dict.fromkeys(names_of(result, "vectors", name, rows)))
+        for name in ("word", "dimension")
+    )
+    cells = series_of(result, "vectors", "value", rows)
+    chart = grid_of(cells, words, dimensions, f"{kind.capitalize()} vectors")
+    caption = f"{len(dimensions)} of {result.facts['sizes'][kind]:,} dimensions"
+    return replace(between_ends(chart, 2 * (kind == "dense")), caption=caption)

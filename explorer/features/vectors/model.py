@@ -1,0 +1,273 @@
+"""Training word vectors on a scope, or loading them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from explorer.algorithms import weighting, word_vectors
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, segment_sums
+from explorer.algorithms.language.neural import NeuralModel
+from explorer.algorithms.strings import encoded, places_in
+from explorer.algorithms.vectors import Vectors, latent_axes, unit
+from explorer.algorithms.word_vectors import Stream
+from explorer.analyses import columns
+from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.concordance import Concordance
+from explorer.analyses.results import Result, Table
+from explorer.analyses.totals import item_totals
+from explorer.corpus.folding import fold_all
+from explorer.corpus.input import Input, TokenReading
+from explorer.corpus.options import FilePath
+from explorer.corpus.query import item_labels
+from explorer.errors import ExplorerError, counted
+from explorer.features.frequency.analysis import Frequency
+from explorer.features.language import model as language
+from explorer.features.vectors.words import WORD, Trained, Words
+from explorer.formats.vector_files import read_vectors
+from explorer.memory import require_memory
+from explorer.parameters import Choice, Decimal, Switch, Whole, parameter
+
+MODELS = {
+    "svd": "Co-occurrence SVD",
+    "lsa": "LSA",
+    "cbow": "CBOW",
+    "skip-gram": "Skip-gram",
+    "glove": "GloVe",
+    "neural": "Neural language model",
+}
+FEWEST_FOR_LSA = 20
+_USUAL = {  # dimensions, window, epochs
+    "svd": (200, 10, 0),
+    "lsa": (100, 10, 0),
+    "cbow": (100, 5, 5),
+    "skip-gram": (100, 5, 5),
+    "glove": (100, 10, 10),
+    "neural": (0, 2, 0),
+}
+
+
+_recent: dict[object, Trained] = {}
+
+
+class Embedding(Words):
+    model: str = parameter(
+        "svd", Choice(MODELS), "Model", "The default does best on small corpora."
+    )
+    dimensions: int = parameter(
+        0,
+        Whole(0, 1000),
+        "Dimensions",
+        "0 takes 200 for the SVD and else 100, or fewer for few words.",
+    )
+    window: int = parameter(
+        0, Whole(0, 50), "Window", "Words on each side; 0 takes 10, or 5 for word2vec."
+    )
+    document_window: bool = parameter(
+        False, Switch(), "Whole document as the window", "For the SVD and GloVe."
+    )
+    raw_counts: bool = parameter(
+        False, Switch(), "Raw counts", "Reduce the counts themselves, not their PPMI."
+    )
+    epochs: int = parameter(0, Whole(0, 1000), "Epochs", "0 takes 5 for word2vec and 10 for GloVe.")
+    negative: int = parameter(5, Whole(1, 100), "Negative samples", "For word2vec.")
+    with_output: bool = parameter(
+        False, Switch(), "Mean with the output vectors", "For word2vec. GloVe always takes it."
+    )
+    x_max: float = parameter(
+        10.0, Decimal(1, 10_000), "GloVe's x max", "The count from which a pair has full weight."
+    )
+    vectors: str = parameter(
+        "", FilePath(), "Vector file", "Load word2vec or GloVe vectors, and train none."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.document_window and self.model in ("cbow", "skip-gram"):
+            raise ExplorerError(
+                "word2vec needs a window of words. Choose the SVD or GloVe for whole documents."
+            )
+
+    @property
+    def reach(self) -> int:
+        return self.window or _USUAL[self.model][1]
+
+    def training(self) -> "VectorTraining":
+        return VectorTraining(vectors=self.vectors) if self.vectors else VectorTraining.like(self)
+
+    def loaded(self, input: Input, context: Context) -> Trained:
+        """A worker keeps the last two, so that a keystroke loads nothing."""
+        result = context.result(self.training(), input)
+        if result.stored_at is None or result.stored_at not in _recent:
+            for key in list(_recent)[:-1]:
+                del _recent[key]
+            _recent[result.stored_at] = Trained(result)
+        return _recent[result.stored_at]
+
+    def stream(self, input: Input, context: Context) -> tuple[Stream, Result]:
+        found = context.result(Words.like(self, seed=1), input)
+        return Stream(*(found.arrays[part] for part in Stream._fields)), found
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        has_word = WORD.name in cell.result[cell.table].columns
+        return (
+            request.asking(Concordance(item=(cell.beside(WORD.name) or "",))) if has_word else None
+        )
+
+
+class VectorTraining(Embedding):
+    """Arrays: a vector for each word."""
+
+    name = "vector-training"
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def _by_document(self, input: Input, norms: Ints) -> Vectors:
+        from scipy.sparse import csr_array
+
+        cells, size = input.cells(), len(input.index.attribute("norm").vocabulary)
+        return csr_array(
+            (cells.counts.astype(np.float32), cells.items, cells.bounds.astype(np.int32)),
+            (len(input), size),
+        )[:, norms]
+
+    def _together(self, input: Input, stream: Stream, norms: Ints, context: Context) -> Vectors:
+        if not self.document_window:
+            weights = (
+                1 / np.arange(1.0, self.reach + 1) if self.model == "glove" else np.ones(self.reach)
+            )
+            return stream.near(np.arange(stream.size), weights, context)
+        holding = (self._by_document(input, norms) > 0).astype(np.float32)
+        cells = min(
+            (np.diff(holding.indptr).astype(np.float64) ** 2).sum(), float(stream.size) ** 2
+        )
+        require_memory(
+            24 * cells, "A window of whole documents", "Use LSA, or raise the minimum count."
+        )
+        context.progress("Counting co-occurrences")
+        together = (holding.T @ holding).tocsr()
+        together.setdiag(0)
+        together.eliminate_zeros()
+        return together
+
+    def _trained(
+        self, input: Input, stream: Stream, words: Result, size: int, context: Context
+    ) -> Floats:
+        norms, epochs = words.arrays["norms"], self.epochs or _USUAL[self.model][2]
+        if self.model == "lsa":
+            matrix = self._by_document(input, norms)
+            idf = weighting.inverse_frequency(
+                np.bincount(matrix.indices, minlength=len(norms)), len(input), "smooth", 0, "e"
+            )
+            matrix.data = ((1 + np.log(matrix.data)) * idf[matrix.indices]).astype(np.float32)
+            context.progress("Finding the latent dimensions")
+            axes = latent_axes(matrix := unit(matrix), size, 5, self.seed)
+            return axes * np.linalg.norm(matrix @ axes, axis=0)
+        if self.model in ("cbow", "skip-gram"):
+            numbers = self.numbers(input, context)[2]
+            reading = TokenReading(input.index.tokens, np.where(numbers == len(norms), -1, numbers))
+            ids = input.ids(reading, context, drop_negative=False)[0]
+            sentences = bounds_of(
+                segment_sums(ids >= 0, np.append(input.sentence_starts(), len(ids)))
+            )
+            settings = {
+                "vector_size": size,
+                "window": self.reach,
+                "epochs": epochs,
+                "negative": self.negative,
+            }
+            settings |= {"sg": int(self.model == "skip-gram"), "seed": self.seed}
+            sides = word_vectors.word2vec(
+                ids[ids >= 0], sentences, words["words"].numbers("count"), context, **settings
+            )
+            return sides.mean(axis=0) if self.with_output else sides[0]
+        together = self._together(input, stream, norms, context)
+        if self.model == "glove":
+            return word_vectors.glove(together, size, epochs, self.x_max, self.seed, context).mean(
+                axis=0
+            )
+        weights = together if self.raw_counts else word_vectors.positive_pmi(together)
+        return word_vectors.leading_vectors(weights, size, self.seed, context)
+
+    def _loaded(self, input: Input, context: Context) -> Result:
+        """Of words that differ only in case the first counts, as it is the commonest."""
+        written, vectors = read_vectors(Path(self.vectors), context)
+        numbers, words = encoded(item_labels(fold_all(written)))
+        norms = item_labels(input.index.attribute("norm").vocabulary)
+        counts = np.append(item_totals(input, Frequency(), context)[0], 0)[places_in(words, norms)]
+        name = Path(self.vectors).name
+        notes = [f"{name}: {counted(len(words), 'word')} in {vectors.shape[1]} dimensions."]
+        notes += [f"{len(written) - len(words):,} others repeat one of them in another case."] * (
+            len(words) < len(written)
+        )
+        arrays = {"vectors": vectors[np.unique(numbers, return_index=True)[1]]}
+        return Result(
+            {"words": Table({WORD: words, columns.COUNT: counts})},
+            tuple(notes),
+            {"name": name},
+            arrays,
+        )
+
+    def _of_language_model(self, input: Input, context: Context) -> Result:
+        """With the defaults, the very model that Language trains."""
+        chosen = {n: getattr(self, n) for n in ("dimensions", "epochs") if getattr(self, n)}
+        asked = language.Training(
+            smoothing="neural-mix", order=min(self.reach + 1, 6), seed=self.seed, **chosen
+        )
+        trained, common = asked.loaded(input, context), self.stream(input, context)[1]["words"]
+        assert isinstance(trained.model, NeuralModel)
+        rows = places_in(common.column("word"), trained.words)
+        vectors = trained.model.embeddings[rows[rows >= 0]]
+        note = f"The neural language model's embeddings of {counted(len(vectors), 'word')}."
+        tables = {"words": common.take(np.flatnonzero(rows >= 0))}
+        return Result(tables, (note,), {"name": MODELS[self.model]}, {"vectors": vectors})
+
+    def compute(self, input: Input, context: Context) -> Result:
+        if self.vectors:
+            return self._loaded(input, context)
+        if self.model == "neural":
+            return self._of_language_model(input, context)
+        stream, words = self.stream(input, context)
+        most = min(stream.size, len(input)) if self.model == "lsa" else stream.size
+        size = self.dimensions or min(_USUAL[self.model][0], max(most // 10, 2), most)
+        vectors = np.zeros((0, 0), np.float32)
+        if len(input):
+            if stream.size < 2:
+                raise ExplorerError(
+                    "There are no words, or only one, common enough. Lower the minimum count."
+                )
+            if self.model == "lsa" and len(input) < FEWEST_FOR_LSA:
+                raise ExplorerError(
+                    f"LSA tells words apart by documents, and needs {FEWEST_FOR_LSA} at least. "
+                    "Choose another model, or split the texts when you import them."
+                )
+            if size > most:
+                what = "words" if most == stream.size else "documents"
+                raise ExplorerError(
+                    f"{size} dimensions are more than the {most:,} {what}. "
+                    "Lower the dimensions or the minimum count."
+                )
+            require_memory(
+                40 * size * stream.size,
+                "Training",
+                "Lower the dimensions, or raise the minimum count.",
+            )
+            vectors = self._trained(input, stream, words, size, context)
+            if not vectors.any():
+                raise ExplorerError(
+                    "No two words occur near each other more than by chance. Widen the scope."
+                )
+        window = (
+            "whole documents"
+            if self.document_window or self.model == "lsa"
+            else f"a window of {self.reach}"
+        )
+        shape = f"{counted(stream.size, 'word')} in {vectors.shape[1]} dimensions"
+        note = f"{MODELS[self.model]} of {shape}, over {window}."
+        return Result(
+            words.tables,
+            (note,),
+            {"name": MODELS[self.model]},
+            {"vectors": vectors.astype(np.float32)},
+        )

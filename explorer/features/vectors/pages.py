@@ -1,0 +1,157 @@
+"""Vectors: words' neighbours, maps and axes, and how good the vectors are."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+
+from explorer.analyses.base import Request
+from explorer.analyses.results import Result
+from explorer.charts.marks.labels import LabelMarks
+from explorer.charts.options import View
+from explorer.corpus.folding import fold
+from explorer.features.vectors.model import Embedding
+from explorer.features.vectors.neighbours import CompareNeighbours, VectorScores, WordVectors
+from explorer.features.vectors.pictures import VectorKinds, WordAxes, WordMap
+from explorer.gui.pages.costly import CostlyPage
+from explorer.gui.pages.training import TrainingPage
+from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.result_table import ResultTable, score_row
+from explorer.gui.widgets.splitters import side_by_side, stacked
+from explorer.gui.widgets.tabs import Tabs
+
+_MODEL = tuple(Embedding.parameters())
+_WORD = "A word, or a sum such as king - man + woman"
+
+
+class _VectorPage(TrainingPage, CostlyPage):
+    shares = _MODEL
+    sharing = "vectors"
+
+    def model_row(self, *own: Part, more: tuple[str, ...] = ()) -> QLayout:
+        details = (name for name in _MODEL if name != "model")
+        return row(
+            self.form.labelled("model"),
+            *own,
+            STRETCH,
+            self.form.more(*more, *details),
+            self.run_button,
+        )
+
+
+class NeighboursPage(_VectorPage):
+    analysis = WordVectors
+    title = "Neighbours"
+    instant = ("word", "neighbours")
+    tables: ClassVar = {"neighbours": "Neighbours"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.table, self.chart = ResultTable(self.session, ["contexts"]), ChartView(self.session)
+        controls = column(self.model_row(more=("neighbours",)), self.form.widget("word", _WORD))
+        return controls, side_by_side(self.table, self.chart, (3, 2))
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.table.show_table(request, result, "neighbours")
+        self.chart.show_chart(request, result, View())
+
+
+class WordMapPage(_VectorPage):
+    analysis = WordMap
+    title = "Map"
+    instant = ("colour", "method")
+    tables: ClassVar = {"points": "Points"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.chart = ChartView(self.session)
+        self.search = QLineEdit(placeholderText="Find a word on the map", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a word")
+        self.search.textChanged.connect(self._seek)
+        second = row(*map(self.form.labelled, ("method", "colour")), self.search)
+        return column(self.model_row(self.form.labelled("top")), second), self.chart
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.chart.show_chart(request, result, View())
+        self._seek()
+
+    def _seek(self) -> None:
+        if isinstance(marks := self.chart.canvas.marks, LabelMarks) and self.shown is not None:
+            word = fold(self.search.text().strip())
+            absent = [f"“{word}” is not on the map."] * (not marks.seek(word) and bool(word))
+            self.notes.say("  ".join([*absent, *self.shown[1].notes]))
+            self.chart.canvas.refit()
+
+
+class AxesPage(_VectorPage):
+    analysis = WordAxes
+    title = "Axes"
+    instant = ("across", "upwards", "word")
+    tables: ClassVar = {"points": "Points"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, self.chart = self.form, ChartView(self.session)
+        form.widget("across", "he she, man woman")
+        form.widget("upwards", "bad good")
+        form.widget("word", "The commonest")
+        second = row(*map(form.labelled, self.instant))
+        return column(self.model_row(), second), self.chart
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.chart.show_chart(request, result, View())
+
+
+class KindsPage(_VectorPage):
+    analysis = VectorKinds
+    title = "Kinds"
+    instant = ("word",)
+    tables: ClassVar = {"cosines": "Cosines", "vectors": "Vectors"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        self.table, self.chart = ResultTable(self.session, ["a", "b"]), ChartView(self.session)
+        self.kind = Tabs({"one-hot": "One-hot", "co-occurrence": "Co-occurrence", "dense": "Dense"})
+        self.kind.show_choice(self.option("kind", "co-occurrence"))
+        self.kind.chosen.connect(lambda kind: self.set_option("kind", kind))
+        words = self.form.widget("word", "Words, such as: tea, coffee, iron")
+        return column(self.model_row(self.kind), words), stacked(self.chart, self.table, (3, 2))
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.table.show_table(request, result, "cosines")
+        self.chart.show_chart(request, result, View(chart=self.kind.current))
+
+
+class TwoSidesPage(_VectorPage):
+    analysis = CompareNeighbours
+    title = "Compare"
+    instant = ("word", "neighbours")
+    tables: ClassVar = {"a": "The first side", "b": "The second side"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, self.sides = self.form, {side: ChartView(self.session) for side in "ab"}
+        form.widget("against").placeholder.setText("the same scope")
+        first = self.model_row(form.labelled("other_model", "Against"), more=("neighbours",))
+        second = row(form.widget("word", _WORD), form.labelled("against", "In"))
+        return column(first, second), side_by_side(self.sides["a"], self.sides["b"], (1, 1))
+
+    def draw(self, request: Request, result: Result) -> None:
+        for side, view in self.sides.items():
+            view.show_chart(request, result, View(chart=side))
+
+
+class ScoresPage(_VectorPage):
+    analysis = VectorScores
+    title = "Scores"
+    tables: ClassVar = {"summary": "Scores", "pairs": "Word pairs", "analogies": "Analogies"}
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        session = self.session
+        self.scores, self.table = score_row(session), ResultTable(session, ["a", "b"])
+        self.chart = ChartView(session)
+        both = side_by_side(self.table, self.chart, (2, 3))
+        files = row(*map(self.form.labelled, ("pairs", "analogies")))
+        return column(self.model_row(), files), frame(column(self.scores, both, growing=both))
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.scores.show_table(request, result, "summary")
+        self.table.setVisible("pairs" in result.tables)
+        if "pairs" in result.tables:
+            self.table.show_table(request, result, "pairs")
+        self.chart.show_chart(request, result, View())

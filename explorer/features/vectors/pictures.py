@@ -1,0 +1,241 @@
+"""Word vectors to look at: a map, axes of the user's own, and three kinds side by side."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, ratio
+from explorer.algorithms.clustering.centres import k_means
+from explorer.algorithms.clustering.labels import numbered
+from explorer.algorithms.strings import places_in, strings
+from explorer.algorithms.tsne import FEWEST_ROWS, tsne
+from explorer.algorithms.vectors import distinct_rows, principal_components, unit
+from explorer.analyses import columns
+from explorer.analyses.base import Context
+from explorer.analyses.group_columns import COLOUR, NAME
+from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.input import Input, TokenReading
+from explorer.corpus.query import item_labels
+from explorer.errors import ExplorerError
+from explorer.features.clusters.maps import METHODS, X, Y
+from explorer.features.vectors.model import Embedding
+from explorer.features.vectors.words import WORD, Trained
+from explorer.parameters import Choice, Kind, Several, Whole, parameter
+
+GROUP = Column("group", "Group")
+_CLUSTERS, _SHOWN_COLUMNS, _USUAL_WORDS = 10, 12, 6
+
+
+def _points(trained: Trained, rows: Ints, places: Floats) -> dict[Column, Any]:
+    return {
+        WORD: trained.words.take(rows),
+        X: places[:, 0],
+        Y: places[:, 1],
+        columns.COUNT: trained.counts[rows],
+    }
+
+
+class WordLayout(Embedding):
+    """Arrays: the rows of the words on the map, and their places."""
+
+    name = "word-layout"
+
+    method: str = parameter("tsne", Choice(METHODS), "Method", "t-SNE keeps neighbours together.")
+    top: int = parameter(
+        1000, Whole(1), "Words", "How many of the commonest content words to draw."
+    )
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    def compute(self, input: Input, context: Context) -> Result:
+        trained = self.loaded(input, context)
+        every = trained.content_rows(input)
+        vectors = trained.units[rows := every[: self.top]]
+        places = principal_components(vectors, 2, self.seed)[0]
+        if is_tsne := self.method == "tsne" and len(rows) >= FEWEST_ROWS:
+            places = tsne(vectors, places, 20, "cosine", self.seed, context, lambda _: None)
+        facts = {"method": METHODS["tsne" if is_tsne else "pca"], "of": len(every)}
+        return Result({}, facts=facts, arrays={"rows": rows, "places": places})
+
+
+class WordMap(WordLayout):
+    """The commonest words as points, with like ones close together."""
+
+    name = "word-map"
+
+    colour: str = parameter(
+        "cluster",
+        Choice({"cluster": "Cluster", "frequency": "Frequency", "tag": "Tag"}),
+        "Colour",
+        "A word's tag is its commonest.",
+    )
+
+    def _tags(
+        self, trained: Trained, rows: Ints, input: Input, context: Context
+    ) -> tuple[Ints, Any]:
+        index = input.index
+        index.require(layer := index.layers.of_tags)
+        (norms, of_code, _), (codes, tags) = index.attribute("norm"), index.layers[layer]
+        places = places_in(item_labels(norms), trained.words.take(rows))[of_code]
+        readings = (
+            TokenReading(index.tokens, places),
+            TokenReading(codes, np.arange(len(tags), dtype=np.int32)),
+        )
+        words, own = (input.ids(reading, context, drop_negative=False)[0] for reading in readings)
+        known = (words >= 0) & (own > 0)
+        counts = np.bincount(
+            words[known].astype(np.int64) * len(tags) + own[known], minlength=len(rows) * len(tags)
+        )
+        commonest = counts.reshape(len(rows), len(tags)).argmax(axis=1)
+        return numbered(commonest - 1), tags.take(commonest)
+
+    def compute(self, input: Input, context: Context) -> Result:
+        trained, layout = self.loaded(input, context), context.result(WordLayout.like(self), input)
+        rows = layout.arrays["rows"]
+        labels: Ints = np.ones(len(rows), np.int32)
+        names = strings([None] * len(rows))
+        if self.colour == "tag":
+            labels, names = self._tags(trained, rows, input, context)
+        elif self.colour == "cluster" and len(rows):
+            k = min(_CLUSTERS, len(distinct_rows(vectors := trained.units[rows])[0]))
+            labels = numbered(k_means(vectors, k, 4, self.seed, context))
+            leading = (
+                trained.words.take(rows[labels == n][:2]).to_pylist()
+                for n in range(1, labels.max() + 1)
+            )
+            names = strings(map(", ".join, leading)).take(labels - 1)
+        numbers, firsts, sizes = np.unique(labels[labels > 0], True, False, True)
+        groups = {
+            NAME: names.filter(labels > 0).take(firsts),
+            Column("words", "Words", "On the map."): sizes,
+            COLOUR: numbers,
+        }
+        points = _points(trained, rows, layout.arrays["places"]) | {GROUP: names, COLOUR: labels}
+        return Result(
+            {"points": Table(points), "groups": Table(groups)},
+            trained.notes,
+            layout.facts | {"colour": self.colour},
+        )
+
+
+class WordAxes(Embedding):
+    """Words placed on two axes, each running between pairs of words."""
+
+    name = "word-axes"
+
+    across: tuple[str, ...] = parameter(
+        (), Several(Kind()), "Across", "Pairs such as “he she”, from left to right."
+    )
+    upwards: tuple[str, ...] = parameter(
+        (), Several(Kind()), "Upwards", "The same, from the foot to the top."
+    )
+    word: tuple[str, ...] = parameter(
+        (), Several(Kind()), "Words", "To place. By default, the 300 commonest content words."
+    )
+
+    @staticmethod
+    def _axis(trained: Trained, pairs: tuple[str, ...], usual: Ints) -> tuple[Floats, str]:
+        if odd := [pair for pair in pairs if len(pair.split()) != 2]:
+            raise ExplorerError(f"“{odd[0]}” is not two words, such as “he she”.")
+        rows = np.array(
+            [list(map(trained.row, pair.split())) for pair in pairs] or [usual.tolist()], int
+        )
+        if rows.shape[1] < 2:
+            return np.zeros(trained.units.shape[1]), ""
+        low, high = (", ".join(trained.words.take(side).to_pylist()) for side in rows.T)
+        direction = (trained.units[rows[:, 1]] - trained.units[rows[:, 0]]).mean(axis=0)
+        return unit(direction[None])[0], f"{low}  →  {high}"
+
+    def compute(self, input: Input, context: Context) -> Result:
+        trained = self.loaded(input, context)
+        common, usual = trained.content_rows(input), trained.examples(input, 4)
+        asked = (self.across, self.upwards, self.word) if len(trained.words) else ((), (), ())
+        axes, names = zip(
+            self._axis(trained, asked[0], usual[:2]),
+            self._axis(trained, asked[1], usual[2:]),
+            strict=True,
+        )
+        rows = (
+            np.array(list(dict.fromkeys(map(trained.row, asked[2]))), int)
+            if asked[2]
+            else common[:300]
+        )
+        places = np.einsum("ij,kj->ik", trained.units[rows], np.array(axes))
+        return Result(
+            {"points": Table(_points(trained, rows, places))}, trained.notes, {"axes": names}
+        )
+
+
+class VectorKinds(Embedding):
+    """Some words as one-hot, co-occurrence and dense vectors, with the cosines that each gives."""
+
+    name = "vector-kinds"
+
+    word: tuple[str, ...] = parameter(
+        (), Several(Kind(), 20), "Words", "By default, two common ones with their neighbours."
+    )
+
+    def _rows(self, trained: Trained, input: Input) -> Ints:
+        if self.word and len(trained.words):
+            return np.array(list(dict.fromkeys(map(trained.row, self.word))), int)
+        common = trained.examples(input, 2).tolist()
+        near = (
+            [row, *trained.nearest(trained.units[row], [row], _USUAL_WORDS // 2 - 1)[0]]
+            for row in common
+        )
+        return np.array(list(dict.fromkeys(row for rows in near for row in rows)), int)
+
+    def compute(self, input: Input, context: Context) -> Result:
+        trained, (stream, common) = self.loaded(input, context), self.stream(input, context)
+        words = trained.words.take(rows := self._rows(trained, input))
+        vocabulary = common["words"].column("word")
+        own = places_in(words, vocabulary)
+        near = np.zeros((len(own), stream.size))
+        near[own >= 0] = stream.near(own[own >= 0], np.ones(self.reach), context).toarray()
+        shares = np.nan_to_num(ratio(near, near.sum(axis=1, keepdims=True))).sum(axis=0)
+        is_content = places_in(vocabulary, trained.words.take(trained.content_rows(input))) >= 0
+        contexts = np.argsort(-shares * is_content, kind="stable")[:_SHOWN_COLUMNS]
+        dense = trained.vectors[rows].astype(np.float64)
+        shown = {
+            "one-hot": (np.eye(len(rows)), words.to_pylist()),
+            "co-occurrence": (near[:, contexts], vocabulary.take(contexts).to_pylist()),
+            "dense": (
+                dense[:, :_SHOWN_COLUMNS],
+                [str(n + 1) for n in range(min(dense.shape[1], _SHOWN_COLUMNS))],
+            ),
+        }
+        cells = [
+            (kind, word, name, value)
+            for kind, (values, names) in shown.items()
+            for word, row in zip(words.to_pylist(), values.tolist(), strict=True)
+            for name, value in zip(names, row, strict=True)
+        ]
+        vectors = {
+            c: strings(cell[n] for cell in cells)
+            for n, c in enumerate((Column("kind", "Kind"), WORD, Column("dimension", "Dimension")))
+        }
+        first, second = np.array(list(combinations(range(len(rows)), 2)), int).reshape(-1, 2).T
+        cosines = {Column("a", "A"): words.take(first), Column("b", "B"): words.take(second)}
+        for name, values in {
+            "one_hot": np.eye(len(rows)),
+            "co_occurrence": near,
+            "dense": dense,
+        }.items():
+            column = Column(
+                name, name.replace("_", "-").capitalize(), "The cosine, over all dimensions.", 3
+            )
+            cosines[column] = (unit(values)[first] * unit(values)[second]).sum(axis=1)
+        vectors[Column("value", "Value", "In that dimension.", 3)] = np.array(
+            [cell[3] for cell in cells]
+        )
+        sizes = {
+            "one-hot": len(trained.words),
+            "co-occurrence": stream.size,
+            "dense": dense.shape[1],
+        }
+        return Result(
+            {"cosines": Table(cosines), "vectors": Table(vectors)}, trained.notes, {"sizes": sizes}
+        )

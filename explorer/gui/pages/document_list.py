@@ -1,0 +1,36 @@
+"""A page whose rows belong to documents: they can be selected, and read in the reader."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Request
+from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.results import Table
+from explorer.gui.pages.page import Page
+from explorer.gui.session import Focus
+from explorer.gui.widgets.result_table import ResultTable
+
+
+class DocumentListPage(Page):
+    table_name: ClassVar[str]
+
+    def document_table(self, stretching: Sequence[str]) -> ResultTable:
+        self.table = ResultTable(self.session, stretching)
+        self.table.rows_selected.connect(self._select)
+        self.table.row_visited.connect(self._read)
+        return self.table
+
+    def focus_of(self, request: Request, table: Table, row: int) -> Focus:
+        return Focus(table.value(DOCUMENT.name, row))
+
+    def _select(self, rows: Ints) -> None:
+        if self.shown is not None:
+            documents = self.shown[1][self.table_name].numbers(DOCUMENT.name)
+            is_all = len(rows) == len(documents)
+            self.session.select_documents(documents if is_all else documents[rows])
+
+    def _read(self, row: int) -> None:
+        if self.shown is not None:
+            request, result = self.shown
+            self.session.set_focus(self.focus_of(request, result[self.table_name], row))

@@ -1,0 +1,39 @@
+"""What the pages that show a search's hits have in common."""
+
+from PySide6.QtWidgets import QPushButton
+
+from explorer.analyses.base import Request
+from explorer.analyses.concordance import Concordance
+from explorer.gui.pages.page import Page
+from explorer.gui.widgets.basics import button
+
+MATCHING = ("match", "keep_case", "stemmer", "longest")
+FILTERS = ("near_left", "near_right", "near_match", "not_near", "seed")
+
+
+def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tuple[str, str] | None:
+    search = Concordance.like(request.analysis)
+    if not search.wanted:
+        return "Search for a word or phrase", (
+            "Type in the search box above, or click any count. "
+            "Use * for any letters, as in walk*, and | for alternatives."
+        )
+    if is_empty:
+        usual = "Check the spelling, loosen the filters, or widen the scope."
+        if search.cql:
+            usual += " CQL heeds case unless a value ends in %c. Frequency lists the corpus's tags."
+        return f"Nothing for “{search.wanted[:60]}”", advice or usual
+    return None
+
+
+def clear_filters_button(page: Page) -> QPushButton:
+    """Shown while a filter that came from a click, and has no box of its own, is in force."""
+    unseen = {"near_item": "", "having": "", "value": None}
+    made = button("Show all lines", lambda: page.present(page.form.value().but(**unseen)), "link")
+
+    def update() -> None:
+        made.setVisible(any(page.form.values[name] for name in unseen))
+
+    made.hide()
+    page.settled.connect(update)
+    return made

@@ -1,0 +1,330 @@
+"""One analysis in the window: its parameters, its latest result, and the states in between."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
+
+from explorer.analyses.base import Analysis, Request
+from explorer.analyses.results import Result
+from explorer.charts.specs import Chart
+from explorer.corpus.scope import EVERYTHING
+from explorer.corpus.stoplists import SHORT_LISTS
+from explorer.errors import ExplorerError, Failure
+from explorer.gui.dialogs.annotating import NEEDS_ANNOTATION, ask_to_annotate
+from explorer.gui.dialogs.models import download_question
+from explorer.gui.export_menu import Exportable, fill_exports
+from explorer.gui.jobs import Channel
+from explorer.gui.pages.state import PageState, Question
+from explorer.gui.session import Session
+from explorer.gui.widgets.basics import Line, button, column, frame, row
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.form import Form
+from explorer.gui.widgets.message import Message, Remedy
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.veil import Veil
+from explorer.gui.widgets.wrapping import wrapping
+from explorer.parameters import ClusteringName, FieldName, Kind, Several
+from explorer.tasks.base import Answer, Task
+from explorer.tasks.models import Obtain
+
+# A result that comes sooner replaces the old one with no flicker in between.
+_PATIENCE_MS = 150
+
+
+class Page(QWidget):
+    """A subclass lays out its controls and body, and draws a result. It never computes."""
+
+    analysis: ClassVar[type[Analysis]]
+    title: ClassVar[str]
+    tables: ClassVar[dict[str, str]] = {}  # with their titles in the export menu
+    needs_documents: ClassVar[bool] = True
+    shares: ClassVar[tuple[str, ...]] = ()  # parameters that follow the user from page to page
+    sharing: ClassVar[str] = ""  # among the pages that have the same name here
+    parameters_changed = Signal()
+    settled = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.state = PageState(self._restored())
+        self.form = Form(self.asked, session, self)
+        self._fields: set[str] = set()
+        self._channel = Channel(session.jobs, self)
+        self.message, self.notes = Message(), Line(role="note")
+        controls, self._body = self.lay_out()
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.message)
+        self._stack.addWidget(self._body)
+        self.message.say("")
+        holder = frame(self._stack)
+        self._veil = Veil(holder, session.theme)
+        self.finish = button("Finish annotating…", partial(ask_to_annotate, session, self), "link")
+        self.finish.hide()
+        foot = row(self.notes, self.finish)
+        self.setLayout(column(wrapping(controls), holder, foot, growing=holder))
+        for number, splitter in enumerate(self.findChildren(QSplitter)):
+            self._keep_sizes(splitter, f"sizes{number or ''}")
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._veil.show)
+        self.form.changed.connect(self._edited)
+        session.scope_changed.connect(self.refresh)
+        session.work_changed.connect(self.follow_work)
+        self._forget_what_is_gone()
+
+    @property
+    def asked(self) -> Analysis:
+        return self.state.analysis
+
+    @property
+    def shown(self) -> tuple[Request, Result] | None:
+        return self.state.shown
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        """The row of controls, and the widget that shows a result."""
+        raise NotImplementedError
+
+    def draw(self, request: Request, result: Result) -> None:
+        raise NotImplementedError
+
+    def exportable(self) -> list[Exportable]:
+        """By default, those of `tables` that the result has, each in the order shown."""
+        present = self.shown[1].tables if self.shown else {}
+        orders = {view.whole_table: view.rows.order for view in self.findChildren(ResultTable)}
+        return [
+            Exportable(
+                f"Table: {text}" if len(self.tables) > 1 else "Table", name, orders.get(name)
+            )
+            for name, text in self.tables.items()
+            if name in present
+        ]
+
+    def headline(self, result: Result) -> str:
+        """The result's size, shown beside the panel's title."""
+        return ""
+
+    def initial(self) -> Analysis:
+        return self.analysis()
+
+    def usual_stop_list(self) -> str:
+        """For a first view that function words would otherwise fill."""
+        language = self.session.corpus.language
+        return language if language in SHORT_LISTS else ""
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        """The heading and advice to show in place of a result that has nothing in it."""
+        return None
+
+    def failure(self, message: str) -> tuple[str, str, Remedy]:
+        return "That cannot be shown", message, self._again()
+
+    def download(self, kind: str, name: str) -> None:
+        """Fetch what the analysis lacks, and run it again."""
+        again = ("Try again", partial(self.download, kind, name))
+        self.say("Downloading…")
+        self.session.jobs.start(
+            "Downloading",
+            Obtain(kind, name),
+            self,
+            done=lambda _: self.session.reload(),
+            failed=lambda message: self.say("That could not be fetched", message, again),
+            cancelled=lambda _: self.say("Cancelled", "", again),
+        )
+
+    def fail(self, message: str) -> None:
+        lack = message.lacking if isinstance(message, Failure) else None
+        if lack is None:
+            self.say(*self.failure(message))
+        elif lack.kind == "annotation":
+            remedy = ("Annotate the corpus…", partial(ask_to_annotate, self.session, self))
+            self.say("This needs annotation", NEEDS_ANNOTATION, remedy)
+        else:
+            remedy = ("Download", partial(self.download, lack.kind, lack.name))
+            self.say(*download_question(lack.kind, lack.name), remedy)
+
+    def charts(self) -> list[Chart]:
+        return [chart for view in self.findChildren(ChartView) if (chart := view.as_shown())]
+
+    def _restored(self) -> Analysis:
+        stored = self.session.stored.get("parameters", {}).get(self.analysis.name)
+        try:
+            return self.analysis.of(stored) if isinstance(stored, dict) else self.initial()
+        except ExplorerError:
+            return self.initial()
+
+    def _keep_sizes(self, splitter: QSplitter, name: str) -> None:
+        sizes = self.option(name, [])
+        if len(sizes) == splitter.count() and all(isinstance(size, int) for size in sizes):
+            splitter.setSizes(sizes)
+        key = f"{self.analysis.name}.{name}"
+        splitter.splitterMoved.connect(lambda: self.session.stored.set(key, splitter.sizes()))
+
+    def option(self, name: str, default: Any) -> Any:
+        """A stored choice about how the result is drawn."""
+        return self.session.stored.get(f"{self.analysis.name}.{name}", default)
+
+    def set_option(self, name: str, value: Any) -> None:
+        self.session.stored.set(f"{self.analysis.name}.{name}", value)
+        if self.shown is not None:
+            self.draw(*self.shown)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._channel.is_busy or self.form.is_settling
+
+    def request(self) -> Request:
+        return self.session.request(self.asked)
+
+    def present(self, analysis: Analysis) -> None:
+        self.form.show(analysis)
+        self._edited()
+
+    def adopt(self, values: Mapping[str, Any]) -> None:
+        """Take some parameters from elsewhere, and keep the others."""
+        if any(self.form.values[name] != value for name, value in values.items()):
+            self.form.values |= values
+            self.form.show_again()
+            self._edited()
+
+    def take_parameters(self) -> bool:
+        """From the form. False, with a message, if they do not go together."""
+        try:
+            self.state.analysis = self.form.value()
+        except ExplorerError as error:
+            self.state.is_refused = True
+            self.state.drop()
+            self._channel.stop()
+            self.say("That cannot be shown", str(error))
+            return False
+        self.state.is_refused, stored = False, self.session.stored
+        stored.set(
+            "parameters", stored.get("parameters", {}) | {self.analysis.name: self.asked.plain()}
+        )
+        self.parameters_changed.emit()
+        return True
+
+    def _forget_what_is_gone(self) -> None:
+        """Runs and fields that were deleted or renamed give way to the default."""
+        corpus, kept = self.session.corpus, {}
+        fields = {field.name for field in corpus.fields}
+        deleted, self._fields = self._fields - fields, fields
+
+        def is_gone(kind: Kind, value: str) -> bool:
+            if isinstance(kind, ClusteringName):
+                return bool(value) and value not in corpus.clusterings
+            return isinstance(kind, FieldName) and value in deleted
+
+        for name, declared in self.asked.parameters().items():
+            kind, value = declared.kind, self.form.values[name]
+            if isinstance(kind, Several):
+                if len(rest := [one for one in value if not is_gone(kind.each, one)]) < len(value):
+                    kept[name] = tuple(rest)
+            elif is_gone(kind, value):
+                kept[name] = declared.default
+        if kept:
+            self.replace_lost(kept)
+
+    def replace_lost(self, values: Mapping[str, Any]) -> None:
+        self.adopt(values)
+
+    def follow_work(self) -> None:
+        self._forget_what_is_gone()
+        self.refresh()
+
+    def _edited(self) -> None:
+        if self.take_parameters():
+            self.follow_parameters()
+
+    def follow_parameters(self) -> None:
+        self.refresh()
+
+    def task(self, request: Request) -> Task:
+        return Answer(request)
+
+    def run_again(self) -> None:
+        self.state.drop()
+        self._channel.stop()
+        self.refresh()
+
+    def _now(self, request: Request) -> Question:
+        return Question(request, self.session.revision)
+
+    def refresh(self) -> None:
+        self._ask_if_outdated(self.request())
+
+    def _ask_if_outdated(self, request: Request) -> None:
+        is_long_busy = self._channel.is_long_busy
+        if self.isVisible() and self.state.is_outdated(
+            self._now(request), is_long_busy=is_long_busy
+        ):
+            self.ask(request)
+
+    def wait_for(self, request: Request) -> None:
+        """Whatever was asked before is dropped, and its result fades if the wait is long."""
+        self.state.sent = self._now(request)
+        self._channel.stop()
+        self._patience.start()
+
+    def ask(self, request: Request) -> None:
+        def end(show: Callable[[Any], None], outcome: Any) -> None:
+            self.ask(request) if self.state.is_outdated(self._now(request)) else show(outcome)
+
+        self.wait_for(request)
+        self._channel.start(
+            self.title,
+            self.task(request),
+            preview=partial(self._show, request),
+            done=partial(end, partial(self._show, request)),
+            failed=partial(end, self.fail),
+            cancelled=lambda _: self.say_cancelled(),
+        )
+
+    def say_cancelled(self) -> None:
+        self.say("Cancelled", "", self._again())
+
+    def _again(self) -> Remedy:
+        return "Run again", self.run_again
+
+    def showEvent(self, event: Any) -> None:
+        if self.shown is not None and self.shown[0] != self.request():
+            self.say("")  # the last visit's result answers another question
+        self.refresh()
+
+    def hideEvent(self, event: Any) -> None:
+        if self._channel.is_busy and not event.spontaneous():
+            self._channel.stop()
+            self.state.drop()
+
+    def _settle(self, widget: QWidget, notes: str) -> None:
+        self._patience.stop()
+        self._veil.hide()
+        self._stack.setCurrentWidget(widget)
+        self.notes.say(notes)
+        self.finish.setVisible(self.shown is not None and "unannotated" in self.shown[1].facts)
+        self.settled.emit()
+
+    def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
+        self.state.shown = None
+        self.message.say(heading, detail, remedy)
+        self._settle(self.message, "")
+
+    def _show(self, request: Request, result: Result) -> None:
+        if not self.session.corpus.documents and self.needs_documents:
+            self.say("This corpus is empty", "Its sources hold no documents. Open others.")
+        elif not result.documents and self.needs_documents:
+            remedy = ("Remove all filters", partial(self.session.set_scope, EVERYTHING))
+            self.say("No document is in this scope", "The filters leave nothing.", remedy)
+        elif empty := self.emptiness(request, result):
+            self.say(*empty)
+        else:
+            self.state.shown = (request, result)
+            self._settle(self._body, "  ".join(result.notes))
+            self.draw(request, result)
+
+    def fill_export_menu(self, menu: QMenu) -> None:
+        if self.shown is None or self.is_busy:
+            menu.addAction("There is no result to export yet").setEnabled(False)
+        else:
+            fill_exports(menu, self, self.session, self.shown[0], self.charts(), self.exportable())

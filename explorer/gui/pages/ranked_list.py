@@ -1,0 +1,57 @@
+"""A page that lists items beside a chart of the first ones."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.algorithms.arrays import Ints
+from explorer.analyses.base import Request
+from explorer.analyses.results import Result
+from explorer.charts.options import View
+from explorer.errors import counted
+from explorer.features.frequency.analysis import Listing
+from explorer.gui.export_menu import Exportable
+from explorer.gui.pages.page import Page
+from explorer.gui.session import Selection
+from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.splitters import side_by_side
+
+MOST_SELECTED = 20_000
+
+
+class RankedListPage(Page):
+    table_name: ClassVar[str]
+
+    def table_and_chart(self, shares: tuple[int, int] = (3, 2)) -> QWidget:
+        self.table, self.chart = ResultTable(self.session, ["item"]), ChartView(self.session)
+        self.table.rows_selected.connect(self._select)
+        return side_by_side(self.table, self.chart, shares)
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if len(result[self.table_name]):
+            return None
+        return "Nothing to list", "Try a looser filter, a lower minimum count or a wider scope."
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.table.show_table(request, result, self.table_name)
+        self.chart.show_chart(request, result, View())
+
+    def headline(self, result: Result) -> str:
+        return counted(len(result[self.table_name]), "row")
+
+    def _select(self, rows: Ints) -> None:
+        if self.shown is None or not isinstance(listing := self.shown[0].analysis, Listing):
+            return
+        request, result = self.shown
+        if len(rows) > MOST_SELECTED:
+            self.session.noticed.emit(
+                f"At most {MOST_SELECTED:,} rows can make a scope or a field. These can be copied."
+            )
+            self.session.select(Selection(is_too_large=True))
+            return
+        lines = listing.lines_of(*result[self.table_name].column("item", rows).to_pylist())
+        self.session.select(Selection(lines=request.asking(lines)) if len(rows) else Selection())
+
+    def exportable(self) -> list[Exportable]:
+        return [Exportable("Table", self.table_name, self.table.rows.order)]

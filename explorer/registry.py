@@ -1,0 +1,159 @@
+"""Finding the features, in `explorer.features` and in plug-ins, and loading their code by name."""
+
+import logging
+import pkgutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from explorer.checksums import folder_checksum
+from explorer.declaration import Entry, Feature, Link, Panel, Place
+from explorer.errors import ExplorerError, listing
+
+if TYPE_CHECKING:
+    from explorer.analyses.base import Analysis
+
+ENTRY_POINTS = "corpus_explorer.features"
+_OWN = "explorer.features"
+
+
+@dataclass(frozen=True)
+class Registered:
+    """An entry with the panel and the package that it came in."""
+
+    entry: Entry
+    panel: Panel
+    package: str
+
+    def load(self, reference: str) -> Any:
+        is_whole = reference.startswith("explorer.")
+        return pkgutil.resolve_name(reference if is_whole else f"{self.package}.{reference}")
+
+    @property
+    def analysis(self) -> type["Analysis"]:
+        return self.load(self.entry.analysis)
+
+    @property
+    def icon(self) -> Path:
+        return _folder_of(self.package) / self.panel.icon
+
+
+@dataclass
+class _Found:
+    features: dict[str, Feature] = field(default_factory=dict)
+    entries: dict[str, Registered] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)  # of the plug-ins, by package
+    failures: list[str] = field(default_factory=list)
+
+
+def _folder_of(package: str) -> Path:
+    return Path(import_module(package).__path__[0])
+
+
+def _entries(package: str, feature: Feature) -> Iterator[Registered]:
+    return (Registered(e, panel, package) for panel in feature.panels for e in panel.entries)
+
+
+@cache
+def _own() -> _Found:
+    found = _Found()
+    for module in pkgutil.iter_modules(import_module(_OWN).__path__):
+        feature = found.features[module.name] = import_module(f"{_OWN}.{module.name}").FEATURE
+        found.entries |= {r.entry.name: r for r in _entries(f"{_OWN}.{module.name}", feature)}
+    return found
+
+
+def _add_plugin(found: _Found, point: EntryPoint) -> None:
+    """All but its pages is loaded now, so that it cannot fail a list of analyses later."""
+    feature, own = import_module(point.module).FEATURE, dict[str, Registered]()
+    if missing := [name for name in feature.needs if name not in _own().features]:
+        raise ExplorerError(f"it needs the feature “{missing[0]}”")
+    for each in _entries(point.module, feature):
+        if (name := each.entry.name) in found.entries | own:
+            raise ExplorerError(f"there is an analysis “{name}” already")
+        if each.analysis.name != name:
+            raise ExplorerError(f"its entry “{name}” is the analysis “{each.analysis.name}”")
+        for chart in each.entry.charts.values():
+            each.load(chart)
+        own[name] = each
+    tabs = [name for panel in feature.panels for name in panel.tabs]
+    if astray := [link.analysis for link in feature.links if link.analysis not in tabs]:
+        raise ExplorerError(f"it links to “{astray[0]}”, which is none of its pages")
+    version = point.dist.version if point.dist else ""
+    found.versions[point.module] = f"{version} {folder_checksum(_folder_of(point.module))}"
+    found.features[point.module] = feature
+    found.entries |= own
+
+
+@cache
+def _every() -> _Found:
+    found = _Found(dict(_own().features), dict(_own().entries))
+    for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
+        try:
+            _add_plugin(found, point)
+        except (Exception, SystemExit) as error:
+            logging.getLogger("explorer").info("A plug-in failed", exc_info=error)
+            cause = str(error) if isinstance(error, ExplorerError) else repr(error)
+            found.failures.append(f"The plug-in “{point.name}” was left out: {cause}.")
+    return found
+
+
+def plugin_failures() -> list[str]:
+    """A message for each plug-in that could not be loaded."""
+    return _every().failures
+
+
+def plugin_version(module: str) -> str:
+    """Changes with the version and the code of the plug-in that holds a module, if one does."""
+    if module.startswith("explorer."):
+        return ""
+    versions = _every().versions.items()
+    return " ".join(own for package, own in versions if f"{module}.".startswith(f"{package}."))
+
+
+def panels() -> list[Panel]:
+    """Those with a page, in the order of the navigation."""
+    every = [panel for feature in _every().features.values() for panel in feature.panels]
+    every = sorted((panel for panel in every if panel.tabs), key=lambda panel: panel.position)
+    sections = [panel.section for panel in every]
+    return sorted(every, key=lambda panel: sections.index(panel.section))
+
+
+def page_names() -> list[str]:
+    """The analyses that have a page, in the order of the navigation."""
+    return [name for panel in panels() for name in panel.tabs]
+
+
+def analysis_names() -> list[str]:
+    """Every analysis, by the name that the command and Python know it by."""
+    entries = _every().entries
+    return sorted(entries, key=lambda name: entries[name].panel.position)
+
+
+def links(place: Place) -> list[Link]:
+    """The links that features offer at one place in the window."""
+    every = (link for feature in _every().features.values() for link in feature.links)
+    return [link for link in every if link.place == place]
+
+
+def is_registered(name: str) -> bool:
+    """Plug-ins are looked for only if no feature of ours has the analysis."""
+    return name in _own().entries or name in _every().entries
+
+
+def registered(name: str) -> Registered:
+    """An analysis's entry, or an error that lists the names."""
+    if not is_registered(name):
+        known = listing(names := analysis_names(), len(names))
+        message = f"There is no analysis “{name}”. There are: {known}."
+        raise ExplorerError(" ".join([message, *plugin_failures()]))
+    return _own().entries.get(name) or _every().entries[name]
+
+
+def analysis_named(name: str) -> type["Analysis"]:
+    """An analysis's class, imported on first use."""
+    return registered(name).analysis
