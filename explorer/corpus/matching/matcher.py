@@ -223,6 +223,8 @@ class _Comparison:
         fits = (similarity >= least) & (strong | weak | is_telling | is_equal) & ~held[pairs.new]
         fits &= ~is_opposed | (is_equal & self._new.are_telling[pairs.new])
         scores = similarity + 0.2 * strong + 0.1 * weak - 0.1 * differing
+        # What is in doubt between recent documents must not fall to one that left earlier.
+        held[pairs.new[fits]] = True
         fits[fits] = are_clearly_best(pairs.where(fits), scores[fits], _MARGIN)
         # Among documents that are nearly all different, the few that are alike are so by chance.
         found = np.count_nonzero(self._partners >= 0) + np.count_nonzero(fits)
