@@ -105,8 +105,11 @@ def test_a_copy_does_not_take_the_work_of_its_corrected_original(saved, under_th
     assert labelled(saved(RENT, under_the_id, *OTHERS, id=["R5000", *ids]), "id") == [expected]
 
 
-def test_a_doubt_between_recent_documents_is_not_settled_by_one_that_left(tmp_path):
-    assert run("no ids", 2198, 50, tmp_path)[0] == []
+@pytest.mark.parametrize(("kind", "seed"), [("no ids", 2198), ("named files", 3173)])
+def test_a_corrected_twin_is_taken_neither_for_one_that_left_nor_for_a_renamed_one(
+    kind, seed, tmp_path
+):
+    assert run(kind, seed, 50, tmp_path)[0] == []
 
 
 def test_twins_are_told_apart_by_their_neighbours(saved):

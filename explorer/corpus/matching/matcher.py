@@ -142,6 +142,12 @@ class _Comparison:
         evidence = self._learn(texts)
         pairs = self._groups(combined(texts, evidence.cells, evidence.names)).unique()
         self._accept(pairs.where(evidence.same_id(pairs)))
+        # A twin whose name now has another text may have been corrected, and is no rival yet.
+        twins, named = self._groups(texts), self._groups(evidence.names).unique()
+        is_contested = (twins.old_sizes > 1) & (twins.new_sizes > 0)
+        has_twin = np.isin(named.old, twins.old[is_contested[twins.old_group]])
+        is_changed = texts[0][named.old] != texts[1][named.new]
+        self.waiting[named.old[has_twin & is_changed & evidence.same_id(named)]] = True
 
     def match_twins(self, texts: Signatures, held: Mask) -> None:
         """Rows of equal text and cells. `held` gains the new rows that could be any of several."""
