@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.analyses.base import Request
-from explorer.analyses.classifying.evaluating import Deciding
+from explorer.analyses.classifying.evaluating import Classification
 from explorer.analyses.grammar.viewing import GrammarText
 from explorer.analyses.ranking import SearchIndex, ranker_for
 from explorer.analyses.registry import analysis_named
@@ -190,7 +190,7 @@ class Corpus:
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
             request.analysis.obtain_models(self._monitor)
-            if keep is not None and isinstance(request.analysis, Deciding):
+            if keep is not None and isinstance(request.analysis, Classification):
                 SavePredictions(request, keep).run(runner)
             elif keep is not None:
                 keep_result(request, keep, runner)

@@ -5,10 +5,12 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import FrozenInstanceError, dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from explorer.checksums import file_checksum
 from explorer.errors import ExplorerError, listing
+
+Held = TypeVar("Held", bound="Declared")
 
 
 class Kind:
@@ -169,44 +171,84 @@ def parameter(default: Any, kind: Kind, label: str, help: str) -> Any:
     return Parameter("", default, kind, label, help)
 
 
-def with_default(owner: type["Declared"], name: str, default: Any) -> Any:
-    """A base class's parameter, declared again with another default."""
-    declared = owner.parameters()[name]
-    return parameter(default, declared.kind, declared.label, declared.help)
+@dataclass(frozen=True)
+class Group:
+    """A field that holds another declared value, whose parameters become the holder's too."""
+
+    holds: type["Declared"]
+    parameters: dict[str, Parameter]
 
 
-@dataclass_transform(kw_only_default=True, frozen_default=True)
+def group(holds: type[Held], /, **defaults: Any) -> Held:
+    """A field for a value with parameters of its own, some perhaps with other defaults."""
+    own = holds.parameters()
+    changed = {name: replace(own[name], default=value) for name, value in defaults.items()}
+    return cast(Held, Group(holds, own | changed))
+
+
 class Declared:
-    """Like a frozen dataclass whose fields are all made with `parameter`, and checked on creation.
+    """Like a frozen dataclass whose fields are made with `parameter` or `group`, and checked.
 
-    Real ones compile their methods on import, which for all the analyses took a third of a second.
+    From outside it is flat: a group's parameters are given, listed and stored as the holder's own.
+    Groups that have a parameter of one name share its value. The holder may declare it again.
+
+    Dataclasses compile their methods on import, which for all analyses took a third of a second.
     """
 
+    _fields: ClassVar[dict[str, Parameter | Group]] = {}
     _parameters: ClassVar[dict[str, Parameter]] = {}
 
     def __init_subclass__(cls) -> None:
-        inherited = (vars(base).get("_parameters", {}) for base in reversed(cls.__mro__))
-        cls._parameters = {name: each for own in inherited for name, each in own.items()}
-        for name, own in vars(cls).items():
-            if isinstance(own, Parameter):
-                cls._parameters[name] = replace(own, name=name)
+        cls._fields = {
+            name: replace(field, name=name) if isinstance(field, Parameter) else field
+            for base in reversed(cls.__mro__)
+            for name, field in vars(base).items()
+            if isinstance(field, Parameter | Group)
+        }
+        own = {name: each for name, each in cls._fields.items() if isinstance(each, Parameter)}
+        held = {n for g in cls._fields.values() if isinstance(g, Group) for n in g.parameters}
+        if clashes := held & (cls._fields.keys() - own.keys()):
+            raise TypeError(f"{cls.__name__} has a group and a parameter named {min(clashes)}.")
+        cls._parameters = {}
+        for name, field in cls._fields.items():
+            if isinstance(field, Group):
+                cls._parameters |= field.parameters
+            elif name not in held:  # which keeps its place in the group
+                cls._parameters[name] = field
+        cls._parameters |= own
 
     def __init__(self, /, **values: Any) -> None:
         if unknown := [name for name in values if name not in self._parameters]:
             known = listing(self._parameters, 30)
             raise ExplorerError(f"There is no parameter “{unknown[0]}”. There are: {known}.")
-        vars(self).update({name: each.default for name, each in self._parameters.items()} | values)
-        self.__post_init__()
-
-    def __post_init__(self) -> None:
-        for name, declared in self.parameters().items():
-            given = getattr(self, name)
+        for name, declared in self._parameters.items():
+            given = values.get(name, declared.default)
             try:
-                object.__setattr__(self, name, declared.kind.read(given))
+                values[name] = declared.kind.read(given)
             except ValueError as error:
                 raise ExplorerError(
                     f"{declared.label} ({declared.option}) {error}, not “{given}”."
                 ) from None
+        self._fill(values)
+
+    def _fill(self, values: Mapping[str, Any]) -> None:
+        """A group takes the values as its holder read them, which may be by another kind."""
+        vars(self).update({name: values[name] for name in self._parameters})
+        for name, field in self._fields.items():
+            if isinstance(field, Group):
+                vars(self)[name] = held = object.__new__(field.holds)
+                held._fill(values)
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        """Refuses values that do not go together."""
+
+    def held(self) -> Iterator["Declared"]:
+        """The values in its groups, and in theirs."""
+        for name, field in self._fields.items():
+            if isinstance(field, Group):
+                yield (value := getattr(self, name))
+                yield from value.held()
 
     def _values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._parameters}

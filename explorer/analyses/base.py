@@ -19,6 +19,7 @@ from explorer.project.inputs import refuse_overwriting
 from explorer.project.snapshots import CorpusRef, snapshot
 
 Previewing = Callable[[Result], Result]
+_SEED = parameter(1, Whole(), "Seed", "Decides random choices, where there are any.")
 
 
 class Painting(NamedTuple):
@@ -74,12 +75,25 @@ class Cell:
         return value
 
 
+class SharedSettings(Declared):
+    """Parameters that several analyses hold as one value, with what can be done with them."""
+
+    seed: int = _SEED
+
+    @property
+    def is_quick(self) -> bool:
+        return True
+
+    def obtain_models(self, monitor: Monitor) -> None:
+        """Download what the parameters name."""
+
+
 class Analysis(Declared, ABC):
     """Its fields are its parameters, and its docstring's first line is its help."""
 
     name: ClassVar[str]
 
-    seed: int = parameter(1, Whole(), "Seed", "Decides random choices, where there are any.")
+    seed: int = _SEED
 
     @abstractmethod
     def compute(self, input: Input, context: Context) -> Result: ...
@@ -87,11 +101,13 @@ class Analysis(Declared, ABC):
     @property
     def is_quick(self) -> bool:
         """Quick analyses have a worker of their own, and never wait behind a long job."""
-        return True
+        return all(each.is_quick for each in self.held() if isinstance(each, SharedSettings))
 
     def obtain_models(self, monitor: Monitor) -> None:
         """Download what the parameters name. Scripts call it; the window asks the user first."""
-        return
+        for each in dict.fromkeys(self.held()):
+            if isinstance(each, SharedSettings):
+                each.obtain_models(monitor)
 
     def evidence(self, request: "Request", cell: Cell) -> "Request | None":
         """The request that shows the text behind a number."""

@@ -11,12 +11,12 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, Concordance
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.searching import Filtering
+from explorer.analyses.searching import HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.groups import group_documents
 from explorer.corpus.input import Input
 from explorer.corpus.query import Hits
-from explorer.parameters import Kind, parameter
+from explorer.parameters import Kind, group, parameter
 
 SHARE = Column("percent", "Percent", "Of all the lines.", 1)
 
@@ -25,15 +25,21 @@ class Grouper(Kind):
     metavar = "NAME"
 
 
-class Breakdown(Filtering):
+class Breakdown(HitAnalysis):
     """A search's hits by form, lemma, tag, your codes, or a field. Struck lines are left out."""
 
     name = "breakdown"
 
+    search: SearchQuery = group(SearchQuery)
+    filters: LineFilter = group(LineFilter)
     by: str = parameter("norm", Grouper(), "By", "An attribute, code, or a field.")
 
+    def __init__(self, /, **values: Any) -> None:
+        # A row of this table replaces the row that the lines came from, so it has none itself.
+        super().__init__(**values | {"having": "", "value": None})
+
     def _by_label(self, input: Input, hits: Hits) -> dict[Column, Any]:
-        labels = self.labels(input, hits, self.by)
+        labels = self.filters.labels(input, hits, self.by)
         numbers, values = sorted_vocabulary(labels.drop_null())
         counts = np.append(np.bincount(numbers, minlength=len(values)), labels.null_count)
         order = descending_order(counts)[: np.count_nonzero(counts)]
@@ -48,9 +54,8 @@ class Breakdown(Filtering):
         facts |= {"field": field.name, "kind": field.kind, "period": groups.period}
         each = np.bincount(documents, minlength=len(input.corpus))[groups.documents]
         counts = segment_sums(each, groups.bounds)
-        words = segment_sums(
-            self.sizes_of(self.match, Input(input.corpus, groups.documents)), groups.bounds
-        )
+        sizes = self.search.sizes(Input(input.corpus, groups.documents))
+        words = segment_sums(sizes, groups.bounds)
         # Numbers and dates keep their order.
         order = (
             np.arange(len(groups))
@@ -66,21 +71,15 @@ class Breakdown(Filtering):
         }
 
     def compute(self, input: Input, context: Context) -> Result:
-        hits, documents, notes = self.but(hide_struck=True).lines(input, context)
-        is_field = self.is_field(input, self.by)
-        facts = {"hits": len(documents), "wanted": self.wanted}
+        hits, documents, notes = self.filters.but(hide_struck=True).lines(input, context)
+        is_field = self.filters.is_field(input, self.by)
+        facts = {"hits": len(documents), "wanted": self.search.wanted}
         table = self._by_field(input, documents, facts) if is_field else self._by_label(input, hits)
         table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
-        heading = self.by.removeprefix("field:") if is_field else self.item_name(self.by)
+        heading = self.by.removeprefix("field:") if is_field else self.search.item_name(self.by)
         named = {c.called("item", heading) if c == columns.ITEM else c: v for c, v in table.items()}
         return Result({"breakdown": Table(named)}, tuple(notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         row = {"having": self.by, "value": cell.beside("item")}
         return request.asking(Concordance.like(self, hide_struck=True, **row))
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        # A row of this table replaces the row that the lines came from, so it has none itself.
-        object.__setattr__(self, "having", "")
-        object.__setattr__(self, "value", None)

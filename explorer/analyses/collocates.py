@@ -9,9 +9,9 @@ from explorer.algorithms.arrays import Ints
 from explorer.algorithms.association import Contingency
 from explorer.algorithms.strings import among
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import HITS, Concordance
-from explorer.analyses.counting import Stopping
+from explorer.analyses.counting import StopList, Unit
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import (
     COLLOCATION_SCORES,
@@ -22,13 +22,13 @@ from explorer.analyses.scores import (
     collocation_scores,
     working,
 )
-from explorer.analyses.searching import WIDEST_WINDOW, Searching
+from explorer.analyses.searching import WIDEST_WINDOW, HitAnalysis, SearchQuery
 from explorer.analyses.totals import item_totals
 from explorer.corpus.input import Input
 from explorer.corpus.query import Hits, item_labels
 from explorer.corpus.windows import Windows, over_windows
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Whole, parameter
+from explorer.parameters import Choice, Whole, group, parameter
 
 CONVENTIONS = {"window": "Window (CQPweb)", "sketch-engine": "Sketch Engine", "antconc": "AntConc"}
 TOGETHER = replace(
@@ -39,7 +39,12 @@ SLOTS = Column("slots", "Slots", "The positions in all windows, each counted onc
 SCORE_NAMES = {score.name: score.label for score in COLLOCATION_SCORES}
 
 
-class Collocating(Searching, Stopping):
+class CollocationWindow(SharedSettings):
+    """The words around a search's hits, and how they are counted."""
+
+    unit: Unit = group(Unit)
+    stop_list: StopList = group(StopList)
+    search: SearchQuery = group(SearchQuery)
     left: int = parameter(5, Whole(0, WIDEST_WINDOW), "Left", "Words before the match.")
     right: int = parameter(5, Whole(0, WIDEST_WINDOW), "Right", "Words after the match.")
     min_count: int = parameter(3, Whole(1), "Minimum count", "Hide rarer collocates.")
@@ -51,8 +56,12 @@ class Collocating(Searching, Stopping):
     )
 
     def lines_with(self, item: str | None) -> Concordance:
-        window = {"near_left": self.left, "near_right": self.right, "near_match": self.attribute}
-        return Concordance.like(self, near_item=item, **window)
+        sides = {"near_left": self.left, "near_right": self.right}
+        return Concordance.like(self, near_item=item, near_match=self.unit.attribute, **sides)
+
+    @property
+    def span(self) -> str:
+        return f"{self.left} left and {self.right} right"
 
     def tables(
         self, observed: Any, overall: Any, facts: dict[str, Any]
@@ -70,11 +79,15 @@ class Collocating(Searching, Stopping):
         ), by_hits
 
 
-class Collocates(Collocating):
+class Collocates(HitAnalysis):
     """The words near a search's hits, scored six ways."""
 
     name = "collocates"
 
+    unit: Unit = group(Unit)
+    stop_list: StopList = group(StopList)
+    search: SearchQuery = group(SearchQuery)
+    window: CollocationWindow = group(CollocationWindow)
     rank_by: str = parameter(
         "log_likelihood", Choice(SCORE_NAMES), "Rank by", "The score that orders the rows."
     )
@@ -82,13 +95,13 @@ class Collocates(Collocating):
     def _in_windows(
         self, input: Input, hits: Hits, types: int, context: Context
     ) -> tuple[Ints, int]:
-        codes, of_code, _ = self.reading(input.index)
+        codes, of_code, _ = self.unit.reading(input.index)
 
         def count(windows: Windows) -> Ints:
             return np.bincount(codes[windows.origin :].take(windows.covered()))
 
         totals = np.zeros(len(of_code), np.int64)
-        sides, every_token = (self.left, self.right), self.counts_every_token
+        sides, every_token = (self.window.left, self.window.right), self.unit.counts_every_token
         for counts in over_windows(
             input.index, hits, sides, count, context, every_token=every_token
         ):
@@ -97,54 +110,53 @@ class Collocates(Collocating):
         return np.bincount(of_code + 1, totals, types + 1)[1:].astype(np.int64), int(totals.sum())
 
     def compute(self, input: Input, context: Context) -> Result:
-        if not self.left + self.right:
+        if not self.window.left + self.window.right:
             raise ExplorerError("The window is empty. Give it a word on the left or the right.")
-        labels = item_labels(input.index.attribute(self.form).vocabulary)
-        hits, _ = self.matches(input, context)
+        labels = item_labels(input.index.attribute(self.unit.form).vocabulary)
+        hits, _ = self.search.matches(input, context)
         observed, slots = self._in_windows(input, hits, len(labels), context)
-        facts = {"hits": len(hits.starts), "slots": slots, "words": int(self.sizes(input).sum())}
-        rows = np.flatnonzero(observed >= self.min_count)
-        if self.stopwords:
-            rows = rows[~among(labels.take(rows), self.stopped_labels(input.index))]
-        overall = item_totals(input, self, context)[0][rows] if len(rows) else rows
-        scores = collocation_scores(*self.tables(observed[rows], overall, facts))
+        words = int(self.unit.sizes(input).sum())
+        facts = {"hits": len(hits.starts), "slots": slots, "words": words}
+        rows = np.flatnonzero(observed >= self.window.min_count)
+        if self.stop_list.stopwords:
+            rows = rows[~among(labels.take(rows), self.stop_list.labels(input.index))]
+        overall = item_totals(input, self.unit, context)[0][rows] if len(rows) else rows
+        scores = collocation_scores(*self.window.tables(observed[rows], overall, facts))
         order = np.argsort(-attraction(scores, self.rank_by), kind="stable")
         table = {
-            columns.ITEM.called("item", self.item_name(self.attribute)): labels.take(rows[order]),
+            self.unit.column: labels.take(rows[order]),
             TOGETHER: observed[rows[order]],
             OVERALL: overall[order],
             **{column: values[order] for column, values in scores.items()},
         }
-        summary = {HITS: [facts["hits"]], SLOTS: [slots], columns.WORDS: [facts["words"]]}
+        summary = {HITS: [facts["hits"]], SLOTS: [slots], columns.WORDS: [words]}
+        matched = f"The search matches {self.search.form_name(self.search.match).lower()}."
         notes = (
-            f"{self.left} left and {self.right} right; {CONVENTIONS[self.convention]} convention; "
-            f"a count of at least {self.min_count}.",
-            *(
-                [f"The search matches {self.form_name(self.match).lower()}."]
-                * (self.match != "norm")
-            ),
-            self.counting_note(),
-            *self.stop_notes(),
+            f"{self.window.span}; {CONVENTIONS[self.window.convention]} convention; "
+            f"a count of at least {self.window.min_count}.",
+            *([matched] if self.search.match != "norm" else []),
+            self.unit.note(),
+            *self.stop_list.notes(),
         )
         return Result(
             {"collocates": Table(table), "summary": Table(summary)},
             notes,
-            facts | {"wanted": self.wanted, "score": self.rank_by},
+            facts | {"wanted": self.search.wanted, "score": self.rank_by},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.column == OVERALL.name:
-            anywhere = {"query": "", "cql": "", "regex": "", "match": self.attribute}
+            anywhere = {"query": "", "cql": "", "regex": "", "match": self.unit.attribute}
             return request.asking(Concordance.like(self, item=cell.beside("item"), **anywhere))
-        return request.asking(self.lines_with(cell.beside("item")))
+        return request.asking(self.window.lines_with(cell.beside("item")))
 
     def explain(self, cell: Cell) -> Working | None:
-        table, for_dice = self.tables(
+        table, for_dice = self.window.tables(
             cell.number("count"), cell.number("frequency"), cell.result.facts
         )
         item = cell.beside("item") or ""
         names = (
-            f"{SCORE_NAMES[cell.column]} of “{item}” near “{self.wanted}”",
+            f"{SCORE_NAMES[cell.column]} of “{item}” near “{self.search.wanted}”",
             "Near it",
             "Elsewhere",
             item,

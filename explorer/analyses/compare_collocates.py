@@ -6,11 +6,12 @@ import numpy as np
 
 from explorer.algorithms.strings import united
 from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.collocates import TOGETHER, Collocates, Collocating
+from explorer.analyses.collocates import TOGETHER, Collocates, CollocationWindow
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import LOG_DICE, Working, working
+from explorer.analyses.searching import HitAnalysis, SearchQuery
 from explorer.corpus.input import Input
-from explorer.parameters import Kind, parameter
+from explorer.parameters import Kind, group, parameter
 
 LEANING = Column(
     "leaning",
@@ -20,18 +21,20 @@ LEANING = Column(
 )
 
 
-class CompareCollocates(Collocating):
+class CompareCollocates(HitAnalysis):
     """What goes with one word (A, the query) and what with another (B)."""
 
     name = "compare-collocates"
 
+    window: CollocationWindow = group(CollocationWindow)
+    search: SearchQuery = group(SearchQuery)
     other: str = parameter(
         "", Kind(), "Against", "The second search, of the same kind as the first."
     )
 
     def _side(self, letter: str) -> Collocates:
         side = Collocates.like(self, min_count=1)
-        kind = "cql" if self.cql else "regex" if self.regex else "query"
+        kind = "cql" if self.search.cql else "regex" if self.search.regex else "query"
         return side if letter == "a" else side.but(item=(), **{kind: self.other})
 
     def compute(self, input: Input, context: Context) -> Result:
@@ -45,11 +48,11 @@ class CompareCollocates(Collocating):
             overall[own] = sides[number]["collocates"].numbers("frequency")
         scores = np.array(
             [
-                self.tables(np.maximum(c, 0.5), overall, s.facts)[1].log_dice()
+                self.window.tables(np.maximum(c, 0.5), overall, s.facts)[1].log_dice()
                 for c, s in zip(counts, sides, strict=True)
             ]
         )
-        rows = np.flatnonzero(counts.max(axis=0, initial=0) >= self.min_count)
+        rows = np.flatnonzero(counts.max(axis=0, initial=0) >= self.window.min_count)
         rows = rows[np.argsort(scores[1, rows] - scores[0, rows], kind="stable")]
         table: dict[Column, Any] = {first["collocates"].columns["item"]: items.take(rows)}
         table[Column("#frequency", "In scope", hidden=True)] = overall[rows]
@@ -62,22 +65,22 @@ class CompareCollocates(Collocating):
                 rows
             ]
         table[LEANING] = scores[0, rows] - scores[1, rows]
-        facts = {"a": first.facts, "b": second.facts, "names": [self.wanted, self.other]}
+        facts = {"a": first.facts, "b": second.facts, "names": [self.search.wanted, self.other]}
         hits = f"A has {first.facts['hits']:,} hits and B {second.facts['hits']:,}."
-        window = f"{self.left} left and {self.right} right; at least {self.min_count} with one."
+        window = f"{self.window.span}; at least {self.window.min_count} with one."
         return Result({"collocates": Table(table)}, (hits, window, *first.notes[1:]), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         side = self._side("b" if cell.column.endswith("_b") else "a")
-        return request.asking(side.lines_with(cell.beside("item")))
+        return request.asking(side.window.lines_with(cell.beside("item")))
 
     def explain(self, cell: Cell) -> Working | None:
         letter, item = cell.column[-1], cell.beside("item") or ""
         if not (count := cell.number(f"count_{letter}")):
             return None
-        _, table = self.tables(count, cell.number("#frequency"), cell.result.facts[letter])
+        _, table = self.window.tables(count, cell.number("#frequency"), cell.result.facts[letter])
         names = (
-            f"logDice of “{item}” near “{self._side(letter).wanted}”",
+            f"logDice of “{item}” near “{self._side(letter).search.wanted}”",
             "Near it",
             "Elsewhere",
             item,

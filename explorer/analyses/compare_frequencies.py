@@ -8,8 +8,8 @@ import numpy as np
 from explorer.algorithms.arrays import ratio
 from explorer.algorithms.strings import united
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.frequency import Listing
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.frequency import WordList
 from explorer.analyses.grouping import likely_field
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_documents, group_scope
@@ -17,16 +17,17 @@ from explorer.corpus.input import Input
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.errors import ExplorerError, counted
-from explorer.parameters import parameter
+from explorer.parameters import group, parameter
 
 DIFFERENCE = Column("difference", "A − B", "The rate in A less the rate in B, per million.", 1)
 
 
-class CompareFrequencies(Listing):
+class CompareFrequencies(Analysis):
     """Counts and rates in the scope (A) beside those in another (B)."""
 
     name = "compare-frequencies"
 
+    word_list: WordList = group(WordList)
     only: Scope | None = parameter(
         None, OtherScope(), "A", "Narrows the first side, which is otherwise the whole scope."
     )
@@ -55,7 +56,8 @@ class CompareFrequencies(Listing):
             narrower = Input.of(input.corpus, only, context)
             input = Input(input.corpus, input.documents[narrower.mask[input.documents]])
         other = input.rest() if against is None else Input.of(input.corpus, against, context)
-        first, second = (context.result(self.unfiltered(), side) for side in (input, other))
+        whole = self.word_list.unfiltered()
+        first, second = (context.result(whole, side) for side in (input, other))
         items_a, items_b = first["frequency"].column("item"), second["frequency"].column("item")
         items, places = united(items_a, items_b)
         counts = np.zeros((2, len(items)), np.int64)
@@ -63,9 +65,9 @@ class CompareFrequencies(Listing):
         counts[1, places] = second["frequency"].numbers("count")
         words = np.array([[first.facts["words"]], [second.facts["words"]]])
         rates = ratio(counts * 1e6, words)
-        rows = np.flatnonzero(self.shown(items, counts.sum(axis=0), input.index))
+        rows = np.flatnonzero(self.word_list.shown(items, counts.sum(axis=0), input.index))
         rows = rows[np.argsort(-np.nansum(rates[:, rows], axis=0), kind="stable")]
-        table = {self.item_column: items.take(rows)}
+        table = {self.word_list.item_column: items.take(rows)}
         for side, letter in enumerate("ab"):
             for column, values in ((columns.COUNT, counts), (columns.PER_MILLION, rates)):
                 named = column.called(f"{column.name}_{letter}", f"{column.label} {letter.upper()}")
@@ -79,11 +81,12 @@ class CompareFrequencies(Listing):
                 "AB", names, words[:, 0], (input, other), strict=True
             )
         ]
-        return Result({"frequency": Table(table)}, (*sizes, *self.notes()), facts)
+        return Result({"frequency": Table(table)}, (*sizes, *self.word_list.notes()), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         facts = cell.result.facts
-        lines = request.asking(self.lines_of(cell.beside("item")), parse_scope(facts["a"] or ""))
+        search = self.word_list.lines_of(cell.beside("item"))
+        lines = request.asking(search, parse_scope(facts["a"] or ""))
         if not cell.column.endswith("_b"):
             return lines
         return replace(lines, scope=parse_scope(facts["b"]) if facts["b"] else Not(lines.scope))

@@ -11,7 +11,7 @@ from explorer.algorithms.strings import as_numpy
 from explorer.analyses import columns
 from explorer.analyses.base import Context, Request
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.analyses.searching import CODE, Filtering
+from explorer.analyses.searching import CODE, HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.fields import unused_name
 from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.groups import group_documents
@@ -19,7 +19,7 @@ from explorer.corpus.index import Index, TokenRanges
 from explorer.corpus.input import Input
 from explorer.corpus.query import Hits
 from explorer.monitor import Monitor
-from explorer.parameters import FieldName, Kind, Several, Whole, parameter
+from explorer.parameters import FieldName, Kind, Several, Whole, group, parameter
 
 CONTEXT_PLACES = {f"L{i}": f"{i} left" for i in range(5, 0, -1)} | {
     f"R{i}": f"{i} right" for i in range(1, 6)
@@ -91,11 +91,13 @@ def context_ranges(index: Index, hits: Hits, documents: Ints, context: int) -> l
     return [index.starts_of(first), left_end, start, end, right_start, index.ends_of(last - 1)]
 
 
-class Concordance(Filtering):
+class Concordance(HitAnalysis):
     """Every hit of a plain query, CQL or a regular expression, in its context."""
 
     name = "concordance"
 
+    search: SearchQuery = group(SearchQuery)
+    filters: LineFilter = group(LineFilter)
     sort: tuple[str, ...] = parameter(
         ("R1", "R2", "R3"),
         Several(SortKey(), 3),
@@ -133,7 +135,7 @@ class Concordance(Filtering):
 
     def compute(self, input: Input, context: Context) -> Result:
         index = input.index
-        hits, documents, notes = self.lines(input, context)
+        hits, documents, notes = self.filters.lines(input, context)
         order = self._order(input, hits, documents, context)[: self.limit or None]
         # Offsets are looked up in text order, which reads the mapped files from end to end.
         values = [documents, *hits, *context_ranges(index, hits, documents, self.context)]
@@ -151,7 +153,7 @@ class Concordance(Filtering):
         found = np.array([len(documents)])
         summary = {
             HITS: found,
-            columns.PER_MILLION: ratio(found * 1e6, float(self.sizes_of(self.match, input).sum())),
+            columns.PER_MILLION: ratio(found * 1e6, float(self.search.sizes(input).sum())),
             columns.DOCUMENTS: [len(run_bounds(documents)) - 1],
             STRUCK: [np.count_nonzero(input.corpus.line_codes().of(hits)[1])],
         }

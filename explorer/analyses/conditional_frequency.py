@@ -7,25 +7,28 @@ import numpy as np
 from explorer.algorithms.arrays import ratio, segment_sums
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.counting import Stopping
+from explorer.analyses.counting import StopList, Unit
 from explorer.analyses.frequency import Frequency
-from explorer.analyses.grouping import Grouping
+from explorer.analyses.grouping import GroupField
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.fields import unused_name
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
-from explorer.parameters import Kind, Several, Whole, parameter
+from explorer.parameters import Kind, Several, Whole, group, parameter
 
 MOST_WORDS = 100
 
 
-class ConditionalFrequency(Grouping, Stopping):
+class ConditionalFrequency(Analysis):
     """Words by a field: counts and rates for each value, year, month or day."""
 
     name = "conditional-frequency"
 
+    unit: Unit = group(Unit)
+    stop_list: StopList = group(StopList)
+    by_field: GroupField = group(GroupField)
     word: tuple[str, ...] = parameter(
         (),
         Several(Kind(), MOST_WORDS),
@@ -38,7 +41,7 @@ class ConditionalFrequency(Grouping, Stopping):
 
     def _search(self, word: str) -> Concordance:
         return Concordance.like(
-            self, match=self.attribute, **{"query" if self.word else "item": word}
+            self, match=self.unit.attribute, **{"query" if self.word else "item": word}
         )
 
     def _words(self, input: Input, context: Context) -> list[str]:
@@ -48,12 +51,12 @@ class ConditionalFrequency(Grouping, Stopping):
         return list(listed.column("item")[: self.top].to_pylist())
 
     def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.groups(input)
-        sizes = segment_sums(self.sizes(Input(input.corpus, groups.documents)), groups.bounds)
+        groups, facts = self.by_field.groups(input)
+        sizes = segment_sums(self.unit.sizes(Input(input.corpus, groups.documents)), groups.bounds)
         words = self._words(input, context)
         counts = np.zeros((len(words), len(groups)), np.int64)
         for row, word in enumerate(words):
-            _, documents = self._search(word).matches(input, context)
+            _, documents = self._search(word).search.matches(input, context)
             each = np.bincount(documents, minlength=len(input.corpus))
             counts[row] = segment_sums(each[groups.documents], groups.bounds)
         rates = ratio(counts * 1e6, sizes)
@@ -81,9 +84,9 @@ class ConditionalFrequency(Grouping, Stopping):
             "rates": wide(columns.PER_MILLION, rates),
             "cells": Table(cells),
         }
-        notes = [self.counting_note()]
+        notes = [self.unit.note()]
         if not self.word:
-            notes += ["The most frequent words.", *self.stop_notes()]
+            notes += ["The most frequent words.", *self.stop_list.notes()]
         return Result(tables, tuple(notes), facts | {"columns": names})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

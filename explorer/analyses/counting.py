@@ -6,7 +6,9 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, among, strings
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import SharedSettings
+from explorer.analyses.columns import ITEM
+from explorer.analyses.results import Column
 from explorer.corpus.annotation import LAYER_LABELS
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold_all
@@ -18,7 +20,7 @@ from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.stoplists import LONG_ENGLISH, stop_list
 from explorer.errors import ExplorerError
 from explorer.formats.decoding import decode
-from explorer.parameters import Choice, Kind, NameOrFile, Switch, parameter
+from explorer.parameters import Choice, Kind, NameOrFile, Switch, group, parameter
 
 ATTRIBUTES = {"norm": "Words", "stem": "Stems", "word": "Forms as written"} | LAYER_LABELS
 _OF_WORDS = ("norm", "stem", "word", "lemma", "model_lemma")
@@ -43,7 +45,7 @@ def stop_words(name: str, index: Index) -> Strings:
     return strings(whole + index.tokenizer.split("\n".join(e for e in entries if not is_clitic(e))))
 
 
-class Forms(Analysis):
+class Forms(SharedSettings):
     """The switches that apply to any attribute, whether it is counted or matched."""
 
     stemmer: str = parameter(
@@ -93,7 +95,9 @@ class Forms(Analysis):
         )
 
 
-class Counting(Forms):
+class Unit(Forms):
+    """What is counted: words, stems, lemmas or tags."""
+
     attribute: str = parameter(
         "norm",
         AttributeName(),
@@ -126,12 +130,19 @@ class Counting(Forms):
     def sizes(self, input: Input) -> Ints:
         return self.sizes_of(self.attribute, input)
 
-    def counting_note(self) -> str:
+    @property
+    def column(self) -> Column:
+        return ITEM.called("item", self.item_name(self.attribute))
+
+    def note(self) -> str:
         marks = "with" if self.counts_every_token else "without"
         return f"{self.form_name(self.attribute)}, {marks} punctuation."
 
 
-class Stopping(Counting):
+class StopList(SharedSettings):
+    """The words that a list of counts hides."""
+
+    unit: Unit = group(Unit)
     stopwords: str = parameter(
         "",
         NameOrFile(),
@@ -139,15 +150,15 @@ class Stopping(Counting):
         "Hides rows and changes no total: a language's code, or a file with a word on each line.",
     )
 
-    def stopped_labels(self, index: Index) -> Strings:
+    def labels(self, index: Index) -> Strings:
         """The items that the stop list hides. Case never saves a word from it."""
         words = stop_words(self.stopwords, index)
-        if self.form not in ("word", "cased") and self.form not in index.layers:
-            return item_labels(index.values_of(self.form, words))
-        vocabulary = index.attribute(self.form).vocabulary
+        if self.unit.form not in ("word", "cased") and self.unit.form not in index.layers:
+            return item_labels(index.values_of(self.unit.form, words))
+        vocabulary = index.attribute(self.unit.form).vocabulary
         return item_labels(vocabulary.filter(among(fold_all(vocabulary), fold_all(words))))
 
-    def stop_notes(self) -> list[str]:
+    def notes(self) -> list[str]:
         is_built_in = self.stopwords in language_names()
         name = (
             f"the {language_name(self.stopwords)} stop list"

@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow.compute as pc
 
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.counting import Counting
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.counting import Unit
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.measuring import Measurer
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.corpus.fields import unused_name
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Values
-from explorer.parameters import Switch, parameter
+from explorer.parameters import Switch, group, parameter
 
 TEXT = Column("text", "Text", excerpt="exact")
 
@@ -43,11 +43,12 @@ def _original_rows(input: Input) -> Table:
     return Table(table, input.index.path / "text.bin")
 
 
-class Documents(Counting):
+class Documents(Analysis):
     """Each document's text and fields; `--table rows` gives the source's rows with your fields."""
 
     name = "documents"
 
+    unit: Unit = group(Unit)
     measures: bool = parameter(
         False, Switch(), "Measures", "Add each document's size and lexical diversity."
     )
@@ -74,11 +75,11 @@ class Documents(Counting):
 
         if not self.measures:
             return result()
-        measurer = Measurer(input, np.arange(len(input) + 1), self, context)
+        measurer = Measurer(input, np.arange(len(input) + 1), self.unit, context)
         found = measurer.counts() | measurer.diversity()
         for column in (columns.WORDS, *(c for c in columns.MEASURES[1:] if c != columns.WORDS)):
             table[column.called(unused_name(column.name, taken), column.label)] = found[column]
-        return result((self.counting_note(),))
+        return result((self.unit.note(),))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         label = cell.result[cell.table].columns[cell.column].label

@@ -9,6 +9,7 @@ from explorer.algorithms.duplicates import SHINGLE, near_duplicates
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.counting import Unit
 from explorer.analyses.documents import TEXT, Documents
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.corpus.input import Input
@@ -46,7 +47,7 @@ def originals_of(
     originals, similarities = _exact_originals(input, context), np.ones(len(input))
     is_exact, rest = originals >= 0, np.flatnonzero(originals < 0)
     others = Input(input.corpus, input.documents[rest])
-    ids, bounds = others.ids(Documents().reading(input.index), context, drop_negative=True)
+    ids, bounds = others.ids(Unit().reading(input.index), context, drop_negative=True)
     near, similarities[rest] = near_duplicates(ids, bounds, least, seed, context)
     originals[rest] = np.where(near < 0, -1, rest[near])
     return originals, similarities, is_exact
@@ -56,12 +57,9 @@ class Duplicates(Analysis):
     """Documents that repeat an earlier one, exactly or nearly."""
 
     name = "duplicates"
+    is_quick = False
 
     similarity: float = parameter(0.8, Decimal(0.7, 1), "Least similarity", SIMILARITY.help)
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def compute(self, input: Input, context: Context) -> Result:
         originals, similarities, is_exact = originals_of(input, self.similarity, self.seed, context)

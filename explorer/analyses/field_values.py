@@ -4,21 +4,24 @@ import numpy as np
 
 from explorer.algorithms.arrays import segment_sums
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.documents import Documents
-from explorer.analyses.grouping import Grouping
+from explorer.analyses.grouping import GroupField
 from explorer.analyses.results import Result, Table
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
+from explorer.parameters import group
 
 
-class FieldValues(Grouping):
+class FieldValues(Analysis):
     """A field's values, with the number of documents and words that have each."""
 
     name = "field-values"
 
+    by_field: GroupField = group(GroupField)
+
     def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.groups(input)
+        groups, facts = self.by_field.groups(input)
         values = {
             columns.GROUP.called("group", facts["field"]): groups.labels,
             columns.POSITION: groups.positions,

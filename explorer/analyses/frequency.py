@@ -12,15 +12,15 @@ from explorer.algorithms.dispersion import Spread, spread_of_cells
 from explorer.algorithms.ngrams import NgramCounter, ngram_starts
 from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.counting import Stopping
+from explorer.analyses.counting import StopList, Unit
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.folding import fold, tidy
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.query import item_labels, joined_labels
-from explorer.parameters import Kind, Switch, Whole, parameter
+from explorer.parameters import Kind, Switch, Whole, group, parameter
 
 RANGE = Column("range", "Range", "The number of documents that contain it.", link=True)
 JUILLAND = Column(
@@ -38,9 +38,11 @@ DP = Column(
 )
 
 
-class Listing(Stopping):
-    """The parameters of a list of words or n-grams."""
+class WordList(SharedSettings):
+    """Which words or n-grams a list has."""
 
+    unit: Unit = group(Unit)
+    stop_list: StopList = group(StopList)
     n: int = parameter(1, Whole(1, 5), "Length", "Words in an n-gram; 1 lists single words.")
     filter: str = parameter(
         "",
@@ -52,13 +54,13 @@ class Listing(Stopping):
 
     @property
     def is_quick(self) -> bool:
-        return self.n == 1 and super().is_quick
+        return self.n == 1
 
     def unfiltered(self) -> "Frequency":
         return Frequency.like(self, filter="", stopwords="", min_count=1, hapaxes=False)
 
     def _filter_pattern(self) -> str:
-        keeps_case = self.form in ("word", "cased")
+        keeps_case = self.unit.form in ("word", "cased")
         wanted = (tidy if keeps_case else fold)(self.filter.strip())
         choices = []
         for choice in [choice.strip() for choice in wanted.split("|") if choice] or [wanted]:
@@ -72,65 +74,66 @@ class Listing(Stopping):
         shown = counts >= self.min_count
         if self.filter.strip():
             shown &= matches(items, self._filter_pattern())
-        if self.stopwords:
+        if self.stop_list.stopwords:
             parts = pc.split_pattern(items.filter(shown), " ")
-            stopped = among(parts.flatten(), self.stopped_labels(index))
+            stopped = among(parts.flatten(), self.stop_list.labels(index))
             bounds = bounds_of(as_numpy(pc.list_value_length(parts)))
             shown[shown] = segment_sums(stopped, bounds) == 0
         return shown
 
     def notes(self) -> tuple[str, ...]:
-        notes = [self.counting_note()]
+        notes = [self.unit.note()]
         if self.n > 1:
             notes.append(
                 "N-grams stay inside a sentence."
-                if self.counts_every_token
+                if self.unit.counts_every_token
                 else "N-grams cross neither punctuation nor a sentence's end."
             )
-        return (*notes, *self.stop_notes())
+        return (*notes, *self.stop_list.notes())
 
     @property
     def item_column(self) -> Column:
-        single = self.item_name(self.attribute)
-        return columns.ITEM.called("item", single if self.n == 1 else f"{self.n}-gram")
+        return self.unit.column if self.n == 1 else columns.ITEM.called("item", f"{self.n}-gram")
 
     def lines_of(self, *items: str | None) -> Concordance:
-        return Concordance.like(self, item=items, match=self.attribute)
+        return Concordance.like(self, item=items, match=self.unit.attribute)
 
 
-class Frequency(Listing):
+class Frequency(Analysis):
     """Words, stems or n-grams with their count, rate, range and dispersion."""
 
     name = "frequency"
 
+    unit: Unit = group(Unit)
+    word_list: WordList = group(WordList)
     hapaxes: bool = parameter(False, Switch(), "Hapaxes only", "List what occurs exactly once.")
 
     def compute(self, input: Input, context: Context) -> Result:
-        if self == self.unfiltered():
+        if self == self.word_list.unfiltered():
             return self._count(input, context)
-        every = context.result(self.unfiltered(), input)
+        every = context.result(self.word_list.unfiltered(), input)
         table = every["frequency"]
         counts = table.numbers("count")
-        shown = self.shown(table.column("item"), counts, input.index)
+        shown = self.word_list.shown(table.column("item"), counts, input.index)
         rows = np.flatnonzero(shown & (counts == 1) if self.hapaxes else shown)
-        return Result({"frequency": table.take(rows)}, self.notes(), every.facts)
+        return Result({"frequency": table.take(rows)}, self.word_list.notes(), every.facts)
 
     def _occurrences(self, input: Input, context: Context) -> NgramCounter:
-        ids, bounds = input.ids(self.reading(input.index), context, drop_negative=False)
-        starts = ngram_starts(ids, input.sentence_starts(), self.n)
-        return NgramCounter(ids, starts, bounds, self.n, context)
+        ids, bounds = input.ids(self.unit.reading(input.index), context, drop_negative=False)
+        starts = ngram_starts(ids, input.sentence_starts(), self.word_list.n)
+        return NgramCounter(ids, starts, bounds, self.word_list.n, context)
 
     def _spread(self, input: Input, types: int, context: Context) -> tuple[Ints, Spread]:
-        if self.n == 1 and self.is_indexed:
+        if self.word_list.n == 1 and self.unit.is_indexed:
             spread = spread_of_cells(input.cells(), input.word_counts(), types, context)
             return np.arange(types)[None], spread
-        return self._occurrences(input, context).count(self.sizes(input))
+        return self._occurrences(input, context).count(self.unit.sizes(input))
 
     def _count(self, input: Input, context: Context) -> Result:
-        labels = item_labels(input.index.attribute(self.form).vocabulary)
+        labels = item_labels(input.index.attribute(self.unit.form).vocabulary)
         ids, spread = self._spread(input, len(labels), context)
         order = descending_order(spread.totals)[: np.count_nonzero(spread.totals)]
-        words = int(self.sizes(input).sum())
+        words = int(self.unit.sizes(input).sum())
 
         steps: list[Callable[[], Any]] = [
             lambda: joined_labels(labels, [row.take(order) for row in ids]),
@@ -139,14 +142,14 @@ class Frequency(Listing):
         items, numbers = context.map(lambda step: step(), steps, "Sorting")
         counts, ranges, juilland, dp = numbers
         table = {
-            self.item_column: items,
+            self.word_list.item_column: items,
             columns.COUNT: counts,
             columns.PER_MILLION: counts * 1e6 / max(words, 1),
             RANGE: ranges,
             JUILLAND: juilland,
             DP: dp,
         }
-        return Result({"frequency": Table(table)}, self.notes(), {"words": words})
+        return Result({"frequency": Table(table)}, self.word_list.notes(), {"words": words})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        return request.asking(self.lines_of(cell.beside("item")))
+        return request.asking(self.word_list.lines_of(cell.beside("item")))

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import SharedSettings
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.fields import Field
 from explorer.corpus.groups import PERIODS, Groups, group_documents
@@ -35,7 +35,9 @@ def likely_field(corpus: Corpus, preferred_kind: str = "") -> Field:
     return min(fields, key=unfitness)
 
 
-class Grouping(Analysis):
+class GroupField(SharedSettings):
+    """The field whose values divide a scope into groups."""
+
     field: str = parameter(
         "", FieldName(), "Field", "The field to group by. By default, the first with few values."
     )

@@ -1,28 +1,30 @@
 """Every measure of size and diversity, for each value of a field."""
 
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.counting import Counting
-from explorer.analyses.grouping import Grouping
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.counting import Unit
+from explorer.analyses.grouping import GroupField
 from explorer.analyses.measuring import Measurer
 from explorer.analyses.results import Result, Table
 from explorer.analyses.statistics import evidence_for_measure
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
+from explorer.parameters import group
 
 
-class CompareGroups(Grouping, Counting):
+class CompareGroups(Analysis):
     """Size and lexical diversity for each value of a field."""
 
     name = "compare-groups"
+    is_quick = False
 
-    @property
-    def is_quick(self) -> bool:
-        return False
+    unit: Unit = group(Unit)
+    by_field: GroupField = group(GroupField)
 
     def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.groups(input)
-        measurer = Measurer(Input(input.corpus, groups.documents), groups.bounds, self, context)
+        groups, facts = self.by_field.groups(input)
+        grouped = Input(input.corpus, groups.documents)
+        measurer = Measurer(grouped, groups.bounds, self.unit, context)
         found = measurer.counts() | measurer.diversity()
         table = Table(
             {
@@ -32,11 +34,11 @@ class CompareGroups(Grouping, Counting):
             }
         )
         note = "Each group is measured over its documents' words, joined in order."
-        return Result({"groups": table}, (self.counting_note(), note), facts)
+        return Result({"groups": table}, (self.unit.note(), note), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         group = group_scope(cell.result.facts["field"], cell.beside("group"))
         is_count = cell.column in ("tokens", "words", "types", "hapaxes")
         return request.asking(
-            evidence_for_measure(self, cell.column if is_count else "documents"), group
+            evidence_for_measure(self.unit, cell.column if is_count else "documents"), group
         )

@@ -10,10 +10,10 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, START, Concordance
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.searching import Filtering
+from explorer.analyses.searching import HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Values
-from explorer.parameters import Switch, parameter
+from explorer.parameters import Switch, group, parameter
 
 FIRST_HIT = Column(
     "#first",
@@ -24,20 +24,22 @@ FIRST_HIT = Column(
 PLACE = Column("place", "Place", "From 0 at the document's first token to 1 after its last.", 4)
 
 
-class HitPlaces(Filtering):
+class HitPlaces(HitAnalysis):
     """Where a search's hits fall in each document. Struck lines are left out."""
 
     name = "dispersion"
 
+    search: SearchQuery = group(SearchQuery)
+    filters: LineFilter = group(LineFilter)
     in_order: bool = parameter(False, Switch(), "Corpus order", "Otherwise, the most hits first.")
 
     def compute(self, input: Input, context: Context) -> Result:
         index = input.index
-        hits, documents, notes = self.but(hide_struck=True).lines(input, context)
+        hits, documents, notes = self.filters.but(hide_struck=True).lines(input, context)
         runs = run_bounds(documents)
         order = np.arange(len(runs) - 1) if self.in_order else descending_order(np.diff(runs))
         rows, counts = documents[runs[:-1]][order], np.diff(runs)[order]
-        words = self.sizes_of(self.match, Input(input.corpus, rows))
+        words = self.search.sizes(Input(input.corpus, rows))
         arranged = positions_in(runs[:-1][order], runs[1:][order])
         starts, owners = hits.starts[arranged], documents[arranged]
         first, last = index.token_bounds[owners], index.token_bounds[owners + 1]
@@ -58,15 +60,15 @@ class HitPlaces(Filtering):
         return Result(
             {"documents": Table(by_document), "hits": Table(by_hit)},
             tuple(notes),
-            {"wanted": self.wanted},
+            {"wanted": self.search.wanted},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         lines = Concordance.like(self, hide_struck=True)
-        if self.sample:  # a narrower scope would draw another sample
+        if self.filters.sample:  # a narrower scope would draw another sample
             return (
                 None
-                if self.having
+                if self.filters.having
                 else request.asking(lines.but(having="id", value=cell.beside("id")))
             )
         return request.asking(lines, Values("id", (cell.beside("id") or "",)))

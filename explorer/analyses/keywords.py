@@ -12,8 +12,9 @@ from explorer.algorithms.arrays import Ints, ratio
 from explorer.algorithms.association import Contingency
 from explorer.algorithms.strings import Strings, strings, united
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.frequency import RANGE, Listing
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.counting import Unit
+from explorer.analyses.frequency import RANGE, WordList
 from explorer.analyses.references import SourcePath, read_frequency_list, summed
 from explorer.analyses.results import Result, Table
 from explorer.analyses.scores import (
@@ -31,7 +32,7 @@ from explorer.corpus.query import item_labels
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.errors import ExplorerError, counted
-from explorer.parameters import Choice, Decimal, Whole, parameter
+from explorer.parameters import Choice, Decimal, Whole, group, parameter
 
 # Values of chi-square with one degree of freedom.
 CRITICAL = {"any": 0, "0.05": 3.841459, "0.01": 6.634897, "0.001": 10.827566, "0.0001": 15.136705}
@@ -49,11 +50,13 @@ class _Side(NamedTuple):
     words: int
 
 
-class Keywords(Listing):
+class Keywords(Analysis):
     """What is unusually common or rare in the scope, against the rest or another reference."""
 
     name = "keywords"
 
+    unit: Unit = group(Unit)
+    word_list: WordList = group(WordList)
     against: Scope | None = parameter(
         None, OtherScope(), "Against", "Another scope. By default, the rest of the corpus."
     )
@@ -89,7 +92,6 @@ class Keywords(Listing):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if sum(map(bool, (self.against, self.reference, self.reference_list))) > 1:
             raise ExplorerError(
                 "Choose one reference: another scope, a corpus, or a frequency list."
@@ -100,27 +102,29 @@ class Keywords(Listing):
         return super().is_quick and not self.reference and not self.reference_list
 
     def _side(self, input: Input, context: Context) -> _Side:
-        words = int(self.sizes(input).sum())
-        if self.n == 1:
-            labels = item_labels(input.index.attribute(self.form).vocabulary)
-            counts, documents = item_totals(input, self, context)
+        words = int(self.unit.sizes(input).sum())
+        if self.word_list.n == 1:
+            labels = item_labels(input.index.attribute(self.unit.form).vocabulary)
+            counts, documents = item_totals(input, self.unit, context)
             return _Side(labels, counts, documents, words)
-        listed = context.result(self.unfiltered(), input)["frequency"]
+        listed = context.result(self.word_list.unfiltered(), input)["frequency"]
         return _Side(listed.column("item"), listed.numbers("count"), listed.numbers("range"), words)
 
     def _listed(self, input: Input) -> _Side:
         entries, counts = read_frequency_list(self.reference_list)
         parts = pc.split_pattern(strings(entries), " ")
         folded = pa.ListArray.from_arrays(
-            parts.offsets, input.index.values_of(self.form, parts.flatten())
+            parts.offsets, input.index.values_of(self.unit.form, parts.flatten())
         )
         items, totals = summed(pc.binary_join(folded, strings([" "])[0]), counts)
         if 0 < self.reference_words < totals.sum():
             raise ExplorerError(
                 f"The list's counts add up to {totals.sum():,}, more than its corpus's size."
             )
-        if not (np.diff(parts.offsets) == self.n).any():
-            raise ExplorerError(f"{self.reference_list} has no item of {counted(self.n, 'word')}.")
+        if not (np.diff(parts.offsets) == self.word_list.n).any():
+            raise ExplorerError(
+                f"{self.reference_list} has no item of {counted(self.word_list.n, 'word')}."
+            )
         # A list does not say in how many documents an item occurs.
         return _Side(
             items,
@@ -170,7 +174,7 @@ class Keywords(Listing):
             raise ExplorerError(f"The reference, {name}, has no words.")
         items, counts, documents = self._aligned(target, reference)
         is_rarer = counts[0] * float(reference.words) < counts[1] * float(target.words)
-        shown = self.shown(items, np.where(is_rarer, counts[1], counts[0]), input.index)
+        shown = self.word_list.shown(items, np.where(is_rarer, counts[1], counts[0]), input.index)
         rows = np.flatnonzero(
             shown & (np.where(is_rarer, documents[1], documents[0]) >= self.min_documents)
         )
@@ -195,7 +199,7 @@ class Keywords(Listing):
             _REFERENCE_RATE: ratio(theirs * 1e6, reference.words),
             RANGE: documents[0, rows],
         }
-        listed = {self.item_column: items.take(rows[order])} | {
+        listed = {self.word_list.item_column: items.take(rows[order])} | {
             c: v[order] for c, v in numbers.items()
         }
         facts: dict[str, Any] = {
@@ -205,29 +209,27 @@ class Keywords(Listing):
         }
         sizes = f"{counted(target.words, 'word')} against {reference.words:,} in {name}."
         least = f"A count of at least {self.min_count}."
-        notes = [sizes, least, *self.notes()]
-        if is_here and self.form in input.index.layers:
+        notes = [sizes, least, *self.word_list.notes()]
+        if is_here and self.unit.form in input.index.layers:
             others = Input.of(input.corpus, self.against, context) if self.against else input.rest()
-            if bare := others.lacking([self.form])[0]:
+            if bare := others.lacking([self.unit.form])[0]:
                 notes.insert(
-                    0, f"The reference has {counted(bare, 'document')} with no {self.form}."
+                    0, f"The reference has {counted(bare, 'document')} with no {self.unit.form}."
                 )
                 facts["unannotated"] = bare
         return Result({"keywords": Table(listed)}, tuple(notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        lines = request.asking(self.lines_of(cell.beside("item")))
+        lines = request.asking(self.word_list.lines_of(cell.beside("item")))
         is_theirs = cell.column == _REFERENCE.name or not cell.number("count")
         if not is_theirs or self.reference or self.reference_list:
             return lines
         return replace(lines, scope=self.against or Not(request.scope))
 
     def explain(self, cell: Cell) -> Working | None:
-        own, theirs, item = (
-            cell.number("count"),
-            cell.number(_REFERENCE.name),
-            cell.beside("item") or "",
-        )
+        own = cell.number("count")
+        theirs = cell.number(_REFERENCE.name)
+        item = cell.beside("item") or ""
         words = cell.result.facts["words"]
         names = (f"{SCORE_NAMES[cell.column]} of “{item}”", "The scope", "The reference", item)
         table = Contingency.of(own, words[0], own + theirs, sum(words))

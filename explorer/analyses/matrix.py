@@ -6,19 +6,19 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms import weighting
-from explorer.algorithms.arrays import bounds_of, segment_sums
-from explorer.algorithms.strings import matches, places_in
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, segment_sums
+from explorer.algorithms.strings import Strings, matches, places_in
 from explorer.algorithms.vectors import Vectors
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TERM, TermCounts, Terms
+from explorer.analyses.term_counts import TERM, Features, TermCounts
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope, Values
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.errors import counted
-from explorer.parameters import Choice, Decimal, Switch, Whole, parameter
+from explorer.parameters import Choice, Decimal, Declared, Switch, Whole, group, parameter
 
 TERM_COUNT = replace(columns.COUNT, help="Its occurrences. Click to read them.")
 DF = Column("df", "Documents", "The rows of the fitted scope that hold the term.")
@@ -29,7 +29,9 @@ ROW_TERMS = Column("terms", "Terms", "Distinct terms of the vocabulary that it h
 FIRST_CELL = Column("#first", "Row of its first cell", hidden=True)
 
 
-class Weighting(Terms):
+class Weighting(Declared):
+    """Which terms are kept, and how their counts are weighted."""
+
     tf: str = parameter(
         "log",
         Choice({"binary": "Binary", "raw": "Count", "log": "1 + log count"}),
@@ -61,51 +63,59 @@ class Weighting(Terms):
         "What picks the top terms.",
     )
 
+    def pruned(self, terms: Strings, df: Ints, totals: Ints, rows: int) -> tuple[Ints, Floats]:
+        """The places of the terms that are kept, and every term's IDF."""
+        idf = weighting.inverse_frequency(df, rows, self.idf, self.gamma, self.log_base)
+        kept = np.flatnonzero((df >= self.min_df) & (df / max(rows, 1) <= self.max_df))
+        if self.min_letters:
+            kept = kept[matches(terms.take(kept), rf"(\pL.*){{{self.min_letters}}}|\p{{Lo}}")]
+        if self.top_terms:
+            rarity = idf
+            if self.idf == "none":
+                rarity = weighting.inverse_frequency(df, rows, "plain", 0, "e")
+            merit = {"tf": totals, "idf": rarity, "tfidf": totals * rarity}[self.top_by]
+            kept = np.sort(kept[np.argsort(-merit[kept], kind="stable")[: self.top_terms]])
+        return kept, idf
 
-class Vocabulary(Weighting, TermCounts):
+    def of_counts(self, counts: Ints) -> Floats:
+        return weighting.term_frequency(counts, self.tf, self.log_base)
+
+
+class Vocabulary(Analysis):
     """The terms that survive pruning, in dictionary order, with their IDF."""
 
     name = "vocabulary"
 
+    counts: TermCounts = group(TermCounts)
+    weighting: Weighting = group(Weighting)
+
     def compute(self, input: Input, context: Context) -> Result:
-        counts = context.result(TermCounts.like(self), input)
+        counts = context.result(self.counts, input)
         terms, cells = counts["terms"].column("term"), counts.arrays
         rows = len(cells["documents"])
         frequencies = np.bincount(cells["terms"], minlength=len(terms))
         totals = np.bincount(cells["terms"], cells["counts"], len(terms)).astype(np.int64)
-        idf = weighting.inverse_frequency(frequencies, rows, self.idf, self.gamma, self.log_base)
-        kept = np.flatnonzero(
-            (frequencies >= self.min_df) & (frequencies / max(rows, 1) <= self.max_df)
-        )
-        if self.min_letters:
-            kept = kept[matches(terms.take(kept), rf"(\pL.*){{{self.min_letters}}}|\p{{Lo}}")]
-        if self.top_terms:
-            rarity = (
-                weighting.inverse_frequency(frequencies, rows, "plain", 0, "e")
-                if self.idf == "none"
-                else idf
-            )
-            merit = {"tf": totals, "idf": rarity, "tfidf": totals * rarity}[self.top_by]
-            kept = np.sort(kept[np.argsort(-merit[kept], kind="stable")[: self.top_terms]])
+        kept, idf = self.weighting.pruned(terms, frequencies, totals, rows)
         table = {
             TERM: terms.take(kept),
             TERM_COUNT: totals[kept],
             DF: frequencies[kept],
             IDF: idf[kept],
         }
-        pruned = (
-            [f"{len(kept):,} of {counted(len(terms), 'term')} are kept."]
-            if len(kept) < len(terms)
-            else []
-        )
+        note = f"{len(kept):,} of {counted(len(terms), 'term')} are kept."
+        pruned = [note] if len(kept) < len(terms) else []
         return Result({"terms": Table(table)}, (*counts.notes, *pruned))
 
 
-class DocumentMatrix(Weighting, TermCounts):
+class DocumentMatrix(Analysis):
     """Documents or passages by terms, pruned and weighted, listed cell by cell."""
 
     name = "document-matrix"
+    is_quick = False
 
+    terms: Features = group(Features)
+    counts: TermCounts = group(TermCounts)
+    weighting: Weighting = group(Weighting)
     fit_on: Scope | None = parameter(
         None, OtherScope(), "Fitted on", "Take the vocabulary and IDF from this scope instead."
     )
@@ -113,17 +123,13 @@ class DocumentMatrix(Weighting, TermCounts):
         False, Switch(), "Unscaled rows", "Do not scale rows to unit length."
     )
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
     def compute(self, input: Input, context: Context) -> Result:
         fitted = input if self.fit_on is None else Input.of(input.corpus, self.fit_on, context)
         return self.weighted(input, fitted, context)
 
     def weighted(self, input: Input, fitted: Input, context: Context) -> Result:
         vocabulary = context.result(Vocabulary.like(self), fitted)
-        counted_terms, terms = context.result(TermCounts.like(self), input), vocabulary["terms"]
+        counted_terms, terms = context.result(self.counts, input), vocabulary["terms"]
         cells = counted_terms.arrays
         places = places_in(counted_terms["terms"].column("term"), terms.column("term"))[
             cells["terms"]
@@ -134,16 +140,14 @@ class DocumentMatrix(Weighting, TermCounts):
             places[known],
             cells["counts"][known],
         )
-        weights = (
-            weighting.term_frequency(counts, self.tf, self.log_base) * terms.numbers("idf")[places]
-        )
+        weights = self.weighting.of_counts(counts) * terms.numbers("idf")[places]
         weights = weights if self.raw_rows else weighting.unit_rows(weights, bounds)
         documents, sizes, ids = cells["documents"], np.diff(bounds), input.index.metadata.ids
         numbers = np.arange(len(documents)) - np.searchsorted(documents, documents) + 1
         owners = np.repeat(documents.astype(np.int32), sizes)
         listed = {
             columns.ID: pa.DictionaryArray.from_arrays(owners, ids),
-            **({PASSAGE: np.repeat(numbers, sizes)} if self.passage else {}),
+            **({PASSAGE: np.repeat(numbers, sizes)} if self.counts.passage else {}),
             TERM: pa.DictionaryArray.from_arrays(places, terms.column("term")),
             TERM_COUNT: counts,
             WEIGHT: weights,
@@ -153,19 +157,19 @@ class DocumentMatrix(Weighting, TermCounts):
             START: cells["starts"],
             FIRST_CELL: bounds[:-1],
             columns.ID: ids.take(documents),
-            **({PASSAGE: numbers} if self.passage else {}),
+            **({PASSAGE: numbers} if self.counts.passage else {}),
             ROW_TERMS: sizes,
         }
         tables = {"cells": Table(listed), "terms": terms, "rows": Table(rows)}
         return Result(
             tables,
             vocabulary.notes,
-            self.term_facts(input.index),
+            self.terms.term_facts(input.index),
             arrays={"bounds": bounds, "terms": places},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        lines = self.lines_of(cell.beside("term"), cell.result.facts)
+        lines = self.terms.lines_of(cell.beside("term"), cell.result.facts)
         if cell.table == "cells":
             return request.asking(lines, Values("id", (cell.beside("id") or "",)))
         return replace(request, analysis=lines, scope=self.fit_on or request.scope)

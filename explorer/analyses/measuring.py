@@ -9,7 +9,7 @@ from explorer.algorithms import diversity
 from explorer.algorithms.arrays import Floats, Ints, ratio, segment_sums
 from explorer.algorithms.counting import Cells, count_segments
 from explorer.analyses import columns
-from explorer.analyses.counting import Counting
+from explorer.analyses.counting import Unit
 from explorer.analyses.results import Column
 from explorer.corpus.input import Input
 from explorer.monitor import Monitor
@@ -20,23 +20,21 @@ Measures = dict[Column, Ints | Floats]
 class Measurer:
     """`runs` are bounds over the input's documents, whose words are joined in order."""
 
-    def __init__(self, input: Input, runs: Ints, counting: Counting, monitor: Monitor) -> None:
-        self._input, self._runs, self._counting, self._monitor = input, runs, counting, monitor
-        self._sizes = segment_sums(counting.sizes(input), runs)
-        if counting.form in input.index.layers:
+    def __init__(self, input: Input, runs: Ints, unit: Unit, monitor: Monitor) -> None:
+        self._input, self._runs, self._unit, self._monitor = input, runs, unit, monitor
+        self._sizes = segment_sums(unit.sizes(input), runs)
+        if unit.form in input.index.layers:
             self._sizes = np.diff(self._words[1])  # some tokens may have no value
 
     @cached_property
     def _words(self) -> tuple[Ints, Ints]:
-        reading = self._counting.reading(self._input.index)
+        reading = self._unit.reading(self._input.index)
         ids, bounds = self._input.ids(reading, self._monitor, drop_negative=True)
         return ids, bounds[self._runs]
 
     @cached_property
     def cells(self) -> Cells:
-        if self._counting.is_indexed and np.array_equal(
-            self._runs, np.arange(len(self._input) + 1)
-        ):
+        if self._unit.is_indexed and np.array_equal(self._runs, np.arange(len(self._input) + 1)):
             return self._input.cells()
         return count_segments(*self._words, self._monitor)
 

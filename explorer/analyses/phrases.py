@@ -7,24 +7,25 @@ from explorer.algorithms.arrays import Ints
 from explorer.algorithms.association import Contingency
 from explorer.algorithms.strings import Strings, places_in
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.collocates import SCORE_NAMES
-from explorer.analyses.frequency import RANGE, Listing
+from explorer.analyses.frequency import RANGE, WordList
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import Working, attraction, collocation_scores, working
 from explorer.corpus.input import Input
-from explorer.parameters import Choice, Whole, parameter
+from explorer.parameters import Choice, Whole, group, parameter
 
 _CUT, _FIRST, _SECOND = (
     Column(f"#{name}", name, hidden=True) for name in ("cut", "first", "second")
 )
 
 
-class Phrases(Listing):
+class Phrases(Analysis):
     """The strongest bigrams or trigrams of the scope."""
 
     name = "phrases"
 
+    word_list: WordList = group(WordList)
     n: int = parameter(2, Whole(2, 3), "Length", "Words in a phrase.")
     min_count: int = parameter(3, Whole(1), "Minimum count", "Hide rarer phrases.")
     rank_by: str = parameter(
@@ -35,7 +36,7 @@ class Phrases(Listing):
         """The counts of the words before the cut, and of those after."""
         parts, counts = pc.split_pattern(items, " ", max_splits=1, reverse=cut > 1), []
         for half, length in enumerate((cut, self.n - cut)):
-            listed = context.result(self.unfiltered().but(n=length), input)["frequency"]
+            listed = context.result(self.word_list.unfiltered().but(n=length), input)["frequency"]
             counts.append(
                 listed.numbers("count")[
                     places_in(pc.list_element(parts, half), listed.column("item"))
@@ -44,11 +45,10 @@ class Phrases(Listing):
         return counts
 
     def compute(self, input: Input, context: Context) -> Result:
-        every = context.result(self.unfiltered(), input)
+        every = context.result(self.word_list.unfiltered(), input)
         listed, words = every["frequency"], every.facts["words"]
-        listed = listed.take(
-            np.flatnonzero(self.shown(listed.column("item"), listed.numbers("count"), input.index))
-        )
+        kept = self.word_list.shown(listed.column("item"), listed.numbers("count"), input.index)
+        listed = listed.take(np.flatnonzero(kept))
         items, counts = listed.column("item"), listed.numbers("count")
         halves = np.array([self._halves(items, cut, input, context) for cut in range(1, self.n)])
         # The larger the product of the halves' counts, the weaker the bond between them.
@@ -64,17 +64,17 @@ class Phrases(Listing):
             _FIRST: first,
             _SECOND: second,
         }
-        rows = {self.item_column: items.take(order)} | {
+        rows = {self.word_list.item_column: items.take(order)} | {
             c: v[order] for c, v in (shown | scores).items()
         }
         cut = (
             ["A trigram is scored as a pair, cut where its bond is weaker."] if self.n == 3 else []
         )
-        notes = (f"A count of at least {self.min_count}.", *cut, *self.notes())
+        notes = (f"A count of at least {self.min_count}.", *cut, *self.word_list.notes())
         return Result({"phrases": Table(rows)}, notes, {"words": words, "score": self.rank_by})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        return request.asking(self.lines_of(cell.beside("item")))
+        return request.asking(self.word_list.lines_of(cell.beside("item")))
 
     def explain(self, cell: Cell) -> Working | None:
         words, cut = (cell.beside("item") or "").split(" "), int(cell.number(_CUT.name))

@@ -10,18 +10,23 @@ from explorer.algorithms import weighting
 from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, order_by, positions_in
 from explorer.algorithms.strings import Strings
 from explorer.algorithms.vectors import latent_axes, unit
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.results import Result
+from explorer.analyses.term_counts import Terms
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Decimal, Whole, parameter
+from explorer.parameters import Choice, Decimal, Declared, Whole, group, parameter
 
 RANKINGS = {"bm25": "BM25", "tfidf": "TF-IDF cosine", "lsa": "LSA", "jaccard": "Jaccard"}
 
 
-class Ranking(Weighting):
+class RetrievalModel(Declared):
+    """The terms, weights and constants by which documents are ranked."""
+
+    terms: Terms = group(Terms)
+    weighting: Weighting = group(Weighting)
     k1: float = parameter(
         1.5, Decimal(0, 100), "BM25 k1", "Higher lets repeats of a term count for more."
     )
@@ -33,34 +38,33 @@ class Ranking(Weighting):
     )
 
 
-class SearchIndex(Ranking):
+class SearchIndex(Analysis):
     """Arrays: for each term, the rows that hold it with their counts and weights."""
 
     name = "search-index"
 
+    terms: Terms = group(Terms)
+    retrieval: RetrievalModel = group(RetrievalModel)
     ranking: str = parameter("bm25", Choice(RANKINGS), "Ranking", "How documents are scored.")
 
     def _latent(self, matrix: Result, context: Context) -> dict[str, Any]:
         context.progress("Finding the latent dimensions")
         rows = sparse_rows(matrix)
-        basis = latent_axes(rows, self.dimensions, 7, self.seed)
+        basis = latent_axes(rows, self.retrieval.dimensions, 7, self.seed)
         return {"basis": basis, "vectors": unit(rows @ basis)}
 
     def compute(self, input: Input, context: Context) -> Result:
         matrix = context.result(DocumentMatrix.like(self), input)
-        bounds, terms, frequencies = (
-            matrix.arrays["bounds"],
-            matrix.arrays["terms"],
-            matrix["terms"].numbers("df"),
-        )
-        counts, weights, idf = (
-            matrix["cells"].numbers("count"),
-            matrix["cells"].numbers("weight"),
-            matrix["terms"].numbers("idf"),
-        )
+        bounds = matrix.arrays["bounds"]
+        terms = matrix.arrays["terms"]
+        frequencies = matrix["terms"].numbers("df")
+        counts = matrix["cells"].numbers("count")
+        weights = matrix["cells"].numbers("weight")
+        idf = matrix["terms"].numbers("idf")
         if self.ranking == "bm25":
             idf = weighting.bm25_idf(frequencies, len(input))
-            weights = weighting.bm25_saturation(counts, bounds, self.k1, self.b) * idf[terms]
+            k1, b = self.retrieval.k1, self.retrieval.b
+            weights = weighting.bm25_saturation(counts, bounds, k1, b) * idf[terms]
         order = order_by([terms])
         arrays = {
             "bounds": bounds_of(frequencies),
@@ -86,29 +90,27 @@ class Ranker:
     """Holds what a query needs, so that one costs no more than reading its terms' rows."""
 
     def __init__(self, settings: SearchIndex, index: Index, built: Result) -> None:
-        self.settings, self.notes, self._index, self.arrays = (
-            settings,
-            built.notes,
-            index,
-            built.arrays,
-        )
+        self.settings = settings
+        self.notes = built.notes
+        self._index = index
+        self.arrays = built.arrays
         self.terms = built["terms"].column("term")
-        self._stopped = settings.stopped(index)
+        self._stopped = settings.terms.stopped(index)
         self._numbers = {term: number for number, term in enumerate(self.terms.to_pylist())}
         self._terms_of_chunk = lru_cache(maxsize=1 << 16)(
-            partial(settings.chunk_terms, index, self._stopped)
+            partial(settings.terms.chunk_terms, index, self._stopped)
         )
-        if settings.source(index) in index.layers and settings.attribute != "lemma":
+        if settings.terms.source(index) in index.layers and settings.terms.attribute != "lemma":
             raise ExplorerError("A typed query has no tags. Search by words, stems or lemmas.")
 
     @cached_property
     def word_terms(self) -> tuple[Ints, Ints, Strings]:
         """The terms in each word of the corpus, as `Terms.terms_of` gives them."""
-        vocabulary = self._index.attribute(self.settings.source(self._index)).vocabulary
-        return self.settings.terms_of(vocabulary, self._stopped, self._index)
+        vocabulary = self._index.attribute(self.settings.terms.source(self._index)).vocabulary
+        return self.settings.terms.terms_of(vocabulary, self._stopped, self._index)
 
     def terms_in(self, query: str) -> Counter[str]:
-        return self.settings.joined_terms(map(self._terms_of_chunk, query.split()))
+        return self.settings.terms.joined_terms(map(self._terms_of_chunk, query.split()))
 
     def weighted(self, counts: Counter[str]) -> Weighted:
         known = [term for term in counts if term in self._numbers]
@@ -118,10 +120,8 @@ class Ranker:
         if settings.ranking == "jaccard":
             weights[:] = 1
         elif settings.ranking != "bm25":
-            weights = (
-                weighting.term_frequency(weights.astype(np.int64), settings.tf, settings.log_base)
-                * self.arrays["idf"][terms]
-            )
+            tf = settings.retrieval.weighting.of_counts(weights.astype(np.int64))
+            weights = tf * self.arrays["idf"][terms]
             length = np.linalg.norm(
                 weights @ self.arrays["basis"][terms] if settings.ranking == "lsa" else weights
             )

@@ -13,19 +13,19 @@ from explorer.algorithms.vectors import (
     squared_lengths,
     unit,
 )
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context, SharedSettings
 from explorer.analyses.embeddings import EmbeddingModel, embed
 from explorer.analyses.keeping import documents_of, stored_parameters
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.results import Result
-from explorer.analyses.term_counts import Features
+from explorer.analyses.term_counts import Features, Terms
 from explorer.analyses.topics import fitting
 from explorer.analyses.vectors import training
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
 from explorer.monitor import Monitor
-from explorer.parameters import Choice, Kind, NameOrFile, Switch, Whole, parameter, with_default
+from explorer.parameters import Choice, Kind, NameOrFile, Switch, Whole, group, parameter
 from explorer.project.embedding_models import download
 
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
@@ -40,12 +40,14 @@ class Space(NamedTuple):
     notes: tuple[str, ...]
 
 
-class Sources(Weighting):
+class VectorSource(SharedSettings):
     """Weighted terms, or one of the models that can stand in their place."""
 
+    is_quick = False
+
+    terms: Terms = group(Terms)
     # Smoothed, so that a term which every document has still counts for something.
-    idf: str = with_default(Weighting, "idf", "smooth")
-    min_df: int = with_default(Weighting, "min_df", 2)
+    weighting: Weighting = group(Weighting, idf="smooth", min_df=2)
     embeddings: str = parameter(
         "",
         EmbeddingModel(),
@@ -72,13 +74,8 @@ class Sources(Weighting):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if sum(map(bool, (self.embeddings, self.topics, self.word_vectors))) > 1:
             raise ExplorerError("Choose one of embeddings, topics and word vectors.")
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def obtain_models(self, monitor: Monitor) -> None:
         download(self.embeddings, monitor)
@@ -136,7 +133,10 @@ def _axes(vectors: Vectors, most: int, seed: int, monitor: Monitor) -> Vectors:
     return latent_axes(vectors, dimensions, 4, seed)
 
 
-class Representation(Sources, Features):
+class Representation(VectorSource):
+    """How documents become vectors, and how their distance is measured."""
+
+    terms: Features = group(Features)
     dimensions: int = parameter(
         0,
         Whole(0, 2000),
@@ -158,12 +158,6 @@ class Representation(Sources, Features):
         cells = tuple(np.array(arrays[part]) for part in ("data", "indices", "indptr"))
         return Space(csr_array(cells, tuple(found.facts["shape"])), arrays["rows"], found.notes)
 
-
-class DocumentVectors(Representation):
-    """Arrays: the rows that have features, and their vectors or compressed rows."""
-
-    name = "document-vectors"
-
     def _of_terms(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
         # No seed bears on the matrix, so runs with other seeds share it.
         asked = DocumentMatrix.like(self, raw_rows=self.distance != "cosine", seed=1)
@@ -172,8 +166,8 @@ class DocumentVectors(Representation):
         if len(input) and not vectors.data.any():
             raise ExplorerError(
                 "The documents have no words left to go by. Lower the minimum of "
-                f"{counted(self.min_df, 'document')} for a term (--min-df), loosen the other "
-                "pruning, or keep the stop words."
+                f"{counted(self.weighting.min_df, 'document')} for a term (--min-df), loosen the "
+                "other pruning, or keep the stop words."
             )
         if self.unreduced:
             return vectors, notes
@@ -214,14 +208,26 @@ class DocumentVectors(Representation):
             vectors = reduced if reduced.any() else vectors
         return vectors, [f"{name}, in {vectors.shape[1]} dimensions."]
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def vectors(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+        """One for each document, with notes."""
         by_model = self.embeddings or self.topics or self.word_vectors
-        vectors, notes = (self._of_model if by_model else self._of_terms)(input, context)
+        return (self._of_model if by_model else self._of_terms)(input, context)
+
+
+class DocumentVectors(Analysis):
+    """Arrays: the rows that have features, and their vectors or compressed rows."""
+
+    name = "document-vectors"
+
+    representation: Representation = group(Representation)
+
+    def compute(self, input: Input, context: Context) -> Result:
+        vectors, notes = self.representation.vectors(input, context)
         rows = np.flatnonzero(squared_lengths(vectors) > 1e-12)
-        vectors = unit(vectors[rows]) if self.distance == "cosine" else vectors[rows]
+        vectors = unit(vectors[rows]) if self.representation.distance == "cosine" else vectors[rows]
         if isinstance(vectors, np.ndarray):
             arrays = {"vectors": vectors}
         else:
             arrays = {part: getattr(vectors, part) for part in ("data", "indices", "indptr")}
-        notes.append(f"{DISTANCES[self.distance]} distance.")
+        notes.append(f"{DISTANCES[self.representation.distance]} distance.")
         return Result({}, tuple(notes), {"shape": list(vectors.shape)}, arrays | {"rows": rows})

@@ -10,20 +10,27 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, segment_of
 from explorer.algorithms.strings import Strings, among, places_in, strings
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.boolean import parse_boolean, satisfying
 from explorer.analyses.clustering.clusterings import clustering_named
 from explorer.analyses.matrix import DF, IDF, TERM_COUNT
-from explorer.analyses.ranking import RANKINGS, Ranker, Ranking, SearchIndex, Weighted, ranker_for
+from explorer.analyses.ranking import (
+    RANKINGS,
+    Ranker,
+    RetrievalModel,
+    SearchIndex,
+    Weighted,
+    ranker_for,
+)
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.snippets import snippets
-from explorer.analyses.term_counts import TERM, TermCounts
+from explorer.analyses.term_counts import TERM, TermCounts, Terms
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.scope import Values
 from explorer.errors import ExplorerError, counted, listing
-from explorer.parameters import Choice, ClusteringName, Kind, Whole, parameter
+from explorer.parameters import Choice, ClusteringName, Kind, Whole, group, parameter
 
 RANK = Column("rank", "#", "Documents with equal scores keep the corpus's order.")
 SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
@@ -35,11 +42,13 @@ CONTRIBUTION = Column("contribution", "Contribution", "Its part of the document'
 _REASONS_SHOWN, _MARKED_TERMS = 5, 30
 
 
-class Search(Ranking):
+class Search(Analysis):
     """Documents ranked against a query or another document, with each term's contribution."""
 
     name = "search"
 
+    terms: Terms = group(Terms)
+    retrieval: RetrievalModel = group(RetrievalModel)
     query: str = parameter("", Kind(), "Query", "Words; for Boolean, with AND, OR, NOT and quotes.")
     like_document: str = parameter(
         "", Kind(), "Like document", "In place of a query: a document's id."
@@ -63,7 +72,7 @@ class Search(Ranking):
 
     @property
     def is_quick(self) -> bool:
-        return self.ranking != "lsa" and self.stemmer != "lancaster"
+        return self.ranking != "lsa" and self.terms.stemmer != "lancaster"
 
     def _example(self, input: Input, context: Context) -> tuple[int, Counter[str]]:
         (document,) = places_in(strings([self.like_document]), input.index.metadata.ids)
@@ -91,7 +100,7 @@ class Search(Ranking):
         phrases: list[str] = []
 
         def holding(phrase: str, wanted: bool) -> Mask:
-            hits = find_query(index, phrase, self.form(index), context)
+            hits = find_query(index, phrase, self.terms.form(index), context)
             if wanted:
                 found.append(hits)
                 phrases.append(phrase)
@@ -122,7 +131,7 @@ class Search(Ranking):
             if len(ids)
             else ids
         )
-        return index.attribute(self.source(index)).vocabulary.filter(holds > 0)
+        return index.attribute(self.terms.source(index)).vocabulary.filter(holds > 0)
 
     def _explained(
         self, ranker: Ranker, query: Weighted, rows: Ints, ids: Strings
@@ -173,9 +182,8 @@ class Search(Ranking):
         index = input.index
         if self.ranking == "boolean":
             documents, hits, phrases = self._boolean(input, context)
-            marking = {"query": " | ".join(phrases), "stemmer": self.stemmer} | self.term_facts(
-                index
-            )
+            marking = {"query": " | ".join(phrases), "stemmer": self.terms.stemmer}
+            marking |= self.terms.term_facts(index)
             table = self._result(input, documents, np.ones(len(documents)), hits, {})
             return Result(
                 {"results": table},
@@ -200,25 +208,19 @@ class Search(Ranking):
         documents = input.documents[rows]
         terms, reasons = self._explained(ranker, query, rows, index.metadata.ids.take(documents))
         words = self._marked_words(index, ranker, query)
-        vocabulary, of_code, codes = index.attribute(self.source(index))
+        vocabulary, of_code, codes = index.attribute(self.terms.source(index))
         starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
         table = self._result(input, documents, scores, Hits(starts, starts + 1), reasons)
-        notes += (
-            [f"The best {len(rows):,} of {counted(found, 'document')}."]
-            if len(rows) < found
-            else []
-        )
-        notes += (
-            [f"Not in the vocabulary: {listing(query.unknown, 8)}."]
-            if query.unknown and example < 0
-            else []
-        )
+        if len(rows) < found:
+            notes.append(f"The best {len(rows):,} of {counted(found, 'document')}.")
+        if query.unknown and example < 0:
+            notes.append(f"Not in the vocabulary: {listing(query.unknown, 8)}.")
         facts = {
             "found": found,
-            "marking": {"item": words.to_pylist(), "match": self.source(index)},
-        } | self.term_facts(index)
+            "marking": {"item": words.to_pylist(), "match": self.terms.source(index)},
+        } | self.terms.term_facts(index)
         return Result({"results": table, "terms": terms}, (*notes, *ranker.notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        lines = self.lines_of(cell.beside("term"), cell.result.facts)
+        lines = self.terms.lines_of(cell.beside("term"), cell.result.facts)
         return request.asking(lines, Values("id", (cell.beside("id") or "",)))

@@ -8,15 +8,16 @@ import numpy as np
 
 from explorer.algorithms.retrieval_measures import RECALL_LEVELS, interpolated_precision, measures
 from explorer.algorithms.strings import strings
-from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.ranking import RANKINGS, Ranking, SearchIndex, ranker_for
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.ranking import RANKINGS, RetrievalModel, SearchIndex, ranker_for
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.search import Search
+from explorer.analyses.term_counts import Terms
 from explorer.corpus.input import Input
 from explorer.corpus.options import FilePath
 from explorer.errors import ExplorerError, counted
 from explorer.formats.decoding import decode
-from explorer.parameters import Choice, Several, Whole, parameter
+from explorer.parameters import Choice, Several, Whole, group, parameter
 
 RANKING, QUERY = Column("ranking", "Ranking"), Column("query", "Query")
 QUERY_TEXT = Column("text", "Text", "Click to run it.", link=True)
@@ -79,11 +80,14 @@ def _read_qrels(path: str) -> dict[str, dict[str, int]]:
     return grades
 
 
-class SearchAccuracy(Ranking):
+class SearchAccuracy(Analysis):
     """Precision, recall, MAP and nDCG of rankings, on TREC judgements or on your own marks."""
 
     name = "search-accuracy"
+    is_quick = False
 
+    terms: Terms = group(Terms)
+    retrieval: RetrievalModel = group(RetrievalModel)
     queries: str = parameter(
         "", FilePath(), "Queries", "An id, a tab and the text on each line, or TREC topics."
     )
@@ -97,10 +101,6 @@ class SearchAccuracy(Ranking):
         ("bm25",), Several(Choice(RANKINGS)), "Rankings", "The rankings to compare."
     )
     k: int = parameter(10, Whole(1, 10_000), "K", "The depth of the measures at K.")
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def _judged(self, input: Input) -> tuple[list[Judged], list[str], list[str]]:
         """The queries, the names by which their grades know the scope's documents, and notes."""
@@ -131,10 +131,8 @@ class SearchAccuracy(Ranking):
 
     def compute(self, input: Input, context: Context) -> Result:
         judged, names, notes = self._judged(input)
-        row_of, rankings = (
-            {name: row for row, name in enumerate(names)},
-            list(dict.fromkeys(self.ranking)),
-        )
+        row_of = {name: row for row, name in enumerate(names)}
+        rankings = list(dict.fromkeys(self.ranking))
         if absent := sum(
             g > 0 and name not in row_of for q in judged for name, g in q.grades.items()
         ):
@@ -147,10 +145,8 @@ class SearchAccuracy(Ranking):
             ranker = ranker_for(SearchIndex.like(self, ranking=ranking), input, context)
             for q, query in enumerate(judged):
                 context.progress(RANKINGS[ranking], q, len(judged))
-                grades, every = (
-                    np.zeros(len(names) + 1, np.int64),
-                    np.array(list(query.grades.values())),
-                )
+                grades = np.zeros(len(names) + 1, np.int64)
+                every = np.array(list(query.grades.values()))
                 grades[[row_of.get(name, -1) for name in query.grades]] = every
                 ranked = grades[ranker.ranked(ranker.weighted(ranker.terms_in(query.text)))[0]]
                 found = measures(ranked, every, self.k)
@@ -158,7 +154,7 @@ class SearchAccuracy(Ranking):
                 curves[r] += interpolated_precision(ranked, every) / len(judged)
         return Result(
             self._tables(rankings, judged, scores, curves),
-            (*notes, *self.term_notes(input.index)),
+            (*notes, *self.terms.term_notes(input.index)),
             {"queries": len(judged)},
         )
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, Mask, bounds_of, positions_in
 from explorer.algorithms.strings import Strings, among, as_numpy, strings
+from explorer.analyses.base import Analysis, SharedSettings
 from explorer.analyses.counting import AttributeName, Forms
 from explorer.corpus.cql.matcher import find_cql
 from explorer.corpus.groups import group_scope
@@ -18,13 +19,15 @@ from explorer.corpus.text_search import find_regex
 from explorer.corpus.windows import near
 from explorer.errors import ExplorerError, listing
 from explorer.monitor import Monitor
-from explorer.parameters import Kind, OptionalText, Several, Switch, Whole, parameter
+from explorer.parameters import Kind, OptionalText, Several, Switch, Whole, group, parameter
 
 WIDEST_WINDOW = 50
 CODE = "code"
 
 
-class Searching(Forms):
+class SearchQuery(Forms):
+    """What to find: a plain query, CQL, a regular expression, or rows of a list."""
+
     query: str = parameter(
         "",
         Kind(),
@@ -48,7 +51,6 @@ class Searching(Forms):
     longest: bool = parameter(False, Switch(), "Longest match", "For CQL; otherwise the shortest.")
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if sum(map(bool, (self.query, self.cql, self.regex, self.item))) > 1:
             raise ExplorerError("Give only one of --query, --cql, --regex and --item.")
 
@@ -61,16 +63,10 @@ class Searching(Forms):
         """The search as a user would name it, or nothing if there is none."""
         return (self.query or self.cql or self.regex or listing(self.item or [""], 5)).strip()
 
-    def anew(self, **search: Any) -> Self:
-        """With another search, and without what a click on a count had set for this one."""
-        names = ["query", "cql", "regex", "item", "in_compounds", "punctuation"]
-        names += ["match"] * bool(self.item) + self._set_by_a_click()
-        return self.but(**{name: self.parameters()[name].default for name in names} | search)
+    def sizes(self, input: Input) -> Ints:
+        return self.sizes_of(self.match, input)
 
-    def _set_by_a_click(self) -> list[str]:
-        return []
-
-    def search_note(self) -> str:
+    def note(self) -> str:
         if self.cql:
             return f"CQL, taking the {'longest' if self.longest else 'shortest'} match."
         if self.regex:
@@ -96,9 +92,10 @@ class Searching(Forms):
         return input.keep(found)
 
 
-class Filtering(Searching):
-    """The filters apply in the order declared."""
+class LineFilter(SharedSettings):
+    """Which hits of a search are kept. The filters apply in the order declared."""
 
+    search: SearchQuery = group(SearchQuery)
     near: str = parameter("", Kind(), "Near", "Keep the lines with this word or phrase nearby.")
     near_item: str = parameter(
         "", Kind(), "Near item", "The same, for a row of a list of collocates."
@@ -120,15 +117,11 @@ class Filtering(Searching):
         False, Switch(), "Hide struck lines", "Leave out the lines that you struck."
     )
 
-    def _set_by_a_click(self) -> list[str]:
-        near = ["near_item", "near_match", "near_left", "near_right"] * bool(self.near_item)
-        return [*near, "having", "value", "hide_struck"]
-
     def labels(self, input: Input, hits: Hits, by: str) -> Strings:
         """Each hit's code, or its tokens' values of an attribute."""
         if by == CODE:
             return input.corpus.line_codes().of(hits)[0]
-        vocabulary, of_code, codes = input.index.attribute(self.form_of(by))
+        vocabulary, of_code, codes = input.index.attribute(self.search.form_of(by))
         values = item_labels(vocabulary).take(of_code[codes[positions_in(*hits)]])
         lists = pa.LargeListArray.from_arrays(bounds_of(hits.ends - hits.starts), values)
         return pc.binary_join(lists, strings([" "])[0])
@@ -139,12 +132,12 @@ class Filtering(Searching):
         return name != CODE and name not in input.index.attribute_names
 
     def _near(self, input: Input, hits: Hits, monitor: Monitor) -> Mask:
-        index, form = input.index, self.form_of(self.near_match)
+        index, form = input.index, self.search.form_of(self.near_match)
         if self.near_item:
             others = find_items(index, [self.near_item], form, monitor, words_only=False)
         else:
             others = find_query(index, self.near, form, monitor)
-        every_token = self.counts_every_token_of(self.near_match)
+        every_token = self.search.counts_every_token_of(self.near_match)
         sides = (self.near_left, self.near_right)
         return (
             near(input.index, hits, others, sides, monitor, every_token=every_token)
@@ -160,7 +153,7 @@ class Filtering(Searching):
 
     def lines(self, input: Input, monitor: Monitor) -> tuple[Hits, Ints, list[str]]:
         """The hits that pass the filters, their documents, and a note on each filter."""
-        hits, documents = self.matches(input, monitor)
+        hits, documents = self.search.matches(input, monitor)
         notes = []
 
         def keep(kept: Mask, what: str) -> None:
@@ -185,4 +178,21 @@ class Filtering(Searching):
             keep(self._having(input, hits, documents, monitor), f"have {value}")
         if self.hide_struck and (struck := input.corpus.line_codes().of(hits)[1]).any():
             keep(~struck, "are not struck out")
-        return hits, documents, [self.search_note(), *notes]
+        return hits, documents, [self.search.note(), *notes]
+
+
+class HitAnalysis(Analysis):
+    """An analysis of a search's hits, which the search box drives."""
+
+    search: SearchQuery
+
+    def anew(self, **search: Any) -> Self:
+        """With another search, and without what a click on a count had set for this one."""
+        names = ["query", "cql", "regex", "item", "in_compounds", "punctuation"]
+        names += ["having", "value", "hide_struck"]
+        if self.search.item:
+            names.append("match")
+        if "near_item" in self.plain():
+            names += ["near_item", "near_match", "near_left", "near_right"]
+        defaults = {name: each.default for name, each in self.parameters().items() if name in names}
+        return self.but(**defaults | search)

@@ -5,12 +5,13 @@ import numpy as np
 from explorer.algorithms.arrays import Ints, distinct, ratio, run_bounds
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.counting import Counting
+from explorer.analyses.counting import Unit
 from explorer.analyses.documents import Documents
 from explorer.analyses.frequency import Frequency
 from explorer.analyses.measuring import Measurer
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
+from explorer.parameters import group
 
 COVERAGE = 0.8
 GROWTH_POINTS = 400
@@ -27,10 +28,10 @@ TYPE_SHARE = Column("share_of_types", "Share of types", "The most frequent types
 TEXT_SHARE = Column("share_of_text", "Share of text", "How much of the text they make.", 4)
 
 
-def evidence_for_measure(counting: Counting, measure: str) -> Analysis:
+def evidence_for_measure(unit: Unit, measure: str) -> Analysis:
     if measure in ("documents", "sentences"):
-        return Documents.like(counting, measures=True)
-    listed = Frequency.like(counting, hapaxes=measure == "hapaxes")
+        return Documents.like(unit, measures=True)
+    listed = Frequency.like(unit, hapaxes=measure == "hapaxes")
     return listed.but(punctuation=True) if measure == "tokens" else listed
 
 
@@ -58,24 +59,23 @@ def _growth(previous: Ints) -> Table:
     return Table({columns.WORDS: words, columns.TYPES: types})
 
 
-class Statistics(Counting):
+class Statistics(Analysis):
     """Size, lexical diversity, and the Zipf, growth and coverage curves."""
 
     name = "statistics"
+    is_quick = False
 
-    @property
-    def is_quick(self) -> bool:
-        return False
+    unit: Unit = group(Unit)
 
     def compute(self, input: Input, context: Context) -> Result:
-        whole = Measurer(input, np.array([0, len(input)]), self, context)
+        whole = Measurer(input, np.array([0, len(input)]), self.unit, context)
         summary = whole.counts()
         counts = np.sort(whole.cells.counts)[::-1].astype(np.int64)
         # In whole numbers, so that exactly 80% counts as reached.
         reached = np.cumsum(counts) * 100 >= counts.sum() * round(COVERAGE * 100)
         core = np.array([np.count_nonzero(~reached) + bool(len(counts))])
         summary |= {CORE_TYPES: core, CORE_SHARE: ratio(core, len(counts))}
-        each = Measurer(input, np.arange(len(input) + 1), self, context).counts()
+        each = Measurer(input, np.arange(len(input) + 1), self.unit, context).counts()
         del each[columns.DOCUMENTS]
         ids = input.index.metadata.ids.take(input.documents)
         tables = {
@@ -84,9 +84,9 @@ class Statistics(Counting):
             **_by_rank(counts),
             "growth": _growth(whole.previous),
         }
-        notes = (self.counting_note(),)
+        notes = (self.unit.note(),)
         context.publish(Result(tables, notes))
         return Result(tables | {"summary": Table(summary | whole.diversity())}, notes)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        return request.asking(evidence_for_measure(self, cell.column))
+        return request.asking(evidence_for_measure(self.unit, cell.column))

@@ -11,7 +11,7 @@ from explorer.algorithms.arrays import Ints, bounds_of, distinct, positions_in, 
 from explorer.algorithms.counting import count_segments
 from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, matches, strings
-from explorer.analyses.base import Analysis, Context
+from explorer.analyses.base import Analysis, Context, SharedSettings
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.counting import AttributeName, stop_words
 from explorer.analyses.results import Column, Result, Table
@@ -24,14 +24,16 @@ from explorer.corpus.stemmers import STEMMERS, has_stemmer
 from explorer.corpus.stoplists import has_stop_list
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
-from explorer.parameters import Choice, NameOrFile, Switch, Whole, parameter
+from explorer.parameters import Choice, NameOrFile, Switch, Whole, group, parameter
 
 TERM = Column("term", "Term")
 OWN_LANGUAGE = "auto"
 EDGE = "␣"
 
 
-class Terms(Analysis):
+class Terms(SharedSettings):
+    """How tokens become terms: stems or words, their n-grams, and the stop list."""
+
     attribute: str = parameter(
         "stem",
         AttributeName(),
@@ -120,6 +122,8 @@ class Terms(Analysis):
 
 
 class Features(Terms):
+    """Terms that may be runs of characters instead."""
+
     characters: int = parameter(
         0,
         Whole(0, 8),
@@ -128,7 +132,6 @@ class Features(Terms):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if self.characters and self.n > 1:
             raise ExplorerError("Character n-grams lie inside single words. Set the length to 1.")
 
@@ -147,11 +150,12 @@ class Features(Terms):
         return super().term_notes(index) + (runs if self.characters else [])
 
 
-class TermCounts(Features):
+class TermCounts(Analysis):
     """Arrays: compressed rows of terms and counts, and each row's document and first token."""
 
     name = "term-counts"
 
+    terms: Features = group(Features)
     passage: int = parameter(0, Whole(), "Passage", "Words in each row; 0 takes whole documents.")
 
     def _rows(self, is_word: np.ndarray, bounds: Ints) -> Ints:
@@ -166,11 +170,11 @@ class TermCounts(Features):
     def _of_characters(self, input: Input, context: Context) -> Result:
         from scipy.sparse import csr_array
 
-        whole = self.but(characters=0, keep_hyphens=True, attribute=self.form(input.index))
+        whole = self.but(characters=0, keep_hyphens=True, attribute=self.terms.form(input.index))
         words = context.result(whole, input)
         cells, labels = words.arrays, words["terms"].column("term")
         context.progress("Finding the character n-grams")
-        owners, runs = character_runs(labels, self.characters, EDGE)
+        owners, runs = character_runs(labels, self.terms.characters, EDGE)
         ids, terms = sorted_vocabulary(runs)
         of_words = csr_array(
             (np.ones(len(ids), np.int32), (owners, ids)), (len(labels), len(terms))
@@ -188,25 +192,24 @@ class TermCounts(Features):
             "terms": found.indices.astype(np.int32),
             "counts": found.data,
         }
-        notes = tuple(self.term_notes(input.index))
+        notes = tuple(self.terms.term_notes(input.index))
         return Result({"terms": Table({TERM: terms})}, notes, arrays=arrays)
 
     def compute(self, input: Input, context: Context) -> Result:
-        if self.characters:
+        if self.terms.characters:
             return self._of_characters(input, context)
-        index = input.index
-        vocabulary, of_code, codes = index.attribute(self.source(index))
+        index, n = input.index, self.terms.n
+        vocabulary, of_code, codes = index.attribute(self.terms.source(index))
         context.progress("Finding the terms")
-        part_bounds, part_ids, terms = self.terms_of(vocabulary, self.stopped(index), index)
+        stopped = self.terms.stopped(index)
+        part_bounds, part_ids, terms = self.terms.terms_of(vocabulary, stopped, index)
         words, bounds = input.ids(
             TokenReading(codes, of_code, index.is_word), context, drop_negative=False
         )
         rows = self._rows(words >= 0, bounds)
         # Punctuation, as word -1, has one part that is no term, and so leaves a gap.
-        starts, sizes = (
-            np.append(part_bounds[:-1], len(part_ids)),
-            np.append(np.diff(part_bounds), 1),
-        )
+        starts = np.append(part_bounds[:-1], len(part_ids))
+        sizes = np.append(np.diff(part_bounds), 1)
         part_ids = np.append(part_ids, np.int32(-1))
         split = np.flatnonzero((sizes > 1)[words])
         further = sizes[words[split]] - 1
@@ -216,25 +219,21 @@ class TermCounts(Features):
         def moved(positions: Ints) -> Ints:
             return positions + bounds_of(further)[np.searchsorted(split, positions)]
 
-        is_counted = ngram_starts(
-            stream, moved(np.append(input.sentence_starts(), rows[:-1])), self.n
-        )
-        keys: Any = stream[is_counted].astype(np.int64 if self.n > 1 else np.int32)
-        for offset in range(1, self.n):
+        is_counted = ngram_starts(stream, moved(np.append(input.sentence_starts(), rows[:-1])), n)
+        keys: Any = stream[is_counted].astype(np.int64 if n > 1 else np.int32)
+        for offset in range(1, n):
             keys = keys * len(terms) + stream[offset:][is_counted[: len(stream) - offset]]
-        used = distinct(keys) if self.n > 1 else np.flatnonzero(np.bincount(keys))
+        used = distinct(keys) if n > 1 else np.flatnonzero(np.bincount(keys))
         ids = (
             np.searchsorted(used, keys)
-            if self.n > 1
+            if n > 1
             else np.searchsorted(used, np.arange(len(terms)))[keys]
         )
         cells = count_segments(
             ids.astype(np.int32), bounds_of(segment_sums(is_counted, moved(rows))), context
         )
-        labels = joined_labels(
-            terms,
-            [used // max(len(terms), 1) ** p % max(len(terms), 1) for p in reversed(range(self.n))],
-        )
+        base = max(len(terms), 1)
+        labels = joined_labels(terms, [used // base**p % base for p in reversed(range(n))])
         owners = np.repeat(np.arange(len(input)), self._rows_per_document(rows, bounds))
         documents = input.documents[owners]
         arrays = {
@@ -245,7 +244,7 @@ class TermCounts(Features):
             "starts": rows[:-1] - bounds[owners] + index.token_bounds[documents],
         }
         return Result(
-            {"terms": Table({TERM: labels})}, tuple(self.term_notes(index)), arrays=arrays
+            {"terms": Table({TERM: labels})}, tuple(self.terms.term_notes(index)), arrays=arrays
         )
 
     @staticmethod

@@ -5,9 +5,9 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, distinct, joined
 from explorer.algorithms.strings import Strings, places_in
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.grammar.modelling import Modelling, chosen_model
+from explorer.analyses.grammar.modelling import Annotator, chosen_model
 from explorer.analyses.results import Column, Result, Table
 from explorer.annotation.passages import Passage
 from explorer.annotation.spreading import Job
@@ -21,7 +21,7 @@ from explorer.corpus.sentences import find_breaks
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.tokenizers import TOKENIZERS, Tokenizer
 from explorer.errors import ExplorerError, Lacking
-from explorer.parameters import Kind, parameter
+from explorer.parameters import Kind, group, parameter
 
 EXAMPLE = "Dr. O'Brien wasn't running the well-known studies; she'd paid $1,000.50 #happily :-)"
 TOKEN = Column("token", "Token", "As the corpus's own tokenizer splits the text.", link=True)
@@ -35,11 +35,12 @@ def _aligned(tokens: ScannedTokens, starts: Ints) -> Strings:
     return tokens.vocabulary.take(tokens.ids).take(pa.array(own, mask=own < 0))
 
 
-class Tokens(Modelling):
+class Tokens(Analysis):
     """A sentence under each tokenizer and stemmer, side by side, with its lemmas."""
 
     name = "tokens"
 
+    annotator: Annotator = group(Annotator)
     text: str = parameter(EXAMPLE, Kind(), "Text", "The sentence to split.")
     pattern: str = parameter(
         r"\w+", Kind(), "Pattern", "What one token looks like to the regular-expression tokenizer."
@@ -47,7 +48,7 @@ class Tokens(Modelling):
 
     def _lemmas(self, index: Index, notes: list[str], facts: dict[str, str]) -> Strings | None:
         try:
-            model = chosen_model(self.model, index)
+            model = chosen_model(self.annotator.model, index)
             made = Job(model.folder, model.version, tags_only=True)(Passage.typed(self.text, index))
         except Lacking as lack:
             notes.append(f"Lemmas need the model {lack.name}.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import SHARD, Ints, even_shards
 from explorer.algorithms.counting import Cells, count_segments
-from explorer.analyses.counting import Counting
+from explorer.analyses.counting import Unit
 from explorer.corpus.index import open_index
 from explorer.corpus.input import Input
 from explorer.monitor import Monitor
@@ -34,12 +34,12 @@ def _whole(path: Path) -> Ints:
     return _summed(index.cells, len(index.attribute("norm").vocabulary), Monitor())
 
 
-def item_totals(input: Input, counting: Counting, monitor: Monitor) -> Ints:
+def item_totals(input: Input, unit: Unit, monitor: Monitor) -> Ints:
     """Two rows, of counts and of numbers of documents, for every value of the attribute."""
     index = input.index
-    types = len(index.attribute(counting.form).vocabulary)
-    if not counting.is_indexed:
-        ids, bounds = input.ids(counting.reading(index), monitor, drop_negative=True)
+    types = len(index.attribute(unit.form).vocabulary)
+    if not unit.is_indexed:
+        ids, bounds = input.ids(unit.reading(index), monitor, drop_negative=True)
         return _summed(count_segments(ids, bounds, monitor), types, monitor)
     if 2 * input.word_counts().sum() <= index.word_counts.sum():
         return _summed(input.cells(), types, monitor)

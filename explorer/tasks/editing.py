@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints, distinct
 from explorer.analyses.base import Context, Request
-from explorer.analyses.concordance import Concordance
+from explorer.analyses.searching import SearchQuery
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
 from explorer.project import work
@@ -24,7 +24,7 @@ Chosen = Ints | Request
 def documents_of(chosen: Chosen, context: Context) -> Ints:
     if not isinstance(chosen, Request):
         return distinct(np.asarray(chosen))
-    search = Concordance.like(chosen.analysis)
+    search = SearchQuery.like(chosen.analysis)
     return distinct(search.matches(chosen.input(context), context)[1])
 
 

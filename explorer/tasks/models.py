@@ -5,8 +5,8 @@ from pathlib import Path
 
 from explorer.analyses.base import Analysis, Context, Request
 from explorer.analyses.language.estimating import NEURAL
-from explorer.analyses.language.training import Modelled
-from explorer.analyses.vectors.training import Embedding
+from explorer.analyses.language.training import LanguageAnalysis
+from explorer.analyses.vectors.training import VectorAnalysis
 from explorer.files import remove_drafts
 from explorer.formats.arpa import write_arpa
 from explorer.formats.vector_files import VECTOR_KINDS, write_vectors
@@ -50,9 +50,9 @@ class ListModels(Task):
 
 def model_kinds(analysis: Analysis) -> dict[str, str]:
     """The files that an analysis's model can be written as."""
-    if isinstance(analysis, Modelled) and not analysis.arpa and analysis.smoothing not in NEURAL:
-        return {".arpa": "ARPA model"}
-    return VECTOR_KINDS if isinstance(analysis, Embedding) else {}
+    if isinstance(analysis, LanguageAnalysis) and not analysis.arpa:
+        return {} if analysis.model.smoothing in NEURAL else {".arpa": "ARPA model"}
+    return VECTOR_KINDS if isinstance(analysis, VectorAnalysis) else {}
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,11 @@ class ExportModel(Task):
     def run(self, context: Context) -> Path:
         analysis, input = self.request.analysis, self.request.input(context)
         self.request.refuse_overwriting(self.path)
-        if isinstance(analysis, Modelled):
+        if isinstance(analysis, LanguageAnalysis):
             trained = analysis.loaded(input, context)
             write_arpa(self.path, trained.model, trained.words, context)
-        elif isinstance(analysis, Embedding):
-            vectors = analysis.loaded(input, context)
+        elif isinstance(analysis, VectorAnalysis):
+            vectors = analysis.embedding.loaded(input, context)
             write_vectors(self.path, vectors.words, vectors.vectors, context)
         return self.path
 

@@ -115,7 +115,7 @@ class ReadPage(Task):
         first, last = index.text_ranges(rows)
         start, end = np.concatenate([first, index.starts_of(starts[1:]), last])[number : number + 2]
         text = index.text[start : min(end, start + _LONGEST_PAGE)].tobytes().decode(errors="ignore")
-        hits, _ = (self.marking or Concordance()).matches(Input(corpus, rows), context)
+        hits, _ = (self.marking or Concordance()).search.matches(Input(corpus, rows), context)
         ranges = np.stack([index.starts_of(hits.starts), index.ends_of(hits.ends - 1)], axis=1)
         on_page = (ranges[:, 1] > start) & (ranges[:, 0] < end)
         data = text.encode()

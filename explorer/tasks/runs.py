@@ -15,7 +15,9 @@ from explorer.analyses.clustering.naming import cluster_words
 from explorer.analyses.clustering.partition import Partition
 from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Result
-from explorer.analyses.topics.fitting import Fitting, TopicModel
+from explorer.analyses.term_counts import Terms
+from explorer.analyses.topics.browsing import TopicAnalysis
+from explorer.analyses.topics.fitting import TopicModel
 from explorer.corpus.folder import ReadOnly
 from explorer.corpus.input import Input
 from explorer.corpus.runs import Run
@@ -30,10 +32,10 @@ def keep_result(request: Request, name: str, context: Context) -> str:
     """Returns the run's name. With none given, it is named after its parameters."""
     asked, input = request.analysis, request.input(context)
     method: Partition | TopicModel
-    if isinstance(asked, Fitting):
-        method = asked.training()
-    elif isinstance(asked, Clusters) and not asked.clustering:
-        method = Partition.like(asked)
+    if isinstance(asked, TopicAnalysis | TopicModel):
+        method = TopicModel.like(asked)
+    elif isinstance(asked, Clusters) and not asked.profile.clustering:
+        method = asked.profile.partition
     else:
         raise ExplorerError(
             "Only the result of `topics`, or of an algorithm in `clusters`, is kept as a run."
@@ -45,7 +47,8 @@ def keep_result(request: Request, name: str, context: Context) -> str:
     if name and name != kept:
         runs.require_free(request.corpus, name)
     if not kept:
-        names = facts.get("names") or cluster_words(input, labels, method, context).names
+        terms = Terms.like(method)
+        names = facts.get("names") or cluster_words(input, labels, terms, context).names
         run = Run(facts["fingerprint"], facts["parameters"], str(request.scope), names, method.name)
         kept = runs.keep_run(request.corpus, facts["title"], run, input.documents, labels)
     if name and name != kept:

@@ -33,7 +33,7 @@ from tests.support import column, counts
 )
 def test_the_documented_example(convention, expected):
     facts = {"hits": 208, "slots": 2075, "words": 1_025_349}
-    table, for_dice = Collocates(convention=convention).tables(9, 107, facts)
+    table, for_dice = Collocates(convention=convention).window.tables(9, 107, facts)
     assert (table.log_likelihood(), table.mi(), for_dice.log_dice()) == pytest.approx(
         expected, abs=5e-4
     )

@@ -129,6 +129,6 @@ def test_a_kept_runs_mixtures_serve_any_scope(planted):
     kept = corpus.run("topics", k=5, max_df=1, where="half = a", keep="five")
     whole = corpus.run("map", topics="five", method="pca", distance="euclidean")
     asked, every = whole.request.analysis, whole.request.input(whole.runner)
-    mixtures = asked.space(every, whole.runner).vectors
+    mixtures = asked.layout.representation.space(every, whole.runner).vectors
     assert mixtures[::2].ravel() == pytest.approx(kept["mixtures"].numbers("share"))
     assert mixtures[1::2].sum(axis=1) == pytest.approx(1, abs=1e-4)

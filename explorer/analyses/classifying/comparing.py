@@ -7,43 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from explorer.algorithms import classifying
-from explorer.algorithms.arrays import Mask
 from explorer.algorithms.network.network import DivergenceError
 from explorer.algorithms.network.optimisers import USUAL_RATES
 from explorer.algorithms.strings import strings
-from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.classifying.evaluating import ACCURACY, BASELINE, MEANS, Classify, Testing
+from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.classifying.evaluating import (
+    BASELINE,
+    MEANS,
+    SCORES,
+    Classify,
+    Evaluation,
+)
 from explorer.analyses.classifying.labels import Labels
-from explorer.analyses.classifying.models import MODELS, USUAL_C
+from explorer.analyses.classifying.models import MODELS, USUAL_C, Classifier
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
-from explorer.parameters import Choice, Several, Whole, parameter
+from explorer.parameters import Choice, Several, Whole, group, parameter
 
-_MACRO_F1 = MEANS["macro_f1"]
-_SCORES = (ACCURACY, _MACRO_F1)
 _SHARES = (0.03, 0.06, 0.125, 0.25, 0.5, 0.75, 1)
 
 
-class _Trying(Testing):
-    def scored(
-        self, input: Input, labels: Labels, training: Mask, test: Mask, context: Context
-    ) -> list[float]:
-        scores, kind = (
-            self.held_out_scores(input, labels, training, test, context),
-            {"is_multiple": labels.is_multiple},
-        )
-        said = classifying.decided(classifying.confidences(scores, 1, **kind), 0.5, None, **kind)
-        found = classifying.overall(labels.gold[test], said)
-        return [found[column.name] for column in _SCORES]
-
-
-class CompareClassifiers(Testing):
+class CompareClassifiers(Analysis):
     """Several models' scores on the same split."""
 
     name = "compare-classifiers"
 
+    evaluation: Evaluation = group(Evaluation)
     models: tuple[str, ...] = parameter(
         ("svm", "logistic", "naive-bayes", "perceptron", "mlp"),
         Several(Choice(MODELS)),
@@ -52,7 +42,8 @@ class CompareClassifiers(Testing):
     )
 
     def compute(self, input: Input, context: Context) -> Result:
-        measures, notes = (*_SCORES, MEANS["micro_f1"], BASELINE), self.rounds(input, context)[2]
+        measures = (*SCORES, MEANS["micro_f1"], BASELINE)
+        notes = self.evaluation.rounds(input, context)[2]
         scores, refusals = np.full((len(measures), len(self.models)), np.nan), []
         for place, model in enumerate(self.models):
             try:
@@ -73,17 +64,19 @@ class CompareClassifiers(Testing):
         return request.asking(Classify.like(self, model=self.models[cell.row]))
 
 
-class LearningCurve(_Trying):
+class LearningCurve(Analysis):
     """Scores after training on more and more of the training set, as means over the folds."""
 
     name = "learning-curve"
 
+    evaluation: Evaluation = group(Evaluation)
+
     def compute(self, input: Input, context: Context) -> Result:
-        labels, tests, notes = self.rounds(input, context)
+        labels, tests, notes = self.evaluation.rounds(input, context)
         ranks, rows = np.random.default_rng(self.seed).random(len(labels.documents)), []
         whole = min((int((~test).sum()) for test in tests), default=0)
         sizes = sorted({round(share * whole) for share in _SHARES} - {0, 1})
-        own = self.but(validation=None)
+        own = self.evaluation.but(validation=None)
         for size, test in product(sizes, tests):
             training = ~test & (ranks <= np.sort(ranks[~test])[size - 1])
             rows.append(
@@ -91,20 +84,22 @@ class LearningCurve(_Trying):
             )
         means = np.reshape(rows, (len(sizes), max(len(tests), 1), 4)).mean(axis=1).T
         trained = (
-            each.called(f"training_{each.name}", f"{each.label} in training") for each in _SCORES
+            each.called(f"training_{each.name}", f"{each.label} in training") for each in SCORES
         )
         table = {Column("documents", "Documents", "Trained on."): np.array(sizes, int)}
         return Result(
-            {"curve": Table(table | dict(zip((*_SCORES, *trained), means, strict=True)))},
+            {"curve": Table(table | dict(zip((*SCORES, *trained), means, strict=True)))},
             tuple(notes),
         )
 
 
-class Tuning(_Trying):
+class Tuning(Analysis):
     """Hyper-parameters chosen on the validation set. Only the best trial meets the test set."""
 
     name = "tune-classifier"
 
+    evaluation: Evaluation = group(Evaluation)
+    classifier: Classifier = group(Classifier)
     search: str = parameter(
         "grid",
         Choice({"grid": "Grid", "random": "Random"}),
@@ -114,23 +109,21 @@ class Tuning(_Trying):
     trials: int = parameter(15, Whole(1, 1000), "Trials", "Of a random search.")
 
     def _grid(self) -> dict[str, list[Any]]:
-        if self.model == "rules":
+        if self.classifier.model == "rules":
             raise ExplorerError("Rules have no settings to search. Choose another model.")
+        rarer = [least := self.classifier.feature_set.weighting.min_df, 2 * least]
         around = [0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0]
         grids: dict[str, dict[str, list[Any]]] = {
             "mlp": {
-                "rate": [USUAL_RATES[self.optimiser] * n for n in (0.3, 1, 3)],
+                "rate": [USUAL_RATES[self.evaluation.network.optimiser] * n for n in (0.3, 1, 3)],
                 "dropout": [0.0, 0.25, 0.5],
             },
-            "perceptron": {"epochs": [1, 2, 5, 10, 40], "min_df": [self.min_df, 2 * self.min_df]},
-            "naive-bayes": {
-                "add": [0.1 * n for n in around],
-                "min_df": [self.min_df, 2 * self.min_df],
-            },
+            "perceptron": {"epochs": [1, 2, 5, 10, 40], "min_df": rarer},
+            "naive-bayes": {"add": [0.1 * n for n in around], "min_df": rarer},
         }
-        return grids.get(self.model) or {
-            "c": [USUAL_C[self.model] * n for n in around],
-            "min_df": [self.min_df, 2 * self.min_df],
+        return grids.get(self.classifier.model) or {
+            "c": [USUAL_C[self.classifier.model] * n for n in around],
+            "min_df": rarer,
         }
 
     def _trials(self) -> list[dict[str, Any]]:
@@ -150,20 +143,25 @@ class Tuning(_Trying):
         ]
 
     def compute(self, input: Input, context: Context) -> Result:
-        (labels, tests, notes), trials = self.but(folds=1).rounds(input, context), self._trials()
+        labels, tests, notes = self.evaluation.but(folds=1).rounds(input, context)
+        trials = self._trials()
         scores, final = np.full((2, len(trials), 2), np.nan)
         for test in tests:
             training, held = Input(input.corpus, labels.documents[~test]), np.zeros_like(test)
-            held[~test] = self.validating(training, Labels.of(labels.field, training), context)
+            held[~test] = self.evaluation.split.validating(
+                training, Labels.of(labels.field, training), context
+            )
             if not held.any():
                 raise ExplorerError("There is too little in the training set to validate on.")
             for row, trial in enumerate(trials):
                 with suppress(DivergenceError):
-                    scores[row] = self.but(validation=None, **trial).scored(
+                    scores[row] = self.evaluation.but(validation=None, **trial).scored(
                         input, labels, ~test & ~held, held, context
                     )
             best = int(np.nan_to_num(scores[:, 1]).argmax())
-            final[best] = self.but(**trials[best]).scored(input, labels, ~test, test, context)
+            final[best] = self.evaluation.but(**trials[best]).scored(
+                input, labels, ~test, test, context
+            )
             notes.insert(
                 0,
                 f"Trial {best + 1} is best on {counted(held.sum(), 'validation document')}.",
@@ -178,7 +176,7 @@ class Tuning(_Trying):
                 each[name] for each in trials
             ]
         for side, values in (("validation", scores), ("test", final)):
-            for column, own in zip(_SCORES, values.T, strict=True):
+            for column, own in zip(SCORES, values.T, strict=True):
                 label = f"{side.title()} {column.label[0].lower()}{column.label[1:]}"
                 table[
                     replace(column, name=f"{side}_{column.name}", label=label, link=side == "test")
@@ -186,7 +184,7 @@ class Tuning(_Trying):
         return Result(
             {"trials": Table(table)},
             tuple(notes),
-            {"tuned": list(trials[0]), "model": MODELS[self.model]},
+            {"tuned": list(trials[0]), "model": MODELS[self.classifier.model]},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

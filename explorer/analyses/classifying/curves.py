@@ -7,12 +7,12 @@ import pyarrow as pa
 
 from explorer.algorithms.network.options import OPTIMISERS, NetworkOptions
 from explorer.algorithms.strings import strings
-from explorer.analyses.base import Context
-from explorer.analyses.classifying.evaluating import Testing
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.classifying.evaluating import Evaluation
 from explorer.analyses.classifying.models import CURVES, EPOCH
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
-from explorer.parameters import Choice, Kind, Several, Switch, parameter
+from explorer.parameters import Choice, Kind, Several, Switch, group, parameter
 
 RUN = Column("run", "Run")
 
@@ -42,11 +42,12 @@ def _title(options: NetworkOptions) -> str:
     return ", ".join([OPTIMISERS[options.optimiser], *written(options).split()[1:]])
 
 
-class NetworkCurves(Testing):
+class NetworkCurves(Analysis):
     """A network's loss and accuracy in each epoch, on the first training set and its validation."""
 
     name = "network"
 
+    evaluation: Evaluation = group(Evaluation)
     model: str = parameter("mlp", Choice({"mlp": "Network"}), "Model", "Always the network.")
     overlay: tuple[str, ...] = parameter(
         (),
@@ -70,19 +71,20 @@ class NetworkCurves(Testing):
             table[column] = pa.concat_arrays(
                 [own.column(column.name) for own in runs.values()] or [pa.array([], pa.float64())]
             )
-        return Result({"curves": Table(table)}, tuple(notes), {"activation": self.activation})
+        facts = {"activation": self.evaluation.network.activation}
+        return Result({"curves": Table(table)}, tuple(notes), facts)
 
     def compute(self, input: Input, context: Context) -> Result:
-        (labels, tests, _), done = self.rounds(input, context), dict[str, Table]()
+        (labels, tests, _), done = self.evaluation.rounds(input, context), dict[str, Table]()
         notes = labels.notes(input)
-        if self.activation == "step":
+        if self.evaluation.network.activation == "step":
             notes.append("The step has no slope, so no gradient reaches the layers under it.")
-        if self.start == "zeros":
+        if self.evaluation.network.start == "zeros":
             notes.append("Units that start alike get the same gradients, and so stay alike.")
         for options in (
-            dict.fromkeys([*map(_read, self.overlay), NetworkOptions.like(self)]) if tests else ()
+            dict.fromkeys([*map(_read, self.overlay), self.evaluation.network]) if tests else ()
         ):
-            own, title = self.but(**vars(options)), _title(options)
+            own, title = self.evaluation.classifier.but(**vars(options)), _title(options)
             training = Input(input.corpus, labels.documents[~tests[0]])
             trained = own.trained(
                 training, labels, context, partial(self._result, done, notes, title)

@@ -10,18 +10,19 @@ import pyarrow.compute as pc
 from explorer.algorithms import classifying
 from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.classifying import RECALLS
+from explorer.algorithms.network.options import NetworkOptions
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
-from explorer.analyses.base import Context, Painting
+from explorer.analyses.base import Analysis, Context, Painting
 from explorer.analyses.classifying.explaining import deciding_words
-from explorer.analyses.classifying.labels import Labels, Splitting
-from explorer.analyses.classifying.models import CLASS, MODELS, Classifying
+from explorer.analyses.classifying.labels import Labels, Split
+from explorer.analyses.classifying.models import CLASS, MODELS, Classifier, Trained
 from explorer.analyses.clustering.columns import OPENING, listed, openings
 from explorer.analyses.duplicates import originals_of
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted, listing
-from explorer.parameters import Decimal, Kind, parameter
+from explorer.parameters import Decimal, Kind, group, parameter
 
 _EXPLAINED = {
     "precision": "Of the documents given the class, the share that have it.",
@@ -41,6 +42,7 @@ MEANS = {
     for mean, text in _MEANS.items()
     for each in (F1, PRECISION, RECALL)
 }
+SCORES = (ACCURACY, MEANS["macro_f1"])
 PREDICTED = Column("predicted", "Predicted")
 CONFIDENCE = Column("confidence", "Confidence", "How likely the prediction is to be right.", 3)
 VALUES = Column("#values", "The prediction as a field holds it", hidden=True)
@@ -86,35 +88,55 @@ def _confusion(gold: Mask, said: Mask, labels: Labels) -> Table:
     )
 
 
-class Testing(Classifying, Splitting):
+class Evaluation(Analysis):
+    """Arrays: the tested documents, and for each its round, labels, confidences and baseline."""
+
+    name = "classifier-evaluation"
+
+    network: NetworkOptions = group(NetworkOptions)
+    split: Split = group(Split)
+    classifier: Classifier = group(Classifier)
+
     def rounds(self, input: Input, context: Context) -> tuple[Labels, list[Mask], list[str]]:
-        labels = Labels.of(self.labels, input).checked(input)
-        tests, note = self.tests(input, labels, context)
+        labels = self.split.classes(input).checked(input)
+        tests, note = self.split.tests(input, labels, context)
         return labels, tests, [note, *labels.notes(input)]
 
     def held_out_scores(
         self, input: Input, labels: Labels, training: Mask, test: Mask, context: Context
     ) -> Floats:
-        trained = self.trained(Input(input.corpus, labels.documents[training]), labels, context)
-        return trained.scores(
-            trained.features(Input(input.corpus, labels.documents[test]), context)
-        )
+        seen, unseen = (Input(input.corpus, labels.documents[side]) for side in (training, test))
+        trained = self.classifier.trained(seen, labels, context)
+        return trained.scores(trained.features(unseen, context))
 
+    def scored(
+        self, input: Input, labels: Labels, training: Mask, test: Mask, context: Context
+    ) -> list[float]:
+        scores = self.held_out_scores(input, labels, training, test, context)
+        kind = {"is_multiple": labels.is_multiple}
+        said = classifying.decided(classifying.confidences(scores, 1, **kind), 0.5, None, **kind)
+        found = classifying.overall(labels.gold[test], said)
+        return [found[column.name] for column in SCORES]
 
-class Evaluation(Testing):
-    """Arrays: the tested documents, and for each its round, labels, confidences and baseline."""
+    def final(self, input: Input, context: Context) -> tuple[Trained, Labels]:
+        labels = self.split.classes(input).checked(input)
+        every = Input(input.corpus, labels.documents)
+        return self.classifier.trained(every, labels, context), labels
 
-    name = "classifier-evaluation"
+    def shares(self, unseen: Input, input: Input, context: Context) -> Floats:
+        """By a classifier of all that is labelled, as sure as the tests show that it should be."""
+        trained, labels = self.final(input, context)
+        sharpness = context.result(self, input).facts["sharpness"]
+        scores = trained.scores(trained.features(unseen, context))
+        return classifying.confidences(scores, sharpness, is_multiple=labels.is_multiple)
 
     def compute(self, input: Input, context: Context) -> Result:
         labels, tests, notes = self.rounds(input, context)
         scores, rounds = np.zeros(labels.gold.shape), np.full(len(labels.documents), -1)
         baseline = np.zeros(len(rounds), bool)
         for number, test in enumerate(tests):
-            scores[test], rounds[test] = (
-                self.held_out_scores(input, labels, ~test, test, context),
-                number,
-            )
+            scores[test] = self.held_out_scores(input, labels, ~test, test, context)
+            rounds[test] = number
             largest = np.arange(len(labels.classes)) == labels.gold[~test].sum(axis=0).argmax()
             baseline[test] = (labels.gold[test] == largest).all(axis=1)
         tested, kind = rounds >= 0, {"is_multiple": labels.is_multiple}
@@ -136,21 +158,18 @@ class Evaluation(Testing):
         )
 
 
-class Deciding(Testing):
+class Classification(Analysis):
+    """An analysis that turns a tested classifier's confidences into classes."""
+
+    is_quick = True  # the window has the classifiers trained by another job
+
+    evaluation: Evaluation = group(Evaluation)
     positive: str = parameter(
         "", Kind(), "Class", "Give this class only where it reaches the threshold."
     )
     threshold: float = parameter(
         0.5, Decimal(0, 1), "Threshold", "Higher is more conservative, and lower more aggressive."
     )
-
-    @property
-    def is_quick(self) -> bool:
-        """The window has the classifiers trained by another job."""
-        return True
-
-    def training(self) -> Evaluation:
-        return Evaluation.like(self)
 
     def said(self, shares: Floats, labels: Labels) -> Mask:
         names = labels.classes.to_pylist()
@@ -160,13 +179,17 @@ class Deciding(Testing):
         return classifying.decided(shares, self.threshold, positive, is_multiple=labels.is_multiple)
 
 
-class Classify(Deciding):
+class Classify(Classification):
     """A classifier's scores, confusions and predictions on documents that it did not see."""
 
     name = "classify"
 
+    def training(self) -> Evaluation:
+        return self.evaluation
+
     def compute(self, input: Input, context: Context) -> Result:
-        found, labels = context.result(self.training(), input), Labels.of(self.labels, input)
+        found = context.result(self.evaluation, input)
+        labels = self.evaluation.split.classes(input)
         documents, gold, shares, copied = (
             found.arrays[n] for n in ("documents", "gold", "shares", "copied")
         )
@@ -214,15 +237,14 @@ class Classify(Deciding):
                 ].ravel(),
             },
         }
-        notes = [
-            f"With a copy in training: {counted(int(copied.sum()), 'tested document')}."
-        ] * int(copied.any())
+        copies = counted(int(copied.sum()), "tested document")
+        notes = [f"With a copy in training: {copies}."] if copied.any() else []
         return Result(
             {n: Table(each, index.path / "text.bin") for n, each in tables.items()}
             | {"confusion": _confusion(gold, said, labels)},
             (*found.notes, *notes),
             {
-                "title": f"{MODELS[self.model]} of {labels.field}",
+                "title": f"{MODELS[self.evaluation.classifier.model]} of {labels.field}",
                 "is_multiple": labels.is_multiple,
                 "positive": self.positive,
                 "threshold": self.threshold,
@@ -232,14 +254,12 @@ class Classify(Deciding):
 
     def painting(self, input: Input, document: int, context: Context) -> Painting | None:
         """By the classifier that did not see the document."""
-        arrays, labels = (
-            context.result(self.training(), input).arrays,
-            Labels.of(self.labels, input),
-        )
+        arrays = context.result(self.evaluation, input).arrays
+        labels = self.evaluation.split.classes(input)
         if not len(place := np.flatnonzero(arrays["documents"] == document)):
             return None
         unseen = arrays["documents"][arrays["rounds"] == arrays["rounds"][place]]
-        trained = self.trained(
+        trained = self.evaluation.classifier.trained(
             Input(input.corpus, np.setdiff1d(labels.documents, unseen)), labels, context
         )
         shares, one = arrays["shares"][place], Input(input.corpus, np.array([document]))

@@ -8,17 +8,17 @@ import pyarrow as pa
 from explorer.algorithms.arrays import Floats, Mask, bounds_of, segment_of
 from explorer.algorithms.strings import strings
 from explorer.algorithms.topic_models import best_columns
-from explorer.analyses.base import Cell, Context, Painting, Request
+from explorer.analyses.base import Analysis, Cell, Context, Painting, Request
 from explorer.analyses.classifying.features import places_of, search_for, side_by_side
 from explorer.analyses.classifying.labels import Labels
-from explorer.analyses.classifying.models import CLASS, Classifying, Trained
+from explorer.analyses.classifying.models import CLASS, Classifier, Trained
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.documents import Documents
 from explorer.analyses.matrix import DocumentMatrix
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
-from explorer.parameters import Whole, parameter
+from explorer.parameters import Whole, group, parameter
 
 NUMBER = Column("#class", "Its class's number, from 1", hidden=True)
 WEIGHT = Column(
@@ -38,10 +38,8 @@ def deciding_words(
 
     The prediction is set against the document's own class if that differs, or else the next best.
     """
-    gold, names = (
-        labels.gold[labels.documents == one.documents[0]].any(axis=0),
-        labels.classes.to_pylist(),
-    )
+    gold = labels.gold[labels.documents == one.documents[0]].any(axis=0)
+    names = labels.classes.to_pylist()
     direction, blocks = np.zeros((1, len(names))), trained.features(one, context)
     if labels.is_multiple:
         chosen, rival = int(np.argmax(shares + (said != gold) * gold.any())), -1
@@ -52,10 +50,8 @@ def deciding_words(
     direction[0, chosen] = 1
     values = side_by_side(blocks).toarray()
     parts = (values * trained.slopes(direction, lambda: values))[0]
-    weights, starts = (
-        np.zeros(one.token_counts()[0]),
-        bounds_of(np.array([len(b.names) for b in blocks])),
-    )
+    weights = np.zeros(one.token_counts()[0])
+    starts = bounds_of(np.array([len(b.names) for b in blocks]))
     for block, start in zip(blocks, starts, strict=False):
         tokens, columns = places_of(block, one, context)
         np.add.at(weights, tokens, parts[start + columns] / np.bincount(columns)[columns])
@@ -65,9 +61,8 @@ def deciding_words(
         if weights.any()
         else "No single word decided this."
     )
-    best = dict.fromkeys(
-        [chosen, *[rival] * (rival >= 0), *np.argsort(-shares)[:_IN_THE_READER].tolist()]
-    )
+    named = [chosen, rival] if rival >= 0 else [chosen]
+    best = dict.fromkeys(named + np.argsort(-shares)[:_IN_THE_READER].tolist())
     return Painting(
         np.abs(weights) / (np.abs(weights).max(initial=0) or 1),
         np.where(weights > 0, chosen, rival) + 1,
@@ -80,21 +75,22 @@ def deciding_words(
     )
 
 
-class ClassFeatures(Classifying):
+class ClassFeatures(Analysis):
     """The strongest features of each class, by a classifier of the labelled documents."""
 
     name = "class-features"
 
+    classifier: Classifier = group(Classifier)
     top: int = parameter(30, Whole(1, 10_000), "Features", "To list for each class.")
 
     def compute(self, input: Input, context: Context) -> Result:
-        labels = Labels.of(self.labels, input).checked(input)
+        labels = self.classifier.target.classes(input).checked(input)
         count, every = len(labels.classes), Input(input.corpus, labels.documents)
         slopes: Floats = np.zeros((0, 0))
         blocks, holding = [], np.zeros((0, 0), int)
         notes = labels.notes(input)
         if count:
-            notes.insert(0, (trained := self.trained(every, labels, context)).note)
+            notes.insert(0, (trained := self.classifier.trained(every, labels, context)).note)
             features = side_by_side(blocks := trained.features(every, context))
             members = labels.gold.astype(np.float32)
             means = (features.T @ members / members.sum(axis=0)).T
@@ -117,7 +113,7 @@ class ClassFeatures(Classifying):
             _BLOCK: kinds,
         }
         matrices = [
-            b.matrix and [b.matrix.plain(), b.matrix.term_facts(input.index)] for b in blocks
+            b.matrix and [b.matrix.plain(), b.matrix.terms.term_facts(input.index)] for b in blocks
         ]
         classes = {
             CLASS: labels.classes,
@@ -139,5 +135,5 @@ class ClassFeatures(Classifying):
         feature = cell.beside("feature") or ""
         lines: Concordance | None = search_for(feature) if cell.beside("kind") == "query" else None
         if matrix := facts["matrices"][int(cell.number(_BLOCK.name))]:
-            lines = DocumentMatrix.of(matrix[0]).lines_of(feature, matrix[1])
+            lines = DocumentMatrix.of(matrix[0]).terms.lines_of(feature, matrix[1])
         return request.asking(lines or Documents(measures=True), members)

@@ -12,12 +12,13 @@ from explorer.algorithms.vectors import Vectors, unit
 from explorer.analyses.base import Context
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.embeddings import embed
-from explorer.analyses.matrix import DocumentMatrix, sparse_rows
-from explorer.analyses.representation import LatentAxes, Sources
+from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
+from explorer.analyses.representation import LatentAxes, VectorSource
+from explorer.analyses.term_counts import Terms
 from explorer.analyses.term_places import term_places
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
-from explorer.parameters import Kind, Several, Switch, Whole, parameter, with_default
+from explorer.parameters import Kind, Several, Switch, Whole, group, parameter
 
 _SHORT, _USUAL_CHARACTERS = 40, 4
 _CQL = "cql:"
@@ -41,7 +42,8 @@ def search_for(query: str) -> Concordance:
 def hit_counts(queries: tuple[str, ...], input: Input, context: Context) -> Floats:
     counts = np.zeros((len(input), len(queries)), np.float32)
     for place, query in enumerate(queries):
-        owners = np.searchsorted(input.documents, search_for(query).matches(input, context)[1])
+        _, documents = search_for(query).search.matches(input, context)
+        owners = np.searchsorted(input.documents, documents)
         counts[:, place] = np.bincount(owners, minlength=len(input))
     return counts
 
@@ -64,20 +66,21 @@ def _statistics(input: Input) -> Floats:
 def places_of(block: Block, one: Input, context: Context) -> tuple[Ints, Ints]:
     """In an input of one document: tokens, from its first, and the columns that they count in."""
     if block.matrix is not None:
-        return term_places(block.matrix, block.names, one.index, one.documents[0])
+        return term_places(block.matrix.terms, block.names, one.index, one.documents[0])
     pairs = [np.zeros((2, 0), int)]
     for column, query in enumerate(block.names.to_pylist() if block.kind == "query" else ()):
-        hits = search_for(query).matches(one, context)[0]
+        hits = search_for(query).search.matches(one, context)[0]
         tokens = positions_in(hits.starts, hits.ends) - one.index.token_bounds[one.documents[0]]
         pairs.append(np.array([tokens, np.full(len(tokens), column)]))
     tokens, columns = np.hstack(pairs)
     return tokens, columns
 
 
-class Featuring(Sources):
-    attribute: str = with_default(Sources, "attribute", "norm")
-    stopwords: str = with_default(Sources, "stopwords", "")
-    min_df: int = with_default(Sources, "min_df", 1)
+class FeatureSet(VectorSource):
+    """The features that a classifier goes by."""
+
+    terms: Terms = group(Terms, attribute="norm", stopwords="")
+    weighting: Weighting = group(Weighting, idf="smooth")
     n: int = parameter(
         0,
         Whole(0, 3),
@@ -101,7 +104,8 @@ class Featuring(Sources):
     def _matrices(
         self, training: Input, *, as_counts: bool
     ) -> Iterator[tuple[str, DocumentMatrix]]:
-        counts = {"tf": "binary" if self.tf == "binary" else "raw", "idf": "none", "raw_rows": True}
+        tf = "binary" if self.weighting.tf == "binary" else "raw"
+        counts = {"tf": tf, "idf": "none", "raw_rows": True}
         words = DocumentMatrix.like(
             self, n=1, characters=0, seed=1, **(counts if as_counts else {})
         )

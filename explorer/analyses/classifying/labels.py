@@ -8,7 +8,7 @@ import pyarrow as pa
 from explorer.algorithms.arrays import Ints, Mask, bounds_of
 from explorer.algorithms.classifying import folds_of, held_out
 from explorer.algorithms.strings import Strings, as_numpy
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import SharedSettings
 from explorer.analyses.grouping import likely_field
 from explorer.corpus.groups import group_documents
 from explorer.corpus.input import Input
@@ -73,14 +73,15 @@ class Labels(NamedTuple):
 
     def notes(self, input: Input) -> list[str]:
         bare, lonely = len(input) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
-        notes = [f"Left out, having no label: {counted(bare, 'document')}."] * bool(bare)
-        notes += [
-            f"Classes of one document, which cannot be both learnt and tested: {lonely}."
-        ] * bool(lonely)
-        return notes + ["Each label is set against the rest."] * self.is_multiple
+        notes = [f"Left out, having no label: {counted(bare, 'document')}."] if bare else []
+        if lonely:
+            notes += [f"Classes of one document, which cannot be both learnt and tested: {lonely}."]
+        return [*notes, "Each label is set against the rest."] if self.is_multiple else notes
 
 
-class Labelling(Analysis):
+class Target(SharedSettings):
+    """The field to predict, and the documents to validate on."""
+
     labels: str = parameter(
         "", FieldName(), "Labels", "The field to predict. By default, the first with few values."
     )
@@ -96,6 +97,9 @@ class Labelling(Analysis):
         "Validate on",
         "For early stopping and searches. By default, 15% of the training set.",
     )
+
+    def classes(self, input: Input) -> Labels:
+        return Labels.of(self.labels, input)
 
     def units(self, input: Input, labels: Labels) -> Ints:
         """A number for each labelled document, shared by those that stay together."""
@@ -124,7 +128,9 @@ class Labelling(Analysis):
         return held
 
 
-class Splitting(Labelling):
+class Split(Target):
+    """How the labelled documents are divided for training and testing."""
+
     test: Scope | None = parameter(
         None, OtherScope(), "Test on", "Test on these documents, and train on the others."
     )
@@ -140,7 +146,6 @@ class Splitting(Labelling):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if self.test is not None and self.folds > 1:
             raise ExplorerError("Choose one test: some documents, or cross-validation.")
 

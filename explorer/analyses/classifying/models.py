@@ -12,15 +12,15 @@ from explorer.algorithms.network.network import Epoch, Examples, Network
 from explorer.algorithms.network.options import NetworkOptions
 from explorer.algorithms.strings import Strings, places_in, strings
 from explorer.algorithms.vectors import Vectors, one_thread
-from explorer.analyses.base import Context, Previewing
-from explorer.analyses.classifying.features import Block, Featuring, hit_counts, side_by_side
-from explorer.analyses.classifying.labels import Labelling, Labels
+from explorer.analyses.base import Analysis, Context, Previewing
+from explorer.analyses.classifying.features import Block, FeatureSet, hit_counts, side_by_side
+from explorer.analyses.classifying.labels import Labels, Target
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
 from explorer.monitor import Monitor
-from explorer.parameters import Choice, Decimal, Kind, Several, parameter
+from explorer.parameters import Choice, Decimal, Kind, Several, group, parameter
 
 MODELS = {
     "svm": "Linear SVM",
@@ -48,7 +48,14 @@ def _curves(history: list[Epoch]) -> Table:
     return Table({EPOCH: np.arange(1, len(history) + 1), **dict(zip(CURVES, values, strict=True))})
 
 
-class Classifying(Featuring, Labelling, NetworkOptions):
+class Classifier(Analysis):
+    """Arrays: the documents that it was fitted on, and a network's or a linear model's weights."""
+
+    name = "classifier"
+
+    network: NetworkOptions = group(NetworkOptions)
+    target: Target = group(Target)
+    feature_set: FeatureSet = group(FeatureSet)
     model: str = parameter("svm", Choice(MODELS), "Model", "The default is quick and hard to beat.")
     c: float = parameter(
         0.0,
@@ -68,13 +75,8 @@ class Classifying(Featuring, Labelling, NetworkOptions):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if odd := [rule for rule in self.rule if not _RULE.fullmatch(rule.strip())]:
             raise ExplorerError(f"The rule “{odd[0]}” is not QUERY -> LABEL.")
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     @property
     def rules(self) -> list[tuple[str, str]]:
@@ -90,20 +92,16 @@ class Classifying(Featuring, Labelling, NetworkOptions):
         previewing: Previewing | None = None,
     ) -> "Trained":
         """It scores the classes of `labels`, which may be more than the training set has."""
-        asked = Classifier.like(self, labels=labels.field)
+        asked = self.but(labels=labels.field)
         return Trained(asked, context.result(asked, training, previewing), training, labels.classes)
 
     def features(self, input: Input, training: Input, context: Context) -> list[Block]:
         if self.model != "rules":
-            return self.blocks(input, training, context, as_counts=self.model == "naive-bayes")
+            return self.feature_set.blocks(
+                input, training, context, as_counts=self.model == "naive-bayes"
+            )
         queries = tuple(query for query, _ in self.rules if query != _OTHERWISE)
         return [Block("query", strings(queries), hit_counts(queries, input, context).clip(max=1))]
-
-
-class Classifier(Classifying):
-    """Arrays: the documents that it was fitted on, and a network's or a linear model's weights."""
-
-    name = "classifier"
 
     def _estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression, SGDClassifier
@@ -120,7 +118,7 @@ class Classifier(Classifying):
             case "perceptron":
                 plain = {"penalty": None, "learning_rate": "constant", "eta0": 1, "average": True}
                 return SGDClassifier(
-                    "perceptron", max_iter=self.epochs, random_state=self.seed, **plain
+                    "perceptron", max_iter=self.network.epochs, random_state=self.seed, **plain
                 )
         return MultinomialNB(alpha=self.add)
 
@@ -156,12 +154,12 @@ class Classifier(Classifying):
         return np.vstack(rows)
 
     def compute(self, input: Input, context: Context) -> Result:
-        labels = Labels.of(self.labels, input)
+        labels = self.target.classes(input)
         held: Mask = np.zeros(len(labels.documents), bool)
-        if self.model == "mlp" or self.validation is not None:
-            held = self.validating(input, labels, context)
+        if self.model == "mlp" or self.target.validation is not None:
+            held = self.target.validating(input, labels, context)
         parts = [Input(input.corpus, labels.documents[side]) for side in (~held, held)]
-        labels = labels if self.model == "mlp" else Labels.of(self.labels, parts[0])
+        labels = labels if self.model == "mlp" else self.target.classes(parts[0])
         arrays: dict[str, Any] = {"fitted": parts[0].documents}
         tables, history = {"classes": Table({CLASS: labels.classes})}, list[Epoch]()
         if self.model != "rules":
@@ -169,7 +167,7 @@ class Classifier(Classifying):
         if self.model == "mlp":
             targets = labels.gold if labels.is_multiple else labels.strata
             unseen = side_by_side(self.features(parts[1], parts[0], context))
-            network = Network(features.shape[1], len(labels.classes), self, self.seed)
+            network = Network(features.shape[1], len(labels.classes), self.network, self.seed)
             with one_thread():
                 history = network.train(
                     Examples(features, targets[~held]),
@@ -207,7 +205,7 @@ class Trained:
 
     def _network(self) -> Network:
         arrays = self.result.arrays
-        network = Network(len(arrays["network-0"]), len(self._places), self._asked, None)
+        network = Network(len(arrays["network-0"]), len(self._places), self._asked.network, None)
         network.load(arrays)
         return network
 
@@ -216,7 +214,7 @@ class Trained:
         rules, names = self._asked.rules, self._classes.to_pylist()
         if unknown := [label for _, label in rules if label not in names]:
             raise ExplorerError(
-                f"A rule gives “{unknown[0]}”, which is no value of “{self._asked.labels}”."
+                f"A rule gives “{unknown[0]}”, which is no value of “{self._asked.target.labels}”."
             )
         given = [names.index(label) for query, label in rules if query != _OTHERWISE]
         rest = (names.index(label) for query, label in rules if query == _OTHERWISE)

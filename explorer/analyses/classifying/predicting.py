@@ -2,20 +2,16 @@
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats
-from explorer.algorithms.classifying import confidences
 from explorer.algorithms.strings import Strings
 from explorer.analyses.base import Context, Painting
 from explorer.analyses.classifying.evaluating import (
     CONFIDENCE,
-    Deciding,
-    Evaluation,
+    Classification,
     certainty,
     predictions,
 )
 from explorer.analyses.classifying.explaining import deciding_words
-from explorer.analyses.classifying.labels import Labels
-from explorer.analyses.classifying.models import CLASS, Trained
+from explorer.analyses.classifying.models import CLASS
 from explorer.analyses.clustering.columns import OPENING, listed, openings
 from explorer.analyses.results import Result, Table
 from explorer.corpus.input import Input
@@ -23,62 +19,45 @@ from explorer.errors import ExplorerError
 from explorer.parameters import Kind, parameter
 
 
-class Predicting(Deciding):
-    def training(self) -> "Unlabelled":  # type: ignore[override]
-        return Unlabelled.like(self, positive="", threshold=0.5)
-
-    def final(self, input: Input, context: Context) -> tuple[Trained, Labels]:
-        labels = Labels.of(self.labels, input).checked(input)
-        return self.trained(Input(input.corpus, labels.documents), labels, context), labels
-
-    def shares(self, unseen: Input, input: Input, context: Context) -> Floats:
-        """By a classifier of all that is labelled, as sure as the tests show that it should be."""
-        trained, labels = self.final(input, context)
-        sharpness = context.result(Evaluation.like(self), input).facts["sharpness"]
-        scores = trained.scores(trained.features(unseen, context))
-        return confidences(scores, sharpness, is_multiple=labels.is_multiple)
-
-
-class Unlabelled(Predicting):
+class Unlabelled(Classification):
     """Arrays: the documents that have no label, and their confidences."""
 
     name = "unlabelled-scores"
-
-    @property
-    def is_quick(self) -> bool:
-        return False
+    is_quick = False
 
     def compute(self, input: Input, context: Context) -> Result:
-        rest = np.setdiff1d(input.documents, Labels.of(self.labels, input).documents)
+        rest = np.setdiff1d(input.documents, self.evaluation.split.classes(input).documents)
         shares = (
-            self.shares(Input(input.corpus, rest), input, context)
+            self.evaluation.shares(Input(input.corpus, rest), input, context)
             if len(input)
             else np.zeros((0, 0))
         )
         return Result({}, arrays={"documents": rest, "shares": shares})
 
 
-class Predict(Predicting):
+class Predict(Classification):
     """The classes of the documents that have no label, least certain first, and of typed text."""
 
     name = "predict"
 
     text: str = parameter("", Kind(), "Text", "A text to classify.")
 
+    def training(self) -> Unlabelled:
+        return Unlabelled.like(self, positive="", threshold=0.5)
+
     def _typed(self, input: Input, classes: Strings, context: Context) -> Table:
         shares = np.full(len(classes), np.nan)
         if self.text.strip() and len(input):
-            if self.tags or self.source(input.index) in input.index.layers:
+            features = self.evaluation.classifier.feature_set
+            if features.tags or features.terms.source(input.index) in input.index.layers:
                 raise ExplorerError("Typed text has no tags or lemmas. Use words or stems.")
             with context.typed_corpus(self.text, input.index) as typed:
-                shares = self.shares(typed, input, context)[0]
+                shares = self.evaluation.shares(typed, input, context)[0]
         return Table({CLASS: classes, CONFIDENCE: shares})
 
     def compute(self, input: Input, context: Context) -> Result:
-        arrays, labels = (
-            context.result(self.training(), input).arrays,
-            Labels.of(self.labels, input),
-        )
+        arrays = context.result(self.training(), input).arrays
+        labels = self.evaluation.split.classes(input)
         said = self.said(arrays["shares"], labels)
         sure = certainty(arrays["shares"], said, is_multiple=labels.is_multiple)
         documents = arrays["documents"][order := np.argsort(sure, kind="stable")]
@@ -93,7 +72,7 @@ class Predict(Predicting):
                 "documents": Table(table, input.index.path / "text.bin"),
                 "text": self._typed(input, labels.classes, context),
             },
-            (self.final(input, context)[0].note,) if len(input) else (),
+            (self.evaluation.final(input, context)[0].note,) if len(input) else (),
             {"field": labels.field, "is_multiple": labels.is_multiple},
         )
 
@@ -101,10 +80,8 @@ class Predict(Predicting):
         arrays = context.result(self.training(), input).arrays
         if not len(shares := arrays["shares"][arrays["documents"] == document]):
             return None
-        (trained, labels), one = (
-            self.final(input, context),
-            Input(input.corpus, np.array([document])),
-        )
+        trained, labels = self.evaluation.final(input, context)
+        one = Input(input.corpus, np.array([document]))
         return deciding_words(
             trained, one, labels, shares[0], self.said(shares, labels)[0], context
         )

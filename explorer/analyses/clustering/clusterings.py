@@ -95,7 +95,7 @@ def _of_field(field: Field, input: Input) -> Clustering:
         has_all = segment_sums(np.isin(values, own), bounds) == len(own)
         others = np.setdiff1d(distinct(values[has_all[owners]]), own)
         beside = Not(Values(field.name, tuple(groups.labels.take(others).to_pylist())))
-        return all_of(*having, *[beside] * bool(len(others)))
+        return all_of(*having, beside) if len(others) else all_of(*having)
 
     names = pc.binary_join(lists.take(examples), strings(["; "])[0]).to_pylist()
     own_labels = np.where(labels > 0, labels, -1)[input.documents]

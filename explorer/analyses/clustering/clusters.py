@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Floats, Ints, bounds_of, positions_in
 from explorer.algorithms.clustering.agreement import Overlaps, agreement
 from explorer.algorithms.strings import strings
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.clustering import columns
 from explorer.analyses.clustering.clusterings import (
     NOISE,
@@ -23,14 +23,14 @@ from explorer.analyses.clustering.clusterings import (
     scope_at,
 )
 from explorer.analyses.clustering.columns import CLUSTER, NAME, SCOPE, SIZE
-from explorer.analyses.clustering.partition import Partition, Trials
+from explorer.analyses.clustering.partition import Trials
 from explorer.analyses.clustering.profile import Profile
 from explorer.analyses.columns import ID
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
-from explorer.parameters import ClusteringName, parameter
+from explorer.parameters import ClusteringName, group, parameter
 
 CLUSTERS = Column("clusters", "Clusters", "Noise is not counted.")
 UNASSIGNED = Column("unassigned", "Unassigned", "Noise, and documents with no terms.")
@@ -43,11 +43,12 @@ GROUP_ROW = Column("#group", "Row of its cluster", hidden=True)
 _MOST_CENTRAL = 5
 
 
-class Clusters(Profile):
+class Clusters(Analysis):
     """Documents in clusters, with each cluster's keywords, make-up and scores."""
 
     name = "clusters"
 
+    profile: Profile = group(Profile)
     labels: str = parameter(
         "",
         ClusteringName(),
@@ -57,10 +58,10 @@ class Clusters(Profile):
 
     def _found(self, input: Input, context: Context) -> tuple[Clustering, Result, Result]:
         """The clustering under the user's names, how it was made, and its profile."""
-        profile = context.result(Profile.like(self), input)
-        if self.clustering:
-            return clustering_named(self.clustering, input), Result({}), profile
-        made = context.result(Partition.like(self), input)
+        profile = context.result(self.profile, input)
+        if self.profile.clustering:
+            return clustering_named(self.profile.clustering, input), Result({}), profile
+        made = context.result(self.profile.partition, input)
         if run := kept_as(made, input.corpus):
             return clustering_named(run, input), made, profile
         names = [NOISE, *profile.facts["names"]]

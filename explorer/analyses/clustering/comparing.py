@@ -8,7 +8,7 @@ import numpy as np
 from explorer.algorithms.arrays import Ints, bounds_of
 from explorer.algorithms.clustering.agreement import Overlaps, agreement, partners
 from explorer.algorithms.strings import strings
-from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
 from explorer.analyses.clustering import columns
 from explorer.analyses.clustering.clusterings import (
     Clustering,
@@ -22,7 +22,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.errors import ExplorerError
-from explorer.parameters import ClusteringName, Several, parameter
+from explorer.parameters import ClusteringName, Declared, Several, group, parameter
 
 A, B = Column("a", "A"), Column("b", "B")
 SOURCE = Column("#source", "Row of its group on one side", hidden=True)
@@ -31,7 +31,11 @@ _SHARED = Column("documents", "Documents", "Those that both cover. Click to see 
 _SCORES = (columns.RAND, columns.ARI, columns.NMI)
 
 
-class Comparing(Analysis):
+class Clusterings(SharedSettings):
+    """The fields or kept runs that are compared."""
+
+    is_quick = False
+
     field: tuple[str, ...] = parameter(
         (),
         Several(ClusteringName()),
@@ -39,17 +43,13 @@ class Comparing(Analysis):
         "Fields or kept runs. By default, a field with few values and the latest two runs.",
     )
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
     def chosen(self, input: Input) -> list[str]:
         if self.field:
             return list(dict.fromkeys(self.field))
         runs = [*input.corpus.runs()][-2:]
         return [*label_fields(input.corpus)[: 1 if runs else 2], *runs]
 
-    def clusterings(self, input: Input) -> list[Clustering]:
+    def read(self, input: Input) -> list[Clustering]:
         if len(names := self.chosen(input)) < 2:
             there = f"only “{names[0]}”" if names else "no fields or runs"
             raise ExplorerError(
@@ -59,11 +59,13 @@ class Comparing(Analysis):
         return [clustering_named(name, input) for name in names]
 
 
-class Pairing(Comparing):
+class ClusteringPair(Declared):
+    """The two clusterings that are set face to face."""
+
     first: str = parameter("", ClusteringName(), "First", "By default, one of the clusterings.")
     second: str = parameter("", ClusteringName(), "Second", "By default, another of them.")
 
-    def pair(self, candidates: list[str]) -> list[str]:
+    def among(self, candidates: list[str]) -> list[str]:
         """The candidates stand in for what is not given. Fewer than two if they run out."""
         others = [name for name in candidates if name not in (self.first, self.second)]
         names = [name or (others.pop(0) if others else "") for name in (self.first, self.second)]
@@ -98,16 +100,18 @@ def sides_of(cell: Cell) -> tuple[Scope, Scope]:
     return source, target
 
 
-class Overlap(Pairing):
+class Overlap(Analysis):
     """The contingency table of two clusterings, and the documents that moved between them."""
 
     name = "cluster-overlap"
 
+    compared: Clusterings = group(Clusterings)
+    pair: ClusteringPair = group(ClusteringPair)
+
     def compute(self, input: Input, context: Context) -> Result:
-        chosen = self.chosen(input)
-        sides = [
-            each.of_few_groups() for each in self.but(field=self.pair(chosen)).clusterings(input)
-        ]
+        chosen = self.compared.chosen(input)
+        pair = self.compared.but(field=self.pair.among(chosen))
+        sides = [each.of_few_groups() for each in pair.read(input)]
         first, second = sides
         partner: Ints = partners(first.labels, second.labels)
         both = (first.labels >= 0) & (second.labels >= 0)
@@ -136,17 +140,17 @@ class Overlap(Pairing):
         return documents_in(request, *sides_of(cell))
 
 
-class CompareClusterings(Comparing):
+class CompareClusterings(Analysis):
     """Rand, ARI and NMI for each pair of runs or fields."""
 
     name = "compare-clusterings"
 
-    def chosen(self, input: Input) -> list[str]:
-        runs = [] if self.field else [*input.corpus.runs()]
-        return list(dict.fromkeys([*(n for n in super().chosen(input) if n not in runs), *runs]))
+    compared: Clusterings = group(Clusterings)
 
     def compute(self, input: Input, context: Context) -> Result:
-        sides = self.clusterings(input)
+        runs = [] if self.compared.field else [*input.corpus.runs()]
+        others = [name for name in self.compared.chosen(input) if name not in runs]
+        sides = self.compared.but(field=others + runs).read(input)
         pairs = list(combinations(sides, 2))
         scores = list(
             context.map(lambda p: agreement(p[0].labels, p[1].labels), pairs, "Comparing")

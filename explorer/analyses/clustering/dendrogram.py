@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context
 from explorer.analyses.clustering import columns
 from explorer.analyses.clustering.clusterings import clustering_named, group_columns, label_fields
 from explorer.analyses.clustering.clusters import Clusters
-from explorer.analyses.clustering.methods import Linking, k_parameter
+from explorer.analyses.clustering.methods import TreeMethod, k_parameter
 from explorer.analyses.clustering.partition import tree_of
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
-from explorer.parameters import ClusteringName, parameter
+from explorer.parameters import ClusteringName, group, parameter
 
 _NODE = "Leaves count from 0, and the merges' own nodes follow in order."
 LEAF = Column("leaf", "Leaf", _NODE)
@@ -22,11 +22,12 @@ HEIGHT = Column("height", "Height", "The distance at which the two join.", 4)
 MOST_KEYS = 24
 
 
-class Dendrogram(Linking):
+class Dendrogram(Analysis):
     """The tree of an agglomerative or divisive clustering, and a cut through it."""
 
     name = "dendrogram"
 
+    method: TreeMethod = group(TreeMethod)
     k: int = k_parameter()
     labels: str = parameter(
         "",
@@ -37,8 +38,8 @@ class Dendrogram(Linking):
 
     def compute(self, input: Input, context: Context) -> Result:
         cut, index = context.result(Clusters.like(self, labels=""), input), input.index
-        rows = self.space(input, context).rows
-        tree, cautions = tree_of(self, input, context) if len(rows) else (None, ())
+        rows = self.method.representation.space(input, context).rows
+        tree, cautions = tree_of(self.method, input, context) if len(rows) else (None, ())
         nothing: Any = np.zeros(0, np.int64)
         order = leaf_of = children = heights = sizes = nothing
         if tree is not None:
@@ -68,7 +69,7 @@ class Dendrogram(Linking):
         if bare := len(input) - len(rows):
             cautions += (f"{bare:,} without terms are not in the tree.",)
         facts = {
-            "method": self.method_name,
+            "method": self.method.method_name,
             "k": cut["summary"].value("clusters", 0),
             "cautions": cautions,
             "strip": [[each.title, len(each.present)] for each in strips],

@@ -4,13 +4,13 @@ import numpy as np
 
 from explorer.algorithms.arrays import joined
 from explorer.algorithms.clustering.agreement import flow_order, matched_colours
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.clustering.clusterings import documents_in, group_columns, group_evidence
 from explorer.analyses.clustering.columns import COLOUR, SIZE
 from explorer.analyses.clustering.comparing import (
     SOURCE,
     TARGET,
-    Comparing,
+    Clusterings,
     overlap_columns,
     sides_of,
 )
@@ -19,18 +19,21 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Not, all_of
 from explorer.errors import ExplorerError
+from explorer.parameters import group
 
 STACKING = Column("#stacking", "Sorts the groups of one clustering", hidden=True)
 MOST_BLOCKS = 100
 
 
-class Flow(Comparing):
+class Flow(Analysis):
     """The documents that each cluster shares with each one of the next clustering."""
 
     name = "cluster-flow"
 
+    compared: Clusterings = group(Clusterings)
+
     def compute(self, input: Input, context: Context) -> Result:
-        sides = self.clusterings(input)
+        sides = self.compared.read(input)
         for each in sides:
             if len(each.of_few_groups().present) > MOST_BLOCKS:
                 raise ExplorerError(
@@ -65,9 +68,7 @@ def words_apart(request: Request, cell: Cell, stopwords: str) -> tuple[Request, 
         for side, scope in zip((TARGET, SOURCE), sides_of(cell)[::-1], strict=True):
             row = int(cell.number(side.name))
             if groups.value(SIZE.name, row) > cell.number(SIZE.name):
-                others, name = (
-                    all_of(request.scope, scope),
-                    f"the rest of “{groups.value('name', row)}”",
-                )
+                others = all_of(request.scope, scope)
+                name = f"the rest of “{groups.value('name', row)}”"
     words = Keywords(against=all_of(others, Not(own.scope)), stopwords=stopwords, min_count=2)
     return own.asking(words), name

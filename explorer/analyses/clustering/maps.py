@@ -11,7 +11,7 @@ from explorer.algorithms.clustering.agreement import matched_colours
 from explorer.algorithms.places import beside_the_rest, densest_places
 from explorer.algorithms.tsne import FEWEST_ROWS, tsne
 from explorer.algorithms.vectors import distinct_rows, principal_components
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context
 from explorer.analyses.clustering import columns
 from explorer.analyses.clustering.clusterings import (
     Clustering,
@@ -19,14 +19,14 @@ from explorer.analyses.clustering.clusterings import (
     group_columns,
     label_fields,
 )
-from explorer.analyses.clustering.comparing import Comparing
+from explorer.analyses.clustering.comparing import Clusterings
 from explorer.analyses.representation import Representation
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.fields import unused_name
 from explorer.corpus.groups import group_documents
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
-from explorer.parameters import Choice, ClusteringName, Decimal, parameter
+from explorer.parameters import Choice, ClusteringName, Decimal, group, parameter
 
 METHODS = {"tsne": "t-SNE", "pca": "PCA"}
 X, Y = Column("x", "x", "Its place across.", 3), Column("y", "y", "Its place upwards.", 3)
@@ -35,7 +35,12 @@ _FEWEST_FOR_A_SCALE = 13
 _SECONDS_BETWEEN_PREVIEWS = 0.4
 
 
-class Placing(Representation):
+class Layout(Analysis):
+    """Arrays: each document's place."""
+
+    name = "layout"
+
+    representation: Representation = group(Representation)
     method: str = parameter(
         "tsne", Choice(METHODS), "Method", "t-SNE keeps neighbours together; PCA keeps far apart."
     )
@@ -43,9 +48,7 @@ class Placing(Representation):
         30.0, Decimal(1, 500), "Perplexity", "About how many neighbours t-SNE heeds."
     )
 
-    def _maps(
-        self, input: Input, context: Context, shown: list[Clustering], more: Result
-    ) -> Result:
+    def maps(self, input: Input, context: Context, shown: list[Clustering], more: Result) -> Result:
         """`more` has notes, facts and arrays to add."""
         index, taken = input.index, {"id", "x", "y"}
         listed = columns.listed(index, input.documents)
@@ -78,16 +81,10 @@ class Placing(Representation):
             about = facts | layout.facts | more.facts
             return Result(tables, (*more.notes, *layout.notes), about, arrays | more.arrays)
 
-        return coloured(context.result(Layout.like(self), input, coloured))
-
-
-class Layout(Placing):
-    """Arrays: each document's place."""
-
-    name = "layout"
+        return coloured(context.result(self, input, coloured))
 
     def compute(self, input: Input, context: Context) -> Result:
-        space = self.space(input, context)
+        space = self.representation.space(input, context)
         context.progress("Finding the principal components")
         start, shares = principal_components(space.vectors, 2, self.seed)
         firsts, sets = distinct_rows(space.vectors)
@@ -119,7 +116,7 @@ class Layout(Placing):
         if not is_tsne:
             return result(start, is_final=True)
         show(start[firsts])
-        settings = (self.perplexity, self.distance, self.seed, context, show)
+        settings = (self.perplexity, self.representation.distance, self.seed, context, show)
         return result(tsne(space.vectors[firsts], start[firsts], *settings)[sets], is_final=True)
 
 
@@ -138,11 +135,12 @@ def _scale(name: str, input: Input) -> Result | None:
     return Result({}, facts=facts, arrays={"shades": values[input.documents]})
 
 
-class Map(Placing):
+class Map(Analysis):
     """Every document as a point, with like ones close together."""
 
     name = "map"
 
+    layout: Layout = group(Layout)
     colour: str = parameter(
         "",
         ClusteringName(),
@@ -154,18 +152,22 @@ class Map(Placing):
         corpus = input.corpus
         names = [self.colour] if self.colour else [*corpus.runs()][-1:] or label_fields(corpus)[:1]
         shown = [clustering_named(name, input) for name in names]
-        return self._maps(input, context, shown, (names and _scale(names[0], input)) or Result({}))
+        scale = _scale(names[0], input) if names else None
+        return self.layout.maps(input, context, shown, scale or Result({}))
 
 
-class CompareMaps(Placing, Comparing):
+class CompareMaps(Analysis):
     """One map for each clustering, on the same coordinates and with matched colours."""
 
     name = "compare-maps"
 
+    compared: Clusterings = group(Clusterings)
+    layout: Layout = group(Layout)
+
     def compute(self, input: Input, context: Context) -> Result:
-        shown = [each.of_few_groups() for each in self.clusterings(input)]
+        shown = [each.of_few_groups() for each in self.compared.read(input)]
         if len(shown) > MOST_MAPS:
             raise ExplorerError(f"At most {MOST_MAPS} maps fit side by side. Choose fewer.")
         note = "Each map's colours are matched to the one before, by the best overlap."
         facts = {"compared": [each.title for each in shown]}
-        return self._maps(input, context, shown, Result({}, (note,), facts))
+        return self.layout.maps(input, context, shown, Result({}, (note,), facts))

@@ -8,12 +8,12 @@ from explorer.algorithms.arrays import Floats, Ints
 from explorer.algorithms.clustering import centres, density, hierarchies
 from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import Vectors, dense
-from explorer.analyses.base import Context
+from explorer.analyses.base import Context, SharedSettings
 from explorer.analyses.representation import Representation, Space
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
-from explorer.parameters import Choice, Decimal, Whole, parameter
+from explorer.parameters import Choice, Decimal, Whole, group, parameter
 
 WITH_TREES = {"agglomerative": "Agglomerative", "divisive": "Divisive"}
 WITH_K = {"kmeans": "K-means", "kmedians": "K-medians", "mixture": "Gaussian mixture"} | WITH_TREES
@@ -34,7 +34,10 @@ class Fit(NamedTuple):
     memberships: Floats | None = None
 
 
-class Linking(Representation):
+class TreeMethod(SharedSettings):
+    """How a tree of documents is built."""
+
+    representation: Representation = group(Representation)
     algorithm: str = parameter(
         "agglomerative", Choice(WITH_TREES), "Algorithm", "Merge from below, or split from above."
     )
@@ -49,11 +52,10 @@ class Linking(Representation):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         by_pairs = self.algorithm == "agglomerative"
         by_pairs &= self.linkage not in hierarchies.EUCLIDEAN_LINKAGES
         takes_any = by_pairs or self.algorithm in ("kmedians", "dbscan", "hdbscan")
-        if self.distance == "manhattan" and not takes_any:
+        if self.representation.distance == "manhattan" and not takes_any:
             raise ExplorerError(
                 f"{self.method_name} works with means, which are Euclidean. Manhattan distance "
                 "goes with K-medians, DBSCAN, HDBSCAN, or single, complete or average linkage."
@@ -68,7 +70,7 @@ class Linking(Representation):
     def merges(self, vectors: Vectors, monitor: Monitor) -> hierarchies.Merges:
         if self.algorithm == "divisive":
             return hierarchies.divide(dense(vectors, "Divisive clustering"), self.leaves, monitor)
-        settings = (self.linkage, self.distance, self.leaves, self.seed)
+        settings = (self.linkage, self.representation.distance, self.leaves, self.seed)
         return hierarchies.agglomerate(vectors, *settings, monitor)
 
 
@@ -78,7 +80,9 @@ def k_parameter() -> Any:
     )
 
 
-class Method(Linking):
+class ClusterMethod(TreeMethod):
+    """Any clustering algorithm with its settings."""
+
     algorithm: str = parameter("kmeans", Choice(ALGORITHMS), "Algorithm", "How to find clusters.")
     starts: int = parameter(
         10, Whole(1, 1000), "Starts", "K-means and K-medians keep the best of this many."
@@ -100,12 +104,12 @@ class Method(Linking):
     )
 
     def own_space(self, input: Input, context: Context) -> Space:
-        if self.algorithm in BY_DENSITY and not self.dimensions:
-            return self.space(input, context, dimensions=DENSITY_DIMENSIONS)
-        return self.space(input, context)
+        if self.algorithm in BY_DENSITY and not self.representation.dimensions:
+            return self.representation.space(input, context, dimensions=DENSITY_DIMENSIONS)
+        return self.representation.space(input, context)
 
     def fit(self, vectors: Vectors, k: int, monitor: Monitor) -> Fit:
-        name, metric, seed = self.method_name, self.distance, self.seed
+        name, metric, seed = self.method_name, self.representation.distance, self.seed
         match self.algorithm:
             case "kmeans":
                 return Fit(centres.k_means(vectors, k, self.starts, seed, monitor), {})

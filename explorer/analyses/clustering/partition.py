@@ -8,14 +8,14 @@ from explorer.algorithms.clustering.labels import numbered
 from explorer.algorithms.clustering.scores import Grouped
 from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import distinct_rows
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context
 from explorer.analyses.clustering.columns import INERTIA, SILHOUETTE
 from explorer.analyses.clustering.methods import (
     WITH_K,
     WITH_TREES,
+    ClusterMethod,
     Fit,
-    Linking,
-    Method,
+    TreeMethod,
     k_parameter,
 )
 from explorer.analyses.keeping import run_facts
@@ -23,7 +23,7 @@ from explorer.analyses.representation import Space
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError, counted
-from explorer.parameters import Choice, Whole, parameter
+from explorer.parameters import Choice, Whole, group, parameter
 
 K = Column("k", "k", "The number of clusters. Click to see them.", link=True)
 # On text the silhouette is all but flat, and of clusterings that score alike the finer says more.
@@ -35,14 +35,16 @@ SUGGESTED = Column(
 )
 
 
-class Hierarchy(Linking):
+class Hierarchy(Analysis):
     """Arrays: a `Tree` over the documents that have features."""
 
     name = "hierarchy"
 
+    method: TreeMethod = group(TreeMethod)
+
     def compute(self, input: Input, context: Context) -> Result:
-        space = self.space(input, context)
-        merges = self.merges(space.vectors, context)
+        space = self.method.representation.space(input, context)
+        merges = self.method.merges(space.vectors, context)
         tree, notes = Tree.of(*merges), []
         if tree.leaves < len(space.rows):
             notes.append(
@@ -55,12 +57,14 @@ class Hierarchy(Linking):
         return Result({}, tuple(notes), arrays=tree._asdict())
 
 
-def tree_of(linking: Linking, input: Input, context: Context) -> tuple[Tree, tuple[str, ...]]:
-    found = context.result(Hierarchy.like(linking), input)
+def tree_of(method: TreeMethod, input: Input, context: Context) -> tuple[Tree, tuple[str, ...]]:
+    found = context.result(Hierarchy.like(method), input)
     return Tree(**found.arrays), found.notes
 
 
-def _most_clusters(method: Method, space: Space, input: Input, context: Context) -> tuple[int, str]:
+def _most_clusters(
+    method: ClusterMethod, space: Space, input: Input, context: Context
+) -> tuple[int, str]:
     """The limit, and its reason."""
     distinct, placed = len(distinct_rows(space.vectors)[0]), len(space.rows)
     if (
@@ -73,39 +77,40 @@ def _most_clusters(method: Method, space: Space, input: Input, context: Context)
     return placed, f"the documents with terms to go by number {placed:,}"
 
 
-class Partition(Method):
+class Partition(Analysis):
     """Arrays: each document's cluster and, for a mixture, its memberships."""
 
     name = "partition"
 
+    method: ClusterMethod = group(ClusterMethod)
     k: int = k_parameter()
 
     def _fit(self, space: Space, input: Input, context: Context) -> tuple[Fit, tuple[str, ...]]:
         if not len(space.rows):
             return Fit(np.zeros(0, np.int32), {}, np.zeros((0, 0))), ()
-        if self.algorithm in WITH_K:
-            most, reason = _most_clusters(self, space, input, context)
+        if self.method.algorithm in WITH_K:
+            most, reason = _most_clusters(self.method, space, input, context)
             if self.k > most:
                 raise ExplorerError(f"There cannot be {self.k:,} clusters: {reason}. Lower k.")
-        if self.algorithm in WITH_TREES:
-            tree, notes = tree_of(self, input, context)
+        if self.method.algorithm in WITH_TREES:
+            tree, notes = tree_of(self.method, input, context)
             return Fit(tree.cut(self.k), {}), notes
-        return self.fit(space.vectors, self.k, context), ()
+        return self.method.fit(space.vectors, self.k, context), ()
 
     def compute(self, input: Input, context: Context) -> Result:
-        if self.algorithm not in WITH_K and self.k:
+        if self.method.algorithm not in WITH_K and self.k:
             return context.result(self.but(k=0), input)
-        if self.algorithm in WITH_K and not self.k:
+        if self.method.algorithm in WITH_K and not self.k:
             k = context.result(Trials.like(self), input).facts["suggested"]
             found = context.result(self.but(k=k), input)
             notes = (f"k = {k}, chosen by the silhouette.", *found.notes)
             return Result({}, notes, found.facts, found.arrays)
-        space = self.own_space(input, context)
+        space = self.method.own_space(input, context)
         fit, notes = self._fit(space, input, context)
         labels = np.zeros(len(input), np.int32)
         labels[space.rows] = numbers = numbered(fit.groups)
         arrays: dict[str, Any] = {"labels": labels}
-        if self.algorithm == "mixture" and fit.memberships is not None:
+        if self.method.algorithm == "mixture" and fit.memberships is not None:
             groups = fit.groups[np.unique(numbers, return_index=True)[1]]
             arrays["memberships"] = np.full((len(input), len(groups)), np.nan)
             arrays["memberships"][space.rows] = fit.memberships[:, groups]
@@ -118,33 +123,36 @@ class Partition(Method):
             used.append(f"Noise, as cluster 0: {counted(noise, 'document')}.")
         if bare := len(input) - len(space.rows):
             used.append(f"Unassigned for lack of terms, as cluster 0: {counted(bare, 'document')}.")
-        facts = run_facts(self, self.method_name, ("algorithm", "linkage"), input, labels)
+        facts = run_facts(self, self.method.method_name, ("algorithm", "linkage"), input, labels)
         return Result({}, (*notes, *used, *space.notes), facts, arrays)
 
 
-class Trials(Method):
+class Trials(Analysis):
     """Inertia and silhouette for each number of clusters."""
 
     name = "cluster-trials"
 
+    method: ClusterMethod = group(ClusterMethod)
     algorithm: str = parameter("kmeans", Choice(WITH_K), "Algorithm", "How to find clusters.")
     least_k: int = parameter(2, Whole(1, 200), "From k", "The fewest clusters to try.")
     most_k: int = parameter(12, Whole(1, 200), "To k", "The most clusters to try.")
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if self.least_k > self.most_k:
             raise ExplorerError(f"The sweep cannot run from {self.least_k} to {self.most_k}.")
 
     def compute(self, input: Input, context: Context) -> Result:
-        space = self.space(input, context)
-        most, reason = _most_clusters(self, space, input, context) if len(space.rows) else (0, "")
+        space = self.method.representation.space(input, context)
+        most, reason = (
+            _most_clusters(self.method, space, input, context) if len(space.rows) else (0, "")
+        )
         ks, scores = np.arange(self.least_k, min(self.most_k, most) + 1), []
         sampled: list[str] = []
         for k in ks.tolist():
             labels = context.result(Partition.like(self, k=k), input).arrays["labels"]
             grouped = Grouped(space.vectors, labels[space.rows] - 1, context)
-            measured = (values := grouped.silhouettes(self.distance, self.seed))[~np.isnan(values)]
+            values = grouped.silhouettes(self.method.representation.distance, self.seed)
+            measured = values[~np.isnan(values)]
             scores.append((grouped.inertia(), measured.mean() if len(measured) else np.nan))
             sampled = sample_notes(values) or sampled
         inertia, silhouette = np.array(scores).reshape(-1, 2).T
@@ -153,7 +161,7 @@ class Trials(Method):
         best = int(ks[merit >= highest - _AS_GOOD * abs(highest)].max(initial=1))
         table = Table({K: ks, INERTIA: inertia, SILHOUETTE: silhouette, SUGGESTED: ks == best})
         notes = [f"It stops early: {reason}."] if reason and most < self.most_k else []
-        facts = {"suggested": best, "method": self.method_name}
+        facts = {"suggested": best, "method": self.method.method_name}
         return Result({"sweep": table}, (*notes, *sampled, *space.notes), facts)
 
 

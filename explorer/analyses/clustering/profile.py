@@ -7,15 +7,16 @@ import numpy as np
 from explorer.algorithms.arrays import ratio
 from explorer.algorithms.clustering.scores import Grouped
 from explorer.analyses import columns
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context
 from explorer.analyses.clustering.clusterings import clustering_named
 from explorer.analyses.clustering.columns import CLUSTER, INTERNAL
 from explorer.analyses.clustering.naming import cluster_words
 from explorer.analyses.clustering.partition import Partition, sample_notes
+from explorer.analyses.representation import Representation
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import LOG_LIKELIHOOD
 from explorer.corpus.input import Input
-from explorer.parameters import ClusteringName, parameter
+from explorer.parameters import ClusteringName, group, parameter
 
 _WORD_SCORE = replace(
     LOG_LIKELIHOOD, help="Of the documents that hold it, here against elsewhere.", explained=False
@@ -23,11 +24,13 @@ _WORD_SCORE = replace(
 _HOLDING = Column("documents", "Documents", "The cluster's documents that hold the word.")
 
 
-class Profile(Partition):
+class Profile(Analysis):
     """Arrays: distances to the centre and silhouettes by document, cohesion by cluster."""
 
     name = "cluster-profile"
 
+    representation: Representation = group(Representation)
+    partition: Partition = group(Partition)
     clustering: str = parameter(
         "", ClusteringName(), "Clustering", "Describe this kept run or field, and run nothing."
     )
@@ -36,8 +39,9 @@ class Profile(Partition):
         if self.clustering:
             labels = clustering_named(self.clustering, input).of_few_groups().labels
         else:
-            labels = context.result(Partition.like(self), input).arrays["labels"]
-        space, words = self.space(input, context), cluster_words(input, labels, self, context)
+            labels = context.result(self.partition, input).arrays["labels"]
+        space = self.representation.space(input, context)
+        words = cluster_words(input, labels, self.representation.terms, context)
         scored = np.flatnonzero(labels[space.rows] > 0)
         rows, count = space.rows[scored], int(labels.max(initial=0)) + 1
         apart, silhouettes = np.full((2, len(input)), np.nan)
@@ -45,8 +49,8 @@ class Profile(Partition):
         if len(rows):
             numbers, groups = np.unique(labels[rows], return_inverse=True)
             grouped = Grouped(space.vectors[scored], groups, context)
-            apart[rows] = grouped.to_own_centre(self.distance)
-            silhouettes[rows] = grouped.silhouettes(self.distance, self.seed)
+            apart[rows] = grouped.to_own_centre(self.representation.distance)
+            silhouettes[rows] = grouped.silhouettes(self.representation.distance, self.seed)
             within[numbers], *scores[:2] = grouped.similarities()
             scores[3:] = grouped.davies_bouldin(), grouped.calinski_harabasz()
         known = np.isfinite(silhouettes)

@@ -7,16 +7,16 @@ from explorer.algorithms.clustering.agreement import best_jaccard, matched_colou
 from explorer.algorithms.clustering.labels import numbered
 from explorer.algorithms.clustering.trees import untangled
 from explorer.algorithms.vectors import distinct_rows
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.clustering import columns
 from explorer.analyses.clustering.clusterings import clustering_named, group_columns, group_evidence
-from explorer.analyses.clustering.comparing import Comparing, Pairing
+from explorer.analyses.clustering.comparing import ClusteringPair, Clusterings
 from explorer.analyses.clustering.partition import Partition, tree_of
 from explorer.analyses.keeping import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Whole, parameter
+from explorer.parameters import Choice, Whole, group, parameter
 
 STABILITY = Column(
     "stability",
@@ -31,19 +31,20 @@ KEPT_SHARE = 0.8
 
 def _request_of(name: str, input: Input, context: Context) -> tuple[Partition, Input]:
     """A run's parameters and documents, if they still give its clusters."""
-    method = Partition.of(stored_parameters(name, Partition.name, input))
+    partition = Partition.of(stored_parameters(name, Partition.name, input))
     own = documents_of(name, input)
-    labels = context.result(method, own).arrays["labels"]
+    labels = context.result(partition, own).arrays["labels"]
     if not np.array_equal(labels, clustering_named(name, own).labels):
         raise ExplorerError(f"The documents have changed since “{name}” was made. Run it again.")
-    return method, own
+    return partition, own
 
 
-class Stability(Comparing):
+class Stability(Analysis):
     """How well each cluster of kept runs survives other seeds, or samples of the documents."""
 
     name = "cluster-stability"
 
+    compared: Clusterings = group(Clusterings)
     vary: str = parameter(
         "resamples",
         Choice({"resamples": "Resamples", "seeds": "Seeds"}),
@@ -52,27 +53,28 @@ class Stability(Comparing):
     )
     repeats: int = parameter(10, Whole(1, 200), "Repeats", "How often to run each again.")
 
-    def _repeat(self, method: Partition, own: Input, seed: int, context: Context) -> Ints:
+    def _repeat(self, partition: Partition, own: Input, seed: int, context: Context) -> Ints:
         if self.vary == "seeds":
-            return context.result(method.but(seed=seed), own).arrays["labels"]
-        space, labels = method.own_space(own, context), np.full(len(own), -1)
+            return context.result(partition.but(seed=seed), own).arrays["labels"]
+        space, labels = partition.method.own_space(own, context), np.full(len(own), -1)
         drawn = np.random.default_rng(seed).permutation(len(space.rows))
         drawn = np.sort(drawn[: int(np.ceil(KEPT_SHARE * len(drawn)))])
         vectors = space.vectors[drawn]
-        k = min(method.k, len(distinct_rows(vectors)[0]))
-        labels[space.rows[drawn]] = numbered(method.but(seed=seed).fit(vectors, k, context).groups)
+        k = min(partition.k, len(distinct_rows(vectors)[0]))
+        fit = partition.method.but(seed=seed).fit(vectors, k, context)
+        labels[space.rows[drawn]] = numbered(fit.groups)
         return labels
 
     def _overlaps(self, name: str, clusters: int, input: Input, context: Context) -> Floats:
         """A row for each repeat, and a column for each cluster."""
-        method, own = _request_of(name, input, context)
+        partition, own = _request_of(name, input, context)
         labels = np.where(input.mask[own.documents], clustering_named(name, own).labels, -1)
         seeds = np.random.default_rng(self.seed).integers(2**31 - 1, size=self.repeats).tolist()
-        repeats = (self._repeat(method, own, seed, context) for seed in seeds)
+        repeats = (self._repeat(partition, own, seed, context) for seed in seeds)
         return np.array([best_jaccard(labels, again, clusters) for again in repeats])
 
     def compute(self, input: Input, context: Context) -> Result:
-        chosen = self.chosen(input)
+        chosen = self.compared.chosen(input)
         sides = [clustering_named(name, input) for name in chosen]
         runs = [
             s
@@ -92,23 +94,27 @@ class Stability(Comparing):
         table = group_columns(runs) | {STABILITY: joined(means), LOWEST: joined(lowest)}
         table[columns.COLOUR] = table[columns.CLUSTER]
         over = f"{self.repeats} {self.vary}"
-        notes = (f"Over {over}.", *["Fields and topics are left out."] * (len(runs) < len(sides)))
+        left_out = ["Fields and topics are left out."] if len(runs) < len(sides) else []
+        notes = (f"Over {over}.", *left_out)
         return Result({"clusters": Table(table)}, notes, {"compared": chosen, "over": over})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return group_evidence(request, cell)
 
 
-class CompareTrees(Pairing):
+class CompareTrees(Analysis):
     """The trees of two kept runs face to face, with each document's place in both."""
 
     name = "compare-trees"
 
+    compared: Clusterings = group(Clusterings)
+    pair: ClusteringPair = group(ClusteringPair)
+
     def compute(self, input: Input, context: Context) -> Result:
-        chosen, runs = self.chosen(input), input.corpus.runs()
+        chosen, runs = self.compared.chosen(input), input.corpus.runs()
         with_trees = [name for name in runs if runs[name].has_tree]
         preferred = [name for name in chosen if name in with_trees]
-        names = self.pair(list(dict.fromkeys([*preferred, *with_trees[-2:]])))
+        names = self.pair.among(list(dict.fromkeys([*preferred, *with_trees[-2:]])))
         if len(names) < 2 or not set(names) <= set(with_trees):
             raise ExplorerError(
                 "There are no runs with trees to make a pair. In Clusters, make two with the "
@@ -117,12 +123,12 @@ class CompareTrees(Pairing):
         trees, members, ks = [], [], []
         cautions: list[str] = []
         for name in names:
-            method, own = _request_of(name, input, context)
-            tree, notes = tree_of(method, own, context)
+            partition, own = _request_of(name, input, context)
+            tree, notes = tree_of(partition.method, own, context)
             trees.append(tree)
-            members.append(own.documents[method.space(own, context).rows])
+            members.append(own.documents[partition.method.representation.space(own, context).rows])
             cautions += [note for note in notes if note not in cautions]
-            ks.append(method.k)
+            ks.append(partition.k)
         row_in_second = np.full(len(input.corpus), -1)
         row_in_second[members[1]] = np.arange(len(members[1]))
         partners = np.where(input.mask, row_in_second, -1)[members[0]]

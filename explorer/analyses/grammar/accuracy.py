@@ -18,10 +18,10 @@ from explorer.algorithms.arrays import (
 )
 from explorer.algorithms.strings import Strings, encoded, places_in
 from explorer.analyses import columns
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context
 from explorer.analyses.concordance import LEFT, MATCH, RIGHT, START, context_ranges
 from explorer.analyses.grammar.annotations import spans_in_scope, token_positions
-from explorer.analyses.grammar.modelling import Modelling, annotated, chosen_model, model_notes
+from explorer.analyses.grammar.modelling import Annotator, annotated, chosen_model, model_notes
 from explorer.analyses.grammar.viewing import GrammarText
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.annotation.chunking import DEFAULT_GRAMMAR, Chunker, span_scores
@@ -31,7 +31,7 @@ from explorer.corpus.layers import Layer
 from explorer.corpus.query import Hits
 from explorer.corpus.spans import spans_in
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, parameter
+from explorer.parameters import Choice, group, parameter
 
 _BASELINE = "Each word gets the tag that it has most often in the other nine tenths of the tokens."
 SCORES = {
@@ -107,11 +107,12 @@ def _f1(right: int, found: int, gold: int) -> float:
     return 2 * right / (found + gold) if gold else math.nan
 
 
-class AnnotationAccuracy(Modelling):
+class AnnotationAccuracy(Analysis):
     """A model's tags, parses and chunks scored against the source's, on the source's tokens."""
 
     name = "annotation-accuracy"
 
+    annotator: Annotator = group(Annotator)
     confuse: str = parameter(
         "pos",
         Choice({"pos": "Universal tags", "tag": "Fine tags", "dep": "Relations"}),
@@ -174,7 +175,7 @@ class AnnotationAccuracy(Modelling):
                 "word/TAG files, or a tagged corpus of the catalogue."
             )
         input = Input(input.corpus, input.documents[index.annotated[input.documents]])
-        model, positions = chosen_model(self.model, index), token_positions(input)
+        model, positions = chosen_model(self.annotator.model, index), token_positions(input)
         made = replace(annotated(input, model, context, as_given=True), chunks=())
         found = index.with_added(made, gold=False)
         shared = [name for name in _SCORED if name in gold.layers and name in found.layers]

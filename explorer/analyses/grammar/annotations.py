@@ -8,12 +8,13 @@ import pyarrow as pa
 from explorer.algorithms.arrays import Ints, positions_in, segment_of
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
-from explorer.analyses.base import Context
-from explorer.analyses.grammar.modelling import Modelling, annotated, chosen_model, model_notes
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.grammar.modelling import Annotator, annotated, chosen_model, model_notes
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.spans import Spans, spans_in
+from explorer.parameters import group
 
 TOKEN_COLUMNS = {
     "lemma": Column("lemma", "Lemma"),
@@ -61,16 +62,18 @@ def _spans(input: Input, index: Index, name: str) -> Table:
     return Table(table, index.path / "text.bin")
 
 
-class Annotations(Modelling):
+class Annotations(Analysis):
     """Each token's lemma, tags and dependency, with the entities and chunks."""
 
     name = "annotations"
 
+    annotator: Annotator = group(Annotator)
+
     def compute(self, input: Input, context: Context) -> Result:
         index, notes = input.index, []
         covered = (index.layers.covered(name)[input.documents] for name in ("pos", "tag"))
-        if self.model or not np.logical_or(*covered).all():
-            model = chosen_model(self.model, index)
+        if self.annotator.model or not np.logical_or(*covered).all():
+            model = chosen_model(self.annotator.model, index)
             index, notes = (
                 index.with_added(annotated(input, model, context)),
                 model_notes(model, index),

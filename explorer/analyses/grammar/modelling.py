@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from explorer.algorithms.arrays import segment_of
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import SharedSettings
 from explorer.annotation.passages import Passage, Shard, piece_bounds
 from explorer.annotation.spreading import Job, annotate_shards
 from explorer.corpus.index import Index
@@ -44,7 +44,7 @@ def chosen_model(name: str, index: Index) -> Model:
 def model_notes(model: Model, index: Index) -> list[str]:
     is_foreign = model.language not in (index.language, "xx", {"no": "nb"}.get(index.language))
     caution = f"The corpus is in {language_name(index.language)}, which that model is not for."
-    return [f"By {model.title}.", *[caution] * is_foreign]
+    return [f"By {model.title}.", *([caution] if is_foreign else [])]
 
 
 def grammar_tags(index: Index, *, model_only: bool) -> str:
@@ -75,7 +75,11 @@ def annotated(input: Input, model: Model, monitor: Monitor, *, as_given: bool = 
     return replace(stored, patches=(*kept, *sorted(fresh, key=lambda patch: patch.starts[0])))
 
 
-class Modelling(Analysis):
+class Annotator(SharedSettings):
+    """The spaCy model that annotates."""
+
+    is_quick = False
+
     model: str = parameter(
         "",
         ModelName(),
@@ -83,10 +87,6 @@ class Modelling(Analysis):
         "A spaCy model's name or folder; by default, the corpus's or its language's. A model "
         "that a command names is downloaded.",
     )
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def obtain_models(self, monitor: Monitor) -> None:
         spacy_models.download(self.model, monitor)

@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, segment_of
 from explorer.algorithms.strings import Strings, places_in, strings
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.grammar.modelling import Modelling, chosen_model, model_notes
+from explorer.analyses.grammar.modelling import Annotator, chosen_model, model_notes
 from explorer.analyses.results import Column, Result, Table
 from explorer.annotation.passages import Passage, Shard, cut_sentences, piece_bounds, within
 from explorer.annotation.spreading import Job
@@ -21,7 +21,7 @@ from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.query import literal_query
 from explorer.errors import ExplorerError, Lacking, listing
 from explorer.formats.decoding import decode
-from explorer.parameters import Kind, NameOrFile, Switch, Whole, parameter
+from explorer.parameters import Kind, NameOrFile, Switch, Whole, group, parameter
 
 LONGEST_TYPED = 20_000
 WORD = Column("word", "Word")
@@ -94,7 +94,9 @@ class Excerpt(NamedTuple):
         return Table({column: self.tokens.arrays[column.name] for column in kept} | dict(more))
 
 
-class Viewing(Modelling):
+class TextSample(Annotator):
+    """The sentences to view: those of a document from some place on, or typed ones."""
+
     document: str = parameter("", Kind(), "Document", "Its id. By default, the first of the scope.")
     text: str = parameter("", Kind(), "Text", "Sentences of your own, in place of a document.")
     sentence: int = parameter(1, Whole(1), "Sentence", "The first to show.")
@@ -172,12 +174,18 @@ class Viewing(Modelling):
         }
         return Excerpt(tokens, own - own[0], (*found.notes, *notes), facts)
 
+
+class TextView(Analysis):
+    """A view of some sentences, whose words lead to their lines."""
+
+    sample: TextSample = group(TextSample)
+
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         word = cell.table == "tokens" and cell.beside(WORD.name)
         return request.asking(Concordance(query=literal_query(word))) if word else None
 
 
-class Piece(Viewing):
+class Piece(TextView):
     """The piece that starts at a sentence, with a column for each layer that it has."""
 
     name = "piece"
@@ -191,29 +199,27 @@ class Piece(Viewing):
     ) -> tuple[dict[str, Strings], list[str]]:
         """The layers, and the names of those that are the source's."""
         layers = index.layers
-        gold = {} if self.model_only else layers.store.gold_excerpt(document, start, end)
-        is_usable = (
-            not self.model or chosen_model(self.model, index).version == layers.added.version
-        )
+        gold = {} if self.sample.model_only else layers.store.gold_excerpt(document, start, end)
+        model = self.sample.model
+        is_usable = not model or chosen_model(model, index).version == layers.added.version
         return (layers.store.added_excerpt(start, end) if is_usable else {}) | gold, list(gold)
 
     def compute(self, input: Input, context: Context) -> Result:
-        index, (document, sentences, pieces) = input.index, self.place(input)
-        own = pieces[np.searchsorted(pieces, sentences[self.sentence - 1]) :][:2]
+        index, (document, sentences, pieces) = input.index, self.sample.place(input)
+        own = pieces[np.searchsorted(pieces, sentences[self.sample.sentence - 1]) :][:2]
         layers: dict[str, Strings] = {}
         gold: list[str] = []
         if document < 0 or len(own) < 2:
-            passage = Passage.typed(self.text if document < 0 else "", index).part(
+            passage = Passage.typed(self.sample.text if document < 0 else "", index).part(
                 own - own[0] * (len(own) < 2)
             )
         else:
-            passage, (layers, gold) = (
-                Passage.of(index, Shard.between(own)),
-                self._stored(index, document, *own),
-            )
-        notes = [f"The source's own {listing(n for n in gold if n != 'multiword')}."] * bool(gold)
+            passage = Passage.of(index, Shard.between(own))
+            layers, gold = self._stored(index, document, *own)
+        given = listing(name for name in gold if name != "multiword")
+        notes = [f"The source's own {given}."] if gold else []
         if self.runs_model:
-            model = chosen_model(self.model, index)
+            model = chosen_model(self.sample.model, index)
             context.progress(f"Annotating with {model.title}")
             made = Job(model.folder, model.version)(passage)
             if "head" in gold:
@@ -223,7 +229,7 @@ class Piece(Viewing):
         elif layers.keys() - gold:
             notes.append(f"By {Path(index.layers.added.model).name or 'your chunk grammar'}.")
         table = {
-            SENTENCE: self.sentence - 1 + np.cumsum(passage.opens),
+            SENTENCE: self.sample.sentence - 1 + np.cumsum(passage.opens),
             NUMBER: passage.numbers,
             WORD: passage.words,
             SPACED: pa.array(passage.spaced),

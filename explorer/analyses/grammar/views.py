@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.strings import Strings, encoded, strings
 from explorer.analyses.base import Context
 from explorer.analyses.grammar.annotations import LABEL, TOKEN_COLUMNS
-from explorer.analyses.grammar.viewing import Excerpt, GrammarText, Viewing, explained
+from explorer.analyses.grammar.viewing import Excerpt, GrammarText, TextView, explained
 from explorer.analyses.results import Column, Result, Table
 from explorer.annotation import pcfg
 from explorer.annotation.chunking import DEFAULT_GRAMMAR, Chunker, span_scores
@@ -16,12 +16,13 @@ from explorer.annotation.phrases import gold_tree, projected_tree
 from explorer.corpus.input import Input
 from explorer.corpus.spans import Spans, spans_in
 from explorer.errors import ExplorerError, Lacking
-from explorer.parameters import Choice, Whole, parameter, with_default
+from explorer.parameters import Choice, Declared, Whole, group, parameter
 from explorer.project.teaching import installed
 
 TAG = Column("tag", "Tag")
 MEANING = Column("meaning", "Meaning")
 FIRST, LAST = (Column(n, n.title(), "A row of the tokens, from 0.") for n in ("first", "last"))
+_COUNT = parameter(0, Whole(), "Sentences", "How many to show; 0 gives up to 2,500 tokens.")
 PARENT = Column("parent", "Parent", "The row of the node above, from 0; -1 for the top.")
 HEAD = Column("head", "Head", "The row of its head, from 0; -1 for a root.")
 SOURCES = {
@@ -38,7 +39,9 @@ class TreeSource(Choice):
         return [value, str(installed("treebank"))]
 
 
-class Tagging(Viewing):
+class TagSet(Declared):
+    """Which tags are shown beside the words."""
+
     tagset: str = parameter(
         "pos",
         Choice({"pos": "Universal", "tag": "Fine-grained"}),
@@ -62,42 +65,44 @@ def _span_table(spans: Spans) -> Table:
     )
 
 
-class TaggedText(Tagging):
+class TaggedText(TextView):
     """A document's words with their tags, and its entities or chunks."""
 
     name = "tagged-text"
 
+    tags: TagSet = group(TagSet)
     spans: str = parameter(
         "entity",
         Choice({"entity": "Entities", "chunk": "Chunks", "none": "Nothing"}),
         "Mark",
         "The spans to colour.",
     )
-    count: int = parameter(0, Whole(), "Sentences", "How many to show; 0 gives up to 2,500 tokens.")
+    count: int = _COUNT
 
     def compute(self, input: Input, context: Context) -> Result:
-        wants = tuple({self.tagset, self.spans} - {"none"})
-        excerpt = self.excerpt(input, context, self.count, ("pos", "tag"), wants)
+        wants = tuple({self.tags.tagset, self.spans} - {"none"})
+        excerpt = self.sample.excerpt(input, context, self.count, ("pos", "tag"), wants)
         spans = spans_in(encoded(excerpt.values(self.spans)), excerpt.sentences)
-        tables = {"tokens": self.tokens(excerpt), "spans": _span_table(spans)}
+        tables = {"tokens": self.tags.tokens(excerpt), "spans": _span_table(spans)}
         return Result(tables, excerpt.notes, excerpt.facts | {"title": "Tags"})
 
 
-class Chunking(Tagging):
+class Chunking(TextView):
     """The chunks that an NLTK grammar finds in a document's tags."""
 
     name = "chunking"
 
-    tagset: str = with_default(Tagging, "tagset", "tag")
+    tags: TagSet = group(TagSet, tagset="tag")
     grammar: str = parameter(
         DEFAULT_GRAMMAR, GrammarText(), "Grammar", "NLTK's chunk rules, or a file of them."
     )
-    count: int = with_default(TaggedText, "count", 0)
+    count: int = _COUNT
 
     def compute(self, input: Input, context: Context) -> Result:
         chunker = Chunker(GrammarText.text(self.grammar))
-        excerpt = self.excerpt(input, context, self.count, ("tag", "pos"), (self.tagset,))
-        marks = chunker.tag(excerpt.values(self.tag_layer(excerpt)), excerpt.sentences)
+        wants = (self.tags.tagset,)
+        excerpt = self.sample.excerpt(input, context, self.count, ("tag", "pos"), wants)
+        marks = chunker.tag(excerpt.values(self.tags.tag_layer(excerpt)), excerpt.sentences)
         spans, notes = spans_in(encoded(marks), excerpt.sentences), []
         if "chunk" in excerpt.facts["gold"]:
             gold = spans_in(encoded(excerpt.values("chunk")), excerpt.sentences)
@@ -106,24 +111,26 @@ class Chunking(Tagging):
                 notes.append(
                     f"{label}: {right} of the {found} found are among the source's {wanted}."
                 )
-        tables = {"tokens": self.tokens(excerpt), "spans": _span_table(spans)}
+        tables = {"tokens": self.tags.tokens(excerpt), "spans": _span_table(spans)}
         return Result(tables, (*notes, *excerpt.notes), excerpt.facts | {"title": "Chunks"})
 
 
-class Dependencies(Tagging):
+class Dependencies(TextView):
     """One sentence with an arc from each head to its dependents."""
 
     name = "dependencies"
 
+    tags: TagSet = group(TagSet)
+
     def compute(self, input: Input, context: Context) -> Result:
-        excerpt = self.excerpt(input, context, 1, ("head",), (self.tagset,))
+        excerpt = self.sample.excerpt(input, context, 1, ("head",), (self.tags.tagset,))
         relations = excerpt.values("dep")
         more = (
             (HEAD, np.array(excerpt.heads(), np.int32)),
             (TOKEN_COLUMNS["dep"], relations),
             (MEANING.called("relation_meaning", "Its meaning"), explained(relations)),
         )
-        return Result({"tokens": self.tokens(excerpt, *more)}, excerpt.notes, excerpt.facts)
+        return Result({"tokens": self.tags.tokens(excerpt, *more)}, excerpt.notes, excerpt.facts)
 
 
 def _nodes(tree: Any) -> Table:
@@ -142,7 +149,7 @@ def _nodes(tree: Any) -> Table:
     return Table({LABEL: names, PARENT: np.array(parents, np.int32), MEANING: meanings})
 
 
-class Constituents(Viewing):
+class Constituents(TextView):
     """One sentence's constituency tree: the source's, a grammar's, or one from dependencies."""
 
     name = "constituents"
@@ -160,12 +167,13 @@ class Constituents(Viewing):
     def _tree(self, source: str, input: Input, context: Context) -> tuple[Any, Excerpt, str]:
         """With the name of its source. Raises the reason why there is none."""
         if source == "dependencies":
-            excerpt = self.excerpt(input, context, 1, ("head",), ("pos",))
+            excerpt = self.sample.excerpt(input, context, 1, ("head",), ("pos",))
             names = ("word", "tag" if excerpt.has("tag") else "pos", "pos", "dep")
             words, tags, classes, relations = (excerpt.values(name).to_pylist() for name in names)
             tree = words and projected_tree(words, tags, classes, excerpt.heads(), relations)
             return tree, excerpt, "Phrases projected from the dependencies"
-        excerpt = self.excerpt(input, context, 1, ("word",), () if source == "gold" else ("tag",))
+        wants = () if source == "gold" else ("tag",)
+        excerpt = self.sample.excerpt(input, context, 1, ("word",), wants)
         words, tags = (excerpt.values(name).to_pylist() for name in ("word", "tag"))
         if source == "gold":
             if not (tree := gold_tree(excerpt.values("tree").to_pylist(), tags, words)):
@@ -174,10 +182,8 @@ class Constituents(Viewing):
         if not 0 < len(words) <= pcfg.LONGEST_PARSED:
             raise ExplorerError(f"A grammar parses sentences of 1 to {pcfg.LONGEST_PARSED} tokens.")
         if source == "grammar":
-            parser, name = (
-                pcfg.Parser(pcfg.written_grammar(GrammarText.text(self.grammar))),
-                "your grammar",
-            )
+            parser = pcfg.Parser(pcfg.written_grammar(GrammarText.text(self.grammar)))
+            name = "your grammar"
         elif (treebank := installed("treebank")) is None:
             message = "The treebank is not on this computer. Run: corpus-explorer download treebank"
             raise Lacking(message, "nltk", "treebank")
@@ -203,7 +209,8 @@ class Constituents(Viewing):
             except ExplorerError as error:
                 if not sources:
                     raise
-                reasons += [str(error)] * (source != "gold" and not isinstance(error, Lacking))
+                if source != "gold" and not isinstance(error, Lacking):
+                    reasons.append(str(error))
         brackets = Column("brackets", "Brackets"), strings([tree.pformat(10**9)] if tree else [])
         tables = {"nodes": _nodes(tree), "tree": Table(dict([brackets]))}
         facts = excerpt.facts | {"origin": origin, "source": source}

@@ -80,13 +80,10 @@ class WordNet(Analysis):
     """A word's senses, synonyms, antonyms, hypernyms and hyponyms, with their counts."""
 
     name = "wordnet"
+    is_quick = False
 
     word: str = parameter("", Kind(), "Word", "An English word or phrase, in any form.")
     other: str = parameter("", Kind(), "Compare with", "A second word, for their similarity.")
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def compute(self, input: Input, context: Context) -> Result:
         if (place := installed("wordnet")) is None:
@@ -116,8 +113,8 @@ class WordNet(Analysis):
             search = Concordance(
                 item=tuple({i for i in searched if i.count(" ") == length}), match=match
             )
-            hits: Hits = search.matches(input, context)[0]
-            found = search.labels(input, hits, match).value_counts().to_pylist()
+            hits: Hits = search.search.matches(input, context)[0]
+            found = search.filters.labels(input, hits, match).value_counts().to_pylist()
             counts.update({each["values"]: each["counts"] for each in found})
         related = {
             **{
@@ -134,8 +131,10 @@ class WordNet(Analysis):
             EXAMPLES: strings("; ".join(sense.examples()) for sense in senses),
         }
         notes = [f"Counts are of {'lemmas' if has_lemmas else 'these very forms'}, in any sense."]
-        notes += ["WordNet is English, and this corpus is not."] * (index.language != "en")
-        notes += [f"WordNet has no “{self.other}”."] * bool(self.other.strip() and not others)
+        if index.language != "en":
+            notes.append("WordNet is English, and this corpus is not.")
+        if self.other.strip() and not others:
+            notes.append(f"WordNet has no “{self.other}”.")
         tables = {
             "related": Table(related),
             "senses": Table(described),

@@ -13,7 +13,7 @@ from explorer.algorithms.language.model import Model, predictable
 from explorer.algorithms.language.neural import NeuralModel
 from explorer.algorithms.language.text import START, SYMBOLS, UNKNOWN, Text
 from explorer.algorithms.strings import Strings, strings
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import SharedSettings
 from explorer.errors import ExplorerError, listing
 from explorer.monitor import Monitor
 from explorer.parameters import Choice, Decimal, Several, Switch, Whole, parameter
@@ -48,7 +48,7 @@ def vocabulary_of(text: Text, norms: Strings, min_count: int, most: int) -> tupl
     return pa.concat_arrays([strings(SYMBOLS), norms.filter(is_kept)]), numbers
 
 
-class Estimating(Analysis):
+class Estimator(SharedSettings):
     """All that a model needs but its order and its kind of smoothing."""
 
     add: float = parameter(0.01, Decimal(0.000001, 1000, 6), "k", "What add-k adds to each count.")
@@ -127,10 +127,8 @@ class Estimating(Analysis):
                 counts, outcomes, fixed
             )
         else:
-            levels, added = (
-                smoothing.unsmoothed(counts),
-                {"mle": 0, "laplace": 1, "add-k": self.add},
-            )
+            levels = smoothing.unsmoothed(counts)
+            added = {"mle": 0, "laplace": 1, "add-k": self.add}
             settings |= {"added": added[method]} if method in added else {"penalty": self.penalty}
         model = Model.of(counts, levels, **settings)
         if fixed:
@@ -140,7 +138,9 @@ class Estimating(Analysis):
         return model
 
 
-class Smoothing(Estimating):
+class NgramModel(Estimator):
+    """A language model of one order and smoothing."""
+
     order: int = parameter(3, Whole(1, 6), "Order", "The symbols in an n-gram.")
     smoothing: str = parameter(
         "kneser-ney", Choice(SMOOTHINGS), "Smoothing", "How unseen n-grams get a probability."
@@ -154,7 +154,6 @@ class Smoothing(Estimating):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         is_fitting = len(self.weight) - self.order in (0, 1) and sum(self.weight) > 0
         if self.weight and self.smoothing == "interpolation" and not is_fitting:
             raise ExplorerError(

@@ -10,12 +10,13 @@ import numpy as np
 
 from explorer.algorithms.arrays import Mask
 from explorer.algorithms.language.counts import count_ngrams
-from explorer.algorithms.language.text import SYMBOLS, Text
+from explorer.algorithms.language.model import Model
+from explorer.algorithms.language.text import SYMBOLS
 from explorer.algorithms.strings import places_in, strings
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.documents import Documents
-from explorer.analyses.grouping import Grouping
-from explorer.analyses.language.estimating import NEURAL, SMOOTHINGS, Estimating, Smoothing
+from explorer.analyses.grouping import GroupField
+from explorer.analyses.language.estimating import NEURAL, SMOOTHINGS, Estimator, NgramModel
 from explorer.analyses.language.measures import (
     KNOWN,
     PERPLEXITY,
@@ -33,7 +34,7 @@ from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.errors import ExplorerError, counted
-from explorer.parameters import Choice, Decimal, Several, Whole, parameter, with_default
+from explorer.parameters import Choice, Decimal, Several, Whole, group, parameter
 
 WITH_PERPLEXITY = {name: label for name, label in SMOOTHINGS.items() if name != "stupid-backoff"}
 _MEASURES = (PERPLEXITY, KNOWN, UNKNOWNS, UNKNOWN_RATE, PREDICTED)
@@ -48,11 +49,13 @@ def _columns(rows: list[dict[Column, float]]) -> dict[Column, Any]:
     return {column: [row[column] for row in rows] for column in _MEASURES}
 
 
-class Perplexity(Estimating):
+class Perplexity(Analysis):
     """Held-out perplexity for each order and smoothing."""
 
     name = "perplexity"
+    is_quick = False
 
+    estimator: Estimator = group(Estimator)
     most_order: int = parameter(4, Whole(1, 6), "Up to order", "The highest to try.")
     methods: tuple[str, ...] = parameter(
         ("kneser-ney", "katz", "interpolation", "add-k", "laplace"),
@@ -70,13 +73,8 @@ class Perplexity(Estimating):
     test: str = parameter("", SourcePath(), "Test corpus", "Test on another source or corpus.")
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if self.test and self.test_on:
             raise ExplorerError("Choose one test: some documents, or another corpus.")
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def _sides(self, input: Input, context: Context) -> tuple[Sentences, Sentences, list[str]]:
         """The training text and the test."""
@@ -105,29 +103,26 @@ class Perplexity(Estimating):
             raise ExplorerError(
                 f"That leaves no words to {side}. It takes two different sentences at least."
             )
-        words, numbers = self.vocabulary(training.text, training.norms, *self.methods)
+        words, numbers = self.estimator.vocabulary(training.text, training.norms, *self.methods)
         places = places_in(test.norms, words[len(SYMBOLS) :])
-        seen = self.symbols(training.text, numbers)
-        unseen = self.symbols(
+        seen = self.estimator.symbols(training.text, numbers)
+        unseen = self.estimator.symbols(
             test.text, np.where(places < 0, 0, places + len(SYMBOLS)).astype(np.int32)
         )
         counts = count_ngrams(seen, len(words), self.most_order, context)
         grid, rows = list(product(dict.fromkeys(self.methods), range(1, self.most_order + 1))), []
-        mixed = cache(lambda order: self.neural(seen, counts.up_to(order), order, context))
+        mixed = cache(lambda n: self.estimator.neural(seen, counts.up_to(n), n, context))
+        model: Model
         for method, order in grid:
             context.progress(f"{SMOOTHINGS[method]}, order {order}")
             if method in NEURAL:
                 model = replace(mixed(order), share=1.0) if method == "neural" else mixed(order)
-                rows.append(overall(model, unseen, context))
-                continue
-            weights = (
-                self.fitted_weights(seen, len(words), order, context)
-                if method == "interpolation"
-                else None
-            )
-            rows.append(
-                overall(self.smoothed(counts.up_to(order), method, weights, []), unseen, context)
-            )
+            else:
+                weights = None
+                if method == "interpolation":
+                    weights = self.estimator.fitted_weights(seen, len(words), order, context)
+                model = self.estimator.smoothed(counts.up_to(order), method, weights, [])
+            rows.append(overall(model, unseen, context))
         table = {
             Column("smoothing", "Smoothing"): strings(method for method, _ in grid),
             Column("order", "Order", "The symbols in an n-gram."): [order for _, order in grid],
@@ -140,17 +135,15 @@ class Perplexity(Estimating):
         return request.asking(LanguageModel.like(self, **model))
 
 
-class CrossPerplexity(Smoothing, Grouping):
+class CrossPerplexity(Analysis):
     """A model of each group of a field, tested on held-out text of every group."""
 
     name = "cross-perplexity"
+    is_quick = False
 
-    min_count: int = with_default(Smoothing, "min_count", 2)
+    by_field: GroupField = group(GroupField)
+    model: NgramModel = group(NgramModel, min_count=2)
     held_out: float = _held_out_parameter()
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def _held(self, every: Sentences, members: list[Mask]) -> tuple[Mask, str]:
         """A share of each group. What is held out for one is held out for all."""
@@ -166,7 +159,7 @@ class CrossPerplexity(Smoothing, Grouping):
         return held, name
 
     def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.groups(input)
+        groups, facts = self.by_field.groups(input)
         if len(groups) > MOST_GROUPS:
             raise ExplorerError(
                 f"“{facts['field']}” has {len(groups):,} groups, and this takes {MOST_GROUPS}."
@@ -177,12 +170,13 @@ class CrossPerplexity(Smoothing, Grouping):
             np.isin(documents, own) for own in np.split(groups.documents, groups.bounds[1:-1])
         ][: len(groups)]
         held, unit = self._held(every, members)
-        words, numbers = self.vocabulary(every.text.where(~held), every.norms, self.smoothing)
-        tests: list[Text] = [self.symbols(every.text.where(own & held), numbers) for own in members]
+        seen = every.text.where(~held)
+        words, numbers = self.model.vocabulary(seen, every.norms, self.model.smoothing)
+        tests = [self.model.symbols(every.text.where(own & held), numbers) for own in members]
         rows, sizes = [], []
         for own in members:
-            text = self.symbols(every.text.where(own & ~held), numbers)
-            model = self.trained(text, len(words), [], context)
+            text = self.model.symbols(every.text.where(own & ~held), numbers)
+            model = self.model.trained(text, len(words), [], context)
             rows += [overall(model, test, context) for test in tests]
             sizes.append(model.totals[0][0])
         places = np.arange(len(groups))
@@ -195,7 +189,7 @@ class CrossPerplexity(Smoothing, Grouping):
             ),
         }
         notes = (
-            f"{self.model_name}, tested on {self.held_out:.0%} of each group's {unit}.",
+            f"{self.model.model_name}, tested on {self.held_out:.0%} of each group's {unit}.",
             f"Every model has the same {counted(len(words) - len(SYMBOLS), 'word')}.",
         )
         return Result({"perplexity": Table(table)}, notes, facts)

@@ -20,7 +20,7 @@ def query_for(ids: Sequence[int], words: Sequence[str], *, is_followed: bool = F
         edges.get(n) or f"[norm={exactly(word.replace(chr(0xA0), ' '))}]"
         for n, word in zip(ids, words, strict=True)
     ]
-    parts += ["[]"] * (is_followed or parts == ["<s>"])
+    parts += ["[]"] if is_followed or parts == ["<s>"] else []
     parts = ["[]", *parts] if parts == ["</s>"] else parts
     return None if parts == ["<s>", "</s>"] else f"{' '.join(parts)} within s"
 

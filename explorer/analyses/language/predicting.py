@@ -13,7 +13,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.language.measures import LOG10, PROBABILITY
 from explorer.analyses.language.ngram_lines import QUERY, lines_for, query_for
-from explorer.analyses.language.training import Modelled
+from explorer.analyses.language.training import LanguageAnalysis
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.input import Input
@@ -34,7 +34,7 @@ def _best(values: Floats | Ints, count: int) -> Ints:
     return rows[np.argsort(-values[rows], kind="stable")[:count]]
 
 
-class NextWord(Modelled):
+class NextWord(LanguageAnalysis):
     """The likeliest words after a prefix, and sentences that the model generates from it."""
 
     name = "next-word"
@@ -76,13 +76,11 @@ class NextWord(Modelled):
     def compute(self, input: Input, context: Context) -> Result:
         trained = self.loaded(input, context)
         (text, tokens), model = trained.typed((self.prefix,), input.index), trained.model
-        history = [START] * model.framed + text.ids.tolist()
+        history = ([START] if model.framed else []) + text.ids.tolist()
         shares, counts = model.following(np.array(history, np.int32))
         rows, used = _best(shares, _LISTED), history[max(len(history) - model.order + 1, 0) :]
-        words, before = (
-            trained.words.take(rows),
-            trained.words.take(np.array(used, int)).to_pylist(),
-        )
+        words = trained.words.take(rows)
+        before = trained.words.take(np.array(used, int)).to_pylist()
         ngrams = zip(rows.tolist(), words.to_pylist(), strict=True)
         following = {
             columns.ITEM.called("item", "Word"): words,
@@ -105,7 +103,7 @@ class NextWord(Modelled):
             ),
             LOG10: np.array([total for _, total in made]),
         }
-        notes = [f"The likeliest {_LISTED}."] * int(np.count_nonzero(shares) > _LISTED)
+        notes = [f"The likeliest {_LISTED}."] if np.count_nonzero(shares) > _LISTED else []
         if unknown := tokens.filter(text.ids == UNKNOWN).to_pylist():
             notes.insert(0, f"Unknown: {listing(unknown, 5)}.")
         if not len(rows):
@@ -127,7 +125,7 @@ class NextWord(Modelled):
         )
 
 
-class Bigrams(Modelled):
+class Bigrams(LanguageAnalysis):
     """The counts and probabilities of chosen words after one another."""
 
     name = "bigram-table"
@@ -169,7 +167,7 @@ class Bigrams(Modelled):
             ),
         }
         unknown = tokens.filter(text.ids == UNKNOWN).to_pylist()
-        notes = [f"Shown as {SYMBOLS[UNKNOWN]}: {listing(unknown, 5)}."] * bool(unknown)
+        notes = [f"Shown as {SYMBOLS[UNKNOWN]}: {listing(unknown, 5)}."] if unknown else []
         return Result({"bigrams": Table(cells)}, (*notes, *trained.notes), {"model": trained.name})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -15,7 +15,7 @@ from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.language.measures import LOG10, PROBABILITY, SURPRISAL, by_sentence, overall
 from explorer.analyses.language.ngram_lines import QUERY, lines_for, query_for
 from explorer.analyses.language.sentences import Sentences
-from explorer.analyses.language.training import Modelled, Trained
+from explorer.analyses.language.training import LanguageAnalysis, Trained
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input, TokenReading
@@ -48,10 +48,10 @@ def unseen_documents(training: Sentences, test: Sentences) -> tuple[Mask, list[s
             "Every document of the test is in the training text too. Choose other text."
         )
     note = f"Not tested, being in the training text: {counted(int(is_copy.sum()), 'document')}."
-    return ~is_copy[test.owners], [note] * bool(is_copy.any())
+    return ~is_copy[test.owners], [note] if is_copy.any() else []
 
 
-class LanguageModel(Modelled):
+class LanguageModel(LanguageAnalysis):
     """Sentences' probabilities by an n-gram model of the scope, and a test text's perplexity."""
 
     name = "language-model"

@@ -11,7 +11,7 @@ from explorer.analyses.base import Context, Painting
 from explorer.analyses.concordance import START as FIRST_TOKEN
 from explorer.analyses.language.measures import BITS_PER_DIGIT, LOG10, PREDICTED, by_sentence
 from explorer.analyses.language.sentences import FOLDS, Sentences
-from explorer.analyses.language.training import Modelled, Training
+from explorer.analyses.language.training import LanguageAnalysis, Training
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.corpus.input import Input, TokenReading
 from explorer.parameters import Whole, parameter
@@ -20,14 +20,11 @@ BITS = Column("bits", "Bits a symbol", "The mean surprisal. Blank if a probabili
 MOST_BITS = 20  # the surprisal that gets the strongest shade
 
 
-class CrossScored(Modelled):
+class CrossScored(LanguageAnalysis):
     """Arrays: each token's surprisal. The table has every sentence, in order."""
 
     name = "cross-scored"
-
-    @property
-    def is_quick(self) -> bool:
-        return False
+    is_quick = False
 
     def compute(self, input: Input, context: Context) -> Result:
         sentences, index = Sentences.of(input, context), input.index
@@ -69,22 +66,19 @@ class CrossScored(Modelled):
             **scores,
         }
         fair = f"Each fifth of the {unit} is scored by a model of the other {FOLDS - 1}."
-        notes = (f"{trained.name}.", *[fair] * bool(unit))
+        notes = (f"{trained.name}.", fair) if unit else (f"{trained.name}.",)
         return Result(
             {"sentences": Table(table, index.path / "text.bin")}, notes, arrays={"bits": bits}
         )
 
 
-class Surprise(Modelled):
+class Surprise(LanguageAnalysis):
     """The scope's sentences from the least to the most expected."""
 
     name = "surprising-sentences"
+    is_quick = False
 
     min_tokens: int = parameter(5, Whole(1), "Shortest", "Leave out sentences of fewer symbols.")
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def compute(self, input: Input, context: Context) -> Result:
         every = context.result(CrossScored.like(self), input)
@@ -93,9 +87,8 @@ class Surprise(Modelled):
         rows = rows[
             np.argsort(-np.nan_to_num(table.numbers(BITS.name)[rows], nan=np.inf), kind="stable")
         ]
-        short = [f"{len(table) - len(rows):,} shorter sentences are left out."] * (
-            len(rows) < len(table)
-        )
+        left_out = len(table) - len(rows)
+        short = [f"{left_out:,} shorter sentences are left out."] if left_out else []
         return Result({"sentences": table.take(rows)}, (*every.notes, *short))
 
     def painting(self, input: Input, document: int, context: Context) -> Painting | None:

@@ -11,11 +11,8 @@ from explorer.algorithms.language.model import Model
 from explorer.algorithms.language.neural import NeuralModel
 from explorer.algorithms.language.text import SYMBOLS, UNKNOWN, Text
 from explorer.algorithms.strings import Strings, places_in, strings
-from explorer.analyses.base import Context
-from explorer.analyses.language.estimating import (
-    NEURAL,
-    Smoothing,
-)
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.language.estimating import NEURAL, NgramModel
 from explorer.analyses.language.sentences import FOLDS, Sentences
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.clitics import is_clitic
@@ -26,13 +23,13 @@ from explorer.corpus.options import FilePath
 from explorer.corpus.query import item_labels, split_like_text
 from explorer.errors import ExplorerError
 from explorer.formats.arpa import read_arpa
-from explorer.parameters import Whole, parameter
+from explorer.parameters import Whole, group, parameter
 
 
 class Trained:
     """A model with its vocabulary."""
 
-    def __init__(self, result: Result, asked: Smoothing) -> None:
+    def __init__(self, result: Result, asked: NgramModel) -> None:
         settings, self.notes = result.facts["settings"], result.notes
         self.words: Strings = result["vocabulary"].column("word")
         self.name = str(result.facts["name"] or asked.model_name)
@@ -84,38 +81,38 @@ def _tokens_of(line: str, index: Index) -> list[str]:
 _recent: dict[object, Trained] = {}
 
 
-class Modelled(Smoothing):
+class LanguageAnalysis(Analysis):
+    """A question that is asked of a language model, trained or read from a file."""
+
+    model: NgramModel = group(NgramModel)
     arpa: str = parameter("", FilePath(), "ARPA file", "Use this model, and train none.")
 
     def training(self) -> "Training":
         """A seed bears only on the fitting of weights, so a new one need not train again."""
-        is_fitted = self.smoothing == "interpolation" and not self.weight
+        is_fitted = self.model.smoothing == "interpolation" and not self.model.weight
         if self.arpa:
             return Training(arpa=self.arpa)
-        if self.smoothing in NEURAL:
+        if self.model.smoothing in NEURAL:
             return Training.like(self, smoothing="neural-mix")
         return Training.like(self, seed=self.seed if is_fitted else 1)
 
     def loaded(self, input: Input, context: Context, training: "Training | None" = None) -> Trained:
         """A worker keeps the last one, so that a keystroke loads nothing."""
         result = context.result(training or self.training(), input)
-        key = result.stored_at, self.smoothing
+        key = result.stored_at, self.model.smoothing
         if result.stored_at is None or key not in _recent:
             _recent.clear()
-            _recent[key] = Trained(result, self)
+            _recent[key] = Trained(result, self.model)
         return _recent[key]
 
 
-class Training(Modelled):
+class Training(LanguageAnalysis):
     """Arrays: those of a `Model`."""
 
     name = "language-training"
+    is_quick = False
 
     fold: int = parameter(0, Whole(0, FOLDS), "Fold", "Leave this one out.")
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def _text(self, input: Input, context: Context) -> tuple[Text, Strings]:
         sentences = Sentences.of(input, context)
@@ -128,8 +125,8 @@ class Training(Modelled):
                 if len(sentences.text.ids)
                 else "The scope has no words to train on."
             )
-        words, numbers = self.vocabulary(text, sentences.norms, self.smoothing)
-        return self.symbols(text, numbers), words
+        words, numbers = self.model.vocabulary(text, sentences.norms, self.model.smoothing)
+        return self.model.symbols(text, numbers), words
 
     def compute(self, input: Input, context: Context) -> Result:
         notes: list[str] = []
@@ -138,7 +135,7 @@ class Training(Modelled):
             name = f"{Path(self.arpa).name}, order {model.order}"
         else:
             text, words = self._text(input, context)
-            model, name = self.trained(text, len(words), notes, context), ""
+            model, name = self.model.trained(text, len(words), notes, context), ""
             notes.append(
                 f"Trained on {model.totals[0][0]:,} symbols, with {model.outcomes:,} to predict."
             )

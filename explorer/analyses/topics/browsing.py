@@ -11,7 +11,7 @@ from explorer.algorithms.arrays import Floats, Ints, ratio, segment_of
 from explorer.algorithms.strings import places_in, strings
 from explorer.algorithms.topic_models import best_columns
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Painting, Request
+from explorer.analyses.base import Analysis, Cell, Context, Painting, Request
 from explorer.analyses.clustering.clusterings import group_evidence
 from explorer.analyses.clustering.columns import (
     COLOUR,
@@ -23,17 +23,16 @@ from explorer.analyses.clustering.columns import (
     openings,
 )
 from explorer.analyses.documents import Documents
-from explorer.analyses.grouping import Grouping
+from explorer.analyses.grouping import GroupField
 from explorer.analyses.keeping import kept_as
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TermCounts
 from explorer.analyses.term_places import term_places
-from explorer.analyses.topics.fitting import Fitting
+from explorer.analyses.topics.fitting import TopicMethod, TopicModel
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Values
 from explorer.errors import ExplorerError, listing
-from explorer.parameters import Decimal, Kind, Whole, parameter
+from explorer.parameters import Decimal, Kind, Whole, group, parameter
 
 TOPIC = Column(
     "topic", "#", "From 1, largest first. 0 is a document with no terms.", numbers_groups=True
@@ -55,15 +54,23 @@ _MOST_STEPS = 500  # of a number that is taken for a time unasked
 _TOP_DOCUMENTS, _IN_THE_READER = 200, 5
 
 
-class Browsing(Fitting):
+class TopicAnalysis(Analysis):
+    """A question that is asked of a topic model."""
+
+    is_quick = True  # the window has the model trained by another job
+
+    topic_model: TopicModel
+
+    def training(self) -> TopicModel:
+        return self.topic_model
+
     @property
-    def is_quick(self) -> bool:
-        """The window has the model trained by another job."""
-        return True
+    def method(self) -> TopicMethod:
+        return self.topic_model.method
 
     def named(self, input: Input, context: Context) -> tuple[Result, list[str], str]:
         """The model, its topics' names, and its run's name if it is kept."""
-        model = context.result(self.training(), input)
+        model = context.result(self.topic_model, input)
         run = kept_as(model, input.corpus)
         return model, input.corpus.runs()[run].shown_names if run else model.facts["names"], run
 
@@ -76,13 +83,13 @@ class Browsing(Fitting):
             return None
         first, last = index.token_bounds[document : document + 2]
         terms = model["terms"].column("term")
-        tokens, own = term_places(self.matrix_of(input), terms, index, document)
+        tokens, own = term_places(self.method.matrix_of(input).terms, terms, index, document)
         rows = segment_of(arrays["row_starts"], first + tokens).clip(0)
         parts = np.abs(arrays["row_mixtures"][rows] * arrays["words"][:, own].T)
         strengths, groups = np.zeros(last - first), np.zeros(last - first, int)
         strengths[tokens] = np.nan_to_num(ratio(parts.max(axis=1), parts.sum(axis=1)))
         groups[tokens] = parts.argmax(axis=1) + 1
-        mixture = arrays["mixtures"][place] ** (2 if self.model == "lsa" else 1)
+        mixture = arrays["mixtures"][place] ** (2 if self.method.model == "lsa" else 1)
         best = np.argsort(-mixture)[:_IN_THE_READER].tolist()
         shares = tuple((names[t], t + 1, float(mixture[t] / mixture.sum())) for t in best)
         shares = tuple(each for each in shares if each[2] >= 0.02)
@@ -93,11 +100,12 @@ def _numbered(count: int, each: int) -> Ints:
     return np.repeat(np.arange(1, count + 1), each)
 
 
-class Topics(Browsing):
+class Topics(TopicAnalysis):
     """Topics with their words, shares and coherence, and each document's strongest."""
 
     name = "topics"
 
+    topic_model: TopicModel = group(TopicModel)
     relevance: float = parameter(
         1.0,
         Decimal(0, 1),
@@ -110,7 +118,7 @@ class Topics(Browsing):
 
     def _best(self, values: Floats, merit: Floats, count: int) -> Ints:
         """For LSA, both poles."""
-        if self.model != "lsa":
+        if self.method.model != "lsa":
             return best_columns(merit, count)
         order = best_columns(values, values.shape[1])
         return (
@@ -121,7 +129,7 @@ class Topics(Browsing):
 
     def _words(self, model: Result) -> Table:
         words, counts = model.arrays["words"], model["terms"].numbers("count")
-        is_lsa = self.model == "lsa"
+        is_lsa = self.method.model == "lsa"
         merit = (
             words
             if is_lsa
@@ -154,7 +162,7 @@ class Topics(Browsing):
             replace(
                 SIZE, help="Those whose strongest topic it is. Click to list them."
             ): np.bincount(labels, minlength=k + 1)[1:],
-            **({SINGULAR: arrays["priors"]} if self.model == "lsa" else {}),
+            **({SINGULAR: arrays["priors"]} if self.method.model == "lsa" else {}),
             SCOPE: strings(str(Values(run, (str(n),))) if run else None for n in numbers),
             COLOUR: numbers,
             X: x,
@@ -194,23 +202,27 @@ class Topics(Browsing):
                 }
             ),
         }
-        facts = self.term_facts(index) | {
+        facts = self.method.terms.term_facts(index) | {
             "title": run or model.facts["title"],
             "is_run": bool(run),
-            "model": self.model,
+            "model": self.method.model,
         }
         return Result(tables, model.notes, facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table == "words":
-            return request.asking(self.lines_of(cell.beside("word"), cell.result.facts))
+            lines = self.method.terms.lines_of(cell.beside("word"), cell.result.facts)
+            return request.asking(lines)
         return group_evidence(request, cell) if cell.table == "topics" else None
 
 
-class Prevalence(Browsing, Grouping):
+class Prevalence(TopicAnalysis):
     """Each topic's mean share in the documents of each value of a field, by default a date."""
 
     name = "topic-prevalence"
+
+    by_field: GroupField = group(GroupField)
+    topic_model: TopicModel = group(TopicModel)
 
     def compute(self, input: Input, context: Context) -> Result:
         fields = sorted(input.corpus.fields(), key=lambda field: field.kind != "date")
@@ -220,7 +232,8 @@ class Prevalence(Browsing, Grouping):
             if f.kind == "date"
             or (f.kind == "number" and len(f.pairs()[1].unique()) <= _MOST_STEPS)
         )
-        groups, facts = self.but(field=self.field or next(ordered, "")).groups(input)
+        by_field = self.by_field.but(field=self.by_field.field or next(ordered, ""))
+        groups, facts = by_field.groups(input)
         model, names, _ = self.named(input, context)
         mixtures = model.arrays["mixtures"][np.searchsorted(input.documents, groups.documents)]
         has_terms, k = np.isfinite(mixtures).all(axis=1), len(names)
@@ -241,7 +254,7 @@ class Prevalence(Browsing, Grouping):
         return Result(
             {"prevalence": Table(table), "topics": Table(topics)},
             model.notes,
-            facts | {"groups": len(groups), "model": self.model},
+            facts | {"groups": len(groups), "model": self.method.model},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
@@ -251,31 +264,31 @@ class Prevalence(Browsing, Grouping):
         return request.asking(Documents(measures=True), group)
 
 
-class Inference(Browsing):
+class Inference(TopicAnalysis):
     """The topics of new text, by a model of the scope."""
 
     name = "topics-of-text"
 
+    topic_model: TopicModel = group(TopicModel)
     text: str = parameter("", Kind(), "Text", "The text to find the topics of.")
 
     def compute(self, input: Input, context: Context) -> Result:
         model, names, _ = self.named(input, context)
-        if self.source(input.index) in input.index.layers:
+        if self.method.terms.source(input.index) in input.index.layers:
             raise ExplorerError("Typed text has no tags or lemmas. Model words or stems.")
         mixture, terms = np.full(len(names), np.nan), strings([])
         if self.text.strip() and len(input):
             with context.typed_corpus(self.text, input.index) as typed:
-                mixture[:] = self.training().applied(typed, input, context)[0]
-                terms = context.result(TermCounts.like(self.matrix_of(input)), typed)[
-                    "terms"
-                ].column("term")
+                mixture[:] = self.topic_model.applied(typed, input, context)[0]
+                counts = context.result(self.method.matrix_of(input).counts, typed)
+                terms = counts["terms"].column("term")
         order = np.argsort(-np.abs(mixture), kind="stable")
-        unknown = terms.filter(places_in(terms, model["terms"].column("term")) < 0)
+        unknown = terms.filter(places_in(terms, model["terms"].column("term")) < 0).to_pylist()
         table = {
             TOPIC: order + 1,
             NAME: strings(names).take(order),
             PART: mixture[order],
             COLOUR: order + 1,
         }
-        notes = [f"Not in the vocabulary: {listing(unknown.to_pylist(), 8)}."] * bool(len(unknown))
+        notes = [f"Not in the vocabulary: {listing(unknown, 8)}."] if unknown else []
         return Result({"topics": Table(table)}, (*notes, *model.notes))

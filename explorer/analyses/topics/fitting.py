@@ -9,18 +9,18 @@ from explorer.algorithms.arrays import Floats, Ints
 from explorer.algorithms.strings import Strings
 from explorer.algorithms.topic_models import Topics, best_columns
 from explorer.algorithms.vectors import Vectors, indicator
-from explorer.analyses.base import Context
+from explorer.analyses.base import Analysis, Context, SharedSettings
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.keeping import run_facts
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.results import Result
-from explorer.analyses.term_counts import OWN_LANGUAGE
+from explorer.analyses.term_counts import OWN_LANGUAGE, Terms
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
-from explorer.parameters import Choice, Decimal, Switch, Whole, parameter, with_default
+from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
 
 MODELS = {"lda": "LDA", "plsa": "pLSA", "nmf": "NMF", "lsa": "LSA"}
 MOST_TOPICS = 500
@@ -73,18 +73,27 @@ class Rows(NamedTuple):
         ) > 0
 
 
-class Modelling(Weighting):
+class TopicTerms(Terms):
+    """Terms with the longer stop list for English, as topics need."""
+
+    def stop_list(self, index: Index) -> str:
+        is_english = self.stopwords == OWN_LANGUAGE and index.language == "en"
+        return LONG_ENGLISH if is_english else super().stop_list(index)
+
+
+class TopicMethod(SharedSettings):
     """All that a topic model needs but its number of topics."""
 
-    attribute: str = with_default(Weighting, "attribute", "norm")
+    is_quick = False
+
+    terms: TopicTerms = group(TopicTerms, attribute="norm")
+    weighting: Weighting = group(Weighting, max_df=0.5, min_letters=3)
     min_df: int = parameter(
         0,
         Whole(),
         "Minimum documents",
         "Drop terms in fewer documents or passages; 0 suits the scope's size.",
     )
-    max_df: float = with_default(Weighting, "max_df", 0.5)
-    min_letters: int = with_default(Weighting, "min_letters", 3)
     model: str = parameter(
         "lda", Choice(MODELS), "Model", "LDA and pLSA read counts; NMF and LSA, weights."
     )
@@ -103,28 +112,16 @@ class Modelling(Weighting):
         False, Switch(), "Whole documents", "Never cut them into passages."
     )
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
-    def stop_list(self, index: Index) -> str:
-        is_english = self.stopwords == OWN_LANGUAGE and index.language == "en"
-        return LONG_ENGLISH if is_english else super().stop_list(index)
-
     def matrix_of(self, input: Input) -> DocumentMatrix:
         sizes = input.word_counts()
         is_long = 0 < len(sizes) < _FEW and sizes.mean() > _LONG
         passage = 0 if self.whole_documents else self.passage or _USUAL_PASSAGE * is_long
         rows = sizes.sum() // passage if passage else len(sizes)
         least = self.min_df or (1 if rows < 20 else 2 if rows < 1000 else 5)
-        most = (
-            self.max_df
-            if rows >= 20 or self.max_df != Modelling.parameters()["max_df"].default
-            else 1
-        )
+        most = self.weighting.max_df if rows >= 20 or "max_df" in self.plain() else 1
         return DocumentMatrix.like(
             self,
-            stopwords=self.stop_list(input.index),
+            stopwords=self.terms.stop_list(input.index),
             passage=passage,
             min_df=least,
             max_df=most,
@@ -165,15 +162,6 @@ class Modelling(Weighting):
         return topic_models.lsa(rows.weights, k, self.seed)
 
 
-class Fitting(Modelling):
-    k: int = parameter(
-        0, Whole(0, MOST_TOPICS), "Topics", "How many; 0 takes up to 20, by the scope's size."
-    )
-
-    def training(self) -> "TopicModel":
-        return TopicModel.like(self)
-
-
 def _names(terms: Strings, merit: Floats) -> list[str]:
     names: dict[str, None] = {}
     for number, best in enumerate(best_columns(merit, 3), start=1):
@@ -182,30 +170,35 @@ def _names(terms: Strings, merit: Floats) -> list[str]:
     return list(names)
 
 
-class TopicModel(Fitting):
+class TopicModel(Analysis):
     """Arrays: the topics, largest first, with the mixtures of documents and of rows."""
 
     name = "topic-model"
 
+    method: TopicMethod = group(TopicMethod)
+    k: int = parameter(
+        0, Whole(0, MOST_TOPICS), "Topics", "How many; 0 takes up to 20, by the scope's size."
+    )
+
     def applied(self, input: Input, fitted: Input, context: Context) -> Floats:
         """The mixtures of documents by a model of others, undefined for those with no terms."""
-        model, matrix = context.result(self, fitted), self.matrix_of(fitted)
+        model, matrix = context.result(self, fitted), self.method.matrix_of(fitted)
         rows = Rows.of(matrix.weighted(input, fitted, context), input)
         words, priors = model.arrays["words"], model.arrays["priors"]
-        if self.model in ("lda", "plsa"):
+        if self.method.model in ("lda", "plsa"):
             found = topic_models.inferred(rows.counts, words, priors, context)
-        elif self.model == "nmf" and rows.weights.data.any():
+        elif self.method.model == "nmf" and rows.weights.data.any():
             found = topic_models.nmf_inferred(rows.weights, words)
         else:
             found = rows.weights @ words.T
         return rows.by_document(found, len(input))
 
     def compute(self, input: Input, context: Context) -> Result:
-        rows = self.rows(input, context)
-        terms, is_lsa = rows.matrix["terms"], self.model == "lsa"
+        rows = self.method.rows(input, context)
+        terms, is_lsa = rows.matrix["terms"], self.method.model == "lsa"
         k = self.k or min(max(round(len(rows.owners) ** 0.5), 2), 20, *rows.counts.shape)
         found = (
-            self.fitted(rows, k, context)
+            self.method.fitted(rows, k, context)
             if len(input)
             else Topics(*(np.zeros(shape, np.float32) for shape in ((0, 0), (0, 0), 0)))
         )
@@ -232,11 +225,13 @@ class TopicModel(Fitting):
             "row_mixtures": mixtures,
             "row_starts": rows.starts,
         }
-        passage = self.matrix_of(input).passage
-        notes = [f"{MODELS[self.model]} with {counted(len(words), 'topic')}."]
-        notes += [f"Passages of {passage:,} words."] * bool(passage)
+        passage = self.method.matrix_of(input).counts.passage
+        title = MODELS[self.method.model]
+        notes = [f"{title} with {counted(len(words), 'topic')}."]
+        if passage:
+            notes.append(f"Passages of {passage:,} words.")
         if bare := int((totals == 0).sum()):
             notes.append(f"With no terms, and so no topic: {counted(bare, 'document')}.")
-        facts = run_facts(self.but(k=len(words)), MODELS[self.model], ("model",), input, labels)
+        facts = run_facts(self.but(k=len(words)), title, ("model",), input, labels)
         facts |= rows.matrix.facts | {"names": _names(terms.column("term"), merit)}
         return Result({"terms": terms}, (*notes, *rows.matrix.notes), facts, arrays)

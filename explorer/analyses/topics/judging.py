@@ -7,15 +7,15 @@ import numpy as np
 from explorer.algorithms import topic_models
 from explorer.algorithms.strings import strings, united
 from explorer.algorithms.vectors import unit
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.clustering.columns import NAME
 from explorer.analyses.keeping import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.topics.browsing import COHERENCE, TOPIC, Browsing, Topics
-from explorer.analyses.topics.fitting import MODELS, MOST_TOPICS, Modelling, TopicModel
+from explorer.analyses.topics.browsing import COHERENCE, TOPIC, TopicAnalysis, Topics
+from explorer.analyses.topics.fitting import MODELS, MOST_TOPICS, TopicMethod, TopicModel
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
-from explorer.parameters import ClusteringName, Several, Whole, parameter
+from explorer.parameters import ClusteringName, Several, Whole, group, parameter
 
 K = Column("k", "Topics", "Click to see them.", link=True)
 PERPLEXITY = Column(
@@ -30,17 +30,19 @@ SIMILARITY = Column(
 _HELD_OUT = 0.1
 
 
-class TopicSweep(Modelling):
+class TopicSweep(Analysis):
     """Coherence, and held-out perplexity where the model has one, for each number of topics."""
 
     name = "topic-sweep"
 
+    method: TopicMethod = group(TopicMethod)
     ks: tuple[int, ...] = parameter(
         (5, 10, 15, 20, 30, 40), Several(Whole(1, MOST_TOPICS), 50), "Topics", "The numbers to try."
     )
 
     def compute(self, input: Input, context: Context) -> Result:
-        rows, has_perplexity = self.rows(input, context), self.model in ("lda", "plsa")
+        rows = self.method.rows(input, context)
+        has_perplexity = self.method.model in ("lda", "plsa")
         units = int(rows.contexts.max(initial=-1)) + 1
         count = int(np.ceil(_HELD_OUT * units)) if has_perplexity and units > 1 else 0
         held = (np.random.default_rng(self.seed).permutation(units) < count)[rows.contexts]
@@ -48,7 +50,7 @@ class TopicSweep(Modelling):
         most = rows.counts.shape[1] if has_perplexity else min(rows.counts.shape)
         ks, scores = sorted({k for k in self.ks if k <= most}), []
         for k in ks:
-            topics = self.fitted(training, k, context)
+            topics = self.method.fitted(training, k, context)
             surprise = (
                 topic_models.completion_perplexity(rows.counts[held], topics, self.seed, context)
                 if held.any()
@@ -61,42 +63,37 @@ class TopicSweep(Modelling):
             replace(COHERENCE, help="The mean over the topics."): coherence,
             PERPLEXITY: perplexity,
         }
-        notes = [f"Fitted without {_HELD_OUT:.0%} of the documents or passages."] * bool(held.any())
-        notes += [f"There can be at most {most} topics."] * (len(ks) < len({*self.ks}))
-        return Result(
-            {"sweep": Table(table)}, (*notes, *rows.matrix.notes), {"method": MODELS[self.model]}
-        )
+        fair = f"Fitted without {_HELD_OUT:.0%} of the documents or passages."
+        notes = [fair] if held.any() else []
+        if len(ks) < len({*self.ks}):
+            notes.append(f"There can be at most {most} topics.")
+        facts = {"method": MODELS[self.method.model]}
+        return Result({"sweep": Table(table)}, (*notes, *rows.matrix.notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(Topics.like(self, k=cell.number("k")))
 
 
-class Alignment(Browsing):
+class Alignment(TopicAnalysis):
     """Two runs' topics paired one to one, to show which are stable."""
 
     name = "compare-topics"
+    is_quick = False
 
+    topic_model: TopicModel = group(TopicModel)
     other: str = parameter(
         "", ClusteringName(), "Against", "A kept run of topics. By default, the next seed."
     )
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def compute(self, input: Input, context: Context) -> Result:
         from scipy.optimize import linear_sum_assignment
 
         second, theirs = self.but(seed=(self.seed + 1) % 2**31), input
         if self.other:
-            second = Alignment.like(
-                TopicModel.of(stored_parameters(self.other, TopicModel.name, input))
-            )
+            second = Alignment.of(stored_parameters(self.other, TopicModel.name, input))
             theirs = documents_of(self.other, input)
-        (one, names, run), (two, others, other_run) = (
-            self.named(input, context),
-            second.named(theirs, context),
-        )
+        one, names, run = self.named(input, context)
+        two, others, other_run = second.named(theirs, context)
         if self.other and other_run != self.other:
             raise ExplorerError(
                 f"The documents have changed since “{self.other}” was made. Run it again."
@@ -118,9 +115,8 @@ class Alignment(Browsing):
             SIMILARITY: cosines[rows, partners],
         }
         titles = [run or one.facts["title"], other_run or two.facts["title"]]
-        notes = [f"{abs(len(names) - len(others))} topics have no partner."] * (
-            len(names) != len(others)
-        )
+        unpaired = abs(len(names) - len(others))
+        notes = [f"{unpaired} topics have no partner."] if unpaired else []
         return Result(
             {"pairs": Table(table)},
             (f"{titles[0]} against {titles[1]}.", *notes),

@@ -13,15 +13,15 @@ from explorer.algorithms.vectors import in_parallel, row_blocks, unit
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TermCounts
-from explorer.analyses.vectors.training import FEWEST_FOR_LSA, MODELS, Embedding
+from explorer.analyses.term_counts import Terms
+from explorer.analyses.vectors.training import FEWEST_FOR_LSA, MODELS, VectorAnalysis
 from explorer.analyses.vectors.words import WORD, Trained
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.errors import ExplorerError
 from explorer.formats.word_sets import read_analogies, read_pairs
-from explorer.parameters import Choice, Kind, NameOrFile, Whole, parameter, with_default
+from explorer.parameters import Choice, Declared, Kind, NameOrFile, Whole, group, parameter
 
 SIMILARITY = Column("similarity", "Cosine", "Of the two vectors.", 3)
 CONTEXTS = Column("contexts", "Shared contexts", "The words most typically found near both.")
@@ -35,7 +35,9 @@ SUMMARY = (
 _SHARED_CONTEXTS = 4
 
 
-class Asking(Embedding):
+class Neighbourhood(Declared):
+    """A word, or a sum of words, and how many of its neighbours to list."""
+
     word: str = parameter(
         "",
         Kind(),
@@ -49,10 +51,8 @@ class Asking(Embedding):
         if not word or not len(trained.words):
             return np.zeros(0, int), np.zeros(0), []
         parts = re.split(r"\s+([-+−])\s+", word)
-        rows, signs = (
-            list(map(trained.row, parts[::2])),
-            [1, *(1 if s == "+" else -1 for s in parts[1::2])],
-        )
+        rows = list(map(trained.row, parts[::2]))
+        signs = [1, *(1 if s == "+" else -1 for s in parts[1::2])]
         return (
             *trained.nearest(
                 np.array(signs, np.float32) @ trained.units[rows], rows, self.neighbours
@@ -66,11 +66,12 @@ class Asking(Embedding):
         )
 
 
-class WordVectors(Asking):
+class WordVectors(VectorAnalysis):
     """A word's nearest neighbours, and the vectors' scores on word pairs and analogies."""
 
     name = "word-vectors"
 
+    neighbourhood: Neighbourhood = group(Neighbourhood)
     pairs: str = parameter(
         "",
         NameOrFile(),
@@ -87,14 +88,14 @@ class WordVectors(Asking):
 
     def _contexts(self, words: Strings, input: Input, context: Context) -> Strings:
         """For each word after the first, those with the highest PMI that both reach."""
-        stream, common = self.stream(input, context)
+        stream, common = self.embedding.stream(input, context)
         vocabulary, counts = common["words"].column("word"), common["words"].numbers("count")
         rows = places_in(words, vocabulary)
         if len(rows) < 2 or rows[0] < 0:
             return strings([None] * (len(rows) - 1))
-        near = stream.near(rows.clip(0), np.ones(self.reach), context)
+        near = stream.near(rows.clip(0), np.ones(self.embedding.reach), context)
         first = near[[0]].tocoo()
-        usable = (first.data > 1) & ~among(vocabulary, TermCounts().stopped(input.index))[first.col]
+        usable = (first.data > 1) & ~among(vocabulary, Terms().stopped(input.index))[first.col]
         shared = np.sort(first.col[usable])
         seen = near[:, shared].toarray()
         expected = np.outer(near.sum(axis=1), counts[shared] / counts.sum())
@@ -160,8 +161,9 @@ class WordVectors(Asking):
         return right[known].mean() if known.any() else np.nan, known.mean(), Table(table)
 
     def compute(self, input: Input, context: Context) -> Result:
-        trained = self.loaded(input, context)
-        rows, cosines, asked = self.nearest(trained, word := self.wanted(trained, input))
+        trained = self.embedding.loaded(input, context)
+        word = self.neighbourhood.wanted(trained, input)
+        rows, cosines, asked = self.neighbourhood.nearest(trained, word)
         words = trained.words.take(rows)
         shared = strings([None] * len(rows))
         if len(asked) == 1:
@@ -189,27 +191,32 @@ class WordVectors(Asking):
         )
 
 
-class VectorScores(WordVectors):
+class VectorScores(VectorAnalysis):
     """Word vectors' scores on WordSim-353 and Google's analogies, or on files of your own."""
 
     name = "vector-scores"
 
-    pairs: str = with_default(WordVectors, "pairs", "wordsim353")
-    analogies: str = with_default(WordVectors, "analogies", "google")
+    scored: WordVectors = group(WordVectors, pairs="wordsim353", analogies="google")
+
+    @property
+    def is_quick(self) -> bool:
+        return self.scored.is_quick
 
     def compute(self, input: Input, context: Context) -> Result:
-        found = super().compute(input, context)
+        found = self.scored.compute(input, context)
         return replace(
             found,
             tables={name: table for name, table in found.tables.items() if name != "neighbours"},
         )
 
 
-class CompareNeighbours(Asking):
+class CompareNeighbours(VectorAnalysis):
     """A word's neighbours in two scopes, or by two models."""
 
     name = "compare-neighbours"
+    is_quick = False
 
+    neighbourhood: Neighbourhood = group(Neighbourhood)
     against: Scope | None = parameter(
         None, OtherScope(), "Against", "The second side's scope. By default, the same."
     )
@@ -220,29 +227,24 @@ class CompareNeighbours(Asking):
         "By default the same or, in one scope, another.",
     )
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
     def compute(self, input: Input, context: Context) -> Result:
-        another = (
-            "svd" if self.model != "svd" else "lsa" if len(input) >= 5 * FEWEST_FOR_LSA else "cbow"
-        )
-        usual = self.model if self.against or self.vectors else another
-        other = self.but(
+        model, is_large = self.embedding.model, len(input) >= 5 * FEWEST_FOR_LSA
+        another = "svd" if model != "svd" else "lsa" if is_large else "cbow"
+        usual = model if self.against or self.embedding.vectors else another
+        other = self.embedding.but(
             model=self.other_model or usual,
-            vectors=self.vectors * bool(self.against and not self.other_model),
+            vectors=self.embedding.vectors if self.against and not self.other_model else "",
         )
         theirs = input if self.against is None else Input.of(input.corpus, self.against, context)
-        sides = [self.loaded(input, context), other.loaded(theirs, context)]
+        sides = [self.embedding.loaded(input, context), other.loaded(theirs, context)]
         names = [
             sides[0].name,
             f"{sides[1].name}, {self.against}" if self.against else sides[1].name,
         ]
-        word, found = self.wanted(sides[0], input), []
+        word, found = self.neighbourhood.wanted(sides[0], input), []
         for side, name in zip(sides, names, strict=True):
             try:
-                found.append(self.nearest(side, word))
+                found.append(self.neighbourhood.nearest(side, word))
             except ExplorerError as error:
                 raise ExplorerError(f"In {name}: {error}") from None
         words = [side.words.take(rows) for side, (rows, *_) in zip(sides, found, strict=True)]

@@ -16,12 +16,12 @@ from explorer.analyses.base import Context
 from explorer.analyses.clustering.columns import COLOUR, NAME
 from explorer.analyses.clustering.maps import METHODS, X, Y
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.vectors.training import Embedding
+from explorer.analyses.vectors.training import VectorAnalysis
 from explorer.analyses.vectors.words import WORD, Trained
 from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.query import item_labels
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Kind, Several, Whole, parameter
+from explorer.parameters import Choice, Kind, Several, Whole, group, parameter
 
 GROUP = Column("group", "Group")
 _CLUSTERS, _SHOWN_COLUMNS, _USUAL_WORDS = 10, 12, 6
@@ -36,22 +36,19 @@ def _points(trained: Trained, rows: Ints, places: Floats) -> dict[Column, Any]:
     }
 
 
-class WordLayout(Embedding):
+class WordLayout(VectorAnalysis):
     """Arrays: the rows of the words on the map, and their places."""
 
     name = "word-layout"
+    is_quick = False
 
     method: str = parameter("tsne", Choice(METHODS), "Method", "t-SNE keeps neighbours together.")
     top: int = parameter(
         1000, Whole(1), "Words", "How many of the commonest content words to draw."
     )
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
     def compute(self, input: Input, context: Context) -> Result:
-        trained = self.loaded(input, context)
+        trained = self.embedding.loaded(input, context)
         every = trained.content_rows(input)
         vectors = trained.units[rows := every[: self.top]]
         places = principal_components(vectors, 2, self.seed)[0]
@@ -61,11 +58,13 @@ class WordLayout(Embedding):
         return Result({}, facts=facts, arrays={"rows": rows, "places": places})
 
 
-class WordMap(WordLayout):
+class WordMap(VectorAnalysis):
     """The commonest words as points, with like ones close together."""
 
     name = "word-map"
+    is_quick = False
 
+    layout: WordLayout = group(WordLayout)
     colour: str = parameter(
         "cluster",
         Choice({"cluster": "Cluster", "frequency": "Frequency", "tag": "Tag"}),
@@ -93,7 +92,7 @@ class WordMap(WordLayout):
         return numbered(commonest - 1), tags.take(commonest)
 
     def compute(self, input: Input, context: Context) -> Result:
-        trained, layout = self.loaded(input, context), context.result(WordLayout.like(self), input)
+        trained, layout = self.embedding.loaded(input, context), context.result(self.layout, input)
         rows = layout.arrays["rows"]
         labels: Ints = np.ones(len(rows), np.int32)
         names = strings([None] * len(rows))
@@ -121,7 +120,7 @@ class WordMap(WordLayout):
         )
 
 
-class WordAxes(Embedding):
+class WordAxes(VectorAnalysis):
     """Words placed on two axes, each running between pairs of words."""
 
     name = "word-axes"
@@ -150,7 +149,7 @@ class WordAxes(Embedding):
         return unit(direction[None])[0], f"{low}  →  {high}"
 
     def compute(self, input: Input, context: Context) -> Result:
-        trained = self.loaded(input, context)
+        trained = self.embedding.loaded(input, context)
         common, usual = trained.content_rows(input), trained.examples(input, 4)
         asked = (self.across, self.upwards, self.word) if len(trained.words) else ((), (), ())
         axes, names = zip(
@@ -169,7 +168,7 @@ class WordAxes(Embedding):
         )
 
 
-class VectorKinds(Embedding):
+class VectorKinds(VectorAnalysis):
     """Some words as one-hot, co-occurrence and dense vectors, with the cosines that each gives."""
 
     name = "vector-kinds"
@@ -189,12 +188,14 @@ class VectorKinds(Embedding):
         return np.array(list(dict.fromkeys(row for rows in near for row in rows)), int)
 
     def compute(self, input: Input, context: Context) -> Result:
-        trained, (stream, common) = self.loaded(input, context), self.stream(input, context)
+        trained = self.embedding.loaded(input, context)
+        stream, common = self.embedding.stream(input, context)
         words = trained.words.take(rows := self._rows(trained, input))
         vocabulary = common["words"].column("word")
         own = places_in(words, vocabulary)
         near = np.zeros((len(own), stream.size))
-        near[own >= 0] = stream.near(own[own >= 0], np.ones(self.reach), context).toarray()
+        window = np.ones(self.embedding.reach)
+        near[own >= 0] = stream.near(own[own >= 0], window, context).toarray()
         shares = np.nan_to_num(ratio(near, near.sum(axis=1, keepdims=True))).sum(axis=0)
         is_content = places_in(vocabulary, trained.words.take(trained.content_rows(input))) >= 0
         contexts = np.argsort(-shares * is_content, kind="stable")[:_SHOWN_COLUMNS]

@@ -11,9 +11,9 @@ from explorer.algorithms.strings import encoded, places_in
 from explorer.algorithms.vectors import Vectors, latent_axes, unit
 from explorer.algorithms.word_vectors import Stream
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.frequency import Frequency
+from explorer.analyses.counting import Unit
 from explorer.analyses.language import training as language
 from explorer.analyses.results import Result, Table
 from explorer.analyses.totals import item_totals
@@ -25,7 +25,7 @@ from explorer.corpus.query import item_labels
 from explorer.errors import ExplorerError, counted
 from explorer.formats.vector_files import read_vectors
 from explorer.memory import require_memory
-from explorer.parameters import Choice, Decimal, Switch, Whole, parameter
+from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
 
 MODELS = {
     "svd": "Co-occurrence SVD",
@@ -49,7 +49,13 @@ _USUAL = {  # dimensions, window, epochs
 _recent: dict[object, Trained] = {}
 
 
-class Embedding(Words):
+class VectorTraining(Analysis):
+    """Arrays: a vector for each word."""
+
+    name = "vector-training"
+    is_quick = False
+
+    words: Words = group(Words)
     model: str = parameter(
         "svd", Choice(MODELS), "Model", "The default does best on small corpora."
     )
@@ -81,7 +87,6 @@ class Embedding(Words):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if self.document_window and self.model in ("cbow", "skip-gram"):
             raise ExplorerError(
                 "word2vec needs a window of words. Choose the SVD or GloVe for whole documents."
@@ -92,7 +97,7 @@ class Embedding(Words):
         return self.window or _USUAL[self.model][1]
 
     def training(self) -> "VectorTraining":
-        return VectorTraining(vectors=self.vectors) if self.vectors else VectorTraining.like(self)
+        return VectorTraining(vectors=self.vectors) if self.vectors else self
 
     def loaded(self, input: Input, context: Context) -> Trained:
         """A worker keeps the last two, so that a keystroke loads nothing."""
@@ -104,24 +109,8 @@ class Embedding(Words):
         return _recent[result.stored_at]
 
     def stream(self, input: Input, context: Context) -> tuple[Stream, Result]:
-        found = context.result(Words.like(self, seed=1), input)
+        found = context.result(self.words.but(seed=1), input)
         return Stream(*(found.arrays[part] for part in Stream._fields)), found
-
-    def evidence(self, request: Request, cell: Cell) -> Request | None:
-        has_word = WORD.name in cell.result[cell.table].columns
-        return (
-            request.asking(Concordance(item=(cell.beside(WORD.name) or "",))) if has_word else None
-        )
-
-
-class VectorTraining(Embedding):
-    """Arrays: a vector for each word."""
-
-    name = "vector-training"
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def _by_document(self, input: Input, norms: Ints) -> Vectors:
         from scipy.sparse import csr_array
@@ -165,7 +154,7 @@ class VectorTraining(Embedding):
             axes = latent_axes(matrix := unit(matrix), size, 5, self.seed)
             return axes * np.linalg.norm(matrix @ axes, axis=0)
         if self.model in ("cbow", "skip-gram"):
-            numbers = self.numbers(input, context)[2]
+            numbers = self.words.numbers(input, context)[2]
             reading = TokenReading(input.index.tokens, np.where(numbers == len(norms), -1, numbers))
             ids = input.ids(reading, context, drop_negative=False)[0]
             sentences = bounds_of(
@@ -195,12 +184,11 @@ class VectorTraining(Embedding):
         written, vectors = read_vectors(Path(self.vectors), context)
         numbers, words = encoded(item_labels(fold_all(written)))
         norms = item_labels(input.index.attribute("norm").vocabulary)
-        counts = np.append(item_totals(input, Frequency(), context)[0], 0)[places_in(words, norms)]
+        counts = np.append(item_totals(input, Unit(), context)[0], 0)[places_in(words, norms)]
         name = Path(self.vectors).name
         notes = [f"{name}: {counted(len(words), 'word')} in {vectors.shape[1]} dimensions."]
-        notes += [f"{len(written) - len(words):,} others repeat one of them in another case."] * (
-            len(words) < len(written)
-        )
+        if repeats := len(written) - len(words):
+            notes.append(f"{repeats:,} others repeat one of them in another case.")
         arrays = {"vectors": vectors[np.unique(numbers, return_index=True)[1]]}
         return Result(
             {"words": Table({WORD: words, columns.COUNT: counts})},
@@ -270,4 +258,19 @@ class VectorTraining(Embedding):
             (note,),
             {"name": MODELS[self.model]},
             {"vectors": vectors.astype(np.float32)},
+        )
+
+
+class VectorAnalysis(Analysis):
+    """A question that is asked of word vectors."""
+
+    embedding: VectorTraining = group(VectorTraining)
+
+    def training(self) -> VectorTraining:
+        return self.embedding.training()
+
+    def evidence(self, request: Request, cell: Cell) -> Request | None:
+        has_word = WORD.name in cell.result[cell.table].columns
+        return (
+            request.asking(Concordance(item=(cell.beside(WORD.name) or "",))) if has_word else None
         )

@@ -11,9 +11,9 @@ from explorer.algorithms.vectors import unit
 from explorer.algorithms.word_vectors import RARE, Stream
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context
-from explorer.analyses.frequency import Frequency
+from explorer.analyses.counting import Unit
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.topics.fitting import TopicModel
+from explorer.analyses.topics.fitting import TopicTerms
 from explorer.analyses.totals import item_totals
 from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.input import Input, TokenReading
@@ -37,7 +37,7 @@ class Words(Analysis):
 
     def numbers(self, input: Input, context: Context) -> tuple[Ints, Ints, Ints]:
         """The kept norms with their counts, and each token kind's place among them."""
-        counts = item_totals(input, Frequency(), context)[0]
+        counts = item_totals(input, Unit(), context)[0]
         least = self.min_count or (5 if counts.sum() >= _SMALL_SCOPE else 2)
         kept = descending_order(counts)[: np.count_nonzero(counts >= least)]
         numbers = np.full(len(counts), len(kept), np.int32)
@@ -94,7 +94,7 @@ class Trained:
 
     def content_rows(self, input: Input) -> Ints:
         """Without stop words, numbers and single letters; the scope's commonest first."""
-        is_stopped = among(self.words, TopicModel().stopped(input.index))
+        is_stopped = among(self.words, TopicTerms().stopped(input.index))
         rows = np.flatnonzero(matches(self.words, r"\pL\pL|\p{Lo}") & ~is_stopped)
         return rows[np.argsort(-self.counts[rows], kind="stable")]
 

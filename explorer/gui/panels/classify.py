@@ -10,7 +10,8 @@ from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.classifying.evaluating import Classify, rows_in_cell
 from explorer.analyses.classifying.explaining import NUMBER, ClassFeatures
-from explorer.analyses.classifying.models import Classifying
+from explorer.analyses.classifying.labels import Target
+from explorer.analyses.classifying.models import Classifier
 from explorer.analyses.classifying.predicting import Predict
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result, Table
@@ -54,10 +55,7 @@ class _DecidingPage(TrainingPage, ClassifyingPage, DocumentListPage):
         return row(form.labelled("positive", "Give"), form.labelled("threshold", "from"))
 
     def follow_parameters(self) -> None:
-        if (
-            self.shown
-            and self.form.values["labels"] != Classify.like(self.shown[0].analysis).labels
-        ):
+        if self.shown and self.form.values["labels"] != Target.like(self.shown[0].analysis).labels:
             self.adopt({"positive": ""})
         super().follow_parameters()
 
@@ -168,7 +166,7 @@ class ClassifyPage(_DecidingPage):
 class FeaturesPage(ClassifyingPage):
     analysis = ClassFeatures
     title = "Explain"
-    shares = tuple(Classifying.parameters())
+    shares = tuple(Classifier.parameters())
     tables: ClassVar = {"features": "Features"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtWidgets import QLayout
 
 from explorer.algorithms.network.options import NetworkOptions
-from explorer.analyses.classifying.evaluating import Testing
+from explorer.analyses.classifying.evaluating import Evaluation
 from explorer.gui.panels.costly import CostlyPage
 from explorer.gui.widgets.basics import STRETCH, Part, column, row
 from explorer.gui.widgets.editors import line_list
@@ -22,7 +22,7 @@ _SPLIT = ("folds", "held_out", "test", "validation", "group_by", "seed")
 
 
 class ClassifyingPage(CostlyPage):
-    shares: ClassVar[tuple[str, ...]] = tuple(Testing.parameters())
+    shares: ClassVar[tuple[str, ...]] = tuple(Evaluation.parameters())
     sharing = "classifiers"
     chosen: ClassVar[tuple[str, ...]] = ("labels", "model")
 

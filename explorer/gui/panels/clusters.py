@@ -108,7 +108,7 @@ class ClustersPage(RepresentingPage):
 
     def task(self, request: Request) -> Task:
         """A run that was kept once and then deleted is not kept again unasked."""
-        is_new = request != self._kept and not Clusters.like(request.analysis).clustering
+        is_new = request != self._kept and not Clusters.like(request.analysis).profile.clustering
         return KeepAndAnswer(request) if is_new else super().task(request)
 
     def run(self) -> None:

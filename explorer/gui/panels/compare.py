@@ -11,6 +11,7 @@ from explorer.analyses.clustering.clusters import Clusters
 from explorer.analyses.clustering.comparing import CompareClusterings, Overlap
 from explorer.analyses.clustering.flow import Flow, words_apart
 from explorer.analyses.clustering.maps import CompareMaps
+from explorer.analyses.clustering.methods import ClusterMethod
 from explorer.analyses.clustering.reruns import CompareTrees, Stability
 from explorer.analyses.results import Result
 from explorer.charts.options import View
@@ -69,7 +70,7 @@ class ComparingPage(Page):
         start = partial(
             self.session.jobs.start, "Clustering", task, self, done=lambda _: self.session.reload()
         )
-        action = f"Run {' and '.join(method.method_name for method in methods)}"
+        action = "Run " + " and ".join(ClusterMethod.like(each).method_name for each in methods)
         return "There is too little to compare", message, (action, start)
 
     def has_enough_runs(self) -> bool:

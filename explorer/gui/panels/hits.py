@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPushButton
 
 from explorer.analyses.base import Request
-from explorer.analyses.concordance import Concordance
+from explorer.analyses.searching import SearchQuery
 from explorer.gui.panels.page import Page
 from explorer.gui.widgets.basics import button
 
@@ -12,7 +12,7 @@ FILTERS = ("near_left", "near_right", "near_match", "not_near", "seed")
 
 
 def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tuple[str, str] | None:
-    search = Concordance.like(request.analysis)
+    search = SearchQuery.like(request.analysis)
     if not search.wanted:
         return "Search for a word or phrase", (
             "Type in the search box above, or click any count. "

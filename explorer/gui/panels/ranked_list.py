@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
-from explorer.analyses.frequency import Listing
+from explorer.analyses.frequency import WordList
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
@@ -41,7 +41,9 @@ class RankedListPage(Page):
         return counted(len(result[self.table_name]), "row")
 
     def _select(self, rows: Ints) -> None:
-        if self.shown is None or not isinstance(listing := self.shown[0].analysis, Listing):
+        held = self.shown[0].analysis.held() if self.shown else ()
+        listing = next((each for each in held if isinstance(each, WordList)), None)
+        if self.shown is None or listing is None:
             return
         request, result = self.shown
         if len(rows) > MOST_SELECTED:

@@ -11,7 +11,7 @@ from explorer.analyses.base import Cell, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.analyses.topics.browsing import Inference, Prevalence, Topics
-from explorer.analyses.topics.fitting import Fitting, Modelling, TopicModel
+from explorer.analyses.topics.fitting import TopicMethod, TopicModel
 from explorer.analyses.topics.judging import Alignment, TopicSweep
 from explorer.charts.options import View
 from explorer.corpus.scope_syntax import parse_scope
@@ -36,7 +36,7 @@ _DETAILS = (
 
 
 class _ModellingPage(CostlyPage):
-    shares = tuple(Fitting.parameters())
+    shares = tuple(TopicModel.parameters())
     sharing = "topics"
 
     def model_row(self, *own: Part) -> QLayout:
@@ -205,7 +205,7 @@ class TopicSweepPage(_ModellingPage):
     analysis = TopicSweep
     title = "Choose k"
     most_unasked_tokens = 2_000_000
-    shares = tuple(Modelling.parameters())
+    shares = tuple(TopicMethod.parameters())
     tables: ClassVar = {"sweep": "Sweep"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:

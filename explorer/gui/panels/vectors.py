@@ -8,7 +8,7 @@ from explorer.analyses.base import Request
 from explorer.analyses.results import Result
 from explorer.analyses.vectors.neighbours import CompareNeighbours, VectorScores, WordVectors
 from explorer.analyses.vectors.pictures import VectorKinds, WordAxes, WordMap
-from explorer.analyses.vectors.training import Embedding
+from explorer.analyses.vectors.training import VectorAnalysis
 from explorer.charts.marks.labels import LabelMarks
 from explorer.charts.options import View
 from explorer.corpus.folding import fold
@@ -20,7 +20,7 @@ from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
 
-_MODEL = tuple(Embedding.parameters())
+_MODEL = tuple(VectorAnalysis.parameters())
 _WORD = "A word, or a sum such as king - man + woman"
 
 

@@ -52,7 +52,9 @@ def test_every_distribution_sums_to_one_and_is_what_scoring_gives(
     method, sentences, history, order, bare
 ):
     asked = Training(order=order, smoothing=method, no_boundaries=bare)
-    model = asked.trained(asked.symbols(Text.of(list(map(np.array, sentences)))), 9, [], Monitor(1))
+    model = asked.model.trained(
+        asked.model.symbols(Text.of(list(map(np.array, sentences)))), 9, [], Monitor(1)
+    )
     history = [START] * (not bare) + history
     shares, _ = model.following(np.array(history, np.int32))
     assert shares.sum() == pytest.approx(1) or (method == "mle" and not shares.any())
