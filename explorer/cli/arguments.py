@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any, NoReturn
 
-from explorer.analyses.grammar.modelling import Modelling
+from explorer.analyses.grammar.modelling import Annotator
 from explorer.analyses.registry import ANALYSES
 from explorer.charts.catalogue import CHARTS
 from explorer.charts.options import Figure
@@ -149,7 +149,7 @@ def annotate_parser() -> argparse.ArgumentParser:
     parser = _Parser("corpus-explorer annotate", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
-        "--model", default="", metavar="NAME|FOLDER", help=Modelling.parameters()["model"].help
+        "--model", default="", metavar="NAME|FOLDER", help=Annotator.parameters()["model"].help
     )
     parser.add_argument(
         "--tags-only", action="store_true", help="only lemmas and tags, which is faster"

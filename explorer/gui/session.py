@@ -42,7 +42,7 @@ class Selection:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(self.search.item if self.search else ())
+        return frozenset(self.search.search.item if self.search else ())
 
     @property
     def search(self) -> Concordance | None:

@@ -13,7 +13,7 @@ from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.duplicates import Duplicates
 from explorer.analyses.search import Search
-from explorer.analyses.searching import Filtering, Searching
+from explorer.analyses.searching import HitAnalysis, LineFilter
 from explorer.corpus.query import literal_query
 from explorer.gui.jobs import Jobs
 from explorer.gui.navigation import Navigation
@@ -121,23 +121,24 @@ class Workspace(QWidget):
         box, asked = self.top_bar.search, self.page.asked
         if isinstance(asked, Search):
             box.show_search(RANKED, asked.query)
-        elif isinstance(asked, Searching):
-            mode = "cql" if asked.cql else "regex" if asked.regex else "query"
+        elif isinstance(asked, HitAnalysis):
+            mode = "cql" if asked.search.cql else "regex" if asked.search.regex else "query"
             box.show_search(
-                mode, getattr(asked, mode) or " | ".join(map(literal_query, asked.item[:20]))
+                mode, getattr(asked, mode) or " | ".join(map(literal_query, asked.search.item[:20]))
             )
 
     def _carry_search(self, page: Page) -> None:
         """Every view of hits shows the search that the last one did."""
-        if isinstance(page.asked, Searching):
+        if isinstance(page.asked, HitAnalysis):
             if self._searching not in (None, page):
                 last = self._searching.asked
                 shared = (
-                    Filtering.parameters().keys()
+                    LineFilter.parameters().keys()
                     & last.parameters().keys()
                     & page.asked.parameters().keys()
                 )
-                own = page.asked if page.asked.wanted == last.wanted else page.asked.anew()
+                is_same = page.asked.search.wanted == last.search.wanted
+                own = page.asked if is_same else page.asked.anew()
                 page.present(own.but(**{name: getattr(last, name) for name in shared}))
             self._searching = page
 
@@ -199,7 +200,7 @@ class Workspace(QWidget):
         self.page.hide()
         self.session.set_scope(request.scope)
         (page := self._page(request.analysis.name)).present(request.analysis)
-        self._searching = page if isinstance(request.analysis, Searching) else self._searching
+        self._searching = page if isinstance(request.analysis, HitAnalysis) else self._searching
         self.show_page(request.analysis.name)
         self.page.show()
         self.back.setEnabled(bool(self._history))
@@ -223,10 +224,10 @@ class Workspace(QWidget):
         else:
             page = (
                 self.page
-                if isinstance(self.page.asked, Searching)
+                if isinstance(self.page.asked, HitAnalysis)
                 else self._page(Concordance.name)
             )
-            asked = cast(Searching, page.asked).anew(**{mode: text})
+            asked = cast(HitAnalysis, page.asked).anew(**{mode: text})
         if self.page is page:
             page.present(asked)
         elif text.strip():
