@@ -20,7 +20,7 @@ from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import ExplorerError, describe_os_error
-from explorer.features.classify.analysis import Deciding
+from explorer.features.classify.analysis import Classification
 from explorer.features.classify.tasks import SavePredictions
 from explorer.features.grammar.passage import GrammarText
 from explorer.features.search.ranking import SearchIndex, ranker_for
@@ -190,7 +190,7 @@ class Corpus:
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
             request.analysis.obtain_models(self._monitor)
-            if keep is not None and isinstance(request.analysis, Deciding):
+            if keep is not None and isinstance(request.analysis, Classification):
                 SavePredictions(request, keep).run(runner)
             elif keep is not None:
                 keep_result(request, keep, runner)

@@ -68,3 +68,7 @@ def openings(index: Index, documents: Ints) -> Any:
     ends = np.minimum(first + _OPENING_TOKENS, last)[filled] - 1
     ranges[:, filled] = index.starts_of(first[filled]), index.ends_of(ends)
     return excerpts(*ranges)
+
+
+METHODS = {"tsne": "t-SNE", "pca": "PCA"}
+X, Y = Column("x", "x", "Its place across.", 3), Column("y", "y", "Its place upwards.", 3)

@@ -11,6 +11,7 @@ from explorer.algorithms.strings import strings
 from explorer.analyses.base import Context, Request
 from explorer.analyses.kept_runs import kept_as
 from explorer.analyses.results import Result
+from explorer.analyses.term_counts import Terms
 from explorer.corpus.folder import ReadOnly
 from explorer.corpus.input import Input
 from explorer.corpus.runs import Run
@@ -19,7 +20,8 @@ from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Partition
 from explorer.features.documents.clusterings import clustering_named
-from explorer.features.topics.model import Fitting, TopicModel
+from explorer.features.topics.analysis import TopicAnalysis
+from explorer.features.topics.model import TopicModel
 from explorer.project import runs, work
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Answer, Task
@@ -30,10 +32,10 @@ def keep_result(request: Request, name: str, context: Context) -> str:
     """Returns the run's name. With none given, it is named after its parameters."""
     asked, input = request.analysis, request.input(context)
     method: Partition | TopicModel
-    if isinstance(asked, Fitting):
-        method = asked.training()
-    elif isinstance(asked, Clusters) and not asked.clustering:
-        method = Partition.like(asked)
+    if isinstance(asked, TopicAnalysis | TopicModel):
+        method = TopicModel.like(asked)
+    elif isinstance(asked, Clusters) and not asked.profile.clustering:
+        method = asked.profile.partition
     else:
         raise ExplorerError(
             "Only the result of `topics`, or of an algorithm in `clusters`, is kept as a run."
@@ -45,7 +47,8 @@ def keep_result(request: Request, name: str, context: Context) -> str:
     if name and name != kept:
         runs.require_free(request.corpus, name)
     if not kept:
-        names = facts.get("names") or cluster_words(input, labels, method, context).names
+        terms = Terms.like(method)
+        names = facts.get("names") or cluster_words(input, labels, terms, context).names
         run = Run(facts["fingerprint"], facts["parameters"], str(request.scope), names, method.name)
         kept = runs.keep_run(request.corpus, facts["title"], run, input.documents, labels)
     if name and name != kept:

@@ -15,7 +15,8 @@ from explorer.errors import counted
 from explorer.features.classify.analysis import Classify, rows_in_cell
 from explorer.features.classify.class_features import NUMBER, ClassFeatures
 from explorer.features.classify.classifier_page import ClassifyingPage
-from explorer.features.classify.models import Classifying
+from explorer.features.classify.labels import Target
+from explorer.features.classify.models import Classifier
 from explorer.features.classify.predictions import Predict
 from explorer.features.classify.tasks import Label, SavePredictions
 from explorer.gui.dialogs.naming import NameDialog
@@ -54,10 +55,7 @@ class _DecidingPage(TrainingPage, ClassifyingPage, DocumentListPage):
         return row(form.labelled("positive", "Give"), form.labelled("threshold", "from"))
 
     def follow_parameters(self) -> None:
-        if (
-            self.shown
-            and self.form.values["labels"] != Classify.like(self.shown[0].analysis).labels
-        ):
+        if self.shown and self.form.values["labels"] != Target.like(self.shown[0].analysis).labels:
             self.adopt({"positive": ""})
         super().follow_parameters()
 
@@ -168,7 +166,7 @@ class ClassifyPage(_DecidingPage):
 class FeaturesPage(ClassifyingPage):
     analysis = ClassFeatures
     title = "Explain"
-    shares = tuple(Classifying.parameters())
+    shares = tuple(Classifier.parameters())
     tables: ClassVar = {"features": "Features"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:

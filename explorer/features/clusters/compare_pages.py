@@ -14,6 +14,7 @@ from explorer.features.clusters.agreement import CompareClusterings, Overlap
 from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.flow import Flow, words_apart
 from explorer.features.clusters.maps import CompareMaps
+from explorer.features.clusters.methods import ClusterMethod
 from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
 from explorer.features.clusters.reruns import CompareTrees, Stability
 from explorer.features.clusters.view_pages import PLACING
@@ -69,7 +70,7 @@ class ComparingPage(Page):
         start = partial(
             self.session.jobs.start, "Clustering", task, self, done=lambda _: self.session.reload()
         )
-        action = f"Run {' and '.join(method.method_name for method in methods)}"
+        action = "Run " + " and ".join(ClusterMethod.like(each).method_name for each in methods)
         return "There is too little to compare", message, (action, start)
 
     def has_enough_runs(self) -> bool:

@@ -17,7 +17,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.features.language.measures import LOG10, PROBABILITY, SURPRISAL, by_sentence, overall
-from explorer.features.language.model import Modelled, Trained
+from explorer.features.language.model import LanguageAnalysis, Trained
 from explorer.features.language.ngram_lines import QUERY, lines_for, query_for
 from explorer.features.language.sentences import Sentences
 from explorer.parameters import Kind, Several, parameter
@@ -48,10 +48,10 @@ def unseen_documents(training: Sentences, test: Sentences) -> tuple[Mask, list[s
             "Every document of the test is in the training text too. Choose other text."
         )
     note = f"Not tested, being in the training text: {counted(int(is_copy.sum()), 'document')}."
-    return ~is_copy[test.owners], [note] * bool(is_copy.any())
+    return ~is_copy[test.owners], [note] if is_copy.any() else []
 
 
-class LanguageModel(Modelled):
+class LanguageModel(LanguageAnalysis):
     """Sentences' probabilities by an n-gram model of the scope, and a test text's perplexity."""
 
     name = "language-model"

@@ -14,7 +14,7 @@ from explorer.charts.options import View
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import counted
 from explorer.features.topics.analysis import Inference, Prevalence, Topics
-from explorer.features.topics.model import Fitting, Modelling, TopicModel
+from explorer.features.topics.model import TopicMethod, TopicModel
 from explorer.features.topics.quality import Alignment, TopicSweep
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.pages.training import TrainingPage
@@ -36,7 +36,7 @@ _DETAILS = (
 
 
 class _ModellingPage(CostlyPage):
-    shares = tuple(Fitting.parameters())
+    shares = tuple(TopicModel.parameters())
     sharing = "topics"
 
     def model_row(self, *own: Part) -> QLayout:
@@ -205,7 +205,7 @@ class TopicSweepPage(_ModellingPage):
     analysis = TopicSweep
     title = "Choose k"
     most_unasked_tokens = 2_000_000
-    shares = tuple(Modelling.parameters())
+    shares = tuple(TopicMethod.parameters())
     tables: ClassVar = {"sweep": "Sweep"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
