@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, Mask, ratio
+from explorer.algorithms.arrays import Floats, Ints, Mask
 
 RECALLS = np.linspace(0, 1, 101)
 
@@ -76,30 +76,38 @@ def decided(shares: Floats, threshold: float, positive: int | None, *, is_multip
     )
 
 
-def per_class(gold: Mask, said: Mask) -> tuple[Floats, Floats, Floats]:
-    """Precision, recall and F1, undefined where there is nothing to divide by."""
-    right, wanted, given = (gold & said).sum(axis=0), gold.sum(axis=0), said.sum(axis=0)
-    return ratio(right, given), ratio(right, wanted), ratio(2 * right, wanted + given)
+def _measured(gold: Mask, said: Mask, average: str | None) -> Floats:
+    from sklearn.metrics import precision_recall_fscore_support
+
+    # Blank rows and columns change no score, and scikit-learn needs a row and two classes.
+    masks = (np.pad(mask, 1) for mask in (gold, said))
+    scores = precision_recall_fscore_support(*masks, average=average, zero_division=np.nan)
+    return np.array(scores[:3])
+
+
+def per_class(gold: Mask, said: Mask) -> Floats:
+    """Rows of precision, recall and F1, undefined where there is nothing to divide by."""
+    return _measured(gold, said, None)[:, 1:-1]
 
 
 def overall(gold: Mask, said: Mask) -> dict[str, float]:
     """Macro means are over the classes that are given or predicted, with 0 for the undefined."""
     used, found = (gold | said).any(axis=0), {}
-    micro = per_class(gold.reshape(-1, 1), said.reshape(-1, 1))
+    micro = _measured(gold, said, "micro")
     for name, each, pooled in zip(
         ("precision", "recall", "f1"), per_class(gold, said), micro, strict=True
     ):
         found[f"macro_{name}"] = float(np.nan_to_num(each[used]).mean()) if used.any() else np.nan
-        found[f"micro_{name}"] = float(pooled[0])
+        found[f"micro_{name}"] = float(pooled)
     return found | {"accuracy": float((gold == said).all(axis=1).mean()) if len(gold) else np.nan}
 
 
 def precision_curve(gold: Mask, shares: Floats) -> tuple[Floats, Floats]:
     """For one class and each of RECALLS: the precision, and the highest threshold for it."""
+    from sklearn.metrics import precision_recall_curve
+
     if not gold.any():
         return np.full(len(RECALLS), np.nan), np.full(len(RECALLS), np.nan)
-    order = np.argsort(-shares, kind="stable")
-    ranked, found = shares[order], np.cumsum(gold[order])
-    thresholds = ranked[np.searchsorted(found, (RECALLS * found[-1] - 1e-9).clip(1))]
-    taken = np.searchsorted(-ranked, -thresholds, "right")
-    return found[taken - 1] / taken, thresholds
+    precisions, recalls, thresholds = precision_recall_curve(gold, shares)
+    places = np.searchsorted(-recalls, -(RECALLS - 1e-12).clip(1e-12)) - 1
+    return precisions[places], thresholds[places]

@@ -13,6 +13,7 @@ from explorer.algorithms.vectors import (
     group_means,
     in_parallel,
     indicator,
+    one_thread,
     row_blocks,
     squared_lengths,
     unit,
@@ -21,6 +22,8 @@ from explorer.monitor import Monitor
 
 # The Euclidean and Manhattan silhouettes measure every pair, which past this many takes too long.
 MOST_PAIRS = 400_000_000
+# Davies-Bouldin holds the distance of every two centres, which past this many takes gigabytes.
+MOST_CENTRES = 10_000
 
 
 class Grouped:
@@ -88,22 +91,31 @@ class Grouped:
         values[rows] = self._by_blocks(measure, len(rows), columns, "Measuring silhouettes")
         return values
 
+    def _mirrored(self) -> tuple[Floats, Ints]:
+        """Dense rows in place of ones that may be sparse, which scikit-learn's scores refuse.
+
+        Each row becomes two, either side of its centre on a new axis. That keeps all that the
+        scores read: how far the centres are from each other, and each row from its own.
+        """
+        with one_thread():
+            centres = np.linalg.qr(self._centres.T, "r").T
+        groups = np.tile(self._groups, 2)
+        return np.c_[centres[groups], np.r_[self._residues, -self._residues]], groups
+
     def davies_bouldin(self) -> float:
-        if not self._is_divided:
+        """The mean ratio of spread to distance, of each group and the one most like it."""
+        from sklearn.metrics import davies_bouldin_score
+
+        if not self._is_divided or len(self._sizes) > MOST_CENTRES:
             return math.nan
-        spreads = np.bincount(self._groups, self._residues) / self._sizes
-
-        def worst(rows: slice) -> Floats:
-            apart = distances(self._centres[rows], self._centres, "euclidean")
-            apart[apart < 1e-6] = np.inf
-            return (np.add.outer(spreads[rows], spreads) / apart).max(axis=1)
-
-        return float(self._by_blocks(worst, len(spreads), len(spreads), "Scoring").mean())
+        with one_thread():
+            return davies_bouldin_score(*self._mirrored())
 
     def calinski_harabasz(self) -> float:
-        count, k, within = len(self._groups), len(self._sizes), self.inertia()
-        if not self._is_divided or not within:
+        """The ratio of the variance between the groups to that within them."""
+        from sklearn.metrics import calinski_harabasz_score
+
+        count, k = len(self._groups), len(self._sizes)
+        if not self._is_divided or not self.inertia():
             return math.nan
-        middle = np.average(self._centres, axis=0, weights=self._sizes)
-        between = (self._sizes * squared_lengths(self._centres - middle)).sum()
-        return float(between * (count - k) / (within * (k - 1)))
+        return calinski_harabasz_score(*self._mirrored()) * (count - k) / (2 * count - k)

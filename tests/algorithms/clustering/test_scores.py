@@ -26,14 +26,32 @@ VECTORS = normalize(RANDOM.random((200, 6)) ** 3 + 0.3 * np.eye(6)[GROUPS])
 
 @pytest.mark.parametrize("form", [np.array, csr_array])
 @pytest.mark.parametrize("metric", ["cosine", "euclidean", "manhattan"])
-def test_internal_scores_are_scikit_learns(form, metric):
+def test_silhouettes_are_scikit_learns(form, metric):
     grouped = scores.Grouped(form(VECTORS), GROUPS, Monitor())
     expected = metrics.silhouette_samples(VECTORS, GROUPS, metric=metric)
     assert grouped.silhouettes(metric, 1) == pytest.approx(expected, abs=1e-7)
-    assert grouped.davies_bouldin() == pytest.approx(metrics.davies_bouldin_score(VECTORS, GROUPS))
-    assert grouped.calinski_harabasz() == pytest.approx(
-        metrics.calinski_harabasz_score(VECTORS, GROUPS)
-    )
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array])
+def test_davies_bouldin_and_calinski_harabasz_on_a_worked_example(form):
+    """The centres are (0, 0), (6, 0) and (6, 8), and the mean distances to them 2, 1 and 0."""
+    points = np.array([[-3, 0], [1, 0], [2, 0], [6, 1], [6, -1], [6, 8]])
+    grouped = scores.Grouped(form(points), np.array([0, 0, 0, 1, 1, 2]), Monitor())
+    assert grouped.davies_bouldin() == pytest.approx((3 / 6 + 3 / 6 + 2 / 10) / 3)
+    between, within = 6 * 3**2 + 5 * (4 / 3) ** 2 + (20 / 3) ** 2, 9 + 1 + 4 + 1 + 1
+    assert grouped.calinski_harabasz() == pytest.approx((between / 2) / (within / 3))
+
+
+def test_scores_that_are_undefined_or_too_large_to_work_out(monkeypatch):
+    def scored(*groups):
+        grouped = scores.Grouped(np.eye(2)[[0, 0, 1]], np.array(groups), Monitor())
+        return pytest.approx([grouped.davies_bouldin(), grouped.calinski_harabasz()], nan_ok=True)
+
+    assert scored(0, 0, 0) == [np.nan, np.nan]
+    assert scored(0, 1, 2) == [np.nan, np.nan]
+    assert scored(0, 0, 1) == [0, np.nan]
+    monkeypatch.setattr(scores, "MOST_CENTRES", 1)
+    assert scored(0, 0, 1) == [np.nan, np.nan]
 
 
 def test_similarities_are_means_over_pairs():
