@@ -48,12 +48,14 @@ def test_predictions_and_scores_are_scikit_learns(noisy, model, peer):
     (summary,) = answer["summary"].rows()
     assert 0.5 < summary["accuracy"] == metrics.accuracy_score(gold, said) < 1
     assert summary["baseline"] == gold.count("a") / 100
-    for mean in ("macro", "micro", None):
-        *expected, _ = metrics.precision_recall_fscore_support(gold, said, average=mean)
-        for name, value in zip(("precision", "recall", "f1"), expected, strict=True):
-            found = summary[f"{mean}_{name}"] if mean else column(answer["classes"], name)
-            assert found == pytest.approx(value)
-    counts = metrics.confusion_matrix(gold, said).ravel().tolist()
+    table = metrics.confusion_matrix(gold, said)
+    precision, recall = table.diagonal() / table.sum(axis=0), table.diagonal() / table.sum(axis=1)
+    f1 = 2 / (1 / precision + 1 / recall)
+    for name, values in {"precision": precision, "recall": recall, "f1": f1}.items():
+        assert column(answer["classes"], name) == pytest.approx(values)
+        assert summary[f"macro_{name}"] == pytest.approx(values.mean())
+        assert summary[f"micro_{name}"] == pytest.approx(summary["accuracy"])
+    counts = table.ravel().tolist()
     assert column(answer["confusion"], "count") == counts
     assert [len(rows_in_cell(answer.result, cell)) for cell in range(9)] == counts
 
