@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 import explorer
+from explorer.files import bundled
 from explorer.gui.application import prepare
-from explorer.gui.dialogs.manual import manual_folder
 from explorer.gui.main_window import MainWindow
 from explorer.gui.panels.registry import PAGES
 from explorer.tasks.opening import OpenSample
@@ -36,6 +36,6 @@ if __name__ == "__main__":
         settle(window)
         page = window.workspace.page
         assert page.shown or page.message.heading.text() not in ("", "That cannot be shown"), name
-    assert (manual_folder() / "tutorial.md").is_file()
+    assert (bundled("docs") / "tutorial.md").is_file()
     window.close()
     print(f"{len(PAGES)} pages answered")

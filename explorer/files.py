@@ -9,13 +9,21 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 Outcome = TypeVar("Outcome")
 
-RESOURCES = Path(__file__).parent / "resources"
 _IN_USE = (5, 32, 33)  # Windows's codes for access denied, and a sharing or lock violation
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2)
+
+
+def bundled(folder: Literal["resources", "docs"]) -> Path:
+    """A folder at the top of a checkout, which a wheel or frozen build has inside the package."""
+    package = Path(__file__).parent
+    return inside if (inside := package / folder).is_dir() else package.parent / folder
+
+
+RESOURCES = bundled("resources")
 
 
 def patiently(operation: Callable[..., Outcome], *arguments: object) -> Outcome:
