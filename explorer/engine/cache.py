@@ -25,7 +25,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.checksums import code_checksum
 from explorer.corpus.input import Input
 from explorer.corpus.storage import map_bytes
-from explorer.files import replacing
+from explorer.files import RESOURCES, replacing
 from explorer.formats.sources import reader_version
 from explorer.monitor import Monitor
 
@@ -33,7 +33,7 @@ MOST_BYTES = 4 << 30
 MOST_FILES = 2000
 _SLOW_TO_UNMAP = 50 << 20
 _TRAILER = struct.Struct("<QQ")  # the footer's length, and the checksum of all before
-_PACKAGES = ("algorithms", "corpus", "annotation", "project", "analyses", "resources/languages")
+_PACKAGES = ("algorithms", "corpus", "annotation", "project", "analyses")
 _LIBRARIES = (
     "corpus-explorer",
     "numpy",
@@ -54,7 +54,7 @@ _LIBRARIES = (
 
 def code_version() -> str:
     """Changes with the code that computes results, and with the libraries that it rests on."""
-    return code_checksum(_PACKAGES, _LIBRARIES) + reader_version()
+    return code_checksum((*_PACKAGES, str(RESOURCES / "languages")), _LIBRARIES) + reader_version()
 
 
 class _Summed:

@@ -8,6 +8,7 @@ import pytest
 
 import explorer
 from explorer.engine import cache
+from explorer.files import RESOURCES
 from tests.support import column, counts
 
 
@@ -88,8 +89,9 @@ def test_a_file_replaced_at_the_same_size_and_time_is_read_again(town, tmp_path)
     assert nearest("sea 1 0\nfox 0 1\nhen 1 0\n") == "hen"
 
 
-def test_the_codes_version_covers_the_readers(tmp_path):
+def test_the_codes_version_covers_the_readers_and_the_languages(tmp_path):
     shutil.copytree(Path(explorer.__file__).parent, tmp_path / "explorer")
+    shutil.copytree(RESOURCES, tmp_path / "resources")
     script = "from explorer.engine.cache import *; print(code_version(), reader_version())"
 
     def versions():
@@ -98,4 +100,7 @@ def test_the_codes_version_covers_the_readers(tmp_path):
     before = versions()
     with (tmp_path / "explorer" / "formats" / "vector_files.py").open("a") as file:
         file.write("# changed\n")
-    assert not set(before) & set(versions())
+    assert not set(before) & set(after := versions())
+    with (tmp_path / "resources" / "languages" / "names.toml").open("a") as file:
+        file.write("# changed\n")
+    assert versions()[0] != after[0]

@@ -1,12 +1,11 @@
 """The manual, read inside the program."""
 
 import re
-from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
-from explorer.files import RESOURCES
+from explorer.files import bundled
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.theme import Theme
 from explorer.gui.widgets.basics import column, row
@@ -30,11 +29,6 @@ CONTENTS = {
 _PICTURE_WIDTH = 680
 
 
-def manual_folder() -> Path:
-    """A wheel carries a copy of the checkout's docs."""
-    return copy if (copy := RESOURCES / "manual").is_dir() else RESOURCES.parents[1] / "docs"
-
-
 def _anchored(heading: re.Match[str]) -> str:
     name = re.sub(r"[^\w -]", "", heading[2]).lower().replace(" ", "-")
     return f'<h{heading[1]}><a name="{name}"></a>{heading[2]}<'
@@ -49,7 +43,7 @@ class ManualDialog(Dialog):
         self.contents.setFixedWidth(170)
         self.contents.setAccessibleName("Contents")
         self.text.setAccessibleName("The manual")
-        self.text.setSearchPaths([str(manual_folder())])
+        self.text.setSearchPaths([str(bundled("docs"))])
         self.text.document().setDocumentMargin(16)
         self.text.document().setDefaultStyleSheet(
             f"a {{ color: {theme.colours.accent} }} p, li {{ line-height: 120% }} "
@@ -75,7 +69,7 @@ class ManualDialog(Dialog):
         from markdown_it import MarkdownIt
 
         page, _, heading = place.partition("#")
-        if page not in ("", self.page) and (path := manual_folder() / f"{page}.md").is_file():
+        if page not in ("", self.page) and (path := bundled("docs") / f"{page}.md").is_file():
             self.page = page
             markup = MarkdownIt().enable("table").render(path.read_text("utf-8"))
             markup = markup.replace("<img ", f'<img width="{_PICTURE_WIDTH}" ')
