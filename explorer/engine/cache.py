@@ -40,7 +40,6 @@ _LIBRARIES = (
     "pyarrow",
     "nltk",
     "PyStemmer",
-    "bm25s",
     "stopwordsiso",
     "scikit-learn",
     "fastcluster",
