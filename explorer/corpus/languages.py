@@ -16,14 +16,15 @@ _FEWEST_BYTES = 40
 _LEAST_CONFIDENCE = 0.3
 
 
-def _read(name: str) -> dict[str, Any]:
+def language_file(name: str) -> dict[str, Any]:
+    """The content of a file in resources/languages."""
     return tomllib.loads((RESOURCES / "languages" / name).read_text(encoding="utf-8"))
 
 
 @cache
 def language_names() -> dict[str, str]:
     """English names by ISO 639 code."""
-    return _read("names.toml")
+    return language_file("names.toml")
 
 
 def language_name(code: str) -> str:
@@ -53,7 +54,7 @@ class Abbreviations:
 
 @cache
 def abbreviations(language: str) -> Abbreviations:
-    table = _read("abbreviations.toml")
+    table = language_file("abbreviations.toml")
     shared, own = table["all"], table.get(language, {})
 
     def words(kind: str) -> frozenset[str]:

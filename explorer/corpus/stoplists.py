@@ -1,25 +1,12 @@
 """The built-in stop lists."""
 
 from explorer.corpus.clitics import is_clitic
-from explorer.corpus.languages import language_name
+from explorer.corpus.languages import language_file, language_name
 from explorer.errors import ExplorerError
 
-# bm25s has the short lists of function words that NLTK uses. Stopwords ISO covers many more
-# languages, but its lists for these ones take in content words such as "computer" and "world".
-SHORT_LISTS = {
-    "en": "EN_PLUS",
-    "de": "GERMAN",
-    "nl": "DUTCH",
-    "fr": "FRENCH",
-    "es": "SPANISH",
-    "pt": "PORTUGUESE",
-    "it": "ITALIAN",
-    "ru": "RUSSIAN",
-    "sv": "SWEDISH",
-    "no": "NORWEGIAN",
-    "nn": "NORWEGIAN",
-    "da": "DANISH",
-}
+# Stopwords ISO covers many more languages, but its lists for these ones take in content words
+# such as "computer" and "world".
+SHORT_LISTS = ("en", "de", "nl", "fr", "es", "pt", "it", "ru", "sv", "no", "nn", "da")
 LONG_ENGLISH = "en-long"
 # Modals, quantifiers, prepositions and connectives, which would otherwise head most topics.
 _FURTHER_ENGLISH = """
@@ -41,9 +28,7 @@ def stop_list(language: str) -> list[str]:
     if language == LONG_ENGLISH:
         return stop_list("en") + _FURTHER_ENGLISH.split()
     if language in SHORT_LISTS:
-        from bm25s import stopwords
-
-        words = list(getattr(stopwords, f"STOPWORDS_{SHORT_LISTS[language]}"))
+        words = language_file("stopwords.toml")["no" if language == "nn" else language].split()
         return words + _with_apostrophes(words, language)
     import stopwordsiso
 
