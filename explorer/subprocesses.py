@@ -1,8 +1,7 @@
-"""Calling functions in other processes, to use every core and to outlive a library's crash.
+"""Calling functions in child processes, which use other cores, can be killed and may crash."""
 
-They are plain subprocesses: multiprocessing would run a script's unguarded top level again,
-and lets no daemon worker have children.
-"""
+# They are plain subprocesses: multiprocessing would run a script's unguarded top level again,
+# and lets no daemon worker have children.
 
 import os
 import pickle
@@ -11,7 +10,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any
@@ -20,8 +20,13 @@ from explorer.errors import ExplorerError
 
 SERVING = "--serve-calls"  # how a frozen build is asked to be such a process
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-# Each process is meant for one core, and idle threads slow its start.
+# Idle threads slow the start of a process that is meant for one core.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_CANCEL = b""
+
+cancelled = threading.Event()  # in a child: whether the parent wants the present call stopped
+_outgoing: IO[bytes]
+_telling = threading.Lock()
 
 
 class Died(Exception):
@@ -39,65 +44,123 @@ def _command() -> list[str]:
     return [sys.executable, "-P", "-c", _START, *map(str, sys.path)]
 
 
-def _send(pipe: IO[bytes], message: object) -> None:
+def _send(pipe: IO[bytes], message: bytes) -> None:
     pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
     pipe.flush()
 
 
-def _listen(pipe: IO[bytes], requests: queue.SimpleQueue[Any]) -> None:
-    try:
+def _messages(pipe: IO[bytes]) -> Iterator[bytes]:
+    with suppress(EOFError, OSError, pickle.UnpicklingError), pipe:
         while True:
-            requests.put(pickle.load(pipe))
+            yield pickle.load(pipe)
+
+
+def tell(message: object) -> None:
+    """From any thread of a child, send something for its parent to `receive`."""
+    with _telling:
+        _send(_outgoing, pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+
+def _listen(pipe: IO[bytes], calls: queue.SimpleQueue[bytes]) -> None:
+    try:
+        for message in _messages(pipe):
+            if message == _CANCEL:
+                cancelled.set()
+            else:
+                cancelled.clear()
+                calls.put(message)
     finally:
         os._exit(0)  # the parent is gone, however it went
 
 
 def serve() -> None:
+    """Be a child: make the parent's calls one after another, until it is gone."""
+    global _outgoing
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming, _outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What a library prints must not mix with the replies.
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
+    calls = queue.SimpleQueue[bytes]()
+    threading.Thread(target=_listen, args=(incoming, calls), daemon=True).start()
     while True:
-        function, arguments = requests.get()
-        try:
-            _send(outgoing, function(*arguments))
-        except ExplorerError as error:
-            _send(outgoing, error)
+        function, arguments = pickle.loads(calls.get())
+        function(*arguments)
+
+
+def _answer(function: Callable[..., Any], *arguments: Any) -> None:
+    try:
+        tell(function(*arguments))
+    except ExplorerError as error:
+        tell(error)
 
 
 class Child:
-    def __init__(self) -> None:
+    """A process that ends with this one. Unless it is a worker, it is silent and has one core."""
+
+    def __init__(self, *, is_worker: bool = False) -> None:
         self.process: Any = subprocess.Popen(
             _command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _ONE_THREAD,
+            stderr=None if is_worker else subprocess.DEVNULL,
+            env=None if is_worker else os.environ | _ONE_THREAD,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self.is_alive = True
+        self._is_killed = False
+        # At exit, for a child that holds its GIL and so cannot see its pipe close.
+        weakref.finalize(self, self.process.kill)
+        # Read on a thread, because Windows cannot wait for a pipe with a time limit.
+        self._replies = queue.SimpleQueue[bytes | None]()
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def _read(self) -> None:
+        try:
+            for message in _messages(self.process.stdout):
+                self._replies.put(message)
+        finally:
+            self._replies.put(None)
+
+    @property
+    def is_alive(self) -> bool:
+        """Whether it has neither been killed nor ended by itself."""
+        return not self._is_killed and self.process.poll() is None
+
+    def begin(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """Have it call a function that replies by `tell`. If it is dead, `receive` says so."""
+        with suppress(OSError):
+            _send(self.process.stdin, pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL))
+
+    def cancel(self) -> None:
+        """Set `cancelled` in it, until its next call."""
+        with suppress(OSError):
+            _send(self.process.stdin, _CANCEL)
+
+    def receive(self, seconds: float | None = None) -> Any:
+        """The next thing that it tells. Raises Died, or queue.Empty when the time is up."""
+        if (message := self._replies.get(timeout=seconds)) is None:
+            self.close()
+            raise Died
+        return pickle.loads(message)
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            _send(self.process.stdin, (function, arguments))
-            reply = pickle.load(self.process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            self.close()
-            raise Died from None
-        if isinstance(reply, ExplorerError):
+        """Have it call a function, and wait for the value or the ExplorerError."""
+        self.begin(_answer, function, *arguments)
+        if isinstance(reply := self.receive(), ExplorerError):
             raise reply
         return reply
 
     def kill(self) -> None:
-        self.is_alive = False
+        """Stop it at once, from any thread."""
+        self._is_killed = True
         self.process.kill()
 
     def close(self) -> None:
+        """Kill it, and wait until it is gone."""
         self.kill()
+        self._reader.join()
         with suppress(OSError), self.process:  # closes the pipes and waits
             pass
 

@@ -2,8 +2,8 @@
 
 import logging
 import math
-import multiprocessing
 import pickle
+import queue
 import threading
 import time
 from collections import deque
@@ -15,6 +15,7 @@ from typing import Any
 from explorer.engine import worker
 from explorer.engine.cache import read_result
 from explorer.errors import Failure
+from explorer.subprocesses import Child, Died
 from explorer.tasks.base import Task
 
 LONG_WORKERS = 2
@@ -43,51 +44,35 @@ class Job:
 
 
 class _Worker:
-    def __init__(self) -> None:
-        self._process: Any = None
-        self._pipe: Any = None
-
-    @property
-    def pid(self) -> int | None:
-        return None if (process := self._process) is None else process.pid
-
-    def start(self) -> None:
-        if self._process is not None and not self._process.is_alive():
-            self.kill()
-        if self._process is None:
-            spawning = multiprocessing.get_context("spawn")
-            self._pipe, theirs = spawning.Pipe()
-            process = spawning.Process(target=worker.serve, args=(theirs,), daemon=True)
-            process.start()
-            theirs.close()
-            self._process = process
+    child: Child | None = None
 
     def kill(self) -> None:
-        if self._process is not None:
-            self._process.kill()
-            self._process.join()
-            self._pipe.close()
-            self._process = None
+        if self.child:
+            self.child.close()
+            self.child = None
 
     def _follow(self, job: Job) -> tuple[str, Any]:
+        if not (self.child and self.child.is_alive):
+            self.kill()
+            self.child = Child(is_worker=True)
+            self.child.begin(worker.prepare)
+        self.child.begin(worker.run, pickle.dumps(job.task))
         asked = False
         while time.monotonic() < job.kill_at:
             if job.is_cancelled and not asked:
-                self._pipe.send_bytes(worker.CANCEL)
+                self.child.cancel()
                 asked = True
-            if self._pipe.poll(_POLL_SECONDS):
-                kind, content = self._pipe.recv()
+            with suppress(queue.Empty):
+                kind, content = self.child.receive(_POLL_SECONDS)
                 if kind in (*ENDINGS, "stored"):
                     return kind, content
                 job.notify(job, kind, content)
-        raise EOFError
+        raise Died
 
     def run(self, job: Job) -> tuple[str, Any]:
         try:
-            self.start()
-            self._pipe.send_bytes(pickle.dumps(job.task))
             kind, content = self._follow(job)
-        except (EOFError, OSError):
+        except (Died, OSError):
             self.kill()
             with suppress(OSError):
                 job.task.clean_up()
@@ -178,7 +163,8 @@ class WorkerPool:
             job.notify(job, "cancelled", None)
 
     def pids(self) -> list[int]:
-        return [pid for w in (*self._quick.workers, *self._long.workers) if (pid := w.pid)]
+        children = (each.child for each in (*self._quick.workers, *self._long.workers))
+        return [child.process.pid for child in children if child]
 
     def close(self) -> None:
         self._quick.close()

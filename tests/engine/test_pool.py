@@ -1,7 +1,9 @@
 """Real worker processes."""
 
+import os
 import subprocess
 import sys
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -11,6 +13,7 @@ from explorer.analyses.compare_frequencies import CompareFrequencies
 from explorer.analyses.statistics import Statistics
 from explorer.corpus.scope import EVERYTHING, Values
 from explorer.engine.pool import ENDINGS, Job, WorkerPool
+from explorer.subprocesses import Child
 from explorer.tasks.base import Answer
 from explorer.tasks.opening import OpenSources
 from tests.support import Die, Gated, Pid, Spin, counts, wait_for
@@ -130,3 +133,30 @@ def test_workers_end_with_a_killed_parent(pytestconfig):
         worker = psutil.Process(int(parent.stdout.readline()))
         parent.kill()
     wait_for(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_an_unguarded_script_runs_once_and_leaves_no_busy_worker(tmp_path):
+    (tmp_path / "script.py").write_text(
+        f"import sys, threading; sys.path[:] = {sys.path!r}\n"
+        "from explorer.engine.pool import Job, WorkerPool; from tests.support import Spin\n"
+        "pool, busy = WorkerPool(), threading.Event()\n"
+        "pool.submit(Job(Spin(polite=False), lambda *event: busy.set()))\n"
+        "busy.wait(); print(*pool.pids())"
+    )
+    pid = int(subprocess.check_output([sys.executable, tmp_path / "script.py"], timeout=60))
+    with suppress(psutil.NoSuchProcess):
+        wait_for(lambda: psutil.Process(pid).status() == psutil.STATUS_ZOMBIE, 5)
+
+
+def test_a_worker_that_died_while_idle_costs_no_job(pool):
+    (worker := psutil.Process(Watched(pool, Pid()).outcome())).kill()
+    wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
+    assert Watched(pool, Pid()).outcome() != worker.pid
+
+
+@pytest.mark.parametrize("is_worker", [True, False])
+def test_only_a_worker_has_every_core_and_printing_disturbs_no_child(is_worker, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    with closing(Child(is_worker=is_worker)) as child:
+        assert child.call(os.write, 1, b"noise") == 5
+        assert child.call(os.getenv, "OPENBLAS_NUM_THREADS") == (None if is_worker else "1")
