@@ -155,9 +155,7 @@ class Walk:
         self.window.deleteLater()
         self.wait(0.05)
         left = psutil.Process().children(recursive=True)
-        self.faults += [
-            f"{p.cmdline()} is left" for p in left if "resource_tracker" not in str(p.cmdline())
-        ]
+        self.faults += [f"{p.cmdline()} is left" for p in left]
 
     def restart(self) -> None:
         self.switch()

@@ -1,14 +1,12 @@
 """The corpus-explorer command."""
 
-import multiprocessing
 import sys
 from collections.abc import Sequence
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
     words = list(sys.argv[1:] if arguments is None else arguments)
-    # Every worker imports this module, so it imports nothing heavy itself.
+    # Every child of a frozen build imports this module, so it imports nothing heavy itself.
     from explorer.cli.commands import dispatch
 
     return dispatch(words)
