@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -25,6 +25,19 @@ def corpora_folder() -> Path:
 def received_folder() -> Path:
     """Corpora from shared files. They lie apart, since no path in them may be followed."""
     return home() / "received"
+
+
+def may_follow(
+    folder: Path,
+    name: str = "",
+    built_in: Container[str] = (),
+    is_download: Callable[[str], bool] = lambda name: False,
+) -> bool:
+    """Whether a name stored in a corpus may be used: outside the library, only if it is no path."""
+    if folder.parent == corpora_folder() or name in built_in:
+        return True
+    # The corpus may be a stranger's, and a model's name can be that of a folder here too.
+    return is_download(name) and not os.path.lexists(name)
 
 
 def copies_folder() -> Path:
