@@ -14,8 +14,8 @@ from explorer.corpus.input import Input
 from explorer.corpus.languages import language_names
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.errors import ExplorerError
-from explorer.project.embedding_models import is_hub_name
-from explorer.project.library import corpora_folder
+from explorer.project.embedding_models import DEFAULT_MODEL, is_hub_name
+from explorer.project.library import may_follow
 
 
 def run_facts(
@@ -72,14 +72,17 @@ def stored_parameters(name: str, analysis: str, input: Input) -> dict[str, Any]:
     if run is None or run.analysis != analysis:
         kind = "topics" if "topic" in analysis else "a clustering algorithm"
         raise ExplorerError(f"“{name}” is not a run of {kind}.")
+    from explorer.analyses.vectors.training import MODELS  # it imports this module
+
+    folder = input.index.path.parent
     stopwords, model, vectors = (
         str(run.parameters.get(n, "")) for n in ("stopwords", "embeddings", "word_vectors")
     )
-    names_files = stopwords not in ("", OWN_LANGUAGE, LONG_ENGLISH, *language_names())
-    names_files |= (bool(model) and not is_hub_name(model)) or (
-        not vectors.replace("-", "").isalpha() and bool(vectors)
-    )
-    if names_files and input.index.path.parent.parent != corpora_folder():
+    if not (
+        may_follow(folder, stopwords, ("", OWN_LANGUAGE, LONG_ENGLISH, *language_names()))
+        and may_follow(folder, model, ("", DEFAULT_MODEL), is_hub_name)
+        and may_follow(folder, vectors, ("", *MODELS))
+    ):
         raise ExplorerError(
             f"“{name}” names a file, and paths in a corpus from outside the library are never "
             "followed. Open the corpus from its sources, and run it there."

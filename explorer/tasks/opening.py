@@ -14,7 +14,7 @@ from explorer.corpus.options import ImportOptions
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted, listing
 from explorer.project import settling
-from explorer.project.library import corpora_folder, received_folder
+from explorer.project.library import corpora_folder, may_follow, received_folder
 from explorer.project.samples import sample_source
 from explorer.project.snapshots import CorpusRef, notes_on_work, snapshot
 from explorer.project.teaching import resolve_source
@@ -73,8 +73,7 @@ class CorpusInfo:
 
 
 def _own_sources(folder: Path) -> tuple[Path, ...]:
-    """A folder from outside the library may be a stranger's, so its paths are never followed."""
-    if folder.parent != corpora_folder():
+    if not may_follow(folder):
         return ()
     sources = tuple(map(Path, read_manifest(folder).sources))
     return sources if sources and all(source.exists() for source in sources) else ()
@@ -128,7 +127,8 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         dict(corpus.runs()),
         added.model,
         int((ends - starts).sum()) / max(len(index.tokens), 1),
-        added.grammar,
+        # The viewer would take a grammar without a rule for the name of a file.
+        added.grammar if "{" in added.grammar or may_follow(ref.folder) else "",
         tuple(notes),
         tuple(delivery.sources for delivery in manifest.additions),
         changed,

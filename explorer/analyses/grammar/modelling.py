@@ -15,7 +15,7 @@ from explorer.corpus.layers import SHADOWED, Added, Patch, finished, lie_in
 from explorer.monitor import Monitor
 from explorer.parameters import NameOrFile, parameter
 from explorer.project import spacy_models
-from explorer.project.library import corpora_folder
+from explorer.project.library import may_follow
 from explorer.project.spacy_models import Model
 
 
@@ -32,8 +32,7 @@ class ModelName(NameOrFile):
 def default_model(index: Index) -> str:
     """The one that annotated the corpus, or else the language's."""
     used = index.layers.added.model
-    # A path in a folder from outside the library may be a stranger's.
-    is_safe = spacy_models.is_model_name(used) or index.path.parent.parent == corpora_folder()
+    is_safe = may_follow(index.path.parent, used, is_download=spacy_models.is_model_name)
     return used if used and is_safe else spacy_models.usual_model(index.language)
 
 
