@@ -1,5 +1,6 @@
 # PyInstaller's recipe for a folder that needs no Python. README.md beside it has the steps.
 import pkgutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,6 +13,8 @@ modules += ["chardet", "openTSNE", "tomotopy", "huggingface_hub", "pyarrow", "sm
 modules += [each.name for each in pkgutil.iter_modules() if each.name.startswith("_tomotopy")]
 with_data = ["explorer", "spacy", "thinc", "chardet", "py3langid", "stopwordsiso", "lark"]
 from_gensim = ["lee_background.cor", "wordsim353.tsv", "simlex999.txt", "questions-words.txt"]
+notices = Path(workpath, "THIRD-PARTY-NOTICES.txt")
+subprocess.run([sys.executable, here / "notices.py", notices], check=True)
 
 analysis = Analysis(
     [str(here / "launch.py")],
@@ -21,6 +24,7 @@ analysis = Analysis(
         for name in collect_submodules(module, lambda name: ".tests" not in name, "ignore")
     ],
     datas=[
+        (str(notices), "."),
         *copy_metadata("corpus-explorer", recursive=True),
         *(each for name in with_data for each in collect_data_files(name, excludes=["tests"])),
         *collect_data_files("gensim", includes=[f"test/test_data/{n}" for n in from_gensim]),
