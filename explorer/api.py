@@ -9,6 +9,7 @@ from typing import Any
 
 from explorer.analyses.base import Request
 from explorer.analyses.results import Result, Table
+from explorer.analyses.spacy_model import GrammarText
 from explorer.charts.catalogue import chart_names, chart_of
 from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.charts.reporting import PINNED, PinResult, SaveReport
@@ -20,10 +21,6 @@ from explorer.corpus.scope_syntax import parse_scope
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import ExplorerError, describe_os_error
-from explorer.features.classify.analysis import Classification
-from explorer.features.classify.tasks import SavePredictions
-from explorer.features.grammar.passage import GrammarText
-from explorer.features.search.ranking import SearchIndex, ranker_for
 from explorer.formats.columns import cell_text
 from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
@@ -40,9 +37,8 @@ from explorer.tasks import adding
 from explorer.tasks.annotating import Annotate, ApplyChunks
 from explorer.tasks.importing import Importer
 from explorer.tasks.library import ExportCorpus, Share
-from explorer.tasks.models import ExportModel, model_kinds
+from explorer.tasks.models import ExportModel
 from explorer.tasks.opening import describe
-from explorer.tasks.runs import keep_result, save_as_field
 from explorer.tasks.tables import watched_batches
 
 PathLike = str | os.PathLike[str]
@@ -128,11 +124,16 @@ class Answer:
             elif path.suffix.lower() in TABLE_SUFFIXES:
                 chosen = self[table or next(iter(self.tables))]
                 write_table_file(path, chosen.names, watched_batches(chosen, None, self.runner))
-            elif path.suffix.lower() in model_kinds(self.request.analysis):
+            elif path.suffix.lower() in self.request.analysis.model_kinds():
                 ExportModel(self.request, path).run(self.runner)
             else:
                 kinds = " ".join(
-                    [*TABLE_SUFFIXES, *CHART_SUFFIXES, ".html", *model_kinds(self.request.analysis)]
+                    [
+                        *TABLE_SUFFIXES,
+                        *CHART_SUFFIXES,
+                        ".html",
+                        *self.request.analysis.model_kinds(),
+                    ]
                 )
                 raise ExplorerError(f"{path.name}: the file's name must end in one of {kinds}.")
 
@@ -190,16 +191,16 @@ class Corpus:
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
             request.analysis.obtain_models(self._monitor)
-            if keep is not None and isinstance(request.analysis, Classification):
-                SavePredictions(request, keep).run(runner)
-            elif keep is not None:
-                keep_result(request, keep, runner)
+            if keep is not None:
+                request.keep(keep, runner)
             return Answer(request, runner.answer(request), runner)
 
     def searcher(
         self, *, where: Where = None, **parameters: Any
     ) -> Callable[..., list[tuple[str, float]]]:
         """For many ranked queries: a function from a query and a limit to ids with scores."""
+        from explorer.features.search.ranking import SearchIndex, ranker_for
+
         input, runner = self._input(where), Runner(self._monitor, ResultCache(cache_folder()))
         ranker = ranker_for(SearchIndex.of(parameters), input, runner)
         ids = input.index.metadata.ids.take(input.documents).to_pylist()
@@ -248,6 +249,8 @@ class Corpus:
 
     def run_to_field(self, run: str, field: str) -> None:
         """Give each document its cluster's name, in a field of your own."""
+        from explorer.features.documents.clusterings import save_as_field
+
         with _file_errors():
             save_as_field(self.ref, run, field)
 

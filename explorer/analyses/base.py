@@ -13,6 +13,7 @@ from explorer.analyses.scores import Working
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope, all_of
+from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
 from explorer.parameters import Declared, Whole, parameter
 from explorer.project.inputs import refuse_overwriting
@@ -92,6 +93,7 @@ class Analysis(Declared, ABC):
     """Its fields are its parameters, and its docstring's first line is its help."""
 
     name: ClassVar[str]
+    keep_option: ClassVar[tuple[str, str] | None] = None  # what --keep names, and its help
 
     seed: int = _SEED
 
@@ -108,6 +110,19 @@ class Analysis(Declared, ABC):
         for each in dict.fromkeys(self.held()):
             if isinstance(each, SharedSettings):
                 each.obtain_models(monitor)
+
+    def keep(self, request: "Request", name: str, context: Context) -> str:
+        """Store the result with the corpus, and return the name that it has there."""
+        raise ExplorerError(
+            "Only the result of `topics`, or of an algorithm in `clusters`, is kept as a run."
+        )
+
+    def model_kinds(self) -> dict[str, str]:
+        """The suffixes that its model can be written with, each with a description."""
+        return {}
+
+    def write_model(self, path: Path, input: Input, context: Context) -> None:
+        raise NotImplementedError
 
     def evidence(self, request: "Request", cell: Cell) -> "Request | None":
         """The request that shows the text behind a number."""
@@ -135,6 +150,9 @@ class Request:
 
     def asking(self, analysis: Analysis, *narrower: Scope) -> "Request":
         return replace(self, analysis=analysis, scope=all_of(self.scope, *narrower))
+
+    def keep(self, name: str, context: Context) -> str:
+        return self.analysis.keep(self, name, context)
 
     def evidence(self, cell: Cell) -> "Request | None":
         return self.analysis.evidence(self, cell)

@@ -92,3 +92,13 @@ def embed(input: Input, name: str, context: Context, *, any_language: bool) -> F
                 rows = zip(documents[shard].tolist(), blobs, map(checksum, blobs), strict=True)
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
     return vectors
+
+
+VECTOR_MODELS = {
+    "svd": "Co-occurrence SVD",
+    "lsa": "LSA",
+    "cbow": "CBOW",
+    "skip-gram": "Skip-gram",
+    "glove": "GloVe",
+    "neural": "Neural language model",
+}

@@ -72,3 +72,6 @@ def openings(index: Index, documents: Ints) -> Any:
 
 METHODS = {"tsne": "t-SNE", "pca": "PCA"}
 X, Y = Column("x", "x", "Its place across.", 3), Column("y", "y", "Its place upwards.", 3)
+
+
+MOST_CLUSTERS = 1000

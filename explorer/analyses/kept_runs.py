@@ -2,18 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from typing import Any
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import as_numpy
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import Analysis, Context, Request
+from explorer.analyses.embeddings import VECTOR_MODELS
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import OWN_LANGUAGE
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.input import Input
 from explorer.corpus.languages import language_names
+from explorer.corpus.runs import Run
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.errors import ExplorerError
+from explorer.project import runs
 from explorer.project.embedding_models import DEFAULT_MODEL, is_hub_name
 from explorer.project.library import may_follow
 
@@ -72,8 +76,6 @@ def stored_parameters(name: str, analysis: str, input: Input) -> dict[str, Any]:
     if run is None or run.analysis != analysis:
         kind = "topics" if "topic" in analysis else "a clustering algorithm"
         raise ExplorerError(f"“{name}” is not a run of {kind}.")
-    from explorer.features.vectors.model import MODELS  # it imports this module
-
     folder = input.index.path.parent
     stopwords, model, vectors = (
         str(run.parameters.get(n, "")) for n in ("stopwords", "embeddings", "word_vectors")
@@ -81,10 +83,36 @@ def stored_parameters(name: str, analysis: str, input: Input) -> dict[str, Any]:
     if not (
         may_follow(folder, stopwords, ("", OWN_LANGUAGE, LONG_ENGLISH, *language_names()))
         and may_follow(folder, model, ("", DEFAULT_MODEL), is_hub_name)
-        and may_follow(folder, vectors, ("", *MODELS))
+        and may_follow(folder, vectors, ("", *VECTOR_MODELS))
     ):
         raise ExplorerError(
             f"“{name}” names a file, and paths in a corpus from outside the library are never "
             "followed. Open the corpus from its sources, and run it there."
         )
     return run.parameters
+
+
+RUN_OPTION = ("NAME", "store the result as a run, to compare")
+
+
+def keep_run(
+    method: Analysis,
+    request: Request,
+    name: str,
+    context: Context,
+    group_names: Callable[[Input, Result], list[str]],
+) -> str:
+    """Returns the run's name. With none given, it is named after its parameters."""
+    if not len(input := request.input(context)):
+        return ""
+    made = context.result(method, input)
+    kept, facts, labels = kept_as(made, input.corpus), made.facts, made.arrays["labels"]
+    if name and name != kept:
+        runs.require_free(request.corpus, name)
+    if not kept:
+        names = group_names(input, made)
+        run = Run(facts["fingerprint"], facts["parameters"], str(request.scope), names, method.name)
+        kept = runs.keep_run(request.corpus, facts["title"], run, input.documents, labels)
+    if name and name != kept:
+        runs.rename_run(request.corpus, kept, name)
+    return name or kept

@@ -6,7 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask, bounds_of, positions_in
+from explorer.algorithms.arrays import (
+    Ints,
+    Mask,
+    bounds_of,
+    positions_in,
+)
 from explorer.algorithms.strings import Strings, among, as_numpy, strings
 from explorer.analyses.base import Analysis, SharedSettings
 from explorer.analyses.counting import AttributeName, Forms
@@ -196,3 +201,7 @@ class HitAnalysis(Analysis):
             names += ["near_item", "near_match", "near_left", "near_right"]
         defaults = {name: each.default for name, each in self.parameters().items() if name in names}
         return self.but(**defaults | search)
+
+
+class Grouper(Kind):
+    metavar = "NAME"

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from explorer.algorithms.arrays import segment_of
@@ -12,6 +13,7 @@ from explorer.corpus.index import Index
 from explorer.corpus.input import Input
 from explorer.corpus.languages import language_name
 from explorer.corpus.layers import SHADOWED, Added, Patch, finished, lie_in
+from explorer.formats.decoding import decode
 from explorer.monitor import Monitor
 from explorer.parameters import NameOrFile, parameter
 from explorer.project import spacy_models
@@ -89,3 +91,17 @@ class Annotator(SharedSettings):
 
     def obtain_models(self, monitor: Monitor) -> None:
         spacy_models.download(self.model, monitor)
+
+
+class GrammarText(NameOrFile):
+    """A grammar's rules, or the name of a file that holds them."""
+
+    metavar = "RULES|FILE"
+
+    @staticmethod
+    def text(value: str) -> str:
+        is_rules = not value or any(mark in value for mark in ("\n", "{", "->"))
+        return value if is_rules else decode(Path(value).read_bytes())
+
+    def identity(self, value: Any) -> Any:
+        return self.text(value)

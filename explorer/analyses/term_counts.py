@@ -254,3 +254,7 @@ class TermCounts(Analysis):
             rows, bounds[:-1], "right"
         )
         return 1 + inside.clip(0)
+
+
+# The parameters that prune a vocabulary, which forms show together.
+PRUNING = ("min_df", "max_df", "min_letters", "top_terms", "top_by")

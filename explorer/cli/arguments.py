@@ -203,10 +203,8 @@ def run_parser(wanted: str = "") -> argparse.ArgumentParser:
             help="write a table (.csv .tsv .xlsx .json) or a chart (.png .svg .pdf)",
         )
         one.set_defaults(keep=None)
-        if name in ("clusters", "topics"):
-            one.add_argument("--keep", metavar="NAME", help="store the result as a run, to compare")
-        elif name in ("classify", "predict"):
-            one.add_argument("--keep", metavar="FIELD", help="store the predictions as a field")
+        if option := analysis.keep_option:
+            one.add_argument("--keep", metavar=option[0], help=option[1])
         _declare(one, name, analysis)
         _declare(one, "reading the sources", ImportOptions)
         if charts := chart_names(name):

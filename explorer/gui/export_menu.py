@@ -14,7 +14,6 @@ from explorer.gui.dialogs.export_chart import ExportChartDialog
 from explorer.gui.exports import copy_table, copy_text, export_model, export_table, pin
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action
-from explorer.tasks.models import model_kinds
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def fill_exports(
     for each in tables:
         export = partial(export_table, parent, session, request, each.table, each.rows)
         add_action(menu, f"{each.title}…", export)
-    if kinds := model_kinds(request.analysis):
+    if kinds := request.analysis.model_kinds():
         add_action(menu, "Model…", partial(export_model, parent, session, request, kinds))
     menu.addSeparator()
     pinning = menu.addMenu("Pin to the report")

@@ -10,8 +10,9 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from explorer.algorithms.arrays import Ints, Mask
-from explorer.analyses.base import Analysis, Request
+from explorer.analyses.base import Analysis, Cell, Request
 from explorer.analyses.concordance import Concordance
+from explorer.analyses.results import Result
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.declaration import Link
@@ -28,6 +29,7 @@ from explorer.tasks.adding import ChangeDocuments
 from explorer.tasks.base import Task
 from explorer.tasks.editing import Chosen, EditWork, StoreSelection, Undoably
 from explorer.tasks.opening import CorpusInfo, Describe
+from explorer.tasks.runs import KeepAndAnswer
 
 # A step to take back: an earlier scope, edits of the work, or the task that reverses an addition.
 History = deque[Scope | tuple[Edit, ...] | ChangeDocuments]
@@ -150,6 +152,20 @@ class Session(QObject):
     def show(self, request: Request | None) -> None:
         if request is not None:
             self.opened.emit(request)
+
+    def show_evidence(self, request: Request, cell: Cell) -> bool:
+        """False if there is none. A scope can name a cluster only once its run is kept."""
+
+        def kept(result: Result) -> None:
+            self.reload(partial(self.show, request.evidence(replace(cell, result=result))))
+
+        if evidence := request.evidence(cell):
+            self.show(evidence)
+        elif cell.result.facts.get("is_run") is False:
+            self.jobs.start("Keeping the run", KeepAndAnswer(request), self, done=kept)
+        else:
+            return False
+        return True
 
     def follow(self, link: Link, given: str) -> None:
         self.show(self.request(analysis_named(link.analysis).of(link.values(given))))

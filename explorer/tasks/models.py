@@ -3,13 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.analyses.base import Analysis, Context, Request
-from explorer.features.language.estimates import NEURAL
-from explorer.features.language.model import LanguageAnalysis
-from explorer.features.vectors.model import VectorAnalysis
+from explorer.analyses.base import Context, Request
 from explorer.files import remove_drafts
-from explorer.formats.arpa import write_arpa
-from explorer.formats.vector_files import VECTOR_KINDS, write_vectors
 from explorer.project import embedding_models, spacy_models, teaching
 from explorer.tasks.base import Task
 
@@ -48,13 +43,6 @@ class ListModels(Task):
         }
 
 
-def model_kinds(analysis: Analysis) -> dict[str, str]:
-    """The files that an analysis's model can be written as."""
-    if isinstance(analysis, LanguageAnalysis) and not analysis.arpa:
-        return {} if analysis.model.smoothing in NEURAL else {".arpa": "ARPA model"}
-    return VECTOR_KINDS if isinstance(analysis, VectorAnalysis) else {}
-
-
 @dataclass(frozen=True)
 class ExportModel(Task):
     saves_work = True
@@ -67,14 +55,8 @@ class ExportModel(Task):
         return False
 
     def run(self, context: Context) -> Path:
-        analysis, input = self.request.analysis, self.request.input(context)
         self.request.refuse_overwriting(self.path)
-        if isinstance(analysis, LanguageAnalysis):
-            trained = analysis.loaded(input, context)
-            write_arpa(self.path, trained.model, trained.words, context)
-        elif isinstance(analysis, VectorAnalysis):
-            vectors = analysis.embedding.loaded(input, context)
-            write_vectors(self.path, vectors.words, vectors.vectors, context)
+        self.request.analysis.write_model(self.path, self.request.input(context), context)
         return self.path
 
     def clean_up(self) -> None:

@@ -5,63 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from explorer.algorithms.strings import strings
 from explorer.analyses.base import Context, Request
-from explorer.analyses.kept_runs import kept_as
 from explorer.analyses.results import Result
-from explorer.analyses.term_counts import Terms
 from explorer.corpus.folder import ReadOnly
-from explorer.corpus.input import Input
-from explorer.corpus.runs import Run
-from explorer.errors import ExplorerError
-from explorer.features.clusters.analysis import Clusters
-from explorer.features.clusters.names import cluster_words
-from explorer.features.clusters.partition import Partition
-from explorer.features.documents.clusterings import clustering_named
-from explorer.features.topics.analysis import TopicAnalysis
-from explorer.features.topics.model import TopicModel
-from explorer.project import runs, work
-from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Answer, Task
 from explorer.tasks.opening import CorpusInfo, describe
-
-
-def keep_result(request: Request, name: str, context: Context) -> str:
-    """Returns the run's name. With none given, it is named after its parameters."""
-    asked, input = request.analysis, request.input(context)
-    method: Partition | TopicModel
-    if isinstance(asked, TopicAnalysis | TopicModel):
-        method = TopicModel.like(asked)
-    elif isinstance(asked, Clusters) and not asked.profile.clustering:
-        method = asked.profile.partition
-    else:
-        raise ExplorerError(
-            "Only the result of `topics`, or of an algorithm in `clusters`, is kept as a run."
-        )
-    if not len(input):
-        return ""
-    made = context.result(method, input)
-    kept, facts, labels = kept_as(made, input.corpus), made.facts, made.arrays["labels"]
-    if name and name != kept:
-        runs.require_free(request.corpus, name)
-    if not kept:
-        terms = Terms.like(method)
-        names = facts.get("names") or cluster_words(input, labels, terms, context).names
-        run = Run(facts["fingerprint"], facts["parameters"], str(request.scope), names, method.name)
-        kept = runs.keep_run(request.corpus, facts["title"], run, input.documents, labels)
-    if name and name != kept:
-        runs.rename_run(request.corpus, kept, name)
-    return name or kept
-
-
-def save_as_field(ref: CorpusRef, run: str, field: str) -> None:
-    corpus = snapshot(ref)
-    found = clustering_named(run, Input(corpus, np.arange(len(corpus))))
-    documents = np.flatnonzero(found.labels >= 0)
-    names = strings([None, *found.names[1:]])
-    work.set_values(ref, field, names.take(found.labels[documents]), documents)
 
 
 @dataclass(frozen=True)
@@ -70,7 +18,7 @@ class KeepAndAnswer(Answer):
 
     def run(self, context: Context) -> Result:
         with suppress(ReadOnly):  # a corpus that is only lent can still be clustered
-            keep_result(self.request, "", context)
+            self.request.keep("", context)
         return super().run(context)
 
 
@@ -85,20 +33,22 @@ class KeepRuns(Task):
         return False
 
     def run(self, context: Context) -> list[str]:
-        return [keep_result(request, "", context) for request in self.requests]
+        return [request.keep("", context) for request in self.requests]
 
 
 @dataclass(frozen=True)
-class EditRun(Task):
-    """`change` is called with the corpus, the run's name and the details."""
+class KeepResult(Task):
+    """Then `change`, if given, is called with the corpus, the kept name and the details."""
 
     saves_work = True
 
-    ref: CorpusRef
-    change: Callable[..., None]
-    name: str
+    request: Request
+    name: str = ""
+    change: Callable[..., None] | None = None
     details: tuple[Any, ...] = ()
 
     def run(self, context: Context) -> CorpusInfo:
-        self.change(self.ref, self.name, *self.details)
-        return describe(self.ref)
+        name = self.request.keep(self.name, context)
+        if self.change is not None:
+            self.change(self.request.corpus, name, *self.details)
+        return describe(self.request.corpus)

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Ints, descending_order
 from explorer.algorithms.strings import literal_pattern, matches
 from explorer.analyses.base import Context
+from explorer.analyses.counting import Unit
+from explorer.analyses.totals import item_totals
 from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.groups import group_documents
 from explorer.corpus.input import Input
+from explorer.corpus.query import item_labels
 from explorer.corpus.scope import Scope
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
@@ -68,3 +71,22 @@ class ListValues(Task):
         )
         ends = pc.min_max(field.pairs()[1]).as_py()
         return ValueList(listed, len(rows), ends["min"], ends["max"])
+
+
+@dataclass(frozen=True)
+class CommonestValues(Task):
+    """Returns an attribute's commonest values in a scope, to suggest them in a query."""
+
+    ref: CorpusRef
+    scope: Scope
+    attribute: str
+    most: int
+
+    def run(self, context: Context) -> list[str]:
+        input, unit = (
+            Input.of(snapshot(self.ref), self.scope, context),
+            Unit(attribute=self.attribute),
+        )
+        counts = item_totals(input, unit, context)[0]
+        order = descending_order(counts)[: min(np.count_nonzero(counts), self.most)]
+        return item_labels(input.index.attribute(unit.form).vocabulary.take(order)).to_pylist()

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from explorer.analyses.group_columns import MOST_CLUSTERS
 from explorer.charts.axes import LINE
 from explorer.charts.document_specs import Branches
 from explorer.charts.marks.base import LEFT, Pick, Span
@@ -13,7 +14,6 @@ from explorer.charts.marks.tree_painter import TreePainter
 from explorer.charts.marks.zooming import ZoomingMarks
 from explorer.charts.style import Style, elided, text_width
 from explorer.charts.ticks import ticks
-from explorer.features.clusters.methods import MOST_CLUSTERS
 
 _STRIP, _BAR, _GAP, _READABLE, _GRIP = 26, 4, 5, 11, 6
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

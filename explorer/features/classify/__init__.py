@@ -58,4 +58,5 @@ FEATURE = Feature(
         position=170,
         manual="classify",
     ),
+    needs=("clusters", "documents", "overview", "search"),
 )

@@ -13,7 +13,7 @@ from explorer.algorithms.classifying import RECALLS
 from explorer.algorithms.network.options import NetworkOptions
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
-from explorer.analyses.base import Analysis, Context, Painting
+from explorer.analyses.base import Analysis, Context, Painting, Request
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
@@ -23,6 +23,8 @@ from explorer.features.classify.labels import Labels, Split
 from explorer.features.classify.models import CLASS, MODELS, Classifier, Trained
 from explorer.features.overview.duplicates import originals_of
 from explorer.parameters import Decimal, Kind, group, parameter
+from explorer.project import work
+from explorer.project.snapshots import snapshot
 
 _EXPLAINED = {
     "precision": "Of the documents given the class, the share that have it.",
@@ -162,6 +164,7 @@ class Classification(Analysis):
     """An analysis that turns a tested classifier's confidences into classes."""
 
     is_quick = True  # the window has the classifiers trained by another job
+    keep_option = ("FIELD", "store the predictions as a field")
 
     evaluation: Evaluation = group(Evaluation)
     positive: str = parameter(
@@ -170,6 +173,14 @@ class Classification(Analysis):
     threshold: float = parameter(
         0.5, Decimal(0, 1), "Threshold", "Higher is more conservative, and lower more aggressive."
     )
+
+    def keep(self, request: Request, name: str, context: Context) -> str:
+        table, fields = context.answer(request)["documents"], snapshot(request.corpus).fields()
+        if name.strip().casefold() in (field.name.casefold() for field in fields):
+            raise ExplorerError(f"“{name}” is a field already. Predictions need a new name.")
+        documents = table.numbers(columns.DOCUMENT.name)
+        work.set_values(request.corpus, name, table.column(VALUES.name), documents)
+        return name
 
     def said(self, shares: Floats, labels: Labels) -> Mask:
         names = labels.classes.to_pylist()

@@ -18,7 +18,7 @@ from explorer.features.classify.classifier_page import ClassifyingPage
 from explorer.features.classify.labels import Target
 from explorer.features.classify.models import Classifier
 from explorer.features.classify.predictions import Predict
-from explorer.features.classify.tasks import Label, SavePredictions
+from explorer.features.classify.tasks import Label
 from explorer.gui.dialogs.naming import NameDialog
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.training import TrainingPage
@@ -38,6 +38,7 @@ from explorer.gui.widgets.editors import choice, paragraph, slider
 from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
+from explorer.tasks.runs import KeepResult
 
 
 class _DecidingPage(TrainingPage, ClassifyingPage, DocumentListPage):
@@ -251,7 +252,7 @@ class PredictionsPage(_DecidingPage):
 
     def _ask_name(self) -> None:
         def save(name: str) -> None:
-            self.session.edit(SavePredictions(request, name), "Saved the predictions.")
+            self.session.edit(KeepResult(request, name), "Saved the predictions.")
 
         if self.shown is not None:
             request, hint = self.shown[0], "The documents that have no label get their predictions."

@@ -82,4 +82,5 @@ FEATURE = Feature(
         manual="clusters#maps-and-trees",
         icon="compare.svg",
     ),
+    needs=("documents", "keywords", "search", "topics", "vectors"),
 )

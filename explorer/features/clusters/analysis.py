@@ -15,9 +15,11 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.columns import ID
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.group_columns import CLUSTER, NAME, SCOPE, SIZE
-from explorer.analyses.kept_runs import kept_as
+from explorer.analyses.kept_runs import RUN_OPTION, keep_run, kept_as
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import Terms
 from explorer.corpus.input import Input
+from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Trials
 from explorer.features.clusters.profile import Profile
 from explorer.features.documents.clusterings import (
@@ -47,6 +49,7 @@ class Clusters(Analysis):
     """Documents in clusters, with each cluster's keywords, make-up and scores."""
 
     name = "clusters"
+    keep_option = RUN_OPTION
 
     profile: Profile = group(Profile)
     labels: str = parameter(
@@ -55,6 +58,14 @@ class Clusters(Analysis):
         "Against",
         "The field or run to score against. By default, the first field with few values.",
     )
+
+    def keep(self, request: Request, name: str, context: Context) -> str:
+        def names(input: Input, made: Result) -> list[str]:
+            return cluster_words(input, made.arrays["labels"], Terms.like(self), context).names
+
+        if self.profile.clustering:
+            return super().keep(request, name, context)
+        return keep_run(self.profile.partition, request, name, context, names)
 
     def _found(self, input: Input, context: Context) -> tuple[Clustering, Result, Result]:
         """The clustering under the user's names, how it was made, and its profile."""

@@ -12,6 +12,7 @@ from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.clusters.agreement import CompareClusterings, Overlap
 from explorer.features.clusters.analysis import Clusters
+from explorer.features.clusters.clustering_list import ClusteringList
 from explorer.features.clusters.flow import Flow, words_apart
 from explorer.features.clusters.maps import CompareMaps
 from explorer.features.clusters.methods import ClusterMethod
@@ -24,7 +25,6 @@ from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import Line, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
-from explorer.gui.widgets.clustering_list import ClusteringList
 from explorer.gui.widgets.editors import Editor
 from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.result_table import ResultTable

@@ -9,6 +9,7 @@ from explorer.algorithms.clustering import centres, density, hierarchies
 from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import Vectors, dense
 from explorer.analyses.base import Context, SharedSettings
+from explorer.analyses.group_columns import MOST_CLUSTERS
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
 from explorer.features.clusters.representation import Representation, Space
@@ -21,7 +22,6 @@ BY_DENSITY = {"dbscan": "DBSCAN", "hdbscan": "HDBSCAN", "mean-shift": "Mean-shif
 ALGORITHMS = WITH_K | BY_DENSITY
 LINKAGES = {name: name.title() for name in ("ward", "average", "complete", "single", "centroid")}
 COVARIANCES = {"tied": "Shared", "diag": "Diagonal", "spherical": "Spherical", "full": "Full"}
-MOST_CLUSTERS = 1000
 # In more dimensions than this, text is about equally thin everywhere.
 DENSITY_DIMENSIONS = 10
 

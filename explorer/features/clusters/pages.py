@@ -15,6 +15,7 @@ from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, Clusters
 from explorer.features.clusters.methods import WITH_K
 from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
+from explorer.features.documents.run_tools import RunTools
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
     STRETCH,
@@ -24,7 +25,6 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable, score_row
-from explorer.gui.widgets.run_tools import RunTools
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.base import Task
@@ -51,7 +51,6 @@ class ClustersPage(RepresentingPage):
         "make_up": "Make-up",
         "memberships": "Memberships",
     }
-    _kept: Request | None = None
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, session = self.form, self.session
@@ -70,7 +69,6 @@ class ClustersPage(RepresentingPage):
         )
         self.run_tools = RunTools(session, "cluster", lambda: session.corpus.clusterings)
         self.run_tools.recalled.connect(self._recall)
-        self.run_tools.editing.connect(self._spare_run)
         self.run_tools.rename.clicked.connect(self._rename_cluster)
         second = row(self.run_tools, STRETCH, form.labelled("labels"))
         self._show_settings()
@@ -107,12 +105,10 @@ class ClustersPage(RepresentingPage):
             )
 
     def task(self, request: Request) -> Task:
-        """A run that was kept once and then deleted is not kept again unasked."""
-        is_new = request != self._kept and not Clusters.like(request.analysis).profile.clustering
-        return KeepAndAnswer(request) if is_new else super().task(request)
+        return KeepAndAnswer(request) if self.is_run_pressed else super().task(request)
 
     def run(self) -> None:
-        self._kept, self.form.values["clustering"] = None, ""
+        self.form.values["clustering"] = ""
         super().run()
 
     def _recall(self, name: str) -> None:
@@ -130,8 +126,9 @@ class ClustersPage(RepresentingPage):
         return counted(result["summary"].value("clusters", 0), "cluster")
 
     def draw(self, request: Request, result: Result) -> None:
-        facts, self._kept = result.facts, request
-        self.run_tools.show_run(facts["title"], facts["is_run"])
+        facts = result.facts
+        is_field = bool(Clusters.like(request.analysis).profile.clustering)
+        self.run_tools.show_run(facts["title"], facts["is_run"], None if is_field else request)
         scores = [*columns.INTERNAL, *(columns.EXTERNAL if facts["against"] else ())]
         self.scores.show_table(request, result, "summary", [score.name for score in scores])
         self.table.show_table(request, result, "clusters", result["clusters"].names[:-1])
@@ -181,10 +178,6 @@ class ClustersPage(RepresentingPage):
     def _read(self, row: int) -> None:
         if self.shown is not None:
             self.session.set_focus(Focus(self.shown[1]["documents"].value(DOCUMENT.name, row)))
-
-    def _spare_run(self) -> None:
-        if self.shown is not None:
-            self._kept = self.shown[0].asking(self.shown[0].analysis.but(clustering=""))
 
     def _rename_cluster(self) -> None:
         if self.shown is not None:

@@ -14,7 +14,7 @@ from explorer.algorithms.vectors import (
     unit,
 )
 from explorer.analyses.base import Analysis, Context, SharedSettings
-from explorer.analyses.embeddings import EmbeddingModel, embed
+from explorer.analyses.embeddings import VECTOR_MODELS, EmbeddingModel, embed
 from explorer.analyses.kept_runs import documents_of, stored_parameters
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features, Terms
@@ -97,7 +97,7 @@ class VectorSource(SharedSettings):
             raw_rows=True,
             seed=1,
         )
-        if self.word_vectors in training.MODELS:
+        if self.word_vectors in VECTOR_MODELS:
             trained = training.VectorTraining(model=self.word_vectors, seed=self.seed).loaded(
                 fitted, context
             )

@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtWidgets import QLayout
 
 from explorer.analyses.counting import ATTRIBUTES
+from explorer.analyses.term_counts import PRUNING
 from explorer.features.clusters.representation import Representation
-from explorer.features.search.pages import PRUNING
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.widgets.basics import label, row, tooltip
 from explorer.gui.widgets.editors import choice

@@ -18,7 +18,7 @@ from explorer.gui.widgets.basics import STRETCH, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
-from explorer.tasks.runs import KeepRuns
+from explorer.tasks.runs import KeepAndAnswer, KeepRuns
 
 PLACING = (*REPRESENTATION, "method", "perplexity")
 
@@ -96,8 +96,11 @@ class DendrogramPage(RepresentingPage):
 
     def _describe(self) -> None:
         if self.shown is not None:
-            request, result = self.shown
-            self.session.show(request.asking(Clusters.like(request.analysis, k=result.facts["k"])))
+            (request, result), session = self.shown, self.session
+            cut = request.asking(Clusters.like(request.analysis, k=result.facts["k"]))
+            session.jobs.start(
+                "Keeping the run", KeepAndAnswer(cut), self, done=lambda _: session.show(cut)
+            )
 
 
 class MapPage(RepresentingPage):

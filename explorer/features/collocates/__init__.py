@@ -24,4 +24,5 @@ FEATURE = Feature(
         position=60,
         manual="search#collocates",
     ),
+    needs=("frequency",),
 )

@@ -74,7 +74,7 @@ class Phrases(Analysis):
         return Result({"phrases": Table(rows)}, notes, {"words": words, "score": self.rank_by})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        return request.asking(self.word_list.lines_of(cell.beside("item")))
+        return request.asking(self.word_list.lines_of_items(cell.beside("item")))
 
     def explain(self, cell: Cell) -> Working | None:
         words, cut = (cell.beside("item") or "").split(" "), int(cell.number(_CUT.name))

@@ -11,18 +11,14 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, Concordance
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.searching import HitAnalysis, LineFilter, SearchQuery
+from explorer.analyses.searching import Grouper, HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.groups import group_documents
 from explorer.corpus.input import Input
 from explorer.corpus.query import Hits
-from explorer.parameters import Kind, group, parameter
+from explorer.parameters import group, parameter
 
 SHARE = Column("percent", "Percent", "Of all the lines.", 1)
-
-
-class Grouper(Kind):
-    metavar = "NAME"
 
 
 class Breakdown(HitAnalysis):

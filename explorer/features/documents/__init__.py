@@ -18,4 +18,5 @@ FEATURE = Feature(
         position=20,
         manual="window#panels",
     ),
+    needs=("frequency",),
 )

@@ -23,6 +23,8 @@ from explorer.corpus.scope import Not, Scope, Values, all_of
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
 from explorer.features.documents.analysis import Documents
+from explorer.project import work
+from explorer.project.snapshots import CorpusRef, snapshot
 
 NOISE = "(unassigned)"
 MOST_GROUPS = 1000
@@ -144,3 +146,12 @@ def documents_in(request: Request, *scopes: Scope | None) -> Request | None:
 
 def group_evidence(request: Request, cell: Cell) -> Request | None:
     return documents_in(request, scope_at(cell.result[cell.table], cell.row))
+
+
+def save_as_field(ref: CorpusRef, run: str, field: str) -> None:
+    """Give each document the name of its cluster, in a field of the user's."""
+    corpus = snapshot(ref)
+    found = clustering_named(run, Input(corpus, np.arange(len(corpus))))
+    documents = np.flatnonzero(found.labels >= 0)
+    names = strings([None, *found.names[1:]])
+    work.set_values(ref, field, names.take(found.labels[documents]), documents)

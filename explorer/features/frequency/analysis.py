@@ -95,7 +95,7 @@ class WordList(SharedSettings):
     def item_column(self) -> Column:
         return self.unit.column if self.n == 1 else columns.ITEM.called("item", f"{self.n}-gram")
 
-    def lines_of(self, *items: str | None) -> Concordance:
+    def lines_of_items(self, *items: str | None) -> Concordance:
         return Concordance.like(self, item=items, match=self.unit.attribute)
 
 
@@ -152,4 +152,4 @@ class Frequency(Analysis):
         return Result({"frequency": Table(table)}, self.word_list.notes(), {"words": words})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        return request.asking(self.word_list.lines_of(cell.beside("item")))
+        return request.asking(self.word_list.lines_of_items(cell.beside("item")))

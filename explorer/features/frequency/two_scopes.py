@@ -85,7 +85,7 @@ class CompareFrequencies(Analysis):
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         facts = cell.result.facts
-        search = self.word_list.lines_of(cell.beside("item"))
+        search = self.word_list.lines_of_items(cell.beside("item"))
         lines = request.asking(search, parse_scope(facts["a"] or ""))
         if not cell.column.endswith("_b"):
             return lines

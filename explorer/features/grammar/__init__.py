@@ -63,4 +63,5 @@ FEATURE = Feature(
         manual="grammar#counting",
         icon="patterns.svg",
     ),
+    needs=("concordance", "frequency"),
 )

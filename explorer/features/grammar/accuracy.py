@@ -21,7 +21,13 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.concordance import LEFT, MATCH, RIGHT, START, context_ranges
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.analyses.spacy_model import Annotator, annotated, chosen_model, model_notes
+from explorer.analyses.spacy_model import (
+    Annotator,
+    GrammarText,
+    annotated,
+    chosen_model,
+    model_notes,
+)
 from explorer.annotation.chunking import DEFAULT_GRAMMAR, Chunker, span_scores
 from explorer.corpus.index import Index
 from explorer.corpus.input import Input
@@ -30,7 +36,6 @@ from explorer.corpus.query import Hits
 from explorer.corpus.spans import spans_in
 from explorer.errors import ExplorerError
 from explorer.features.grammar.annotations import spans_in_scope, token_positions
-from explorer.features.grammar.passage import GrammarText
 from explorer.parameters import Choice, group, parameter
 
 _BASELINE = "Each word gets the tag that it has most often in the other nine tenths of the tokens."

@@ -20,28 +20,13 @@ from explorer.corpus.input import Input
 from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.query import literal_query
 from explorer.errors import ExplorerError, Lacking, listing
-from explorer.formats.decoding import decode
-from explorer.parameters import Kind, NameOrFile, Switch, Whole, group, parameter
+from explorer.parameters import Kind, Switch, Whole, group, parameter
 
 LONGEST_TYPED = 20_000
 WORD = Column("word", "Word")
 SPACED = Column("#spaced", "A space follows", hidden=True)
 NUMBER = Column("number", "#", "Its place in the sentence, from 1.")
 SENTENCE = Column("sentence", "Sentence", "Its number in the document, from 1.")
-
-
-class GrammarText(NameOrFile):
-    """A grammar's rules, or the name of a file that holds them."""
-
-    metavar = "RULES|FILE"
-
-    @staticmethod
-    def text(value: str) -> str:
-        is_rules = not value or any(mark in value for mark in ("\n", "{", "->"))
-        return value if is_rules else decode(Path(value).read_bytes())
-
-    def identity(self, value: Any) -> Any:
-        return self.text(value)
 
 
 @cache

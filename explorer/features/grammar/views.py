@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.strings import Strings, encoded, strings
 from explorer.analyses.base import Context
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.spacy_model import GrammarText
 from explorer.annotation import pcfg
 from explorer.annotation.chunking import DEFAULT_GRAMMAR, Chunker, span_scores
 from explorer.annotation.phrases import gold_tree, projected_tree
@@ -15,7 +16,7 @@ from explorer.corpus.input import Input
 from explorer.corpus.spans import Spans, spans_in
 from explorer.errors import ExplorerError, Lacking
 from explorer.features.grammar.annotations import LABEL, TOKEN_COLUMNS
-from explorer.features.grammar.passage import Excerpt, GrammarText, TextView, explained
+from explorer.features.grammar.passage import Excerpt, TextView, explained
 from explorer.parameters import Choice, Declared, Whole, group, parameter
 from explorer.project.teaching import installed
 

@@ -14,5 +14,6 @@ FEATURE = Feature(
         position=70,
         manual="search#keywords",
     ),
+    needs=("frequency",),
     links=(Link("selection", "Keywords", "keywords", parameters={"significance": "0.001"}),),
 )

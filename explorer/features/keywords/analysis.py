@@ -220,7 +220,7 @@ class Keywords(Analysis):
         return Result({"keywords": Table(listed)}, tuple(notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        lines = request.asking(self.word_list.lines_of(cell.beside("item")))
+        lines = request.asking(self.word_list.lines_of_items(cell.beside("item")))
         is_theirs = cell.column == _REFERENCE.name or not cell.number("count")
         if not is_theirs or self.reference or self.reference_list:
             return lines

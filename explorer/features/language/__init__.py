@@ -42,4 +42,5 @@ FEATURE = Feature(
         position=180,
         manual="language",
     ),
+    needs=("documents",),
 )

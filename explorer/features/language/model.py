@@ -22,7 +22,7 @@ from explorer.corpus.query import item_labels, split_like_text
 from explorer.errors import ExplorerError
 from explorer.features.language.estimates import NEURAL, NgramModel
 from explorer.features.language.sentences import FOLDS, Sentences
-from explorer.formats.arpa import read_arpa
+from explorer.formats.arpa import read_arpa, write_arpa
 from explorer.parameters import Whole, group, parameter
 
 
@@ -95,6 +95,13 @@ class LanguageAnalysis(Analysis):
         if self.model.smoothing in NEURAL:
             return Training.like(self, smoothing="neural-mix")
         return Training.like(self, seed=self.seed if is_fitted else 1)
+
+    def model_kinds(self) -> dict[str, str]:
+        return {} if self.arpa or self.model.smoothing in NEURAL else {".arpa": "ARPA model"}
+
+    def write_model(self, path: Path, input: Input, context: Context) -> None:
+        trained = self.loaded(input, context)
+        write_arpa(path, trained.model, trained.words, context)
 
     def loaded(self, input: Input, context: Context, training: "Training | None" = None) -> Trained:
         """A worker keeps the last one, so that a keystroke loads nothing."""

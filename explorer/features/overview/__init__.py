@@ -24,5 +24,6 @@ FEATURE = Feature(
         position=10,
         manual="window#panels",
     ),
+    needs=("documents", "frequency"),
     links=(Link("import notes", "Import report", "duplicates"),),
 )

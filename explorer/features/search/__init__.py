@@ -24,6 +24,7 @@ FEATURE = Feature(
         position=30,
         manual="search#ranked-search",
     ),
+    needs=("documents",),
     links=(
         Link(
             "search box",

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.results import Result
+from explorer.analyses.term_counts import PRUNING
 from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.search.matrix import DocumentMatrix
-from explorer.features.search.pages import PRUNING
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import STRETCH, column, label, row

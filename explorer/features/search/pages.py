@@ -10,11 +10,13 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result, Table
+from explorer.analyses.term_counts import PRUNING
 from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.search.accuracy import SearchAccuracy
 from explorer.features.search.ranked import FIRST_TERM, REASONS, TERM_ROWS, Search
 from explorer.features.search.ranking import RANKINGS
+from explorer.features.search.snippet_cells import SnippetPainter
 from explorer.features.search.snippets import BEST
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.document_list import DocumentListPage
@@ -33,12 +35,10 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
 from explorer.gui.widgets.splitters import side_by_side, stacked
-from explorer.gui.widgets.text_cells import SnippetPainter
 from explorer.tasks.editing import Judge
 
 TERMS = ("attribute", "n", "stopwords", "keep_hyphens")
 WEIGHTS = ("tf", "idf", "gamma", "log_base")
-PRUNING = ("min_df", "max_df", "min_letters", "top_terms", "top_by")
 _RANKERS = ("k1", "b", "dimensions")
 
 

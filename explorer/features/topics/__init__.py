@@ -41,4 +41,5 @@ FEATURE = Feature(
         position=150,
         manual="topics",
     ),
+    needs=("documents", "search"),
 )

@@ -14,7 +14,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Painting, Request
 from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
 from explorer.analyses.grouping import GroupField
-from explorer.analyses.kept_runs import kept_as
+from explorer.analyses.kept_runs import RUN_OPTION, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_places import term_places
 from explorer.corpus.groups import group_scope
@@ -56,6 +56,9 @@ class TopicAnalysis(Analysis):
     def training(self) -> TopicModel:
         return self.topic_model
 
+    def keep(self, request: Request, name: str, context: Context) -> str:
+        return self.topic_model.keep(request, name, context)
+
     @property
     def method(self) -> TopicMethod:
         return self.topic_model.method
@@ -96,6 +99,7 @@ class Topics(TopicAnalysis):
     """Topics with their words, shares and coherence, and each document's strongest."""
 
     name = "topics"
+    keep_option = RUN_OPTION
 
     topic_model: TopicModel = group(TopicModel)
     relevance: float = parameter(

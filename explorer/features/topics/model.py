@@ -9,9 +9,9 @@ from explorer.algorithms.arrays import Floats, Ints
 from explorer.algorithms.strings import Strings
 from explorer.algorithms.topic_models import Topics, best_columns
 from explorer.algorithms.vectors import Vectors, indicator
-from explorer.analyses.base import Analysis, Context, SharedSettings
+from explorer.analyses.base import Analysis, Context, Request, SharedSettings
 from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.kept_runs import run_facts
+from explorer.analyses.kept_runs import keep_run, run_facts
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import OWN_LANGUAGE, Terms
 from explorer.corpus.index import Index
@@ -179,6 +179,9 @@ class TopicModel(Analysis):
     k: int = parameter(
         0, Whole(0, MOST_TOPICS), "Topics", "How many; 0 takes up to 20, by the scope's size."
     )
+
+    def keep(self, request: Request, name: str, context: Context) -> str:
+        return keep_run(self, request, name, context, lambda _, made: made.facts["names"])
 
     def applied(self, input: Input, fitted: Input, context: Context) -> Floats:
         """The mixtures of documents by a model of others, undefined for those with no terms."""

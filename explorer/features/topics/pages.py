@@ -13,6 +13,7 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import counted
+from explorer.features.documents.run_tools import RunTools
 from explorer.features.topics.analysis import Inference, Prevalence, Topics
 from explorer.features.topics.model import TopicMethod, TopicModel
 from explorer.features.topics.quality import Alignment, TopicSweep
@@ -23,7 +24,6 @@ from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice, paragraph, slider
 from explorer.gui.widgets.result_table import ResultTable
-from explorer.gui.widgets.run_tools import RunTools
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.base import Task
@@ -53,10 +53,10 @@ class _ModellingPage(CostlyPage):
 
 class _BrowsingPage(TrainingPage, _ModellingPage):
     def training_task(self, training: Request) -> Task:
-        return KeepAndAnswer(training)
+        return KeepAndAnswer(training) if self.is_run_pressed else super().training_task(training)
 
     def run(self) -> None:
-        self._training = None  # so that a run which was deleted is kept again
+        self._training = None  # so that a model which was only looked at is kept
         super().run()
 
 
@@ -103,7 +103,7 @@ class TopicsPage(_BrowsingPage):
 
     def draw(self, request: Request, result: Result) -> None:
         topic = self._topic() if self.table.rows.rowCount() == len(result["topics"]) else 1
-        self.run_tools.show_run(result.facts["title"], result.facts["is_run"])
+        self.run_tools.show_run(result.facts["title"], result.facts["is_run"], request)
         self.form.widget("relevance").setEnabled(result.facts["model"] != "lsa")
         size = "singular_value" if result.facts["model"] == "lsa" else "share"
         self.table.show_table(

@@ -41,4 +41,5 @@ FEATURE = Feature(
         position=160,
         manual="topics#word-vectors",
     ),
+    needs=("language", "topics"),
 )

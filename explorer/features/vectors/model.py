@@ -14,6 +14,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.counting import Unit
+from explorer.analyses.embeddings import VECTOR_MODELS
 from explorer.analyses.results import Result, Table
 from explorer.analyses.totals import item_totals
 from explorer.corpus.folding import fold_all
@@ -23,18 +24,10 @@ from explorer.corpus.query import item_labels
 from explorer.errors import ExplorerError, counted
 from explorer.features.language import model as language
 from explorer.features.vectors.words import WORD, Trained, Words
-from explorer.formats.vector_files import read_vectors
+from explorer.formats.vector_files import VECTOR_KINDS, read_vectors, write_vectors
 from explorer.memory import require_memory
 from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
 
-MODELS = {
-    "svd": "Co-occurrence SVD",
-    "lsa": "LSA",
-    "cbow": "CBOW",
-    "skip-gram": "Skip-gram",
-    "glove": "GloVe",
-    "neural": "Neural language model",
-}
 FEWEST_FOR_LSA = 20
 _USUAL = {  # dimensions, window, epochs
     "svd": (200, 10, 0),
@@ -57,7 +50,7 @@ class VectorTraining(Analysis):
 
     words: Words = group(Words)
     model: str = parameter(
-        "svd", Choice(MODELS), "Model", "The default does best on small corpora."
+        "svd", Choice(VECTOR_MODELS), "Model", "The default does best on small corpora."
     )
     dimensions: int = parameter(
         0,
@@ -209,7 +202,7 @@ class VectorTraining(Analysis):
         vectors = trained.model.embeddings[rows[rows >= 0]]
         note = f"The neural language model's embeddings of {counted(len(vectors), 'word')}."
         tables = {"words": common.take(np.flatnonzero(rows >= 0))}
-        return Result(tables, (note,), {"name": MODELS[self.model]}, {"vectors": vectors})
+        return Result(tables, (note,), {"name": VECTOR_MODELS[self.model]}, {"vectors": vectors})
 
     def compute(self, input: Input, context: Context) -> Result:
         if self.vectors:
@@ -252,11 +245,11 @@ class VectorTraining(Analysis):
             else f"a window of {self.reach}"
         )
         shape = f"{counted(stream.size, 'word')} in {vectors.shape[1]} dimensions"
-        note = f"{MODELS[self.model]} of {shape}, over {window}."
+        note = f"{VECTOR_MODELS[self.model]} of {shape}, over {window}."
         return Result(
             words.tables,
             (note,),
-            {"name": MODELS[self.model]},
+            {"name": VECTOR_MODELS[self.model]},
             {"vectors": vectors.astype(np.float32)},
         )
 
@@ -268,6 +261,13 @@ class VectorAnalysis(Analysis):
 
     def training(self) -> VectorTraining:
         return self.embedding.training()
+
+    def model_kinds(self) -> dict[str, str]:
+        return VECTOR_KINDS
+
+    def write_model(self, path: Path, input: Input, context: Context) -> None:
+        vectors = self.embedding.loaded(input, context)
+        write_vectors(path, vectors.words, vectors.vectors, context)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         has_word = WORD.name in cell.result[cell.table].columns

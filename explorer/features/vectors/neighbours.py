@@ -12,13 +12,14 @@ from explorer.algorithms.topic_models import best_columns
 from explorer.algorithms.vectors import in_parallel, row_blocks, unit
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
+from explorer.analyses.embeddings import VECTOR_MODELS
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.errors import ExplorerError
-from explorer.features.vectors.model import FEWEST_FOR_LSA, MODELS, VectorAnalysis
+from explorer.features.vectors.model import FEWEST_FOR_LSA, VectorAnalysis
 from explorer.features.vectors.words import WORD, Trained
 from explorer.formats.word_sets import read_analogies, read_pairs
 from explorer.parameters import Choice, Declared, Kind, NameOrFile, Whole, group, parameter
@@ -222,7 +223,7 @@ class CompareNeighbours(VectorAnalysis):
     )
     other_model: str = parameter(
         "",
-        Choice({"": "Automatic"} | MODELS),
+        Choice({"": "Automatic"} | VECTOR_MODELS),
         "Its model",
         "By default the same or, in one scope, another.",
     )

@@ -9,7 +9,6 @@ from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result
 from explorer.corpus.cql.building import ANY_TOKEN, REPEATS, TESTS, TokenChoice, build_cql
 from explorer.errors import counted
-from explorer.features.frequency.analysis import Frequency
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
@@ -17,6 +16,7 @@ from explorer.gui.widgets.basics import STRETCH, button, column, icon_button, la
 from explorer.gui.widgets.editors import fill_combo
 from explorer.gui.widgets.form import TYPING_PAUSE_MS
 from explorer.tasks.base import Answer
+from explorer.tasks.scopes import CommonestValues
 
 _NAMES = {
     "word": "the word",
@@ -82,15 +82,11 @@ class TokenRow(QWidget):
         )
 
     def _suggest(self) -> None:
-        def show(result: Result) -> None:
-            self._suggestions.setStringList(
-                result["frequency"].column("item")[:_SUGGESTIONS].to_pylist()
-            )
-
         if attribute := self.attribute.currentData():
-            request = self._session.request(Frequency(attribute=attribute))
+            session = self._session
+            task = CommonestValues(session.corpus.ref, session.scope, attribute, _SUGGESTIONS)
             self._suggester.start(
-                "Listing values", Answer(request), done=show, failed=lambda _: None
+                "Listing values", task, done=self._suggestions.setStringList, failed=lambda _: None
             )
         self._update()
 

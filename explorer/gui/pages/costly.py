@@ -18,6 +18,8 @@ class CostlyPage(Page):
     # In a larger corpus, merely opening the page would tie up a worker for minutes.
     most_unasked_tokens: ClassVar[int] = 10_000_000
 
+    is_run_pressed = False  # while a job is started by Run, and not by looking at the page
+
     def __init__(self, session: Session) -> None:
         self.run_button: QPushButton = button("Run", self.run)
         self.run_button.setShortcut("Ctrl+R")
@@ -67,8 +69,10 @@ class CostlyPage(Page):
 
     def run(self) -> None:
         self._is_asked_for = True
+        self.is_run_pressed = True
         if self.take_parameters():
             self.run_again()
+        self.is_run_pressed = False
 
     def hideEvent(self, event: Any) -> None:
         """The job goes on."""

@@ -1,15 +1,15 @@
 """A page that lists items beside a chart of the first ones."""
 
-from typing import ClassVar
+from typing import ClassVar, Protocol, runtime_checkable
 
 from PySide6.QtWidgets import QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
+from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.features.frequency.analysis import WordList
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.page import Page
 from explorer.gui.session import Selection
@@ -18,6 +18,13 @@ from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 
 MOST_SELECTED = 20_000
+
+
+@runtime_checkable
+class ListOfItems(Protocol):
+    """A value of an analysis that can find the lines of its list's rows."""
+
+    def lines_of_items(self, *items: str | None) -> Concordance: ...
 
 
 class RankedListPage(Page):
@@ -42,7 +49,7 @@ class RankedListPage(Page):
 
     def _select(self, rows: Ints) -> None:
         held = self.shown[0].analysis.held() if self.shown else ()
-        listing = next((each for each in held if isinstance(each, WordList)), None)
+        listing = next((each for each in held if isinstance(each, ListOfItems)), None)
         if self.shown is None or listing is None:
             return
         request, result = self.shown
@@ -52,7 +59,7 @@ class RankedListPage(Page):
             )
             self.session.select(Selection(is_too_large=True))
             return
-        lines = listing.lines_of(*result[self.table_name].column("item", rows).to_pylist())
+        lines = listing.lines_of_items(*result[self.table_name].column("item", rows).to_pylist())
         self.session.select(Selection(lines=request.asking(lines)) if len(rows) else Selection())
 
     def exportable(self) -> list[Exportable]:

@@ -168,13 +168,14 @@ class ChartView(QFrame):
             self._select(pick.documents)
             if len(pick.documents) == 1:
                 self._session.set_focus(Focus(int(pick.documents[0])))
-        elif self._opens and pick.table not in self._opens:
-            self.picked.emit(Cell(result, pick.table, pick.row, pick.column))
-        elif evidence := request.evidence(cell := Cell(result, pick.table, pick.row, pick.column)):
-            if self._selects:
-                task = ListDocuments(evidence.corpus, evidence.scope)
-                self._channel.start("Selecting", task, done=partial(self._select_mark, pick, cell))
-            else:
-                self._session.show(evidence)
         else:
+            self._follow(request, pick, Cell(result, pick.table, pick.row, pick.column))
+
+    def _follow(self, request: Request, pick: Pick, cell: Cell) -> None:
+        if self._opens and pick.table not in self._opens:
+            self.picked.emit(cell)
+        elif self._selects and (evidence := request.evidence(cell)):
+            task = ListDocuments(evidence.corpus, evidence.scope)
+            self._channel.start("Selecting", task, done=partial(self._select_mark, pick, cell))
+        elif not self._session.show_evidence(request, cell):
             self.picked.emit(cell)

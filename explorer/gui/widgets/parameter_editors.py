@@ -18,15 +18,13 @@ from PySide6.QtWidgets import (
 from explorer.analyses.concordance import SORT_KEYS, SortKey
 from explorer.analyses.counting import ATTRIBUTES, AttributeName
 from explorer.analyses.embeddings import EmbeddingModel
-from explorer.analyses.searching import CODE
-from explorer.analyses.spacy_model import ModelName
+from explorer.analyses.searching import CODE, Grouper
+from explorer.analyses.spacy_model import GrammarText, ModelName
 from explorer.analyses.term_counts import OWN_LANGUAGE
 from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.options import FilePath, Language
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import OtherScope
-from explorer.features.concordance.breakdown import Grouper
-from explorer.features.grammar.passage import GrammarText
 from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import (

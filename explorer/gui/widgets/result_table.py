@@ -208,9 +208,8 @@ class ResultTable(QTableView):
         request, result, name = self._shown
         return request, Cell(result, name, self.rows.source_row(row), self.rows.columns[place].name)
 
-    def _evidence(self, row: int, place: int) -> Request | None:
-        request, cell = self._cell(row, place)
-        return request.evidence(cell)
+    def _show_evidence(self, row: int, place: int) -> bool:
+        return self._session.show_evidence(*self._cell(row, place))
 
     def _explain(self, index: QModelIndex) -> None:
         request, cell = self._cell(index.row(), index.column())
@@ -220,12 +219,13 @@ class ResultTable(QTableView):
 
     def _click(self, index: QModelIndex) -> None:
         is_plain = QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier
-        evidence = is_plain and self._is_link(index) and self._evidence(index.row(), index.column())
-        if evidence:
-            self._session.show(evidence)
-        elif is_plain and self.rows.columns[index.column()].explained:
+        if not is_plain or (
+            self._is_link(index) and self._show_evidence(index.row(), index.column())
+        ):
+            return
+        if self.rows.columns[index.column()].explained:
             self._explain(index)
-        elif is_plain:
+        else:
             self.row_visited.emit(self.rows.source_row(index.row()))
 
     def _place(self, index: QModelIndex) -> tuple[int, str]:
@@ -239,11 +239,11 @@ class ResultTable(QTableView):
         elif self._place(index)[1] in self.editable:
             self.edit_wanted.emit(*self._place(index))
         elif self._is_link(index):
-            self._session.show(self._evidence(index.row(), index.column()))
+            self._show_evidence(index.row(), index.column())
         elif self.rows.columns[index.column()].explained:
             self._explain(index)
         elif links and "id" not in (column.name for column in self.rows.columns):
-            self._session.show(self._evidence(index.row(), links[0]))
+            self._show_evidence(index.row(), links[0])
         else:
             self.row_visited.emit(self.rows.source_row(index.row()))
 

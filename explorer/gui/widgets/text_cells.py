@@ -1,4 +1,4 @@
-"""Cells that show a stretch of the corpus's text: concordance lines and search snippets."""
+"""Cells that show a stretch of the corpus's text, such as concordance lines."""
 
 import re
 from collections.abc import Iterable
@@ -9,8 +9,6 @@ from PySide6.QtGui import QColor, QFont, QPainter, QTextCharFormat, QTextLayout,
 from explorer.analyses.concordance import END, START, STRUCK, SortKeys
 from explorer.analyses.results import Table
 from explorer.corpus.characters import is_right_to_left
-from explorer.features.search.ranked import REASONS
-from explorer.features.search.snippets import MARKS
 from explorer.gui.widgets.cells import PADDING, CellPainter
 
 _SPACES = re.compile(r"[\s\x00-\x20]+")
@@ -18,7 +16,7 @@ _LONGEST_PIECE = 2000
 Styled = tuple[int, int, QTextCharFormat]
 
 
-def _look(colour: str = "", background: str = "") -> QTextCharFormat:
+def text_format(colour: str = "", background: str = "") -> QTextCharFormat:
     look = QTextCharFormat()
     if colour:
         look.setForeground(QColor(colour))
@@ -90,7 +88,8 @@ class LinePainter(CellPainter):
             self.keys.ranges(*(table.value(c.name, row) for c in (START, END))) if self.keys else []
         )
         styles = [
-            (*ends, _look(c)) for ends, c in zip(keys, self.theme.colours.sort_keys, strict=False)
+            (*ends, text_format(c))
+            for ends, c in zip(keys, self.theme.colours.sort_keys, strict=False)
         ]
         layout = laid_out(table, table.range(name, row), styles, painter.font(), backwards)
         box.adjust(*((0, 0, PADDING, 0) if side == "left" else (-PADDING, 0, 0, 0)))
@@ -110,30 +109,3 @@ class LinePainter(CellPainter):
         super().paint_text(
             painter, box.adjusted(-6, 0, 6, 0) if name == "match" else box, row, column
         )
-
-
-class SnippetPainter(CellPainter):
-    """The snippet with the query's words marked, over the terms that made the score."""
-
-    def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
-        table, colours = self.model.table, self.theme.colours
-        if self.model.columns[column].name != "snippet" or table is None:
-            super().paint_text(painter, box, row, column)
-            return
-        backwards, source = (
-            is_right_to_left(self.model.text(row, column)),
-            self.model.source_row(row),
-        )
-        styles = [
-            (m["start"], m["end"], _look(background=colours.mark))
-            for m in table.value(MARKS.name, source)
-        ]
-        layout = laid_out(table, table.range("snippet", source), styles, painter.font(), backwards)
-        if reasons := self.model.value(row, REASONS.name):
-            painter.setPen(QColor(colours.muted))
-            painter.drawText(
-                box.adjusted(0, box.height() // 2, 0, -3), Qt.AlignmentFlag.AlignVCenter, reasons
-            )
-            painter.setPen(QColor(colours.text))
-            box.adjust(0, 3, 0, -box.height() // 2)
-        draw_line(painter, box, layout, from_right=backwards)

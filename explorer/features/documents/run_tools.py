@@ -6,42 +6,55 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from explorer.analyses.base import Request
+from explorer.features.documents.clusterings import save_as_field
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.naming import NameDialog
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action, button, label, menu_button, row
 from explorer.gui.widgets.editors import choice
 from explorer.project import runs
-from explorer.tasks.runs import EditRun, save_as_field
+from explorer.tasks.editing import EditWork
+from explorer.tasks.runs import KeepResult
 
 
 class RunTools(QWidget):
     recalled = Signal(str)
-    editing = Signal()
 
     def __init__(self, session: Session, noun: str, names: Callable[[], Iterable[str]]) -> None:
         super().__init__()
         self._session, self._noun, self._run = session, noun, ""
+        self._unkept: Request | None = None
+        self.keep = button("Keep", partial(self._edit, None, "Kept the run."), "link")
+        self.keep.setToolTip("Keep this result with the corpus, to compare it and to filter by it.")
         self.box = choice(lambda _: {name: name for name in names()}, self.recalled.emit)
         self.box.widget.setAccessibleName("The run in view")
         self.manage = menu_button("Edit", self._fill_menu, "link")
         self.rename = button(f"Rename {noun}…", None, "link")
-        self.setLayout(row(label("Showing", "muted"), self.box.widget, self.manage, self.rename))
+        actions = (self.keep, self.manage, self.rename)
+        self.setLayout(row(label("Showing", "muted"), self.box.widget, *actions))
 
-    def show_run(self, title: str, is_kept: bool) -> None:
+    def show_run(self, title: str, is_kept: bool, request: Request | None) -> None:
+        """`request` makes the result, and is None for a field, which cannot be kept."""
         if is_kept and title not in self._session.corpus.runs:
             self._session.reload()
-        self._run = title * is_kept
+        self._run, self._unkept = title, None if is_kept else request
         self.box.show(title)
+        self.keep.setVisible(self._unkept is not None)
+        self.manage.setVisible(self._unkept is None)
         self.manage.setEnabled(is_kept)
-        self.rename.setEnabled(is_kept)
+        self.rename.setEnabled(is_kept or request is not None)
 
-    def _edit(self, change: Callable[..., None], notice: str, *details: object) -> None:
-        self.editing.emit()
-        self._session.edit(EditRun(self._session.corpus.ref, change, self._run, details), notice)
+    def _edit(self, change: Callable[..., None] | None, notice: str, *details: object) -> None:
+        """A result that is not kept yet is kept first."""
+        if self._unkept is not None:
+            self._session.edit(KeepResult(self._unkept, "", change, details), notice)
+        elif change is not None:
+            task = EditWork(self._session.corpus.ref, change, (self._run, *details))
+            self._session.edit(task, notice)
 
     def rename_group(self, number: int, name: str) -> None:
-        if number and self._run:
+        if number and self.rename.isEnabled():
             edit = partial(self._edit, runs.name_cluster, f"Renamed the {self._noun}.", number)
             title = f"Rename {self._noun} {number}"
             NameDialog.ask(self, title, "The name is used in every view.", name, edit)
