@@ -17,6 +17,8 @@ from explorer.tasks.models import Obtain
 if sys.platform == "linux":
     os.environ["QT_QPA_PLATFORM"] = os.environ.get("TEST_QT_PLATFORM", "offscreen")
 
+pytest_plugins = ["tests.window"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

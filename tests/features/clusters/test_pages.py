@@ -7,6 +7,7 @@ from explorer import open_corpus
 from explorer.charts.document_specs import Zoom
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.naming import NameDialog
+from explorer.project.snapshots import snapshot
 from tests.support import rows_of
 
 LEFT = Qt.MouseButton.LeftButton
@@ -45,6 +46,7 @@ def name_it(user, text):
 def test_run_name_and_delete(user):
     page = user.go("Clusters")
     assert user.column("documents") == [60, 40, 20]
+    user.click(page.run_tools.keep)
     user.type(page.form.widget("k"), "2")
     assert "outdated" in page.notes.text()
     assert user.column("documents") == [60, 40, 20]
@@ -66,6 +68,17 @@ def test_run_name_and_delete(user):
     user.go("Clusters")
     user.click_cell(1, "documents")
     assert user.column("theme") == ["farm"] * 40
+
+
+def test_looking_writes_nothing_until_a_cluster_is_named_or_opened(user):
+    session = user.workspace.session
+    for panel in ("Clusters", "Topics", "Map"):
+        assert user.go(panel).shown
+    assert session.corpus.runs == {} == snapshot(session.corpus.ref).runs()
+    user.go("Clusters")
+    user.click_cell(1, "documents")
+    assert user.column("theme") == ["farm"] * 40
+    assert list(session.corpus.runs) == ["K-means, k = 3"]
 
 
 def test_the_cut_is_dragged_and_a_branch_selects(user):

@@ -1,6 +1,3 @@
-from itertools import combinations
-
-from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QLineEdit, QSlider
 
 from explorer.gui.dialogs.naming import NameDialog
@@ -37,26 +34,6 @@ def test_a_topic_is_named_read_in_colour_and_made_the_scope(user, themes):
     user.go("Topics", "topics")
     user.click_cell(1, "documents")
     assert user.column("theme") == ["farm"] * 40
-
-
-def test_labels_never_overlap_and_a_lasso_leads_to_lines(in_town):
-    user = in_town
-    page = user.go("Vectors", "word-map")
-    canvas = page.chart.canvas
-    canvas.grab()
-    spots = [spot for spot, _ in canvas.marks.written]
-    assert len(spots) > 30
-    assert not any(a.intersects(b) for a, b in combinations(spots, 2))
-    user.type(page.search, "Wall")
-    canvas.grab()
-    spot, row = canvas.marks.written[0]
-    assert page.chart.chart.labels[row] == "wall"
-    corners = ((-12, -9), (12, -9), (12, 9), (-12, 9))
-    canvas.marks.lasso = [canvas.marks.boxes()[0].center() + QPointF(*each) for each in corners]
-    canvas.enclosed.emit(canvas.marks.in_lasso())
-    assert "wall" in user.workspace.session.selection.words
-    user.click(canvas.viewport(), canvas.mapFromScene(canvas.marks.mapToScene(spot.center())))
-    assert {match.lower() for match in user.column("match")} == {"wall"}
 
 
 def test_a_topic_stays_in_view_through_sorting_and_a_run_returns_with_its_scope(user, themes):

@@ -1,0 +1,65 @@
+from tests.features.cases import Case
+
+
+def with_runs(corpus, folder):
+    corpus.run("clusters", algorithm="agglomerative", k=3, keep="it's --Ward")
+    corpus.run("clusters", algorithm="divisive", k=4, keep="top down")
+    return corpus
+
+
+CASES = {
+    "clusters": Case(
+        {"algorithm": "mixture", "min_df": 1, "dimensions": 4, "labels": "subject"},
+        without_words="no words left to go by",
+        when_empty={"summary": 1},
+        prepare=with_runs,
+    ),
+    "cluster-sweep": Case(
+        {"algorithm": "kmedians", "min_df": 1, "most_k": 3, "starts": 2},
+        without_words="no words left to go by",
+        prepare=with_runs,
+    ),
+    "dendrogram": Case(
+        {"linkage": "average", "min_df": 1, "characters": 3, "leaves": 6},
+        without_words="no words left to go by",
+    ),
+    "map": Case(
+        {"min_df": 1, "perplexity": 4, "colour": "date"}, without_words="no words left to go by"
+    ),
+    "compare-maps": Case(
+        {"min_df": 1, "method": "pca", "field": ["subject", "it's --Ward"]},
+        without_words="takes two clusterings",
+        when_empty="takes two clusterings",
+        prepare=with_runs,
+    ),
+    "cluster-flow": Case(
+        {"field": ["subject", "it's --Ward", "top down"]},
+        without_words="takes two clusterings",
+        when_empty="takes two clusterings",
+        prepare=with_runs,
+    ),
+    "cluster-overlap": Case(
+        {"second": "subject"},
+        without_words="takes two clusterings",
+        when_empty="takes two clusterings",
+        prepare=with_runs,
+    ),
+    "compare-clusterings": Case(
+        {},
+        without_words="takes two clusterings",
+        when_empty="takes two clusterings",
+        prepare=with_runs,
+    ),
+    "cluster-stability": Case(
+        {"repeats": 2, "field": ["it's --Ward"]},
+        without_words="no runs among these",
+        when_empty="no runs among these",
+        prepare=with_runs,
+    ),
+    "compare-trees": Case(
+        {"first": "top down"},
+        without_words="no runs with trees",
+        when_empty="no runs with trees",
+        prepare=with_runs,
+    ),
+}

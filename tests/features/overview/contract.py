@@ -1,0 +1,13 @@
+from tests.features.cases import Case
+
+CASES = {
+    "statistics": Case(
+        {"keep_case": True}, without_words={"summary": 1, "documents": 4}, when_empty={"summary": 1}
+    ),
+    "compare-groups": Case(
+        {"field": "date", "period": "year"},
+        without_words={"groups": 2},
+        when_empty="no fields to group by",
+    ),
+    "duplicates": Case({"similarity": 0.75}, without_words={"duplicates": 1}),
+}

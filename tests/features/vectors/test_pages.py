@@ -1,0 +1,23 @@
+from itertools import combinations
+
+from PySide6.QtCore import QPointF
+
+
+def test_labels_never_overlap_and_a_lasso_leads_to_lines(in_town):
+    user = in_town
+    page = user.go("Vectors", "word-map")
+    canvas = page.chart.canvas
+    canvas.grab()
+    spots = [spot for spot, _ in canvas.marks.written]
+    assert len(spots) > 30
+    assert not any(a.intersects(b) for a, b in combinations(spots, 2))
+    user.type(page.search, "Wall")
+    canvas.grab()
+    spot, row = canvas.marks.written[0]
+    assert page.chart.chart.labels[row] == "wall"
+    corners = ((-12, -9), (12, -9), (12, 9), (-12, 9))
+    canvas.marks.lasso = [canvas.marks.boxes()[0].center() + QPointF(*each) for each in corners]
+    canvas.enclosed.emit(canvas.marks.in_lasso())
+    assert "wall" in user.workspace.session.selection.words
+    user.click(canvas.viewport(), canvas.mapFromScene(canvas.marks.mapToScene(spot.center())))
+    assert {match.lower() for match in user.column("match")} == {"wall"}
