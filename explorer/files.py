@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -24,7 +25,8 @@ def patiently(operation: Callable[..., Outcome], *arguments: object) -> Outcome:
         try:
             return operation(*arguments)
         except PermissionError as error:
-            if getattr(error, "winerror", None) not in _IN_USE:
+            # Windows's open() gives no code of its own, so there any refusal may be a passing one.
+            if getattr(error, "winerror", None) not in _IN_USE and sys.platform != "win32":
                 raise
             time.sleep(pause)
     return operation(*arguments)

@@ -1,9 +1,11 @@
+import errno
 import os
 import sys
 
 import pytest
 
 from explorer import open_corpus
+from explorer.files import patiently
 from explorer.project.stored import stored_corpora
 from tests.project.systems import run_on
 from tests.support import counts
@@ -61,3 +63,19 @@ print(len(stored_corpora()), open_corpus(first, language="en").fields)
     assert run_on(system, os.path.commonpath([home, tmp_path]), code) == ["2 1 1", "1 {}"]
     assert len(stored_corpora()) == len(list(home.glob("*/*.corpus"))) == 2
     assert counts(open_corpus(first, language="en")) == {"hen": 1}
+
+
+def test_on_windows_opening_is_tried_again_though_its_error_has_no_code(monkeypatch):
+    refusals = [PermissionError(errno.EACCES, "Permission denied")] * 3
+
+    def opening():
+        if refusals:
+            raise refusals.pop()
+        return "opened"
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "linux")
+        with pytest.raises(PermissionError):
+            patiently(opening)
+        patch.setattr(sys, "platform", "win32")
+        assert patiently(opening) == "opened"
