@@ -98,7 +98,7 @@ class Grouped:
         scores read: how far the centres are from each other, and each row from its own.
         """
         with one_thread():
-            centres = np.linalg.qr(self._centres.T, "r").T
+            centres = np.linalg.qr(self._centres.T).R.T  # in at most as many axes as groups
         groups = np.tile(self._groups, 2)
         return np.c_[centres[groups], np.r_[self._residues, -self._residues]], groups
 
