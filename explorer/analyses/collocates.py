@@ -1,7 +1,7 @@
 """The words that keep company with a search's hits."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -39,6 +39,14 @@ SLOTS = Column("slots", "Slots", "The positions in all windows, each counted onc
 SCORE_NAMES = {score.name: score.label for score in COLLOCATION_SCORES}
 
 
+class WindowFacts(TypedDict):
+    """The totals behind a collocate's contingency table."""
+
+    hits: int
+    slots: int
+    words: int
+
+
 class CollocationWindow(SharedSettings):
     """The words around a search's hits, and how they are counted."""
 
@@ -64,7 +72,7 @@ class CollocationWindow(SharedSettings):
         return f"{self.left} left and {self.right} right"
 
     def tables(
-        self, observed: Any, overall: Any, facts: dict[str, Any]
+        self, observed: Any, overall: Any, facts: WindowFacts
     ) -> tuple[Contingency, Contingency]:
         """The contingency table, and the one that Dice takes."""
         hits, slots, words = facts["hits"], facts["slots"], facts["words"]
@@ -116,7 +124,7 @@ class Collocates(HitAnalysis):
         hits, _ = self.search.matches(input, context)
         observed, slots = self._in_windows(input, hits, len(labels), context)
         words = int(self.unit.sizes(input).sum())
-        facts = {"hits": len(hits.starts), "slots": slots, "words": words}
+        facts = WindowFacts(hits=len(hits.starts), slots=slots, words=words)
         rows = np.flatnonzero(observed >= self.window.min_count)
         if self.stop_list.stopwords:
             rows = rows[~among(labels.take(rows), self.stop_list.labels(input.index))]
@@ -141,7 +149,7 @@ class Collocates(HitAnalysis):
         return Result(
             {"collocates": Table(table), "summary": Table(summary)},
             notes,
-            facts | {"wanted": self.search.wanted, "score": self.rank_by},
+            {**facts, "wanted": self.search.wanted, "score": self.rank_by},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
@@ -152,7 +160,7 @@ class Collocates(HitAnalysis):
 
     def explain(self, cell: Cell) -> Working | None:
         table, for_dice = self.window.tables(
-            cell.number("count"), cell.number("frequency"), cell.result.facts
+            cell.number("count"), cell.number("frequency"), cell.result.facts_as(WindowFacts)
         )
         item = cell.beside("item") or ""
         names = (

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.algorithms.strings import united
 from explorer.analyses.base import Cell, Context, Request
-from explorer.analyses.collocates import TOGETHER, Collocates, CollocationWindow
+from explorer.analyses.collocates import TOGETHER, Collocates, CollocationWindow, WindowFacts
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import LOG_DICE, Working, working
 from explorer.analyses.searching import HitAnalysis, SearchQuery
@@ -46,10 +46,11 @@ class CompareCollocates(HitAnalysis):
         for number, own in enumerate((np.arange(len(first["collocates"])), places)):
             counts[number, own] = sides[number]["collocates"].numbers("count")
             overall[own] = sides[number]["collocates"].numbers("frequency")
+        totals = [side.facts_as(WindowFacts) for side in sides]
         scores = np.array(
             [
-                self.window.tables(np.maximum(c, 0.5), overall, s.facts)[1].log_dice()
-                for c, s in zip(counts, sides, strict=True)
+                self.window.tables(np.maximum(c, 0.5), overall, t)[1].log_dice()
+                for c, t in zip(counts, totals, strict=True)
             ]
         )
         rows = np.flatnonzero(counts.max(axis=0, initial=0) >= self.window.min_count)
@@ -66,7 +67,7 @@ class CompareCollocates(HitAnalysis):
             ]
         table[LEANING] = scores[0, rows] - scores[1, rows]
         facts = {"a": first.facts, "b": second.facts, "names": [self.search.wanted, self.other]}
-        hits = f"A has {first.facts['hits']:,} hits and B {second.facts['hits']:,}."
+        hits = f"A has {totals[0]['hits']:,} hits and B {totals[1]['hits']:,}."
         window = f"{self.window.span}; at least {self.window.min_count} with one."
         return Result({"collocates": Table(table)}, (hits, window, *first.notes[1:]), facts)
 

@@ -11,7 +11,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.counting import StopList, Unit
 from explorer.analyses.frequency import Frequency
-from explorer.analyses.grouping import GroupField
+from explorer.analyses.grouping import GroupFacts, GroupField
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.fields import unused_name
 from explorer.corpus.groups import group_scope
@@ -87,10 +87,10 @@ class ConditionalFrequency(Analysis):
         notes = [self.unit.note()]
         if not self.word:
             notes += ["The most frequent words.", *self.stop_list.notes()]
-        return Result(tables, tuple(notes), facts | {"columns": names})
+        return Result(tables, tuple(notes), {**facts, "columns": names})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         table = cell.result[cell.table]
         word = cell.beside("item") if cell.table == "cells" else table.columns[cell.column].label
-        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
         return request.asking(self._search(word or ""), group)

@@ -6,7 +6,7 @@ from explorer.algorithms.arrays import segment_sums
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.documents import Documents
-from explorer.analyses.grouping import GroupField
+from explorer.analyses.grouping import GroupFacts, GroupField
 from explorer.analyses.results import Result, Table
 from explorer.corpus.groups import group_scope
 from explorer.corpus.input import Input
@@ -28,8 +28,8 @@ class FieldValues(Analysis):
             columns.DOCUMENTS: np.diff(groups.bounds),
             columns.WORDS: segment_sums(input.index.word_counts[groups.documents], groups.bounds),
         }
-        return Result({"groups": Table(values)}, facts=facts)
+        return Result({"groups": Table(values)}, facts={**facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
         return request.asking(Documents(measures=True), group)

@@ -1,6 +1,6 @@
 """The parameters that split a scope by a field."""
 
-from typing import Any
+from typing import TypedDict
 
 import pyarrow.compute as pc
 
@@ -35,6 +35,14 @@ def likely_field(corpus: Corpus, preferred_kind: str = "") -> Field:
     return min(fields, key=unfitness)
 
 
+class GroupFacts(TypedDict):
+    """What divided a result into groups."""
+
+    field: str
+    kind: str
+    period: str
+
+
 class GroupField(SharedSettings):
     """The field whose values divide a scope into groups."""
 
@@ -43,7 +51,7 @@ class GroupField(SharedSettings):
     )
     period: str = parameter("auto", Choice(PERIODS), "Period", "How dates are grouped.")
 
-    def groups(self, input: Input) -> tuple[Groups, dict[str, Any]]:
+    def groups(self, input: Input) -> tuple[Groups, GroupFacts]:
         """The groups, and the facts that a chart of them needs."""
         field = input.corpus.field(self.field) if self.field else likely_field(input.corpus)
         groups = group_documents(field, input.documents, self.period)

@@ -3,7 +3,7 @@
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.counting import Unit
-from explorer.analyses.grouping import GroupField
+from explorer.analyses.grouping import GroupFacts, GroupField
 from explorer.analyses.measuring import Measurer
 from explorer.analyses.results import Result, Table
 from explorer.analyses.statistics import evidence_for_measure
@@ -34,10 +34,10 @@ class CompareGroups(Analysis):
             }
         )
         note = "Each group is measured over its documents' words, joined in order."
-        return Result({"groups": table}, (self.unit.note(), note), facts)
+        return Result({"groups": table}, (self.unit.note(), note), {**facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
         is_count = cell.column in ("tokens", "words", "types", "hapaxes")
         return request.asking(
             evidence_for_measure(self.unit, cell.column if is_count else "documents"), group

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from typing import Any
+from typing import Any, TypedDict
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import as_numpy
@@ -18,9 +18,17 @@ from explorer.project.embedding_models import is_hub_name
 from explorer.project.library import corpora_folder
 
 
+class RunFacts(TypedDict):
+    """What a clustering or topic model needs to be kept as a run."""
+
+    title: str
+    parameters: dict[str, Any]
+    fingerprint: str
+
+
 def run_facts(
     made_by: Analysis, method: str, implied: tuple[str, ...], input: Input, labels: Ints
-) -> dict[str, Any]:
+) -> RunFacts:
     """A title names the method and a few parameters, but for those that the method implies."""
     changed = sorted(
         (pair for pair in made_by.changed() if pair[0].name not in implied),
@@ -54,10 +62,10 @@ def _fingerprint(parameters: dict[str, Any], keys: Ints, labels: Ints) -> str:
 def kept_as(made: Result, corpus: Corpus) -> str:
     """The name of the run that holds this very result, if there is one."""
     for name, run in corpus.runs().items():
-        if run.parameters == made.facts["parameters"]:
+        if run.parameters == made.facts_as(RunFacts)["parameters"]:
             documents, labels = corpus.field(name).pairs()
             own = _fingerprint(run.parameters, corpus.index.keys[documents], as_numpy(labels))
-            if made.facts["fingerprint"] in (own, run.stored):
+            if made.facts_as(RunFacts)["fingerprint"] in (own, run.stored):
                 return name
     return ""
 

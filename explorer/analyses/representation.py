@@ -15,7 +15,7 @@ from explorer.algorithms.vectors import (
 )
 from explorer.analyses.base import Analysis, Context, SharedSettings
 from explorer.analyses.embeddings import EmbeddingModel, embed
-from explorer.analyses.keeping import documents_of, stored_parameters
+from explorer.analyses.keeping import RunFacts, documents_of, stored_parameters
 from explorer.analyses.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features, Terms
@@ -188,7 +188,7 @@ class Representation(VectorSource):
             mixtures[~inside] = asked.applied(
                 Input(input.corpus, input.documents[~inside]), own, context
             )
-        return np.nan_to_num(mixtures), f"Mixtures of {model.facts['title']}"
+        return np.nan_to_num(mixtures), f"Mixtures of {model.facts_as(RunFacts)['title']}"
 
     def _of_model(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
         if self.embeddings:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +17,8 @@ from explorer.formats.table_files import flat
 from explorer.monitor import Monitor
 
 _BATCH_ROWS = 8192
+
+Facts = TypeVar("Facts")
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,10 @@ class Result:
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     documents: int = 0
     stored_at: Path | None = None
+
+    def facts_as(self, shape: type[Facts]) -> Facts:
+        """The facts, typed by the `TypedDict` with which the analysis wrote them."""
+        return cast(Facts, self.facts)
 
     def __getitem__(self, name: str) -> Table:
         if name not in self.tables:

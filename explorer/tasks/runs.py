@@ -13,7 +13,7 @@ from explorer.analyses.clustering.clusterings import clustering_named
 from explorer.analyses.clustering.clusters import Clusters
 from explorer.analyses.clustering.naming import cluster_words
 from explorer.analyses.clustering.partition import Partition
-from explorer.analyses.keeping import kept_as
+from explorer.analyses.keeping import RunFacts, kept_as
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Terms
 from explorer.analyses.topics.browsing import TopicAnalysis
@@ -43,12 +43,12 @@ def keep_result(request: Request, name: str, context: Context) -> str:
     if not len(input):
         return ""
     made = context.result(method, input)
-    kept, facts, labels = kept_as(made, input.corpus), made.facts, made.arrays["labels"]
+    kept, labels = kept_as(made, input.corpus), made.arrays["labels"]
     if name and name != kept:
         runs.require_free(request.corpus, name)
     if not kept:
-        terms = Terms.like(method)
-        names = facts.get("names") or cluster_words(input, labels, terms, context).names
+        terms, facts = Terms.like(method), made.facts_as(RunFacts)
+        names = made.facts.get("names") or cluster_words(input, labels, terms, context).names
         run = Run(facts["fingerprint"], facts["parameters"], str(request.scope), names, method.name)
         kept = runs.keep_run(request.corpus, facts["title"], run, input.documents, labels)
     if name and name != kept:

@@ -27,7 +27,7 @@ from explorer.analyses.clustering.partition import Trials
 from explorer.analyses.clustering.profile import Profile
 from explorer.analyses.columns import ID
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.keeping import kept_as
+from explorer.analyses.keeping import RunFacts, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.parameters import ClusteringName, group, parameter
@@ -65,7 +65,8 @@ class Clusters(Analysis):
         if run := kept_as(made, input.corpus):
             return clustering_named(run, input), made, profile
         names = [NOISE, *profile.facts["names"]]
-        return Clustering(made.facts["title"], made.arrays["labels"], names), made, profile
+        title = made.facts_as(RunFacts)["title"]
+        return Clustering(title, made.arrays["labels"], names), made, profile
 
     def _against(self, input: Input, own: str) -> Clustering | None:
         fields = (

@@ -124,7 +124,7 @@ class Partition(Analysis):
         if bare := len(input) - len(space.rows):
             used.append(f"Unassigned for lack of terms, as cluster 0: {counted(bare, 'document')}.")
         facts = run_facts(self, self.method.method_name, ("algorithm", "linkage"), input, labels)
-        return Result({}, (*notes, *used, *space.notes), facts, arrays)
+        return Result({}, (*notes, *used, *space.notes), {**facts}, arrays)
 
 
 class Trials(Analysis):

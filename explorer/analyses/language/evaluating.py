@@ -15,7 +15,7 @@ from explorer.algorithms.language.text import SYMBOLS
 from explorer.algorithms.strings import places_in, strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.documents import Documents
-from explorer.analyses.grouping import GroupField
+from explorer.analyses.grouping import GroupFacts, GroupField
 from explorer.analyses.language.estimating import NEURAL, SMOOTHINGS, Estimator, NgramModel
 from explorer.analyses.language.measures import (
     KNOWN,
@@ -192,8 +192,8 @@ class CrossPerplexity(Analysis):
             f"{self.model.model_name}, tested on {self.held_out:.0%} of each group's {unit}.",
             f"Every model has the same {counted(len(words) - len(SYMBOLS), 'word')}.",
         )
-        return Result({"perplexity": Table(table)}, notes, facts)
+        return Result({"perplexity": Table(table)}, notes, {**facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        group = group_scope(cell.result.facts["field"], cell.beside("tested_on"))
+        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("tested_on"))
         return request.asking(Documents(measures=True), group)

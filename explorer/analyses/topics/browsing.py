@@ -23,8 +23,8 @@ from explorer.analyses.clustering.columns import (
     openings,
 )
 from explorer.analyses.documents import Documents
-from explorer.analyses.grouping import GroupField
-from explorer.analyses.keeping import kept_as
+from explorer.analyses.grouping import GroupFacts, GroupField
+from explorer.analyses.keeping import RunFacts, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_places import term_places
 from explorer.analyses.topics.fitting import TopicMethod, TopicModel
@@ -203,7 +203,7 @@ class Topics(TopicAnalysis):
             ),
         }
         facts = self.method.terms.term_facts(index) | {
-            "title": run or model.facts["title"],
+            "title": run or model.facts_as(RunFacts)["title"],
             "is_run": bool(run),
             "model": self.method.model,
         }
@@ -254,13 +254,13 @@ class Prevalence(TopicAnalysis):
         return Result(
             {"prevalence": Table(table), "topics": Table(topics)},
             model.notes,
-            facts | {"groups": len(groups), "model": self.method.model},
+            {**facts, "groups": len(groups), "model": self.method.model},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table != "prevalence":
             return None
-        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
         return request.asking(Documents(measures=True), group)
 
 

@@ -232,6 +232,6 @@ class TopicModel(Analysis):
             notes.append(f"Passages of {passage:,} words.")
         if bare := int((totals == 0).sum()):
             notes.append(f"With no terms, and so no topic: {counted(bare, 'document')}.")
-        facts = run_facts(self.but(k=len(words)), title, ("model",), input, labels)
-        facts |= rows.matrix.facts | {"names": _names(terms.column("term"), merit)}
+        run = run_facts(self.but(k=len(words)), title, ("model",), input, labels)
+        facts = {**run, **rows.matrix.facts, "names": _names(terms.column("term"), merit)}
         return Result({"terms": terms}, (*notes, *rows.matrix.notes), facts, arrays)

@@ -9,7 +9,7 @@ from explorer.algorithms.strings import strings, united
 from explorer.algorithms.vectors import unit
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.clustering.columns import NAME
-from explorer.analyses.keeping import documents_of, stored_parameters
+from explorer.analyses.keeping import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.topics.browsing import COHERENCE, TOPIC, TopicAnalysis, Topics
 from explorer.analyses.topics.fitting import MODELS, MOST_TOPICS, TopicMethod, TopicModel
@@ -114,7 +114,10 @@ class Alignment(TopicAnalysis):
             NAME.called("other_name", "Its partner"): strings(others).take(partners),
             SIMILARITY: cosines[rows, partners],
         }
-        titles = [run or one.facts["title"], other_run or two.facts["title"]]
+        titles = [
+            run or one.facts_as(RunFacts)["title"],
+            other_run or two.facts_as(RunFacts)["title"],
+        ]
         unpaired = abs(len(names) - len(others))
         notes = [f"{unpaired} topics have no partner."] if unpaired else []
         return Result(

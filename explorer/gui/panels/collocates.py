@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Analysis, Request
-from explorer.analyses.collocates import Collocates
+from explorer.analyses.collocates import Collocates, WindowFacts
 from explorer.analyses.compare_collocates import CompareCollocates
 from explorer.analyses.phrases import Phrases
 from explorer.analyses.results import Result
@@ -31,11 +31,14 @@ class CollocatesPage(RankedListPage):
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         return search_emptiness(
-            request, not len(result["collocates"]), _ADVICE if result.facts["hits"] else ""
+            request,
+            not len(result["collocates"]),
+            _ADVICE if result.facts_as(WindowFacts)["hits"] else "",
         )
 
     def headline(self, result: Result) -> str:
-        return f"{len(result['collocates']):,} near {counted(result.facts['hits'], 'hit')}"
+        hits = result.facts_as(WindowFacts)["hits"]
+        return f"{len(result['collocates']):,} near {counted(hits, 'hit')}"
 
 
 class TwoWordsPage(RankedListPage):

@@ -8,6 +8,7 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.compare_frequencies import CompareFrequencies
 from explorer.analyses.conditional_frequency import ConditionalFrequency
 from explorer.analyses.frequency import Frequency
+from explorer.analyses.grouping import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.gui.export_menu import Exportable
@@ -91,10 +92,10 @@ class ByFieldPage(Page):
         return "counts" if self.measure.current == "count" else "rates"
 
     def draw(self, request: Request, result: Result) -> None:
-        has_order = result.facts["kind"] != "text"
+        has_order = result.facts_as(GroupFacts)["kind"] != "text"
         self.kind.show_choice(self.option("chart", "trend") if has_order else "heat-map")
         self.kind.setVisible(has_order)
-        self.period.setVisible(result.facts["kind"] == "date")
+        self.period.setVisible(result.facts_as(GroupFacts)["kind"] == "date")
         self.table.show_table(request, result, self._table_name())
         view = View(chart=self.kind.current, measure=self.measure.current)
         self.chart.show_chart(request, result, view)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.columns import DOCUMENT
+from explorer.analyses.grouping import GroupFacts
 from explorer.analyses.results import Result
 from explorer.analyses.topics.browsing import Inference, Prevalence, Topics
 from explorer.analyses.topics.fitting import TopicMethod, TopicModel
@@ -165,11 +166,11 @@ class PrevalencePage(_BrowsingPage):
         return column(self.model_row(), second), side_by_side(self.table, self.chart, (1, 2))
 
     def headline(self, result: Result) -> str:
-        return "Select topics to follow" * (result.facts["kind"] != "text")
+        return "Select topics to follow" * (result.facts_as(GroupFacts)["kind"] != "text")
 
     def draw(self, request: Request, result: Result) -> None:
-        self.kind.setVisible(result.facts["kind"] != "text")
-        self._period.setVisible(result.facts["kind"] == "date")
+        self.kind.setVisible(result.facts_as(GroupFacts)["kind"] != "text")
+        self._period.setVisible(result.facts_as(GroupFacts)["kind"] == "date")
         self.table.show_table(request, result, "topics", ["topic", "name"])
         self._show_chart()
 
