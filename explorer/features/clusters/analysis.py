@@ -15,7 +15,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.columns import ID
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.group_columns import CLUSTER, NAME, SCOPE, SIZE
-from explorer.analyses.kept_runs import RUN_OPTION, keep_run, kept_as
+from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, keep_run, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.input import Input
@@ -76,7 +76,8 @@ class Clusters(Analysis):
         if run := kept_as(made, input.corpus):
             return clustering_named(run, input), made, profile
         names = [NOISE, *profile.facts["names"]]
-        return Clustering(made.facts["title"], made.arrays["labels"], names), made, profile
+        title = made.facts_as(RunFacts)["title"]
+        return Clustering(title, made.arrays["labels"], names), made, profile
 
     def _against(self, input: Input, own: str) -> Clustering | None:
         fields = (

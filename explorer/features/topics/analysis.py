@@ -13,8 +13,8 @@ from explorer.algorithms.topic_models import best_columns
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Painting, Request
 from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
-from explorer.analyses.grouping import GroupField
-from explorer.analyses.kept_runs import RUN_OPTION, kept_as
+from explorer.analyses.grouping import GroupFacts, GroupField
+from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_places import term_places
 from explorer.corpus.groups import group_scope
@@ -199,7 +199,7 @@ class Topics(TopicAnalysis):
             ),
         }
         facts = self.method.terms.term_facts(index) | {
-            "title": run or model.facts["title"],
+            "title": run or model.facts_as(RunFacts)["title"],
             "is_run": bool(run),
             "model": self.method.model,
         }
@@ -250,13 +250,13 @@ class Prevalence(TopicAnalysis):
         return Result(
             {"prevalence": Table(table), "topics": Table(topics)},
             model.notes,
-            facts | {"groups": len(groups), "model": self.method.model},
+            {**facts, "groups": len(groups), "model": self.method.model},
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table != "prevalence":
             return None
-        group = group_scope(cell.result.facts["field"], cell.beside("group"))
+        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
         return request.asking(Documents(measures=True), group)
 
 

@@ -9,7 +9,7 @@ from explorer.algorithms.strings import strings, united
 from explorer.algorithms.vectors import unit
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_columns import NAME
-from explorer.analyses.kept_runs import documents_of, stored_parameters
+from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.input import Input
 from explorer.errors import ExplorerError
@@ -114,7 +114,10 @@ class Alignment(TopicAnalysis):
             NAME.called("other_name", "Its partner"): strings(others).take(partners),
             SIMILARITY: cosines[rows, partners],
         }
-        titles = [run or one.facts["title"], other_run or two.facts["title"]]
+        titles = [
+            run or one.facts_as(RunFacts)["title"],
+            other_run or two.facts_as(RunFacts)["title"],
+        ]
         unpaired = abs(len(names) - len(others))
         notes = [f"{unpaired} topics have no partner."] if unpaired else []
         return Result(
