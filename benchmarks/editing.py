@@ -62,7 +62,7 @@ def _once(rows: list[dict[str, str]], folder: Path, *, is_last: bool) -> dict[st
         for number, row in enumerate(shuffled):
             shuffled[number] = row | {
                 "id": number,
-                "text": row["text"] + " Sic." * (not number % 100),
+                "text": row["text"] + (" Sic." if not number % 100 else ""),
             }
         figures |= in_fresh_process("editing.py", "rereading", _write(source, shuffled))
         figures |= in_fresh_process("editing.py", "sharing", source, folder / "shared.zip")

@@ -1,3 +1,5 @@
+"""`python -m explorer` is the command."""
+
 from explorer.cli import main
 
 if __name__ == "__main__":

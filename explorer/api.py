@@ -14,10 +14,10 @@ from explorer.charts.catalogue import chart_names, chart_of
 from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.charts.reporting import PINNED, PinResult, SaveReport
 from explorer.charts.system import require_qt
-from explorer.corpus.input import Input
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.scope import EVERYTHING, Missing, Scope, Values, all_of, any_of
 from explorer.corpus.scope_syntax import parse_scope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import ExplorerError, describe_os_error
@@ -56,7 +56,7 @@ def _file_errors() -> Iterator[None]:
 def _having(field: str, given: Any) -> Scope:
     values = list(given) if isinstance(given, list | tuple | set) else [given]
     present = tuple(cell_text(value) for value in values if value is not None)
-    return any_of(Values(field, present), *[Missing(field)] * (len(present) < len(values)))
+    return any_of(Values(field, present), *([Missing(field)] if len(present) < len(values) else []))
 
 
 def _scope(where: Where) -> Scope:
@@ -167,11 +167,11 @@ class Corpus:
         """Each field's kind: text, number or date."""
         return {field.name: field.kind for field in snapshot(self.ref).fields()}
 
-    def _input(self, where: Where) -> Input:
-        return Input.of(snapshot(self.ref), _scope(where), self._monitor)
+    def _subcorpus(self, where: Where) -> Subcorpus:
+        return Subcorpus.of(snapshot(self.ref), _scope(where), self._monitor)
 
     def count(self, where: Where = None) -> int:
-        return len(self._input(where))
+        return len(self._subcorpus(where))
 
     def run(
         self,
@@ -201,9 +201,12 @@ class Corpus:
         """For many ranked queries: a function from a query and a limit to ids with scores."""
         from explorer.features.search.ranking import SearchIndex, ranker_for
 
-        input, runner = self._input(where), Runner(self._monitor, ResultCache(cache_folder()))
-        ranker = ranker_for(SearchIndex.of(parameters), input, runner)
-        ids = input.index.metadata.ids.take(input.documents).to_pylist()
+        subcorpus, runner = (
+            self._subcorpus(where),
+            Runner(self._monitor, ResultCache(cache_folder())),
+        )
+        ranker = ranker_for(SearchIndex.of(parameters), subcorpus, runner)
+        ids = subcorpus.index.metadata.ids.take(subcorpus.documents).to_pylist()
 
         def search(query: str, limit: int = 10) -> list[tuple[str, float]]:
             rows, scores, _ = ranker.ranked(ranker.weighted(ranker.terms_in(query)), limit)
@@ -216,7 +219,7 @@ class Corpus:
     def set_field(self, name: str, value: object, *, where: Where = None) -> None:
         """Give the documents of a scope a text value in a field of your own. None clears it."""
         with _file_errors():
-            work.set_field(self.ref, name, cell_text(value), self._input(where).documents)
+            work.set_field(self.ref, name, cell_text(value), self._subcorpus(where).documents)
 
     def annotate(
         self,
@@ -261,13 +264,13 @@ class Corpus:
     def exclude(self, where: Where) -> None:
         """Leave a scope's documents out of every analysis. None brings them all back."""
         with self._changing():
-            documents = None if where is None else self._input(where).documents
+            documents = None if where is None else self._subcorpus(where).documents
             work.set_aside(self.ref, "excluded", documents)
 
     def remove(self, where: Where) -> None:
         """Take a scope's documents out of the corpus, and of what is shared. None undoes that."""
         with self._changing():
-            documents = None if where is None else self._input(where).documents
+            documents = None if where is None else self._subcorpus(where).documents
             work.set_aside(self.ref, "removed", documents)
 
     def add(self, *sources: PathLike | Iterable[str], **options: Any) -> None:
@@ -283,7 +286,9 @@ class Corpus:
     def edit(self, field: str, value: object, *, where: Where) -> None:
         """Change any field's cells in a scope. None clears them. The source is not touched."""
         with _file_errors():
-            field_edits.edit_cells(self.ref, field, cell_text(value), self._input(where).documents)
+            field_edits.edit_cells(
+                self.ref, field, cell_text(value), self._subcorpus(where).documents
+            )
 
     def rename_values(self, field: str, old: Any, new: object) -> None:
         """Give one value, or a list of them, a new name. Values of one name are merged."""
@@ -361,7 +366,7 @@ class Corpus:
             pins.remove_pins(self.ref.folder)
 
     def save_scope(self, name: str, where: Where) -> None:
-        self._input(where)  # refuses a scope that cannot be evaluated
+        self._subcorpus(where)  # refuses a scope that cannot be evaluated
         with _file_errors():
             work.save_scope(self.ref, name, _scope(where))
 

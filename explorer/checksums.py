@@ -15,10 +15,12 @@ _SETTLED_SECONDS = 2  # the coarsest clock of a file system
 
 
 def checksum(content: bytes | memoryview) -> str:
+    """The 128-bit XXH3 hash of the bytes, as 32 hexadecimal digits."""
     return xxhash.xxh3_128_hexdigest(content)
 
 
 def read_checksum(path: str | Path) -> str:
+    """The checksum of a file's content, read in pieces if the file is large."""
     with open(path, "rb") as file:
         if os.fstat(file.fileno()).st_size < 1 << 18:
             return checksum(file.read())

@@ -11,7 +11,7 @@ class Damaged(ExplorerError):
     """A stored file is missing, cut short or changed. The message names it."""
 
 
-class Lacking(ExplorerError):
+class MissingResource(ExplorerError):
     """Something is missing that the window can offer to get.
 
     `kind` is annotation, or the kind of download that `name` is: spacy, embeddings or nltk.
@@ -25,7 +25,7 @@ class Lacking(ExplorerError):
 class Failure(str):
     """A failed job's message, with what it lacked or, if it met a bug, the trace."""
 
-    lacking: Lacking | None = None
+    missing: MissingResource | None = None
     trace: str = ""
 
 
@@ -34,6 +34,7 @@ class Cancelled(BaseException):
 
 
 def describe_os_error(error: OSError) -> str:
+    """The system's reason as a sentence for the user, after the file's name if there is one."""
     cause = error.strerror or str(error)
     return f"{error.filename}: {cause}." if error.filename else f"{cause}."
 
@@ -46,4 +47,5 @@ def listing(names: Iterable[str], most: int = 12) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as 1 file or 1,200 files; the plural only ever adds an s."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -61,10 +61,12 @@ def is_writable(folder: Path) -> bool:
 
 
 def unique_name() -> str:
+    """Twelve random hexadecimal digits, for naming a file or a folder."""
     return uuid.uuid4().hex[:12]
 
 
 def flush_to_disk(path: Path) -> None:
+    """Wait until an existing file's content has reached the disk (fsync)."""
     with patiently(path.open, "r+b") as file:
         os.fsync(file.fileno())
 
@@ -74,6 +76,7 @@ def _draft_prefix(path: Path) -> str:
 
 
 def draft_of(path: Path) -> Path:
+    """A new hidden path beside the given one, to write to before renaming it into place."""
     return path.with_name(_draft_prefix(path) + unique_name())
 
 
@@ -104,13 +107,16 @@ def remove_drafts(path: Path) -> None:
 
 
 def write_file(path: Path, content: bytes | memoryview) -> None:
+    """Write the bytes atomically, replacing any file that is there."""
     with replacing(path) as draft:
         draft.write_bytes(content)
 
 
 def write_json(path: Path, content: Any) -> None:
+    """Write indented JSON atomically, replacing any file that is there."""
     write_file(path, json.dumps(content, indent=1).encode())
 
 
 def read_json(path: Path) -> Any:
+    """The parsed content of a JSON file; raises OSError or ValueError if it cannot be read."""
     return json.loads(patiently(path.read_bytes))

@@ -6,6 +6,7 @@ from explorer.errors import ExplorerError
 
 
 def require_memory(size: float, work: str, alternative: str) -> None:
+    """Refuse the work, suggesting the alternative, if fewer than `size` bytes are free."""
     free = psutil.virtual_memory().available
     if size > free:
         raise ExplorerError(

@@ -14,6 +14,7 @@ MOST_THREADS = 16
 
 
 def usable_cores() -> int:
+    """How many cores this process may run on, heeding CPU affinity where the system has it."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

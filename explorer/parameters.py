@@ -42,6 +42,8 @@ class Kind:
 
 
 class Switch(Kind):
+    """A parameter that is on or off, and takes nothing but True or False."""
+
     def read(self, given: Any) -> bool:
         if not isinstance(given, bool):
             raise ValueError("must be True or False")
@@ -57,6 +59,8 @@ def _number(given: Any) -> float:
 
 @dataclass(frozen=True)
 class Whole(Kind):
+    """A parameter that is a whole number from `low` to `high`, both included."""
+
     low: int = 0
     high: int = 2**31 - 1
     metavar = "N"
@@ -70,6 +74,8 @@ class Whole(Kind):
 
 @dataclass(frozen=True)
 class Decimal(Kind):
+    """A parameter that is a float from `low` to `high`, both included."""
+
     low: float
     high: float
     digits: int = 2  # that its box shows
@@ -83,6 +89,8 @@ class Decimal(Kind):
 
 @dataclass(frozen=True)
 class Choice(Kind):
+    """A parameter that is one of the keys of `labels`, whose values are shown to the user."""
+
     labels: Mapping[str, str]
     metavar = "NAME"
 
@@ -101,6 +109,8 @@ class OptionalText(Kind):
 
 @dataclass(frozen=True)
 class FieldName(Kind):
+    """A parameter that names a field of the corpus, or is empty for no choice."""
+
     unset: str = "Automatic"  # what its box calls no choice
     metavar = "FIELD"
 
@@ -156,6 +166,8 @@ class NameOrFile(Kind):
 
 @dataclass(frozen=True)
 class Parameter:
+    """One declared setting: its name, default and kind of value, with its label and help."""
+
     name: str
     default: Any
     kind: Kind
@@ -168,6 +180,7 @@ class Parameter:
 
 
 def parameter(default: Any, kind: Kind, label: str, help: str) -> Any:
+    """Declare a parameter in a class body; it takes its name from the attribute."""
     return Parameter("", default, kind, label, help)
 
 

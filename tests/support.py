@@ -89,7 +89,7 @@ class Gated(Analysis):
     def is_quick(self):
         return False
 
-    def compute(self, input, context):
+    def compute(self, subcorpus, context):
         with (Path(self.folder) / "runs").open("a") as log:
             log.write("x")
         context.publish(Result({"stage": Table({Column("stage", "Stage"): [1]})}))

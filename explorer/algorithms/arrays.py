@@ -20,6 +20,7 @@ _LONG_RUN = 1000  # from this length on, a slice for each run beats an index for
 
 
 def bounds_of(lengths: Ints) -> Ints:
+    """The n + 1 offsets, starting at 0, of consecutive segments with these n lengths."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=bounds[1:])
     return bounds
@@ -44,6 +45,7 @@ def gather(values: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
 
 
 def segment_of(bounds: Ints, positions: Ints) -> Ints:
+    """The number of the segment in which each position lies, counting from 0."""
     return np.searchsorted(bounds, positions, side="right") - 1
 
 
@@ -84,6 +86,7 @@ def distinct(values: Ints) -> Ints:
 
 
 def even_shards(length: int, size: int = SHARD) -> list[slice]:
+    """Consecutive slices that cover the length, each of `size` items but perhaps the last."""
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
@@ -95,6 +98,7 @@ def segment_shards(bounds: Ints, size: int = SHARD) -> list[slice]:
 
 
 def joined(parts: list[NDArray[Any]], dtype: type = np.int64) -> NDArray[Any]:
+    """The arrays end to end, or an empty array of `dtype` if there are none."""
     return np.concatenate(parts) if parts else np.zeros(0, dtype)
 
 

@@ -15,6 +15,8 @@ def _quotient(top: Any, bottom: Any) -> Floats:
 
 
 class Contingency(NamedTuple):
+    """Many 2 × 2 tables held as arrays, with association and keyness measures as methods."""
+
     observed: Floats
     row: Floats
     column: Floats

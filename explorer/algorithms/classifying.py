@@ -1,4 +1,4 @@
-"""Classifiers' splits, confidences and scores. `gold` and `said` are masks of rows by classes."""
+"""Classifiers' splits and scores. `gold` and `predicted` are masks of rows by classes."""
 
 import numpy as np
 
@@ -17,6 +17,7 @@ def _dealt(units: Ints, strata: Ints, seed: int) -> tuple[Ints, Mask]:
 
 
 def folds_of(units: Ints, strata: Ints, count: int, seed: int) -> Ints:
+    """Each row's fold for stratified cross-validation; the rows of one unit stay together."""
     return _dealt(units, strata, seed)[0] % count
 
 
@@ -35,6 +36,7 @@ def held_out(units: Ints, strata: Ints, share: float, seed: int) -> Mask:
 
 
 def confidences(scores: Floats, sharpness: float, *, is_multiple: bool) -> Floats:
+    """Scaled scores as probabilities: by sigmoid if multi-label, else by softmax of each row."""
     from scipy.special import expit, softmax
 
     if not scores.size:
@@ -76,30 +78,32 @@ def decided(shares: Floats, threshold: float, positive: int | None, *, is_multip
     )
 
 
-def _measured(gold: Mask, said: Mask, average: str | None) -> Floats:
+def _measured(gold: Mask, predicted: Mask, average: str | None) -> Floats:
     from sklearn.metrics import precision_recall_fscore_support
 
     # Blank rows and columns change no score, and scikit-learn needs a row and two classes.
-    masks = (np.pad(mask, 1) for mask in (gold, said))
+    masks = (np.pad(mask, 1) for mask in (gold, predicted))
     scores = precision_recall_fscore_support(*masks, average=average, zero_division=np.nan)
     return np.array(scores[:3])
 
 
-def per_class(gold: Mask, said: Mask) -> Floats:
+def per_class(gold: Mask, predicted: Mask) -> Floats:
     """Rows of precision, recall and F1, undefined where there is nothing to divide by."""
-    return _measured(gold, said, None)[:, 1:-1]
+    return _measured(gold, predicted, None)[:, 1:-1]
 
 
-def overall(gold: Mask, said: Mask) -> dict[str, float]:
+def overall(gold: Mask, predicted: Mask) -> dict[str, float]:
     """Macro means are over the classes that are given or predicted, with 0 for the undefined."""
-    used, found = (gold | said).any(axis=0), {}
-    micro = _measured(gold, said, "micro")
+    used, found = (gold | predicted).any(axis=0), {}
+    micro = _measured(gold, predicted, "micro")
     for name, each, pooled in zip(
-        ("precision", "recall", "f1"), per_class(gold, said), micro, strict=True
+        ("precision", "recall", "f1"), per_class(gold, predicted), micro, strict=True
     ):
         found[f"macro_{name}"] = float(np.nan_to_num(each[used]).mean()) if used.any() else np.nan
         found[f"micro_{name}"] = float(pooled)
-    return found | {"accuracy": float((gold == said).all(axis=1).mean()) if len(gold) else np.nan}
+    return found | {
+        "accuracy": float((gold == predicted).all(axis=1).mean()) if len(gold) else np.nan
+    }
 
 
 def precision_curve(gold: Mask, shares: Floats) -> tuple[Floats, Floats]:

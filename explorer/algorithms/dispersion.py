@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.algorithms.arrays import SHARD, Floats, Ints, ratio, segment_shards
-from explorer.algorithms.counting import Cells
+from explorer.algorithms.counting import SparseCounts
 from explorer.monitor import Monitor
 
 
@@ -54,7 +54,7 @@ def spread_of_sorted(bounds: Ints, counts: Ints, sizes: Floats, parts: Parts) ->
     return _spread(totals, ranges, sums, parts)
 
 
-def spread_of_cells(cells: Cells, sizes: Ints, types: int, monitor: Monitor) -> Spread:
+def spread_of_cells(cells: SparseCounts, sizes: Ints, types: int, monitor: Monitor) -> Spread:
     """From cells grouped by part."""
     parts = Parts.of(sizes)
     # Every shard returns arrays as long as the vocabulary, so shards grow with it.

@@ -16,7 +16,7 @@ from explorer.algorithms.arrays import (
     segment_shards,
     segment_sums,
 )
-from explorer.algorithms.counting import Cells
+from explorer.algorithms.counting import SparseCounts
 from explorer.monitor import Monitor
 
 MATTR_WINDOW = 50
@@ -125,7 +125,7 @@ def mtld_one_way(previous: Ints, bounds: Ints, monitor: Monitor) -> Floats:
     return ratio(np.diff(bounds), factors)
 
 
-def hdd(cells: Cells, sizes: Ints, monitor: Monitor, sample: int = HDD_SAMPLE) -> Floats:
+def hdd(cells: SparseCounts, sizes: Ints, monitor: Monitor, sample: int = HDD_SAMPLE) -> Floats:
     """The expected TTR of `sample` words drawn from a segment without replacement."""
 
     def expected_types(shard: slice) -> Floats:

@@ -14,10 +14,12 @@ Strings: TypeAlias = pa.Array
 
 
 def strings(values: Iterable[str | None]) -> Strings:
+    """Python strings as an Arrow array of large strings, with None as null."""
     return pa.array(list(values), pa.large_string())
 
 
 def as_numpy(values: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    """An Arrow array as a NumPy one, which may share its memory and be read-only."""
     return np.asarray(values)
 
 
@@ -75,6 +77,7 @@ def literal_pattern(text: str, wildcards: Mapping[str, str] | None = None) -> st
 
 
 def among(values: Strings, wanted: Iterable[str] | Strings) -> Mask:
+    """A NumPy mask of the values that are exactly equal to one of those wanted."""
     value_set = wanted if isinstance(wanted, pa.Array) else strings(wanted)
     return as_numpy(pc.is_in(values, value_set=value_set.cast(values.type)))
 

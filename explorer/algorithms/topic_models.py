@@ -15,7 +15,7 @@ _STEP, _INFERRING_ROUNDS = 10, 60
 _PLSA_PRIOR = 0.01  # keeps every probability above zero
 
 
-class Topics(NamedTuple):
+class FittedTopics(NamedTuple):
     """`words` has a row for each topic, and `mixtures` one for each row of the matrix.
 
     Both add up to 1, but in LSA they are axes and coordinates. `priors` serve inference.
@@ -35,7 +35,7 @@ def _shares(values: Floats) -> Floats:
 
 def lda(
     counts: Vectors, k: int, alpha: float, beta: float, rounds: int, seed: int, monitor: Monitor
-) -> Topics:
+) -> FittedTopics:
     """Collapsed Gibbs sampling, on one worker so that a seed repeats. With no α, it is learnt."""
     import tomotopy
 
@@ -56,7 +56,7 @@ def lda(
         model.get_topic_word_dist(t, normalize=False) for t in range(k)
     ]
     mixtures = np.array([row.get_topic_dist() for row in model.docs], np.float32)
-    return Topics(_shares(words), mixtures, np.array(model.alpha, np.float32))
+    return FittedTopics(_shares(words), mixtures, np.array(model.alpha, np.float32))
 
 
 def _em_round(
@@ -74,7 +74,7 @@ def _em_round(
     return sum(Monitor(monitor.threads).map(step, shards, ""), np.zeros_like(by_term))
 
 
-def plsa(counts: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> Topics:
+def plsa(counts: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> FittedTopics:
     """By EM, which is also NMF under the Kullback-Leibler divergence."""
     random, priors = np.random.default_rng(seed), np.full(k, _PLSA_PRIOR, np.float32)
     mixtures = _shares(random.random((counts.shape[0], k), np.float32))
@@ -83,7 +83,7 @@ def plsa(counts: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> T
         monitor.progress(f"Iteration {done} of {rounds}", done, rounds)
         by_term = _em_round(counts, mixtures, by_term, priors, monitor) + np.float32(_PLSA_PRIOR)
         by_term /= by_term.sum(axis=0)
-    return Topics(by_term.T, mixtures, priors)
+    return FittedTopics(by_term.T, mixtures, priors)
 
 
 def inferred(counts: Vectors, words: Floats, priors: Floats, monitor: Monitor) -> Floats:
@@ -104,7 +104,7 @@ def _factored(weights: Vectors, k: int, rounds: int, **settings: Any) -> tuple[F
         return non_negative_factorization(weights, n_components=k, max_iter=rounds, **settings)
 
 
-def nmf(weights: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> Topics:
+def nmf(weights: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> FittedTopics:
     """Least squares by scikit-learn, some rounds at a time so that it can report and stop."""
     settings: dict[str, Any] = {"init": "nndsvda", "random_state": seed}
     step = 2 * _STEP
@@ -115,21 +115,22 @@ def nmf(weights: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> T
         if np.abs(words - before).sum() < 1e-3 * words.sum():
             break
         settings, before = {"init": "custom", "W": rows, "H": words}, words.copy()
-    return Topics(_shares(words), _shares(rows * words.sum(axis=1)), np.zeros(k, np.float32))
+    return FittedTopics(_shares(words), _shares(rows * words.sum(axis=1)), np.zeros(k, np.float32))
 
 
 def nmf_inferred(weights: Vectors, words: Floats) -> Floats:
+    """The topic shares of new rows, fitted by NMF with the topics' word weights held fixed."""
     return _shares(
         _factored(weights, len(words), 500, H=np.array(words, weights.dtype), update_H=False)[0]
     )
 
 
-def lsa(weights: Vectors, k: int, seed: int) -> Topics:
+def lsa(weights: Vectors, k: int, seed: int) -> FittedTopics:
     """Each axis points to its weightiest word. The priors are the singular values."""
     axes = latent_axes(weights, k, 7, seed).T
     axes = axes * np.sign(np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], 1))
     places = weights @ axes.T
-    return Topics(axes, places, np.linalg.norm(places.astype(np.float64), axis=0))
+    return FittedTopics(axes, places, np.linalg.norm(places.astype(np.float64), axis=0))
 
 
 def best_columns(values: Floats, count: int) -> Ints:
@@ -157,7 +158,9 @@ def coherence(words: Floats, holding: Vectors) -> Floats:
     return scores.mean(axis=1) if len(pairs) else np.full(len(words), np.nan)
 
 
-def completion_perplexity(counts: Vectors, topics: Topics, seed: int, monitor: Monitor) -> float:
+def completion_perplexity(
+    counts: Vectors, topics: FittedTopics, seed: int, monitor: Monitor
+) -> float:
     """Of a random half of each new row's words, given the mixture inferred from the other half."""
     seen = counts.copy()
     seen.data = (

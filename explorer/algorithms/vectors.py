@@ -49,10 +49,12 @@ def in_parallel(
 
 
 def as_array(vectors: Vectors) -> Floats:
+    """The vectors as a dense array, with no check on memory; a dense one is not copied."""
     return vectors if isinstance(vectors, np.ndarray) else vectors.toarray()
 
 
 def dense(vectors: Vectors, work: str) -> Floats:
+    """The vectors as a dense array; sparse ones are refused if too wide or too large."""
     if not isinstance(vectors, np.ndarray):
         rows, features = vectors.shape
         remedy = "Let LSA reduce the terms, or keep fewer top terms."
@@ -66,10 +68,12 @@ def dense(vectors: Vectors, work: str) -> Floats:
 
 
 def squared_lengths(vectors: Vectors) -> Floats:
+    """Each row's squared Euclidean length, summed in float64."""
     return (vectors * vectors).sum(axis=1, dtype=np.float64)
 
 
 def unit(vectors: Vectors) -> Vectors:
+    """The rows scaled to a Euclidean length of 1; rows of zeros stay as they are."""
     lengths = np.sqrt(squared_lengths(vectors))
     scaled = vectors * (1 / np.where(lengths > 0, lengths, 1)).astype(vectors.dtype)[:, None]
     return scaled if isinstance(scaled, np.ndarray) else scaled.tocsr()
@@ -122,12 +126,14 @@ def indicator(groups: Ints, count: int) -> Any:
 
 
 def group_means(vectors: Vectors, groups: Ints, count: int) -> Floats:
+    """A dense row with each group's mean; rows in group -1 are left out."""
     require_memory(16 * count * vectors.shape[1], "Averaging the clusters", "Reduce by LSA.")
     sizes = np.bincount(groups[groups >= 0], minlength=count).clip(1)
     return as_array(indicator(groups, count) @ vectors) / sizes[:, None]
 
 
 def distances(rows: Vectors, others: Vectors, metric: str) -> Floats:
+    """The float64 matrix of distances from each of `rows` to each of `others`."""
     from sklearn.metrics import pairwise_distances
 
     if metric == "manhattan" and isinstance(rows, np.ndarray) != isinstance(others, np.ndarray):

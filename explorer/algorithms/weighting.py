@@ -12,12 +12,14 @@ def _log(values: Any, base: str) -> Floats:
 
 
 def term_frequency(counts: Ints, scheme: str, base: str) -> Floats:
+    """Non-zero counts as weights: 1 + log for the log scheme, 1 for binary, else unchanged."""
     if scheme == "log":
         return 1 + _log(counts.astype(np.float64), base)
     return np.ones(len(counts)) if scheme == "binary" else counts.astype(np.float64)
 
 
 def inverse_frequency(frequencies: Ints, rows: int, scheme: str, gamma: float, base: str) -> Floats:
+    """Each term's IDF from its document frequency: plain, smooth, or else 1 for all."""
     if scheme == "plain":
         return np.maximum(_log(rows / (gamma + frequencies), base), 0)
     if scheme == "smooth":
@@ -26,6 +28,7 @@ def inverse_frequency(frequencies: Ints, rows: int, scheme: str, gamma: float, b
 
 
 def unit_rows(weights: Floats, bounds: Ints) -> Floats:
+    """A sparse matrix's weights, scaled so that each row has a Euclidean length of 1."""
     lengths = np.sqrt(segment_sums(weights**2, bounds))
     return weights / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(bounds))
 
@@ -36,6 +39,7 @@ def bm25_idf(frequencies: Ints, rows: int) -> Floats:
 
 
 def bm25_saturation(counts: Ints, bounds: Ints, k1: float, b: float) -> Floats:
+    """BM25's term-frequency factor for each count, normalised by its row's length."""
     lengths = segment_sums(counts, bounds)
     relative = lengths / lengths.mean() if len(counts) else lengths
     return counts * (k1 + 1) / (counts + np.repeat(k1 * (1 - b + b * relative), np.diff(bounds)))

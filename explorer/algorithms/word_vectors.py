@@ -124,6 +124,7 @@ def leading_vectors(matrix: Vectors, dimensions: int, seed: int, monitor: Monito
 
 
 def glove_weights(counts: Floats, most: float) -> Floats:
+    """GloVe's weight for each count: (count / most) to the power 0.75, and at most 1."""
     return (counts / np.float32(most)).clip(max=1) ** np.float32(0.75)
 
 

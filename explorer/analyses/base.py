@@ -9,10 +9,10 @@ from typing import ClassVar, NamedTuple
 
 from explorer.algorithms.arrays import Floats, Ints
 from explorer.analyses.results import Result
-from explorer.analyses.scores import Working
+from explorer.analyses.scores import Explanation
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope, all_of
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
 from explorer.parameters import Declared, Whole, parameter
@@ -23,7 +23,7 @@ Previewing = Callable[[Result], Result]
 _SEED = parameter(1, Whole(), "Seed", "Decides random choices, where there are any.")
 
 
-class Painting(NamedTuple):
+class Highlighting(NamedTuple):
     """For the reader: a strength from 0 to 1 for each token of a document, and perhaps a group
     whose colour it takes. `shares` are the groups' names, numbers and parts of the document."""
 
@@ -38,24 +38,24 @@ class Context(Monitor, ABC):
 
     @abstractmethod
     def result(
-        self, analysis: "Analysis", input: Input, previewing: Previewing | None = None
+        self, analysis: "Analysis", subcorpus: Subcorpus, previewing: Previewing | None = None
     ) -> Result:
         """Computed once, however many ask. `previewing` turns its previews into the asker's."""
 
     @abstractmethod
-    def side_file(self, name: str, input: Input) -> Path | None:
+    def side_file(self, name: str, subcorpus: Subcorpus) -> Path | None:
         """A place in the cache for work that is done bit by bit, unless there is no cache."""
 
     @abstractmethod
-    def other_corpus(self, source: Path, like: Index) -> tuple[Input, str]:
+    def other_corpus(self, source: Path, like: Index) -> tuple[Subcorpus, str]:
         """All of another corpus, tokenised as an index is, and its name."""
 
     @abstractmethod
-    def typed_corpus(self, text: str, like: Index) -> AbstractContextManager[Input]:
+    def typed_corpus(self, text: str, like: Index) -> AbstractContextManager[Subcorpus]:
         """A corpus of one document, tokenised as an index is, which lasts only for the block."""
 
     def answer(self, request: "Request") -> Result:
-        return self.result(request.analysis, request.input(self))
+        return self.result(request.analysis, request.subcorpus(self))
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Analysis(Declared, ABC):
     seed: int = _SEED
 
     @abstractmethod
-    def compute(self, input: Input, context: Context) -> Result: ...
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result: ...
 
     @property
     def is_quick(self) -> bool:
@@ -121,29 +121,33 @@ class Analysis(Declared, ABC):
         """The suffixes that its model can be written with, each with a description."""
         return {}
 
-    def write_model(self, path: Path, input: Input, context: Context) -> None:
+    def write_model(self, path: Path, subcorpus: Subcorpus, context: Context) -> None:
         raise NotImplementedError
 
     def evidence(self, request: "Request", cell: Cell) -> "Request | None":
         """The request that shows the text behind a number."""
         return None
 
-    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
+    def highlighting(
+        self, subcorpus: Subcorpus, document: int, context: Context
+    ) -> Highlighting | None:
         return None
 
-    def explain(self, cell: Cell) -> Working | None:
+    def explain(self, cell: Cell) -> Explanation | None:
         """How a score came about."""
         return None
 
 
 @dataclass(frozen=True)
 class Request:
+    """An analysis together with the corpus and the scope to run it on."""
+
     corpus: CorpusRef
     scope: Scope
     analysis: Analysis
 
-    def input(self, monitor: Monitor) -> Input:
-        return Input.of(snapshot(self.corpus), self.scope, monitor)
+    def subcorpus(self, monitor: Monitor) -> Subcorpus:
+        return Subcorpus.of(snapshot(self.corpus), self.scope, monitor)
 
     def refuse_overwriting(self, path: Path) -> None:
         refuse_overwriting(path, self.corpus.folder, self.analysis.paths())

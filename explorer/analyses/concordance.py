@@ -11,13 +11,13 @@ from explorer.algorithms.strings import as_numpy
 from explorer.analyses import columns
 from explorer.analyses.base import Context, Request
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.analyses.searching import CODE, HitAnalysis, LineFilter, SearchQuery
+from explorer.analyses.search_query import CODE, HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.fields import unused_name
 from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.groups import group_documents
 from explorer.corpus.index import Index, TokenRanges
-from explorer.corpus.input import Input
 from explorer.corpus.query import Hits
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.monitor import Monitor
 from explorer.parameters import FieldName, Kind, Several, Whole, group, parameter
 
@@ -38,6 +38,8 @@ _LONGEST_SORTED_MATCH = 20
 
 
 class SortKey(Kind):
+    """The kind of a parameter that names what concordance lines are sorted by."""
+
     metavar = "KEY"
 
 
@@ -47,19 +49,19 @@ def _place_of(place: str, starts: Any, ends: Any) -> Any:
     return starts - distance if place.startswith("L") else ends + distance - 1
 
 
-def _field_ranks(input: Input, name: str, documents: Ints) -> Ints:
+def _field_ranks(subcorpus: Subcorpus, name: str, documents: Ints) -> Ints:
     """A document with several values sorts by its lowest, and one with none sorts last."""
     groups = group_documents(
-        input.corpus.field(name.removeprefix("field:")), input.documents, "day"
+        subcorpus.corpus.field(name.removeprefix("field:")), subcorpus.documents, "day"
     )
-    ranks = np.zeros(len(input.corpus), np.int64)
+    ranks = np.zeros(len(subcorpus.corpus), np.int64)
     ranks[groups.documents[::-1]] = groups.numbers[::-1]
     return ranks[documents]
 
 
-def _sort_keys(input: Input, name: str, hits: Hits, documents: Ints) -> list[Ints]:
+def _sort_keys(subcorpus: Subcorpus, name: str, hits: Hits, documents: Ints) -> list[Ints]:
     """Ranks in dictionary order, with 0 for a place beyond the document or the match."""
-    index = input.index
+    index = subcorpus.index
 
     def ranks_at(positions: Ints, low: Ints, high: Ints) -> Ints:
         found = index.attribute("norm").of_code.take(index.tokens.take(positions, mode="clip"))
@@ -72,12 +74,12 @@ def _sort_keys(input: Input, name: str, hits: Hits, documents: Ints) -> list[Int
         longest = min(int((hits.ends - hits.starts).max(initial=1)), _LONGEST_SORTED_MATCH)
         return [ranks_at(hits.starts + offset, *hits) for offset in range(longest)]
     if name == CODE:
-        codes = input.corpus.line_codes().of(hits)[0]
+        codes = subcorpus.corpus.line_codes().of(hits)[0]
         return [
             as_numpy(codes.is_null()).astype(np.int64),
             sorted_vocabulary(pc.fill_null(codes, ""))[0],
         ]
-    return [_field_ranks(input, name, documents)]
+    return [_field_ranks(subcorpus, name, documents)]
 
 
 def context_ranges(index: Index, hits: Hits, documents: Ints, context: int) -> list[Ints]:
@@ -115,28 +117,28 @@ class Concordance(HitAnalysis):
     def sort_keys(self) -> tuple[str, ...]:
         return self.sort[: self.sort.index("text")] if "text" in self.sort else self.sort
 
-    def _order(self, input: Input, hits: Hits, documents: Ints, monitor: Monitor) -> Ints:
+    def _order(self, subcorpus: Subcorpus, hits: Hits, documents: Ints, monitor: Monitor) -> Ints:
         keys = monitor.map(
-            lambda k: _sort_keys(input, k, hits, documents), self.sort_keys, "Sorting"
+            lambda k: _sort_keys(subcorpus, k, hits, documents), self.sort_keys, "Sorting"
         )
         every = [key for several in keys for key in several]
         return order_by(every) if every else np.arange(len(documents))
 
-    def _own_columns(self, input: Input, hits: Hits, rows: Ints) -> dict[Column, Any]:
-        codes, struck = input.corpus.line_codes().of(hits)
+    def _own_columns(self, subcorpus: Subcorpus, hits: Hits, rows: Ints) -> dict[Column, Any]:
+        codes, struck = subcorpus.corpus.line_codes().of(hits)
         added: dict[Column, Any] = (
             {Column(CODE, "Code"): codes} if codes.null_count < len(codes) else {}
         )
         added |= {STRUCK: struck} if struck.any() else {}
         taken = {"id", "left", "match", "right", CODE, STRUCK.name}
-        for field in map(input.corpus.field, self.show):
+        for field in map(subcorpus.corpus.field, self.show):
             added[Column(unused_name(field.name, taken), field.name)] = field.values.take(rows)
         return added
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index = input.index
-        hits, documents, notes = self.filters.lines(input, context)
-        order = self._order(input, hits, documents, context)[: self.limit or None]
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
+        hits, documents, notes = self.filters.lines(subcorpus, context)
+        order = self._order(subcorpus, hits, documents, context)[: self.limit or None]
         # Offsets are looked up in text order, which reads the mapped files from end to end.
         values = [documents, *hits, *context_ranges(index, hits, documents, self.context)]
         rows, starts, ends, *offsets = context.map(lambda v: v.take(order), values, "Sorting")
@@ -148,14 +150,14 @@ class Concordance(HitAnalysis):
             LEFT: excerpts(*offsets[0:2]),
             MATCH: excerpts(*offsets[2:4]),
             RIGHT: excerpts(*offsets[4:6]),
-            **self._own_columns(input, Hits(starts, ends), rows),
+            **self._own_columns(subcorpus, Hits(starts, ends), rows),
         }
         found = np.array([len(documents)])
         summary = {
             HITS: found,
-            columns.PER_MILLION: ratio(found * 1e6, float(self.search.sizes(input).sum())),
+            columns.PER_MILLION: ratio(found * 1e6, float(self.search.sizes(subcorpus).sum())),
             columns.DOCUMENTS: [len(run_bounds(documents)) - 1],
-            STRUCK: [np.count_nonzero(input.corpus.line_codes().of(hits)[1])],
+            STRUCK: [np.count_nonzero(subcorpus.corpus.line_codes().of(hits)[1])],
         }
         tables = {"lines": Table(lines, index.path / "text.bin"), "summary": Table(summary)}
         cut = [f"Only the first {len(order):,} lines."] if len(order) < len(documents) else []

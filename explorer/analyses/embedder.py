@@ -41,6 +41,8 @@ def knows_language(name: str, language: str) -> bool:
 
 
 class Embedder:
+    """Runs a local ONNX sentence encoder, averaging over windows for a long text."""
+
     def __init__(self, folder: Path, network: Path) -> None:
         # Unless told before it loads, ONNX Runtime reports on its use to its makers.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"

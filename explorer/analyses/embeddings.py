@@ -12,8 +12,8 @@ from explorer.algorithms.arrays import Floats, bounds_of, segment_shards
 from explorer.analyses.base import Context
 from explorer.analyses.embedder import embedder, knows_language
 from explorer.checksums import checksum, file_checksum
-from explorer.corpus.input import Input
 from explorer.corpus.languages import language_name
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.parameters import NameOrFile
 from explorer.project.embedding_models import model_folder, needs_download, network_file
@@ -32,6 +32,8 @@ def model_version(name: str) -> str:
 
 @dataclass(frozen=True)
 class EmbeddingModel(NameOrFile):
+    """The kind of a parameter naming a sentence encoder, whose version joins the cache key."""
+
     metavar = "minilm|OWNER/NAME|FOLDER"
 
     def identity(self, value: Any) -> Any:
@@ -62,9 +64,9 @@ def _store(path: Path | None) -> sqlite3.Connection:
         return _opened(path)
 
 
-def embed(input: Input, name: str, context: Context, *, any_language: bool) -> Floats:
+def embed(subcorpus: Subcorpus, name: str, context: Context, *, any_language: bool) -> Floats:
     """A row for each document, of zeros if it has no words."""
-    index, version = input.index, model_version(name)
+    index, version = subcorpus.index, model_version(name)
     if not any_language and not knows_language(name, index.language):
         raise ExplorerError(
             f"The model {name} is not known to cover {language_name(index.language)}. Choose a "
@@ -72,15 +74,15 @@ def embed(input: Input, name: str, context: Context, *, any_language: bool) -> F
         )
     context.progress("Loading the model")
     model = embedder(name, version)
-    vectors = np.zeros((len(input), model.dimensions), np.float32)
-    row_of, missing = np.full(len(index), -1), input.word_counts() > 0
-    row_of[input.documents] = np.arange(len(input))
-    with closing(_store(context.side_file(f"embeddings-{version}.sqlite", input))) as store:
+    vectors = np.zeros((len(subcorpus), model.dimensions), np.float32)
+    row_of, missing = np.full(len(index), -1), subcorpus.word_counts() > 0
+    row_of[subcorpus.documents] = np.arange(len(subcorpus))
+    with closing(_store(context.side_file(f"embeddings-{version}.sqlite", subcorpus))) as store:
         for document, vector, stored_sum in store.execute("SELECT * FROM vectors"):
             if checksum(vector) == stored_sum and (row := row_of[document]) >= 0:
                 vectors[row], missing[row] = np.frombuffer(vector, "<f4"), False
-        documents = input.documents[missing]
-        shards = segment_shards(bounds_of(input.token_counts()[missing]), _TOKENS_IN_A_SHARD)
+        documents = subcorpus.documents[missing]
+        shards = segment_shards(bounds_of(subcorpus.token_counts()[missing]), _TOKENS_IN_A_SHARD)
 
         def work(shard: slice) -> list[Floats]:
             return [model.vector(t, context) for t in index.texts(documents[shard]).to_pylist()]

@@ -59,10 +59,12 @@ _OPENING_TOKENS = 24
 
 
 def listed(index: Index, documents: Ints) -> dict[Column, Any]:
+    """The document number and id columns with which a table of documents begins."""
     return {columns.DOCUMENT: documents, columns.ID: index.metadata.ids.take(documents)}
 
 
 def openings(index: Index, documents: Ints) -> Any:
+    """A column of text ranges that cover the first few tokens of each document."""
     first, last = index.token_bounds[documents], index.token_bounds[documents + 1]
     ranges, filled = np.zeros((2, len(documents)), np.int64), last > first
     ends = np.minimum(first + _OPENING_TOKENS, last)[filled] - 1

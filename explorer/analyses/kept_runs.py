@@ -11,11 +11,11 @@ from explorer.analyses.base import Analysis, Context, Request
 from explorer.analyses.embeddings import VECTOR_MODELS
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import OWN_LANGUAGE
-from explorer.corpus.corpus import Corpus
-from explorer.corpus.input import Input
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.languages import language_names
 from explorer.corpus.runs import Run
 from explorer.corpus.stoplists import LONG_ENGLISH
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.project import runs
 from explorer.project.embedding_models import DEFAULT_MODEL, is_hub_name
@@ -31,7 +31,7 @@ class RunFacts(TypedDict):
 
 
 def run_facts(
-    made_by: Analysis, method: str, implied: tuple[str, ...], input: Input, labels: Ints
+    made_by: Analysis, method: str, implied: tuple[str, ...], subcorpus: Subcorpus, labels: Ints
 ) -> RunFacts:
     """A title names the method and a few parameters, but for those that the method implies."""
     changed = sorted(
@@ -53,7 +53,7 @@ def run_facts(
     return {
         "title": ", ".join([method, *details[:3]]),
         "parameters": values,
-        "fingerprint": _fingerprint(values, input.index.keys[input.documents], labels),
+        "fingerprint": _fingerprint(values, subcorpus.index.keys[subcorpus.documents], labels),
     }
 
 
@@ -63,7 +63,7 @@ def _fingerprint(parameters: dict[str, Any], keys: Ints, labels: Ints) -> str:
     return digest.hexdigest()[:16]
 
 
-def kept_as(made: Result, corpus: Corpus) -> str:
+def kept_as(made: Result, corpus: Snapshot) -> str:
     """The name of the run that holds this very result, if there is one."""
     for name, run in corpus.runs().items():
         if run.parameters == made.facts_as(RunFacts)["parameters"]:
@@ -74,17 +74,18 @@ def kept_as(made: Result, corpus: Corpus) -> str:
     return ""
 
 
-def documents_of(run: str, input: Input) -> Input:
+def documents_of(run: str, subcorpus: Subcorpus) -> Subcorpus:
     """Those that a kept run was made from, whatever the scope is now."""
-    return Input(input.corpus, input.corpus.field(run).pairs()[0])
+    return Subcorpus(subcorpus.corpus, subcorpus.corpus.field(run).pairs()[0])
 
 
-def stored_parameters(name: str, analysis: str, input: Input) -> dict[str, Any]:
-    run = input.corpus.run(name)
+def stored_parameters(name: str, analysis: str, subcorpus: Subcorpus) -> dict[str, Any]:
+    """A saved run's parameters, refused if of another analysis or naming untrusted files."""
+    run = subcorpus.corpus.run(name)
     if run is None or run.analysis != analysis:
         kind = "topics" if "topic" in analysis else "a clustering algorithm"
         raise ExplorerError(f"“{name}” is not a run of {kind}.")
-    folder = input.index.path.parent
+    folder = subcorpus.index.path.parent
     stopwords, model, vectors = (
         str(run.parameters.get(n, "")) for n in ("stopwords", "embeddings", "word_vectors")
     )
@@ -108,23 +109,23 @@ def keep_run(
     request: Request,
     name: str,
     context: Context,
-    group_names: Callable[[Input, Result], list[str]],
+    group_names: Callable[[Subcorpus, Result], list[str]],
 ) -> str:
     """Returns the run's name. With none given, it is named after its parameters."""
-    if not len(input := request.input(context)):
+    if not len(subcorpus := request.subcorpus(context)):
         return ""
-    made = context.result(method, input)
+    made = context.result(method, subcorpus)
     kept, facts, labels = (
-        kept_as(made, input.corpus),
+        kept_as(made, subcorpus.corpus),
         made.facts_as(RunFacts),
         made.arrays["labels"],
     )
     if name and name != kept:
         runs.require_free(request.corpus, name)
     if not kept:
-        names = group_names(input, made)
+        names = group_names(subcorpus, made)
         run = Run(facts["fingerprint"], facts["parameters"], str(request.scope), names, method.name)
-        kept = runs.keep_run(request.corpus, facts["title"], run, input.documents, labels)
+        kept = runs.keep_run(request.corpus, facts["title"], run, subcorpus.documents, labels)
     if name and name != kept:
         runs.rename_run(request.corpus, kept, name)
     return name or kept

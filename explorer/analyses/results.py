@@ -46,6 +46,7 @@ class Column:
 
 
 def value_text(value: Any, column: Column) -> str:
+    """A cell's value as the window shows it, formatted as its column asks."""
     if (value := flat(value)) is None:
         return ""
     if isinstance(value, bool):
@@ -59,6 +60,7 @@ def value_text(value: Any, column: Column) -> str:
 
 
 def excerpts(starts: Ints, ends: Ints) -> pa.Array:
+    """A column of byte ranges in the corpus's text, which a table reads only when needed."""
     return pa.StructArray.from_arrays([starts, ends], ["start", "end"])
 
 
@@ -72,6 +74,8 @@ def _arrow(values: Any) -> pa.Array:
 
 
 class Table:
+    """A result's columns as Arrow arrays, with excerpts read from the corpus on demand."""
+
     def __init__(self, columns: Mapping[Column, Any], text_file: Path | None = None) -> None:
         """Values are Arrow or NumPy arrays, or lists of numbers. NaN becomes null."""
         self.columns = {column.name: column for column in columns}

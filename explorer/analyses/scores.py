@@ -33,7 +33,7 @@ COLLOCATION_SCORES = (LOG_LIKELIHOOD, MI, T_SCORE, LOG_DICE, DICE, LOG_RATIO)
 
 
 @dataclass(frozen=True)
-class Working:
+class Explanation:
     """A contingency table, row by row, and the steps from it to one score."""
 
     title: str
@@ -45,6 +45,7 @@ class Working:
 
 
 def collocation_scores(table: Contingency, for_dice: Contingency) -> dict[Column, Any]:
+    """Columns of log-likelihood, MI, t-score, logDice, Dice and log ratio."""
     return {
         LOG_LIKELIHOOD: table.log_likelihood(),
         MI: table.mi(),
@@ -62,6 +63,7 @@ def attraction(scores: dict[Column, Any], name: str) -> Any:
 
 
 def figure(value: Any) -> str:
+    """A number for an explanation: whole, to three decimals, or to four figures if below 1."""
     value = float(value)
     return (
         f"{value:,.0f}"
@@ -98,13 +100,13 @@ def _formulas(score: str, table: Contingency, smoothing: float) -> tuple[str, st
     }[score]
 
 
-def working(
+def explanation(
     score: str,
     value: float,
     table: Contingency,
     names: tuple[str, str, str, str],
     smoothing: float = 1,
-) -> Working:
+) -> Explanation:
     """`names` are the title, the first row's name, the second's, and the item."""
     formula, filled = _formulas(score, table, smoothing)
     o, r, c, n = map(figure, table)
@@ -116,7 +118,7 @@ def working(
         steps.append(f"= {figure(-value)}, made negative because O is less than E")
     title, first, second, item = names
     cells = [list(map(float, cells)) for cells in (table.cells(), table.expected())]
-    return Working(
+    return Explanation(
         title,
         (first, second),
         (item, "Any other"),

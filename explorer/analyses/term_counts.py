@@ -13,15 +13,15 @@ from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, matches, strings
 from explorer.analyses.base import Analysis, Context, SharedSettings
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.counting import AttributeName, stop_words
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.units import AttributeName, stop_words
 from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.folding import fold_all, sorted_vocabulary
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.query import item_labels, joined_labels, literal_query, split_like_text
 from explorer.corpus.stemmers import STEMMERS, has_stemmer
 from explorer.corpus.stoplists import has_stop_list
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
 from explorer.parameters import Choice, NameOrFile, Switch, Whole, group, parameter
@@ -167,11 +167,13 @@ class TermCounts(Analysis):
         ranks = np.arange(len(words)) - np.repeat(firsts[:-1], np.diff(firsts))
         return np.sort(np.append(bounds, words[(ranks > 0) & (ranks % self.passage == 0)]))
 
-    def _of_characters(self, input: Input, context: Context) -> Result:
+    def _of_characters(self, subcorpus: Subcorpus, context: Context) -> Result:
         from scipy.sparse import csr_array
 
-        whole = self.but(characters=0, keep_hyphens=True, attribute=self.terms.form(input.index))
-        words = context.result(whole, input)
+        whole = self.but(
+            characters=0, keep_hyphens=True, attribute=self.terms.form(subcorpus.index)
+        )
+        words = context.result(whole, subcorpus)
         cells, labels = words.arrays, words["terms"].column("term")
         context.progress("Finding the character n-grams")
         owners, runs = character_runs(labels, self.terms.characters, EDGE)
@@ -192,18 +194,18 @@ class TermCounts(Analysis):
             "terms": found.indices.astype(np.int32),
             "counts": found.data,
         }
-        notes = tuple(self.terms.term_notes(input.index))
+        notes = tuple(self.terms.term_notes(subcorpus.index))
         return Result({"terms": Table({TERM: terms})}, notes, arrays=arrays)
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if self.terms.characters:
-            return self._of_characters(input, context)
-        index, n = input.index, self.terms.n
+            return self._of_characters(subcorpus, context)
+        index, n = subcorpus.index, self.terms.n
         vocabulary, of_code, codes = index.attribute(self.terms.source(index))
         context.progress("Finding the terms")
         stopped = self.terms.stopped(index)
         part_bounds, part_ids, terms = self.terms.terms_of(vocabulary, stopped, index)
-        words, bounds = input.ids(
+        words, bounds = subcorpus.ids(
             TokenReading(codes, of_code, index.is_word), context, drop_negative=False
         )
         rows = self._rows(words >= 0, bounds)
@@ -219,7 +221,9 @@ class TermCounts(Analysis):
         def moved(positions: Ints) -> Ints:
             return positions + bounds_of(further)[np.searchsorted(split, positions)]
 
-        is_counted = ngram_starts(stream, moved(np.append(input.sentence_starts(), rows[:-1])), n)
+        is_counted = ngram_starts(
+            stream, moved(np.append(subcorpus.sentence_starts(), rows[:-1])), n
+        )
         keys: Any = stream[is_counted].astype(np.int64 if n > 1 else np.int32)
         for offset in range(1, n):
             keys = keys * len(terms) + stream[offset:][is_counted[: len(stream) - offset]]
@@ -234,8 +238,8 @@ class TermCounts(Analysis):
         )
         base = max(len(terms), 1)
         labels = joined_labels(terms, [used // base**p % base for p in reversed(range(n))])
-        owners = np.repeat(np.arange(len(input)), self._rows_per_document(rows, bounds))
-        documents = input.documents[owners]
+        owners = np.repeat(np.arange(len(subcorpus)), self._rows_per_document(rows, bounds))
+        documents = subcorpus.documents[owners]
         arrays = {
             "bounds": cells.bounds,
             "terms": cells.items,

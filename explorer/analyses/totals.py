@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from explorer.algorithms.arrays import SHARD, Ints, even_shards
-from explorer.algorithms.counting import Cells, count_segments
-from explorer.analyses.counting import Unit
+from explorer.algorithms.counting import SparseCounts, count_segments
+from explorer.analyses.units import Unit
 from explorer.corpus.index import open_index
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.monitor import Monitor
 
 
-def _summed(cells: Cells, types: int, monitor: Monitor) -> Ints:
+def _summed(cells: SparseCounts, types: int, monitor: Monitor) -> Ints:
     def add(shard: slice) -> Ints:
         items = cells.items[shard].astype(np.intp)
         return np.array(
@@ -31,18 +31,18 @@ def _summed(cells: Cells, types: int, monitor: Monitor) -> Ints:
 @lru_cache(maxsize=2)
 def _whole(path: Path) -> Ints:
     index = open_index(path)
-    return _summed(index.cells, len(index.attribute("norm").vocabulary), Monitor())
+    return _summed(index.document_counts, len(index.attribute("norm").vocabulary), Monitor())
 
 
-def item_totals(input: Input, unit: Unit, monitor: Monitor) -> Ints:
+def item_totals(subcorpus: Subcorpus, unit: Unit, monitor: Monitor) -> Ints:
     """Two rows, of counts and of numbers of documents, for every value of the attribute."""
-    index = input.index
+    index = subcorpus.index
     types = len(index.attribute(unit.form).vocabulary)
     if not unit.is_indexed:
-        ids, bounds = input.ids(unit.reading(index), monitor, drop_negative=True)
+        ids, bounds = subcorpus.ids(unit.reading(index), monitor, drop_negative=True)
         return _summed(count_segments(ids, bounds, monitor), types, monitor)
-    if 2 * input.word_counts().sum() <= index.word_counts.sum():
-        return _summed(input.cells(), types, monitor)
+    if 2 * subcorpus.word_counts().sum() <= index.word_counts.sum():
+        return _summed(subcorpus.document_counts(), types, monitor)
     # Most of the corpus is quicker to count by what it leaves out.
-    others = Input(input.corpus, np.flatnonzero(~input.mask))
-    return _whole(index.path) - _summed(others.cells(), types, monitor)
+    others = Subcorpus(subcorpus.corpus, np.flatnonzero(~subcorpus.mask))
+    return _whole(index.path) - _summed(others.document_counts(), types, monitor)

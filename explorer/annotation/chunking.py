@@ -27,6 +27,8 @@ def _as_pattern(line: str) -> str:
 
 
 class Chunker:
+    """Gives IOB chunk tags by an NLTK grammar; an empty or invalid grammar is refused."""
+
     def __init__(self, grammar: str) -> None:
         from nltk import RegexpParser
 

@@ -28,6 +28,7 @@ _SHARDS, _SHARD_SIZES = 500, (10_000, 100_000)
 
 
 def cut_sentences(bounds: Ints) -> Ints:
+    """Sentence bounds with more added, so that none exceeds `LONGEST_SENTENCE` tokens."""
     parts = (np.diff(bounds) - 1) // LONGEST_SENTENCE
     further = positions_in(np.ones_like(parts), parts + 1) * LONGEST_SENTENCE
     return np.sort(np.append(bounds, np.repeat(bounds[:-1], parts) + further))

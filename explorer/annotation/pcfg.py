@@ -145,6 +145,7 @@ class Parser:
 
 
 def written_grammar(text: str) -> Any:
+    """An NLTK PCFG from its rules as text; an invalid grammar raises ExplorerError."""
     from nltk import PCFG
 
     try:
@@ -154,6 +155,7 @@ def written_grammar(text: str) -> Any:
 
 
 def treebank_trees(place: Path) -> Iterator[Any]:
+    """Yield the trees of a Penn Treebank zip or folder, with plain labels and no traces."""
     from nltk import Tree
 
     root: Any = zipfile.Path(place, f"{place.stem}/") if place.is_file() else place
@@ -183,4 +185,5 @@ def induced_grammar(trees: Iterator[Any]) -> Any:
 
 @lru_cache(maxsize=1)
 def treebank_parser(place: Path) -> Parser:
+    """A parser with the grammar induced from a treebank; the latest one is cached."""
     return Parser(induced_grammar(treebank_trees(place)))

@@ -38,7 +38,9 @@ def _noun_chunks(docs: list[Any], firsts: Ints) -> tuple[Ints, Ints]:
     return numbers, np.full(firsts[-1], docs[0].vocab.strings.add("NP"), np.uint64)
 
 
-class Pipeline:
+class SpacyPipeline:
+    """A spaCy model loaded from a folder, which annotates the corpus's own tokens."""
+
     def __init__(self, folder: Path) -> None:
         import spacy
         from thinc.api import use_ops
@@ -49,8 +51,10 @@ class Pipeline:
             with warnings.catch_warnings(action="ignore"), use_ops("numpy", use_blis=False):
                 self._nlp: Any = spacy.load(folder)
         except Exception as error:  # spaCy passes on those of its config, its weights and imports
-            hint = " For Chinese and Japanese, install the cjk extra." * isinstance(
-                error, ImportError
+            hint = (
+                " For Chinese and Japanese, install the cjk extra."
+                if isinstance(error, ImportError)
+                else ""
             )
             raise ExplorerError(
                 f"The model in {folder} cannot be loaded: {str(error)[:300]}{hint}"
@@ -136,6 +140,6 @@ class Pipeline:
 
 
 @lru_cache(maxsize=1)
-def pipeline(folder: Path, version: str) -> Pipeline:
+def pipeline(folder: Path, version: str) -> SpacyPipeline:
     """A process keeps the last one loaded."""
-    return Pipeline(folder)
+    return SpacyPipeline(folder)

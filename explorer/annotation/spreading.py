@@ -21,7 +21,9 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 _unpacked: dict[str, Path] = {}  # on a Dask worker: each model's folder, by its version
 
 
-class Job(NamedTuple):
+class AnnotationJob(NamedTuple):
+    """A picklable call that annotates a passage with a model, in whichever process runs it."""
+
     folder: Path
     version: str
     tags_only: bool = False
@@ -33,12 +35,12 @@ class Job(NamedTuple):
 
 
 class _Here:
-    def submit(self, job: Job, passage: Passage) -> Future[Annotated]:
+    def submit(self, job: AnnotationJob, passage: Passage) -> Future[Annotated]:
         (future := Future[Annotated]()).set_result(job(passage))
         return future
 
 
-def _carrier(job: Job) -> Any:
+def _carrier(job: AnnotationJob) -> Any:
     """Takes the model to every worker, later ones too, since none may see this disk."""
     from distributed import WorkerPlugin
 
@@ -55,6 +57,7 @@ def _carrier(job: Job) -> Any:
 
 
 def unpack(version: str, content: bytes, parent: str) -> None:
+    """Unzip a model on a Dask worker for its jobs, replacing any copy of the same version."""
     if version in _unpacked:
         shutil.rmtree(_unpacked[version], ignore_errors=True)
     zipfile.ZipFile(io.BytesIO(content)).extractall(folder := tempfile.mkdtemp(dir=parent))
@@ -62,7 +65,7 @@ def unpack(version: str, content: bytes, parent: str) -> None:
 
 
 @contextmanager
-def _cluster(address: str, job: Job) -> Iterator[tuple[Any, Callable[[], int]]]:
+def _cluster(address: str, job: AnnotationJob) -> Iterator[tuple[Any, Callable[[], int]]]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -84,7 +87,7 @@ def _cluster(address: str, job: Job) -> Iterator[tuple[Any, Callable[[], int]]]:
 
 @contextmanager
 def _executor(
-    job: Job, shards: int, scheduler: str, cores: int
+    job: AnnotationJob, shards: int, scheduler: str, cores: int
 ) -> Iterator[tuple[Any, Callable[[], int]]]:
     """With a function that says how many shards it can work on at once."""
     if scheduler:
@@ -104,7 +107,7 @@ def _time_left(seconds: float) -> str:
 
 
 def annotate_shards(
-    job: Job,
+    job: AnnotationJob,
     shards: Sequence[Shard],
     passage_of: Callable[[Shard], Passage],
     monitor: Monitor,

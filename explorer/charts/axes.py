@@ -26,11 +26,14 @@ TickSource = Callable[[Sequence[float], float], Ticks]
 
 
 def category_ticks(names: list[str]) -> TickSource:
+    """A source of ticks that puts each name, elided, at its index on the axis."""
     every: Ticks = [(place, elided(name, LONGEST_LABEL)) for place, name in enumerate(names)]
     return lambda span, length: every
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
+    """A left or bottom axis in plain text, whose labels slant, shrink or thin when crowded."""
+
     def __init__(self, side: str, title: str, source: TickSource, style: Style) -> None:
         super().__init__(side)
         self._title, self._source, self._style = title, source, style

@@ -21,7 +21,7 @@ from explorer.charts.marks.phrases import PhraseMarks
 from explorer.charts.marks.ribbons import RibbonMarks
 from explorer.charts.marks.scatter import ScatterMarks
 from explorer.charts.marks.words import WordMarks
-from explorer.charts.sheet_specs import Arcs, Phrases, Words
+from explorer.charts.sheet_specs import Arcs, PhraseTree, TaggedWords
 from explorer.charts.specs import Barcode, Bars, Chart, HeatMap, Lines, Stacks
 from explorer.charts.style import Style
 
@@ -36,15 +36,17 @@ _MARKS: dict[type, Any] = {
     Branches: BranchMarks,
     FacingTrees: FacingTreeMarks,
     Ribbons: RibbonMarks,
-    Words: WordMarks,
+    TaggedWords: WordMarks,
     Arcs: ArcMarks,
-    Phrases: PhraseMarks,
+    PhraseTree: PhraseMarks,
 }
 _MARGIN = 10
 _RIGHT_MARGIN = 22  # for half of the last tick's label
 
 
 class Drawing(pg.GraphicsWidget):  # type: ignore[misc]
+    """The graphics item that lays out one chart's header, axes and marks at a given size."""
+
     def __init__(self, chart: Chart, style: Style) -> None:
         super().__init__()
         self.marks: Marks = _MARKS[type(chart)](chart, style)
@@ -95,6 +97,8 @@ class Drawing(pg.GraphicsWidget):  # type: ignore[misc]
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
+    """A view that draws one chart, and fits it again whenever it is resized."""
+
     drawing: Drawing | None = None
 
     def __init__(self) -> None:

@@ -26,7 +26,9 @@ def ensure_application() -> None:
     if QApplication.instance() is None:
         os.environ.setdefault("QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM", "1")
         # Elsewhere the offscreen platform has no fonts.
-        QApplication(["corpus-explorer", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
+        QApplication(
+            ["corpus-explorer", *(["-platform", "offscreen"] if sys.platform == "linux" else [])]
+        )
 
 
 def _paint(chart: Chart, figure: Figure, device: QPaintDevice, target: QRectF) -> None:
@@ -83,6 +85,7 @@ def _pdf(chart: Chart, figure: Figure, buffer: QBuffer) -> None:
 
 
 def chart_bytes(chart: Chart, figure: Figure, suffix: str) -> bytes:
+    """The content of a chart's PNG, SVG or PDF file, as the suffix says."""
     ensure_application()
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -91,6 +94,7 @@ def chart_bytes(chart: Chart, figure: Figure, suffix: str) -> bytes:
 
 
 def write_chart(path: Path, chart: Chart, figure: Figure) -> None:
+    """Write a chart in the format of the path's suffix, replacing the file only when done."""
     if path.suffix.lower() not in CHART_SUFFIXES:
         raise ExplorerError(f"{path.name}: a chart is written as {', '.join(CHART_SUFFIXES)}.")
     content = chart_bytes(chart, figure, path.suffix.lower())

@@ -21,6 +21,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class Header(pg.GraphicsWidget):  # type: ignore[misc]
+    """Paints a chart's title, caption, and legend or colour scale."""
+
     def __init__(self, chart: Chart, style: Style, highest: float) -> None:
         super().__init__()
         self._chart, self._style, self._highest = chart, style, highest

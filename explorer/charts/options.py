@@ -18,6 +18,8 @@ MOST_PIXELS = 150_000_000
 
 
 class View(Declared):
+    """The choice of which chart of a result to draw, and its measure, bars and groups."""
+
     chart: str = parameter("", Kind(), "Chart", "Which of the analysis's charts to draw.")
     measure: str = parameter("", Kind(), "Measure", "The column of the table to draw.")
     bars: int = parameter(20, Whole(1, 200), "Bars", "The most items in a bar chart.")
@@ -27,6 +29,8 @@ class View(Declared):
 
 
 class Figure(View):
+    """A chart's export settings: its size, resolution, font size, labels and greyscale."""
+
     width: float = parameter(16.0, Decimal(1, 200), "Width", "The figure's width.")
     height: float = parameter(10.0, Decimal(1, 200), "Height", "The figure's height.")
     unit: str = parameter(

@@ -16,6 +16,7 @@ MOST_POINTS = 5000  # past this they are thinner than a pixel, and slow to paint
 
 
 def series_of(result: Result, table: str, column: str, rows: Ints | None = None) -> Series:
+    """A numeric column of a result's table as a chart series; other columns are refused."""
     source = result[table]
     drawable = [name for name in source.names if source.is_numeric(name)]
     if column not in drawable:
@@ -27,6 +28,7 @@ def series_of(result: Result, table: str, column: str, rows: Ints | None = None)
 
 
 def names_of(result: Result, table: str, column: str, rows: Ints) -> list[str]:
+    """A column's values at some rows as one-line labels, with a stand-in for missing ones."""
     names = result[table].column(column, rows).to_pylist()
     return [NO_VALUE if name is None else " ".join(name.split()) for name in names]
 
@@ -104,6 +106,7 @@ def trend_axis(facts: dict[str, Any]) -> dict[str, Any]:
 def trend_of(
     result: Result, table: str, columns: list[str], title: str, y_label: str, names: str = "group"
 ) -> Lines:
+    """A line chart of some columns over a date or number field, refusing too many points."""
     facts, axis = result.facts, trend_axis(result.facts)
     positions = result[table].numbers("#position")
     rows = np.flatnonzero(np.isfinite(positions))
@@ -124,6 +127,7 @@ def trend_of(
 
 
 def highest_bars(result: Result, every: Series, names: str, title: str, view: View) -> Bars:
+    """A bar chart of the highest values of a series, in descending order."""
     rows = np.argsort(-every.values, kind="stable")[: view.bars]
     total = len(every.values)
     return Bars(

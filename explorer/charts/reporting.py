@@ -97,6 +97,8 @@ class PinResult(Task):
 
 @dataclass(frozen=True)
 class ListPins(Task):
+    """Returns the results pinned to a corpus's report, after removing one if asked."""
+
     ref: CorpusRef
     removing: str = ""
 
@@ -108,6 +110,8 @@ class ListPins(Task):
 
 @dataclass(frozen=True)
 class SaveReport(Task):
+    """Writes the pinned results as an HTML report, and returns its path."""
+
     saves_work = True
 
     ref: CorpusRef

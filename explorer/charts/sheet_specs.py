@@ -20,7 +20,7 @@ class Sheet(Chart):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words(Sheet):
+class TaggedWords(Sheet):
     """`spans` numbers each word's span, or is -1, and `kinds` gives each span's series."""
 
     tags: list[str]
@@ -33,13 +33,15 @@ class Words(Sheet):
 
 @dataclass(frozen=True, kw_only=True)
 class Arcs(Sheet):
+    """The data of a dependency diagram: each word's tag, head and relation."""
+
     tags: list[str]
     heads: list[int]
     relations: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Phrases(Sheet):
+class PhraseTree(Sheet):
     """`words` are the labels of all nodes, each after its parent."""
 
     parents: list[int]

@@ -100,6 +100,8 @@ class Barcode(Chart):
 
 @dataclass(frozen=True)
 class Callout:
+    """A point to mark on a line chart, with the text to write by it."""
+
     x: float
     y: float
     text: str

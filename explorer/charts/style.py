@@ -29,6 +29,8 @@ _DASHES = (
 
 @dataclass(frozen=True)
 class Style:
+    """The colours and pens of a chart, for its text, series, groups and colour scales."""
+
     background: str = "#ffffff"
     text: str = "#1b2330"
     muted: str = "#586273"
@@ -76,6 +78,7 @@ class Style:
 
 
 def mixed(first: str | QColor, second: str | QColor, share: float) -> QColor:
+    """The colour that lies a given share of the way from the first to the second."""
     low, high = QColor(first), QColor(second)
     ends = ((low.red(), high.red()), (low.green(), high.green()), (low.blue(), high.blue()))
     red, green, blue = (round(a + (b - a) * share) for a, b in ends)
@@ -83,6 +86,7 @@ def mixed(first: str | QColor, second: str | QColor, share: float) -> QColor:
 
 
 def ink_on(fill: QColor) -> QColor:
+    """White or near-black, whichever can be read on the given fill."""
     return QColor("#ffffff" if qGray(fill.rgb()) < 128 else "#111111")
 
 
@@ -112,6 +116,7 @@ DARK = Style(
 
 
 def font(*, size: int = FONT_UNITS, bold: bool = False) -> QFont:
+    """The charts' font, unhinted so that text scales with the picture."""
     chosen = QFont()
     chosen.setPixelSize(size)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -126,8 +131,10 @@ def _metrics(size: int) -> QFontMetricsF:
 
 
 def text_width(text: str, size: int = FONT_UNITS) -> float:
+    """The width of a text in the charts' font, in scene units."""
     return _metrics(size).horizontalAdvance(text)
 
 
 def elided(text: str, width: float, size: int = FONT_UNITS) -> str:
+    """A text cut with an ellipsis to fit a width in the charts' font."""
     return _metrics(size).elidedText(text[:200], Qt.TextElideMode.ElideRight, width)

@@ -32,6 +32,8 @@ class RenderChart(Task):
 
 @dataclass(frozen=True, eq=False)
 class ExportChart(Task):
+    """Draws a chart into a PNG, SVG or PDF file in a worker, and returns the path."""
+
     saves_work = True
 
     chart: Chart

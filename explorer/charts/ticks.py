@@ -13,6 +13,7 @@ _DAYS_IN = {"D": 1, "M": 30.4, "Y": 365.25}
 
 
 def number_text(value: float, digits: int | None) -> str:
+    """A number with thousands separators and fixed decimals, or empty if not finite."""
     return "" if not math.isfinite(value) else f"{value:z,.{digits or 0}f}"
 
 
@@ -22,6 +23,7 @@ def scale_digits(highest: float) -> int:
 
 
 def short_number(value: float) -> str:
+    """A number to four significant figures, with k, M or G for large ones."""
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= size:
             return f"{value / size:.4g}{suffix}"

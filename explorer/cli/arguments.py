@@ -74,10 +74,12 @@ def _declare(parser: argparse.ArgumentParser, title: str, declared: type[Declare
 
 
 def given(options: argparse.Namespace, declared: type[Declared]) -> dict[str, Any]:
+    """Those of the parsed options that are parameters of the declared class, by name."""
     return {name: value for name, value in vars(options).items() if name in declared.parameters()}
 
 
 def window_parser() -> argparse.ArgumentParser:
+    """The parser for use with no subcommand, which opens the window."""
     parser = _Parser(
         "corpus-explorer",
         description="Open the window, with a corpus if one is named.",
@@ -93,6 +95,7 @@ def window_parser() -> argparse.ArgumentParser:
 
 
 def import_parser() -> argparse.ArgumentParser:
+    """The parser for `import`, which reads sources into a NAME.corpus folder."""
     parser = _Parser("corpus-explorer import", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a folder")
     parser.add_argument("--to", required=True, metavar="NAME.corpus", help="the folder to write")
@@ -104,6 +107,7 @@ def import_parser() -> argparse.ArgumentParser:
 
 
 def add_parser() -> argparse.ArgumentParser:
+    """The parser for `add`, which adds sources to a corpus or takes them out again."""
     parser = _Parser("corpus-explorer add", allow_abbrev=False)
     parser.add_argument("corpus", type=Path, metavar="NAME.corpus", help="the corpus to add to")
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a folder")
@@ -113,6 +117,7 @@ def add_parser() -> argparse.ArgumentParser:
 
 
 def share_parser() -> argparse.ArgumentParser:
+    """The parser for `share`, which writes a corpus and its work to one zip file."""
     parser = _Parser("corpus-explorer share", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument("--to", required=True, metavar="FILE.zip", help="the file to write")
@@ -132,6 +137,7 @@ def _scope_options(parser: argparse.ArgumentParser) -> None:
 
 
 def export_parser() -> argparse.ArgumentParser:
+    """The parser for `export`, which writes documents as CoNLL-U, VRT, JSONL or a folder."""
     parser = _Parser("corpus-explorer export", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
@@ -146,6 +152,7 @@ def export_parser() -> argparse.ArgumentParser:
 
 
 def annotate_parser() -> argparse.ArgumentParser:
+    """The parser for `annotate`, which applies a spaCy model or a chunk grammar."""
     parser = _Parser("corpus-explorer annotate", allow_abbrev=False)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
@@ -171,6 +178,7 @@ def annotate_parser() -> argparse.ArgumentParser:
 
 
 def download_parser() -> argparse.ArgumentParser:
+    """The parser for `download`, which fetches teaching data or packs it for offline use."""
     parser = _Parser("corpus-explorer download", allow_abbrev=False)
     parser.add_argument(
         "names", nargs="+", choices=DOWNLOADS, metavar="NAME", help=", ".join(DOWNLOADS)

@@ -85,7 +85,7 @@ def _download(words: list[str], monitor: TerminalMonitor) -> int:
     for name in options.names:
         monitor.say(": ".join(DOWNLOADS[name]))
         if not options.to:
-            opening = f"Open it as catalogue:{name}. " * (name in CATALOGUE)
+            opening = f"Open it as catalogue:{name}. " if name in CATALOGUE else ""
             monitor.say(f"{opening}It is in {obtain(name, monitor)}")
     if options.to:
         make_pack(options.names, options.to, monitor)
@@ -189,6 +189,7 @@ _COMMANDS = {
 
 
 def dispatch(words: list[str]) -> int:
+    """Run a subcommand, or the window, and return the exit status; user errors are printed."""
     keep_pandas_out()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -16,6 +16,7 @@ _WIDEST_PADDING = 80
 
 
 def one_line(text: str) -> str:
+    """The text with each run of control characters and spaces replaced by one space."""
     return _CONTROLS.sub(" ", text)
 
 
@@ -61,6 +62,7 @@ def _print_aligned(table: Table) -> None:
 
 
 def print_table(table: Table, style: str) -> None:
+    """Print a table to standard output: aligned for the text style, else as CSV or TSV."""
     if style == "text":
         _print_aligned(table)
     else:
@@ -68,6 +70,7 @@ def print_table(table: Table, style: str) -> None:
 
 
 def print_json(tables: Mapping[str, Table]) -> None:
+    """Print the tables as one JSON object, from each table's name to an array of its rows."""
     for number, (name, table) in enumerate(tables.items()):
         sys.stdout.write(f"{',' if number else '{'}\n{json.dumps(name)}: ")
         write_json_rows(sys.stdout, table.names, table.batches())

@@ -29,6 +29,7 @@ from explorer.monitor import Monitor
 
 
 def link_or_copy(source: Path, target: Path, *, linking: bool = True) -> None:
+    """Hard-link a file or, if that fails or is not wanted, copy it and flush it to disk."""
     with suppress(OSError):  # FAT has no links
         if linking:
             return os.link(source, target)
@@ -93,8 +94,11 @@ class Appender:
         self._table("norms.arrow", {"norm": norms})
         # Norms are numbered in dictionary order, so the new ones shift the old.
         shards = [
-            *((ranks, base.cells.items[s]) for s in even_shards(len(base.cells.items))),
-            (ranks[places], addition.cells.items),
+            *(
+                (ranks, base.document_counts.items[s])
+                for s in even_shards(len(base.document_counts.items))
+            ),
+            (ranks[places], addition.document_counts.items),
         ]
         renumbered = self._monitor.map(lambda pair: pair[0].take(pair[1]), shards, "Indexing")
         self._write("cell-norms.bin", renumbered, "<i4")
@@ -131,11 +135,15 @@ class Appender:
         starts = addition.token_starts.astype(np.int64) + len(base.text)
         self._extend("text.bin", base.text, addition.text, "u1")
         self._extend("token-starts.bin", base.token_starts, starts, offsets)
-        self._extend("cell-counts.bin", base.cells.counts, addition.cells.counts, "<i4")
+        self._extend(
+            "cell-counts.bin", base.document_counts.counts, addition.document_counts.counts, "<i4"
+        )
         self._bounds("text-bounds.bin", base.text_bounds, addition.text_bounds)
         self._bounds("token-bounds.bin", base.token_bounds, addition.token_bounds)
         self._bounds("sentence-bounds.bin", base.sentence_bounds, addition.sentence_bounds)
-        self._bounds("cell-bounds.bin", base.cells.bounds, addition.cells.bounds)
+        self._bounds(
+            "cell-bounds.bin", base.document_counts.bounds, addition.document_counts.bounds
+        )
         self._write("word-counts.bin", [base.word_counts, addition.word_counts], "<i8")
         self._write("annotated.bin", [base.annotated, addition.annotated], "u1")
         changed = {

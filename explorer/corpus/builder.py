@@ -19,7 +19,7 @@ from explorer.algorithms.arrays import (
     segment_shards,
     segment_sums,
 )
-from explorer.algorithms.counting import Cells, count_cells, join_cells
+from explorer.algorithms.counting import SparseCounts, count_cells, join_cells
 from explorer.algorithms.strings import Strings, encoded, matches, strings
 from explorer.corpus.annotation import Annotation, Gathered
 from explorer.corpus.characters import WORD_PATTERN
@@ -47,6 +47,7 @@ _EXCERPTS, _EXCERPT_BYTES = 24, 500
 
 
 def check_size(tokens: int) -> None:
+    """Refuse a corpus with more tokens than an index can hold."""
     if tokens > MOST_TOKENS:
         raise ExplorerError(f"A corpus holds at most {MOST_TOKENS:,} tokens.")
 
@@ -59,6 +60,8 @@ def _language_of(scanner: FileScanner) -> str | None:
 
 
 class IndexBuilder:
+    """Writes an index into a folder: `add` each text, then `finish` with the metadata."""
+
     def __init__(self, path: Path, options: ImportOptions, monitor: Monitor) -> None:
         self.path, self._options, self._monitor = path, options, monitor
         self._lengths: list[int] = []
@@ -205,12 +208,12 @@ class IndexBuilder:
         punctuation = int(norm_of_word.max(initial=0)) + 1
         counted = np.where(is_word, norm_of_word, punctuation).astype(np.int32)
 
-        def count(shard: slice) -> Cells:
+        def count(shard: slice) -> SparseCounts:
             inner = bounds[shard.start : shard.stop + 1]
             cells = count_cells(counted.take(tokens[inner[0] : inner[-1]]), inner - inner[0])
             kept = cells.items != punctuation
             lengths = segment_sums(kept, cells.bounds)
-            return Cells(bounds_of(lengths), cells.items[kept], cells.counts[kept])
+            return SparseCounts(bounds_of(lengths), cells.items[kept], cells.counts[kept])
 
         cells = join_cells(list(self._monitor.map(count, segment_shards(bounds), "Indexing")))
         self._write("cell-bounds", cells.bounds, "<i8")

@@ -18,7 +18,7 @@ _ALL_FIELDS = "fields"
 
 
 @dataclass(frozen=True)
-class Corpus:
+class Snapshot:
     """An index with the user's work. It notes in `reads` the version of each part it hands out."""
 
     index: Index
@@ -39,7 +39,7 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.index)
 
-    def with_nothing_read(self) -> "Corpus":
+    def with_nothing_read(self) -> "Snapshot":
         fresh = replace(self, reads={})
         return replace(fresh, index=self.index.watched(fresh._note))
 

@@ -18,6 +18,7 @@ _DELETED = "deleted"
 
 
 def is_corpus(path: Path) -> bool:
+    """Whether a folder has an index, or is NAME.corpus with a manifest, and is not deleted."""
     has_index = any(INDEX_NAME.fullmatch(f.parent.name) for f in path.glob("index-*/index.json"))
     is_named = path.suffix == SUFFIX and (path / MANIFEST).is_file()
     return (has_index or is_named) and not is_deleted(path)
@@ -41,6 +42,8 @@ def lock(folder: Path) -> FileLock:
 
 
 class ReadOnly(ExplorerError):
+    """Raised on an attempt to change a corpus whose folder cannot be written to."""
+
     def __init__(self, folder: Path) -> None:
         super().__init__(
             f"{folder.name} is open for reading only, since its folder cannot be written to. "
@@ -83,6 +86,7 @@ def sweep_staging(parent: Path) -> None:
 
 
 def is_deleted(folder: Path) -> bool:
+    """Whether a corpus folder is marked as deleted, though some of its files may remain."""
     return (folder / _DELETED).is_file() and folder.suffix == SUFFIX
 
 
@@ -97,6 +101,7 @@ def remove(folder: Path) -> None:
 
 
 def swap_manifest(folder: Path, manifest: Manifest) -> None:
+    """Write the new manifest, then delete the indexes that it does not list."""
     write_manifest(folder, manifest)
     kept = {reading.index for reading in manifest.readings}
     for index in folder.glob("index-*"):

@@ -31,14 +31,17 @@ def fold(text: str) -> str:
 
 
 def tidy_all(values: Strings) -> Strings:
+    """Each string in NFC, with plain apostrophes and hyphens and no ligatures; case is kept."""
     return rewrite_non_ascii(values, tidy)
 
 
 def fold_all(values: Strings) -> Strings:
+    """Each string tidied and in lower case, as `fold` does for one."""
     return rewrite_non_ascii(pc.ascii_lower(values), fold)
 
 
 def without_accents(text: str) -> str:
+    """The text in NFD, less the combining marks from U+0300 to U+036F."""
     decomposed = unicodedata.normalize("NFD", text)
     return "".join(character for character in decomposed if not "\u0300" <= character <= "\u036f")
 

@@ -43,6 +43,7 @@ class Groups:
 
 
 def group_scope(field: str, label: str | None) -> Scope:
+    """The scope of documents with that value in the field or, for None, with no value."""
     return Missing(field) if label is None else Values(field, (label,))
 
 
@@ -55,6 +56,7 @@ def _fitting_period(days: np.ndarray) -> str:
 
 
 def group_documents(field: Field, documents: Ints, period: str = "auto") -> Groups:
+    """The documents grouped by value, or dates by period; those with no value come last."""
     owners, values = field.pairs()
     in_scope = np.zeros(len(field.values), bool)
     in_scope[documents] = True

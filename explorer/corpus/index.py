@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, Mask
-from explorer.algorithms.counting import Cells
+from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.folding import fold_all, sorted_vocabulary, tidy_all
@@ -23,13 +23,14 @@ from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
 from explorer.corpus.texts import Texts, naming_damage, require_equal
 from explorer.corpus.tokenizers import Tokenizer
-from explorer.errors import Damaged, ExplorerError, Lacking, listing
+from explorer.errors import Damaged, ExplorerError, MissingResource, listing
 
 # Raise this when tokens or their files change: older indexes are then made again from their text.
 DERIVED_VERSION = 1
 
 
 def offset_type(text_size: int) -> str:
+    """The NumPy type for byte offsets into a text of that size: 32 bits below 4 GiB, else 64."""
     return "<u4" if text_size < 2**32 else "<i8"
 
 
@@ -45,6 +46,8 @@ class Attribute(NamedTuple):
 
 
 class Index(Texts):
+    """An open index: its texts, with tokens, sentences, counts and layers mapped from disk."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         # These two are shared with the copies that differ only in their layers.
@@ -64,7 +67,7 @@ class Index(Texts):
         self.sentence_bounds = map_array(path / "sentence-bounds.bin", "<i8")
         require_equal(size, self.sentence_bounds[-1])
         self.word_counts = map_array(path / "word-counts.bin", "<i8", len(self))
-        self.cells = Cells(
+        self.document_counts = SparseCounts(
             cell_bounds := map_array(path / "cell-bounds.bin", "<i8", len(self) + 1),
             map_array(path / "cell-norms.bin", "<i4", cell_bounds[-1]),
             map_array(path / "cell-counts.bin", "<i4", cell_bounds[-1]),
@@ -156,7 +159,9 @@ class Index(Texts):
         message = f"The corpus has no attribute “{name}”. It has: {listing(self.attribute_names)}."
         if name.removeprefix(OF_HEAD) not in MODEL_LAYERS:
             raise ExplorerError(message)
-        raise Lacking(f"{message} Run corpus-explorer annotate, or open files such as CoNLL-U.")
+        raise MissingResource(
+            f"{message} Run corpus-explorer annotate, or open files such as CoNLL-U."
+        )
 
     def attribute(self, name: str) -> Attribute:
         if name in self.layers:

@@ -21,6 +21,7 @@ SAVED = "saved"  # the folder, beside the indexes, of all that cannot be made ag
 
 
 def text_hash(text: bytes) -> int:
+    """The first 64 bits of the text's SHA-256, as an unsigned integer."""
     return int.from_bytes(hashlib.sha256(text).digest()[:8])
 
 
@@ -37,6 +38,7 @@ def new_keys(count: int) -> Ints:
 
 
 def spare_keys_file(index: Path) -> Path:
+    """The path of the second copy of an index's keys, outside the index's own folder."""
     return index.parent / SAVED / "keys" / f"{index.name}.arrow"
 
 
@@ -57,6 +59,7 @@ def write_keys(index: Path, keys: Ints, metadata: Metadata) -> None:
 
 
 def read_keys(index: Path) -> Columns:
+    """An index's table of keys, from the copy if need be; raises Damaged if both are lost."""
     for path in (index / "keys.arrow", spare_keys_file(index)):
         try:
             return read_packed(path)[0]
@@ -66,6 +69,8 @@ def read_keys(index: Path) -> Columns:
 
 
 class KeyFinder:
+    """Finds documents' rows from their keys, by binary search."""
+
     def __init__(self, keys: Ints) -> None:
         self._order = np.argsort(keys, kind="stable")
         self._sorted = keys[self._order]

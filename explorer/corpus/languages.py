@@ -28,6 +28,7 @@ def language_names() -> dict[str, str]:
 
 
 def language_name(code: str) -> str:
+    """The English name for an ISO 639 code, or the code itself if it is unknown."""
     return language_names().get(code, code)
 
 
@@ -54,6 +55,7 @@ class Abbreviations:
 
 @cache
 def abbreviations(language: str) -> Abbreviations:
+    """What sentence splitting knows of a language's abbreviations, with those common to all."""
     table = language_file("abbreviations.toml")
     shared, own = table["all"], table.get(language, {})
 
@@ -68,6 +70,7 @@ def abbreviations(language: str) -> Abbreviations:
 
 @cache
 def load_identifier() -> Any:
+    """The py3langid model, loaded once and limited to the languages that have a name here."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

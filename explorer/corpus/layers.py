@@ -78,6 +78,7 @@ class Added:
 
 
 def finished(patches: Iterable[Patch], *, tags_only: bool) -> list[Patch]:
+    """The patches that need no annotating again, given whether tags alone are wanted."""
     return [p for p in patches if (tags_only or p.kind == "all") and not p.is_rough]
 
 

@@ -150,8 +150,10 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Replace the corpus folder's manifest atomically, leaving its indexes alone."""
     write_json(folder / MANIFEST, asdict(manifest))
 
 
 def write_own_record(index: Path, manifest: Manifest, reading: Reading) -> None:
+    """Store an index's own part of the manifest inside it, for rebuilding a lost manifest."""
     write_json(index / _OWN_RECORD, asdict(replace(manifest, readings=(reading,))))

@@ -32,6 +32,8 @@ SPLITS = {
 
 
 class Language(Kind):
+    """A parameter that names a language and is kept as its code; it may be empty."""
+
     metavar = "CODE"
 
     def read(self, given: Any) -> str:
@@ -39,6 +41,8 @@ class Language(Kind):
 
 
 class Encoding(Kind):
+    """A parameter that names a text encoding, kept under Python's name; it may be empty."""
+
     metavar = "NAME"
 
     def read(self, given: Any) -> str:
@@ -50,6 +54,8 @@ class Encoding(Kind):
 
 
 class Suffix(Kind):
+    """A parameter that is the ending of a file's name, kept in lower case without its dot."""
+
     metavar = "KIND"
 
     def read(self, given: Any) -> str:
@@ -57,15 +63,21 @@ class Suffix(Kind):
 
 
 class Pattern(Kind):
+    """A parameter that is a regular expression, which is not checked until it is used."""
+
     metavar = "REGEX"
 
 
 class Patterns(Several):
+    """A parameter that is several regular expressions, of which empty ones are dropped."""
+
     def read(self, given: Any) -> tuple[str, ...]:
         return tuple(filter(None, super().read(given)))
 
 
 class FilePath(Kind):
+    """A parameter that names a file and is kept as an absolute path; it may be empty."""
+
     metavar = "FILE"
 
     def read(self, given: Any) -> str:
@@ -83,6 +95,8 @@ class FilePath(Kind):
 
 
 class FieldType(Kind):
+    """A parameter of the form FIELD=TYPE, which sets a field's type; others are refused."""
+
     metavar = "FIELD=TYPE"
 
     def read(self, given: Any) -> str:
@@ -186,6 +200,8 @@ class PrepareOptions(Declared):
 
 
 class ImportOptions(IndexOptions, PrepareOptions, ReadOptions):
+    """Every option for reading, preparing and indexing sources, taken together."""
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.split == "pattern") != bool(self.split_pattern):

@@ -63,6 +63,7 @@ def repeats_too_much(pattern: str, flags: int = 0) -> bool:
 
 
 def repeat_refusal(purpose: str) -> ExplorerError:
+    """The error to raise for a pattern that would be too large with its repeats written out."""
     return ExplorerError(
         f"The {purpose} repeats too much. With its repeats written out, it would grow by more "
         f"than the limit of {MOST_REPEATED:,} elements. Use smaller counts, or fewer repeats "

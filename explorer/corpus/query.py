@@ -88,6 +88,7 @@ def _norms(index: Index) -> Strings:
 
 
 def literal_query(text: str) -> str:
+    """The text with its wildcards, bars and backslashes escaped, so a query finds it as is."""
     return re.sub(r"[*?|\\]", r"\\\g<0>", text)
 
 
@@ -125,6 +126,8 @@ def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
 
 
 def positions_passing(test: Test, monitor: Monitor) -> Ints:
+    """The ascending positions of all tokens that pass the test, searched for in parallel."""
+
     def find(shard: slice) -> Ints:
         return np.flatnonzero(test.holds(shard)) + shard.start
 
@@ -141,6 +144,7 @@ def _extended(index: Index, hits: Hits, sequence: list[Test]) -> Hits:
 
 
 def united(parts: list[Hits]) -> Hits:
+    """The hits of several searches as one list, in text order and without repeats."""
     return parts[0] if len(parts) == 1 else Hits.unpacked([part.packed() for part in parts])
 
 
@@ -183,6 +187,7 @@ def item_labels(vocabulary: Strings) -> Strings:
 
 
 def joined_labels(labels: Strings, ids: Sequence[Ints] | Ints) -> Strings:
+    """N-grams as strings with spaces, from an array of ids for each position in them."""
     columns = [labels.take(column) for column in ids]
     if len(columns) == 1:
         return columns[0]

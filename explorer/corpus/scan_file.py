@@ -14,7 +14,7 @@ from explorer.algorithms.arrays import Ints, Mask, segment_of
 from explorer.algorithms.strings import Strings, encoded
 from explorer.corpus.annotation import GivenTokens
 from explorer.corpus.languages import Abbreviations
-from explorer.corpus.scanner import Tokens, scan_words
+from explorer.corpus.scanner import ScannedTokens, scan_words
 from explorer.corpus.sentences import Breaks, find_breaks
 from explorer.corpus.tokenizers import Tokenizer
 
@@ -24,7 +24,7 @@ _MARGIN = 1024
 _END_OF_WORD = re.compile(rb"(?<=\S)\s")
 
 
-class Shard(NamedTuple):
+class TextShard(NamedTuple):
     """`starts` are offsets in the file. `breaks` hold tokens' numbers, or -1 if in a margin."""
 
     starts: Ints
@@ -36,6 +36,8 @@ class Shard(NamedTuple):
 
 @dataclass(frozen=True)
 class FileScanner:
+    """Cuts an index's text file into byte ranges, and finds the tokens and sentences of each."""
+
     path: Path
     text_bounds: Ints
     tokenizer: Tokenizer
@@ -80,8 +82,8 @@ class FileScanner:
         return origin, text
 
     def _overruled(
-        self, given: GivenTokens, origin: int, text: bytes, tokens: Tokens, breaks: Breaks
-    ) -> tuple[Tokens, Breaks]:
+        self, given: GivenTokens, origin: int, text: bytes, tokens: ScannedTokens, breaks: Breaks
+    ) -> tuple[ScannedTokens, Breaks]:
         """In annotated documents, the source's tokens and sentences replace those found."""
 
         def is_free(offsets: Ints) -> Mask:
@@ -95,9 +97,9 @@ class FileScanner:
         ends = np.sort(np.append(tokens.ends[free], given.ends[own] - origin))
         breaks = breaks.moved(lambda offsets: np.where(is_free(offsets), offsets, -1))
         certain = np.append(breaks.certain, given.sentences[inside(given.sentences)] - origin)
-        return Tokens.at(text, starts, ends), replace(breaks, certain=certain)
+        return ScannedTokens.at(text, starts, ends), replace(breaks, certain=certain)
 
-    def scan(self, start: int, stop: int, known: Callable[[], Abbreviations]) -> Shard:
+    def scan(self, start: int, stop: int, known: Callable[[], Abbreviations]) -> TextShard:
         """`known` waits for the language, so it is called only if the tokenizer needs it."""
         origin, text = self._with_margins(start, stop)
         tokens = scan_words(text)
@@ -115,7 +117,7 @@ class FileScanner:
             inside = (offsets >= start - origin) & (offsets < stop - origin)
             return np.where(inside, np.searchsorted(tokens.starts, offsets), -1)
 
-        return Shard(
+        return TextShard(
             tokens.starts + origin,
             tokens.ids,
             tokens.vocabulary,
@@ -124,9 +126,9 @@ class FileScanner:
         )
 
 
-def _keep(tokens: Tokens, kept: slice) -> Tokens:
+def _keep(tokens: ScannedTokens, kept: slice) -> ScannedTokens:
     """Some of the tokens, with a vocabulary free of the words that a margin cut in half."""
     if kept.stop - kept.start == len(tokens.ids):
         return tokens
     ids, used = encoded(pa.array(tokens.ids[kept]))
-    return Tokens(tokens.starts[kept], tokens.ends[kept], ids, tokens.vocabulary.take(used))
+    return ScannedTokens(tokens.starts[kept], tokens.ends[kept], ids, tokens.vocabulary.take(used))

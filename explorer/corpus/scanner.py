@@ -32,7 +32,7 @@ _JOINER = 0x200D
 _FLAG_LETTERS = (0x1F1E6, 0x1F1FF)
 
 
-class Tokens(NamedTuple):
+class ScannedTokens(NamedTuple):
     """Byte ranges of a text, with each token's number in a vocabulary of that text alone."""
 
     starts: Ints
@@ -41,7 +41,7 @@ class Tokens(NamedTuple):
     vocabulary: Strings
 
     @classmethod
-    def at(cls, text: bytes, starts: Ints, ends: Ints) -> "Tokens":
+    def at(cls, text: bytes, starts: Ints, ends: Ints) -> "ScannedTokens":
         return cls(starts, ends, *encoded(slices(np.frombuffer(text, np.uint8), starts, ends)))
 
     def words(self) -> list[str]:
@@ -88,11 +88,11 @@ def _split_clitics(data: Bytes, edges: Ints, apostrophes: Ints) -> Ints:
     return np.insert(edges, owners + 1, added)
 
 
-def _tokens_between(data: Bytes, edges: Ints, kinds: Bytes) -> Tokens:
+def _tokens_between(data: Bytes, edges: Ints, kinds: Bytes) -> ScannedTokens:
     kept = kinds[edges[:-1]] != SPACE
     ids, vocabulary = encoded(cut(data, edges).filter(kept))
     places = np.flatnonzero(kept)
-    return Tokens(edges[places] - 1, edges[1:][places] - 1, ids, vocabulary)
+    return ScannedTokens(edges[places] - 1, edges[1:][places] - 1, ids, vocabulary)
 
 
 def _changes(kinds: Bytes) -> Mask:
@@ -101,7 +101,7 @@ def _changes(kinds: Bytes) -> Mask:
     return changes
 
 
-def scan_words(text: bytes) -> Tokens:
+def scan_words(text: bytes) -> ScannedTokens:
     """The default tokenizer; docs/measures.md gives its rules."""
     padded = b" " + text + b" "
     data = np.frombuffer(padded, np.uint8)
@@ -128,7 +128,8 @@ def scan_words(text: bytes) -> Tokens:
     return _tokens_between(data, edges, kinds)
 
 
-def scan_whitespace(text: bytes) -> Tokens:
+def scan_whitespace(text: bytes) -> ScannedTokens:
+    """The tokens of UTF-8 text split at white space alone, so punctuation stays attached."""
     padded = b" " + text + b" "
     kinds = np.minimum(classify(padded).kinds, LETTER)
     return _tokens_between(np.frombuffer(padded, np.uint8), np.flatnonzero(_changes(kinds)), kinds)

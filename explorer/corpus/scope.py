@@ -10,6 +10,7 @@ BARE = r"""[^\s()=<>!,"']+"""
 
 
 def quoted(text: str) -> str:
+    """A name or value as a scope writes it: in quotes, unless it is plain and no keyword."""
     if re.fullmatch(BARE, text) and text.lower() not in KEYWORDS:
         return text
     return '"' + text.replace('"', '""') + '"'
@@ -42,6 +43,8 @@ class Range:
 
 @dataclass(frozen=True)
 class Compare:
+    """The documents whose value in a field is above or below a bound, as the operator says."""
+
     field: str
     operator: str
     value: str
@@ -52,6 +55,8 @@ class Compare:
 
 @dataclass(frozen=True)
 class Missing:
+    """The documents that have no value in a field."""
+
     field: str
 
     def __str__(self) -> str:
@@ -80,6 +85,8 @@ class Selected:
 
 @dataclass(frozen=True)
 class Saved:
+    """The documents of a scope that the user has saved under this name."""
+
     name: str
 
     def __str__(self) -> str:
@@ -88,6 +95,8 @@ class Saved:
 
 @dataclass(frozen=True)
 class Not:
+    """The documents that another scope does not pick."""
+
     part: "Scope"
 
     def __str__(self) -> str:
@@ -96,6 +105,8 @@ class Not:
 
 @dataclass(frozen=True)
 class AllOf:
+    """The documents that every part picks; with no parts, the whole corpus."""
+
     parts: tuple["Scope", ...]
 
     def __str__(self) -> str:
@@ -104,6 +115,8 @@ class AllOf:
 
 @dataclass(frozen=True)
 class AnyOf:
+    """The documents that at least one of the parts picks."""
+
     parts: tuple["Scope", ...]
 
     def __str__(self) -> str:
@@ -124,11 +137,13 @@ def conditions(scope: Scope) -> tuple[Scope, ...]:
 
 
 def all_of(*scopes: Scope) -> Scope:
+    """The intersection of scopes, flattened and with repeated conditions dropped."""
     parts = tuple(dict.fromkeys(part for scope in scopes for part in conditions(scope)))
     return parts[0] if len(parts) == 1 else AllOf(parts)
 
 
 def any_of(*scopes: Scope) -> Scope:
+    """The union of scopes; a single one is returned as it is."""
     return scopes[0] if len(scopes) == 1 else AnyOf(scopes)
 
 
@@ -145,10 +160,13 @@ def _with_conditions(scope: Scope, field: str, change: Callable[[Any], Scope]) -
 
 
 def with_field_renamed(scope: Scope, field: str, new: str) -> Scope:
+    """The scope with its conditions on a field, in whatever case, moved to the new name."""
     return _with_conditions(scope, field, lambda condition: replace(condition, field=new))
 
 
 def with_value_renamed(scope: Scope, field: str, old: Collection[str], new: str) -> Scope:
+    """The scope with any of the old values replaced by the new in its lists for that field."""
+
     def renamed(condition: Scope) -> Scope:
         if not isinstance(condition, Values):
             return condition

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import Floats, Mask, segment_of
 from explorer.algorithms.strings import among, as_numpy
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import tidy, tidy_all
 from explorer.corpus.query import find_query
@@ -48,6 +48,7 @@ def span_of(field: Field, text: str) -> tuple[float, float]:
 
 
 def numbers_of(field: Field, values: pa.Array) -> Floats:
+    """The values of a number or date field as floats, dates being days since 1970."""
     return as_numpy(values.cast(pa.int32()) if field.kind == "date" else values).astype(np.float64)
 
 
@@ -72,7 +73,7 @@ def _passing(field: Field, values: pa.Array, scope: Values | Range | Compare) ->
     return passing
 
 
-def mask_of(scope: Scope, corpus: Corpus, monitor: Monitor, within: tuple[str, ...] = ()) -> Mask:
+def mask_of(scope: Scope, corpus: Snapshot, monitor: Monitor, within: tuple[str, ...] = ()) -> Mask:
     """`within` names the saved scopes that are being expanded."""
     mask = np.zeros(len(corpus), bool)
     match scope:

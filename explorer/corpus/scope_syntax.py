@@ -123,6 +123,7 @@ def _comparison(field: str, operator: str, value: str) -> Scope:
 
 
 def parse_scope(text: str) -> Scope:
+    """The scope that an expression describes; a mistake in it raises ExplorerError."""
     return _Parser(text).whole()
 
 

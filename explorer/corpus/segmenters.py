@@ -35,6 +35,7 @@ def _tokenizer(name: str) -> Any:
 
 
 def segment(name: str, sentence: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each word in characters, by the named spaCy segmenter."""
     for start in range(0, len(sentence), _MOST_CHARACTERS):
         with _one_at_a_time:
             tokens = _tokenizer(name)(sentence[start : start + _MOST_CHARACTERS])

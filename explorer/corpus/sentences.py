@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, Mask, distinct
 from explorer.algorithms.strings import Strings, among, encoded, matches
 from explorer.corpus.languages import Abbreviations
-from explorer.corpus.scanner import Tokens
+from explorer.corpus.scanner import ScannedTokens
 
 _UNSPACED_STOPS = "。！？｡"
 _ELLIPSES = ["…", "..", "...", "....", "....."]
@@ -24,7 +24,7 @@ _LONGEST_CLOSING = 4
 class _Neighbours:
     """Tests on the tokens at given places, each run once per distinct token."""
 
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: ScannedTokens) -> None:
         self._tokens = tokens
         self._listed: dict[tuple[str, ...], Mask] = {}
 
@@ -119,7 +119,7 @@ def _sentence_ends(near: _Neighbours, stops: Ints) -> tuple[Ints, Ints]:
     return stops[ends], following[ends]
 
 
-def find_breaks(text: bytes, tokens: Tokens, *, by_lines: bool = False) -> Breaks:
+def find_breaks(text: bytes, tokens: ScannedTokens, *, by_lines: bool = False) -> Breaks:
     """`tokens` are the default tokenizer's. A blank line always ends a sentence."""
     near, count = _Neighbours(tokens), len(tokens.ids)
     lines = _after_line_breaks(text, tokens.starts)

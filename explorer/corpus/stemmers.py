@@ -21,6 +21,7 @@ def _algorithm(stemmer: str, language: str) -> Any:
 
 
 def has_stemmer(stemmer: str, language: str) -> bool:
+    """Whether the stemmer can be used for the language; Lancaster is allowed for any."""
     return stemmer == "lancaster" or _algorithm(stemmer, language) is not None
 
 

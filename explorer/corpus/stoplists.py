@@ -19,12 +19,14 @@ _FURTHER_ENGLISH = """
 
 
 def has_stop_list(language: str) -> bool:
+    """Whether the language has a stop list, either the program's own or in stopwordsiso."""
     import stopwordsiso
 
     return language in SHORT_LISTS or stopwordsiso.has_lang(language)
 
 
 def stop_list(language: str) -> list[str]:
+    """A language's stop words, from our own list or else stopwordsiso; refused if neither."""
     if language == LONG_ENGLISH:
         return stop_list("en") + _FURTHER_ENGLISH.split()
     if language in SHORT_LISTS:

@@ -19,6 +19,7 @@ _SEAL_BYTES = 33
 
 
 def map_bytes(path: Path) -> mmap.mmap | bytes:
+    """A file mapped into memory for reading, or empty bytes for an empty file."""
     with path.open("rb") as file:
         if not path.stat().st_size:
             return b""  # an empty file cannot be mapped
@@ -34,12 +35,14 @@ def map_array(path: Path, dtype: str, length: int = -1) -> NDArray[Any]:
 
 
 def write_table(path: Path, columns: dict[str, pa.Array]) -> None:
+    """Write columns as an Arrow IPC file that can be mapped; the write is not atomic."""
     table = pa.table(columns)
     with path.open("wb") as file, pa.ipc.new_file(file, table.schema) as writer:
         writer.write_table(table)
 
 
 def single_array(column: pa.ChunkedArray) -> pa.Array:
+    """A chunked column as one array, with no copy if it has just one chunk."""
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
@@ -50,6 +53,7 @@ def _checked_columns(table: pa.Table) -> Columns:
 
 
 def map_table(path: Path) -> Columns:
+    """The columns of an Arrow file, mapped into memory; raises ValueError if it is broken."""
     try:
         return _checked_columns(pa.ipc.open_file(pa.py_buffer(map_bytes(path))).read_all())
     except pa.ArrowException:
@@ -78,9 +82,11 @@ def packed(columns: Columns, about: Any = None) -> bytes:
 
 
 def unpacked(sealed: bytes) -> tuple[Columns, Any]:
+    """The columns and the JSON that `packed` stored; raises ValueError on a wrong checksum."""
     table = pa.ipc.open_stream(unseal(sealed)).read_all()
     return _checked_columns(table), json.loads(table.schema.metadata[b"about"])
 
 
 def read_packed(path: Path) -> tuple[Columns, Any]:
+    """The columns and the JSON in a file of `packed` bytes, with its checksum verified."""
     return unpacked(patiently(path.read_bytes))

@@ -27,6 +27,7 @@ def _in_document(index: Index, pattern: UserPattern, document: int, start: int, 
 def find_regex(
     index: Index, documents: Ints, regex: str, monitor: Monitor, *, keep_case: bool
 ) -> Hits:
+    """The matches of a regular expression in the documents' text, as ranges of tokens."""
     pattern, found = UserPattern(regex, "regular expression", ignore_case=not keep_case), []
     for done, place in enumerate(zip(documents, *index.text_ranges(documents), strict=True)):
         monitor.progress("Searching the text", done, len(documents))

@@ -25,10 +25,12 @@ def _plain_layout(layout: tuple[SourceColumn, ...]) -> list[list[str]]:
 
 
 def read_layout(plain: Any) -> tuple[SourceColumn, ...]:
+    """The sources' columns, from the pairs of heading and role that are stored as JSON."""
     return tuple(SourceColumn(str(heading), str(role)) for heading, role in plain)
 
 
 def write_metadata(path: Path, metadata: Metadata, about: dict[str, Any]) -> None:
+    """Write an index's tables of documents and fields, and then its index.json."""
     tables = {
         "documents": {"id": metadata.ids} | metadata.origins._asdict(),
         "fields": metadata.fields,
@@ -65,6 +67,7 @@ def _read_metadata(path: Path, about: Any) -> Metadata:
 
 @contextmanager
 def naming_damage(path: Path) -> Iterator[None]:
+    """Turn errors from reading an index's files into Damaged, which names the corpus."""
     try:
         yield
     except DAMAGE as error:
@@ -75,6 +78,7 @@ def naming_damage(path: Path) -> Iterator[None]:
 
 
 def require_equal(*lengths: int) -> None:
+    """Raise ValueError unless the lengths, taken from an index's files, are all the same."""
     if len(set(lengths)) > 1:
         raise ValueError("its files differ in length")
 

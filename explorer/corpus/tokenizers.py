@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.corpus.patterns import UserPattern
-from explorer.corpus.scanner import Tokens, scan_whitespace, scan_words
+from explorer.corpus.scanner import ScannedTokens, scan_whitespace, scan_words
 from explorer.corpus.segmenters import SEGMENTERS, segment
 
 TOKENIZERS = {
@@ -52,7 +52,7 @@ def _pattern_spans(pattern: str, flags: str = "") -> Spans:
     return lambda text: [match.span() for match in compiled.find_all(text) if match[0].strip()]
 
 
-def _scan_pieces(text: bytes, cuts: Ints, spans: Spans) -> Tokens:
+def _scan_pieces(text: bytes, cuts: Ints, spans: Spans) -> ScannedTokens:
     """Run a tokenizer of strings on each piece between two cuts, which are byte offsets."""
     data = np.frombuffer(text + b" ", np.uint8)
     byte_of = np.flatnonzero((data & 0xC0) != 0x80)
@@ -63,11 +63,13 @@ def _scan_pieces(text: bytes, cuts: Ints, spans: Spans) -> Tokens:
         for start, end in pairwise(edges)
     ]
     starts, ends = byte_of[np.concatenate(found)].T
-    return Tokens.at(text, starts, ends)
+    return ScannedTokens.at(text, starts, ends)
 
 
 @dataclass(frozen=True)
 class Tokenizer:
+    """A tokenizer chosen by name, with its regular expression if it works by one."""
+
     name: str = "default"
     pattern: str = ""
 
@@ -76,7 +78,7 @@ class Tokenizer:
         """Otherwise a long document may be cut at any space and scanned in parts."""
         return self.name not in ("default", "whitespace")
 
-    def scan(self, text: bytes, documents: Ints, sentences: Ints) -> Tokens:
+    def scan(self, text: bytes, documents: Ints, sentences: Ints) -> ScannedTokens:
         """Tokenise text whose documents and sentences start at the given byte offsets."""
         match self.name:
             case "default":

@@ -23,8 +23,8 @@ from explorer.algorithms.arrays import Bytes
 from explorer.analyses.base import Analysis
 from explorer.analyses.results import Column, Result, Table
 from explorer.checksums import code_checksum
-from explorer.corpus.input import Input
 from explorer.corpus.storage import map_bytes
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.files import RESOURCES, replacing
 from explorer.formats.sources import reader_version
 from explorer.monitor import Monitor
@@ -133,21 +133,25 @@ def read_result(path: Path) -> tuple[Result, dict[str, str]]:
 
 
 class ResultCache:
+    """A folder of results, keyed by analysis, subcorpus and code version, and kept to size."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def path_for(self, analysis: Analysis, input: Input) -> Path:
+    def path_for(self, analysis: Analysis, subcorpus: Subcorpus) -> Path:
         version = code_version() + plugin_version(type(analysis).__module__)
-        question = [version, analysis.name, analysis.identity(), str(input.index.path)]
-        digest = hashlib.sha256(json.dumps(question).encode() + np.packbits(input.mask).tobytes())
-        return self._folder / f"{input.index.id}-{digest.hexdigest()[:32]}.result"
+        question = [version, analysis.name, analysis.identity(), str(subcorpus.index.path)]
+        digest = hashlib.sha256(
+            json.dumps(question).encode() + np.packbits(subcorpus.mask).tobytes()
+        )
+        return self._folder / f"{subcorpus.index.id}-{digest.hexdigest()[:32]}.result"
 
-    def side_file(self, name: str, input: Input) -> Path:
+    def side_file(self, name: str, subcorpus: Subcorpus) -> Path:
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-        return self._folder / f"{input.index.id}-{name}"
+        return self._folder / f"{subcorpus.index.id}-{name}"
 
-    def load(self, path: Path, input: Input) -> tuple[Result, dict[str, str]] | None:
+    def load(self, path: Path, subcorpus: Subcorpus) -> tuple[Result, dict[str, str]] | None:
         """None if it is absent or damaged, or if a field that it read has changed since."""
         try:
             if not _is_intact(path):
@@ -155,7 +159,7 @@ class ResultCache:
             result, reads = read_result(path)
         except (OSError, ValueError, KeyError, struct.error, pa.ArrowException):
             return None
-        is_current = all(input.corpus.version_of(part) == seen for part, seen in reads.items())
+        is_current = all(subcorpus.corpus.version_of(part) == seen for part, seen in reads.items())
         with suppress(OSError):
             os.utime(path) if is_current else path.unlink()
         return (result, reads) if is_current else None

@@ -41,6 +41,7 @@ def _scope_options(scope: Scope) -> list[str]:
 
 
 def command_words(request: Request, corpus: CorpusInfo) -> list[str]:
+    """The unquoted words of the corpus-explorer run command that repeats the request."""
     return [
         *("corpus-explorer", "run", request.analysis.name),
         *map(str, corpus.address),
@@ -94,6 +95,7 @@ def as_command(request: Request, corpus: CorpusInfo, *, windows: bool = os.name 
 
 
 def as_python(request: Request, corpus: CorpusInfo) -> str:
+    """The source of a short script that opens the corpus and repeats the request."""
     opening = [repr(str(path)) for path in corpus.address]
     opening += [f"{name}={value!r}" for name, value in corpus.options.plain().items()]
     running = [repr(request.analysis.name)]

@@ -23,6 +23,8 @@ _CHUNK = 2**20
 
 
 class Member(NamedTuple):
+    """A file inside an archive, with its bytes or the reason that they cannot be read."""
+
     file: SourceFile
     data: bytes | Unreadable
     done: float = 0  # the share of the archive that comes before it

@@ -53,6 +53,7 @@ def _in_backoff_form(model: Model) -> Model:
 
 
 def write_arpa(path: Path, model: Model, vocabulary: Strings, monitor: Monitor) -> None:
+    """Write an n-gram model in backoff form; refused if a word is a symbol that ARPA reserves."""
     model, (tab, space, newline) = _in_backoff_form(model), strings(["\t", " ", "\n"])
     if among(vocabulary[len(SYMBOLS) :], SYMBOLS).any():
         raise ExplorerError(

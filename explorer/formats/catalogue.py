@@ -18,7 +18,7 @@ Outcomes = Generator[tuple[SourceFile, Contents | Unreadable], None, None]
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     """`files` matches the documents' paths; its `id` group and other named groups are fields.
 
     `categories` names the field that the corpus's cats.txt fills.
@@ -34,7 +34,7 @@ class Entry:
 
 
 CATALOGUE = {
-    "brown": Entry(
+    "brown": CatalogueEntry(
         "Brown Corpus",
         "500 samples of American English from 1961, in 15 genres, with part-of-speech tags.",
         "Francis and Kučera, Brown University. For non-commercial use.",
@@ -42,7 +42,7 @@ CATALOGUE = {
         "pos",
         "genre",
     ),
-    "reuters": Entry(
+    "reuters": CatalogueEntry(
         "Reuters-21578",
         "10,788 newswires from 1987 with their topics, split into training and test.",
         "Reuters Ltd. and Carnegie Group. For research only.",
@@ -50,32 +50,32 @@ CATALOGUE = {
         categories="topics",
         mend=html.unescape,
     ),
-    "gutenberg": Entry(
+    "gutenberg": CatalogueEntry(
         "Gutenberg selection",
         "18 books, among them Austen, Melville, Shakespeare and the King James Bible.",
         "Project Gutenberg. In the public domain.",
         r"(?P<id>(?P<author>[a-z]+)-(?P<title>\w+))\.txt",
     ),
-    "inaugural": Entry(
+    "inaugural": CatalogueEntry(
         "Inaugural addresses",
         "The inaugural addresses of the presidents of the United States, from 1789.",
         "In the public domain.",
         r"(?P<id>(?P<year>\d{4})-(?P<president>\w+))\.txt",
     ),
-    "movie_reviews": Entry(
+    "movie_reviews": CatalogueEntry(
         "Movie reviews",
         "2,000 film reviews, half positive and half negative.",
         "Pang and Lee. CC BY 4.0.",
         r"(?P<sentiment>neg|pos)/(?P<id>\w+)\.txt",
     ),
-    "treebank": Entry(
+    "treebank": CatalogueEntry(
         "Penn Treebank sample",
         "199 Wall Street Journal articles with their tags and parse trees.",
         "University of Pennsylvania and the Linguistic Data Consortium. For non-commercial use.",
         r"combined/(?P<id>wsj_\d+)\.mrg",
         "mrg",
     ),
-    "conll2000": Entry(
+    "conll2000": CatalogueEntry(
         "CoNLL-2000 chunks",
         "Wall Street Journal sentences with tags and chunks, as a training and a test document.",
         "Tjong Kim Sang and Buchholz; the text is from the Penn Treebank. No licence is stated.",

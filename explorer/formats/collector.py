@@ -49,6 +49,8 @@ def as_written(cells: list[Cell], typed: pa.Array) -> pa.Array | None:
 
 
 def typed_field(name: str, cells: list[Cell], options: PrepareOptions) -> Typed:
+    """A field's cells as a typed array, heeding the options for types and missing values."""
+
     def applying(settings: tuple[str, ...]) -> list[str]:
         pairs = (setting.rpartition("=") for setting in settings)
         return [value for field, _, value in pairs if field.casefold() in ("", name.casefold())]

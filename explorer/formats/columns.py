@@ -13,6 +13,7 @@ _SAMPLE_ROWS = 1000
 
 
 def cell_text(cell: Cell) -> str:
+    """A cell as text: empty for None or NaN, 3 for 3.0, and a line for each item of a list."""
     match cell:
         case str():
             return cell

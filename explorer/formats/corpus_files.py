@@ -9,7 +9,7 @@ from typing import Any
 
 from explorer.algorithms.arrays import even_shards
 from explorer.corpus.fields import unused_name
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.files import draft_of, patiently, replacing
 from explorer.formats.annotated.writing import (
@@ -25,29 +25,31 @@ CORPUS_KINDS = {".conllu": "CoNLL-U", ".vrt": "Vertical text", ".jsonl": "JSON L
 Document = tuple[int, bytes, dict[str, Any]]
 
 
-def _documents(input: Input, monitor: Monitor) -> Iterator[Document]:
-    columns = {"id": input.index.metadata.ids} | {f.name: f.values for f in input.corpus.fields()}
-    for shard in even_shards(len(input), 256):
-        rows = input.documents[shard]
+def _documents(subcorpus: Subcorpus, monitor: Monitor) -> Iterator[Document]:
+    columns = {"id": subcorpus.index.metadata.ids} | {
+        f.name: f.values for f in subcorpus.corpus.fields()
+    }
+    for shard in even_shards(len(subcorpus), 256):
+        rows = subcorpus.documents[shard]
         values = {name: column.take(rows).to_pylist() for name, column in columns.items()}
-        for place, (start, end) in enumerate(zip(*input.index.text_ranges(rows), strict=True)):
-            monitor.progress("Writing documents", shard.start + place, len(input))
+        for place, (start, end) in enumerate(zip(*subcorpus.index.text_ranges(rows), strict=True)):
+            monitor.progress("Writing documents", shard.start + place, len(subcorpus))
             fields = {name: cells[place] for name, cells in values.items()}
-            yield int(rows[place]), input.index.text[start:end].tobytes(), fields
+            yield int(rows[place]), subcorpus.index.text[start:end].tobytes(), fields
 
 
 def _json_line(record: dict[str, Any]) -> str:
     return json.dumps(record, ensure_ascii=False, default=str)
 
 
-def _lines(suffix: str, input: Input, monitor: Monitor) -> Iterator[str]:
+def _lines(suffix: str, subcorpus: Subcorpus, monitor: Monitor) -> Iterator[str]:
     if suffix == ".vrt":
-        yield vertical_header(input.index.layers.primary())
-    for row, text, fields in _documents(input, monitor):
+        yield vertical_header(subcorpus.index.layers.primary())
+    for row, text, fields in _documents(subcorpus, monitor):
         if suffix == ".jsonl":
             yield _json_line(fields | {"text": text.decode()})
         else:
-            document = Written.of(text, input.index.annotation(row), fields)
+            document = Written.of(text, subcorpus.index.annotation(row), fields)
             yield from (vertical_lines if suffix == ".vrt" else conllu_lines)(document)
 
 
@@ -57,15 +59,15 @@ def _file_name(place: int, total: int, name: str) -> str:
     return f"{place:0{len(str(total))}}_{plain}.txt"
 
 
-def _write_folder(folder: Path, input: Input, monitor: Monitor) -> None:
+def _write_folder(folder: Path, subcorpus: Subcorpus, monitor: Monitor) -> None:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise ExplorerError(f"{folder} is not empty. Choose a new or an empty folder.")
     draft = draft_of(folder)
     try:
         draft.mkdir()
         with (draft / "metadata.jsonl").open("w", encoding="utf-8", newline="\n") as table:
-            for place, (_, text, fields) in enumerate(_documents(input, monitor), start=1):
-                name = _file_name(place, len(input), fields["id"])
+            for place, (_, text, fields) in enumerate(_documents(subcorpus, monitor), start=1):
+                name = _file_name(place, len(subcorpus), fields["id"])
                 (draft / name).write_bytes(text)
                 key = unused_name("file", set(map(str.casefold, fields)))
                 print(_json_line({key: name} | fields), file=table)
@@ -76,17 +78,17 @@ def _write_folder(folder: Path, input: Input, monitor: Monitor) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def write_corpus(path: Path, input: Input, monitor: Monitor) -> list[str]:
+def write_corpus(path: Path, subcorpus: Subcorpus, monitor: Monitor) -> list[str]:
     """A name with no suffix makes a folder. Returns notes on what the format cannot hold."""
     suffix = "" if path.is_dir() else path.suffix.lower()
     if suffix in CORPUS_KINDS:
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(f"{line}\n" for line in _lines(suffix, input, monitor))
+            file.writelines(f"{line}\n" for line in _lines(suffix, subcorpus, monitor))
     elif not suffix:
-        _write_folder(path, input, monitor)
+        _write_folder(path, subcorpus, monitor)
     else:
         kinds = ", ".join(CORPUS_KINDS)
         raise ExplorerError(f"{path.name}: a corpus is written as {kinds}, or as a folder.")
-    if input.index.annotated.any() and suffix not in (".conllu", ".vrt"):
+    if subcorpus.index.annotated.any() and suffix not in (".conllu", ".vrt"):
         return ["The source's own tokens and tags are kept only by CoNLL-U and vertical text."]
     return []

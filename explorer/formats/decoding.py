@@ -51,6 +51,7 @@ def decode_with_name(
 
 
 def decode(data: bytes, encoding: str = "") -> str:
+    """The bytes as text, detecting their encoding if none is given."""
     return decode_with_name(data, encoding)[0]
 
 
@@ -89,4 +90,5 @@ def unfenced(text: str) -> str:
 
 
 def with_line_feeds(text: str) -> str:
+    """The text with every CR LF and every lone CR turned into LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -137,9 +137,11 @@ def _read(text: str, options: ReadOptions, usual: str) -> Contents:
 
 @text_reader
 def read_csv(text: str, options: ReadOptions) -> Contents:
+    """A document for each row of delimited text, with the comma as the expected separator."""
     return _read(text, options, ",")
 
 
 @text_reader
 def read_tsv(text: str, options: ReadOptions) -> Contents:
+    """A document for each row of delimited text, with the tab as the expected separator."""
     return _read(text, options, "\t")

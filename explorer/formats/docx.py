@@ -5,7 +5,16 @@ from zipfile import ZipFile
 
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
-from explorer.formats.flow import LINE, PARAGRAPH, Apart, Element, Flow, Role, document, local_name
+from explorer.formats.flow import (
+    LINE,
+    PARAGRAPH,
+    Apart,
+    Element,
+    Role,
+    TextFlow,
+    document,
+    local_name,
+)
 from explorer.formats.xml_trees import parse_part
 from explorer.formats.zips import open_office_file, read_member
 
@@ -63,13 +72,14 @@ def _related(archive: ZipFile, part: str, *kinds: str) -> list[str]:
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
+    """A .docx file as one document, with its footnotes and endnotes kept as a field."""
     archive = open_office_file(data)
     main = next(iter(_related(archive, "", "officeDocument")), "word/document.xml")
     root = parse_part(read_member(archive, main))
     if local_name(root) != "document":
         raise Unreadable("it is not a Word document. Correct the ending of its name")
     _join_paragraphs(root)
-    flow = Flow(_role, text_in=["t"])
+    flow = TextFlow(_role, text_in=["t"])
     parts = _related(archive, main, "footnotes", "endnotes")
     notes = [flow.text(parse_part(read_member(archive, part))) for part in parts]
     contents = document(flow.text(root), notes)

@@ -38,6 +38,8 @@ _NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%a %d %b %Y", 
 
 
 class Typed(NamedTuple):
+    """A column as an Arrow array of its type, with any note for the user on how it was read."""
+
     values: pa.Array
     note: str = ""
 

@@ -15,6 +15,8 @@ _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 
 
 class Apart(Enum):
+    """What becomes of an element outside the running text: skipped, a note, or moved."""
+
     SKIP = auto()
     NOTE = auto()  # kept as a field
     BOX = auto()  # put after its paragraph, so as not to split a sentence
@@ -25,6 +27,7 @@ Role = str | Apart
 
 
 def running_text(parts: Iterable[str]) -> str:
+    """Pieces of text and break marks joined, with spaces collapsed and paragraphs set apart."""
     text = _SPACES.sub(" ", "".join(parts).replace("\xad", ""))
     if JOIN in text:
         text = "".join(piece.strip(f" {LINE}") for piece in text.split(JOIN))
@@ -36,6 +39,7 @@ def running_text(parts: Iterable[str]) -> str:
 
 
 def local_name(element: Element) -> str:
+    """An XML element's tag without its namespace."""
     return element.tag.rpartition("}")[2]
 
 
@@ -45,7 +49,7 @@ def document(text: str, notes: list[str]) -> Contents:
     return Contents([text], {"notes": [written]} if written else {})
 
 
-class Flow:
+class TextFlow:
     """Reads XML elements by their roles. `text_in` names the only elements that hold text."""
 
     def __init__(self, role: Callable[[Element], Role], text_in: Iterable[str] = ()) -> None:

@@ -10,6 +10,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
 def guarded(text: str) -> str:
+    """The text, with an apostrophe in front if a spreadsheet might take it for a formula."""
     return f"'{text}" if _NEEDING_GUARD.match(text) else text
 
 

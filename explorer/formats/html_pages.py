@@ -66,6 +66,7 @@ class _Page:
 
 
 def from_html(source: str) -> Contents:
+    """The visible text of HTML as one document, with any title as a field."""
     page = _Page()
     if source.strip():
         parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)
@@ -77,4 +78,5 @@ def from_html(source: str) -> Contents:
 
 @partial(text_reader, is_html=True)
 def read(text: str, options: ReadOptions) -> Contents:
+    """An HTML file as one document, decoded with regard to the charset that it declares."""
     return from_html(text)

@@ -36,6 +36,7 @@ class _Evidence:
 
 
 def rejoin(text: str) -> str:
+    """Mend words broken at line ends, keeping the hyphen in those that seem to be compounds."""
     if BREAK not in text:
         return text
     evidence = _Evidence(text)

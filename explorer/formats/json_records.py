@@ -133,6 +133,7 @@ def _from_object(value: dict[str, Any], options: ReadOptions) -> Contents:
 
 @text_reader
 def read(text: str, options: ReadOptions) -> Contents:
+    """The documents in a JSON array or object, or in JSON Lines under a .json name."""
     try:
         value = _decode(unfenced(text))
     except RecursionError:

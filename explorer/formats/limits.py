@@ -32,6 +32,7 @@ class Allowance:
 
 
 def check_file_size(size: int) -> None:
+    """Raise Unreadable if one packed file unpacks to more bytes than the limit."""
     if size > LARGEST_UNPACKED:
         raise Unreadable(
             f"it unpacks to more than {LARGEST_UNPACKED // 2**30} GB, the limit for one packed "
@@ -40,6 +41,7 @@ def check_file_size(size: int) -> None:
 
 
 def check_extent(rows: int, columns: int, file_size: int) -> None:
+    """Raise Unreadable if a table has too many cells for a file of that many bytes."""
     if rows * columns > max(ALWAYS_CELLS, MOST_CELLS_PER_BYTE * file_size):
         raise Unreadable(
             f"its cells spread over {rows:,} rows and {columns:,} columns, past the limit for a "
@@ -48,4 +50,5 @@ def check_extent(rows: int, columns: int, file_size: int) -> None:
 
 
 def too_deep(what: str, limit: int = DEEPEST_NESTING) -> Unreadable:
+    """The error to raise for a file whose parts are nested beyond the limit."""
     return Unreadable(f"its {what} are nested past the limit of {limit:,} levels")

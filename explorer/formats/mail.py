@@ -74,6 +74,7 @@ def _contents(mails: list[_Mail]) -> Contents:
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
+    """An .eml message as one document, with a note if it has attachments, which are not read."""
     mail = _Mail(data, options)
     contents = _contents([mail])
     contents.notes += ["Its attachments were not read."] if mail.has_attachments else []
@@ -81,6 +82,7 @@ def read(data: bytes, options: ReadOptions) -> Contents:
 
 
 def read_mailbox(data: bytes, options: ReadOptions) -> Contents:
+    """A document for each message of an mbox file; damaged ones are skipped with a note."""
     # The standard library's mailbox reads only from a path, and splits at any line with "From ".
     pieces = (piece for piece in _SEPARATOR.split(data) if piece.strip())
     mails, damaged = {}, []

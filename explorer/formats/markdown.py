@@ -35,6 +35,7 @@ def _front_matter(fence: str, source: str) -> Any:
 
 @text_reader
 def read(text: str, options: ReadOptions) -> Contents:
+    """A Markdown file as one document; front matter that does not parse stays in the text."""
     text, notes = with_line_feeds(text), []
     fields: Any = None
     if found := _FRONT_MATTER.match(text):

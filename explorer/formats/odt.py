@@ -2,7 +2,16 @@
 
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
-from explorer.formats.flow import LINE, PARAGRAPH, Apart, Element, Flow, Role, document, local_name
+from explorer.formats.flow import (
+    LINE,
+    PARAGRAPH,
+    Apart,
+    Element,
+    Role,
+    TextFlow,
+    document,
+    local_name,
+)
 from explorer.formats.xml_trees import parse_part
 from explorer.formats.zips import open_office_file, read_member
 
@@ -26,8 +35,9 @@ def _role(element: Element) -> Role:
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
+    """An .odt file as one document, with its notes kept as a field."""
     body = parse_part(read_member(open_office_file(data), "content.xml")).find("{*}body/{*}text")
     if body is None:
         raise Unreadable("it is not a text document. Correct the ending of its name")
-    flow = Flow(_role)
+    flow = TextFlow(_role)
     return document(flow.text(body), flow.notes)

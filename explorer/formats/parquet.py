@@ -38,6 +38,7 @@ def _records(file: pq.ParquetFile, size: int, left_out: set[str]) -> Iterator[di
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
+    """A Parquet file's rows as documents, leaving out columns of binary data with a note."""
     file = pq.ParquetFile(pa.BufferReader(data))
     about = file.metadata
     check_extent(about.num_rows, about.num_columns, len(data))

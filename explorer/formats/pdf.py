@@ -97,6 +97,7 @@ def _joined(pages: list[list[_Line]]) -> str:
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
+    """A PDF as one document, without page numbers; refused if it is a scan with no text."""
     pages, notes = _pages(data), []
     if _drop_page_numbers(pages):
         notes.append("Its page numbers were left out.")

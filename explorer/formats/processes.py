@@ -50,6 +50,8 @@ class _Reader(Child):
 
 
 class ReadingProcesses(Processes):
+    """A pool of child processes that read files, with a thread that watches their memory."""
+
     def __init__(self, size: int) -> None:
         super().__init__(size, _Reader)
         self._watcher: threading.Thread | None = None

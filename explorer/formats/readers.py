@@ -47,6 +47,7 @@ SUFFIXES = [*filter(None, _BY_SUFFIX), *_ARCHIVES]
 
 
 def is_archive(name: str) -> bool:
+    """Whether the name ends like that of a zip, a tar or a compressed file."""
     return name.lower().endswith(_ARCHIVES)
 
 
@@ -63,10 +64,12 @@ def _own_suffix(name: str) -> str:
 
 
 def is_slow(name: str, options: ReadOptions) -> bool:
+    """Whether the file's format is slow enough to be worth reading on other cores."""
     return _BY_SUFFIX.get(_suffix(name, options)) in _SLOW
 
 
 def is_fragile(name: str, options: ReadOptions) -> bool:
+    """Whether the file has a native parser that can crash, and so needs another process."""
     return _BY_SUFFIX.get(_suffix(name, options)) in _FRAGILE
 
 
@@ -77,6 +80,7 @@ def _load(reader: str) -> Reader:
 
 
 def reader_for(name: str, options: ReadOptions | None = None) -> Reader:
+    """The reader for a file's ending or the chosen format; raises Unreadable if it has none."""
     suffix = _suffix(name, options)
     if suffix not in _BY_SUFFIX:
         remedy = f". Save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""

@@ -59,6 +59,7 @@ def _section(pin: Pin) -> str:
 
 
 def write_report(path: Path, title: str, pins: Iterable[Pin]) -> None:
+    """Write the pinned results, in order, as the sections of one HTML file, atomically."""
     parts = [
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',

@@ -55,6 +55,7 @@ def _rearranged(source: str) -> str:
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
+    """An RTF file as one document, with its footnotes kept as a field."""
     source = _as_ascii(data)
     if "{\\rtf" not in source[:100]:
         raise Unreadable("it is not in Rich Text Format. Correct the ending of its name")

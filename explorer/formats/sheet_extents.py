@@ -37,6 +37,7 @@ def _ods_extent(table: Element) -> tuple[int, int]:
 
 
 def check_sheets(archive: ZipFile, file_size: int) -> None:
+    """Raise Unreadable if any XLSX or ODS sheet spans too many cells for the file's size."""
     for name in archive.namelist():
         if name == "content.xml":
             for table in parse_part(read_member(archive, name)).iter("{*}table"):

@@ -129,6 +129,7 @@ def digest_of(files: Sequence[SourceFile]) -> str:
 
 
 def content_part(digest: str) -> str:
+    """A digest of sources without its last part, so that the files' names do not count."""
     return digest.rpartition("-")[0]
 
 

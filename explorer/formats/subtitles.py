@@ -16,6 +16,7 @@ _NEXT_NUMBER = re.compile(r"(?:^|\n) *\d+ *\n\Z")
 
 @text_reader
 def read(text: str, options: ReadOptions) -> Contents:
+    """A subtitle file as one document of its spoken lines; rolling captions are read once."""
     head, *cues = _TIMES.split(with_line_feeds(text))
     is_vtt = head.lstrip().startswith("WEBVTT")
     if not cues and head.strip() and not is_vtt:

@@ -22,6 +22,7 @@ _FIRST_XLSX_DATE = date(1900, 3, 1)
 
 
 def rows_of(batches: Batches) -> Iterator[tuple[Any, ...]]:
+    """Yield each row of the Arrow batches as a tuple of Python values."""
     for batch in batches:
         yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
@@ -39,6 +40,7 @@ def _inert(value: Any) -> Any:
 
 
 def write_delimited(file: TextIO, names: list[str], batches: Batches, separator: str) -> None:
+    """Write headings and rows to an open file, guarding cells that look like formulas."""
     plain = csv.writer(file, delimiter=separator)
     quoting = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
     for row in chain([names], rows_of(batches)):
@@ -49,6 +51,7 @@ def write_delimited(file: TextIO, names: list[str], batches: Batches, separator:
 
 
 def write_json_rows(file: TextIO, names: list[str], batches: Batches) -> None:
+    """Write the rows to an open file as a JSON array of objects, one to a line."""
     encode = json.JSONEncoder(ensure_ascii=False, default=str, allow_nan=False).encode
     file.write("[")
     for number, row in enumerate(rows_of(batches)):
@@ -98,6 +101,7 @@ def _write_xlsx(draft: Path, name: str, names: list[str], batches: Batches) -> N
 
 
 def write_table_file(path: Path, names: list[str], batches: Batches) -> None:
+    """Write a table atomically, in the format of the path's ending; others are refused."""
     suffix = path.suffix.lower()
     if suffix not in TABLE_SUFFIXES:
         raise ExplorerError(f"{path.name}: a table is written as {', '.join(TABLE_SUFFIXES)}.")

@@ -1,7 +1,7 @@
 """TEI: the body as text, and the notes and the header as fields."""
 
 from explorer.formats.contents import Cell, Contents
-from explorer.formats.flow import JOIN, LINE, PARAGRAPH, Apart, Element, Flow, Role, local_name
+from explorer.formats.flow import JOIN, LINE, PARAGRAPH, Apart, Element, Role, TextFlow, local_name
 
 _BLOCKS = (
     "ab argument body byline castItem cell closer dateline div div1 div2 div3 div4 epigraph head "
@@ -54,12 +54,13 @@ def _fields(text: Element) -> dict[str, Cell]:
 
 
 def is_tei(root: Element) -> bool:
+    """Whether the root is a TEI or teiCorpus element, or has a teiHeader as its child."""
     known = local_name(root) in ("TEI", "TEI.2", "teiCorpus")
     return known or root.find("{*}teiHeader") is not None
 
 
 def _record(text: Element) -> dict[str, Cell]:
-    flow = Flow(_role)
+    flow = TextFlow(_role)
     parts = [part for part in text if local_name(part) not in ("teiHeader", "standOff")]
     record = {"text": "\n\n".join(filter(None, map(flow.text, parts))), **_fields(text)}
     if notes := "\n\n".join(filter(None, flow.notes)):
@@ -68,6 +69,7 @@ def _record(text: Element) -> dict[str, Cell]:
 
 
 def from_tei(root: Element) -> Contents:
+    """A document for each innermost TEI element, without its front and back matter."""
     members = [each for each in root.iter("{*}TEI", "{*}TEI.2") if each.find("{*}TEI") is None]
     is_corpus = bool(members) and members[0] is not root
     records = [_record(each) for each in members or [root]]

@@ -24,6 +24,7 @@ _LINES_AT_ONCE = 5000
 
 
 def write_vectors(path: Path, words: Strings, vectors: Floats, monitor: Monitor) -> None:
+    """Write float32 vectors: word2vec binary for .bin, GloVe for .txt, else word2vec text."""
     suffix, space = path.suffix.lower(), strings([" "])[0]
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(b"" if suffix == ".txt" else b"%d %d\n" % vectors.shape)
@@ -79,6 +80,7 @@ def _binary(path: Path) -> tuple[Strings, Floats]:
 
 
 def read_vectors(path: Path, monitor: Monitor) -> tuple[Strings, Floats]:
+    """A file's words and a matrix with a row for each; damaged gzip data is refused."""
     try:
         return _read(path, monitor)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:

@@ -38,6 +38,7 @@ def _amount_of_text(rows: list[Row]) -> int:
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:
+    """The rows of the chosen sheet as documents; by default, the visible one with most text."""
     book = _open(data)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]

@@ -8,7 +8,7 @@ from explorer.corpus.options import ReadOptions
 from explorer.formats.columns import TEXT_HEADINGS
 from explorer.formats.contents import Contents
 from explorer.formats.decoding import text_reader
-from explorer.formats.flow import LINE, PARAGRAPH, Element, Flow, Role, local_name
+from explorer.formats.flow import LINE, PARAGRAPH, Element, Role, TextFlow, local_name
 from explorer.formats.html_pages import from_html
 from explorer.formats.records import from_records
 from explorer.formats.tei import from_tei, is_tei
@@ -40,7 +40,7 @@ def _text(element: Element) -> str:
     def role(child: Element) -> Role:
         return _ROLES.get(local_name(child), "" if child.getparent() in mixed else PARAGRAPH)
 
-    return Flow(role).text(element)
+    return TextFlow(role).text(element)
 
 
 def _size(element: Element) -> int:
@@ -106,6 +106,7 @@ def _from_tree(root: Element, options: ReadOptions) -> Contents:
 
 @text_reader
 def read(text: str, options: ReadOptions) -> Contents:
+    """The documents in an XML file; XHTML is read as a web page, and no XInclude is opened."""
     root = parse_text(text)
     if local_name(root) == "html":
         return from_html(text)

@@ -11,10 +11,12 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a newer document that h
 
 
 def unpacked_size(archive: ZipFile) -> int:
+    """The bytes that all members would take once unpacked, as the archive itself states."""
     return sum(member.file_size for member in archive.infolist())
 
 
 def check_member(member: ZipInfo) -> None:
+    """Raise Unreadable if the member is encrypted, or is neither stored nor deflated."""
     if member.flag_bits & _ENCRYPTED:
         raise Unreadable("it is protected by a password. Unpack it first")
     # With other methods, zipfile does not stop at the size that the archive states.
@@ -23,6 +25,7 @@ def check_member(member: ZipInfo) -> None:
 
 
 def read_member(archive: ZipFile, member: ZipInfo | str) -> bytes:
+    """A member's bytes; raises Unreadable if it is encrypted, oddly packed or too large."""
     member = archive.getinfo(member) if isinstance(member, str) else member
     check_member(member)
     check_file_size(member.file_size)
@@ -31,6 +34,7 @@ def read_member(archive: ZipFile, member: ZipInfo | str) -> bytes:
 
 
 def open_office_file(data: bytes) -> ZipFile:
+    """An office document's zip; refused if it is old, encrypted, damaged or unpacks too far."""
     if data.startswith(OLD_OFFICE):
         raise Unreadable(
             "it has a password or is in an old Office format. Save it again without a password, "

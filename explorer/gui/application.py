@@ -14,6 +14,7 @@ _FONT_PIXELS = 13
 
 
 def prepare(application: QApplication) -> None:
+    """Set the Qt application's name, widget style and font size."""
     application.setApplicationName(TITLE)
     application.setDesktopFileName("corpus-explorer")
     application.setStyle("Fusion")
@@ -23,6 +24,7 @@ def prepare(application: QApplication) -> None:
 
 
 def run_window(opening: Task | None) -> int:
+    """Show the main window, run any opening task, and return the exit code on quitting."""
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = MainWindow(application)

@@ -37,6 +37,7 @@ def _ask_how_to_add(session: Session, parent: QWidget, paths: list[Path]) -> Non
 
 
 def fill_documents_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
+    """Add the menu entries that add documents, take them out again or bring them back."""
     corpus, add = session.corpus, partial(_ask_how_to_add, session, parent)
     add_action(menu, "Add files…", partial(ask_for_files, parent, "Add files", add, SOURCE_KINDS))
     add_action(menu, "Add a folder…", partial(ask_for_folder, parent, "Add a folder", add))

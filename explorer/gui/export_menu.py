@@ -18,6 +18,8 @@ from explorer.gui.widgets.basics import add_action
 
 @dataclass(frozen=True)
 class Exportable:
+    """A result's table as the Export menu offers it, optionally with chosen rows in order."""
+
     title: str
     table: str
     rows: Ints | None = None
@@ -31,6 +33,8 @@ def fill_exports(
     charts: list[Chart],
     tables: list[Exportable],
 ) -> None:
+    """Add a page's menu entries to export, pin or copy its charts, tables and command."""
+
     def ask_how(chart: Chart) -> None:
         ExportChartDialog(session, chart, parent).open()
 

@@ -16,11 +16,13 @@ TABLE_KINDS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel workbook", ".json":
 
 
 def copy_text(session: Session, text: str, what: str) -> None:
+    """Put text on the clipboard, and tell the user what was copied."""
     QApplication.clipboard().setText(text)
     session.noticed.emit(f"Copied {what}.")
 
 
 def copy_table(session: Session, request: Request, table: str, rows: Ints | None) -> None:
+    """Start a job that puts a result's table, or some of its rows, on the clipboard."""
     task = CopyTable(request, table, rows)
     session.jobs.start(
         "Copying", task, session, done=lambda text: copy_text(session, text, "the rows")
@@ -28,6 +30,7 @@ def copy_table(session: Session, request: Request, table: str, rows: Ints | None
 
 
 def export(session: Session, task: Task, path: Path) -> None:
+    """Start a task that writes a file, and tell the user when it is done."""
     session.jobs.start(
         f"Exporting {path.name}",
         task,
@@ -39,6 +42,8 @@ def export(session: Session, task: Task, path: Path) -> None:
 def export_table(
     parent: QWidget, session: Session, request: Request, table: str, rows: Ints | None
 ) -> None:
+    """Ask where to save a result's table, then write it in the background."""
+
     def write(path: Path) -> None:
         export(session, ExportTable(request, table, path, rows), path)
 
@@ -48,6 +53,8 @@ def export_table(
 def export_model(
     parent: QWidget, session: Session, request: Request, kinds: dict[str, str]
 ) -> None:
+    """Ask where to save an analysis's trained model, then write it in the background."""
+
     def write(path: Path) -> None:
         export(session, ExportModel(request, path), path)
 
@@ -55,5 +62,6 @@ def export_model(
 
 
 def pin(session: Session, task: Task) -> None:
+    """Start a task that adds a result to the report, and tell the user when it is done."""
     notice = "Pinned. File · Report shows and saves the report."
     session.jobs.start("Pinning", task, session, done=lambda _: session.noticed.emit(notice))

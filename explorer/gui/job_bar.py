@@ -15,6 +15,8 @@ _NOTICE_MS = 8000
 
 
 class JobBar(QFrame):
+    """The status bar, with notices, and the latest slow job's progress and Cancel button."""
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs, self._notice = jobs, ""

@@ -27,6 +27,8 @@ class Activity:
 
 
 class Jobs(QObject):
+    """Runs tasks in the worker pool, and delivers their callbacks on the UI thread."""
+
     changed = Signal()
     unhandled_failure = Signal(str)
     _arrived = Signal(object)

@@ -28,6 +28,8 @@ TITLE = "Corpus Explorer"
 
 
 class MainWindow(QMainWindow):
+    """Owns the jobs, menus and theme, and shows the start screen or the open corpus."""
+
     def __init__(self, application: QApplication) -> None:
         super().__init__()
         self.settings = Settings(settings_file())

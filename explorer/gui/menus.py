@@ -35,6 +35,8 @@ Key = QKeySequence.StandardKey
 
 
 class Menus(QObject):
+    """Builds the menu bar and its shortcuts, and directs them to the open workspace."""
+
     close_wanted = Signal()
     cancel_wanted = Signal()
 

@@ -23,6 +23,8 @@ from explorer.gui.widgets.basics import (
 
 
 class Navigation(QScrollArea):
+    """The sidebar with a button for each panel, grouped by section."""
+
     chosen = Signal(object)
 
     def __init__(self) -> None:

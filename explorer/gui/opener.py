@@ -21,6 +21,8 @@ from explorer.tasks.previewing import Recognise
 
 
 class Opener(QObject):
+    """Opens a corpus from files, pasted text, the catalogue or the library, as a job."""
+
     started = Signal()
     stopped = Signal(str)  # with a message, if it failed
     opened = Signal(object)

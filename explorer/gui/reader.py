@@ -31,14 +31,16 @@ from explorer.gui.widgets.basics import (
     tooltip,
     with_role,
 )
-from explorer.gui.widgets.painting_key import PaintingKey
+from explorer.gui.widgets.highlight_key import HighlightKey
 from explorer.registry import links
-from explorer.tasks.reading import Page, ReadPage
+from explorer.tasks.reading import ReaderPage, ReadPage
 
 _FIELDS_SHOWN, _STRONGEST = 8, 0.6
 
 
 class Stepper(QFrame):
+    """Previous and next buttons around a label, for hits, pages or sentences."""
+
     def __init__(self, noun: str, step: Any) -> None:
         super().__init__()
         self.text = label(role="note")
@@ -48,11 +50,13 @@ class Stepper(QFrame):
 
 
 class Reader(QFrame):
+    """The side pane that shows a document page by page, with its fields and highlighting."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         with_role(self, "surface").setMinimumWidth(240)
         self._session, self._channel = session, Channel(session.jobs, self)
-        self.page: Page | None = None
+        self.page: ReaderPage | None = None
         self.title, self.fields = Line(role="heading"), label(role="note", wraps=True)
         self.fields.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.fields.setMinimumWidth(1)
@@ -69,7 +73,7 @@ class Reader(QFrame):
             link.label: button(link.label, partial(self._follow, link), "link")
             for link in links("reader")
         }
-        self.key = PaintingKey()
+        self.key = HighlightKey()
         parts = (
             row(self.title, *self.links.values(), close, spacing=2),
             self.fields,
@@ -98,16 +102,16 @@ class Reader(QFrame):
             position,
             number or 0,
             focus.marking,
-            focus.painted_by,
-            may_train=after_edit and focus.painted_by is not None,
+            focus.highlighted_by,
+            may_train=after_edit and focus.highlighted_by is not None,
         )
         self._channel.start("Reading", task, done=self._show, failed=self._read_plainly)
 
     def _read_plainly(self, message: str) -> None:
         """What coloured the text may rest on a field that is gone."""
-        if (focus := self._session.focus) is not None and (focus.marking or focus.painted_by):
+        if (focus := self._session.focus) is not None and (focus.marking or focus.highlighted_by):
             self._session.noticed.emit(f"The text cannot be coloured. {message}")
-            self._session.set_focus(replace(focus, marking=None, painted_by=None))
+            self._session.set_focus(replace(focus, marking=None, highlighted_by=None))
         else:
             self._session.jobs.unhandled_failure.emit(message)
 
@@ -116,7 +120,7 @@ class Reader(QFrame):
         if focus is not None and search is not None:
             self._session.set_focus(replace(focus, marking=search))
 
-    def _show(self, page: Page) -> None:
+    def _show(self, page: ReaderPage) -> None:
         self.page = page
         self.title.say(page.id)
         known = [(name, flat(value)) for name, value in page.fields.items()]
@@ -145,7 +149,7 @@ class Reader(QFrame):
             self.text.setTextCursor(self._cursor(page.place, page.place))
             self.text.centerCursor()
 
-    def _show_steppers(self, page: Page) -> None:
+    def _show_steppers(self, page: ReaderPage) -> None:
         self.pages.setVisible(page.pages > 1)
         self.pages.text.setText(f"Page {page.number + 1:,} of {page.pages:,}")
         self.pages.back.setEnabled(page.number > 0)
@@ -177,17 +181,22 @@ class Reader(QFrame):
         self._paint_tokens()
 
     def _paint_tokens(self) -> None:
-        style, painting = self._session.theme.chart_style, self.page.painting if self.page else None
-        self.key.show_painting(painting, style)
-        if self.page is None or painting is None:
+        style, highlighting = (
+            self._session.theme.chart_style,
+            self.page.highlighting if self.page else None,
+        )
+        self.key.show_highlighting(highlighting, style)
+        if self.page is None or highlighting is None:
             return
         groups = (
-            [2] * len(self.page.tokens) if painting.groups is None else painting.groups.tolist()
+            [2] * len(self.page.tokens)
+            if highlighting.groups is None
+            else highlighting.groups.tolist()
         )
         cursor, look = self._cursor(0, 0), QTextCharFormat()
         cursor.beginEditBlock()
         for ends, strength, group in zip(
-            self.page.tokens, painting.strengths.tolist(), groups, strict=True
+            self.page.tokens, highlighting.strengths.tolist(), groups, strict=True
         ):
             if strength > 0:
                 look.setBackground(

@@ -41,6 +41,8 @@ class _Line(QLineEdit):
 
 
 class SearchBox(QWidget):
+    """The top bar's query box, with its choice of syntax, history and query builder."""
+
     searched = Signal(str, str)  # the mode and the text
 
     def __init__(self, session: Session) -> None:

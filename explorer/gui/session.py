@@ -70,10 +70,12 @@ class Focus:
     document: int
     position: int | None = None
     marking: Concordance | None = None
-    painted_by: Request | None = None
+    highlighted_by: Request | None = None
 
 
 class Session(QObject):
+    """The state that pages share about the open corpus: scope, selection, focus and undo."""
+
     scope_changed = Signal()
     work_changed = Signal()
     selection_changed = Signal()

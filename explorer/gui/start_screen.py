@@ -28,6 +28,8 @@ _RECENTS_SHOWN = 4
 
 
 class StartScreen(QFrame):
+    """Offers ways to open texts, the samples and recent corpora while no corpus is open."""
+
     def __init__(self, opener: Opener) -> None:
         super().__init__()
         self._opener = opener

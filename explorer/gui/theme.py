@@ -47,6 +47,7 @@ DARK = Colours(
 
 
 def icon(name: str) -> QIcon:
+    """The bundled SVG icon of that name."""
     return QIcon(str(_ICONS / f"{name}.svg"))
 
 
@@ -68,6 +69,8 @@ def _palette(colours: Colours) -> QPalette:
 
 
 class Theme(QObject):
+    """Applies the light or dark colours to the application, by choice or as the system does."""
+
     changed = Signal()
 
     def __init__(self, application: QApplication, choice: str, parent: QObject) -> None:

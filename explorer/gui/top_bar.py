@@ -28,6 +28,8 @@ from explorer.tasks.scopes import CountScope
 
 
 class TopBar(QFrame):
+    """The strip with the corpus's menu, its document count, the filters and the search box."""
+
     def __init__(self, session: Session, fill_corpus_menu: Callable[[QMenu], None]) -> None:
         super().__init__()
         self._session, self._counter = session, Channel(session.jobs, self)

@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject
 from explorer.analyses.base import Request
 from explorer.engine.pool import ENDINGS, Job
 from explorer.gui.jobs import Callback, Jobs
-from explorer.tasks.base import Answer, Task
+from explorer.tasks.base import RunAnalysis, Task
 
 
 class Trainings(QObject):
+    """Shares one training job among all the pages that wait for the same model."""
+
     def __init__(self, jobs: Jobs, revision: Callable[[], int], parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._revision = jobs, revision
@@ -37,7 +39,7 @@ class Trainings(QObject):
     def _tell(self, training: Request, revision: int, kind: str, content: Any) -> None:
         # A job outlasts an edit, and the cache then says whether its result still holds.
         if kind != "cancelled" and revision != self._revision():
-            return self._start(training, Answer(training))
+            return self._start(training, RunAnalysis(training))
         told = {page: own for page, (wanted, own) in self._waiting.items() if wanted == training}
         del self._running[training]
         self._waiting = {page: own for page, own in self._waiting.items() if page not in told}

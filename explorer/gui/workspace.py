@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.searching import HitAnalysis, LineFilter
+from explorer.analyses.search_query import HitAnalysis, LineFilter
 from explorer.corpus.query import literal_query
 from explorer.declaration import Panel
 from explorer.gui.jobs import Jobs
@@ -44,6 +44,8 @@ _HEADER_GAPS = 80  # margins, gaps and the splitter's handle
 
 
 class Workspace(QWidget):
+    """The view of an open corpus, which makes its pages and moves between them."""
+
     page: Page
 
     def __init__(

@@ -32,6 +32,7 @@ FOLDER_NAME = re.compile(r"[0-9a-f]{12,16}")
 
 
 def annotation_folder(corpus: Path) -> Path:
+    """The folder inside a corpus for what models and chunk grammars have added."""
     return corpus / "annotation"
 
 
@@ -59,6 +60,7 @@ class Runs(NamedTuple):
 
 @contextmanager
 def sole_writer(corpus: Path, kind: str) -> Iterator[Path]:
+    """Lock one kind of annotation and yield the folder; refused if busy or read-only."""
     if corpus.parent == copies_folder() or not is_writable(corpus):
         raise ReadOnly(corpus)
     (folder := annotation_folder(corpus)).mkdir(exist_ok=True)
@@ -94,6 +96,7 @@ def point_to(folder: Path, kind: str, about: dict[str, str] | None) -> None:
 
 
 def patch_files(folder: Path, kind: str) -> list[Path]:
+    """The annotation files of the model or grammar in use, sorted by name."""
     name = pointer(folder, kind).get("folder")
     return sorted((folder / name).glob("*.arrow")) if name else []
 
@@ -109,6 +112,7 @@ def _tokenizer_of(index: Index) -> list[str]:
 def write_patch(
     folder: Path, index: Index, shard: Shard, kind: str, layers: dict[str, pa.DictionaryArray]
 ) -> None:
+    """Store the layers of a shard's tokens in a new file, placed by text hash and offset."""
     documents = segment_of(index.token_bounds, shard.starts)
     origins, text_ends = index.text_ranges(documents)
     is_last = shard.ends == index.token_bounds[documents + 1]
@@ -137,11 +141,13 @@ def write_patch(
 
 
 def store_patch(folder: Path, columns: Columns, about: Any) -> None:
+    """Write annotation columns and their description to a new file with a random name."""
     folder.mkdir(parents=True, exist_ok=True)
     write_file(folder / f"{unique_name()}.arrow", packed(columns, about))
 
 
 def read_patch(path: Path) -> tuple[Columns, Runs, Any]:
+    """An annotation file's columns, runs of tokens and description; may raise Damaged."""
     try:
         return checked_patch(*read_packed(path))
     except DAMAGE:
@@ -149,6 +155,7 @@ def read_patch(path: Path) -> tuple[Columns, Runs, Any]:
 
 
 def checked_patch(columns: Columns, about: Any) -> tuple[Columns, Runs, Any]:
+    """The columns, runs of tokens and description; raises ValueError if they do not agree."""
     runs, layers = Runs.of(about), [columns[name] for name in MODEL_LAYERS if name in columns]
     is_whole = {len(each) for each in runs} == {len(runs.sizes)} and bool((runs.sizes > 0).all())
     is_whole &= {len(columns[name]) for name in ("start", "length", "number")} == {runs.sizes.sum()}

@@ -82,6 +82,7 @@ class Catalogue:
 
 
 def checked_name(name: str, what: str) -> str:
+    """The name with its white space collapsed and trimmed; an empty one is refused."""
     if not (name := " ".join(name.split())):
         raise ExplorerError(f"A {what} needs a name.")
     return name

@@ -12,7 +12,7 @@ from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import among, strings
 from explorer.corpus.keys import KeyFinder, new_keys
 from explorer.corpus.matching.pairing import Pairs, codes_of
-from explorer.corpus.matching.reading import FILE, Documents, as_text
+from explorer.corpus.matching.reading import FILE, ReadDocuments, as_text
 from explorer.corpus.storage import DAMAGE, Columns, packed, read_packed
 from explorer.errors import listing
 from explorer.files import write_file
@@ -30,7 +30,7 @@ def _excerpt(text: str, start: int) -> str:
     return ("…" if start else "") + part + ("…" if start + _EXCERPT < len(text) else "")
 
 
-def _side(documents: Documents, rows: Ints) -> tuple[list[str], list[str], list[str]]:
+def _side(documents: ReadDocuments, rows: Ints) -> tuple[list[str], list[str], list[str]]:
     shown = [(n, v.take(rows).to_pylist()) for n, v in documents.cells.items() if n.isprintable()]
     cells = [
         ", ".join(
@@ -41,7 +41,7 @@ def _side(documents: Documents, rows: Ints) -> tuple[list[str], list[str], list[
     return documents.ids.take(rows).to_pylist(), cells, documents.texts(rows).to_pylist()
 
 
-def _rows(kind: Kind, old: Documents | None, new: Documents | None, keys: Pairs) -> Columns:
+def _rows(kind: Kind, old: ReadDocuments | None, new: ReadDocuments | None, keys: Pairs) -> Columns:
     """`keys` are each row's earlier and present key."""
     rows, blank = np.arange(len(keys.old)), ([""] * len(keys.old),) * 3
     before, now = (blank if side is None else _side(side, rows) for side in (old, new))
@@ -72,7 +72,7 @@ def _where(columns: Columns, kept: np.ndarray) -> Columns:
     return {name: column.filter(kept) for name, column in columns.items()}
 
 
-def _details(old: Documents, new: Documents, both: Pairs) -> list[str]:
+def _details(old: ReadDocuments, new: ReadDocuments, both: Pairs) -> list[str]:
     """What has changed in the documents that both have, apart from their text."""
 
     def differing(before: pa.Array, now: pa.Array) -> int:
@@ -93,7 +93,7 @@ def _details(old: Documents, new: Documents, both: Pairs) -> list[str]:
 
 
 def _since(
-    index: Path, before: Earlier, new: Documents, known: Known
+    index: Path, before: Earlier, new: ReadDocuments, known: Known
 ) -> tuple[list[Columns], list[str]]:
     old = before.documents
     rows = KeyFinder(old.keys).rows(new.keys)
@@ -120,7 +120,7 @@ def _since(
 
 def record_changes(
     index: Path,
-    new: Documents,
+    new: ReadDocuments,
     doubts: Pairs,
     known: Known,
     before: Earlier | None,

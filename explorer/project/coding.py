@@ -23,6 +23,7 @@ _MOST_OCCURRENCES = 2000
 
 
 def anchored(index: Index, hits: Hits) -> Columns:
+    """Columns by which hits can be found again: document key, byte offsets and context."""
     documents = segment_of(index.token_bounds, hits.starts)
     first = np.maximum(hits.starts - _CONTEXT_TOKENS, index.token_bounds[documents])
     last = np.minimum(hits.ends + _CONTEXT_TOKENS, index.token_bounds[documents + 1])
@@ -99,6 +100,7 @@ def located(index: Index, stored: Columns) -> Ints:
 
 
 def line_codes(index: Index, stored: Columns, version: str) -> LineCodes:
+    """The stored codes placed in this index, in text order, with a count of the lines lost."""
     ranges = located(index, stored)
     order = np.argsort(ranges, kind="stable")[np.count_nonzero(ranges < 0) :]
     return LineCodes(

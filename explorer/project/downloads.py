@@ -19,6 +19,8 @@ _CHUNK = 1 << 16
 
 @dataclass(frozen=True)
 class Download:
+    """A file to fetch: its title, URL, size in bytes, and the checksum that it must have."""
+
     title: str
     url: str
     size: int
@@ -55,6 +57,7 @@ def _unreachable(url: str, title: str, error: Exception) -> ExplorerError:
 
 
 def chunks(url: str, title: str, most_bytes: int, monitor: Monitor) -> Iterator[bytes]:
+    """Yield a URL's content in pieces, reporting progress; refused beyond `most_bytes`."""
     monitor.progress(f"Connecting for {title}")
     with _connection(url, title) as response:
         done = 0
@@ -72,6 +75,7 @@ def chunks(url: str, title: str, most_bytes: int, monitor: Monitor) -> Iterator[
 
 
 def fetch(download: Download, destination: Path, monitor: Monitor) -> None:
+    """Download a file, which appears at the destination only if its checksum is right."""
     digest = hashlib.new(download.algorithm, usedforsecurity=False)
     destination.parent.mkdir(parents=True, exist_ok=True)
     with replacing(destination) as draft, draft.open("wb") as file:

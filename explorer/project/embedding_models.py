@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from explorer.errors import ExplorerError, Lacking
+from explorer.errors import ExplorerError, MissingResource
 from explorer.files import patiently
 from explorer.monitor import Monitor
 from explorer.project.library import models_folder
@@ -20,6 +20,7 @@ _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*", re.ASCII)
 
 
 def is_hub_name(name: str) -> bool:
+    """Whether the name is the default model's or has the form OWNER/NAME."""
     return name == DEFAULT_MODEL or bool(_REPOSITORY.fullmatch(name))
 
 
@@ -36,12 +37,16 @@ def _place(name: str) -> Path:
 
 
 def needs_download(name: str) -> bool:
+    """Whether the name is that of a hub model which is not on this computer yet."""
     return repository(name) is not None and not _place(name).is_dir()
 
 
 def network_file(name: str) -> Path:
+    """The path of the model's ONNX file, quantised if possible; refused if it is absent."""
     if needs_download(name):
-        raise Lacking(f"{repository(name)} is not on this computer yet.", "embeddings", name)
+        raise MissingResource(
+            f"{repository(name)} is not on this computer yet.", "embeddings", name
+        )
     folder = _place(name)
     found = [folder / file for file in NETWORKS if (folder / file).is_file()]
     if not found or not (folder / "tokenizer.json").is_file():
@@ -53,6 +58,7 @@ def network_file(name: str) -> Path:
 
 
 def model_folder(name: str) -> Path:
+    """The folder of a model's files; refused unless it holds a network and a tokenizer."""
     network_file(name)
     return _place(name)
 

@@ -121,6 +121,7 @@ def bins_rule(ref: CorpusRef, name: str, edges: Sequence[str], into: str) -> tup
 
 
 def make_bins(ref: CorpusRef, name: str, edges: Sequence[str], into: str = "") -> None:
+    """Add a field that groups another's values into ranges, which start at the edges."""
     rule, _ = bins_rule(ref, name, edges, into)
     _add_rule(ref, rule, f"Made “{rule.made[0]}” of ranges of “{rule.field}”")
 
@@ -217,6 +218,7 @@ def plan_join(ref: CorpusRef, path: Path, name: str = "", heading: str = "") -> 
 
 
 def join_table(ref: CorpusRef, path: Path, name: str = "", heading: str = "") -> JoinPlan:
+    """Add a table's columns as fields, matching its rows to documents; returns the plan."""
     plan = plan_join(ref, path, name, heading)
     if plan.problem:
         raise ExplorerError(plan.problem)
@@ -233,6 +235,7 @@ def name_shape(ref: CorpusRef) -> tuple[str, Shape]:
 
 
 def pieces_rule(ref: CorpusRef, names: Sequence[str]) -> Rule:
+    """The rule, not yet stored, that makes fields of the named pieces of file names or ids."""
     field, shape = name_shape(ref)
     pattern, made = shape.pattern([" ".join(name.split()) for name in names])
     return Rule("pieces", field, tuple(made), (pattern,))
@@ -272,6 +275,7 @@ def rename_field(ref: CorpusRef, name: str, new: str) -> None:
 
 
 def drop_edits(ref: CorpusRef, name: str) -> None:
+    """Discard all of the user's edits to a field; refused if there are none."""
     with ref.files.editing(f"Dropped the edits of “{name}”") as catalogue:
         kept = [rule for rule in catalogue.rules if not (rule.is_edit and rule.field == name)]
         if kept == catalogue.rules:

@@ -84,6 +84,7 @@ def as_ranges(field: Field) -> Field:
 
 
 def bin_edges(field: Field, edges: Sequence[str]) -> Floats:
+    """The values at which bins start, as numbers; refused if there are none or they do not rise."""
     numbers = np.array([span_of(field, edge)[0] for edge in edges], float)
     if not len(numbers) or (np.diff(numbers) <= 0).any():
         raise ExplorerError("Give the values at which bins start, from the lowest to the highest.")
@@ -144,6 +145,7 @@ def _join(index: Index, rule: Rule, field: Field) -> list[pa.Array]:
 
 
 def piece_names(index: Index, field: str) -> Strings:
+    """The name to cut up for each document: its id if `field` is id, else its file's name."""
     return index.metadata.ids if field == "id" else index.metadata.origins.files
 
 
@@ -193,4 +195,5 @@ def made_by(index: Index, rule: Rule, field: Field | None) -> list[Field]:
 
 @lru_cache(maxsize=256)
 def applied(index: Path, rule: Rule, field: Field | None) -> list[Field]:
+    """The fields that a rule makes or changes in the index at that path, cached in memory."""
     return made_by(open_index(index), rule, field)

@@ -33,6 +33,7 @@ def writable(folder: Path) -> Path:
 
 
 def require_changeable(folder: Path) -> None:
+    """Raise ReadOnly if the corpus cannot be written to, or is the copy of one that cannot."""
     if folder.parent == copies_folder() or not is_writable(folder):
         raise store.ReadOnly(folder)
 

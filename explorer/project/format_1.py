@@ -28,10 +28,12 @@ _SHARD_FILE = re.compile(r"(\d+)-(\d+)-(tags|all|chunks)\.arrow")
 
 
 def has_work(folder: Path) -> bool:
+    """Whether the corpus has any file in the work folder that format 1 used."""
     return any((folder / "work").glob("*.*"))
 
 
 def key_parts(keys: Strings) -> list[Strings]:
+    """Keys of format 1 split at their tabs, as three arrays with one part in each."""
     split = pc.split_pattern(keys, "\t", max_splits=2)
     return [pc.list_element(split, level) for level in range(3)]
 
@@ -49,6 +51,7 @@ def rows_of(stored: Strings, own: Strings) -> Ints:
 
 
 def text_hashes(index: Path) -> Ints:
+    """The 64-bit hash of each document's text, computed from the index's text file."""
     bounds = map_array(index / "text-bounds.bin", "<i8")
     text = map_array(index / "text.bin", "u1", bounds[-1])
     texts = (text[a : b - len(SEPARATOR)].tobytes() for a, b in pairwise(bounds.tolist()))

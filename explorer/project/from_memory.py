@@ -15,6 +15,7 @@ from explorer.project.library import pasted_folder
 
 
 def is_frame(given: object) -> bool:
+    """Whether the object looks like a pandas DataFrame, told without importing pandas."""
     return hasattr(given, "reset_index") and hasattr(given, "columns")
 
 
@@ -43,6 +44,7 @@ def _table(given: Any) -> pa.Table:
 
 
 def stored_source(given: Iterable[str] | Any) -> Path:
+    """Store texts or a table as a Parquet file under its content's hash; returns the path."""
     from pyarrow import parquet
 
     parquet.write_table(_table(given), content := io.BytesIO())

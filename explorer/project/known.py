@@ -18,7 +18,7 @@ from explorer.algorithms.arrays import Ints, distinct, joined
 from explorer.algorithms.strings import as_numpy
 from explorer.corpus.keys import SAVED
 from explorer.corpus.manifest import Manifest, Reading
-from explorer.corpus.matching.reading import Documents
+from explorer.corpus.matching.reading import ReadDocuments
 from explorer.corpus.storage import DAMAGE, packed, read_packed
 from explorer.errors import Damaged
 from explorer.files import discard, unique_name, write_file
@@ -37,7 +37,8 @@ def keys_with_work(folder: Path, catalogue: Catalogue, files: list[str]) -> Ints
     return distinct(joined(found))
 
 
-def write_gone(folder: Path, documents: Documents, sequence: int) -> None:
+def write_gone(folder: Path, documents: ReadDocuments, sequence: int) -> None:
+    """Store documents that have left the corpus, so that they are recognised if they return."""
     if not len(documents):
         return
     columns = {
@@ -58,14 +59,14 @@ class Earlier(NamedTuple):
     """Documents as they were at one time, in a reading or else in a file of gone ones."""
 
     sequence: int
-    documents: Documents
+    documents: ReadDocuments
     reading: Reading | None = None
     file: Path | None = None
 
 
 def _read_gone(path: Path) -> Earlier:
     columns, (sequence, *kind) = read_packed(path)
-    documents = Documents(
+    documents = ReadDocuments(
         as_numpy(columns["key"]),
         columns["id"],
         columns["name"],
@@ -88,7 +89,7 @@ class Known:
         for reading in manifest.readings:
             try:
                 found.append(
-                    Earlier(reading.sequence, Documents.stored(folder / reading.index), reading)
+                    Earlier(reading.sequence, ReadDocuments.stored(folder / reading.index), reading)
                 )
             except (Damaged, OSError) as error:
                 self.notes.append(f"{error} The work on its documents cannot find them.")
@@ -115,7 +116,7 @@ class Known:
             taken = np.append(taken, keys[is_wanted])
             yield each, np.flatnonzero(is_wanted)
 
-    def candidates(self, taken: Ints) -> list[Documents]:
+    def candidates(self, taken: Ints) -> list[ReadDocuments]:
         """Every known document once, but for those whose keys are taken."""
         return [each.documents.take(rows) for each, rows in self._latest(taken) if len(rows)]
 
@@ -132,5 +133,6 @@ class Known:
 
 
 def forget(files: list[Path]) -> None:
+    """Delete files of departed documents that are no longer needed."""
     for path in files:
         discard(path)

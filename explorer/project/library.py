@@ -14,11 +14,13 @@ from explorer.formats.sources import printable
 
 
 def home() -> Path:
+    """The program's data folder: CORPUS_EXPLORER_HOME if set, else the system's usual place."""
     chosen = os.environ.get("CORPUS_EXPLORER_HOME")
     return (Path(chosen) if chosen else user_data_path("corpus-explorer", False)).resolve()
 
 
 def corpora_folder() -> Path:
+    """Where imported corpora are kept unless the user names another folder."""
     return home() / "corpora"
 
 
@@ -46,22 +48,27 @@ def copies_folder() -> Path:
 
 
 def cache_folder() -> Path:
+    """Where cached results are kept; deleting it loses no work."""
     return home() / "cache"
 
 
 def models_folder() -> Path:
+    """Where downloaded spaCy and sentence-embedding models are kept."""
     return home() / "models"
 
 
 def settings_file() -> Path:
+    """The JSON file of the settings that apply to all corpora."""
     return home() / "settings.json"
 
 
 def log_file() -> Path:
+    """The path of the program's log, in its data folder."""
     return home() / "log.txt"
 
 
 def pasted_folder() -> Path:
+    """Where pasted text, and texts that a script passes from memory, are kept as sources."""
     return home() / "pasted"
 
 
@@ -71,12 +78,14 @@ def view_file(folder: Path) -> Path:
 
 
 def corpus_name(sources: Sequence[Path]) -> str:
+    """A title for a corpus: its first source's name, and how many more there are."""
     first = printable(sources[0].name if sources[0].is_dir() else sources[0].stem)
     first = CATALOGUE[name].title if (name := catalogued_as(sources[0])) else first
     return first if len(sources) == 1 else f"{first} and {len(sources) - 1:,} more"
 
 
 def safe_name(source: Path) -> str:
+    """The source's stem as at most 40 ASCII letters, digits and hyphens, to name a folder."""
     return re.sub(r"[^A-Za-z0-9]+", "-", source.stem).strip("-")[:40] or "texts"
 
 

@@ -24,7 +24,7 @@ from explorer.corpus.index import Index
 from explorer.corpus.keys import SAVED, new_keys, write_keys
 from explorer.corpus.manifest import FORMAT, Manifest, Reading, read_manifest, write_own_record
 from explorer.corpus.matching.matcher import match
-from explorer.corpus.matching.reading import Documents
+from explorer.corpus.matching.reading import ReadDocuments
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.runs import Run
 from explorer.corpus.storage import DAMAGE, Columns, map_array, map_table
@@ -47,7 +47,7 @@ class _Migration:
     def __init__(self, folder: Path, manifest: Manifest, monitor: Monitor) -> None:
         self._folder, self._manifest, self._monitor = folder, manifest, monitor
         self._files = WorkFiles(folder)
-        self._converted: list[tuple[Strings, Documents]] = []  # with the keys of format 1
+        self._converted: list[tuple[Strings, ReadDocuments]] = []  # with the keys of format 1
         self._gone: dict[str, int] = {}
         self.readings: list[Reading] = []
         self.made: list[Path] = [folder / SAVED, annotation_folder(folder)]
@@ -78,7 +78,7 @@ class _Migration:
         about = read_json(old / "index.json") | {"has_own_tokens": has_own, "derived_version": 1}
         write_metadata(new, metadata, {name: v for name, v in about.items() if name != "notes"})
         index = Index(new)
-        documents = Documents.of(
+        documents = ReadDocuments.of(
             new, metadata, index.text_bounds, index.options, np.full(len(index), -1)
         )
         known, taken = [], np.zeros(0, np.int64)
@@ -189,7 +189,7 @@ class _Migration:
             np.array(list(self._gone.values()), np.int64),
             pc.if_else(pc.equal(third, ""), None, third),
         )
-        gone = Documents(
+        gone = ReadDocuments(
             keys, third, names, hashes, hashes, np.zeros(len(keys), np.int64), is_format_1=True
         )
         write_gone(self._folder, gone, -len(self._manifest.readings))

@@ -16,6 +16,7 @@ def read_pins(folder: Path) -> dict[str, Pin]:
 
 
 def add_pin(folder: Path, pin: Pin) -> None:
+    """Store a result at the end of the corpus's report, as a new version of the user's work."""
     files = WorkFiles(folder)
     with files.editing(f"Pinned “{pin.title}”") as catalogue:
         catalogue.pins[f"{time.time_ns():020}"] = files.store({}, asdict(pin))

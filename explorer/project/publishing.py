@@ -20,7 +20,7 @@ from explorer.corpus.manifest import (
     write_own_record,
 )
 from explorer.corpus.matching.matcher import match
-from explorer.corpus.matching.reading import Documents
+from explorer.corpus.matching.reading import ReadDocuments
 from explorer.corpus.options import ImportOptions
 from explorer.errors import ExplorerError
 from explorer.files import discard, patiently
@@ -68,7 +68,7 @@ def _recognise(
 ) -> Ints:
     """Give the new documents their keys, and record what has changed."""
     options = ImportOptions.of(built.reading.options)
-    new = Documents.of(index, built.metadata, built.text_bounds, options, built.keys.copy())
+    new = ReadDocuments.of(index, built.metadata, built.text_bounds, options, built.keys.copy())
     unread = np.flatnonzero(new.keys < 0)
     candidates = known.candidates(new.keys[new.keys >= 0]) if len(unread) else []
     keys, doubts = match(new.take(unread), candidates, monitor)

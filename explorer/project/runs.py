@@ -20,6 +20,7 @@ def _run(catalogue: Catalogue, name: str) -> Run:
 
 
 def require_free(ref: CorpusRef, name: str) -> None:
+    """Refuse a name for a clustering if it is empty, or a field or another run has it."""
     if checked_name(name, "run").casefold() in names_in_use(ref, ref.files.latest().catalogue):
         raise ExplorerError(f"A field or another run is called “{name}” already.")
 
@@ -38,6 +39,7 @@ def keep_run(ref: CorpusRef, name: str, run: Run, documents: Ints, labels: Ints)
 
 
 def rename_run(ref: CorpusRef, name: str, new_name: str) -> None:
+    """Give a saved clustering another name, keeping its place; a name in use is refused."""
     new_name = checked_name(new_name, "run")
     with ref.files.editing(f"Renamed the run “{name}” to “{new_name}”") as catalogue:
         _run(catalogue, name)
@@ -57,5 +59,6 @@ def name_cluster(ref: CorpusRef, name: str, cluster: int, text: str) -> None:
 
 
 def delete_run(ref: CorpusRef, name: str) -> None:
+    """Remove a saved clustering and its column of clusters; an unknown name is refused."""
     with ref.files.editing(f"Deleted the run “{name}”") as catalogue:
         del catalogue.run_columns[_run(catalogue, name).stored], catalogue.runs[name]

@@ -11,6 +11,8 @@ from explorer.project.library import home
 
 @dataclass(frozen=True)
 class Sample:
+    """A corpus that comes with the program: its title, description and file's name."""
+
     title: str
     description: str
     file_name: str

@@ -45,4 +45,5 @@ class Settings:
 
 
 def wait_for_writes() -> None:
+    """Block until the background thread has written everything queued so far."""
     _writer.submit(lambda: None).result()

@@ -108,6 +108,7 @@ def _standing(ref: CorpusRef, columns: Columns) -> dict[Kind, Mask]:
 
 
 def summary(ref: CorpusRef) -> Summary:
+    """How many documents the latest changes left the same, edited, new, gone or in doubt."""
     if (stored := read_changes(ref.folder / ref.index)) is None:
         return Summary()
     (columns, about), standing = stored, _standing(ref, stored[0])
@@ -145,6 +146,7 @@ def _work_on(ref: CorpusRef, keys: Ints) -> list[str]:
 
 
 def list_changes(ref: CorpusRef, kind: Kind, most: int | None = None) -> list[Change]:
+    """Up to `most` changed documents of one kind, each with a note of the work on it."""
     if (stored := read_changes(ref.folder / ref.index)) is None:
         return []
     table = pa.table(stored[0]).take(np.flatnonzero(_standing(ref, stored[0])[kind])[:most])

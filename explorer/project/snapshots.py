@@ -9,7 +9,7 @@ from typing import TypeVar
 import pyarrow as pa
 
 from explorer.checksums import checksum
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.index import Index, open_index
 from explorer.corpus.line_codes import LineCodes
@@ -132,13 +132,13 @@ class _Loader:
         return fields
 
 
-def snapshot(ref: CorpusRef) -> Corpus:
+def snapshot(ref: CorpusRef) -> Snapshot:
     """The corpus as it is now. Later edits do not show in it."""
     index, latest = ref.open(), ref.files.latest()
     work = latest.catalogue
     loader = _Loader(ref, work)
     codes = loader.load("your codes", partial(_line_codes, ref, work.codes)) if work.codes else None
-    return Corpus(
+    return Snapshot(
         with_annotation(index),
         loader.fields(index),
         _StoredColumns(ref, work.selections),

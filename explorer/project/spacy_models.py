@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.corpus.languages import language_name
-from explorer.errors import ExplorerError, Lacking
+from explorer.errors import ExplorerError, MissingResource
 from explorer.files import patiently, read_json
 from explorer.monitor import Monitor
 from explorer.project.library import models_folder
@@ -55,7 +55,7 @@ USUAL_MODELS = {
 _NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_[a-z]+")
 
 
-class Model(NamedTuple):
+class SpacyModel(NamedTuple):
     """`name` finds it again, and `version` changes with its files."""
 
     name: str
@@ -66,6 +66,7 @@ class Model(NamedTuple):
 
 
 def is_model_name(name: str) -> bool:
+    """Whether the name has the form of a spaCy model's, such as en_core_web_sm."""
     return bool(_NAME.fullmatch(name))
 
 
@@ -76,6 +77,7 @@ def _series() -> str:
 
 
 def downloaded_folder(name: str) -> Path:
+    """Where a model is kept once downloaded, for the installed minor version of spaCy."""
     return models_folder() / f"{name}-{_series()}"
 
 
@@ -99,7 +101,7 @@ def _with_config(place: Path | None) -> Path | None:
     return next((path.parent for path in configs if path.with_name("meta.json").is_file()), None)
 
 
-def find_model(name: str) -> Model | None:
+def find_model(name: str) -> SpacyModel | None:
     """An installed package, a download or a folder. None for a name that is yet to be fetched."""
     places = [_packaged(name), downloaded_folder(name)] if is_model_name(name) else []
     folder = next(filter(None, map(_with_config, [*places, Path(name)])), None)
@@ -121,10 +123,11 @@ def find_model(name: str) -> Model | None:
     known_as = (
         name if is_model_name(name) and not Path(name).is_dir() else str(Path(name).resolve())
     )
-    return Model(known_as, folder.resolve(), digest.hexdigest()[:16], str(meta["lang"]), title)
+    return SpacyModel(known_as, folder.resolve(), digest.hexdigest()[:16], str(meta["lang"]), title)
 
 
 def present_models() -> list[str]:
+    """The sorted names of the models that are downloaded or installed as packages."""
     suffix = f"-{_series()}"
     fetched = (path.name.removesuffix(suffix) for path in models_folder().glob(f"*{suffix}"))
     return sorted(filter(is_model_name, {*fetched, *_packages()}))
@@ -142,10 +145,11 @@ def usual_model(language: str) -> str:
     return usual if usual in present or not present else present[0]
 
 
-def require_model(name: str) -> Model:
+def require_model(name: str) -> SpacyModel:
+    """The model of that name; if it is absent, raises the error for a missing resource."""
     if (model := find_model(name)) is None:
         message = f"The model {name} is not on this computer. --model {name} downloads it."
-        raise Lacking(message, "spacy", name)
+        raise MissingResource(message, "spacy", name)
     return model
 
 
@@ -206,5 +210,6 @@ def download(name: str, monitor: Monitor) -> None:
 
 
 def remove(name: str) -> None:
+    """Delete a downloaded model, if it is there; an installed package is left alone."""
     if is_model_name(name):
         shutil.rmtree(downloaded_folder(name), ignore_errors=True)

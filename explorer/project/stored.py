@@ -17,7 +17,7 @@ from explorer.corpus.documents import Metadata
 from explorer.corpus.keys import read_keys
 from explorer.corpus.manifest import Manifest, read_manifest, write_manifest
 from explorer.corpus.matching.matcher import match
-from explorer.corpus.matching.reading import TELLING_BYTES, Documents
+from explorer.corpus.matching.reading import TELLING_BYTES, ReadDocuments
 from explorer.corpus.storage import DAMAGE
 from explorer.errors import ExplorerError
 from explorer.files import discard, patiently, unique_name
@@ -84,6 +84,7 @@ def _manifests() -> Iterator[tuple[Path, Manifest]]:
 
 
 def has_work(folder: Path) -> bool:
+    """Whether a corpus holds annotation or any of the user's work, in either format."""
     is_annotated = any(folder.glob("annotation/*/*.arrow"))
     return (
         is_annotated
@@ -111,6 +112,7 @@ def _described(folder: Path) -> StoredCorpus:
 
 
 def stored_corpora() -> list[StoredCorpus]:
+    """The library's corpora, imported and received, with the most recently changed first."""
     every = map(_described, _folders(corpora_folder(), received_folder()))
     return sorted(every, key=lambda corpus: -corpus.changed)
 
@@ -156,7 +158,7 @@ def strays(sources: Sequence[Path]) -> Iterator[tuple[Path, Manifest]]:
             yield folder, manifest
 
 
-def _share_of_equal(read: Ints, stored: Ints, new: Documents) -> float:
+def _share_of_equal(read: Ints, stored: Ints, new: ReadDocuments) -> float:
     own = [new.read_hashes, new.text_hashes]
     rows, fresh = (np.unique(hashes, return_index=True)[1] for hashes in (read, own[0]))
     is_old = np.isin(own[0][fresh], read) | np.isin(own[1][fresh], stored)
@@ -166,7 +168,7 @@ def _share_of_equal(read: Ints, stored: Ints, new: Documents) -> float:
     return float(np.mean(np.isin(read[rows], own) | np.isin(stored[rows], own)))
 
 
-def _share_recognised(old: Documents, new: Documents) -> float:
+def _share_recognised(old: ReadDocuments, new: ReadDocuments) -> float:
     """In a small corpus a few corrections would outweigh the equal texts."""
     if max(len(old), len(new)) > _SMALL or old.sizes.sum() + new.sizes.sum() > _SMALL_BYTES:
         return 0.0
@@ -174,7 +176,7 @@ def _share_recognised(old: Documents, new: Documents) -> float:
     return float(is_found.mean()) if (old.sizes[is_found] >= TELLING_BYTES).any() else 0.0
 
 
-def share_kept(folder: Path, manifest: Manifest, new: Documents) -> float:
+def share_kept(folder: Path, manifest: Manifest, new: ReadDocuments) -> float:
     """How much of a corpus's first delivery is among some new documents, from 0 to 1.
 
     Two surveys may both hold little but yes and no, so short texts alone must all be the same.
@@ -185,7 +187,7 @@ def share_kept(folder: Path, manifest: Manifest, new: Documents) -> float:
             if manifest.format == 1:
                 shares.append(_share_of_equal(hashes := format_1.text_hashes(index), hashes, new))
             else:
-                old = Documents.stored(index)
+                old = ReadDocuments.stored(index)
                 old = old.take(np.arange(len(old))[: old.first_delivery])
                 equal = _share_of_equal(old.read_hashes, old.text_hashes, new)
                 shares.append(equal if equal == 1 else max(equal, _share_recognised(old, new)))

@@ -26,6 +26,7 @@ _LARGEST_INDEX = 8 << 20
 
 
 def downloads_folder() -> Path:
+    """Where downloaded teaching data is kept, laid out like an nltk_data folder."""
     return home() / "downloads"
 
 
@@ -49,6 +50,7 @@ def _check_name(name: str) -> None:
 
 
 def installed(name: str) -> Path | None:
+    """The zip or folder of a catalogue entry, among our downloads or NLTK's data, or None."""
     _check_name(name)
     places = (f / "corpora" / file for f in _data_folders() for file in (f"{name}.zip", name))
     present = (place for place in places if place.exists())
@@ -86,6 +88,7 @@ def _copy(source: Path, destination: Path) -> None:
 
 
 def obtain(name: str, monitor: Monitor) -> Path:
+    """The path of a catalogue entry, which is downloaded first if it is not here yet."""
     if (place := installed(name)) is None:
         fetch(
             _listed(name, monitor), place := downloads_folder() / "corpora" / f"{name}.zip", monitor

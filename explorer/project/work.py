@@ -41,6 +41,7 @@ def updated(old: Columns | None, keys: Ints, values: pa.Array) -> Columns:
 
 
 def names_in_use(ref: CorpusRef, catalogue: Catalogue) -> set[str]:
+    """The case-folded names that a new field cannot take: id, text, all fields and runs."""
     own = (*catalogue.fields, *catalogue.made_fields, *catalogue.runs)
     sources = (catalogue.renamed.get(name, name) for name in ref.open().metadata.fields)
     return {name.casefold() for name in ("id", "text", *sources, *own)}
@@ -78,6 +79,7 @@ def marked(keys: Ints) -> Columns:
 
 
 def store_selection(ref: CorpusRef, documents: Ints) -> Selected:
+    """Store a set of documents by their keys, and return the scope that picks them."""
     column = marked(ref.open().keys[documents])
     name = f"{len(column['key'])}-{checksum(as_numpy(column['key']).tobytes())[:12]}"
     try:
@@ -122,11 +124,13 @@ def judge(ref: CorpusRef, query: str, documents: Ints, relevant: bool | None) ->
 
 
 def save_scope(ref: CorpusRef, name: str, scope: Scope) -> None:
+    """Store a scope under a name, replacing any that has that name."""
     name = checked_name(name, "saved scope")
     with ref.files.editing(f"Saved the scope “{name}”") as catalogue:
         catalogue.scopes[name] = str(scope)
 
 
 def delete_scope(ref: CorpusRef, name: str) -> None:
+    """Remove a saved scope; an unknown name is no error."""
     with ref.files.editing(f"Deleted the scope “{name}”") as catalogue:
         catalogue.scopes.pop(name, None)

@@ -44,6 +44,8 @@ class Version:
 
 
 class Edit(NamedTuple):
+    """One change to the user's work: its description, and the state before and after it."""
+
     description: str
     before: Catalogue
     after: Catalogue
@@ -81,6 +83,8 @@ def _read_version(path: Path) -> Version:
 
 
 class WorkFiles:
+    """Reads and writes the versions of a corpus's work, and the files that they name."""
+
     def __init__(self, folder: Path) -> None:
         self._folder, self._saved = folder, folder / SAVED
         self._latest = self._saved / "work.json"

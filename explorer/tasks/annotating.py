@@ -11,12 +11,12 @@ from explorer.analyses.base import Context
 from explorer.analyses.spacy_model import chosen_model, grammar_tags, missing_shards
 from explorer.annotation.chunking import Chunker
 from explorer.annotation.passages import Passage, Shard, cut_sentences, within
-from explorer.annotation.spreading import Job, annotate_shards
+from explorer.annotation.spreading import AnnotationJob, annotate_shards
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.layers import finished, lie_in
 from explorer.corpus.scope import EVERYTHING, Scope
-from explorer.errors import ExplorerError, Lacking
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.errors import ExplorerError, MissingResource
 from explorer.files import discard, unique_name
 from explorer.monitor import Monitor
 from explorer.project import spacy_models
@@ -48,13 +48,13 @@ class Annotate(Task):
 
     def run(self, context: Context) -> CorpusInfo:
         spacy_models.download(self.model, context)
-        input = Input.of(snapshot(self.ref), self.scope, context)
-        index = input.index
+        subcorpus = Subcorpus.of(snapshot(self.ref), self.scope, context)
+        index = subcorpus.index
         model, kind = chosen_model(self.model, index), "tags" if self.tags_only else "all"
         with sole_writer(self.ref.folder, "model") as folder:
             stored = stored_patches(index, folder / model.version)
-            missing = missing_shards(input, finished(stored, tags_only=self.tags_only))
-            job = Job(model.folder, model.version, self.tags_only)
+            missing = missing_shards(subcorpus, finished(stored, tags_only=self.tags_only))
+            job = AnnotationJob(model.folder, model.version, self.tags_only)
             about = {"model": model.name, "folder": model.version}
             passages = partial(Passage.of, index)
             with closing(annotate_shards(job, missing, passages, context, self.scheduler)) as made:
@@ -116,8 +116,8 @@ class ApplyChunks(Task):
                 raise ExplorerError(
                     "The source has chunks of its own, which are never overwritten."
                 )
-            if bare := Input(corpus, np.flatnonzero(corpus.included())).lacking([layer])[0]:
-                raise Lacking(
+            if bare := Subcorpus(corpus, np.flatnonzero(corpus.included())).unannotated([layer])[0]:
+                raise MissingResource(
                     f"A grammar needs tags, and {bare:,} documents lack them. Annotate first."
                 )
             about = {"grammar": self.grammar, "folder": unique_name()}

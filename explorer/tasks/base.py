@@ -27,7 +27,7 @@ class Task(ABC):
 
 
 @dataclass(frozen=True)
-class Answer(Task):
+class RunAnalysis(Task):
     """Run an analysis, or fetch its cached result."""
 
     request: Request

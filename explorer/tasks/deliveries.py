@@ -56,6 +56,7 @@ def reading_options(options: ImportOptions) -> dict[str, Any]:
 
 
 def addition_options(options: ImportOptions, given: Mapping[str, Any]) -> ImportOptions:
+    """Import options for added files: the corpus's, overridden, keeping its removal patterns."""
     own = options.but(**_NOT_INHERITED | dict(given))
     return own.but(remove=tuple(dict.fromkeys((*options.remove, *own.remove))))
 
@@ -89,6 +90,7 @@ def _segments(
 
 
 def stored_plan(reading: Reading, number: int) -> Plan:
+    """A plan to copy one batch of sources from a stored index instead of reading it again."""
     return Plan(reading.deliveries[number], stored=(reading, number))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints, distinct
 from explorer.analyses.base import Context, Request
-from explorer.analyses.searching import SearchQuery
+from explorer.analyses.search_query import SearchQuery
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
 from explorer.project import work
@@ -22,14 +22,17 @@ Chosen = Ints | Request
 
 
 def documents_of(chosen: Chosen, context: Context) -> Ints:
+    """The distinct documents of a selection, given as numbers or as a search to run."""
     if not isinstance(chosen, Request):
         return distinct(np.asarray(chosen))
     search = SearchQuery.like(chosen.analysis)
-    return distinct(search.matches(chosen.input(context), context)[1])
+    return distinct(search.matches(chosen.subcorpus(context), context)[1])
 
 
 @dataclass(frozen=True, eq=False)
 class StoreSelection(Task):
+    """Saves a selection of documents with the corpus, and returns a scope for it."""
+
     ref: CorpusRef
     chosen: Chosen
 
@@ -39,6 +42,8 @@ class StoreSelection(Task):
 
 @dataclass(frozen=True, eq=False)
 class SetField(Task):
+    """Gives the chosen documents a value in a field, and returns the corpus's description."""
+
     saves_work = True
 
     ref: CorpusRef
@@ -127,6 +132,8 @@ class CodeLines(Task):
 
 @dataclass(frozen=True, eq=False)
 class Judge(Task):
+    """Sets or clears documents' relevance to a query; returns the corpus's description."""
+
     saves_work = True
 
     ref: CorpusRef

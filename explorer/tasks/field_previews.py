@@ -99,6 +99,8 @@ class PiecesPreview:
 
 @dataclass(frozen=True)
 class PreviewPieces(Task):
+    """Returns the fields that parts of file names would give, with unmatched names first."""
+
     ref: CorpusRef
     names: tuple[str, ...] = ()
 

@@ -15,7 +15,7 @@ from explorer.corpus.builder import IndexBuilder
 from explorer.corpus.documents import Metadata
 from explorer.corpus.index import is_sound
 from explorer.corpus.manifest import Manifest, Reading, read_manifest
-from explorer.corpus.matching.reading import Documents
+from explorer.corpus.matching.reading import ReadDocuments
 from explorer.corpus.options import ImportOptions, IndexOptions, PrepareOptions, ReadOptions
 from explorer.errors import Damaged, ExplorerError
 from explorer.files import is_writable, patiently
@@ -37,10 +37,12 @@ _SAME_CORPUS, _RELATED = 0.9, 0.5
 
 
 def resolved(sources: Sequence[Path]) -> list[Path]:
+    """The sources as absolute paths with links followed, in order and without repeats."""
     return list(dict.fromkeys(source.resolve() for source in sources))
 
 
 def next_sequence(manifest: Manifest | None) -> int:
+    """The sequence number for a corpus's next index: one past the newest, or else 0."""
     return manifest.newest_first[0].sequence + 1 if manifest else 0
 
 
@@ -85,7 +87,7 @@ class _Build:
 
     def share_kept(self, folder: Path, manifest: Manifest, builder: IndexBuilder) -> float:
         (metadata, keys), bounds = self._parts[0], builder.written_texts()
-        new = Documents.of(builder.path, metadata, bounds, self.options, np.full(len(keys), -1))
+        new = ReadDocuments.of(builder.path, metadata, bounds, self.options, np.full(len(keys), -1))
         return stored.share_kept(folder, manifest, new)
 
     def adopt(self, sources: Sequence[Path], builder: IndexBuilder) -> None:

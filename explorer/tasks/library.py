@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analyses.base import Context
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.files import discard, remove_drafts, replacing, unique_name
 from explorer.formats.catalogue import CATALOGUE
 from explorer.formats.corpus_files import write_corpus
@@ -81,7 +81,9 @@ class ExportCorpus(Task):
 
     def run(self, context: Context) -> list[str]:
         refuse_overwriting(self.path, self.ref.folder)
-        return write_corpus(self.path, Input.of(snapshot(self.ref), self.scope, context), context)
+        return write_corpus(
+            self.path, Subcorpus.of(snapshot(self.ref), self.scope, context), context
+        )
 
     def clean_up(self) -> None:
         remove_drafts(self.path)

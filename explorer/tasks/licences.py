@@ -14,6 +14,8 @@ _LONGEST_NAME = 60
 
 
 class Library(NamedTuple):
+    """An installed dependency's name, version, licence and licence text."""
+
     name: str
     version: str
     licence: str
@@ -39,6 +41,8 @@ def _described(package: metadata.Distribution) -> Library:
 
 
 class ListLibraries(Task):
+    """Returns the program's installed dependencies, direct or not, with their licences."""
+
     def run(self, context: Context) -> list[Library]:
         found, waiting = dict[str, Library](), ["corpus-explorer"]
         while waiting:

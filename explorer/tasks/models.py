@@ -17,7 +17,7 @@ _FETCHERS = {
 
 @dataclass(frozen=True)
 class Obtain(Task):
-    """Its kind and name are those of a `Lacking`."""
+    """Its kind and name are those of a `MissingResource`."""
 
     kind: str
     name: str
@@ -45,6 +45,8 @@ class ListModels(Task):
 
 @dataclass(frozen=True)
 class ExportModel(Task):
+    """Writes the model that an analysis trains to a file, and returns the path."""
+
     saves_work = True
 
     request: Request
@@ -56,7 +58,7 @@ class ExportModel(Task):
 
     def run(self, context: Context) -> Path:
         self.request.refuse_overwriting(self.path)
-        self.request.analysis.write_model(self.path, self.request.input(context), context)
+        self.request.analysis.write_model(self.path, self.request.subcorpus(context), context)
         return self.path
 
     def clean_up(self) -> None:

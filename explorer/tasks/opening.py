@@ -24,6 +24,8 @@ from explorer.tasks.importing import Importer
 
 @dataclass(frozen=True)
 class FieldInfo:
+    """What the window knows of a metadata field: its name, kind and origin, but no values."""
+
     name: str
     kind: FieldKind
     version: str
@@ -80,6 +82,7 @@ def _own_sources(folder: Path) -> tuple[Path, ...]:
 
 
 def describe(ref: CorpusRef) -> CorpusInfo:
+    """The summary of a corpus that the window holds: sizes, fields, runs, notes and changes."""
     corpus = snapshot(ref)
     index, added = corpus.index, corpus.index.layers.added
     manifest, changed, present = read_manifest(ref.folder), settling.summary(ref), corpus.present()
@@ -138,6 +141,8 @@ def describe(ref: CorpusRef) -> CorpusInfo:
 
 
 class Opening(Task):
+    """Base of the tasks that open a corpus; sweeps up half-written folders afterwards."""
+
     @property
     def is_quick(self) -> bool:
         return False
@@ -165,6 +170,8 @@ class OpenSources(Opening):
 
 @dataclass(frozen=True)
 class OpenSample(Opening):
+    """Opens a bundled sample corpus by name, and returns its description."""
+
     name: str
 
     def run(self, context: Context) -> CorpusInfo:
@@ -194,6 +201,8 @@ class Reopen(Opening):
 
 @dataclass(frozen=True)
 class Describe(Task):
+    """Returns an up-to-date description of a corpus, for the window to reload."""
+
     ref: CorpusRef
 
     def run(self, context: Context) -> CorpusInfo:

@@ -30,6 +30,8 @@ _MOST_FILES, _MOST_ROWS, _TEXT_BYTES = 20, 5000, 4000
 
 @dataclass(frozen=True)
 class PreviewedDocument:
+    """A document's id, fields and first tokenized sentences, for the import dialog."""
+
     id: str
     fields: dict[str, str]
     sentences: list[list[str]]

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
-from explorer.analyses.base import Context, Painting, Request
+from explorer.analyses.base import Context, Highlighting, Request
 from explorer.analyses.concordance import Concordance
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
 
@@ -23,7 +23,7 @@ _LINE = re.compile(rb"([ \t]*)((?:[^\n]*[^\s])?)[ \t\r]*(?:\n|$)")
 
 
 @dataclass(frozen=True)
-class Page:
+class ReaderPage:
     """`marks` and `current` are ranges of `text` in UTF-16 units, as Qt counts."""
 
     document: int
@@ -38,7 +38,7 @@ class Page:
     current: tuple[int, int] | None
     hits: list[int]
     place: int | None  # of the token in focus
-    painting: Painting | None  # for the `tokens`
+    highlighting: Highlighting | None  # for the `tokens`
     tokens: list[tuple[int, int]]
 
 
@@ -88,24 +88,24 @@ class ReadPage(Task):
     position: int | None = None
     number: int = 0
     marking: Concordance | None = None
-    painted_by: Request | None = None
+    highlighted_by: Request | None = None
     may_train: bool = False
 
     @property
     def is_quick(self) -> bool:
         return not self.may_train
 
-    def _painting(self, places: Ints, context: Context) -> Painting | None:
-        request = self.painted_by
-        whole = request and request.analysis.painting(
-            request.input(context), self.document, context
+    def _highlighting(self, places: Ints, context: Context) -> Highlighting | None:
+        request = self.highlighted_by
+        whole = request and request.analysis.highlighting(
+            request.subcorpus(context), self.document, context
         )
         if not whole:
             return None
         groups = None if whole.groups is None else whole.groups[places]
         return whole._replace(strengths=whole.strengths[places], groups=groups)
 
-    def run(self, context: Context) -> Page:
+    def run(self, context: Context) -> ReaderPage:
         corpus, rows = snapshot(self.ref), np.array([self.document])
         index = corpus.index
         starts = _page_starts(index, self.document)
@@ -115,7 +115,7 @@ class ReadPage(Task):
         first, last = index.text_ranges(rows)
         start, end = np.concatenate([first, index.starts_of(starts[1:]), last])[number : number + 2]
         text = index.text[start : min(end, start + _LONGEST_PAGE)].tobytes().decode(errors="ignore")
-        hits, _ = (self.marking or Concordance()).search.matches(Input(corpus, rows), context)
+        hits, _ = (self.marking or Concordance()).search.matches(Subcorpus(corpus, rows), context)
         ranges = np.stack([index.starts_of(hits.starts), index.ends_of(hits.ends - 1)], axis=1)
         on_page = (ranges[:, 1] > start) & (ranges[:, 0] < end)
         data = text.encode()
@@ -127,9 +127,9 @@ class ReadPage(Task):
         text, places = _flowed(data, np.concatenate([ranges[on_page], own]) - start)
         every = [(a, b) for a, b in places.tolist()]
         marks, tokens = every[: on_page.sum()], every[on_page.sum() :]
-        painting = self._painting(positions - index.token_bounds[self.document], context)
+        highlighting = self._highlighting(positions - index.token_bounds[self.document], context)
         current = np.flatnonzero(hits.starts[on_page] == self.position)
-        return Page(
+        return ReaderPage(
             self.document,
             index.metadata.ids[self.document].as_py(),
             {field.name: field.values[self.document].as_py() for field in corpus.fields()},
@@ -144,6 +144,6 @@ class ReadPage(Task):
             tokens[self.position - first_token][0]
             if self.position is not None and first_token <= self.position < last_token
             else None,
-            painting,
-            tokens if painting else [],
+            highlighting,
+            tokens if highlighting else [],
         )

@@ -8,12 +8,12 @@ from typing import Any
 from explorer.analyses.base import Context, Request
 from explorer.analyses.results import Result
 from explorer.corpus.folder import ReadOnly
-from explorer.tasks.base import Answer, Task
+from explorer.tasks.base import RunAnalysis, Task
 from explorer.tasks.opening import CorpusInfo, describe
 
 
 @dataclass(frozen=True)
-class KeepAndAnswer(Answer):
+class KeepAndAnswer(RunAnalysis):
     """Keep the clusters or topics as a run, and then answer."""
 
     def run(self, context: Context) -> Result:

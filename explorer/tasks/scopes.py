@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, descending_order
 from explorer.algorithms.strings import literal_pattern, matches
 from explorer.analyses.base import Context
-from explorer.analyses.counting import Unit
 from explorer.analyses.totals import item_totals
+from explorer.analyses.units import Unit
 from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.groups import group_documents
-from explorer.corpus.input import Input
 from explorer.corpus.query import item_labels
 from explorer.corpus.scope import Scope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
 
@@ -24,20 +24,24 @@ MOST_LISTED = 300
 
 @dataclass(frozen=True)
 class CountScope(Task):
+    """Returns the number of documents in a scope."""
+
     ref: CorpusRef
     scope: Scope
 
     def run(self, context: Context) -> int:
-        return len(Input.of(snapshot(self.ref), self.scope, context))
+        return len(Subcorpus.of(snapshot(self.ref), self.scope, context))
 
 
 @dataclass(frozen=True)
 class ListDocuments(Task):
+    """Returns the numbers of the documents in a scope, as an array."""
+
     ref: CorpusRef
     scope: Scope
 
     def run(self, context: Context) -> Ints:
-        return Input.of(snapshot(self.ref), self.scope, context).documents
+        return Subcorpus.of(snapshot(self.ref), self.scope, context).documents
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,8 @@ class ValueList:
 
 @dataclass(frozen=True)
 class ListValues(Task):
+    """Returns a field's commonest values with counts, optionally filtered, and its range."""
+
     ref: CorpusRef
     field: str
     containing: str = ""
@@ -83,10 +89,10 @@ class CommonestValues(Task):
     most: int
 
     def run(self, context: Context) -> list[str]:
-        input, unit = (
-            Input.of(snapshot(self.ref), self.scope, context),
+        subcorpus, unit = (
+            Subcorpus.of(snapshot(self.ref), self.scope, context),
             Unit(attribute=self.attribute),
         )
-        counts = item_totals(input, unit, context)[0]
+        counts = item_totals(subcorpus, unit, context)[0]
         order = descending_order(counts)[: min(np.count_nonzero(counts), self.most)]
-        return item_labels(input.index.attribute(unit.form).vocabulary.take(order)).to_pylist()
+        return item_labels(subcorpus.index.attribute(unit.form).vocabulary.take(order)).to_pylist()

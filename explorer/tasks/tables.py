@@ -37,6 +37,7 @@ def sort_order(table: Table, name: str, *, descending: bool) -> Ints:
 
 
 def watched_batches(table: Table, rows: Ints | None, monitor: Monitor) -> Iterator[pa.Table]:
+    """A table's rows in Arrow batches, reporting progress as they are taken."""
     done, total = 0, len(table if rows is None else rows)
     for batch in table.batches(rows):
         monitor.progress("Writing rows", done, total)
@@ -46,6 +47,8 @@ def watched_batches(table: Table, rows: Ints | None, monitor: Monitor) -> Iterat
 
 @dataclass(frozen=True)
 class SortTable(Task):
+    """Returns the row order that sorts a result's table by one column."""
+
     request: Request
     table: str
     column: str
@@ -83,6 +86,8 @@ class CopyTable(Task):
 
 @dataclass(frozen=True, eq=False)
 class ExportTable(Task):
+    """Writes a result's table, or some of its rows, to a file, and returns the path."""
+
     saves_work = True
 
     request: Request

@@ -7,8 +7,8 @@ from explorer import ExplorerError, open_corpus
 from explorer.analyses import embedder
 from explorer.analyses.base import Request
 from explorer.analyses.embeddings import embed
-from explorer.corpus.input import Input
 from explorer.corpus.scope import EVERYTHING
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.engine.cache import ResultCache
 from explorer.engine.runner import Runner
 from explorer.errors import Cancelled
@@ -22,7 +22,10 @@ from tests.support import column
 def vectors(corpus, model, monitor=None):
     runner = Runner(monitor or Monitor(), ResultCache(cache_folder()))
     return embed(
-        Input.of(snapshot(corpus.ref), EVERYTHING, runner), str(model), runner, any_language=False
+        Subcorpus.of(snapshot(corpus.ref), EVERYTHING, runner),
+        str(model),
+        runner,
+        any_language=False,
     )
 
 

@@ -14,7 +14,7 @@ from explorer.engine.pool import ENDINGS, Job, WorkerPool
 from explorer.features.frequency.two_scopes import CompareFrequencies
 from explorer.features.overview.statistics import Statistics
 from explorer.subprocesses import Child
-from explorer.tasks.base import Answer
+from explorer.tasks.base import RunAnalysis
 from explorer.tasks.opening import OpenSources
 from tests.support import Die, Gated, Pid, Spin, counts, wait_for
 
@@ -47,14 +47,14 @@ def pool():
 def test_an_analysis_over_two_scopes(pool, town):
     analysis = CompareFrequencies(against=Values("subject", ("market",)))
     request = Request(town.ref, Values("subject", ("weather",)), analysis)
-    rows = Watched(pool, Answer(request)).outcome()["frequency"].rows()
+    rows = Watched(pool, RunAnalysis(request)).outcome()["frequency"].rows()
     for side, subject in (("count_a", "weather"), ("count_b", "market")):
         expected = counts(town, where={"subject": subject}, cache=False)
         assert {row["item"]: row[side] for row in rows if row[side]} == expected
 
 
 def test_a_preview_arrives_mid_job_and_is_not_cached(pool, town, tmp_path):
-    task = Answer(Request(town.ref, EVERYTHING, Gated(folder=str(tmp_path))))
+    task = RunAnalysis(Request(town.ref, EVERYTHING, Gated(folder=str(tmp_path))))
     first = Watched(pool, task)
     assert first.first("preview", *ENDINGS)[1]["stage"].rows() == [{"stage": 1}]
     pool.cancel(first.job)
@@ -64,7 +64,7 @@ def test_a_preview_arrives_mid_job_and_is_not_cached(pool, town, tmp_path):
 
 
 def test_statistics_preview_their_counts_before_the_slow_measures(pool, town):
-    watched = Watched(pool, Answer(Request(town.ref, EVERYTHING, Statistics())))
+    watched = Watched(pool, RunAnalysis(Request(town.ref, EVERYTHING, Statistics())))
     (final,) = watched.outcome()["summary"].rows()
     (early,) = watched.first("preview")[1]["summary"].rows()
     assert final.keys() - early.keys() == {"mattr", "mtld", "hdd"}
@@ -72,7 +72,7 @@ def test_statistics_preview_their_counts_before_the_slow_measures(pool, town):
 
 
 def test_two_workers_that_want_one_result_compute_it_once(pool, town, tmp_path):
-    task = Answer(Request(town.ref, EVERYTHING, Gated(folder=str(tmp_path))))
+    task = RunAnalysis(Request(town.ref, EVERYTHING, Gated(folder=str(tmp_path))))
     first = Watched(pool, task)
     first.first("preview")
     second = Watched(pool, task)

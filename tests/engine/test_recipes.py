@@ -28,7 +28,7 @@ def c_runtime(line):
     words, word, is_quoted = [], None, False
     while line:
         if line[0] in " \t" and not is_quoted:
-            words, word, line = words + [word] * (word is not None), None, line[1:]
+            words, word, line = words + ([word] if word is not None else []), None, line[1:]
         elif found := re.match(r'(\\*)"', line):
             pairs, is_escaped = divmod(len(found[1]), 2)
             word, line = (word or "") + "\\" * pairs, line[found.end() :]
@@ -40,7 +40,7 @@ def c_runtime(line):
                 is_quoted = not is_quoted
         else:
             word, line = (word or "") + line[0], line[1:]
-    return words + [word] * (word is not None)
+    return words + ([word] if word is not None else [])
 
 
 def legacy(word, version):

@@ -52,7 +52,7 @@ def test_labels_edited_during_training_reach_the_result(user, themes):
     session.edit(EditWork(session.corpus.ref, delete_field, ("mine",)), "")
     user.settle()
     assert sorted(page.shown[1]["classes"].column("class").to_pylist()) == ["farm", "music", "sea"]
-    assert user.workspace.reader.page.painting is None
+    assert user.workspace.reader.page.highlighting is None
 
 
 def test_values_that_do_not_go_together_never_show_another_models_result(user, themes):

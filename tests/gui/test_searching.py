@@ -4,8 +4,8 @@ from PySide6.QtGui import QFont
 from explorer import open_corpus
 from explorer.gui.dialogs.naming import NameDialog
 from explorer.gui.dialogs.query_builder import QueryBuilder
+from explorer.gui.widgets.explanation import ExplanationPopup
 from explorer.gui.widgets.text_cells import is_right_to_left, laid_out
-from explorer.gui.widgets.working import WorkingPopup
 
 
 def search_as(user, mode, text):
@@ -74,7 +74,7 @@ def test_a_collocates_score_shows_its_working_and_its_count_its_lines(in_town):
     assert in_town.column("item")[0] == "sea"
     score = in_town.column("mi")[0]
     in_town.click_cell(0, "mi")
-    popup = in_town.shown(WorkingPopup)
+    popup = in_town.shown(ExplanationPopup)
     assert popup.steps.text().endswith(f"= {score:.3f}")
     popup.close()
     in_town.click_cell(0, "count")

@@ -168,10 +168,11 @@ class Source:
         has_ids = self.kind.endswith(("counted ids", "lasting ids"))
         with self.path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
-            writer.writerow(["id"] * has_ids + [*self.columns, "text"])
+            writer.writerow((["id"] if has_ids else []) + [*self.columns, "text"])
             for each in self.documents:
                 writer.writerow(
-                    [each.name] * has_ids + [*map(each.cells.get, self.columns), each.text]
+                    ([each.name] if has_ids else [])
+                    + [*map(each.cells.get, self.columns), each.text]
                 )
 
     def in_corpus_order(self):

@@ -7,8 +7,8 @@ import pytest
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.kept_runs import stored_parameters
 from explorer.analyses.spacy_model import default_model
-from explorer.corpus.input import Input
 from explorer.corpus.runs import Run
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.partition import Partition
 from explorer.features.topics.model import TopicModel
 from explorer.parameters import NameOrFile
@@ -50,7 +50,7 @@ def parameters_of(corpus, analysis, **stored):
             **dict.fromkeys(Run.__annotations__) | {"analysis": analysis, "parameters": stored}
         )
         patch.setattr(type(opened), "run", lambda *_: run)
-        return stored_parameters("kept", analysis, Input(opened, opened.index.keys[:0]))
+        return stored_parameters("kept", analysis, Subcorpus(opened, opened.index.keys[:0]))
 
 
 def storing(corpus, kind, **about):

@@ -52,7 +52,9 @@ def test_adding_gives_what_importing_all_at_once_does(seed, source_of):
         grown.add(source_of(*wave))
     whole = open_corpus(source_of(*(text for wave in waves for text in wave)), **options)
     assert tokens_of(grown) == tokens_of(whole)
-    for ours, theirs in zip(grown.ref.open().cells, whole.ref.open().cells, strict=True):
+    for ours, theirs in zip(
+        grown.ref.open().document_counts, whole.ref.open().document_counts, strict=True
+    ):
         assert ours.tolist() == theirs.tolist()
     for name, table, parameters in QUESTIONS:
         assert (

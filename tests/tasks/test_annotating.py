@@ -10,7 +10,7 @@ import pytest
 from explorer import ExplorerError, open_corpus
 from explorer.annotation import passages
 from explorer.cli import main
-from explorer.errors import Cancelled, Lacking
+from explorer.errors import Cancelled, MissingResource
 from explorer.monitor import Monitor
 from explorer.project import spacy_models
 from explorer.project.annotation_files import read_patch
@@ -63,7 +63,7 @@ def test_a_cancelled_job_says_so_and_resumes_to_the_same_layers_on_any_cores(
 
 def test_annotating_keeps_the_cached_results_that_did_not_read_a_layer(town, english):
     stored = town.run("frequency", n=2).result.stored_at.stat().st_ino
-    with pytest.raises(Lacking, match="annotate"):
+    with pytest.raises(MissingResource, match="annotate"):
         town.run("concordance", cql='[] within <entity label="DATE"/>')
     town.annotate(tags_only=True)
     assert layers_of(town).keys() == {"lemma", "pos", "tag", "feats"}
@@ -98,7 +98,7 @@ def test_a_chunk_grammar_replaces_the_models_chunks_until_it_is_undone(source_of
     def chunks():
         return [(r["item"], r["label"]) for r in corpus.run("spans", layer="chunk")["spans"].rows()]
 
-    with pytest.raises(Lacking):
+    with pytest.raises(MissingResource):
         corpus.apply_chunks("X: {<IN>}")
     assert main(["annotate", str(source)]) == 0
     assert main(["annotate", str(source), "--chunk-grammar", "NP: {<DT><NN>}\nPP: {<IN><NP>}"]) == 0
@@ -119,7 +119,7 @@ def test_a_model_that_cannot_load_replaces_nothing(town, english, tmp_path):
 
 
 def test_no_model_is_downloaded_unless_it_is_named(town, home):
-    with pytest.raises(Lacking, match="--model en_core_web_sm downloads it"):
+    with pytest.raises(MissingResource, match="--model en_core_web_sm downloads it"):
         town.annotate()
     assert not (home / "models").exists()
     assert town.run("tokens").notes == ("Lemmas need the model en_core_web_sm.",)

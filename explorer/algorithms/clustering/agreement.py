@@ -36,6 +36,7 @@ class Overlaps(NamedTuple):
 
 
 def agreement(found: Ints, gold: Ints) -> dict[str, float]:
+    """Purity, Rand index, pair precision and recall, ARI and NMI; NaN if no row is in both."""
     from sklearn import metrics
 
     both = (found >= 0) & (gold >= 0)

@@ -36,6 +36,7 @@ def _seeds(seed: int, starts: int) -> list[int]:
 
 
 def k_means(vectors: Vectors, k: int, starts: int, seed: int, monitor: Monitor) -> Ints:
+    """Each row's cluster, from whichever of the parallel starts has the lowest inertia."""
     from sklearn.cluster import KMeans
 
     def start(own_seed: int) -> tuple[float, Ints]:

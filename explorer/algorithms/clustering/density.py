@@ -52,6 +52,7 @@ def _reach(vectors: Vectors, neighbours: int, metric: str, seed: int, monitor: M
 def dbscan(
     vectors: Vectors, eps: float, min_points: int, metric: str, seed: int, monitor: Monitor
 ) -> Found:
+    """DBSCAN's groups and the settings used; an `eps` or `min_points` of 0 is derived."""
     from sklearn.cluster import DBSCAN
 
     min_points = min_points or max(round(vectors.shape[0] ** 0.5 / 4), 2)
@@ -73,6 +74,7 @@ def dbscan(
 
 
 def hdbscan(vectors: Floats, min_points: int, metric: str, monitor: Monitor) -> Found:
+    """HDBSCAN's groups and the least cluster size used, which is derived if given as 0."""
     from sklearn.cluster import HDBSCAN
 
     min_points = max(min_points or max(len(vectors) // 100, min(len(vectors) // 10, 5)), 2)
@@ -89,6 +91,7 @@ def hdbscan(vectors: Floats, min_points: int, metric: str, monitor: Monitor) -> 
 
 
 def mean_shift(vectors: Floats, bandwidth: float, seed: int, monitor: Monitor) -> Found:
+    """Mean shift's groups and the bandwidth used, which is estimated if given as 0."""
     from sklearn.cluster import MeanShift
 
     with one_thread():

@@ -26,6 +26,8 @@ _SPLIT_ROUNDS, _ROUNDING = 30, 1e-6
 
 
 class Merges(NamedTuple):
+    """A cluster tree: the two children and the height of each merge, and each row's leaf."""
+
     children: Ints
     heights: Floats
     leaf_of: Ints
@@ -94,6 +96,7 @@ def weighted_linkage(
 def agglomerate(
     vectors: Vectors, linkage: str, metric: str, most_leaves: int, seed: int, monitor: Monitor
 ) -> Merges:
+    """A bottom-up tree of the rows or, beyond `most_leaves`, of small clusters of them."""
     import fastcluster
 
     rows, used = vectors.shape[0], "euclidean" if linkage in EUCLIDEAN_LINKAGES else metric

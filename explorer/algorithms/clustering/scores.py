@@ -27,6 +27,8 @@ MOST_CENTRES = 10_000
 
 
 class Grouped:
+    """Vectors with their clusters, giving internal measures such as inertia and silhouettes."""
+
     def __init__(self, vectors: Vectors, groups: Ints, monitor: Monitor) -> None:
         self._vectors, self._groups, self._monitor = vectors.astype(np.float64), groups, monitor
         self._sizes = np.bincount(groups)

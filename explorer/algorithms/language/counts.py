@@ -58,6 +58,7 @@ class Counts(NamedTuple):
 
 
 def count_ngrams(text: Text, size: int, order: int, monitor: Monitor) -> Counts:
+    """The counts of all n-grams up to `order`, over a vocabulary of `size` symbols."""
     require_memory(
         len(text.ids) * (16 + 8 * order), "This model", "Lower the order or narrow the scope."
     )

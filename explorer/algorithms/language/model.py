@@ -27,6 +27,7 @@ class Scored(NamedTuple):
 
 
 def predictable(size: int, *, framed: bool) -> Mask:
+    """Which symbols a model may predict: never the start, and the end only if `framed`."""
     return ~np.isin(np.arange(size), [START] if framed else [START, END])
 
 

@@ -29,6 +29,7 @@ def examples_of(text: Text, order: int) -> Examples:
 
 
 def network_for(size: int, order: int, dimensions: int, hidden: int, seed: int = 1) -> Network:
+    """An untrained network: embeddings of the context, a tanh layer, a score for each symbol."""
     options = NetworkOptions(
         hidden=(hidden,), activation="tanh", rate=0.006, annealing="exponential", patience=2
     )

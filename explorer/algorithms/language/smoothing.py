@@ -61,7 +61,7 @@ def kneser_ney(counts: Counts, predictable: Mask, fixed: list[int]) -> Iterator[
         opens = opens[counts.contexts(level)] if level else opens
         adjusted = _adjusted(counts, level, opens)
         discounts = kneser_ney_discounts(adjusted)
-        fixed += [level + 1] * (discounts is None)
+        fixed += [level + 1] if discounts is None else []
         taken = np.array([0, *(discounts or FIXED_DISCOUNTS)])[adjusted.clip(max=3)]
         totals = counts.per_context(level, adjusted)
         factors = _share(counts.per_context(level, taken), totals, 1)
@@ -125,6 +125,7 @@ def _good_turing(seen: Ints) -> Floats | None:
 
 
 def katz(counts: Counts, predictable: Mask, fixed: list[int]) -> Iterator[Level]:
+    """Yield Katz backoff for each order; `fixed` gains the orders where Good-Turing fails."""
     lower = _uniform(predictable)
     for level in range(len(counts.keys)):
         seen, contexts = counts.predicted(level), counts.contexts(level)
@@ -149,6 +150,7 @@ def katz(counts: Counts, predictable: Mask, fixed: list[int]) -> Iterator[Level]
 
 
 def unsmoothed(counts: Counts) -> Iterator[Level]:
+    """Yield each order's relative frequencies, with backoff factors of 1."""
     for level in range(len(counts.keys)):
         own, totals = relative_frequencies(counts, level)
         yield own, np.ones(len(totals))

@@ -24,6 +24,8 @@ class Weights:
 
 
 class Layer:
+    """The base of a network's layers: a forward pass, a backward pass and any weights."""
+
     weights: tuple[Weights, ...] = ()
 
     def forward(self, x: Vectors, random: np.random.Generator | None) -> Floats:
@@ -35,6 +37,8 @@ class Layer:
 
 
 class Dense(Layer):
+    """A fully connected layer with a bias, whose input may be a sparse matrix."""
+
     def __init__(self, matrix: Floats) -> None:
         self.weights = Weights(matrix, True), Weights(np.zeros(matrix.shape[1], matrix.dtype))
 
@@ -74,6 +78,8 @@ class Lookup(Layer):
 
 
 class Activation(Layer):
+    """A layer with no weights that applies the named function to each value."""
+
     def __init__(self, name: str) -> None:
         self._function, self._slope = FUNCTIONS[name]
 
@@ -86,6 +92,8 @@ class Activation(Layer):
 
 
 class PRelu(Layer):
+    """A ReLU whose slope below zero is learnt, separately for each unit."""
+
     def __init__(self, width: int) -> None:
         self.weights = (Weights(np.full(width, FIRST_PRELU_SLOPE, np.float32)),)
 
@@ -99,6 +107,8 @@ class PRelu(Layer):
 
 
 class Maxout(Layer):
+    """A layer that keeps the largest of each group of `PIECES` neighbouring inputs."""
+
     def forward(self, x: Floats, random: np.random.Generator | None) -> Floats:
         pieces = x.reshape(len(x), x.shape[1] // PIECES, PIECES)
         self._is_largest = pieces.argmax(axis=2)[..., None] == np.arange(PIECES)
@@ -109,6 +119,8 @@ class Maxout(Layer):
 
 
 class Dropout(Layer):
+    """In training only, zeroes a random share of the values and scales up the rest."""
+
     def __init__(self, share: float) -> None:
         self._share = share
 

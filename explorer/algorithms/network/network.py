@@ -22,10 +22,12 @@ _LEAST_GAIN = 1e-3
 
 
 class DivergenceError(ExplorerError):
-    pass
+    """Raised when training diverges, so that a search over settings can skip that trial."""
 
 
 class Examples(NamedTuple):
+    """Rows of inputs with their targets: a class for each row, or a mask of its classes."""
+
     inputs: Vectors
     targets: Ints | Mask
 
@@ -49,6 +51,8 @@ def _are_right(scores: Floats, targets: Ints | Mask) -> Mask:
 
 
 class Network:
+    """A feed-forward network in NumPy, built from its options after any given first layers."""
+
     def __init__(
         self,
         inputs: int,
@@ -69,7 +73,7 @@ class Network:
                 self.layers.append(layers.Activation(name))
             else:
                 self.layers.append(layers.PRelu(width) if name == "prelu" else layers.Maxout())
-            self.layers += [layers.Dropout(options.dropout)] * bool(options.dropout)
+            self.layers += [layers.Dropout(options.dropout)] if options.dropout else []
             inputs = width
         self.layers.append(layers.Dense(self._initial(inputs, outputs)))
         self.weights = [each for layer in self.layers for each in layer.weights]

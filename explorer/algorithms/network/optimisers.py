@@ -27,6 +27,8 @@ def _blend(mean: Floats, new: Floats, memory: float) -> Floats:
 
 
 class Optimiser:
+    """Updates weights in place by the chosen method, annealing the rate over the epochs."""
+
     def __init__(self, options: NetworkOptions, weights: list[Weights]) -> None:
         self._options, self._weights, self._steps = options, weights, 0
         self._states = [np.zeros((2, *each.values.shape), each.values.dtype) for each in weights]

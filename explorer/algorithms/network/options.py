@@ -42,6 +42,8 @@ _STARTS = {
 
 
 class NetworkOptions(Declared):
+    """The declared parameters for a network's shape, regularisation and training."""
+
     hidden: tuple[int, ...] = parameter(
         (100,), Several(Whole(1, 4096), 8), "Layers", "The width of each hidden layer."
     )

@@ -11,6 +11,8 @@ _LEVEL, _WORD, _TAG, _PADDING, _CORNER, _STAGGER = 22, 22, 14, 14, 7, 4
 
 
 class ArcMarks(SheetMarks):
+    """Paints a sentence's words and tags under labelled dependency arrows."""
+
     def __init__(self, chart: Arcs, style: Style) -> None:
         super().__init__(chart, style, chart.words)
         self._chart, heads = chart, chart.heads
@@ -29,7 +31,7 @@ class ArcMarks(SheetMarks):
             width = (
                 max(self.word_width(word), self.tag_width(tag), 30 * (heads[row] < 0)) + _PADDING
             )
-            ends = [(heads[row], row)] * (0 <= heads[row] < row)
+            ends = [(heads[row], row)] if 0 <= heads[row] < row else []
             ends += [(other, other) for other in range(row) if heads[other] == row]
             rooms = (
                 middles[start] + self.tag_width(chart.relations[arc]) + 22 for start, arc in ends

@@ -12,6 +12,8 @@ from explorer.charts.ticks import number_text, ticks
 
 
 class BarMarks(Marks):
+    """Paints horizontal bars, grouped or overlaid, with their values beside them."""
+
     def __init__(self, chart: Bars, style: Style) -> None:
         super().__init__(chart, style)
         self._chart = chart
@@ -60,6 +62,8 @@ class BarMarks(Marks):
 
 
 class StackMarks(Marks):
+    """Paints horizontal stacked bars, each part as a share of its row's total."""
+
     def __init__(self, chart: Stacks, style: Style) -> None:
         super().__init__(chart, style)
         self._chart = chart
@@ -94,6 +98,8 @@ class StackMarks(Marks):
 
 
 class BarcodeMarks(Marks):
+    """Paints a dispersion plot: a strip for each document, with a stroke for each hit."""
+
     def __init__(self, chart: Barcode, style: Style) -> None:
         super().__init__(chart, style)
         self._chart = chart

@@ -40,11 +40,14 @@ class Pick:
 
 
 def number_ticks(scale: Scale, values: Floats, room: float) -> TickSource:
+    """A source of ticks for a numeric axis, at whole numbers if all the values are whole."""
     whole = bool((values[np.isfinite(values)] % 1 == 0).all()) and scale != "percent"
     return lambda span, length: ticks(scale, span[0], span[1], int(length / room), whole=whole)
 
 
 class Marks(pg.GraphicsObject):  # type: ignore[misc]
+    """Base of the items that paint a chart's data and say what lies under the pointer."""
+
     x_ticks: TickSource
     y_ticks: TickSource
     runs_downward = True

@@ -20,6 +20,8 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class BranchMarks(ZoomingMarks):
+    """Paints a zoomable dendrogram with its labels, colour strip and movable cut."""
+
     def __init__(self, chart: Branches, style: Style) -> None:
         super().__init__(chart, style, len(chart.leaves))
         self._chart, self.cut, self._tree = chart, chart.cut, chart.cut.tree

@@ -16,6 +16,8 @@ _MOST_LINES = 2500
 
 
 class FacingTreeMarks(ZoomingMarks):
+    """Paints a tanglegram: two facing dendrograms, with lines joining the same documents."""
+
     def __init__(self, chart: FacingTrees, style: Style) -> None:
         super().__init__(chart, style, len(chart.links))
         self._chart = chart

@@ -12,6 +12,8 @@ from explorer.charts.ticks import number_text, scale_digits
 
 
 class HeatMarks(Marks):
+    """Paints a heat map's shaded cells, with their values where there is room."""
+
     def __init__(self, chart: HeatMap, style: Style) -> None:
         super().__init__(chart, style)
         self._chart = chart

@@ -18,6 +18,8 @@ _MOST_TRIED = 1500
 
 
 class LabelMarks(ScatterMarks):
+    """Paints a map of words or topics, with as many labels as fit without overlapping."""
+
     def __init__(self, chart: Labelled, style: Style) -> None:
         super().__init__(chart, style)
         self._labelled = chart

@@ -14,6 +14,8 @@ _MOST_DOTS = 80
 
 
 class LineMarks(Marks):
+    """Paints a line for each series, with dots if there are few points, and any callout."""
+
     runs_downward = False
 
     def __init__(self, chart: Lines, style: Style) -> None:

@@ -4,14 +4,16 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
-from explorer.charts.sheet_specs import Phrases
+from explorer.charts.sheet_specs import PhraseTree
 from explorer.charts.style import Style
 
 _LEVEL, _LABEL, _PADDING, _PHRASE_SIZE = 30, 16, 10, 12
 
 
 class PhraseMarks(SheetMarks):
-    def __init__(self, chart: Phrases, style: Style) -> None:
+    """Lays out and paints a constituency tree, with its words in a line at the foot."""
+
+    def __init__(self, chart: PhraseTree, style: Style) -> None:
         self._children: list[list[int]] = [[] for _ in chart.parents]
         for node, parent in enumerate(chart.parents[1:], start=1):
             self._children[parent].append(node)

@@ -21,6 +21,8 @@ _ROUNDS = 12  # a file draws each colour in so many turns, so that none lies who
 
 
 class ScatterMarks(ZoomingMarks):
+    """Paints a map's points and group names in one or more panes, with zoom and a lasso."""
+
     def __init__(self, chart: Scatter, style: Style) -> None:
         super().__init__(chart, style, 0)
         self._chart, self.most_zoom = chart, 400.0

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.charts.marks.sheets import TAG_SIZE, WORD_SIZE, SheetMarks
-from explorer.charts.sheet_specs import Words
+from explorer.charts.sheet_specs import TaggedWords
 from explorer.charts.style import Style, ink_on, mixed
 
 _WORD, _TAG, _LINE, _PADDING, _MARGIN = 20, 13, 41, 7, 30
@@ -15,7 +15,7 @@ _WORD, _TAG, _LINE, _PADDING, _MARGIN = 20, 13, 41, 7, 30
 class WordMarks(SheetMarks):
     """Each sentence starts a line, with its number in the margin."""
 
-    def __init__(self, chart: Words, style: Style) -> None:
+    def __init__(self, chart: TaggedWords, style: Style) -> None:
         super().__init__(chart, style, chart.words)
         self._chart, self._rows = chart, range(len(chart.words))[chart.shown or slice(None)]
         self._sentences, self._spans = chart.sentences.tolist(), chart.spans.tolist()
@@ -48,7 +48,7 @@ class WordMarks(SheetMarks):
             if top < pair[1].top() < bottom
         ]
 
-    def as_shown(self) -> Words:
+    def as_shown(self) -> TaggedWords:
         rows = [
             row for row, _ in self._in_view(self.visible().adjusted(0, _LINE - _WORD, 0, -_WORD))
         ]

@@ -47,6 +47,7 @@ def _condition(choice: TokenChoice) -> str:
 
 
 def build_cql(choices: Sequence[TokenChoice], within: str = "") -> str:
+    """The CQL query for a list of choices about tokens, optionally within a kind of span."""
     tokens: list[tuple[list[str], str]] = []
     for choice in choices:
         if not (choice.continues and tokens):

@@ -25,7 +25,7 @@ from explorer.corpus.folding import without_accents
 from explorer.corpus.index import Index
 from explorer.corpus.query import Test
 from explorer.corpus.spans import SPAN_LAYERS, spans_in
-from explorer.errors import ExplorerError, Lacking, listing
+from explorer.errors import ExplorerError, MissingResource, listing
 
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]")
 _CLASSES = {r"\w": r"\pL\pM\pN_", r"\d": r"\p{Nd}"}
@@ -48,6 +48,7 @@ def _unicode_aware(piece: re.Match[str]) -> str:
 
 
 def matching_values(query: str, values: Strings, comparison: Comparison) -> Mask:
+    """Which values the comparison's pattern matches in full; an invalid pattern is refused."""
     pattern, flags = comparison.pattern, comparison.flags
     if "d" in flags:
         values, pattern = rewrite_non_ascii(values, without_accents), without_accents(pattern)
@@ -83,6 +84,7 @@ _JOINS: dict[str, Callable[[list[Mask]], Mask]] = {
 
 
 def bind(query: str, index: Index, condition: Condition) -> Bound:
+    """A parsed condition as tests on an index's token codes; a missing attribute is refused."""
     if isinstance(condition, Logic):
         parts: list[Any] = [bind(query, index, part) for part in condition.parts]
         join = _JOINS[condition.operator]
@@ -103,6 +105,7 @@ def bind(query: str, index: Index, condition: Condition) -> Bound:
 
 
 def holds(bound: Bound, places: Ints | slice) -> Mask:
+    """Whether the token at each of the positions meets the bound condition."""
     if isinstance(bound, Test):
         return bound.holds(places)
     return bound.join([holds(part, places) for part in bound.parts])
@@ -116,13 +119,14 @@ def _tagged_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
 
 
 def span_names(index: Index) -> list[str]:
+    """The spans that a query may name: s, text and the index's own span layers."""
     return ["s", "text", *(name for name in sorted(SPAN_LAYERS) if name in index.layers)]
 
 
 def spans_of(query: str, index: Index, span: Span | None) -> tuple[Ints, Ints]:
     """Starts and ends, in order and with no overlap. With no span, those of the documents."""
     if span is not None and span.name not in span_names(index):
-        raise (Lacking if span.name in SPAN_LAYERS else ExplorerError)(
+        raise (MissingResource if span.name in SPAN_LAYERS else ExplorerError)(
             f"{error_at(query, span.position, f'{span.name} is missing')}  The corpus's spans are: "
             f"{listing(span_names(index))}. For chunks and entities, annotate it."
         )

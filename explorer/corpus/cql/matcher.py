@@ -23,12 +23,12 @@ from explorer.algorithms.arrays import (
 )
 from explorer.corpus.cql.conditions import Bound, bind, holds, spans_of
 from explorer.corpus.cql.syntax import (
-    Choice,
+    Alternation,
+    Concatenation,
     Edge,
     Pattern,
     Query,
     Repeat,
-    Series,
     Span,
     Token,
     lengths,
@@ -79,7 +79,7 @@ class _Matcher:
 
     def _top(self) -> tuple[Pattern, ...]:
         pattern = self._query.pattern
-        return pattern.parts if isinstance(pattern, Series) else (pattern,)
+        return pattern.parts if isinstance(pattern, Concatenation) else (pattern,)
 
     def _enclosing(self) -> Span | None:
         """A query that a span's two tags enclose matches within one such span."""
@@ -97,7 +97,7 @@ class _Matcher:
                 self._conditions[pattern] = bind(self._query.text, self._index, condition)
             case Edge(span, opens):
                 self._edges[pattern] = spans_of(self._query.text, self._index, span)[not opens]
-            case Series(parts) | Choice(parts):
+            case Concatenation(parts) | Alternation(parts):
                 for part in parts:
                     self._bind(part)
             case Repeat(part):
@@ -208,7 +208,7 @@ class _Matcher:
                 return self._before_token(pattern, places)
             case Edge():
                 return self._at_edge(pattern, places)
-            case Choice(parts):
+            case Alternation(parts):
                 return _merged([self._before(part, places) for part in parts])
             case Repeat():
                 return self._before_repeat(pattern, places)

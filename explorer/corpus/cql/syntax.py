@@ -44,6 +44,7 @@ _DESCRIPTIONS = {
 
 
 def error_at(query: str, position: int, problem: str) -> ExplorerError:
+    """An error to raise, which quotes the query and marks the character at fault."""
     before = query[max(position - 40, 0) : position]
     return ExplorerError(
         f"At character {position + 1}, {problem}:  {before}▶{query[position:][:40]}"
@@ -57,6 +58,8 @@ def exactly(value: str) -> str:
 
 @dataclass(frozen=True)
 class Comparison:
+    """An attribute matched against a pattern, with its flags and its offset in the query."""
+
     attribute: str
     pattern: str
     flags: str
@@ -65,6 +68,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Logic:
+    """Conditions on one token, joined by and or or, or negated by not."""
+
     operator: str  # and, or, not
     parts: tuple["Condition", ...]
 
@@ -74,11 +79,15 @@ Condition = Comparison | Logic
 
 @dataclass(frozen=True)
 class Token:
+    """A pattern for one token that meets the condition; with None, any token."""
+
     condition: Condition | None
 
 
 @dataclass(frozen=True)
 class Span:
+    """A named kind of stretch, such as a sentence or an entity, optionally with a label."""
+
     name: str
     label: Comparison | None
     position: int
@@ -86,32 +95,42 @@ class Span:
 
 @dataclass(frozen=True)
 class Edge:
+    """A pattern for the start or the end of a span, which takes up no token."""
+
     span: Span
     opens: bool
 
 
 @dataclass(frozen=True)
-class Series:
+class Concatenation:
+    """Patterns that must match one directly after another."""
+
     parts: tuple["Pattern", ...]
 
 
 @dataclass(frozen=True)
-class Choice:
+class Alternation:
+    """Alternative patterns, any one of which may match."""
+
     parts: tuple["Pattern", ...]
 
 
 @dataclass(frozen=True)
 class Repeat:
+    """A pattern repeated from `least` to `most` times; `most` may be infinite."""
+
     part: "Pattern"
     least: int
     most: float
 
 
-Pattern = Token | Edge | Series | Choice | Repeat
+Pattern = Token | Edge | Concatenation | Alternation | Repeat
 
 
 @dataclass(frozen=True)
 class Query:
+    """A parsed query: its text, its pattern and any span that matches must lie within."""
+
     text: str
     pattern: Pattern
     within: Span | None
@@ -120,10 +139,12 @@ class Query:
 def lengths(pattern: Pattern) -> tuple[int, float]:
     """The fewest and the most tokens that a pattern can match."""
     match pattern:
-        case Series(parts) | Choice(parts):
+        case Concatenation(parts) | Alternation(parts):
             least, most = zip(*map(lengths, parts), strict=True)
             return (
-                (sum(least), sum(most)) if isinstance(pattern, Series) else (min(least), max(most))
+                (sum(least), sum(most))
+                if isinstance(pattern, Concatenation)
+                else (min(least), max(most))
             )
         case Repeat(part, times_least, times_most):
             low, high = lengths(part)
@@ -133,7 +154,7 @@ def lengths(pattern: Pattern) -> tuple[int, float]:
 
 def _steps(pattern: Pattern) -> float:
     match pattern:
-        case Series(parts) | Choice(parts):
+        case Concatenation(parts) | Alternation(parts):
             return sum(map(_steps, parts))
         case Repeat(part, least, most):
             return _steps(part) * (least + 1 if most == math.inf else most)
@@ -187,7 +208,7 @@ def _built(query: str, node: Any) -> Any:
             return only
         case "either" | "both", _:
             return Logic("or" if node.data == "either" else "and", tuple(parts))
-    return (Series if node.data == "sequence" else Choice)(tuple(parts))
+    return (Concatenation if node.data == "sequence" else Alternation)(tuple(parts))
 
 
 @cache
@@ -208,6 +229,7 @@ def _mistake(query: str, error: Any) -> ExplorerError:
 
 
 def parse_cql(query: str) -> Query:
+    """The query as a tree; refused if it is malformed, too large or wholly optional."""
     from lark import UnexpectedInput
 
     try:

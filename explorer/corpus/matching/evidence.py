@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, Mask, distinct
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.matching.pairing import Pairs, Signatures, codes_of, combined
-from explorer.corpus.matching.reading import TELLING_BYTES, Documents, as_text
+from explorer.corpus.matching.reading import TELLING_BYTES, ReadDocuments, as_text
 from explorer.corpus.storage import Columns
 
 _MOST_RENAMED = 0.1  # of names that are no counter, before none is believed
@@ -54,7 +54,7 @@ def _without_counters(cells: Columns, others: Columns) -> Columns:
 class Evidence:
     """`anchors` are the pairs known so far. A signature has a number for every row."""
 
-    def __init__(self, old: Documents, new: Documents, anchors: Pairs) -> None:
+    def __init__(self, old: ReadDocuments, new: ReadDocuments, anchors: Pairs) -> None:
         self._old, self._new, self.anchors = old, new, anchors
         self.columns: list[Signatures] = []
         self._uncompared: list[Ints] = []

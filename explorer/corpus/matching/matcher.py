@@ -12,15 +12,15 @@ from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.keys import format_1_hashes, new_keys
 from explorer.corpus.matching.evidence import Evidence
 from explorer.corpus.matching.pairing import (
-    Groups,
     Pairs,
+    SignatureGroups,
     Signatures,
     are_clearly_best,
     codes_of,
     combined,
     joined_pairs,
 )
-from explorer.corpus.matching.reading import TELLING_BYTES, Documents
+from explorer.corpus.matching.reading import TELLING_BYTES, ReadDocuments
 from explorer.corpus.matching.similarity import likely_pairs, loose, similarities
 from explorer.monitor import Monitor
 
@@ -52,7 +52,9 @@ class _Candidates(NamedTuple):
 class _Comparison:
     """The new documents beside those of one earlier reading. `keys` is shared, and -1 if free."""
 
-    def __init__(self, old: Documents, new: Documents, keys: Ints, monitor: Monitor) -> None:
+    def __init__(
+        self, old: ReadDocuments, new: ReadDocuments, keys: Ints, monitor: Monitor
+    ) -> None:
         self.old, self._new, self._keys, self._monitor = old, new, keys, monitor
         self._partners = np.full(len(old), -1)
         self.waiting = np.zeros(len(old), bool)  # until close texts are compared
@@ -63,10 +65,10 @@ class _Comparison:
     def is_done(self) -> bool:
         return bool((self._partners >= 0).all() or (self._keys >= 0).all())
 
-    def _groups(self, signatures: Signatures, held: Mask | None = None) -> Groups:
+    def _groups(self, signatures: Signatures, held: Mask | None = None) -> SignatureGroups:
         free = self._keys < 0 if held is None else (self._keys < 0) & ~held
         old = np.flatnonzero((self._partners < 0) & ~self.waiting)
-        return Groups(signatures, old, np.flatnonzero(free))
+        return SignatureGroups(signatures, old, np.flatnonzero(free))
 
     def _accept(self, pairs: Pairs) -> None:
         self._partners[pairs.old], self._keys[pairs.new] = pairs.new, self.old.keys[pairs.old]
@@ -135,7 +137,7 @@ class _Comparison:
             return pairs.where(np.zeros(0, int))
         names = codes_of(self.old.names, self._new.names)
         renamed = pairs.old[~np.isin(names[1][pairs.new], names[0])]
-        return Groups(names, renamed, np.flatnonzero(free)).unique()
+        return SignatureGroups(names, renamed, np.flatnonzero(free)).unique()
 
     def match_named(self, texts: Signatures) -> None:
         """Rows of equal text, cells and lasting name."""
@@ -157,7 +159,7 @@ class _Comparison:
             is_telling = self._new.are_telling[pairs.new]
             self._accept(pairs.where(is_telling | ~self._evidence.other_id(pairs)))
 
-        def surplus(groups: Groups) -> Ints:
+        def surplus(groups: SignatureGroups) -> Ints:
             """The new rows that have more old twins than new ones."""
             return groups.new[(groups.old_sizes > groups.new_sizes)[groups.new_group]]
 
@@ -192,7 +194,9 @@ class _Comparison:
         """The pairs that something speaks for: their cells, name or place, or their text itself."""
         evidence, (free, *texts) = self._evidence, self._free_texts()
         old, new = (pc.replace_substring_regex(each, _ADDRESS, "") for each in texts)
-        everyone = Groups(evidence.cells, np.arange(len(self.old)), np.arange(len(self._new)))
+        everyone = SignatureGroups(
+            evidence.cells, np.arange(len(self.old)), np.arange(len(self._new))
+        )
         by_cells = self._still_free(everyone.unique())
         by_name, in_place = self._groups(evidence.names).unique(), self._in_place()
         likely = likely_pairs(old, new, self._monitor)
@@ -263,7 +267,7 @@ def _first_doubts(every: list[Pairs]) -> Pairs:
     return Pairs(*np.array(flat, np.int64).reshape(-1, 2).T)
 
 
-def match(new: Documents, known: Sequence[Documents], monitor: Monitor) -> Matched:
+def match(new: ReadDocuments, known: Sequence[ReadDocuments], monitor: Monitor) -> Matched:
     """`known` come newest first, and share no key. A new document with a key of -1 gets one."""
     keys = new.keys.copy()
     comparisons = [_Comparison(old, new, keys, monitor) for old in known if len(old)]

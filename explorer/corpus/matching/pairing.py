@@ -13,6 +13,8 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Pairs(NamedTuple):
+    """Matched documents, as parallel arrays of their old rows and their new rows."""
+
     old: Ints
     new: Ints
 
@@ -30,6 +32,8 @@ def codes_of(old: Strings, new: Strings) -> Signatures:
 
 
 def combined(*signatures: Signatures) -> Signatures:
+    """Several signatures hashed into one for each row, on the old side and on the new."""
+
     def mixed(parts: tuple[Ints, ...]) -> Ints:
         total = np.zeros(len(parts[0]), np.uint64)
         for part in parts:
@@ -41,7 +45,7 @@ def combined(*signatures: Signatures) -> Signatures:
     return old, new
 
 
-class Groups:
+class SignatureGroups:
     """Some old and some new rows, grouped by signature. Each array has a value for each row."""
 
     def __init__(self, signatures: Signatures, old: Ints, new: Ints) -> None:

@@ -32,6 +32,7 @@ def as_text(values: pa.Array) -> Strings:
 
 
 def split_of(options: ImportOptions) -> str:
+    """How the import split texts into documents, or an empty string if it did not."""
     return "" if options.split == "none" else options.split
 
 
@@ -50,11 +51,12 @@ def _texts_in(index: Path, bounds: Ints) -> Callable[[Ints], Strings]:
 
 
 def no_texts(rows: Ints) -> Strings:
+    """An empty string for each row, for documents whose texts are not at hand."""
     return strings([""] * len(rows))
 
 
 @dataclass(frozen=True, eq=False)
-class Documents:
+class ReadDocuments:
     """`Origins` explains the names and hashes. `sizes` are the texts' bytes, or 0 if not known.
 
     If `is_format_1`, nothing is left of them but one hash of each text together with its name.
@@ -86,7 +88,7 @@ class Documents:
     @classmethod
     def of(
         cls, index: Path, metadata: Metadata, bounds: Ints, options: ImportOptions, keys: Ints
-    ) -> "Documents":
+    ) -> "ReadDocuments":
         origins = metadata.origins
         cells = {name.casefold(): values for name, values in metadata.fields.items()}
         are_files = bool(pc.all(pc.equal(origins.names, origins.files)).as_py())
@@ -107,7 +109,7 @@ class Documents:
         )
 
     @classmethod
-    def stored(cls, index: Path) -> "Documents":
+    def stored(cls, index: Path) -> "ReadDocuments":
         """Of a damaged index, what its file of keys holds. Raises Damaged if that is lost too."""
         kept = read_keys(index)
         keys, names = as_numpy(kept["key"]), kept["name"]
@@ -117,10 +119,10 @@ class Documents:
         hashes = as_numpy(kept["text_hash"]), as_numpy(kept["read_hash"])
         return cls(keys, names.fill_null(""), names, *hashes, np.zeros(len(keys), np.int64))
 
-    def take(self, rows: Ints) -> "Documents":
+    def take(self, rows: Ints) -> "ReadDocuments":
         if len(rows) == len(self) and (np.diff(rows) > 0).all():
             return self
-        return Documents(
+        return ReadDocuments(
             self.keys[rows],
             self.ids.take(rows),
             self.names.take(rows),

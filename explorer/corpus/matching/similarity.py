@@ -15,7 +15,7 @@ from explorer.algorithms.arrays import (
     segment_shards,
 )
 from explorer.algorithms.strings import Strings, as_numpy
-from explorer.corpus.matching.pairing import Groups, Pairs
+from explorer.corpus.matching.pairing import Pairs, SignatureGroups
 from explorer.monitor import Monitor
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -91,9 +91,11 @@ def _sketches(texts: Strings, monitor: Monitor) -> tuple[Ints, Ints]:
 def likely_pairs(old: Strings, new: Strings, monitor: Monitor) -> Pairs:
     """For each new text, the few old ones that share the most of its sketch, in linear time."""
     (old_runs, old_owners), (new_runs, new_owners) = (_sketches(t, monitor) for t in (old, new))
-    groups = Groups((old_runs, new_runs), np.arange(len(old_runs)), np.arange(len(new_runs)))
+    groups = SignatureGroups(
+        (old_runs, new_runs), np.arange(len(old_runs)), np.arange(len(new_runs))
+    )
     rare = np.flatnonzero(groups.old_sizes[groups.new_group] <= _COMMON)
-    shared = Groups((old_runs, new_runs), groups.old, rare).every_pair(_COMMON)
+    shared = SignatureGroups((old_runs, new_runs), groups.old, rare).every_pair(_COMMON)
     packed, counts = np.unique(
         new_owners[shared.new] << 32 | old_owners[shared.old], return_counts=True
     )

@@ -13,14 +13,14 @@ from explorer.algorithms.classifying import RECALLS
 from explorer.algorithms.network.options import NetworkOptions
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
-from explorer.analyses.base import Analysis, Context, Painting, Request
+from explorer.analyses.base import Analysis, Context, Highlighting, Request
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
 from explorer.features.classify.class_features import deciding_words
 from explorer.features.classify.labels import Labels, Split
-from explorer.features.classify.models import CLASS, MODELS, Classifier, Trained
+from explorer.features.classify.models import CLASS, MODELS, Classifier, TrainedClassifier
 from explorer.features.overview.duplicates import originals_of
 from explorer.parameters import Decimal, Kind, group, parameter
 from explorer.project import work
@@ -55,34 +55,35 @@ def _joined(lists: pa.Array) -> Strings:
     return pc.binary_join(lists, strings(["; "])[0])
 
 
-def predictions(said: Mask, labels: Labels) -> dict[Column, Any]:
-    shown = _joined(lists := labels.lists(said))
+def predictions(predicted: Mask, labels: Labels) -> dict[Column, Any]:
+    """The predicted-class columns of a table: as text, and as lists if multi-label."""
+    shown = _joined(lists := labels.lists(predicted))
     return {PREDICTED: shown, VALUES: lists if labels.is_multiple else shown}
 
 
-def certainty(shares: Floats, said: Mask, *, is_multiple: bool) -> Floats:
+def certainty(shares: Floats, predicted: Mask, *, is_multiple: bool) -> Floats:
     """With several labels, that of the least certain."""
     if is_multiple:
-        return np.where(said, shares, 1 - shares).min(axis=1, initial=1)
-    return (shares * said).sum(axis=1)
+        return np.where(predicted, shares, 1 - shares).min(axis=1, initial=1)
+    return (shares * predicted).sum(axis=1)
 
 
 def rows_in_cell(result: Result, cell: int) -> Ints:
     """The rows of the table of documents that a row of the confusion table counts."""
-    gold, said = result.arrays["gold"], result.arrays["said"]
+    gold, predicted = result.arrays["gold"], result.arrays["predicted"]
     if not result.facts["is_multiple"]:
-        return np.flatnonzero(gold[:, cell // gold.shape[1]] & said[:, cell % gold.shape[1]])
+        return np.flatnonzero(gold[:, cell // gold.shape[1]] & predicted[:, cell % gold.shape[1]])
     label, outcome = divmod(cell, len(OUTCOMES))
-    return np.flatnonzero(2 * ~gold[:, label] + ~said[:, label] == outcome)
+    return np.flatnonzero(2 * ~gold[:, label] + ~predicted[:, label] == outcome)
 
 
-def _confusion(gold: Mask, said: Mask, labels: Labels) -> Table:
+def _confusion(gold: Mask, predicted: Mask, labels: Labels) -> Table:
     if labels.is_multiple:
-        outcomes, names = 2 * ~gold + ~said, strings(OUTCOMES)
+        outcomes, names = 2 * ~gold + ~predicted, strings(OUTCOMES)
         counts = np.column_stack([(outcomes == n).sum(axis=0) for n in range(len(names))])
     else:
         names, counts = labels.classes, np.zeros((gold.shape[1],) * 2, int)
-        np.add.at(counts, (np.nonzero(gold)[1], np.nonzero(said)[1]), 1)
+        np.add.at(counts, (np.nonzero(gold)[1], np.nonzero(predicted)[1]), 1)
     rows, places = np.indices(counts.shape).reshape(2, -1)
     count = Column("count", "Documents", "Of the tested ones.")
     return Table(
@@ -99,51 +100,57 @@ class Evaluation(Analysis):
     split: Split = group(Split)
     classifier: Classifier = group(Classifier)
 
-    def rounds(self, input: Input, context: Context) -> tuple[Labels, list[Mask], list[str]]:
-        labels = self.split.classes(input).checked(input)
-        tests, note = self.split.tests(input, labels, context)
-        return labels, tests, [note, *labels.notes(input)]
+    def rounds(
+        self, subcorpus: Subcorpus, context: Context
+    ) -> tuple[Labels, list[Mask], list[str]]:
+        labels = self.split.classes(subcorpus).checked(subcorpus)
+        tests, note = self.split.tests(subcorpus, labels, context)
+        return labels, tests, [note, *labels.notes(subcorpus)]
 
     def held_out_scores(
-        self, input: Input, labels: Labels, training: Mask, test: Mask, context: Context
+        self, subcorpus: Subcorpus, labels: Labels, training: Mask, test: Mask, context: Context
     ) -> Floats:
-        seen, unseen = (Input(input.corpus, labels.documents[side]) for side in (training, test))
+        seen, unseen = (
+            Subcorpus(subcorpus.corpus, labels.documents[side]) for side in (training, test)
+        )
         trained = self.classifier.trained(seen, labels, context)
         return trained.scores(trained.features(unseen, context))
 
     def scored(
-        self, input: Input, labels: Labels, training: Mask, test: Mask, context: Context
+        self, subcorpus: Subcorpus, labels: Labels, training: Mask, test: Mask, context: Context
     ) -> list[float]:
-        scores = self.held_out_scores(input, labels, training, test, context)
+        scores = self.held_out_scores(subcorpus, labels, training, test, context)
         kind = {"is_multiple": labels.is_multiple}
-        said = classifying.decided(classifying.confidences(scores, 1, **kind), 0.5, None, **kind)
-        found = classifying.overall(labels.gold[test], said)
+        predicted = classifying.decided(
+            classifying.confidences(scores, 1, **kind), 0.5, None, **kind
+        )
+        found = classifying.overall(labels.gold[test], predicted)
         return [found[column.name] for column in SCORES]
 
-    def final(self, input: Input, context: Context) -> tuple[Trained, Labels]:
-        labels = self.split.classes(input).checked(input)
-        every = Input(input.corpus, labels.documents)
+    def final(self, subcorpus: Subcorpus, context: Context) -> tuple[TrainedClassifier, Labels]:
+        labels = self.split.classes(subcorpus).checked(subcorpus)
+        every = Subcorpus(subcorpus.corpus, labels.documents)
         return self.classifier.trained(every, labels, context), labels
 
-    def shares(self, unseen: Input, input: Input, context: Context) -> Floats:
+    def shares(self, unseen: Subcorpus, subcorpus: Subcorpus, context: Context) -> Floats:
         """By a classifier of all that is labelled, as sure as the tests show that it should be."""
-        trained, labels = self.final(input, context)
-        sharpness = context.result(self, input).facts["sharpness"]
+        trained, labels = self.final(subcorpus, context)
+        sharpness = context.result(self, subcorpus).facts["sharpness"]
         scores = trained.scores(trained.features(unseen, context))
         return classifying.confidences(scores, sharpness, is_multiple=labels.is_multiple)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        labels, tests, notes = self.rounds(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        labels, tests, notes = self.rounds(subcorpus, context)
         scores, rounds = np.zeros(labels.gold.shape), np.full(len(labels.documents), -1)
         baseline = np.zeros(len(rounds), bool)
         for number, test in enumerate(tests):
-            scores[test] = self.held_out_scores(input, labels, ~test, test, context)
+            scores[test] = self.held_out_scores(subcorpus, labels, ~test, test, context)
             rounds[test] = number
             largest = np.arange(len(labels.classes)) == labels.gold[~test].sum(axis=0).argmax()
             baseline[test] = (labels.gold[test] == largest).all(axis=1)
         tested, kind = rounds >= 0, {"is_multiple": labels.is_multiple}
         sharpness = classifying.fitted_sharpness(scores[tested], labels.gold[tested], **kind)
-        originals = originals_of(Input(input.corpus, labels.documents), 0.8, 1, context)[0]
+        originals = originals_of(Subcorpus(subcorpus.corpus, labels.documents), 0.8, 1, context)[0]
         families = np.where(originals < 0, np.arange(len(rounds)), originals)
         families = families[families]  # an exact copy of a near one
         sides = np.unique(np.column_stack([families, rounds]), axis=0)[:, 0]
@@ -182,7 +189,7 @@ class Classification(Analysis):
         work.set_values(request.corpus, name, table.column(VALUES.name), documents)
         return name
 
-    def said(self, shares: Floats, labels: Labels) -> Mask:
+    def predicted(self, shares: Floats, labels: Labels) -> Mask:
         names = labels.classes.to_pylist()
         if self.positive and names and self.positive not in names:
             raise ExplorerError(f"“{self.positive}” is not a class. There are: {listing(names)}.")
@@ -198,14 +205,14 @@ class Classify(Classification):
     def training(self) -> Evaluation:
         return self.evaluation
 
-    def compute(self, input: Input, context: Context) -> Result:
-        found = context.result(self.evaluation, input)
-        labels = self.evaluation.split.classes(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        found = context.result(self.evaluation, subcorpus)
+        labels = self.evaluation.split.classes(subcorpus)
         documents, gold, shares, copied = (
             found.arrays[n] for n in ("documents", "gold", "shares", "copied")
         )
-        said, index, classes = self.said(shares, labels), input.index, labels.classes
-        scores = classifying.overall(gold, said)
+        predicted, index, classes = self.predicted(shares, labels), subcorpus.index, labels.classes
+        scores = classifying.overall(gold, predicted)
         summary = {
             ACCURACY: scores["accuracy"],
             BASELINE: found.arrays["baseline"].mean() if len(gold) else np.nan,
@@ -225,7 +232,9 @@ class Classify(Classification):
             "classes": {
                 CLASS: classes,
                 **dict(
-                    zip((PRECISION, RECALL, F1), classifying.per_class(gold, said), strict=True)
+                    zip(
+                        (PRECISION, RECALL, F1), classifying.per_class(gold, predicted), strict=True
+                    )
                 ),
                 replace(
                     columns.DOCUMENTS, help="Tested ones that have the class.", link=False
@@ -234,8 +243,8 @@ class Classify(Classification):
             "documents": {
                 **listed(index, documents),
                 CLASS: _joined(labels.lists(gold)),
-                **predictions(said, labels),
-                CONFIDENCE: certainty(shares, said, is_multiple=labels.is_multiple),
+                **predictions(predicted, labels),
+                CONFIDENCE: certainty(shares, predicted, is_multiple=labels.is_multiple),
                 Column("duplicate", "Duplicate"): copied,
                 OPENING: openings(index, documents),
             },
@@ -252,7 +261,7 @@ class Classify(Classification):
         notes = [f"With a copy in training: {copies}."] if copied.any() else []
         return Result(
             {n: Table(each, index.path / "text.bin") for n, each in tables.items()}
-            | {"confusion": _confusion(gold, said, labels)},
+            | {"confusion": _confusion(gold, predicted, labels)},
             (*found.notes, *notes),
             {
                 "title": f"{MODELS[self.evaluation.classifier.model]} of {labels.field}",
@@ -260,20 +269,22 @@ class Classify(Classification):
                 "positive": self.positive,
                 "threshold": self.threshold,
             },
-            {"gold": gold, "said": said},
+            {"gold": gold, "predicted": predicted},
         )
 
-    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
+    def highlighting(
+        self, subcorpus: Subcorpus, document: int, context: Context
+    ) -> Highlighting | None:
         """By the classifier that did not see the document."""
-        arrays = context.result(self.evaluation, input).arrays
-        labels = self.evaluation.split.classes(input)
+        arrays = context.result(self.evaluation, subcorpus).arrays
+        labels = self.evaluation.split.classes(subcorpus)
         if not len(place := np.flatnonzero(arrays["documents"] == document)):
             return None
         unseen = arrays["documents"][arrays["rounds"] == arrays["rounds"][place]]
         trained = self.evaluation.classifier.trained(
-            Input(input.corpus, np.setdiff1d(labels.documents, unseen)), labels, context
+            Subcorpus(subcorpus.corpus, np.setdiff1d(labels.documents, unseen)), labels, context
         )
-        shares, one = arrays["shares"][place], Input(input.corpus, np.array([document]))
+        shares, one = arrays["shares"][place], Subcorpus(subcorpus.corpus, np.array([document]))
         return deciding_words(
-            trained, one, labels, shares[0], self.said(shares, labels)[0], context
+            trained, one, labels, shares[0], self.predicted(shares, labels)[0], context
         )

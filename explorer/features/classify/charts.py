@@ -25,6 +25,7 @@ def _classes(result: Result, view: View, usual: int) -> list[int]:
 
 
 def confusion(result: Result, view: View) -> Chart:
+    """A heat map of the confusion matrix, shaded by each cell's share of its row."""
     count, is_multiple = len(result["classes"]), result.facts["is_multiple"]
     width = len(result["confusion"]) // max(count, 1)
     rows, caption = first_of(count, _MOST_CLASSES)
@@ -38,7 +39,7 @@ def confusion(result: Result, view: View) -> Chart:
     shares = np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True)))[np.ix_(rows, columns)]
     return replace(
         grid_of(cells, *names, result.facts["title"]),
-        x_label="Predicted" * (not is_multiple),
+        x_label=("Predicted" if not is_multiple else ""),
         y_label="True class",
         shares=np.where(shares > 0, 0.12 + 0.88 * shares, 0),
         scale=("Share of the row:  0", "1"),
@@ -47,6 +48,7 @@ def confusion(result: Result, view: View) -> Chart:
 
 
 def per_class(result: Result, view: View) -> Chart:
+    """Bars of precision, recall and F1 for each class."""
     chart = top_bars(
         result, "classes", ["precision", "recall", "f1"], result.facts["title"], view, "class"
     )
@@ -54,6 +56,7 @@ def per_class(result: Result, view: View) -> Chart:
 
 
 def precision_recall(result: Result, view: View) -> Chart:
+    """A precision-recall curve per class, marking the positive class's threshold."""
     classes, facts = result["classes"], result.facts
     names, callout = names_of(result, "classes", "class", np.arange(len(classes))), None
     chosen = _classes(result, view, _USUAL_CURVES)
@@ -77,11 +80,12 @@ def precision_recall(result: Result, view: View) -> Chart:
         x_scale="percent",
         y_scale="percent",
         callout=callout,
-        caption=f"{len(chosen)} of {len(names)} classes" * (len(chosen) < len(names)),
+        caption=(f"{len(chosen)} of {len(names)} classes" if len(chosen) < len(names) else ""),
     )
 
 
 def features(result: Result, view: View) -> Chart:
+    """Bars of the weights of one class's strongest features."""
     number = _classes(result, view, 1)[0]
     rows = np.flatnonzero(result["features"].numbers(NUMBER.name) == number)[: view.bars]
     return Bars(
@@ -95,6 +99,7 @@ def features(result: Result, view: View) -> Chart:
 
 
 def typed(result: Result, view: View) -> Chart:
+    """Bars of the classifier's confidence in each class for a typed text."""
     rows = np.argsort(-result["text"].numbers("confidence"), kind="stable")[: view.bars]
     return Bars(
         title="The text's class",
@@ -108,6 +113,7 @@ def typed(result: Result, view: View) -> Chart:
 
 
 def models(result: Result, view: View) -> Chart:
+    """Bars of accuracy and macro F1 for several classifiers on the same split."""
     chart = top_bars(
         result, "models", ["accuracy", "macro_f1"], "Classifiers on one split", view, "model"
     )
@@ -115,6 +121,7 @@ def models(result: Result, view: View) -> Chart:
 
 
 def learning(result: Result, view: View) -> Chart:
+    """Test and training scores against the number of training documents."""
     measure, sizes = view.measure or "accuracy", result["curve"].numbers("documents")
     tested, trained = (series_of(result, "curve", n) for n in (measure, f"training_{measure}"))
     return Lines(
@@ -129,6 +136,7 @@ def learning(result: Result, view: View) -> Chart:
 
 
 def trials(result: Result, view: View) -> Chart:
+    """The score of each trial of a hyperparameter search, with the best one marked."""
     table, tuned = result["trials"], result.facts["tuned"]
     series = series_of(result, "trials", view.measure or "validation_macro_f1")
     names = [
@@ -152,6 +160,7 @@ def trials(result: Result, view: View) -> Chart:
 
 
 def curves(result: Result, view: View) -> Chart:
+    """Training and validation loss or accuracy by epoch, for each run of a network."""
     table, measure = result["curves"], view.chart or "loss"
     runs = np.array(table.column("run").to_pylist())
     names, epochs = list(dict.fromkeys(runs.tolist())), np.unique(table.numbers("epoch"))
@@ -182,6 +191,7 @@ def curves(result: Result, view: View) -> Chart:
 
 
 def activation(result: Result, view: View) -> Chart:
+    """A plot of the network's activation function and its slope."""
     x, values, slopes = plotted(name := result.facts["activation"])
     rows = np.zeros(len(x), int)
     return Lines(

@@ -8,14 +8,14 @@ import pyarrow as pa
 from explorer.algorithms.arrays import Floats, Mask, bounds_of, segment_of
 from explorer.algorithms.strings import strings
 from explorer.algorithms.topic_models import best_columns
-from explorer.analyses.base import Analysis, Cell, Context, Painting, Request
+from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_scope
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.classify.features import places_of, search_for, side_by_side
 from explorer.features.classify.labels import Labels
-from explorer.features.classify.models import CLASS, Classifier, Trained
+from explorer.features.classify.models import CLASS, Classifier, TrainedClassifier
 from explorer.features.documents.analysis import Documents
 from explorer.features.search.matrix import DocumentMatrix
 from explorer.parameters import Whole, group, parameter
@@ -32,8 +32,13 @@ _IN_THE_READER = 4
 
 
 def deciding_words(
-    trained: Trained, one: Input, labels: Labels, shares: Floats, said: Mask, context: Context
-) -> Painting:
+    trained: TrainedClassifier,
+    one: Subcorpus,
+    labels: Labels,
+    shares: Floats,
+    predicted: Mask,
+    context: Context,
+) -> Highlighting:
     """Each feature's value times its slope, shared among the tokens that make it.
 
     The prediction is set against the document's own class if that differs, or else the next best.
@@ -42,10 +47,10 @@ def deciding_words(
     names = labels.classes.to_pylist()
     direction, blocks = np.zeros((1, len(names))), trained.features(one, context)
     if labels.is_multiple:
-        chosen, rival = int(np.argmax(shares + (said != gold) * gold.any())), -1
+        chosen, rival = int(np.argmax(shares + (predicted != gold) * gold.any())), -1
     else:
-        chosen = int(said.argmax())
-        rival = int(np.argmax(shares + gold - 3 * said))
+        chosen = int(predicted.argmax())
+        rival = int(np.argmax(shares + gold - 3 * predicted))
         direction[0, rival] = -1
     direction[0, chosen] = 1
     values = side_by_side(blocks).toarray()
@@ -63,7 +68,7 @@ def deciding_words(
     )
     named = [chosen, rival] if rival >= 0 else [chosen]
     best = dict.fromkeys(named + np.argsort(-shares)[:_IN_THE_READER].tolist())
-    return Painting(
+    return Highlighting(
         np.abs(weights) / (np.abs(weights).max(initial=0) or 1),
         np.where(weights > 0, chosen, rival) + 1,
         caption,
@@ -83,12 +88,12 @@ class ClassFeatures(Analysis):
     classifier: Classifier = group(Classifier)
     top: int = parameter(30, Whole(1, 10_000), "Features", "To list for each class.")
 
-    def compute(self, input: Input, context: Context) -> Result:
-        labels = self.classifier.target.classes(input).checked(input)
-        count, every = len(labels.classes), Input(input.corpus, labels.documents)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        labels = self.classifier.target.classes(subcorpus).checked(subcorpus)
+        count, every = len(labels.classes), Subcorpus(subcorpus.corpus, labels.documents)
         slopes: Floats = np.zeros((0, 0))
         blocks, holding = [], np.zeros((0, 0), int)
-        notes = labels.notes(input)
+        notes = labels.notes(subcorpus)
         if count:
             notes.insert(0, (trained := self.classifier.trained(every, labels, context)).note)
             features = side_by_side(blocks := trained.features(every, context))
@@ -113,7 +118,8 @@ class ClassFeatures(Analysis):
             _BLOCK: kinds,
         }
         matrices = [
-            b.matrix and [b.matrix.plain(), b.matrix.terms.term_facts(input.index)] for b in blocks
+            b.matrix and [b.matrix.plain(), b.matrix.terms.term_facts(subcorpus.index)]
+            for b in blocks
         ]
         classes = {
             CLASS: labels.classes,

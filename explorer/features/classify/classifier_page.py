@@ -22,6 +22,8 @@ _SPLIT = ("folds", "held_out", "test", "validation", "group_by", "seed")
 
 
 class ClassifyingPage(CostlyPage):
+    """Base of the classifier pages, with controls for labels, model, features and split."""
+
     shares: ClassVar[tuple[str, ...]] = tuple(Evaluation.parameters())
     sharing = "classifiers"
     chosen: ClassVar[tuple[str, ...]] = ("labels", "model")

@@ -9,7 +9,7 @@ from explorer.algorithms.network.options import OPTIMISERS, NetworkOptions
 from explorer.algorithms.strings import strings
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.classify.analysis import Evaluation
 from explorer.features.classify.models import CURVES, EPOCH
 from explorer.parameters import Choice, Kind, Several, Switch, group, parameter
@@ -74,9 +74,9 @@ class NetworkCurves(Analysis):
         facts = {"activation": self.evaluation.network.activation}
         return Result({"curves": Table(table)}, tuple(notes), facts)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        (labels, tests, _), done = self.evaluation.rounds(input, context), dict[str, Table]()
-        notes = labels.notes(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        (labels, tests, _), done = self.evaluation.rounds(subcorpus, context), dict[str, Table]()
+        notes = labels.notes(subcorpus)
         if self.evaluation.network.activation == "step":
             notes.append("The step has no slope, so no gradient reaches the layers under it.")
         if self.evaluation.network.start == "zeros":
@@ -85,7 +85,7 @@ class NetworkCurves(Analysis):
             dict.fromkeys([*map(_read, self.overlay), self.evaluation.network]) if tests else ()
         ):
             own, title = self.evaluation.classifier.but(**vars(options)), _title(options)
-            training = Input(input.corpus, labels.documents[~tests[0]])
+            training = Subcorpus(subcorpus.corpus, labels.documents[~tests[0]])
             trained = own.trained(
                 training, labels, context, partial(self._result, done, notes, title)
             )

@@ -13,8 +13,8 @@ from explorer.analyses.base import Context
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.embeddings import embed
 from explorer.analyses.term_counts import Terms
-from explorer.analyses.term_places import term_places
-from explorer.corpus.input import Input
+from explorer.analyses.term_positions import term_places
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.representation import LatentAxes, VectorSource
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
@@ -35,36 +35,38 @@ class Block(NamedTuple):
 
 
 def search_for(query: str) -> Concordance:
+    """The concordance search for a rule's or feature's query, in CQL if so prefixed."""
     is_cql = query.lower().startswith(_CQL)
     return Concordance(cql=query[len(_CQL) :]) if is_cql else Concordance(query=query)
 
 
-def hit_counts(queries: tuple[str, ...], input: Input, context: Context) -> Floats:
-    counts = np.zeros((len(input), len(queries)), np.float32)
+def hit_counts(queries: tuple[str, ...], subcorpus: Subcorpus, context: Context) -> Floats:
+    """A matrix of hits, with a row for each document and a column for each query."""
+    counts = np.zeros((len(subcorpus), len(queries)), np.float32)
     for place, query in enumerate(queries):
-        _, documents = search_for(query).search.matches(input, context)
-        owners = np.searchsorted(input.documents, documents)
-        counts[:, place] = np.bincount(owners, minlength=len(input))
+        _, documents = search_for(query).search.matches(subcorpus, context)
+        owners = np.searchsorted(subcorpus.documents, documents)
+        counts[:, place] = np.bincount(owners, minlength=len(subcorpus))
     return counts
 
 
-def _statistics(input: Input) -> Floats:
-    words, cells = input.word_counts(), input.cells()
-    lengths = pc.utf8_length(input.index.attribute("norm").vocabulary).to_numpy()
-    owners = np.repeat(np.arange(len(input)), np.diff(cells.bounds))
-    letters = np.bincount(owners, lengths[cells.items] * cells.counts, len(input))
+def _statistics(subcorpus: Subcorpus) -> Floats:
+    words, cells = subcorpus.word_counts(), subcorpus.document_counts()
+    lengths = pc.utf8_length(subcorpus.index.attribute("norm").vocabulary).to_numpy()
+    owners = np.repeat(np.arange(len(subcorpus)), np.diff(cells.bounds))
+    letters = np.bincount(owners, lengths[cells.items] * cells.counts, len(subcorpus))
     values = (
         np.log1p(words),
-        np.log1p(ratio(words, input.sentence_counts())),
+        np.log1p(ratio(words, subcorpus.sentence_counts())),
         ratio(letters, words),
         ratio(np.diff(cells.bounds), words),
-        1 - ratio(words, input.token_counts()),
+        1 - ratio(words, subcorpus.token_counts()),
     )
     return np.nan_to_num(np.column_stack(values))
 
 
-def places_of(block: Block, one: Input, context: Context) -> tuple[Ints, Ints]:
-    """In an input of one document: tokens, from its first, and the columns that they count in."""
+def places_of(block: Block, one: Subcorpus, context: Context) -> tuple[Ints, Ints]:
+    """In a subcorpus of one document: tokens, from its first, and the columns that they count in."""
     if block.matrix is not None:
         return term_places(block.matrix.terms, block.names, one.index, one.documents[0])
     pairs = [np.zeros((2, 0), int)]
@@ -102,7 +104,7 @@ class FeatureSet(VectorSource):
     presence: bool = parameter(False, Switch(), "Presence", "Of each query, in place of its count.")
 
     def _matrices(
-        self, training: Input, *, as_counts: bool
+        self, training: Subcorpus, *, as_counts: bool
     ) -> Iterator[tuple[str, DocumentMatrix]]:
         tf = "binary" if self.weighting.tf == "binary" else "raw"
         counts = {"tf": tf, "idf": "none", "raw_rows": True}
@@ -121,15 +123,20 @@ class FeatureSet(VectorSource):
             layer = training.index.layers.of_tags
             yield "tags", words.but(attribute=layer, n=n, stopwords="", keep_hyphens=True)
 
-    def _dense(self, input: Input, training: Input, context: Context) -> Floats:
+    def _dense(self, subcorpus: Subcorpus, training: Subcorpus, context: Context) -> Floats:
         if self.embeddings:
-            return embed(input, self.embeddings, context, any_language=self.any_language)
+            return embed(subcorpus, self.embeddings, context, any_language=self.any_language)
         if self.topics:
-            return np.nan_to_num(self.topic_model(training).applied(input, training, context))
-        return self.mean_vectors(input, training, context)[0]
+            return np.nan_to_num(self.topic_model(training).applied(subcorpus, training, context))
+        return self.mean_vectors(subcorpus, training, context)[0]
 
     def blocks(
-        self, input: Input, training: Input, context: Context, *, as_counts: bool = False
+        self,
+        subcorpus: Subcorpus,
+        training: Subcorpus,
+        context: Context,
+        *,
+        as_counts: bool = False,
     ) -> list[Block]:
         def numbered(kind: str, values: Floats) -> Block:
             return Block(
@@ -138,7 +145,7 @@ class FeatureSet(VectorSource):
 
         blocks = []
         for kind, asked in self._matrices(training, as_counts=as_counts):
-            matrix = asked.weighted(input, training, context)
+            matrix = asked.weighted(subcorpus, training, context)
             values = sparse_rows(matrix)
             if self.dimensions and kind == "word":
                 axes = context.result(LatentAxes.like(asked, dimensions=self.dimensions), training)
@@ -148,17 +155,18 @@ class FeatureSet(VectorSource):
         if self.embeddings or self.topics or self.word_vectors:
             blocks.append(
                 numbered(
-                    "topic" if self.topics else "dimension", self._dense(input, training, context)
+                    "topic" if self.topics else "dimension",
+                    self._dense(subcorpus, training, context),
                 )
             )
         if self.statistics:
             seen = _statistics(training)
             shares = np.nan_to_num(
-                ratio(_statistics(input) - seen.min(axis=0), np.ptp(seen, axis=0))
+                ratio(_statistics(subcorpus) - seen.min(axis=0), np.ptp(seen, axis=0))
             )
             blocks.append(Block("statistic", strings(_STATISTICS), shares.clip(0, 1)))
         if self.feature:
-            hits = hit_counts(self.feature, input, context)
+            hits = hit_counts(self.feature, subcorpus, context)
             values = hits.clip(max=1) if self.presence else hits if as_counts else np.log1p(hits)
             blocks.append(Block("query", strings(self.feature), values))
         if not any(len(block.names) for block in blocks):
@@ -167,6 +175,7 @@ class FeatureSet(VectorSource):
 
 
 def side_by_side(blocks: list[Block]) -> Vectors:
+    """Blocks of features joined column-wise into one sparse matrix."""
     from scipy.sparse import csr_array, hstack
 
     return hstack([csr_array(block.values, dtype=np.float32) for block in blocks], "csr")

@@ -9,11 +9,11 @@ from explorer.algorithms.arrays import Ints, Mask, bounds_of
 from explorer.algorithms.classifying import folds_of, held_out
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.analyses.base import SharedSettings
-from explorer.analyses.grouping import likely_field
+from explorer.analyses.group_field import likely_field
 from explorer.corpus.groups import group_documents
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.monitor import Monitor
 from explorer.parameters import Decimal, FieldName, Whole, parameter
@@ -32,9 +32,9 @@ class Labels(NamedTuple):
     is_multiple: bool
 
     @classmethod
-    def of(cls, name: str, input: Input) -> "Labels":
-        field = input.corpus.field(name) if name else likely_field(input.corpus, "text")
-        groups = group_documents(field, input.documents, "year")
+    def of(cls, name: str, subcorpus: Subcorpus) -> "Labels":
+        field = subcorpus.corpus.field(name) if name else likely_field(subcorpus.corpus, "text")
+        groups = group_documents(field, subcorpus.documents, "year")
         count = int(as_numpy(groups.labels.is_valid()).sum())
         sizes, entries = np.diff(groups.bounds)[:count], slice(groups.bounds[count])
         if count > MOST_CLASSES:
@@ -60,19 +60,19 @@ class Labels(NamedTuple):
             bounds.astype(np.int32), names, mask=pa.array(~mask.any(axis=1))
         )
 
-    def checked(self, input: Input) -> "Labels":
-        if len(input) and len(self.classes) < 2:
+    def checked(self, subcorpus: Subcorpus) -> "Labels":
+        if len(subcorpus) and len(self.classes) < 2:
             found = f"only the value “{self.classes[0]}”" if len(self.classes) else "no value"
             raise ExplorerError(f"“{self.field}” has {found} here. A classifier needs two classes.")
-        if len(input) and self.gold.sum(axis=0).max() < 2:
+        if len(subcorpus) and self.gold.sum(axis=0).max() < 2:
             raise ExplorerError(
                 f"“{self.field}” has a different value in each document, so there is too little "
                 "to learn from. Choose another field, or label more documents."
             )
         return self
 
-    def notes(self, input: Input) -> list[str]:
-        bare, lonely = len(input) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
+    def notes(self, subcorpus: Subcorpus) -> list[str]:
+        bare, lonely = len(subcorpus) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
         notes = [f"Left out, having no label: {counted(bare, 'document')}."] if bare else []
         if lonely:
             notes += [f"Classes of one document, which cannot be both learnt and tested: {lonely}."]
@@ -98,14 +98,14 @@ class Target(SharedSettings):
         "For early stopping and searches. By default, 15% of the training set.",
     )
 
-    def classes(self, input: Input) -> Labels:
-        return Labels.of(self.labels, input)
+    def classes(self, subcorpus: Subcorpus) -> Labels:
+        return Labels.of(self.labels, subcorpus)
 
-    def units(self, input: Input, labels: Labels) -> Ints:
+    def units(self, subcorpus: Subcorpus, labels: Labels) -> Ints:
         """A number for each labelled document, shared by those that stay together."""
         units = np.arange(len(labels.documents))
         if self.group_by:
-            if (field := input.corpus.field(self.group_by)).is_multiple:
+            if (field := subcorpus.corpus.field(self.group_by)).is_multiple:
                 raise ExplorerError(
                     f"“{field.name}” has several values a document, so cannot group them."
                 )
@@ -116,11 +116,11 @@ class Target(SharedSettings):
             )
         return units
 
-    def validating(self, input: Input, labels: Labels, monitor: Monitor) -> Mask:
+    def validating(self, subcorpus: Subcorpus, labels: Labels, monitor: Monitor) -> Mask:
         """Which of a training set's labelled documents are kept for validation."""
         if self.validation is None:
-            return held_out(self.units(input, labels), labels.strata, _VALIDATION, self.seed)
-        held = Input.of(input.corpus, self.validation, monitor).mask[labels.documents]
+            return held_out(self.units(subcorpus, labels), labels.strata, _VALIDATION, self.seed)
+        held = Subcorpus.of(subcorpus.corpus, self.validation, monitor).mask[labels.documents]
         if len(held) and (held.all() or not held.any()):
             raise ExplorerError(
                 f"{self.validation} must hold some of the training set, and not all."
@@ -149,11 +149,13 @@ class Split(Target):
         if self.test is not None and self.folds > 1:
             raise ExplorerError("Choose one test: some documents, or cross-validation.")
 
-    def tests(self, input: Input, labels: Labels, monitor: Monitor) -> tuple[list[Mask], str]:
+    def tests(
+        self, subcorpus: Subcorpus, labels: Labels, monitor: Monitor
+    ) -> tuple[list[Mask], str]:
         """The labelled documents that each round tests on, and a note."""
         if not len(labels.documents):
             return [], ""
-        units, strata = self.units(input, labels), labels.strata
+        units, strata = self.units(subcorpus, labels), labels.strata
         folds = self.folds or (_USUAL_FOLDS if len(units) < _FEW_DOCUMENTS else 1)
         how = (
             f"by {self.group_by}, with seed {self.seed}"
@@ -161,7 +163,7 @@ class Split(Target):
             else f"stratified, with seed {self.seed}"
         )
         if self.test is not None:
-            tests = [Input.of(input.corpus, self.test, monitor).mask[labels.documents]]
+            tests = [Subcorpus.of(subcorpus.corpus, self.test, monitor).mask[labels.documents]]
             note = f"Tested on {self.test}."
         elif folds == 1:
             tests = [held_out(units, strata, self.held_out, self.seed)]

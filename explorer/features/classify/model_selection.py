@@ -12,7 +12,7 @@ from explorer.algorithms.network.optimisers import USUAL_RATES
 from explorer.algorithms.strings import strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.classify.analysis import BASELINE, MEANS, SCORES, Classify, Evaluation
 from explorer.features.classify.labels import Labels
@@ -35,13 +35,13 @@ class CompareClassifiers(Analysis):
         "Those to compare.",
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         measures = (*SCORES, MEANS["micro_f1"], BASELINE)
-        notes = self.evaluation.rounds(input, context)[2]
+        notes = self.evaluation.rounds(subcorpus, context)[2]
         scores, refusals = np.full((len(measures), len(self.models)), np.nan), []
         for place, model in enumerate(self.models):
             try:
-                found = context.result(Classify.like(self, model=model), input)
+                found = context.result(Classify.like(self, model=model), subcorpus)
             except ExplorerError as error:
                 refusals.append(f"{MODELS[model]} is left out. {error}")
                 if len(refusals) == len(self.models):
@@ -65,8 +65,8 @@ class LearningCurve(Analysis):
 
     evaluation: Evaluation = group(Evaluation)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        labels, tests, notes = self.evaluation.rounds(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        labels, tests, notes = self.evaluation.rounds(subcorpus, context)
         ranks, rows = np.random.default_rng(self.seed).random(len(labels.documents)), []
         whole = min((int((~test).sum()) for test in tests), default=0)
         sizes = sorted({round(share * whole) for share in _SHARES} - {0, 1})
@@ -74,7 +74,10 @@ class LearningCurve(Analysis):
         for size, test in product(sizes, tests):
             training = ~test & (ranks <= np.sort(ranks[~test])[size - 1])
             rows.append(
-                [own.scored(input, labels, training, side, context) for side in (test, training)]
+                [
+                    own.scored(subcorpus, labels, training, side, context)
+                    for side in (test, training)
+                ]
             )
         means = np.reshape(rows, (len(sizes), max(len(tests), 1), 4)).mean(axis=1).T
         trained = (
@@ -136,12 +139,15 @@ class Tuning(Analysis):
             for values in every
         ]
 
-    def compute(self, input: Input, context: Context) -> Result:
-        labels, tests, notes = self.evaluation.but(folds=1).rounds(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        labels, tests, notes = self.evaluation.but(folds=1).rounds(subcorpus, context)
         trials = self._trials()
         scores, final = np.full((2, len(trials), 2), np.nan)
         for test in tests:
-            training, held = Input(input.corpus, labels.documents[~test]), np.zeros_like(test)
+            training, held = (
+                Subcorpus(subcorpus.corpus, labels.documents[~test]),
+                np.zeros_like(test),
+            )
             held[~test] = self.evaluation.split.validating(
                 training, Labels.of(labels.field, training), context
             )
@@ -150,11 +156,11 @@ class Tuning(Analysis):
             for row, trial in enumerate(trials):
                 with suppress(DivergenceError):
                     scores[row] = self.evaluation.but(validation=None, **trial).scored(
-                        input, labels, ~test & ~held, held, context
+                        subcorpus, labels, ~test & ~held, held, context
                     )
             best = int(np.nan_to_num(scores[:, 1]).argmax())
             final[best] = self.evaluation.but(**trials[best]).scored(
-                input, labels, ~test, test, context
+                subcorpus, labels, ~test, test, context
             )
             notes.insert(
                 0,

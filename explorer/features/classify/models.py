@@ -14,7 +14,7 @@ from explorer.algorithms.strings import Strings, places_in, strings
 from explorer.algorithms.vectors import Vectors, one_thread
 from explorer.analyses.base import Analysis, Context, Previewing
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.classify.features import (
     Block,
@@ -91,22 +91,26 @@ class Classifier(Analysis):
 
     def trained(
         self,
-        training: Input,
+        training: Subcorpus,
         labels: Labels,
         context: Context,
         previewing: Previewing | None = None,
-    ) -> "Trained":
+    ) -> "TrainedClassifier":
         """It scores the classes of `labels`, which may be more than the training set has."""
         asked = self.but(labels=labels.field)
-        return Trained(asked, context.result(asked, training, previewing), training, labels.classes)
+        return TrainedClassifier(
+            asked, context.result(asked, training, previewing), training, labels.classes
+        )
 
-    def features(self, input: Input, training: Input, context: Context) -> list[Block]:
+    def features(self, subcorpus: Subcorpus, training: Subcorpus, context: Context) -> list[Block]:
         if self.model != "rules":
             return self.feature_set.blocks(
-                input, training, context, as_counts=self.model == "naive-bayes"
+                subcorpus, training, context, as_counts=self.model == "naive-bayes"
             )
         queries = tuple(query for query, _ in self.rules if query != _OTHERWISE)
-        return [Block("query", strings(queries), hit_counts(queries, input, context).clip(max=1))]
+        return [
+            Block("query", strings(queries), hit_counts(queries, subcorpus, context).clip(max=1))
+        ]
 
     def _estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression, SGDClassifier
@@ -158,12 +162,12 @@ class Classifier(Analysis):
             rows.append(np.diff(self._weights(features, has_label.astype(int), 2), axis=0))
         return np.vstack(rows)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        labels = self.target.classes(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        labels = self.target.classes(subcorpus)
         held: Mask = np.zeros(len(labels.documents), bool)
         if self.model == "mlp" or self.target.validation is not None:
-            held = self.target.validating(input, labels, context)
-        parts = [Input(input.corpus, labels.documents[side]) for side in (~held, held)]
+            held = self.target.validating(subcorpus, labels, context)
+        parts = [Subcorpus(subcorpus.corpus, labels.documents[side]) for side in (~held, held)]
         labels = labels if self.model == "mlp" else self.target.classes(parts[0])
         arrays: dict[str, Any] = {"fitted": parts[0].documents}
         tables, history = {"classes": Table({CLASS: labels.classes})}, list[Epoch]()
@@ -191,22 +195,22 @@ class Classifier(Analysis):
         )
 
 
-class Trained:
+class TrainedClassifier:
     """A classifier at work. A class that it never saw has a score of minus infinity."""
 
     def __init__(
-        self, asked: Classifier, result: Result, training: Input, classes: Strings
+        self, asked: Classifier, result: Result, training: Subcorpus, classes: Strings
     ) -> None:
         self._asked, self.result, self._classes = asked, result, classes
-        self._fitted = Input(training.corpus, result.arrays["fitted"])
+        self._fitted = Subcorpus(training.corpus, result.arrays["fitted"])
         self._places = places_in(result["classes"].column("class"), classes)
 
     @property
     def note(self) -> str:
         return f"{MODELS[self._asked.model]} of {counted(len(self._fitted), 'labelled document')}."
 
-    def features(self, input: Input, context: Context) -> list[Block]:
-        return self._asked.features(input, self._fitted, context)
+    def features(self, subcorpus: Subcorpus, context: Context) -> list[Block]:
+        return self._asked.features(subcorpus, self._fitted, context)
 
     def _network(self) -> Network:
         arrays = self.result.arrays
@@ -230,10 +234,10 @@ class Trained:
         (gives, rest), applies = self._ruled(), hits > 0
         if not self.result.facts["is_multiple"]:
             applies &= applies.cumsum(axis=1) == 1
-        said = applies @ gives
+        predicted = applies @ gives
         if rest is not None:
-            said[~said.any(axis=1), rest] = True
-        return said - 0.5
+            predicted[~predicted.any(axis=1), rest] = True
+        return predicted - 0.5
 
     def _spread(self, own: Floats, absent: float) -> Floats:
         every = np.full((len(own), len(self._classes)), absent)

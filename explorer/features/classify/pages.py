@@ -68,10 +68,12 @@ class _DecidingPage(TrainingPage, ClassifyingPage, DocumentListPage):
         )
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
-        return Focus(table.value(DOCUMENT.name, row), painted_by=request)
+        return Focus(table.value(DOCUMENT.name, row), highlighted_by=request)
 
 
 class ClassifyPage(_DecidingPage):
+    """Shows a classifier's held-out scores, confusion matrix, curves and errors."""
+
     analysis = Classify
     title = "Evaluate"
     instant = ("positive", "threshold")
@@ -140,7 +142,7 @@ class ClassifyPage(_DecidingPage):
     def _show_errors(self) -> None:
         if self.shown is not None:
             arrays = self.shown[1].arrays
-            self._list("Wrong", np.flatnonzero((arrays["gold"] != arrays["said"]).any(axis=1)))
+            self._list("Wrong", np.flatnonzero((arrays["gold"] != arrays["predicted"]).any(axis=1)))
 
     def _show_copies(self) -> None:
         if self.shown is not None:
@@ -165,6 +167,8 @@ class ClassifyPage(_DecidingPage):
 
 
 class FeaturesPage(ClassifyingPage):
+    """Shows the features that weigh most for each class of a classifier."""
+
     analysis = ClassFeatures
     title = "Explain"
     shares = tuple(Classifier.parameters())
@@ -195,6 +199,8 @@ class FeaturesPage(ClassifyingPage):
 
 
 class PredictionsPage(_DecidingPage):
+    """Shows predictions for unlabelled documents or a typed text, and lets users label."""
+
     analysis = Predict
     title = "Apply"
     instant = ("positive", "threshold", "text")
@@ -235,7 +241,7 @@ class PredictionsPage(_DecidingPage):
         for name in self._classes:
             add_action(menu, name, partial(self._label, name))
         menu.addSeparator()
-        hint = "Put ; between several." * bool(self.shown and self.shown[1].facts["is_multiple"])
+        hint = "Put ; between several." if self.shown and self.shown[1].facts["is_multiple"] else ""
         add_action(menu, "Other…", partial(NameDialog.ask, self, "Label as", hint, "", self._label))
 
     def _label(self, value: str) -> None:

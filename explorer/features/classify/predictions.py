@@ -3,10 +3,10 @@
 import numpy as np
 
 from explorer.algorithms.strings import Strings
-from explorer.analyses.base import Context, Painting
+from explorer.analyses.base import Context, Highlighting
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.classify.analysis import (
     CONFIDENCE,
@@ -25,11 +25,11 @@ class Unlabelled(Classification):
     name = "unlabelled-scores"
     is_quick = False
 
-    def compute(self, input: Input, context: Context) -> Result:
-        rest = np.setdiff1d(input.documents, self.evaluation.split.classes(input).documents)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        rest = np.setdiff1d(subcorpus.documents, self.evaluation.split.classes(subcorpus).documents)
         shares = (
-            self.evaluation.shares(Input(input.corpus, rest), input, context)
-            if len(input)
+            self.evaluation.shares(Subcorpus(subcorpus.corpus, rest), subcorpus, context)
+            if len(subcorpus)
             else np.zeros((0, 0))
         )
         return Result({}, arrays={"documents": rest, "shares": shares})
@@ -45,43 +45,45 @@ class Predict(Classification):
     def training(self) -> Unlabelled:
         return Unlabelled.like(self, positive="", threshold=0.5)
 
-    def _typed(self, input: Input, classes: Strings, context: Context) -> Table:
+    def _typed(self, subcorpus: Subcorpus, classes: Strings, context: Context) -> Table:
         shares = np.full(len(classes), np.nan)
-        if self.text.strip() and len(input):
+        if self.text.strip() and len(subcorpus):
             features = self.evaluation.classifier.feature_set
-            if features.tags or features.terms.source(input.index) in input.index.layers:
+            if features.tags or features.terms.source(subcorpus.index) in subcorpus.index.layers:
                 raise ExplorerError("Typed text has no tags or lemmas. Use words or stems.")
-            with context.typed_corpus(self.text, input.index) as typed:
-                shares = self.evaluation.shares(typed, input, context)[0]
+            with context.typed_corpus(self.text, subcorpus.index) as typed:
+                shares = self.evaluation.shares(typed, subcorpus, context)[0]
         return Table({CLASS: classes, CONFIDENCE: shares})
 
-    def compute(self, input: Input, context: Context) -> Result:
-        arrays = context.result(self.training(), input).arrays
-        labels = self.evaluation.split.classes(input)
-        said = self.said(arrays["shares"], labels)
-        sure = certainty(arrays["shares"], said, is_multiple=labels.is_multiple)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        arrays = context.result(self.training(), subcorpus).arrays
+        labels = self.evaluation.split.classes(subcorpus)
+        predicted = self.predicted(arrays["shares"], labels)
+        sure = certainty(arrays["shares"], predicted, is_multiple=labels.is_multiple)
         documents = arrays["documents"][order := np.argsort(sure, kind="stable")]
         table = {
-            **listed(input.index, documents),
-            **predictions(said[order], labels),
+            **listed(subcorpus.index, documents),
+            **predictions(predicted[order], labels),
             CONFIDENCE: sure[order],
-            OPENING: openings(input.index, documents),
+            OPENING: openings(subcorpus.index, documents),
         }
         return Result(
             {
-                "documents": Table(table, input.index.path / "text.bin"),
-                "text": self._typed(input, labels.classes, context),
+                "documents": Table(table, subcorpus.index.path / "text.bin"),
+                "text": self._typed(subcorpus, labels.classes, context),
             },
-            (self.evaluation.final(input, context)[0].note,) if len(input) else (),
+            (self.evaluation.final(subcorpus, context)[0].note,) if len(subcorpus) else (),
             {"field": labels.field, "is_multiple": labels.is_multiple},
         )
 
-    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
-        arrays = context.result(self.training(), input).arrays
+    def highlighting(
+        self, subcorpus: Subcorpus, document: int, context: Context
+    ) -> Highlighting | None:
+        arrays = context.result(self.training(), subcorpus).arrays
         if not len(shares := arrays["shares"][arrays["documents"] == document]):
             return None
-        trained, labels = self.evaluation.final(input, context)
-        one = Input(input.corpus, np.array([document]))
+        trained, labels = self.evaluation.final(subcorpus, context)
+        one = Subcorpus(subcorpus.corpus, np.array([document]))
         return deciding_words(
-            trained, one, labels, shares[0], self.said(shares, labels)[0], context
+            trained, one, labels, shares[0], self.predicted(shares, labels)[0], context
         )

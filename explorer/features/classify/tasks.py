@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Context
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.classify.labels import Labels
 from explorer.project import work
 from explorer.project.snapshots import CorpusRef, snapshot
@@ -29,7 +29,7 @@ class Label(Task):
     def run(self, context: Context) -> CorpusInfo:
         corpus = snapshot(self.ref)
         if self.name not in (field.name for field in corpus.fields()):
-            labels = Labels.of(self.source, Input(corpus, np.arange(len(corpus))))
+            labels = Labels.of(self.source, Subcorpus(corpus, np.arange(len(corpus))))
             values = (
                 labels.lists(labels.gold)
                 if labels.is_multiple

@@ -44,6 +44,8 @@ class _TableAndChartPage(ClassifyingPage):
 
 
 class ModelsPage(_TableAndChartPage):
+    """Compares the scores of several classifiers on the same split."""
+
     analysis = CompareClassifiers
     title = "Compare"
     shares, chosen = _ANY_MODEL, ("labels",)
@@ -54,12 +56,16 @@ class ModelsPage(_TableAndChartPage):
 
 
 class LearningPage(_TableAndChartPage):
+    """Shows how a classifier's scores change as its training set grows."""
+
     analysis = LearningCurve
     title = "Learning"
     tables: ClassVar = {"curve": "Learning curve"}
 
 
 class TuningPage(_TableAndChartPage):
+    """Runs a search over a classifier's hyperparameters, and shows each trial's score."""
+
     analysis = Tuning
     title = "Tune"
     tables: ClassVar = {"trials": "Trials"}
@@ -81,6 +87,8 @@ def _plot(activation: str) -> QIcon:
 
 
 class NetworkPage(ClassifyingPage):
+    """Shows a neural network's loss and accuracy by epoch, with earlier runs overlaid."""
+
     analysis = NetworkCurves
     title = "Network"
     shares, chosen = _ANY_MODEL, ("labels",)

@@ -11,8 +11,8 @@ from explorer.algorithms.strings import strings
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.documents.clusterings import (
     Clustering,
@@ -43,20 +43,20 @@ class Clusterings(SharedSettings):
         "Fields or kept runs. By default, a field with few values and the latest two runs.",
     )
 
-    def chosen(self, input: Input) -> list[str]:
+    def chosen(self, subcorpus: Subcorpus) -> list[str]:
         if self.field:
             return list(dict.fromkeys(self.field))
-        runs = [*input.corpus.runs()][-2:]
-        return [*label_fields(input.corpus)[: 1 if runs else 2], *runs]
+        runs = [*subcorpus.corpus.runs()][-2:]
+        return [*label_fields(subcorpus.corpus)[: 1 if runs else 2], *runs]
 
-    def read(self, input: Input) -> list[Clustering]:
-        if len(names := self.chosen(input)) < 2:
+    def read(self, subcorpus: Subcorpus) -> list[Clustering]:
+        if len(names := self.chosen(subcorpus)) < 2:
             there = f"only “{names[0]}”" if names else "no fields or runs"
             raise ExplorerError(
                 f"A comparison takes two clusterings, and has {there}. Run an algorithm in "
                 "Clusters, or choose fields."
             )
-        return [clustering_named(name, input) for name in names]
+        return [clustering_named(name, subcorpus) for name in names]
 
 
 class ClusteringPair(Declared):
@@ -108,24 +108,24 @@ class Overlap(Analysis):
     compared: Clusterings = group(Clusterings)
     pair: ClusteringPair = group(ClusteringPair)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        chosen = self.compared.chosen(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        chosen = self.compared.chosen(subcorpus)
         pair = self.compared.but(field=self.pair.among(chosen))
-        sides = [each.of_few_groups() for each in pair.read(input)]
+        sides = [each.of_few_groups() for each in pair.read(subcorpus)]
         first, second = sides
         partner: Ints = partners(first.labels, second.labels)
         both = (first.labels >= 0) & (second.labels >= 0)
         rows = np.flatnonzero(both & (partner[second.labels] != first.labels))
         rows = rows[np.lexsort([second.labels[rows], first.labels[rows]])]
-        documents = input.documents[rows]
-        moved = columns.listed(input.index, documents) | {
+        documents = subcorpus.documents[rows]
+        moved = columns.listed(subcorpus.index, documents) | {
             A.called("a", first.title): first.named(first.labels[rows]),
             B.called("b", second.title): second.named(second.labels[rows]),
-            columns.OPENING: columns.openings(input.index, documents),
+            columns.OPENING: columns.openings(subcorpus.index, documents),
         }
         tables = {
             "cells": Table(overlap_columns(sides)),
-            "moved": Table(moved, input.index.path / "text.bin"),
+            "moved": Table(moved, subcorpus.index.path / "text.bin"),
             "groups": Table(group_columns(sides)),
         }
         notes = (
@@ -147,10 +147,10 @@ class CompareClusterings(Analysis):
 
     compared: Clusterings = group(Clusterings)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        runs = [] if self.compared.field else [*input.corpus.runs()]
-        others = [name for name in self.compared.chosen(input) if name not in runs]
-        sides = self.compared.but(field=others + runs).read(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        runs = [] if self.compared.field else [*subcorpus.corpus.runs()]
+        others = [name for name in self.compared.chosen(subcorpus) if name not in runs]
+        sides = self.compared.but(field=others + runs).read(subcorpus)
         pairs = list(combinations(sides, 2))
         scores = list(
             context.map(lambda p: agreement(p[0].labels, p[1].labels), pairs, "Comparing")

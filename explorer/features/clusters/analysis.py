@@ -18,7 +18,7 @@ from explorer.analyses.group_columns import CLUSTER, NAME, SCOPE, SIZE
 from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, keep_run, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Trials
 from explorer.features.clusters.profile import Profile
@@ -60,30 +60,32 @@ class Clusters(Analysis):
     )
 
     def keep(self, request: Request, name: str, context: Context) -> str:
-        def names(input: Input, made: Result) -> list[str]:
-            return cluster_words(input, made.arrays["labels"], Terms.like(self), context).names
+        def names(subcorpus: Subcorpus, made: Result) -> list[str]:
+            return cluster_words(subcorpus, made.arrays["labels"], Terms.like(self), context).names
 
         if self.profile.clustering:
             return super().keep(request, name, context)
         return keep_run(self.profile.partition, request, name, context, names)
 
-    def _found(self, input: Input, context: Context) -> tuple[Clustering, Result, Result]:
+    def _found(self, subcorpus: Subcorpus, context: Context) -> tuple[Clustering, Result, Result]:
         """The clustering under the user's names, how it was made, and its profile."""
-        profile = context.result(self.profile, input)
+        profile = context.result(self.profile, subcorpus)
         if self.profile.clustering:
-            return clustering_named(self.profile.clustering, input), Result({}), profile
-        made = context.result(self.profile.partition, input)
-        if run := kept_as(made, input.corpus):
-            return clustering_named(run, input), made, profile
+            return clustering_named(self.profile.clustering, subcorpus), Result({}), profile
+        made = context.result(self.profile.partition, subcorpus)
+        if run := kept_as(made, subcorpus.corpus):
+            return clustering_named(run, subcorpus), made, profile
         names = [NOISE, *profile.facts["names"]]
         title = made.facts_as(RunFacts)["title"]
         return Clustering(title, made.arrays["labels"], names), made, profile
 
-    def _against(self, input: Input, own: str) -> Clustering | None:
+    def _against(self, subcorpus: Subcorpus, own: str) -> Clustering | None:
         fields = (
-            [self.labels] if self.labels else [f for f in label_fields(input.corpus) if f != own]
+            [self.labels]
+            if self.labels
+            else [f for f in label_fields(subcorpus.corpus) if f != own]
         )
-        return clustering_named(fields[0], input).of_few_groups() if fields else None
+        return clustering_named(fields[0], subcorpus).of_few_groups() if fields else None
 
     @staticmethod
     def _make_up(found: Clustering, gold: Clustering | None) -> Table:
@@ -125,19 +127,19 @@ class Clusters(Analysis):
             }
         )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        (found, made, profile), index = self._found(input, context), input.index
-        gold, rows = self._against(input, found.title), np.flatnonzero(found.labels >= 0)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        (found, made, profile), index = self._found(subcorpus, context), subcorpus.index
+        gold, rows = self._against(subcorpus, found.title), np.flatnonzero(found.labels >= 0)
         labels, apart = found.labels[rows], profile.arrays["distances"][rows]
-        listed = columns.listed(index, input.documents[rows])
+        listed = columns.listed(index, subcorpus.documents[rows])
         shares: Floats | None = made.arrays.get("memberships")
         soft: dict[Column, Any] = {}
         if shares is not None:
             soft = {MEMBERSHIP: shares.max(axis=1, initial=0)}
         documents = listed | {CLUSTER: labels, NAME: found.named(labels), **soft, DISTANCE: apart}
         documents[columns.SILHOUETTE] = profile.arrays["silhouettes"][rows]
-        documents[columns.OPENING] = columns.openings(index, input.documents[rows])
-        scores = agreement(found.labels, gold.labels if gold else np.full(len(input), -1))
+        documents[columns.OPENING] = columns.openings(index, subcorpus.documents[rows])
+        scores = agreement(found.labels, gold.labels if gold else np.full(len(subcorpus), -1))
         summary = {
             CLUSTERS: int((found.present > 0).sum()),
             UNASSIGNED: int(found.sizes[0]),
@@ -149,7 +151,7 @@ class Clusters(Analysis):
             "documents": Table(documents, index.path / "text.bin"),
             "summary": Table({column: [value] for column, value in summary.items()}),
             "clusters": self._clusters(
-                found, profile, index.metadata.ids.take(input.documents[rows]), order
+                found, profile, index.metadata.ids.take(subcorpus.documents[rows]), order
             ),
             "keywords": profile["keywords"],
             "make_up": self._make_up(found, gold),
@@ -162,7 +164,7 @@ class Clusters(Analysis):
         notes += [f"Scored against {gold.title}.", *gold.gap_notes()] if gold else []
         facts = {
             "title": found.title,
-            "is_run": input.corpus.run(found.title) is not None and found.scope_of is not None,
+            "is_run": subcorpus.corpus.run(found.title) is not None and found.scope_of is not None,
             "against": gold and gold.title,
         }
         return Result(tables, tuple(notes), facts, {"by_centrality": order})
@@ -184,8 +186,8 @@ class Sweep(Trials):
 
     name = "cluster-sweep"
 
-    def compute(self, input: Input, context: Context) -> Result:
-        return replace(context.result(Trials.like(self), input), stored_at=None)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        return replace(context.result(Trials.like(self), subcorpus), stored_at=None)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(Clusters.like(self, k=cell.number("k")))

@@ -18,6 +18,7 @@ from explorer.features.clusters.analysis import GROUP_ROW
 
 
 def group_series(result: Result, table: str) -> list[Series]:
+    """One series for each group of a table, with its name, size and colour, for legends."""
     groups = result[table]
     rows, sizes = np.arange(len(groups)), groups.numbers("documents").astype(np.float64)
     colours = groups.numbers(COLOUR.name if COLOUR.name in groups.columns else "cluster").tolist()
@@ -28,10 +29,14 @@ def group_series(result: Result, table: str) -> list[Series]:
 
 
 def legend_caption(groups: int) -> list[str]:
-    return [f"The legend has the largest {MOST_KEYED} of {groups:,}."] * (groups > MOST_KEYED)
+    """A sentence saying that the legend omits some groups, or an empty list if not."""
+    return (
+        [f"The legend has the largest {MOST_KEYED} of {groups:,}."] if groups > MOST_KEYED else []
+    )
 
 
 def sizes(result: Result, view: View) -> Chart:
+    """Bars of each cluster's number of documents, or of another chosen measure."""
     rows, caption = first_of(len(result["clusters"]), view.bars)
     series = series_of(result, "clusters", view.measure or "documents", rows)
     return Bars(
@@ -47,6 +52,7 @@ def sizes(result: Result, view: View) -> Chart:
 
 
 def make_up(result: Result, view: View) -> Chart:
+    """Stacked bars of how each cluster divides among the values of a field."""
     if not len(cells := result["make_up"]):
         raise ExplorerError("There is no field to show the clusters' make-up by.")
     rows, caption = first_of(len(result["clusters"]), view.bars)
@@ -74,6 +80,7 @@ def make_up(result: Result, view: View) -> Chart:
 
 
 def sweep(result: Result, view: View) -> Chart:
+    """Silhouette or inertia against the number of clusters, with the suggested k marked."""
     ks, best = result["sweep"].numbers("k"), result.facts["suggested"]
     series = series_of(result, "sweep", view.chart or "silhouette")
     at_best = [y for y in series.values[ks == best].tolist() if np.isfinite(y)]
@@ -90,6 +97,7 @@ def sweep(result: Result, view: View) -> Chart:
 
 
 def dendrogram(result: Result, view: View) -> Chart:
+    """The tree of a hierarchical clustering with its cut, and a strip coloured by a field."""
     if not len(leaves := result["leaves"]):
         raise ExplorerError("There is nothing to draw.")
     facts, tree = result.facts, Tree(*(result.arrays[part] for part in Tree._fields))
@@ -111,6 +119,7 @@ def dendrogram(result: Result, view: View) -> Chart:
 
 
 def maps(result: Result, view: View) -> Chart:
+    """A scatter plot of the documents, with a pane for each clustering or field shown."""
     facts, arrays, groups = result.facts, result.arrays, result["groups"]
     owners = np.array(groups.column("clustering").to_pylist(), object)
     anchors = np.column_stack([groups.numbers("x"), groups.numbers("y")])
@@ -122,7 +131,7 @@ def maps(result: Result, view: View) -> Chart:
         panes.append(Pane(title, *own, named, numbers[named], anchors[named]))
     count, is_one = len(result["points"]), len(panes) == 1
     plain = Pane("", np.full(count, -1), np.ones(count, int), numbers, numbers, anchors)
-    caption = [*facts["cautions"], *["Still settling."] * (not facts["is_final"])]
+    caption = [*facts["cautions"], *(["Still settling."] if not facts["is_final"] else [])]
     title = f"{facts['method']} map of {counted(count, 'document')}"
     if is_one:
         caption += [] if "scale" in facts else legend_caption(facts["maps"][0][1])

@@ -13,6 +13,8 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class ClusteringList(QWidget):
+    """A button and pop-up list for ticking and ordering the clusterings to compare."""
+
     chosen = Signal(object)
 
     def __init__(self, session: Session) -> None:

@@ -30,13 +30,15 @@ from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
-from explorer.tasks.base import Answer
+from explorer.tasks.base import RunAnalysis
 from explorer.tasks.runs import KeepRuns
 
 _WORDS_SHOWN, _MOST_BARS = 40, 40
 
 
 class ComparingPage(Page):
+    """Base of the pages that compare clusterings; offers to run two if there are too few."""
+
     shares: ClassVar[tuple[str, ...]] = ("field",)
     usual_pair: ClassVar[tuple[str, str]] = ("kmeans", "agglomerative")
 
@@ -78,6 +80,8 @@ class ComparingPage(Page):
 
 
 class MapsPage(RepresentingPage, ComparingPage):
+    """Shows the same map of documents several times, coloured by each clustering."""
+
     analysis = CompareMaps
     title = "Maps"
     instant = ("field", "method")
@@ -90,6 +94,8 @@ class MapsPage(RepresentingPage, ComparingPage):
 
 
 class FlowPage(ComparingPage):
+    """Shows how documents move between clusterings, and a clicked ribbon's keywords."""
+
     analysis = Flow
     title = "Flow"
     tables: ClassVar = {"ribbons": "Ribbons", "groups": "Clusters"}
@@ -141,10 +147,12 @@ class FlowPage(ComparingPage):
             self.table.hide()
             self._side.show()
 
-        self._words.start("Keywords", Answer(request), done=show, failed=say)
+        self._words.start("Keywords", RunAnalysis(request), done=show, failed=say)
 
 
 class OverlapPage(ComparingPage, DocumentListPage):
+    """Shows the contingency table of two clusterings, and the documents that moved."""
+
     analysis = Overlap
     title = "Overlap"
     table_name = "moved"
@@ -165,6 +173,8 @@ class OverlapPage(ComparingPage, DocumentListPage):
 
 
 class AgreementPage(ComparingPage):
+    """Shows ARI, NMI or the Rand index for every pair of the chosen clusterings."""
+
     analysis = CompareClusterings
     title = "Agreement"
     shares = ()  # it starts with every run
@@ -186,6 +196,8 @@ class AgreementPage(ComparingPage):
 
 
 class StabilityPage(CostlyPage, ComparingPage):
+    """Shows how well each cluster recurs when the clustering is repeated."""
+
     analysis = Stability
     title = "Stability"
     tables: ClassVar = {"clusters": "Clusters"}
@@ -203,6 +215,8 @@ class StabilityPage(CostlyPage, ComparingPage):
 
 
 class TreesPage(ComparingPage):
+    """Shows two dendrograms face to face, with a line joining each document's leaves."""
+
     analysis = CompareTrees
     title = "Trees"
     tables: ClassVar = {"links": "Places in the trees"}

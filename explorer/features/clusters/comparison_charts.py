@@ -25,6 +25,7 @@ def _without_common_start(titles: list[str]) -> tuple[str, list[str]]:
 
 
 def flow(result: Result, view: View) -> Chart:
+    """An alluvial diagram of how documents move from one clustering to the next."""
     ribbons, groups, titles = result["ribbons"], result["groups"], result.facts["compared"]
     parts = [ribbons.numbers(name) for name in (SOURCE.name, TARGET.name, "documents")]
     shown = np.argsort(-parts[2], kind="stable")[:_MOST_RIBBONS]
@@ -39,12 +40,16 @@ def flow(result: Result, view: View) -> Chart:
         stacking=groups.numbers(STACKING.name),
         flows=np.column_stack([*parts, np.arange(len(ribbons))])[shown],
         has_legend=False,
-        caption=f"The widest {len(shown):,} of {len(ribbons):,} ribbons"
-        * (len(shown) < len(ribbons)),
+        caption=(
+            f"The widest {len(shown):,} of {len(ribbons):,} ribbons"
+            if len(shown) < len(ribbons)
+            else ""
+        ),
     )
 
 
 def contingency(result: Result, view: View) -> Chart:
+    """A heat map of the documents that two clusterings' clusters share, matches aligned."""
     cells, (first, second) = result["cells"], result.facts["pair"]
     partners, numbers = result.arrays["partners"], result["groups"].numbers("cluster")
     split = len(numbers) - len(partners)
@@ -69,12 +74,16 @@ def contingency(result: Result, view: View) -> Chart:
         ],
         categories=names_of(result, "groups", "name", columns),
         shares=shares[shown],
-        caption=f"{len(rows)} of {split:,} rows, {len(columns)} of {len(partners):,} columns"
-        * is_cut,
+        caption=(
+            f"{len(rows)} of {split:,} rows, {len(columns)} of {len(partners):,} columns"
+            if is_cut
+            else ""
+        ),
     )
 
 
 def matrix(result: Result, view: View) -> Chart:
+    """A symmetric heat map of an agreement score between every two clusterings."""
     scores, titles = series_of(result, "pairs", view.measure or "ari"), result.facts["compared"]
     pair_of = np.full((len(titles), len(titles)), -1)
     pair_of[np.triu_indices(len(titles), 1)] = scores.rows
@@ -96,6 +105,7 @@ def matrix(result: Result, view: View) -> Chart:
 
 
 def stability(result: Result, view: View) -> Chart:
+    """Bars of each cluster's mean Jaccard overlap over repeated runs."""
     table = result["clusters"]
     clusters = np.flatnonzero(table.numbers("cluster") > 0)
     places, caption = first_of(len(clusters), view.bars)
@@ -116,6 +126,7 @@ def stability(result: Result, view: View) -> Chart:
 
 
 def trees(result: Result, view: View) -> Chart:
+    """A tanglegram: two dendrograms face to face, with their shared documents linked."""
     facts, arrays, links = result.facts, result.arrays, result["links"]
     if not len(links):
         raise ExplorerError("The two trees have no document of the scope in common.")

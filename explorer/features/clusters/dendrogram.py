@@ -8,7 +8,7 @@ import numpy as np
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.methods import TreeMethod, k_parameter
 from explorer.features.clusters.partition import tree_of
@@ -36,23 +36,23 @@ class Dendrogram(Analysis):
         "The field or run shown beside the leaves. By default, the first field with few values.",
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        cut, index = context.result(Clusters.like(self, labels=""), input), input.index
-        rows = self.method.representation.space(input, context).rows
-        tree, cautions = tree_of(self.method, input, context) if len(rows) else (None, ())
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        cut, index = context.result(Clusters.like(self, labels=""), subcorpus), subcorpus.index
+        rows = self.method.representation.space(subcorpus, context).rows
+        tree, cautions = tree_of(self.method, subcorpus, context) if len(rows) else (None, ())
         nothing: Any = np.zeros(0, np.int64)
         order = leaf_of = children = heights = sizes = nothing
         if tree is not None:
             order, leaf_of, children = tree.order, tree.leaf_of, tree.children
             heights, sizes = tree.heights[tree.leaves :], (tree.ends - tree.starts)[tree.leaves :]
-        documents, arrays = input.documents[rows[order]], tree._asdict() if tree else {}
+        documents, arrays = subcorpus.documents[rows[order]], tree._asdict() if tree else {}
         leaves = columns.listed(index, documents) | {
             columns.CLUSTER: cut["documents"].numbers("cluster")[rows[order]],
             LEAF: leaf_of[order],
             columns.OPENING: columns.openings(index, documents),
         }
-        fields = [self.labels] if self.labels else label_fields(input.corpus)[:1]
-        strips = [clustering_named(name, input) for name in fields]
+        fields = [self.labels] if self.labels else label_fields(subcorpus.corpus)[:1]
+        strips = [clustering_named(name, subcorpus) for name in fields]
         if strips:
             arrays["strip"] = strips[0].labels[rows[order]]
         unlinked = replace(columns.SIZE, help="The documents that it holds.", link=False)
@@ -66,7 +66,7 @@ class Dendrogram(Analysis):
             "clusters": Table(clusters),
             "strip": Table(group_columns(strips, MOST_KEYS)),
         }
-        if bare := len(input) - len(rows):
+        if bare := len(subcorpus) - len(rows):
             cautions += (f"{bare:,} without terms are not in the tree.",)
         facts = {
             "method": self.method.method_name,

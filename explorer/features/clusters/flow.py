@@ -7,8 +7,8 @@ from explorer.algorithms.clustering.agreement import flow_order, matched_colours
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_columns import COLOUR, SIZE
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Not, all_of
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import (
     SOURCE,
@@ -32,8 +32,8 @@ class Flow(Analysis):
 
     compared: Clusterings = group(Clusterings)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        sides = self.compared.read(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        sides = self.compared.read(subcorpus)
         for each in sides:
             if len(each.of_few_groups().present) > MOST_BLOCKS:
                 raise ExplorerError(

@@ -8,7 +8,6 @@ import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, joined
 from explorer.algorithms.clustering.agreement import matched_colours
-from explorer.algorithms.places import beside_the_rest, densest_places
 from explorer.algorithms.tsne import FEWEST_ROWS, tsne
 from explorer.algorithms.vectors import distinct_rows, principal_components
 from explorer.analyses import group_columns as columns
@@ -17,9 +16,10 @@ from explorer.analyses.group_columns import METHODS, X, Y
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.fields import unused_name
 from explorer.corpus.groups import group_documents
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.agreement import Clusterings
+from explorer.features.clusters.placement import beside_the_rest, densest_places
 from explorer.features.clusters.representation import Representation
 from explorer.features.documents.clusterings import (
     Clustering,
@@ -47,15 +47,19 @@ class Layout(Analysis):
         30.0, Decimal(1, 500), "Perplexity", "About how many neighbours t-SNE heeds."
     )
 
-    def maps(self, input: Input, context: Context, shown: list[Clustering], more: Result) -> Result:
+    def maps(
+        self, subcorpus: Subcorpus, context: Context, shown: list[Clustering], more: Result
+    ) -> Result:
         """`more` has notes, facts and arrays to add."""
-        index, taken = input.index, {"id", "x", "y"}
-        listed = columns.listed(index, input.documents)
+        index, taken = subcorpus.index, {"id", "x", "y"}
+        listed = columns.listed(index, subcorpus.documents)
         values = {Column(unused_name(c.title, taken), c.title): c.named(c.labels) for c in shown}
         values[replace(columns.OPENING, name="#opening", hidden=True)] = columns.openings(
-            index, input.documents
+            index, subcorpus.documents
         )
-        labels = np.array([each.labels for each in shown], np.int32).reshape(len(shown), len(input))
+        labels = np.array([each.labels for each in shown], np.int32).reshape(
+            len(shown), len(subcorpus)
+        )
         palettes = matched_colours(list(labels)) if shown else []
         named = [each.present[:MOST_NAMED] for each in shown]
         groups = group_columns(shown, MOST_NAMED) | {
@@ -80,16 +84,16 @@ class Layout(Analysis):
             about = facts | layout.facts | more.facts
             return Result(tables, (*more.notes, *layout.notes), about, arrays | more.arrays)
 
-        return coloured(context.result(self, input, coloured))
+        return coloured(context.result(self, subcorpus, coloured))
 
-    def compute(self, input: Input, context: Context) -> Result:
-        space = self.representation.space(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        space = self.representation.space(subcorpus, context)
         context.progress("Finding the principal components")
         start, shares = principal_components(space.vectors, 2, self.seed)
         firsts, sets = distinct_rows(space.vectors)
         is_tsne = self.method == "tsne" and len(firsts) >= FEWEST_ROWS
         cautions = []
-        if bare := len(input) - len(space.rows):
+        if bare := len(subcorpus) - len(space.rows):
             cautions.append(f"{counted(bare, 'document')} without terms at the lower right.")
         if self.method == "tsne" and not is_tsne:
             cautions.append("Too few different documents for t-SNE.")
@@ -101,7 +105,7 @@ class Layout(Analysis):
         }
 
         def result(places: Floats, *, is_final: bool) -> Result:
-            arrays = {"places": beside_the_rest(places, space.rows, len(input))}
+            arrays = {"places": beside_the_rest(places, space.rows, len(subcorpus))}
             return Result({}, (*cautions, *space.notes), facts | {"is_final": is_final}, arrays)
 
         shown_at = -np.inf
@@ -119,19 +123,19 @@ class Layout(Analysis):
         return result(tsne(space.vectors[firsts], start[firsts], *settings)[sets], is_final=True)
 
 
-def _scale(name: str, input: Input) -> Result | None:
+def _scale(name: str, subcorpus: Subcorpus) -> Result | None:
     """For a number or date with many values: each document's place in their range."""
-    field = input.corpus.field(name)
-    if field.kind == "text" or input.corpus.run(name) is not None:
+    field = subcorpus.corpus.field(name)
+    if field.kind == "text" or subcorpus.corpus.run(name) is not None:
         return None
-    groups = group_documents(field, input.documents, "day")
+    groups = group_documents(field, subcorpus.documents, "day")
     known: Ints = np.flatnonzero(np.isfinite(groups.positions))
     if len(known) < _FEWEST_FOR_A_SCALE:
         return None
-    values, (low, high) = np.full(len(input.corpus), np.nan), groups.positions[known[[0, -1]]]
+    values, (low, high) = np.full(len(subcorpus.corpus), np.nan), groups.positions[known[[0, -1]]]
     values[groups.documents] = (groups.positions[groups.numbers] - low) / (high - low)
     facts: dict[str, Any] = {"scale": groups.labels.take(known[[0, -1]]).to_pylist()}
-    return Result({}, facts=facts, arrays={"shades": values[input.documents]})
+    return Result({}, facts=facts, arrays={"shades": values[subcorpus.documents]})
 
 
 class Map(Analysis):
@@ -147,12 +151,12 @@ class Map(Analysis):
         "A field or run. By default the latest run, or else the first field with few values.",
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        corpus = input.corpus
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        corpus = subcorpus.corpus
         names = [self.colour] if self.colour else [*corpus.runs()][-1:] or label_fields(corpus)[:1]
-        shown = [clustering_named(name, input) for name in names]
-        scale = _scale(names[0], input) if names else None
-        return self.layout.maps(input, context, shown, scale or Result({}))
+        shown = [clustering_named(name, subcorpus) for name in names]
+        scale = _scale(names[0], subcorpus) if names else None
+        return self.layout.maps(subcorpus, context, shown, scale or Result({}))
 
 
 class CompareMaps(Analysis):
@@ -163,10 +167,10 @@ class CompareMaps(Analysis):
     compared: Clusterings = group(Clusterings)
     layout: Layout = group(Layout)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        shown = [each.of_few_groups() for each in self.compared.read(input)]
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        shown = [each.of_few_groups() for each in self.compared.read(subcorpus)]
         if len(shown) > MOST_MAPS:
             raise ExplorerError(f"At most {MOST_MAPS} maps fit side by side. Choose fewer.")
         note = "Each map's colours are matched to the one before, by the best overlap."
         facts = {"compared": [each.title for each in shown]}
-        return self.layout.maps(input, context, shown, Result({}, (note,), facts))
+        return self.layout.maps(subcorpus, context, shown, Result({}, (note,), facts))

@@ -10,7 +10,7 @@ from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import Vectors, dense
 from explorer.analyses.base import Context, SharedSettings
 from explorer.analyses.group_columns import MOST_CLUSTERS
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.representation import Representation, Space
 from explorer.monitor import Monitor
@@ -75,6 +75,7 @@ class TreeMethod(SharedSettings):
 
 
 def k_parameter() -> Any:
+    """Declares the number of clusters as a parameter, where 0 chooses it by silhouette."""
     return parameter(
         0, Whole(0, MOST_CLUSTERS), "k", "The number of clusters; 0 chooses it by the silhouette."
     )
@@ -103,10 +104,10 @@ class ClusterMethod(TreeMethod):
         0.0, Decimal(0, 10**6, 4), "Bandwidth", "Mean-shift's radius; 0 derives it from the data."
     )
 
-    def own_space(self, input: Input, context: Context) -> Space:
+    def own_space(self, subcorpus: Subcorpus, context: Context) -> Space:
         if self.algorithm in BY_DENSITY and not self.representation.dimensions:
-            return self.representation.space(input, context, dimensions=DENSITY_DIMENSIONS)
-        return self.representation.space(input, context)
+            return self.representation.space(subcorpus, context, dimensions=DENSITY_DIMENSIONS)
+        return self.representation.space(subcorpus, context)
 
     def fit(self, vectors: Vectors, k: int, monitor: Monitor) -> Fit:
         name, metric, seed = self.method_name, self.representation.distance, self.seed

@@ -9,9 +9,9 @@ from explorer.algorithms.association import Contingency
 from explorer.algorithms.strings import Strings, among, matches
 from explorer.algorithms.vectors import indicator
 from explorer.analyses.term_counts import Terms
-from explorer.corpus.input import Input
 from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import has_stemmer, stem_all
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.monitor import Monitor
 
 KEYWORDS, _IN_A_NAME = 20, 3
@@ -42,7 +42,9 @@ def _names(clusters: Ints, words: Strings, count: int, language: str) -> list[st
     return list(names)
 
 
-def cluster_words(input: Input, labels: Ints, terms: Terms, monitor: Monitor) -> ClusterWords:
+def cluster_words(
+    subcorpus: Subcorpus, labels: Ints, terms: Terms, monitor: Monitor
+) -> ClusterWords:
     """By log-likelihood over documents, so that no single long one names a cluster.
 
     A name prefers the words that are at least twice as common inside as outside.
@@ -50,8 +52,8 @@ def cluster_words(input: Input, labels: Ints, terms: Terms, monitor: Monitor) ->
     from scipy.sparse import csr_array
 
     monitor.progress("Naming the clusters")
-    vocabulary, cells = input.index.attribute("norm").vocabulary, input.cells()
-    count, shape = int(labels.max(initial=0)), (len(input), len(vocabulary))
+    vocabulary, cells = subcorpus.index.attribute("norm").vocabulary, subcorpus.document_counts()
+    count, shape = int(labels.max(initial=0)), (len(subcorpus), len(vocabulary))
     members = indicator(labels, count + 1).astype(np.int32)
     bounds = cells.bounds.astype(np.int32)
     held, used = (
@@ -59,7 +61,7 @@ def cluster_words(input: Input, labels: Ints, terms: Terms, monitor: Monitor) ->
         for values in (np.ones(len(cells.items), np.int32), cells.counts)
     )
     sizes, totals = members.sum(axis=1), np.bincount(held.col, held.data, len(vocabulary))
-    is_word = matches(vocabulary, _NAMING_WORD) & ~among(vocabulary, terms.stopped(input.index))
+    is_word = matches(vocabulary, _NAMING_WORD) & ~among(vocabulary, terms.stopped(subcorpus.index))
     is_common = held.data * float(sizes.sum()) >= sizes[held.row] * totals[held.col]
     cell = np.flatnonzero(is_word[held.col] & is_common)
     scores = Contingency.of(
@@ -73,5 +75,5 @@ def cluster_words(input: Input, labels: Ints, terms: Terms, monitor: Monitor) ->
     inside, outside = held.data[cell], totals[held.col[cell]] - held.data[cell]
     is_telling = inside * (sizes.sum() - sizes[clusters]) >= 2.0 * outside * sizes[clusters]
     first = np.argsort(~is_telling, kind="stable")
-    names = _names(clusters[first], words.take(first), count, input.index.language)
+    names = _names(clusters[first], words.take(first), count, subcorpus.index.language)
     return ClusterWords(clusters, words, used.data[cell], held.data[cell], scores[order], names)

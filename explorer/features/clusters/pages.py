@@ -40,6 +40,8 @@ _SETTINGS = {
 
 
 class ClustersPage(RepresentingPage):
+    """Runs a clustering and shows its scores, make-up, keywords and central documents."""
+
     analysis = Clusters
     title = "Clusters"
     instant = ("labels", "clustering")

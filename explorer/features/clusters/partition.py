@@ -12,7 +12,7 @@ from explorer.analyses.base import Analysis, Context
 from explorer.analyses.group_columns import INERTIA, SILHOUETTE
 from explorer.analyses.kept_runs import run_facts
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.methods import (
     WITH_K,
@@ -42,8 +42,8 @@ class Hierarchy(Analysis):
 
     method: TreeMethod = group(TreeMethod)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        space = self.method.representation.space(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        space = self.method.representation.space(subcorpus, context)
         merges = self.method.merges(space.vectors, context)
         tree, notes = Tree.of(*merges), []
         if tree.leaves < len(space.rows):
@@ -57,23 +57,29 @@ class Hierarchy(Analysis):
         return Result({}, tuple(notes), arrays=tree._asdict())
 
 
-def tree_of(method: TreeMethod, input: Input, context: Context) -> tuple[Tree, tuple[str, ...]]:
-    found = context.result(Hierarchy.like(method), input)
+def tree_of(
+    method: TreeMethod, subcorpus: Subcorpus, context: Context
+) -> tuple[Tree, tuple[str, ...]]:
+    """The hierarchical clustering of a subcorpus as a tree, with the notes on making it."""
+    found = context.result(Hierarchy.like(method), subcorpus)
     return Tree(**found.arrays), found.notes
 
 
 def _most_clusters(
-    method: ClusterMethod, space: Space, input: Input, context: Context
+    method: ClusterMethod, space: Space, subcorpus: Subcorpus, context: Context
 ) -> tuple[int, str]:
     """The limit, and its reason."""
     distinct, placed = len(distinct_rows(space.vectors)[0]), len(space.rows)
     if (
         method.algorithm in WITH_TREES
-        and (leaves := tree_of(method, input, context)[0].leaves) < distinct
+        and (leaves := tree_of(method, subcorpus, context)[0].leaves) < distinct
     ):
         return leaves, f"the tree has {leaves:,} leaves"
     if distinct < placed:
-        return distinct, f"only {distinct:,} of the {len(input):,} documents differ in their terms"
+        return (
+            distinct,
+            f"only {distinct:,} of the {len(subcorpus):,} documents differ in their terms",
+        )
     return placed, f"the documents with terms to go by number {placed:,}"
 
 
@@ -85,45 +91,49 @@ class Partition(Analysis):
     method: ClusterMethod = group(ClusterMethod)
     k: int = k_parameter()
 
-    def _fit(self, space: Space, input: Input, context: Context) -> tuple[Fit, tuple[str, ...]]:
+    def _fit(
+        self, space: Space, subcorpus: Subcorpus, context: Context
+    ) -> tuple[Fit, tuple[str, ...]]:
         if not len(space.rows):
             return Fit(np.zeros(0, np.int32), {}, np.zeros((0, 0))), ()
         if self.method.algorithm in WITH_K:
-            most, reason = _most_clusters(self.method, space, input, context)
+            most, reason = _most_clusters(self.method, space, subcorpus, context)
             if self.k > most:
                 raise ExplorerError(f"There cannot be {self.k:,} clusters: {reason}. Lower k.")
         if self.method.algorithm in WITH_TREES:
-            tree, notes = tree_of(self.method, input, context)
+            tree, notes = tree_of(self.method, subcorpus, context)
             return Fit(tree.cut(self.k), {}), notes
         return self.method.fit(space.vectors, self.k, context), ()
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if self.method.algorithm not in WITH_K and self.k:
-            return context.result(self.but(k=0), input)
+            return context.result(self.but(k=0), subcorpus)
         if self.method.algorithm in WITH_K and not self.k:
-            k = context.result(Trials.like(self), input).facts["suggested"]
-            found = context.result(self.but(k=k), input)
+            k = context.result(Trials.like(self), subcorpus).facts["suggested"]
+            found = context.result(self.but(k=k), subcorpus)
             notes = (f"k = {k}, chosen by the silhouette.", *found.notes)
             return Result({}, notes, found.facts, found.arrays)
-        space = self.method.own_space(input, context)
-        fit, notes = self._fit(space, input, context)
-        labels = np.zeros(len(input), np.int32)
+        space = self.method.own_space(subcorpus, context)
+        fit, notes = self._fit(space, subcorpus, context)
+        labels = np.zeros(len(subcorpus), np.int32)
         labels[space.rows] = numbers = numbered(fit.groups)
         arrays: dict[str, Any] = {"labels": labels}
         if self.method.algorithm == "mixture" and fit.memberships is not None:
             groups = fit.groups[np.unique(numbers, return_index=True)[1]]
-            arrays["memberships"] = np.full((len(input), len(groups)), np.nan)
+            arrays["memberships"] = np.full((len(subcorpus), len(groups)), np.nan)
             arrays["memberships"][space.rows] = fit.memberships[:, groups]
         used = [
             f"{self.parameters()[name].label} {value:g}." for name, value in fit.settings.items()
         ]
-        if (found_k := int(labels.max(initial=0))) < self.k and len(input):
+        if (found_k := int(labels.max(initial=0))) < self.k and len(subcorpus):
             used.append(f"Only {found_k} of the {self.k} clusters have documents.")
         if noise := int((numbers == 0).sum()):
             used.append(f"Noise, as cluster 0: {counted(noise, 'document')}.")
-        if bare := len(input) - len(space.rows):
+        if bare := len(subcorpus) - len(space.rows):
             used.append(f"Unassigned for lack of terms, as cluster 0: {counted(bare, 'document')}.")
-        facts = run_facts(self, self.method.method_name, ("algorithm", "linkage"), input, labels)
+        facts = run_facts(
+            self, self.method.method_name, ("algorithm", "linkage"), subcorpus, labels
+        )
         return Result({}, (*notes, *used, *space.notes), {**facts}, arrays)
 
 
@@ -141,15 +151,15 @@ class Trials(Analysis):
         if self.least_k > self.most_k:
             raise ExplorerError(f"The sweep cannot run from {self.least_k} to {self.most_k}.")
 
-    def compute(self, input: Input, context: Context) -> Result:
-        space = self.method.representation.space(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        space = self.method.representation.space(subcorpus, context)
         most, reason = (
-            _most_clusters(self.method, space, input, context) if len(space.rows) else (0, "")
+            _most_clusters(self.method, space, subcorpus, context) if len(space.rows) else (0, "")
         )
         ks, scores = np.arange(self.least_k, min(self.most_k, most) + 1), []
         sampled: list[str] = []
         for k in ks.tolist():
-            labels = context.result(Partition.like(self, k=k), input).arrays["labels"]
+            labels = context.result(Partition.like(self, k=k), subcorpus).arrays["labels"]
             grouped = Grouped(space.vectors, labels[space.rows] - 1, context)
             values = grouped.silhouettes(self.method.representation.distance, self.seed)
             measured = values[~np.isnan(values)]
@@ -166,6 +176,7 @@ class Trials(Analysis):
 
 
 def sample_notes(silhouettes: np.ndarray) -> list[str]:
+    """A note if silhouettes were measured on only a sample, or else an empty list."""
     measured = int(np.isfinite(silhouettes).sum())
     note = f"Silhouettes are those of {measured:,} documents drawn at random, against all."
     return [note] if 0 < measured < len(silhouettes) else []

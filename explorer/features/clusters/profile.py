@@ -11,7 +11,7 @@ from explorer.analyses.base import Analysis, Context
 from explorer.analyses.group_columns import CLUSTER, INTERNAL
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import LOG_LIKELIHOOD
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Partition, sample_notes
 from explorer.features.clusters.representation import Representation
@@ -35,16 +35,16 @@ class Profile(Analysis):
         "", ClusteringName(), "Clustering", "Describe this kept run or field, and run nothing."
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if self.clustering:
-            labels = clustering_named(self.clustering, input).of_few_groups().labels
+            labels = clustering_named(self.clustering, subcorpus).of_few_groups().labels
         else:
-            labels = context.result(self.partition, input).arrays["labels"]
-        space = self.representation.space(input, context)
-        words = cluster_words(input, labels, self.representation.terms, context)
+            labels = context.result(self.partition, subcorpus).arrays["labels"]
+        space = self.representation.space(subcorpus, context)
+        words = cluster_words(subcorpus, labels, self.representation.terms, context)
         scored = np.flatnonzero(labels[space.rows] > 0)
         rows, count = space.rows[scored], int(labels.max(initial=0)) + 1
-        apart, silhouettes = np.full((2, len(input)), np.nan)
+        apart, silhouettes = np.full((2, len(subcorpus)), np.nan)
         within, scores = np.full(count, np.nan), [np.nan] * len(INTERNAL)
         if len(rows):
             numbers, groups = np.unique(labels[rows], return_inverse=True)

@@ -18,7 +18,7 @@ from explorer.analyses.embeddings import VECTOR_MODELS, EmbeddingModel, embed
 from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features, Terms
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.features.topics import model as fitting
@@ -33,7 +33,7 @@ USUAL_DIMENSIONS = 30
 
 
 class Space(NamedTuple):
-    """`rows` are the places in the input of the documents that have features, one per vector."""
+    """`rows` are the places in the subcorpus of the documents that have features, one per vector."""
 
     vectors: Vectors
     rows: Ints
@@ -80,12 +80,16 @@ class VectorSource(SharedSettings):
     def obtain_models(self, monitor: Monitor) -> None:
         download(self.embeddings, monitor)
 
-    def topic_model(self, input: Input) -> fitting.TopicModel:
+    def topic_model(self, subcorpus: Subcorpus) -> fitting.TopicModel:
         if self.topics in fitting.MODELS:
             return fitting.TopicModel(model=self.topics, seed=self.seed)
-        return fitting.TopicModel.of(stored_parameters(self.topics, fitting.TopicModel.name, input))
+        return fitting.TopicModel.of(
+            stored_parameters(self.topics, fitting.TopicModel.name, subcorpus)
+        )
 
-    def mean_vectors(self, input: Input, fitted: Input, context: Context) -> tuple[Vectors, str]:
+    def mean_vectors(
+        self, subcorpus: Subcorpus, fitted: Subcorpus, context: Context
+    ) -> tuple[Vectors, str]:
         """With the vectors' name. They and the weights come from the fitted documents."""
         words = DocumentMatrix.like(
             self,
@@ -101,11 +105,13 @@ class VectorSource(SharedSettings):
             trained = training.VectorTraining(model=self.word_vectors, seed=self.seed).loaded(
                 fitted, context
             )
-            matrix = words.weighted(input, fitted, context)
+            matrix = words.weighted(subcorpus, fitted, context)
         else:  # nothing is fitted, so the file is read once for all scopes and every word counts
-            nothing = Input(fitted.corpus, fitted.documents[:0])
+            nothing = Subcorpus(fitted.corpus, fitted.documents[:0])
             trained = training.VectorTraining(vectors=self.word_vectors).loaded(nothing, context)
-            matrix = words.but(idf="none", max_df=1, top_terms=0).weighted(input, input, context)
+            matrix = words.but(idf="none", max_df=1, top_terms=0).weighted(
+                subcorpus, subcorpus, context
+            )
         rows = places_in(matrix["terms"].column("term"), trained.words)
         weights = sparse_rows(matrix)[:, rows >= 0]
         totals = weights.sum(axis=1)
@@ -120,8 +126,8 @@ class LatentAxes(DocumentMatrix):
 
     dimensions: int = parameter(USUAL_DIMENSIONS, Whole(1), "Dimensions", "The most to keep.")
 
-    def compute(self, input: Input, context: Context) -> Result:
-        vectors = sparse_rows(self.weighted(input, input, context))
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        vectors = sparse_rows(self.weighted(subcorpus, subcorpus, context))
         return Result({}, arrays={"axes": _axes(vectors, self.dimensions, self.seed, context)})
 
 
@@ -148,8 +154,8 @@ class Representation(VectorSource):
         "cosine", Choice(DISTANCES), "Distance", "Only cosine allows for a document's length."
     )
 
-    def space(self, input: Input, context: Context, **changes: Any) -> Space:
-        found = context.result(DocumentVectors.like(self, **changes), input)
+    def space(self, subcorpus: Subcorpus, context: Context, **changes: Any) -> Space:
+        found = context.result(DocumentVectors.like(self, **changes), subcorpus)
         arrays = found.arrays
         if "vectors" in arrays:
             return Space(np.array(arrays["vectors"]), arrays["rows"], found.notes)
@@ -158,12 +164,12 @@ class Representation(VectorSource):
         cells = tuple(np.array(arrays[part]) for part in ("data", "indices", "indptr"))
         return Space(csr_array(cells, tuple(found.facts["shape"])), arrays["rows"], found.notes)
 
-    def _of_terms(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+    def _of_terms(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         # No seed bears on the matrix, so runs with other seeds share it.
         asked = DocumentMatrix.like(self, raw_rows=self.distance != "cosine", seed=1)
-        matrix = context.result(asked, input)
+        matrix = context.result(asked, subcorpus)
         vectors, notes = sparse_rows(matrix), list(matrix.notes)
-        if len(input) and not vectors.data.any():
+        if len(subcorpus) and not vectors.data.any():
             raise ExplorerError(
                 "The documents have no words left to go by. Lower the minimum of "
                 f"{counted(self.weighting.min_df, 'document')} for a term (--min-df), loosen the "
@@ -174,32 +180,32 @@ class Representation(VectorSource):
         axes = _axes(vectors, self.dimensions or USUAL_DIMENSIONS, self.seed, context)
         return vectors @ axes, [*notes, f"LSA with {counted(axes.shape[1], 'dimension')}."]
 
-    def _of_topics(self, input: Input, context: Context) -> tuple[Vectors, str]:
+    def _of_topics(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, str]:
         """A kept run's own mixtures, with those of documents outside it inferred."""
-        asked, own = self.topic_model(input), input
+        asked, own = self.topic_model(subcorpus), subcorpus
         if self.topics not in fitting.MODELS:
-            own = documents_of(self.topics, input)
-        model, inside = context.result(asked, own), own.mask[input.documents]
-        mixtures = np.zeros((len(input), len(model.arrays["words"])), np.float32)
+            own = documents_of(self.topics, subcorpus)
+        model, inside = context.result(asked, own), own.mask[subcorpus.documents]
+        mixtures = np.zeros((len(subcorpus), len(model.arrays["words"])), np.float32)
         mixtures[inside] = model.arrays["mixtures"][
-            np.searchsorted(own.documents, input.documents[inside])
+            np.searchsorted(own.documents, subcorpus.documents[inside])
         ]
         if not inside.all():
             mixtures[~inside] = asked.applied(
-                Input(input.corpus, input.documents[~inside]), own, context
+                Subcorpus(subcorpus.corpus, subcorpus.documents[~inside]), own, context
             )
         return np.nan_to_num(mixtures), f"Mixtures of {model.facts_as(RunFacts)['title']}"
 
-    def _of_model(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+    def _of_model(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         if self.embeddings:
-            vectors = embed(input, self.embeddings, context, any_language=self.any_language)
+            vectors = embed(subcorpus, self.embeddings, context, any_language=self.any_language)
             name = f"Embeddings by {EmbeddingModel().public(self.embeddings)}"
         elif self.topics:
-            vectors, name = self._of_topics(input, context)
+            vectors, name = self._of_topics(subcorpus, context)
         else:
-            vectors, name = self.mean_vectors(input, input, context)
+            vectors, name = self.mean_vectors(subcorpus, subcorpus, context)
             name = f"Weighted means of {name} vectors"
-        if len(input) and not vectors.any():
+        if len(subcorpus) and not vectors.any():
             raise ExplorerError("The documents have no words that the model knows.")
         if 0 < self.dimensions < vectors.shape[1]:
             filled = vectors.any(axis=1)
@@ -208,10 +214,10 @@ class Representation(VectorSource):
             vectors = reduced if reduced.any() else vectors
         return vectors, [f"{name}, in {vectors.shape[1]} dimensions."]
 
-    def vectors(self, input: Input, context: Context) -> tuple[Vectors, list[str]]:
+    def vectors(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         """One for each document, with notes."""
         by_model = self.embeddings or self.topics or self.word_vectors
-        return (self._of_model if by_model else self._of_terms)(input, context)
+        return (self._of_model if by_model else self._of_terms)(subcorpus, context)
 
 
 class DocumentVectors(Analysis):
@@ -221,8 +227,8 @@ class DocumentVectors(Analysis):
 
     representation: Representation = group(Representation)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        vectors, notes = self.representation.vectors(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        vectors, notes = self.representation.vectors(subcorpus, context)
         rows = np.flatnonzero(squared_lengths(vectors) > 1e-12)
         vectors = unit(vectors[rows]) if self.representation.distance == "cosine" else vectors[rows]
         if isinstance(vectors, np.ndarray):

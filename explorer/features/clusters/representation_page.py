@@ -4,8 +4,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout
 
-from explorer.analyses.counting import ATTRIBUTES
 from explorer.analyses.term_counts import PRUNING
+from explorer.analyses.units import ATTRIBUTES
 from explorer.features.clusters.representation import Representation
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.widgets.basics import label, row, tooltip
@@ -27,6 +27,8 @@ _OTHERS = {
 
 
 class RepresentingPage(CostlyPage):
+    """Base of the pages that need document vectors, with the box that chooses their kind."""
+
     shares = REPRESENTATION
 
     def features(self) -> QLayout:

@@ -11,7 +11,7 @@ from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.kept_runs import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import ClusteringPair, Clusterings
 from explorer.features.clusters.partition import Partition, tree_of
@@ -29,10 +29,10 @@ LOWEST = Column("lowest", "Lowest", "In the repeat that kept least of it.", 3)
 KEPT_SHARE = 0.8
 
 
-def _request_of(name: str, input: Input, context: Context) -> tuple[Partition, Input]:
+def _request_of(name: str, subcorpus: Subcorpus, context: Context) -> tuple[Partition, Subcorpus]:
     """A run's parameters and documents, if they still give its clusters."""
-    partition = Partition.of(stored_parameters(name, Partition.name, input))
-    own = documents_of(name, input)
+    partition = Partition.of(stored_parameters(name, Partition.name, subcorpus))
+    own = documents_of(name, subcorpus)
     labels = context.result(partition, own).arrays["labels"]
     if not np.array_equal(labels, clustering_named(name, own).labels):
         raise ExplorerError(f"The documents have changed since “{name}” was made. Run it again.")
@@ -53,7 +53,7 @@ class Stability(Analysis):
     )
     repeats: int = parameter(10, Whole(1, 200), "Repeats", "How often to run each again.")
 
-    def _repeat(self, partition: Partition, own: Input, seed: int, context: Context) -> Ints:
+    def _repeat(self, partition: Partition, own: Subcorpus, seed: int, context: Context) -> Ints:
         if self.vary == "seeds":
             return context.result(partition.but(seed=seed), own).arrays["labels"]
         space, labels = partition.method.own_space(own, context), np.full(len(own), -1)
@@ -65,21 +65,21 @@ class Stability(Analysis):
         labels[space.rows[drawn]] = numbered(fit.groups)
         return labels
 
-    def _overlaps(self, name: str, clusters: int, input: Input, context: Context) -> Floats:
+    def _overlaps(self, name: str, clusters: int, subcorpus: Subcorpus, context: Context) -> Floats:
         """A row for each repeat, and a column for each cluster."""
-        partition, own = _request_of(name, input, context)
-        labels = np.where(input.mask[own.documents], clustering_named(name, own).labels, -1)
+        partition, own = _request_of(name, subcorpus, context)
+        labels = np.where(subcorpus.mask[own.documents], clustering_named(name, own).labels, -1)
         seeds = np.random.default_rng(self.seed).integers(2**31 - 1, size=self.repeats).tolist()
         repeats = (self._repeat(partition, own, seed, context) for seed in seeds)
         return np.array([best_jaccard(labels, again, clusters) for again in repeats])
 
-    def compute(self, input: Input, context: Context) -> Result:
-        chosen = self.compared.chosen(input)
-        sides = [clustering_named(name, input) for name in chosen]
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        chosen = self.compared.chosen(subcorpus)
+        sides = [clustering_named(name, subcorpus) for name in chosen]
         runs = [
             s
             for s in sides
-            if (run := input.corpus.run(s.title)) and run.analysis == Partition.name
+            if (run := subcorpus.corpus.run(s.title)) and run.analysis == Partition.name
         ]
         if not runs:
             raise ExplorerError(
@@ -87,7 +87,7 @@ class Stability(Analysis):
             )
         means, lowest = [], []
         for each in runs:
-            overlaps = self._overlaps(each.title, len(each.names) - 1, input, context)
+            overlaps = self._overlaps(each.title, len(each.names) - 1, subcorpus, context)
             overlaps = np.insert(overlaps, 0, np.nan, axis=1)[:, each.present]
             means.append(ratio(np.nansum(overlaps, axis=0), np.isfinite(overlaps).sum(axis=0)))
             lowest.append(np.fmin.reduce(overlaps))
@@ -110,8 +110,8 @@ class CompareTrees(Analysis):
     compared: Clusterings = group(Clusterings)
     pair: ClusteringPair = group(ClusteringPair)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        chosen, runs = self.compared.chosen(input), input.corpus.runs()
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        chosen, runs = self.compared.chosen(subcorpus), subcorpus.corpus.runs()
         with_trees = [name for name in runs if runs[name].has_tree]
         preferred = [name for name in chosen if name in with_trees]
         names = self.pair.among(list(dict.fromkeys([*preferred, *with_trees[-2:]])))
@@ -123,25 +123,25 @@ class CompareTrees(Analysis):
         trees, members, ks = [], [], []
         cautions: list[str] = []
         for name in names:
-            partition, own = _request_of(name, input, context)
+            partition, own = _request_of(name, subcorpus, context)
             tree, notes = tree_of(partition.method, own, context)
             trees.append(tree)
             members.append(own.documents[partition.method.representation.space(own, context).rows])
             cautions += [note for note in notes if note not in cautions]
             ks.append(partition.k)
-        row_in_second = np.full(len(input.corpus), -1)
+        row_in_second = np.full(len(subcorpus.corpus), -1)
         row_in_second[members[1]] = np.arange(len(members[1]))
-        partners = np.where(input.mask, row_in_second, -1)[members[0]]
+        partners = np.where(subcorpus.mask, row_in_second, -1)[members[0]]
         first, second = untangled(trees[0], trees[1], partners)
         rows = first.order[partners[first.order] >= 0]
         documents = members[0][rows]
-        links = columns.listed(input.index, documents) | {
+        links = columns.listed(subcorpus.index, documents) | {
             Column("a", names[0], "Its place along the tree, from 0."): first.positions[rows],
             Column("b", names[1], "Its place along the tree, from 0."): second.positions[
                 partners[rows]
             ],
         }
-        every = Input(input.corpus, np.arange(len(input.corpus)))
+        every = Subcorpus(subcorpus.corpus, np.arange(len(subcorpus.corpus)))
         sides = [clustering_named(name, every) for name in names]
         palettes = matched_colours([each.labels for each in sides])
         arrays = {

@@ -24,6 +24,8 @@ PLACING = (*REPRESENTATION, "method", "perplexity")
 
 
 class SweepPage(RepresentingPage):
+    """Shows silhouette and inertia over a range of k, to choose the number of clusters."""
+
     analysis = Sweep
     title = "Choose k"
     tables: ClassVar = {"sweep": "Sweep"}
@@ -65,6 +67,8 @@ class SweepPage(RepresentingPage):
 
 
 class DendrogramPage(RepresentingPage):
+    """Shows a hierarchical clustering as a tree whose cut can be dragged and kept."""
+
     analysis = Dendrogram
     title = "Dendrogram"
     tables: ClassVar = {"leaves": "Leaves", "merges": "Merges", "clusters": "Clusters"}
@@ -104,6 +108,8 @@ class DendrogramPage(RepresentingPage):
 
 
 class MapPage(RepresentingPage):
+    """Shows the documents projected into two dimensions, coloured by a field or clustering."""
+
     analysis = Map
     title = "Map"
     tables: ClassVar = {"points": "Points"}

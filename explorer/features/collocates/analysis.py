@@ -11,21 +11,21 @@ from explorer.algorithms.strings import among
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import HITS, Concordance
-from explorer.analyses.counting import StopList, Unit
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import (
     COLLOCATION_SCORES,
     DICE,
     LOG_DICE,
-    Working,
+    Explanation,
     attraction,
     collocation_scores,
-    working,
+    explanation,
 )
-from explorer.analyses.searching import WIDEST_WINDOW, HitAnalysis, SearchQuery
+from explorer.analyses.search_query import WIDEST_WINDOW, HitAnalysis, SearchQuery
 from explorer.analyses.totals import item_totals
-from explorer.corpus.input import Input
+from explorer.analyses.units import StopList, Unit
 from explorer.corpus.query import Hits, item_labels
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.corpus.windows import Windows, over_windows
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Whole, group, parameter
@@ -101,9 +101,9 @@ class Collocates(HitAnalysis):
     )
 
     def _in_windows(
-        self, input: Input, hits: Hits, types: int, context: Context
+        self, subcorpus: Subcorpus, hits: Hits, types: int, context: Context
     ) -> tuple[Ints, int]:
-        codes, of_code, _ = self.unit.reading(input.index)
+        codes, of_code, _ = self.unit.reading(subcorpus.index)
 
         def count(windows: Windows) -> Ints:
             return np.bincount(codes[windows.origin :].take(windows.covered()))
@@ -111,24 +111,24 @@ class Collocates(HitAnalysis):
         totals = np.zeros(len(of_code), np.int64)
         sides, every_token = (self.window.left, self.window.right), self.unit.counts_every_token
         for counts in over_windows(
-            input.index, hits, sides, count, context, every_token=every_token
+            subcorpus.index, hits, sides, count, context, every_token=every_token
         ):
             totals[: len(counts)] += counts
         # A token with no value is -1, and fills a slot without being a collocate.
         return np.bincount(of_code + 1, totals, types + 1)[1:].astype(np.int64), int(totals.sum())
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if not self.window.left + self.window.right:
             raise ExplorerError("The window is empty. Give it a word on the left or the right.")
-        labels = item_labels(input.index.attribute(self.unit.form).vocabulary)
-        hits, _ = self.search.matches(input, context)
-        observed, slots = self._in_windows(input, hits, len(labels), context)
-        words = int(self.unit.sizes(input).sum())
+        labels = item_labels(subcorpus.index.attribute(self.unit.form).vocabulary)
+        hits, _ = self.search.matches(subcorpus, context)
+        observed, slots = self._in_windows(subcorpus, hits, len(labels), context)
+        words = int(self.unit.sizes(subcorpus).sum())
         facts = WindowFacts(hits=len(hits.starts), slots=slots, words=words)
         rows = np.flatnonzero(observed >= self.window.min_count)
         if self.stop_list.stopwords:
-            rows = rows[~among(labels.take(rows), self.stop_list.labels(input.index))]
-        overall = item_totals(input, self.unit, context)[0][rows] if len(rows) else rows
+            rows = rows[~among(labels.take(rows), self.stop_list.labels(subcorpus.index))]
+        overall = item_totals(subcorpus, self.unit, context)[0][rows] if len(rows) else rows
         scores = collocation_scores(*self.window.tables(observed[rows], overall, facts))
         order = np.argsort(-attraction(scores, self.rank_by), kind="stable")
         table = {
@@ -158,7 +158,7 @@ class Collocates(HitAnalysis):
             return request.asking(Concordance.like(self, item=cell.beside("item"), **anywhere))
         return request.asking(self.window.lines_with(cell.beside("item")))
 
-    def explain(self, cell: Cell) -> Working | None:
+    def explain(self, cell: Cell) -> Explanation | None:
         table, for_dice = self.window.tables(
             cell.number("count"), cell.number("frequency"), cell.result.facts_as(WindowFacts)
         )
@@ -170,4 +170,4 @@ class Collocates(HitAnalysis):
             item,
         )
         shown = for_dice if cell.column in (DICE.name, LOG_DICE.name) else table
-        return working(cell.column, cell.number(cell.column), shown, names)
+        return explanation(cell.column, cell.number(cell.column), shown, names)

@@ -11,11 +11,13 @@ from explorer.charts.specs import Bars, Chart
 
 
 def collocates(result: Result, view: View) -> Chart:
+    """Bars of a search's top collocates, by the ranking score or a chosen measure."""
     title = f"Collocates of “{result.facts['wanted']}”"
     return top_bars(result, "collocates", [view.measure or result.facts["score"]], title, view)
 
 
 def two_words(result: Result, view: View) -> Chart:
+    """Paired logDice bars for the collocates that lean most to each of two words."""
     leaning, names = result["collocates"].numbers("leaning"), result.facts["names"]
     half = max(view.bars // 2, 1)
     rows = np.append(np.flatnonzero(leaning >= 0)[:half], np.flatnonzero(leaning < 0)[-half:])
@@ -26,11 +28,16 @@ def two_words(result: Result, view: View) -> Chart:
         y_label="",
         series=[replace(side, label=name) for side, name in zip(sides, names, strict=True)],
         categories=names_of(result, "collocates", "item", rows),
-        caption=f"The {len(rows)} of {len(leaning):,} that lean most" * (len(rows) < len(leaning)),
+        caption=(
+            f"The {len(rows)} of {len(leaning):,} that lean most"
+            if len(rows) < len(leaning)
+            else ""
+        ),
     )
 
 
 def phrases(result: Result, view: View) -> Chart:
+    """Bars of the most strongly associated n-grams, by the ranking or a chosen measure."""
     return top_bars(
         result, "phrases", [view.measure or result.facts["score"]], "Strongest phrases", view
     )

@@ -19,6 +19,8 @@ _MORE = ("min_count", "stopwords", *MATCHING, "punctuation")
 
 
 class CollocatesPage(RankedListPage):
+    """Ranks the words found near the hits of the current search by association."""
+
     analysis = Collocates
     title = "Of the search"
     table_name = "collocates"
@@ -42,6 +44,8 @@ class CollocatesPage(RankedListPage):
 
 
 class TwoWordsPage(RankedListPage):
+    """Contrasts the collocates of the current search with those of a second word."""
+
     analysis = CompareCollocates
     title = "Two words"
     table_name = "collocates"
@@ -62,6 +66,8 @@ class TwoWordsPage(RankedListPage):
 
 
 class PhrasesPage(RankedListPage):
+    """Ranks the bigrams or trigrams of the whole subcorpus by strength of association."""
+
     analysis = Phrases
     title = "Strongest phrases"
     table_name = "phrases"

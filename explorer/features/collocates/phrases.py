@@ -9,8 +9,8 @@ from explorer.algorithms.strings import Strings, places_in
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.scores import Working, attraction, collocation_scores, working
-from explorer.corpus.input import Input
+from explorer.analyses.scores import Explanation, attraction, collocation_scores, explanation
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.collocates.analysis import SCORE_NAMES
 from explorer.features.frequency.analysis import RANGE, WordList
 from explorer.parameters import Choice, Whole, group, parameter
@@ -32,11 +32,15 @@ class Phrases(Analysis):
         "log_likelihood", Choice(SCORE_NAMES), "Rank by", "The score that orders the rows."
     )
 
-    def _halves(self, items: Strings, cut: int, input: Input, context: Context) -> list[Ints]:
+    def _halves(
+        self, items: Strings, cut: int, subcorpus: Subcorpus, context: Context
+    ) -> list[Ints]:
         """The counts of the words before the cut, and of those after."""
         parts, counts = pc.split_pattern(items, " ", max_splits=1, reverse=cut > 1), []
         for half, length in enumerate((cut, self.n - cut)):
-            listed = context.result(self.word_list.unfiltered().but(n=length), input)["frequency"]
+            listed = context.result(self.word_list.unfiltered().but(n=length), subcorpus)[
+                "frequency"
+            ]
             counts.append(
                 listed.numbers("count")[
                     places_in(pc.list_element(parts, half), listed.column("item"))
@@ -44,13 +48,15 @@ class Phrases(Analysis):
             )
         return counts
 
-    def compute(self, input: Input, context: Context) -> Result:
-        every = context.result(self.word_list.unfiltered(), input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        every = context.result(self.word_list.unfiltered(), subcorpus)
         listed, words = every["frequency"], every.facts["words"]
-        kept = self.word_list.shown(listed.column("item"), listed.numbers("count"), input.index)
+        kept = self.word_list.shown(listed.column("item"), listed.numbers("count"), subcorpus.index)
         listed = listed.take(np.flatnonzero(kept))
         items, counts = listed.column("item"), listed.numbers("count")
-        halves = np.array([self._halves(items, cut, input, context) for cut in range(1, self.n)])
+        halves = np.array(
+            [self._halves(items, cut, subcorpus, context) for cut in range(1, self.n)]
+        )
         # The larger the product of the halves' counts, the weaker the bond between them.
         weakest = halves.prod(axis=1).argmax(axis=0)
         first, second = halves[weakest, :, np.arange(len(items))].T
@@ -76,7 +82,7 @@ class Phrases(Analysis):
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(self.word_list.lines_of_items(cell.beside("item")))
 
-    def explain(self, cell: Cell) -> Working | None:
+    def explain(self, cell: Cell) -> Explanation | None:
         words, cut = (cell.beside("item") or "").split(" "), int(cell.number(_CUT.name))
         counts = map(cell.number, ("count", _FIRST.name, _SECOND.name))
         first, second = " ".join(words[:cut]), " ".join(words[cut:])
@@ -87,4 +93,4 @@ class Phrases(Analysis):
             second,
         )
         table = Contingency.of(next(counts), next(counts), next(counts), cell.result.facts["words"])
-        return working(cell.column, cell.number(cell.column), table, names)
+        return explanation(cell.column, cell.number(cell.column), table, names)

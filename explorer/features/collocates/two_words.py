@@ -7,9 +7,9 @@ import numpy as np
 from explorer.algorithms.strings import united
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.scores import LOG_DICE, Working, working
-from explorer.analyses.searching import HitAnalysis, SearchQuery
-from explorer.corpus.input import Input
+from explorer.analyses.scores import LOG_DICE, Explanation, explanation
+from explorer.analyses.search_query import HitAnalysis, SearchQuery
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.collocates.analysis import (
     TOGETHER,
     Collocates,
@@ -42,8 +42,8 @@ class CompareCollocates(HitAnalysis):
         kind = "cql" if self.search.cql else "regex" if self.search.regex else "query"
         return side if letter == "a" else side.but(item=(), **{kind: self.other})
 
-    def compute(self, input: Input, context: Context) -> Result:
-        first, second = sides = [context.result(self._side(letter), input) for letter in "ab"]
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        first, second = sides = [context.result(self._side(letter), subcorpus) for letter in "ab"]
         items, places = united(
             first["collocates"].column("item"), second["collocates"].column("item")
         )
@@ -80,7 +80,7 @@ class CompareCollocates(HitAnalysis):
         side = self._side("b" if cell.column.endswith("_b") else "a")
         return request.asking(side.window.lines_with(cell.beside("item")))
 
-    def explain(self, cell: Cell) -> Working | None:
+    def explain(self, cell: Cell) -> Explanation | None:
         letter, item = cell.column[-1], cell.beside("item") or ""
         if not (count := cell.number(f"count_{letter}")):
             return None
@@ -91,4 +91,4 @@ class CompareCollocates(HitAnalysis):
             "Elsewhere",
             item,
         )
-        return working(LOG_DICE.name, cell.number(cell.column), table, names)
+        return explanation(LOG_DICE.name, cell.number(cell.column), table, names)

@@ -11,11 +11,11 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, Concordance
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.searching import Grouper, HitAnalysis, LineFilter, SearchQuery
+from explorer.analyses.search_query import Grouper, HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.groups import group_documents
-from explorer.corpus.input import Input
 from explorer.corpus.query import Hits
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import group, parameter
 
 SHARE = Column("percent", "Percent", "Of all the lines.", 1)
@@ -34,8 +34,8 @@ class Breakdown(HitAnalysis):
         # A row of this table replaces the row that the lines came from, so it has none itself.
         super().__init__(**values | {"having": "", "value": None})
 
-    def _by_label(self, input: Input, hits: Hits) -> dict[Column, Any]:
-        labels = self.filters.labels(input, hits, self.by)
+    def _by_label(self, subcorpus: Subcorpus, hits: Hits) -> dict[Column, Any]:
+        labels = self.filters.labels(subcorpus, hits, self.by)
         numbers, values = sorted_vocabulary(labels.drop_null())
         counts = np.append(np.bincount(numbers, minlength=len(values)), labels.null_count)
         order = descending_order(counts)[: np.count_nonzero(counts)]
@@ -44,13 +44,15 @@ class Breakdown(HitAnalysis):
             HITS: counts[order],
         }
 
-    def _by_field(self, input: Input, documents: Ints, facts: dict[str, Any]) -> dict[Column, Any]:
-        field = input.corpus.field(self.by.removeprefix("field:"))
-        groups = group_documents(field, input.documents)
+    def _by_field(
+        self, subcorpus: Subcorpus, documents: Ints, facts: dict[str, Any]
+    ) -> dict[Column, Any]:
+        field = subcorpus.corpus.field(self.by.removeprefix("field:"))
+        groups = group_documents(field, subcorpus.documents)
         facts |= {"field": field.name, "kind": field.kind, "period": groups.period}
-        each = np.bincount(documents, minlength=len(input.corpus))[groups.documents]
+        each = np.bincount(documents, minlength=len(subcorpus.corpus))[groups.documents]
         counts = segment_sums(each, groups.bounds)
-        sizes = self.search.sizes(Input(input.corpus, groups.documents))
+        sizes = self.search.sizes(Subcorpus(subcorpus.corpus, groups.documents))
         words = segment_sums(sizes, groups.bounds)
         # Numbers and dates keep their order.
         order = (
@@ -66,11 +68,15 @@ class Breakdown(HitAnalysis):
             columns.POSITION: groups.positions[order],
         }
 
-    def compute(self, input: Input, context: Context) -> Result:
-        hits, documents, notes = self.filters.but(hide_struck=True).lines(input, context)
-        is_field = self.filters.is_field(input, self.by)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        hits, documents, notes = self.filters.but(hide_struck=True).lines(subcorpus, context)
+        is_field = self.filters.is_field(subcorpus, self.by)
         facts = {"hits": len(documents), "wanted": self.search.wanted}
-        table = self._by_field(input, documents, facts) if is_field else self._by_label(input, hits)
+        table = (
+            self._by_field(subcorpus, documents, facts)
+            if is_field
+            else self._by_label(subcorpus, hits)
+        )
         table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
         heading = self.by.removeprefix("field:") if is_field else self.search.item_name(self.by)
         named = {c.called("item", heading) if c == columns.ITEM else c: v for c, v in table.items()}

@@ -30,6 +30,7 @@ def breakdown(result: Result, view: View) -> Chart:
 
 
 def barcode(result: Result, view: View) -> Chart:
+    """A dispersion plot, with a strip for each document and a stroke for each hit."""
     documents, places = result["documents"], result["hits"].numbers("place")
     rows = np.arange(min(view.bars, len(documents)))
     firsts, counts = documents.numbers("#first")[rows], documents.numbers("hits")[rows]
@@ -41,6 +42,9 @@ def barcode(result: Result, view: View) -> Chart:
         categories=names_of(result, "documents", "id", rows),
         places=[places[first : first + count] for first, count in zip(firsts, counts, strict=True)],
         has_legend=False,
-        caption=f"The first {len(rows):,} of {len(documents):,} documents"
-        * (len(rows) < len(documents)),
+        caption=(
+            f"The first {len(rows):,} of {len(documents):,} documents"
+            if len(rows) < len(documents)
+            else ""
+        ),
     )

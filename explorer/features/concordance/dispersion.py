@@ -10,9 +10,9 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, START, Concordance
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.searching import HitAnalysis, LineFilter, SearchQuery
-from explorer.corpus.input import Input
+from explorer.analyses.search_query import HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.scope import Values
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Switch, group, parameter
 
 FIRST_HIT = Column(
@@ -33,13 +33,13 @@ class HitPlaces(HitAnalysis):
     filters: LineFilter = group(LineFilter)
     in_order: bool = parameter(False, Switch(), "Corpus order", "Otherwise, the most hits first.")
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index = input.index
-        hits, documents, notes = self.filters.but(hide_struck=True).lines(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
+        hits, documents, notes = self.filters.but(hide_struck=True).lines(subcorpus, context)
         runs = run_bounds(documents)
         order = np.arange(len(runs) - 1) if self.in_order else descending_order(np.diff(runs))
         rows, counts = documents[runs[:-1]][order], np.diff(runs)[order]
-        words = self.search.sizes(Input(input.corpus, rows))
+        words = self.search.sizes(Subcorpus(subcorpus.corpus, rows))
         arranged = positions_in(runs[:-1][order], runs[1:][order])
         starts, owners = hits.starts[arranged], documents[arranged]
         first, last = index.token_bounds[owners], index.token_bounds[owners + 1]
@@ -56,7 +56,7 @@ class HitPlaces(HitAnalysis):
             columns.ID: pa.DictionaryArray.from_arrays(owners, index.metadata.ids),
             PLACE: (starts - first) / (last - first),
         }
-        notes.append(f"{len(rows):,} of {len(input):,} documents have a hit.")
+        notes.append(f"{len(rows):,} of {len(subcorpus):,} documents have a hit.")
         return Result(
             {"documents": Table(by_document), "hits": Table(by_hit)},
             tuple(notes),

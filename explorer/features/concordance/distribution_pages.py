@@ -27,6 +27,8 @@ from explorer.gui.widgets.cells import PADDING, CellPainter
 
 
 class BreakdownPage(RankedListPage):
+    """Shows how a search's hits divide among word forms, tags, codes or a field's values."""
+
     analysis = Breakdown
     title = "Breakdown"
     table_name = "breakdown"
@@ -66,6 +68,8 @@ class _PlotPainter(CellPainter):
 
 
 class PlotPage(DocumentListPage):
+    """Lists the documents with hits, each with a clickable strip of where they fall."""
+
     analysis = HitPlaces
     title = "Plot"
     tables: ClassVar = {"documents": "Documents", "hits": "Hits"}

@@ -27,6 +27,8 @@ MOST_CODED_AT_ONCE = 50_000
 
 
 class ConcordancePage(DocumentListPage):
+    """Shows keyword-in-context lines, which can be sorted, filtered, struck and coded."""
+
     analysis = Concordance
     title = "Lines"
     table_name = "lines"

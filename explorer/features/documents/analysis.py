@@ -7,11 +7,11 @@ import pyarrow.compute as pc
 
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.counting import Unit
 from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.analyses.units import Unit
 from explorer.corpus.fields import unused_name
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Values
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.measuring import Measurer
 from explorer.features.frequency.analysis import Frequency
 from explorer.parameters import Switch, group, parameter
@@ -19,9 +19,9 @@ from explorer.parameters import Switch, group, parameter
 TEXT = Column("text", "Text", excerpt="exact")
 
 
-def _original_rows(input: Input) -> Table:
+def _original_rows(subcorpus: Subcorpus) -> Table:
     """The source's own columns, headings and spellings, followed by the user's fields."""
-    metadata, rows = input.index.metadata, input.documents
+    metadata, rows = subcorpus.index.metadata, subcorpus.documents
     stored = {"id": metadata.ids} | metadata.fields | metadata.written
     taken = {columns.DOCUMENT.name}
     table: dict[Column, Any] = {columns.DOCUMENT: rows}
@@ -30,17 +30,17 @@ def _original_rows(input: Input) -> Table:
         if source.role == "text":
             originals = metadata.origins.originals.take(rows)
             if originals.null_count == len(rows):
-                table[TEXT.called(name)] = excerpts(*input.index.text_ranges(rows))
+                table[TEXT.called(name)] = excerpts(*subcorpus.index.text_ranges(rows))
             else:
-                table[Column(name, name)] = pc.coalesce(originals, input.index.texts(rows))
+                table[Column(name, name)] = pc.coalesce(originals, subcorpus.index.texts(rows))
         else:
             table[Column(name, name)] = stored[source.role].take(rows)
-    for field in input.corpus.fields():
+    for field in subcorpus.corpus.fields():
         if field.made_by_user or field.is_derived or field.is_edited:
             is_copy = field.is_edited and not field.is_derived
             name = unused_name(f"{field.name} (edited)" if is_copy else field.name, taken)
             table[Column(name, name)] = field.values.take(rows)
-    return Table(table, input.index.path / "text.bin")
+    return Table(table, subcorpus.index.path / "text.bin")
 
 
 class Documents(Analysis):
@@ -57,17 +57,17 @@ class Documents(Analysis):
     def is_quick(self) -> bool:
         return not self.measures
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index, rows = input.index, input.documents
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index, rows = subcorpus.index, subcorpus.documents
         table: dict[Column, Any] = {
             columns.DOCUMENT: rows,
             columns.ID: index.metadata.ids.take(rows),
             TEXT: excerpts(*index.text_ranges(rows)),
         }
         taken = {column.name for column in table}
-        for field in input.corpus.fields():
+        for field in subcorpus.corpus.fields():
             table[Column(unused_name(field.name, taken), field.name)] = field.values.take(rows)
-        original = _original_rows(input)
+        original = _original_rows(subcorpus)
 
         def result(notes: tuple[str, ...] = ()) -> Result:
             documents = Table(table, index.path / "text.bin")
@@ -75,7 +75,7 @@ class Documents(Analysis):
 
         if not self.measures:
             return result()
-        measurer = Measurer(input, np.arange(len(input) + 1), self.unit, context)
+        measurer = Measurer(subcorpus, np.arange(len(subcorpus) + 1), self.unit, context)
         found = measurer.counts() | measurer.diversity()
         for column in (columns.WORDS, *(c for c in columns.MEASURES[1:] if c != columns.WORDS)):
             table[column.called(unused_name(column.name, taken), column.label)] = found[column]

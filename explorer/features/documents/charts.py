@@ -7,4 +7,5 @@ from explorer.charts.specs import Chart
 
 
 def values(result: Result, view: View) -> Chart:
+    """A chart of the number of documents, or a chosen measure, for each value of a field."""
     return by_group(result, view, "documents")

@@ -15,12 +15,12 @@ from explorer.algorithms.strings import as_numpy, encoded, strings
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.group_columns import CLUSTER, CLUSTERING, NAME, SCOPE, SIZE
 from explorer.analyses.results import Column, Table
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.groups import group_documents
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Not, Scope, Values, all_of
 from explorer.corpus.scope_syntax import parse_scope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.documents.analysis import Documents
 from explorer.project import work
@@ -33,7 +33,7 @@ _FEW_VALUES = 40
 
 @dataclass(frozen=True)
 class Clustering:
-    """`labels` has a number for each document of an input, -1 where the clustering has none.
+    """`labels` has a number for each document of a subcorpus, -1 where the clustering has none.
 
     `names` and `scope_of` go by those numbers, which no scope changes.
     """
@@ -76,13 +76,13 @@ class Clustering:
         return self
 
 
-def _of_field(field: Field, input: Input) -> Clustering:
+def _of_field(field: Field, subcorpus: Subcorpus) -> Clustering:
     """A document with several values is in the group of just that combination."""
-    groups = group_documents(field, np.flatnonzero(input.corpus.included()))
+    groups = group_documents(field, np.flatnonzero(subcorpus.corpus.included()))
     has_value = as_numpy(groups.labels.is_valid())[groups.numbers]
     order = np.argsort(groups.documents[has_value], kind="stable")
     owners, values = groups.documents[has_value][order], groups.numbers[has_value][order]
-    bounds = bounds_of(np.bincount(owners, minlength=len(input.corpus)))
+    bounds = bounds_of(np.bincount(owners, minlength=len(subcorpus.corpus)))
     lists = pa.LargeListArray.from_arrays(bounds, groups.labels.take(values))
     combinations, _ = encoded(pc.binary_join(lists, strings(["\0"])[0]))
     labels = numbered(np.where(np.diff(bounds) > 0, combinations, -1))
@@ -100,21 +100,22 @@ def _of_field(field: Field, input: Input) -> Clustering:
         return all_of(*having, beside) if len(others) else all_of(*having)
 
     names = pc.binary_join(lists.take(examples), strings(["; "])[0]).to_pylist()
-    own_labels = np.where(labels > 0, labels, -1)[input.documents]
+    own_labels = np.where(labels > 0, labels, -1)[subcorpus.documents]
     return Clustering(field.name, own_labels, [NOISE, *names], scope_of)
 
 
-def clustering_named(name: str, input: Input) -> Clustering:
-    run, field = input.corpus.run(name), input.corpus.field(name)
+def clustering_named(name: str, subcorpus: Subcorpus) -> Clustering:
+    """The labels that a saved run or a field gives to the documents of a subcorpus."""
+    run, field = subcorpus.corpus.run(name), subcorpus.corpus.field(name)
     if run is None:
-        return _of_field(field, input)
-    labels = as_numpy(field.values.fill_null(-1))[input.documents]
+        return _of_field(field, subcorpus)
+    labels = as_numpy(field.values.fill_null(-1))[subcorpus.documents]
     if labels.max(initial=0) > len(run.names):
         raise ExplorerError(f"The run “{name}” is damaged. Delete it, and run it again.")
     return Clustering(name, labels, [NOISE, *run.shown_names], lambda n: Values(name, (str(n),)))
 
 
-def label_fields(corpus: Corpus) -> list[str]:
+def label_fields(corpus: Snapshot) -> list[str]:
     """The fields that look like labels, having a few values."""
     counts = {f.name: pc.count_distinct(f.pairs()[1]).as_py() for f in corpus.fields()}
     return [name for name, values in counts.items() if 2 <= values <= _FEW_VALUES]
@@ -140,18 +141,20 @@ def scope_at(groups: Table, row: int) -> Scope | None:
 
 
 def documents_in(request: Request, *scopes: Scope | None) -> Request | None:
+    """A request to list the documents within all the scopes, or None if any is None."""
     known = [scope for scope in scopes if scope is not None]
     return request.asking(Documents(measures=True), *known) if known == list(scopes) else None
 
 
 def group_evidence(request: Request, cell: Cell) -> Request | None:
+    """A request to list the documents of the group in a clicked row, if it has a scope."""
     return documents_in(request, scope_at(cell.result[cell.table], cell.row))
 
 
 def save_as_field(ref: CorpusRef, run: str, field: str) -> None:
     """Give each document the name of its cluster, in a field of the user's."""
     corpus = snapshot(ref)
-    found = clustering_named(run, Input(corpus, np.arange(len(corpus))))
+    found = clustering_named(run, Subcorpus(corpus, np.arange(len(corpus))))
     documents = np.flatnonzero(found.labels >= 0)
     names = strings([None, *found.names[1:]])
     work.set_values(ref, field, names.take(found.labels[documents]), documents)

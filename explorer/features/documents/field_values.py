@@ -5,10 +5,10 @@ import numpy as np
 from explorer.algorithms.arrays import segment_sums
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.grouping import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupFacts, GroupField
 from explorer.analyses.results import Result, Table
 from explorer.corpus.groups import group_scope
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.analysis import Documents
 from explorer.parameters import group
 
@@ -20,13 +20,15 @@ class FieldValues(Analysis):
 
     by_field: GroupField = group(GroupField)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.by_field.groups(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        groups, facts = self.by_field.groups(subcorpus)
         values = {
             columns.GROUP.called("group", facts["field"]): groups.labels,
             columns.POSITION: groups.positions,
             columns.DOCUMENTS: np.diff(groups.bounds),
-            columns.WORDS: segment_sums(input.index.word_counts[groups.documents], groups.bounds),
+            columns.WORDS: segment_sums(
+                subcorpus.index.word_counts[groups.documents], groups.bounds
+            ),
         }
         return Result({"groups": Table(values)}, facts={**facts})
 

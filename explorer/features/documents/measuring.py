@@ -7,35 +7,37 @@ import numpy as np
 
 from explorer.algorithms import diversity
 from explorer.algorithms.arrays import Floats, Ints, ratio, segment_sums
-from explorer.algorithms.counting import Cells, count_segments
+from explorer.algorithms.counting import SparseCounts, count_segments
 from explorer.analyses import columns
-from explorer.analyses.counting import Unit
 from explorer.analyses.results import Column
-from explorer.corpus.input import Input
+from explorer.analyses.units import Unit
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.monitor import Monitor
 
 Measures = dict[Column, Ints | Floats]
 
 
 class Measurer:
-    """`runs` are bounds over the input's documents, whose words are joined in order."""
+    """`runs` are bounds over the subcorpus's documents, whose words are joined in order."""
 
-    def __init__(self, input: Input, runs: Ints, unit: Unit, monitor: Monitor) -> None:
-        self._input, self._runs, self._unit, self._monitor = input, runs, unit, monitor
-        self._sizes = segment_sums(unit.sizes(input), runs)
-        if unit.form in input.index.layers:
+    def __init__(self, subcorpus: Subcorpus, runs: Ints, unit: Unit, monitor: Monitor) -> None:
+        self._subcorpus, self._runs, self._unit, self._monitor = subcorpus, runs, unit, monitor
+        self._sizes = segment_sums(unit.sizes(subcorpus), runs)
+        if unit.form in subcorpus.index.layers:
             self._sizes = np.diff(self._words[1])  # some tokens may have no value
 
     @cached_property
     def _words(self) -> tuple[Ints, Ints]:
-        reading = self._unit.reading(self._input.index)
-        ids, bounds = self._input.ids(reading, self._monitor, drop_negative=True)
+        reading = self._unit.reading(self._subcorpus.index)
+        ids, bounds = self._subcorpus.ids(reading, self._monitor, drop_negative=True)
         return ids, bounds[self._runs]
 
     @cached_property
-    def cells(self) -> Cells:
-        if self._unit.is_indexed and np.array_equal(self._runs, np.arange(len(self._input) + 1)):
-            return self._input.cells()
+    def cells(self) -> SparseCounts:
+        if self._unit.is_indexed and np.array_equal(
+            self._runs, np.arange(len(self._subcorpus) + 1)
+        ):
+            return self._subcorpus.document_counts()
         return count_segments(*self._words, self._monitor)
 
     @cached_property
@@ -43,12 +45,12 @@ class Measurer:
         return diversity.previous_occurrences(self._words[0], self._monitor)
 
     def counts(self) -> Measures:
-        sentences = segment_sums(self._input.sentence_counts(), self._runs)
+        sentences = segment_sums(self._subcorpus.sentence_counts(), self._runs)
         types = np.diff(self.cells.bounds)
         return {
             columns.DOCUMENTS: np.diff(self._runs),
             columns.SENTENCES: sentences,
-            columns.TOKENS: segment_sums(self._input.token_counts(), self._runs),
+            columns.TOKENS: segment_sums(self._subcorpus.token_counts(), self._runs),
             columns.WORDS: self._sizes,
             columns.TYPES: types,
             columns.TTR: ratio(types, self._sizes),

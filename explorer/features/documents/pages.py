@@ -19,6 +19,8 @@ from explorer.gui.widgets.basics import STRETCH, add_action, menu_button, row
 
 
 class DocumentsPage(DocumentListPage):
+    """Lists the documents with their fields and measures, and lets the fields be edited."""
+
     analysis = Documents
     title = "Documents"
     table_name = "documents"

@@ -19,6 +19,8 @@ from explorer.tasks.runs import KeepResult
 
 
 class RunTools(QWidget):
+    """Controls to choose, keep, rename or delete a clustering or topic model run."""
+
     recalled = Signal(str)
 
     def __init__(self, session: Session, noun: str, names: Callable[[], Iterable[str]]) -> None:

@@ -14,12 +14,12 @@ from explorer.algorithms.strings import Strings, among, as_numpy, literal_patter
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.counting import StopList, Unit
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.units import StopList, Unit
 from explorer.corpus.folding import fold, tidy
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.query import item_labels, joined_labels
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Kind, Switch, Whole, group, parameter
 
 RANGE = Column("range", "Range", "The number of documents that contain it.", link=True)
@@ -108,32 +108,36 @@ class Frequency(Analysis):
     word_list: WordList = group(WordList)
     hapaxes: bool = parameter(False, Switch(), "Hapaxes only", "List what occurs exactly once.")
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if self == self.word_list.unfiltered():
-            return self._count(input, context)
-        every = context.result(self.word_list.unfiltered(), input)
+            return self._count(subcorpus, context)
+        every = context.result(self.word_list.unfiltered(), subcorpus)
         table = every["frequency"]
         counts = table.numbers("count")
-        shown = self.word_list.shown(table.column("item"), counts, input.index)
+        shown = self.word_list.shown(table.column("item"), counts, subcorpus.index)
         rows = np.flatnonzero(shown & (counts == 1) if self.hapaxes else shown)
         return Result({"frequency": table.take(rows)}, self.word_list.notes(), every.facts)
 
-    def _occurrences(self, input: Input, context: Context) -> NgramCounter:
-        ids, bounds = input.ids(self.unit.reading(input.index), context, drop_negative=False)
-        starts = ngram_starts(ids, input.sentence_starts(), self.word_list.n)
+    def _occurrences(self, subcorpus: Subcorpus, context: Context) -> NgramCounter:
+        ids, bounds = subcorpus.ids(
+            self.unit.reading(subcorpus.index), context, drop_negative=False
+        )
+        starts = ngram_starts(ids, subcorpus.sentence_starts(), self.word_list.n)
         return NgramCounter(ids, starts, bounds, self.word_list.n, context)
 
-    def _spread(self, input: Input, types: int, context: Context) -> tuple[Ints, Spread]:
+    def _spread(self, subcorpus: Subcorpus, types: int, context: Context) -> tuple[Ints, Spread]:
         if self.word_list.n == 1 and self.unit.is_indexed:
-            spread = spread_of_cells(input.cells(), input.word_counts(), types, context)
+            spread = spread_of_cells(
+                subcorpus.document_counts(), subcorpus.word_counts(), types, context
+            )
             return np.arange(types)[None], spread
-        return self._occurrences(input, context).count(self.unit.sizes(input))
+        return self._occurrences(subcorpus, context).count(self.unit.sizes(subcorpus))
 
-    def _count(self, input: Input, context: Context) -> Result:
-        labels = item_labels(input.index.attribute(self.unit.form).vocabulary)
-        ids, spread = self._spread(input, len(labels), context)
+    def _count(self, subcorpus: Subcorpus, context: Context) -> Result:
+        labels = item_labels(subcorpus.index.attribute(self.unit.form).vocabulary)
+        ids, spread = self._spread(subcorpus, len(labels), context)
         order = descending_order(spread.totals)[: np.count_nonzero(spread.totals)]
-        words = int(self.unit.sizes(input).sum())
+        words = int(self.unit.sizes(subcorpus).sum())
 
         steps: list[Callable[[], Any]] = [
             lambda: joined_labels(labels, [row.take(order) for row in ids]),

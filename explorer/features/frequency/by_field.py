@@ -9,12 +9,12 @@ from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.counting import StopList, Unit
-from explorer.analyses.grouping import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupFacts, GroupField
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.units import StopList, Unit
 from explorer.corpus.fields import unused_name
 from explorer.corpus.groups import group_scope
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.frequency.analysis import Frequency
 from explorer.parameters import Kind, Several, Whole, group, parameter
 
@@ -44,20 +44,22 @@ class ConditionalFrequency(Analysis):
             self, match=self.unit.attribute, **{"query" if self.word else "item": word}
         )
 
-    def _words(self, input: Input, context: Context) -> list[str]:
+    def _words(self, subcorpus: Subcorpus, context: Context) -> list[str]:
         if self.word:
             return list(dict.fromkeys(self.word))
-        listed = context.result(Frequency.like(self), input)["frequency"]
+        listed = context.result(Frequency.like(self), subcorpus)["frequency"]
         return list(listed.column("item")[: self.top].to_pylist())
 
-    def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.by_field.groups(input)
-        sizes = segment_sums(self.unit.sizes(Input(input.corpus, groups.documents)), groups.bounds)
-        words = self._words(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        groups, facts = self.by_field.groups(subcorpus)
+        sizes = segment_sums(
+            self.unit.sizes(Subcorpus(subcorpus.corpus, groups.documents)), groups.bounds
+        )
+        words = self._words(subcorpus, context)
         counts = np.zeros((len(words), len(groups)), np.int64)
         for row, word in enumerate(words):
-            _, documents = self._search(word).search.matches(input, context)
-            each = np.bincount(documents, minlength=len(input.corpus))
+            _, documents = self._search(word).search.matches(subcorpus, context)
+            each = np.bincount(documents, minlength=len(subcorpus.corpus))
             counts[row] = segment_sums(each[groups.documents], groups.bounds)
         rates = ratio(counts * 1e6, sizes)
         group = columns.GROUP.called("group", facts["field"])

@@ -18,10 +18,12 @@ def _top_items(result: Result, view: View, columns: list[str]) -> Bars:
 
 
 def frequency(result: Result, view: View) -> Chart:
+    """Bars of the first items of a frequency list, by count or a chosen measure."""
     return _top_items(result, view, [view.measure or "count"])
 
 
 def two_scopes(result: Result, view: View) -> Chart:
+    """Paired bars of items' counts or rates per million in two subcorpora."""
     is_count = view.measure.startswith("count")
     measure = "count" if is_count else "per_million"
     bars = _top_items(result, view, [f"{measure}_a", f"{measure}_b"])
@@ -31,6 +33,7 @@ def two_scopes(result: Result, view: View) -> Chart:
 
 
 def conditional(result: Result, view: View) -> Chart:
+    """Word frequencies across a field's values, as trend lines or a heat map."""
     is_count = view.measure == "count"
     table, unit = ("counts", "Count") if is_count else ("rates", "Per million words")
     columns, title = result.facts["columns"], f"Words by {result.facts['field']}"

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Analysis, Request
-from explorer.analyses.grouping import GroupFacts
+from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.features.frequency.analysis import Frequency
@@ -37,6 +37,8 @@ class _ListPage(RankedListPage):
 
 
 class FrequencyPage(_ListPage):
+    """Shows a frequency list of words or n-grams beside a bar chart of the first ones."""
+
     analysis = Frequency
     title = "List"
 
@@ -45,6 +47,8 @@ class FrequencyPage(_ListPage):
 
 
 class TwoScopesPage(_ListPage):
+    """Shows the frequencies of the same items in two subcorpora, side by side."""
+
     analysis = CompareFrequencies
     title = "Two scopes"
 
@@ -60,6 +64,8 @@ class TwoScopesPage(_ListPage):
 
 
 class ByFieldPage(Page):
+    """Shows chosen words' frequencies across a field's values, as a heat map or trend."""
+
     analysis = ConditionalFrequency
     title = "By field"
 

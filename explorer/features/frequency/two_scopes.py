@@ -9,12 +9,12 @@ from explorer.algorithms.arrays import ratio
 from explorer.algorithms.strings import united
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.grouping import likely_field
+from explorer.analyses.group_field import likely_field
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_documents, group_scope
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope, parse_scope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.frequency.analysis import WordList
 from explorer.parameters import group, parameter
@@ -35,13 +35,13 @@ class CompareFrequencies(Analysis):
         None, OtherScope(), "B", "The second side. By default, the rest of the corpus."
     )
 
-    def _sides(self, input: Input) -> tuple[Scope | None, Scope | None]:
+    def _sides(self, subcorpus: Subcorpus) -> tuple[Scope | None, Scope | None]:
         """A whole corpus has no rest, so its two largest groups are compared."""
-        if self.only is not None or self.against is not None or len(input.rest()):
+        if self.only is not None or self.against is not None or len(subcorpus.rest()):
             return self.only, self.against
-        if input.corpus.fields():
-            field = likely_field(input.corpus)
-            groups = group_documents(field, input.documents)
+        if subcorpus.corpus.fields():
+            field = likely_field(subcorpus.corpus)
+            groups = group_documents(field, subcorpus.documents)
             if len(largest := np.argsort(-np.diff(groups.bounds), kind="stable")[:2]) == 2:
                 a, b = (group_scope(field.name, v) for v in groups.labels.take(largest).to_pylist())
                 return a, b
@@ -50,14 +50,20 @@ class CompareFrequencies(Analysis):
             "Add a filter, or choose what A and B are."
         )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        only, against = self._sides(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        only, against = self._sides(subcorpus)
         if only is not None:
-            narrower = Input.of(input.corpus, only, context)
-            input = Input(input.corpus, input.documents[narrower.mask[input.documents]])
-        other = input.rest() if against is None else Input.of(input.corpus, against, context)
+            narrower = Subcorpus.of(subcorpus.corpus, only, context)
+            subcorpus = Subcorpus(
+                subcorpus.corpus, subcorpus.documents[narrower.mask[subcorpus.documents]]
+            )
+        other = (
+            subcorpus.rest()
+            if against is None
+            else Subcorpus.of(subcorpus.corpus, against, context)
+        )
         whole = self.word_list.unfiltered()
-        first, second = (context.result(whole, side) for side in (input, other))
+        first, second = (context.result(whole, side) for side in (subcorpus, other))
         items_a, items_b = first["frequency"].column("item"), second["frequency"].column("item")
         items, places = united(items_a, items_b)
         counts = np.zeros((2, len(items)), np.int64)
@@ -65,7 +71,7 @@ class CompareFrequencies(Analysis):
         counts[1, places] = second["frequency"].numbers("count")
         words = np.array([[first.facts["words"]], [second.facts["words"]]])
         rates = ratio(counts * 1e6, words)
-        rows = np.flatnonzero(self.word_list.shown(items, counts.sum(axis=0), input.index))
+        rows = np.flatnonzero(self.word_list.shown(items, counts.sum(axis=0), subcorpus.index))
         rows = rows[np.argsort(-np.nansum(rates[:, rows], axis=0), kind="stable")]
         table = {self.word_list.item_column: items.take(rows)}
         for side, letter in enumerate("ab"):
@@ -78,7 +84,7 @@ class CompareFrequencies(Analysis):
         sizes = [
             f"{letter} ({name}): {counted(size, 'word')} in {counted(len(side), 'document')}."
             for letter, name, size, side in zip(
-                "AB", names, words[:, 0], (input, other), strict=True
+                "AB", names, words[:, 0], (subcorpus, other), strict=True
             )
         ]
         return Result({"frequency": Table(table)}, (*sizes, *self.word_list.notes()), facts)

@@ -30,10 +30,10 @@ from explorer.analyses.spacy_model import (
 )
 from explorer.annotation.chunking import DEFAULT_GRAMMAR, Chunker, span_scores
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.layers import Layer
 from explorer.corpus.query import Hits
 from explorer.corpus.spans import spans_in
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.grammar.annotations import spans_in_scope, token_positions
 from explorer.parameters import Choice, group, parameter
@@ -128,11 +128,11 @@ class AnnotationAccuracy(Analysis):
         DEFAULT_GRAMMAR, GrammarText(), "Chunk grammar", "Rules, or a file of them."
     )
 
-    def _chunk_scores(self, input: Input, gold: Index, found: Index) -> dict[str, float]:
-        own, documents = spans_in_scope(input, gold, "chunk")
+    def _chunk_scores(self, subcorpus: Subcorpus, gold: Index, found: Index) -> dict[str, float]:
+        own, documents = spans_in_scope(subcorpus, gold, "chunk")
         if not len(documents):
             return {}
-        chunked = Input(input.corpus, np.unique(documents))
+        chunked = Subcorpus(subcorpus.corpus, np.unique(documents))
         scores = {
             "chunk_f1": _f1(*span_scores(spans_in_scope(chunked, found, "chunk")[0], own, "NP"))
         }
@@ -171,21 +171,23 @@ class AnnotationAccuracy(Analysis):
         }
         return {"confusion": Table(confusion), "tokens": Table(tokens, index.path / "text.bin")}
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index = input.index
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
         gold = index.with_added(None)
         if not {"pos", "tag", "chunk", "head"} & gold.layers.keys():
             raise ExplorerError(
                 "The source has no tags of its own to score against. Open CoNLL-U, CoNLL or "
                 "word/TAG files, or a tagged corpus of the catalogue."
             )
-        input = Input(input.corpus, input.documents[index.annotated[input.documents]])
-        model, positions = chosen_model(self.annotator.model, index), token_positions(input)
-        made = replace(annotated(input, model, context, as_given=True), chunks=())
+        subcorpus = Subcorpus(
+            subcorpus.corpus, subcorpus.documents[index.annotated[subcorpus.documents]]
+        )
+        model, positions = chosen_model(self.annotator.model, index), token_positions(subcorpus)
+        made = replace(annotated(subcorpus, model, context, as_given=True), chunks=())
         found = index.with_added(made, gold=False)
         shared = [name for name in _SCORED if name in gold.layers and name in found.layers]
         scores, cautions = _token_scores(gold, found, shared, positions)
-        scores |= self._chunk_scores(input, gold, found)
+        scores |= self._chunk_scores(subcorpus, gold, found)
         notes = (*model_notes(model, index), *cautions)
         layer = self.confuse if self.confuse in shared else next(iter(shared), "")
         blank: Layer = np.zeros(len(index.tokens), np.int32), pa.array([""], pa.large_string())

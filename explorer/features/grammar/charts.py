@@ -10,19 +10,22 @@ from explorer.charts.specs import Chart, HeatMap, Series
 
 
 def span_counts(result: Result, view: View) -> Chart:
+    """Bars of the commonest entities or chunks, or of their types."""
     noun, label = result.facts["noun"], result.facts["label"]
     if view.chart == "types":
         return top_bars(result, "types", [view.measure or "count"], f"Types of {noun}", view)
-    title = f"Commonest {noun}" + f" of type {label}" * bool(label)
+    title = f"Commonest {noun}" + (f" of type {label}" if label else "")
     return top_bars(result, "spans", [view.measure or "count"], title, view)
 
 
 def tags(result: Result, view: View) -> Chart:
+    """Bars of how often a word has each part-of-speech tag."""
     title = f"Tags of “{result.facts['word']}”"
     return top_bars(result, "tags", [view.measure or "count"], title, view)
 
 
 def relations(result: Result, view: View) -> Chart:
+    """Bars of a lemma's partners in dependency relations, by logDice by default."""
     rows, title = np.arange(len(result["relations"])), f"Relations of “{result.facts['lemma']}”"
     return related_bars(result, "relations", view.measure or "log_dice", rows, title, view)
 
@@ -49,5 +52,7 @@ def confusion(result: Result, view: View) -> Chart:
         ],
         categories=labels,
         shares=values / totals[order, None],
-        caption=f"The {len(order)} commonest of {len(names):,}" * (len(order) < len(names)),
+        caption=(
+            f"The {len(order)} commonest of {len(names):,}" if len(order) < len(names) else ""
+        ),
     )

@@ -14,12 +14,12 @@ from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.spacy_model import Annotator, chosen_model, model_notes
 from explorer.annotation.passages import Passage, Shard, cut_sentences, piece_bounds, within
-from explorer.annotation.spreading import Job
+from explorer.annotation.spreading import AnnotationJob
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.query import literal_query
-from explorer.errors import ExplorerError, Lacking, listing
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.errors import ExplorerError, MissingResource, listing
 from explorer.parameters import Kind, Switch, Whole, group, parameter
 
 LONGEST_TYPED = 20_000
@@ -92,9 +92,9 @@ class TextSample(Annotator):
         "Show the model's annotation even where the source has its own.",
     )
 
-    def place(self, input: Input) -> tuple[int, Ints, Ints]:
+    def place(self, subcorpus: Subcorpus) -> tuple[int, Ints, Ints]:
         """The document, or -1; and the bounds of its sentences and of its pieces."""
-        index, nothing = input.index, np.zeros(1, np.int64)
+        index, nothing = subcorpus.index, np.zeros(1, np.int64)
         if len(self.text) > LONGEST_TYPED:
             raise ExplorerError(
                 f"Type at most {LONGEST_TYPED:,} characters, or open them as a text."
@@ -102,7 +102,7 @@ class TextSample(Annotator):
         if self.text.strip():
             typed = Passage.typed(self.text, index)
             return -1, np.append(np.flatnonzero(typed.opens), len(typed.words)), typed.pieces
-        documents = input.documents[input.token_counts() > 0][:1]
+        documents = subcorpus.documents[subcorpus.token_counts() > 0][:1]
         if (
             self.document
             and (documents := places_in(strings([self.document]), index.metadata.ids))[0] < 0
@@ -116,7 +116,7 @@ class TextSample(Annotator):
 
     def excerpt(
         self,
-        input: Input,
+        subcorpus: Subcorpus,
         context: Context,
         count: int,
         needs: tuple[str, ...],
@@ -126,18 +126,18 @@ class TextSample(Annotator):
 
         One of the layers in `needs` must be had, and those in `wants` if there is a model.
         """
-        document, sentences, pieces = self.place(input)
+        document, sentences, pieces = self.place(subcorpus)
         first = min(self.sentence, max(len(sentences) - 1, 1)) - 1
         piece = int(segment_of(pieces, sentences[first : first + 1])[0])
-        name = input.index.metadata.ids[document].as_py() if document >= 0 else ""
+        name = subcorpus.index.metadata.ids[document].as_py() if document >= 0 else ""
         start = int(np.searchsorted(sentences, pieces[piece]))
         asked = Piece.like(self, document=name, sentence=start + 1, runs_model=False)
-        found = context.result(asked, input)
+        found = context.result(asked, subcorpus)
         present, notes = found["tokens"].columns.keys(), []
         if len(found["tokens"]) and not (present >= {*wants} and present & {*needs}):
             try:
-                found = context.result(asked.but(runs_model=True), input)
-            except Lacking as lack:
+                found = context.result(asked.but(runs_model=True), subcorpus)
+            except MissingResource as lack:
                 if not present & {*needs}:
                     raise
                 notes.append(f"For {listing(sorted({*wants} - present))}, download {lack.name}.")
@@ -189,8 +189,8 @@ class Piece(TextView):
         is_usable = not model or chosen_model(model, index).version == layers.added.version
         return (layers.store.added_excerpt(start, end) if is_usable else {}) | gold, list(gold)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index, (document, sentences, pieces) = input.index, self.sample.place(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index, (document, sentences, pieces) = subcorpus.index, self.sample.place(subcorpus)
         own = pieces[np.searchsorted(pieces, sentences[self.sample.sentence - 1]) :][:2]
         layers: dict[str, Strings] = {}
         gold: list[str] = []
@@ -206,7 +206,7 @@ class Piece(TextView):
         if self.runs_model:
             model = chosen_model(self.sample.model, index)
             context.progress(f"Annotating with {model.title}")
-            made = Job(model.folder, model.version)(passage)
+            made = AnnotationJob(model.folder, model.version)(passage)
             if "head" in gold:
                 made.pop("dep", None)
             layers = {name: values.dictionary_decode() for name, values in made.items()} | layers

@@ -14,7 +14,7 @@ from explorer.analyses.base import Analysis, Cell, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Result, Table
-from explorer.analyses.searching import CODE
+from explorer.analyses.search_query import CODE
 from explorer.charts.catalogue import chart_of
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
@@ -52,6 +52,8 @@ _MOST_FOLLOWED = 20
 
 
 class SketchPage(Page):
+    """Shows a word's tags, and a list of its collocates for each grammatical relation."""
+
     analysis = WordSketch
     title = "Word sketch"
     tables: ClassVar = {"relations": "Relations", "tags": "Tags"}
@@ -114,6 +116,8 @@ class SketchPage(Page):
 
 
 class SpansPage(Page):
+    """Counts the named entities or chunks of the subcorpus, by their text and by type."""
+
     analysis = SpanCounts
     title = "Entities and chunks"
     tables: ClassVar = {"spans": "Spans", "types": "Types"}
@@ -153,7 +157,9 @@ class SpansPage(Page):
             query = spans.query_for(result, rows)
             field = min(fields, key=lambda each: each.kind == "text").name if fields else "id"
             is_taken = field in (*self.session.corpus.attributes, CODE)
-            self.session.show(request.asking(Breakdown(cql=query, by="field:" * is_taken + field)))
+            self.session.show(
+                request.asking(Breakdown(cql=query, by=("field:" if is_taken else "") + field))
+            )
 
     def _list(self, attribute: str) -> None:
         self.session.show(self.session.request(Frequency(attribute=attribute)))
@@ -180,6 +186,8 @@ class SpansPage(Page):
 
 
 class AccuracyPage(CostlyPage, DocumentListPage):
+    """Scores a model against gold annotation, with the tokens behind each confusion."""
+
     analysis = AnnotationAccuracy
     title = "Accuracy"
     tables: ClassVar = {"summary": "Scores", "confusion": "Confusion", "tokens": "Tokens"}

@@ -5,7 +5,7 @@ import numpy as np
 from explorer.algorithms.arrays import positions_in
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.sheet_specs import Arcs, Phrases, Words
+from explorer.charts.sheet_specs import Arcs, PhraseTree, TaggedWords
 from explorer.charts.specs import Chart, Series
 
 # So that a common type has the same colour in every text.
@@ -40,6 +40,7 @@ def _about_words(result: Result) -> list[str]:
 
 
 def words(result: Result, view: View) -> Chart:
+    """Running text with each word's tag, and entities or chunks coloured by type."""
     marked, about = result["spans"].rows(), _about_words(result)
     firsts, ends = result["spans"].numbers("first"), result["spans"].numbers("last") + 1
     spans = np.full(len(about), -1)
@@ -52,7 +53,7 @@ def words(result: Result, view: View) -> Chart:
         number for number in range(1, 99 + len(labels)) if number not in map(_COLOURS.get, labels)
     )
     nothing = np.zeros(1, int)
-    return Words(
+    return TaggedWords(
         title=result.facts["title"] + _where(result),
         x_label="",
         y_label="",
@@ -70,6 +71,7 @@ def words(result: Result, view: View) -> Chart:
 
 
 def arcs(result: Result, view: View) -> Chart:
+    """A sentence's dependency parse, drawn as labelled arcs over its words."""
     relations = _texts(result, "tokens", "dep")
     meanings = map(_meaning, relations, result["tokens"].column("relation_meaning").to_pylist())
     return Arcs(
@@ -87,8 +89,9 @@ def arcs(result: Result, view: View) -> Chart:
 
 
 def tree(result: Result, view: View) -> Chart:
+    """A sentence's constituency tree, captioned with where the parse came from."""
     labels = _texts(result, "nodes", "label")
-    return Phrases(
+    return PhraseTree(
         title=f"Phrases{_where(result)}",
         x_label="",
         y_label="",

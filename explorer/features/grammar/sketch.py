@@ -18,8 +18,8 @@ from explorer.analyses.scores import LOG_DICE
 from explorer.corpus.cql.syntax import exactly
 from explorer.corpus.folding import fold
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.layers import head_positions
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Kind, Whole, parameter
 
 
@@ -109,9 +109,8 @@ class WordSketch(Analysis):
                 _having(index, "dep", relation.labels, slice(None)) & in_scope & (heads >= 0)
             )
             below = below[~_having(index, "pos", _GRAMMATICAL, below)] if has_pos else below
-            shared = (
-                f'dep="{"|".join(relation.labels)}"'
-                + f' & pos!="{"|".join(_GRAMMATICAL)}"' * has_pos
+            shared = f'dep="{"|".join(relation.labels)}"' + (
+                f' & pos!="{"|".join(_GRAMMATICAL)}"' if has_pos else ""
             )
             sides = (
                 (relation.of_head, heads[below], below, "head_", ""),
@@ -135,12 +134,12 @@ class WordSketch(Analysis):
                     column += part
         return table
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index, notes = input.index, []
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index, notes = subcorpus.index, []
         index.require("tag" if "tag" in index.layers else "pos")
         if self.pos:
             index.require("pos")
-        in_scope = np.repeat(input.mask, np.diff(index.token_bounds))
+        in_scope = np.repeat(subcorpus.mask, np.diff(index.token_bounds))
         word = fold(self.word.strip()) or self._usual(index, in_scope)
         norms, of_code, _ = index.attribute("norm")
         positions = np.flatnonzero(among(norms, [word])[of_code][index.tokens] & in_scope)

@@ -13,7 +13,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.cql.syntax import exactly
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.frequency.analysis import RANGE
 from explorer.features.grammar.annotations import LABEL, spans_in_scope
 from explorer.parameters import Choice, Kind, parameter
@@ -39,10 +39,10 @@ class SpanCounts(Analysis):
     def _attribute(self) -> str:
         return "word" if self.layer == "entity" else "norm"
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index = input.index
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
         index.require(self.layer)
-        spans, documents = spans_in_scope(input, index, self.layer)
+        spans, documents = spans_in_scope(subcorpus, index, self.layer)
         vocabulary, of_code, codes = index.attribute(self._attribute)
         words = vocabulary.take(of_code[codes[positions_in(spans.starts, spans.ends)]])
         lists = pa.LargeListArray.from_arrays(bounds_of(spans.ends - spans.starts), words)

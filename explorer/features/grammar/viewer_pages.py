@@ -23,6 +23,8 @@ from explorer.tasks.annotating import ApplyChunks, Locate
 
 
 class ViewerPage(Page):
+    """Base of the pages that step through the sentences of a document or a typed text."""
+
     shares = ("document", "text", "sentence", "model", "model_only")
     needs_documents = False
     tables: ClassVar = {"tokens": "Tokens"}
@@ -76,6 +78,8 @@ class ViewerPage(Page):
 
 
 class TagsPage(ViewerPage):
+    """Shows sentences with their part-of-speech tags, and their entities or chunks."""
+
     analysis = TaggedText
     title = "Tags"
     tables: ClassVar = {"tokens": "Tokens", "spans": "Spans"}
@@ -85,6 +89,8 @@ class TagsPage(ViewerPage):
 
 
 class ArcsPage(ViewerPage):
+    """Shows the dependency parse of one sentence at a time, as labelled arcs."""
+
     analysis = Dependencies
     title = "Dependencies"
 
@@ -93,6 +99,8 @@ class ArcsPage(ViewerPage):
 
 
 class TreePage(ViewerPage):
+    """Shows a sentence's constituency tree, optionally by the user's own grammar."""
+
     analysis = Constituents
     title = "Tree"
     tables: ClassVar = {"nodes": "Nodes", "tree": "Tree"}
@@ -129,6 +137,8 @@ class TreePage(ViewerPage):
 
 
 class ChunksPage(ViewerPage):
+    """Tries an editable chunk grammar on sentences, and can apply it to the corpus."""
+
     analysis = Chunking
     title = "Chunks"
     tables: ClassVar = {"tokens": "Tokens", "spans": "Spans"}

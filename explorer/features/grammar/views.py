@@ -12,9 +12,9 @@ from explorer.analyses.spacy_model import GrammarText
 from explorer.annotation import pcfg
 from explorer.annotation.chunking import DEFAULT_GRAMMAR, Chunker, span_scores
 from explorer.annotation.phrases import gold_tree, projected_tree
-from explorer.corpus.input import Input
 from explorer.corpus.spans import Spans, spans_in
-from explorer.errors import ExplorerError, Lacking
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.errors import ExplorerError, MissingResource
 from explorer.features.grammar.annotations import LABEL, TOKEN_COLUMNS
 from explorer.features.grammar.passage import Excerpt, TextView, explained
 from explorer.parameters import Choice, Declared, Whole, group, parameter
@@ -36,6 +36,8 @@ SOURCES = {
 
 
 class TreeSource(Choice):
+    """The choice of where trees come from; its cache key tracks the treebank's presence."""
+
     def identity(self, value: Any) -> Any:
         return [value, str(installed("treebank"))]
 
@@ -80,9 +82,9 @@ class TaggedText(TextView):
     )
     count: int = _COUNT
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         wants = tuple({self.tags.tagset, self.spans} - {"none"})
-        excerpt = self.sample.excerpt(input, context, self.count, ("pos", "tag"), wants)
+        excerpt = self.sample.excerpt(subcorpus, context, self.count, ("pos", "tag"), wants)
         spans = spans_in(encoded(excerpt.values(self.spans)), excerpt.sentences)
         tables = {"tokens": self.tags.tokens(excerpt), "spans": _span_table(spans)}
         return Result(tables, excerpt.notes, excerpt.facts | {"title": "Tags"})
@@ -99,10 +101,10 @@ class Chunking(TextView):
     )
     count: int = _COUNT
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         chunker = Chunker(GrammarText.text(self.grammar))
         wants = (self.tags.tagset,)
-        excerpt = self.sample.excerpt(input, context, self.count, ("tag", "pos"), wants)
+        excerpt = self.sample.excerpt(subcorpus, context, self.count, ("tag", "pos"), wants)
         marks = chunker.tag(excerpt.values(self.tags.tag_layer(excerpt)), excerpt.sentences)
         spans, notes = spans_in(encoded(marks), excerpt.sentences), []
         if "chunk" in excerpt.facts["gold"]:
@@ -123,8 +125,8 @@ class Dependencies(TextView):
 
     tags: TagSet = group(TagSet)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        excerpt = self.sample.excerpt(input, context, 1, ("head",), (self.tags.tagset,))
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        excerpt = self.sample.excerpt(subcorpus, context, 1, ("head",), (self.tags.tagset,))
         relations = excerpt.values("dep")
         more = (
             (HEAD, np.array(excerpt.heads(), np.int32)),
@@ -165,16 +167,18 @@ class Constituents(TextView):
         "A PCFG in NLTK's notation, or a file of one, over tags or words.",
     )
 
-    def _tree(self, source: str, input: Input, context: Context) -> tuple[Any, Excerpt, str]:
+    def _tree(
+        self, source: str, subcorpus: Subcorpus, context: Context
+    ) -> tuple[Any, Excerpt, str]:
         """With the name of its source. Raises the reason why there is none."""
         if source == "dependencies":
-            excerpt = self.sample.excerpt(input, context, 1, ("head",), ("pos",))
+            excerpt = self.sample.excerpt(subcorpus, context, 1, ("head",), ("pos",))
             names = ("word", "tag" if excerpt.has("tag") else "pos", "pos", "dep")
             words, tags, classes, relations = (excerpt.values(name).to_pylist() for name in names)
             tree = words and projected_tree(words, tags, classes, excerpt.heads(), relations)
             return tree, excerpt, "Phrases projected from the dependencies"
         wants = () if source == "gold" else ("tag",)
-        excerpt = self.sample.excerpt(input, context, 1, ("word",), wants)
+        excerpt = self.sample.excerpt(subcorpus, context, 1, ("word",), wants)
         words, tags = (excerpt.values(name).to_pylist() for name in ("word", "tag"))
         if source == "gold":
             if not (tree := gold_tree(excerpt.values("tree").to_pylist(), tags, words)):
@@ -187,7 +191,7 @@ class Constituents(TextView):
             name = "your grammar"
         elif (treebank := installed("treebank")) is None:
             message = "The treebank is not on this computer. Run: corpus-explorer download treebank"
-            raise Lacking(message, "nltk", "treebank")
+            raise MissingResource(message, "nltk", "treebank")
         else:
             context.progress("Inducing the grammar")
             parser, name = pcfg.treebank_parser(treebank), "a PCFG from the Penn Treebank sample"
@@ -197,20 +201,23 @@ class Constituents(TextView):
             )
         return parse[0], excerpt, f"The likeliest parse by {name}, with log₁₀ P = {parse[1]:.2f}"
 
-    def compute(self, input: Input, context: Context) -> Result:
-        usable = {"grammar": bool(self.grammar.strip()), "treebank": input.index.language == "en"}
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        usable = {
+            "grammar": bool(self.grammar.strip()),
+            "treebank": subcorpus.index.language == "en",
+        }
         automatic = [
             s for s in ("gold", "grammar", "treebank", "dependencies") if usable.get(s, True)
         ]
         sources, reasons = automatic if self.trees_from == "auto" else [self.trees_from], []
         while True:
             try:
-                tree, excerpt, origin = self._tree(source := sources.pop(0), input, context)
+                tree, excerpt, origin = self._tree(source := sources.pop(0), subcorpus, context)
                 break
             except ExplorerError as error:
                 if not sources:
                     raise
-                if source != "gold" and not isinstance(error, Lacking):
+                if source != "gold" and not isinstance(error, MissingResource):
                     reasons.append(str(error))
         brackets = Column("brackets", "Brackets"), strings([tree.pformat(10**9)] if tree else [])
         tables = {"nodes": _nodes(tree), "tree": Table(dict([brackets]))}

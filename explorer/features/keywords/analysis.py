@@ -13,7 +13,6 @@ from explorer.algorithms.association import Contingency
 from explorer.algorithms.strings import Strings, strings, united
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.counting import Unit
 from explorer.analyses.references import SourcePath, read_frequency_list, summed
 from explorer.analyses.results import Result, Table
 from explorer.analyses.scores import (
@@ -21,15 +20,16 @@ from explorer.analyses.scores import (
     LOG_LIKELIHOOD,
     LOG_RATIO,
     SIMPLE_MATHS,
-    Working,
-    working,
+    Explanation,
+    explanation,
 )
 from explorer.analyses.totals import item_totals
-from explorer.corpus.input import Input
+from explorer.analyses.units import Unit
 from explorer.corpus.options import FilePath
 from explorer.corpus.query import item_labels
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.frequency.analysis import RANGE, WordList
 from explorer.parameters import Choice, Decimal, Whole, group, parameter
@@ -101,20 +101,20 @@ class Keywords(Analysis):
     def is_quick(self) -> bool:
         return super().is_quick and not self.reference and not self.reference_list
 
-    def _side(self, input: Input, context: Context) -> _Side:
-        words = int(self.unit.sizes(input).sum())
+    def _side(self, subcorpus: Subcorpus, context: Context) -> _Side:
+        words = int(self.unit.sizes(subcorpus).sum())
         if self.word_list.n == 1:
-            labels = item_labels(input.index.attribute(self.unit.form).vocabulary)
-            counts, documents = item_totals(input, self.unit, context)
+            labels = item_labels(subcorpus.index.attribute(self.unit.form).vocabulary)
+            counts, documents = item_totals(subcorpus, self.unit, context)
             return _Side(labels, counts, documents, words)
-        listed = context.result(self.word_list.unfiltered(), input)["frequency"]
+        listed = context.result(self.word_list.unfiltered(), subcorpus)["frequency"]
         return _Side(listed.column("item"), listed.numbers("count"), listed.numbers("range"), words)
 
-    def _listed(self, input: Input) -> _Side:
+    def _listed(self, subcorpus: Subcorpus) -> _Side:
         entries, counts = read_frequency_list(self.reference_list)
         parts = pc.split_pattern(strings(entries), " ")
         folded = pa.ListArray.from_arrays(
-            parts.offsets, input.index.values_of(self.unit.form, parts.flatten())
+            parts.offsets, subcorpus.index.values_of(self.unit.form, parts.flatten())
         )
         items, totals = summed(pc.binary_join(folded, strings([" "])[0]), counts)
         if 0 < self.reference_words < totals.sum():
@@ -133,17 +133,17 @@ class Keywords(Analysis):
             self.reference_words or int(totals.sum()),
         )
 
-    def _reference(self, input: Input, context: Context) -> tuple[_Side, str]:
+    def _reference(self, subcorpus: Subcorpus, context: Context) -> tuple[_Side, str]:
         if self.reference_list:
-            return self._listed(input), Path(self.reference_list).name
+            return self._listed(subcorpus), Path(self.reference_list).name
         if self.reference:
-            other, name = context.other_corpus(Path(self.reference), input.index)
+            other, name = context.other_corpus(Path(self.reference), subcorpus.index)
             return self._side(other, context), name
         if self.against is not None:
-            return self._side(Input.of(input.corpus, self.against, context), context), str(
+            return self._side(Subcorpus.of(subcorpus.corpus, self.against, context), context), str(
                 self.against
             )
-        if not len(rest := input.rest()) and len(input):
+        if not len(rest := subcorpus.rest()) and len(subcorpus):
             raise ExplorerError(
                 "The scope is the whole corpus, so there is no rest to compare it with. Add a "
                 "filter, select documents, or choose another corpus or a frequency list."
@@ -168,13 +168,18 @@ class Keywords(Analysis):
             counts[row, own], documents[row, own] = side.counts, side.documents
         return items, counts, documents
 
-    def compute(self, input: Input, context: Context) -> Result:
-        target, (reference, name) = self._side(input, context), self._reference(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        target, (reference, name) = (
+            self._side(subcorpus, context),
+            self._reference(subcorpus, context),
+        )
         if target.words and not reference.words:
             raise ExplorerError(f"The reference, {name}, has no words.")
         items, counts, documents = self._aligned(target, reference)
         is_rarer = counts[0] * float(reference.words) < counts[1] * float(target.words)
-        shown = self.word_list.shown(items, np.where(is_rarer, counts[1], counts[0]), input.index)
+        shown = self.word_list.shown(
+            items, np.where(is_rarer, counts[1], counts[0]), subcorpus.index
+        )
         rows = np.flatnonzero(
             shown & (np.where(is_rarer, documents[1], documents[0]) >= self.min_documents)
         )
@@ -210,9 +215,13 @@ class Keywords(Analysis):
         sizes = f"{counted(target.words, 'word')} against {reference.words:,} in {name}."
         least = f"A count of at least {self.min_count}."
         notes = [sizes, least, *self.word_list.notes()]
-        if is_here and self.unit.form in input.index.layers:
-            others = Input.of(input.corpus, self.against, context) if self.against else input.rest()
-            if bare := others.lacking([self.unit.form])[0]:
+        if is_here and self.unit.form in subcorpus.index.layers:
+            others = (
+                Subcorpus.of(subcorpus.corpus, self.against, context)
+                if self.against
+                else subcorpus.rest()
+            )
+            if bare := others.unannotated([self.unit.form])[0]:
                 notes.insert(
                     0, f"The reference has {counted(bare, 'document')} with no {self.unit.form}."
                 )
@@ -226,11 +235,11 @@ class Keywords(Analysis):
             return lines
         return replace(lines, scope=self.against or Not(request.scope))
 
-    def explain(self, cell: Cell) -> Working | None:
+    def explain(self, cell: Cell) -> Explanation | None:
         own = cell.number("count")
         theirs = cell.number(_REFERENCE.name)
         item = cell.beside("item") or ""
         words = cell.result.facts["words"]
         names = (f"{SCORE_NAMES[cell.column]} of “{item}”", "The scope", "The reference", item)
         table = Contingency.of(own, words[0], own + theirs, sum(words))
-        return working(cell.column, cell.number(cell.column), table, names, self.smoothing)
+        return explanation(cell.column, cell.number(cell.column), table, names, self.smoothing)

@@ -7,5 +7,6 @@ from explorer.charts.specs import Chart
 
 
 def keywords(result: Result, view: View) -> Chart:
+    """Bars of the top keywords against the reference, by keyness or a chosen measure."""
     title = f"Keywords against {result.facts['reference']}"
     return top_bars(result, "keywords", [view.measure or result.facts["score"]], title, view)

@@ -27,6 +27,8 @@ from explorer.project.settings import Settings
 
 
 class KeywordsPage(RankedListPage):
+    """Ranks items by keyness against another subcorpus, a corpus or a frequency list."""
+
     analysis = Keywords
     title = "Keywords"
     table_name = "keywords"

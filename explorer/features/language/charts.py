@@ -8,17 +8,18 @@ import numpy as np
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import grid_of, names_of, series_of, top_bars
-from explorer.charts.sheet_specs import Words
+from explorer.charts.sheet_specs import TaggedWords
 from explorer.charts.specs import Chart, HeatMap, Lines, Series
 from explorer.features.language.estimates import SMOOTHINGS
 from explorer.features.language.surprise import MOST_BITS
 
 
 def surprisal(result: Result, view: View) -> Chart:
+    """Scored sentences with each word shaded and labelled by its surprisal in bits."""
     steps = result["words"]
     bits = np.nan_to_num(steps.numbers("surprisal"), nan=np.inf)
     ngrams, shares = steps.column("ngram").to_pylist(), steps.numbers("probability").tolist()
-    return Words(
+    return TaggedWords(
         title=f"Surprisal by {result.facts['model']}",
         x_label="",
         y_label="",
@@ -39,6 +40,7 @@ def surprisal(result: Result, view: View) -> Chart:
 
 
 def next_words(result: Result, view: View) -> Chart:
+    """Bars of the likeliest words to follow a prefix under an n-gram model."""
     after = result.facts["after"]
     title = f"After “{after}”" if after else "Likeliest words"
     chart = top_bars(result, "next", [view.measure or "probability"], title, view)
@@ -66,6 +68,7 @@ def _between_ends(values: np.ndarray, axis: int | None) -> np.ndarray:
 
 
 def bigrams(result: Result, view: View) -> Chart:
+    """A heat map of bigram probabilities or counts, with first words as rows."""
     cells = series_of(result, "bigrams", view.measure or "probability")
     cells = replace(cells, digits=5) if cells.column == "probability" else cells
     chart = _square(result, "bigrams", "second", cells, f"{cells.label} of each bigram")
@@ -81,6 +84,7 @@ def bigrams(result: Result, view: View) -> Chart:
 
 
 def across_groups(result: Result, view: View) -> Chart:
+    """A heat map of perplexity for models trained on one group and tested on another."""
     cells = replace(series_of(result, "perplexity", view.measure or "perplexity"), digits=0)
     chart = _square(
         result, "perplexity", "tested_on", cells, f"{cells.label} across {result.facts['field']}"
@@ -96,6 +100,7 @@ def across_groups(result: Result, view: View) -> Chart:
 
 
 def by_order(result: Result, view: View) -> Chart:
+    """Held-out perplexity against n-gram order, with a line for each smoothing method."""
     table = result["perplexity"]
     methods, orders = (
         np.array(table.column("smoothing").to_pylist()),
@@ -120,5 +125,5 @@ def by_order(result: Result, view: View) -> Chart:
         x=orders.astype(np.float64),
         names=[f"Order {order}" for order in orders.tolist()],
         y_scale="log" if column.startswith("perplexity") else "linear",
-        caption=f"Infinite, and not drawn, at some orders: {lost}" * bool(lost),
+        caption=(f"Infinite, and not drawn, at some orders: {lost}" if lost else ""),
     )

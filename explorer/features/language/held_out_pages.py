@@ -24,6 +24,8 @@ from explorer.gui.widgets.tabs import Tabs
 
 
 class SurprisePage(CostlyPage, DocumentListPage):
+    """Ranks the subcorpus's sentences by how unexpected an n-gram model finds them."""
+
     analysis = Surprise
     title = "Surprise"
     tables: ClassVar = {"sentences": "Sentences"}
@@ -49,7 +51,7 @@ class SurprisePage(CostlyPage, DocumentListPage):
         )
         self._order()
         if (focus := self.session.focus) is not None:
-            self.session.set_focus(Focus(focus.document, focus.position, painted_by=request))
+            self.session.set_focus(Focus(focus.document, focus.position, highlighted_by=request))
 
     def _order(self) -> None:
         backwards = np.arange(self.table.rows.rowCount())[::-1]
@@ -57,11 +59,13 @@ class SurprisePage(CostlyPage, DocumentListPage):
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
         return Focus(
-            table.value(DOCUMENT.name, row), table.value(START.name, row), painted_by=request
+            table.value(DOCUMENT.name, row), table.value(START.name, row), highlighted_by=request
         )
 
 
 class PerplexityPage(CostlyPage):
+    """Compares held-out perplexity across n-gram orders and smoothing methods."""
+
     analysis = Perplexity
     title = "Evaluate"
     tables: ClassVar = {"perplexity": "Perplexity"}
@@ -85,6 +89,8 @@ class PerplexityPage(CostlyPage):
 
 
 class AcrossGroupsPage(CostlyPage):
+    """Shows how well a model of each of a field's groups predicts each group's text."""
+
     analysis = CrossPerplexity
     title = "By group"
     tables: ClassVar = {"perplexity": "Perplexity"}

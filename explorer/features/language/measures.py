@@ -33,6 +33,7 @@ def perplexities(model: Model, logs: Floats, symbols: Ints) -> Floats:
 
 
 def by_sentence(model: Model, text: Text, logs: Floats) -> dict[Column, Ints | Floats]:
+    """Columns of each sentence's log probability, perplexity, length and unknown words."""
     sums, symbols = (segment_sums(values, text.bounds) for values in (logs, text.ids != START))
     return {
         LOG10: np.where(symbols > 0, sums, np.nan),
@@ -43,6 +44,7 @@ def by_sentence(model: Model, text: Text, logs: Floats) -> dict[Column, Ints | F
 
 
 def overall(model: Model, text: Text, monitor: Monitor) -> dict[Column, float]:
+    """A whole text's perplexity, with and without unknown words, and their count and rate."""
     logs, is_unknown = model.log10_probabilities(text, monitor), text.ids == UNKNOWN
     symbols, unknown = int((text.ids != START).sum()), int(is_unknown.sum())
     sums, sizes = (

@@ -16,9 +16,9 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold_all
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.options import FilePath
 from explorer.corpus.query import item_labels, split_like_text
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.language.estimates import NEURAL, NgramModel
 from explorer.features.language.sentences import FOLDS, Sentences
@@ -26,7 +26,7 @@ from explorer.formats.arpa import read_arpa, write_arpa
 from explorer.parameters import Whole, group, parameter
 
 
-class Trained:
+class TrainedLanguageModel:
     """A model with its vocabulary."""
 
     def __init__(self, result: Result, asked: NgramModel) -> None:
@@ -78,7 +78,7 @@ def _tokens_of(line: str, index: Index) -> list[str]:
     return index.tokenizer.split(line)
 
 
-_recent: dict[object, Trained] = {}
+_recent: dict[object, TrainedLanguageModel] = {}
 
 
 class LanguageAnalysis(Analysis):
@@ -99,17 +99,19 @@ class LanguageAnalysis(Analysis):
     def model_kinds(self) -> dict[str, str]:
         return {} if self.arpa or self.model.smoothing in NEURAL else {".arpa": "ARPA model"}
 
-    def write_model(self, path: Path, input: Input, context: Context) -> None:
-        trained = self.loaded(input, context)
+    def write_model(self, path: Path, subcorpus: Subcorpus, context: Context) -> None:
+        trained = self.loaded(subcorpus, context)
         write_arpa(path, trained.model, trained.words, context)
 
-    def loaded(self, input: Input, context: Context, training: "Training | None" = None) -> Trained:
+    def loaded(
+        self, subcorpus: Subcorpus, context: Context, training: "Training | None" = None
+    ) -> TrainedLanguageModel:
         """A worker keeps the last one, so that a keystroke loads nothing."""
-        result = context.result(training or self.training(), input)
+        result = context.result(training or self.training(), subcorpus)
         key = result.stored_at, self.model.smoothing
         if result.stored_at is None or key not in _recent:
             _recent.clear()
-            _recent[key] = Trained(result, self.model)
+            _recent[key] = TrainedLanguageModel(result, self.model)
         return _recent[key]
 
 
@@ -121,12 +123,12 @@ class Training(LanguageAnalysis):
 
     fold: int = parameter(0, Whole(0, FOLDS), "Fold", "Leave this one out.")
 
-    def _text(self, input: Input, context: Context) -> tuple[Text, Strings]:
-        sentences = Sentences.of(input, context)
+    def _text(self, subcorpus: Subcorpus, context: Context) -> tuple[Text, Strings]:
+        sentences = Sentences.of(subcorpus, context)
         text = sentences.text
         if self.fold:
             text = text.where(sentences.folds(self.seed)[0] != self.fold)
-        if len(input) and not len(text.ids):
+        if len(subcorpus) and not len(text.ids):
             raise ExplorerError(
                 "There is too little text to leave any out."
                 if len(sentences.text.ids)
@@ -135,13 +137,13 @@ class Training(LanguageAnalysis):
         words, numbers = self.model.vocabulary(text, sentences.norms, self.model.smoothing)
         return self.model.symbols(text, numbers), words
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         notes: list[str] = []
         if self.arpa:
             model, words = read_arpa(Path(self.arpa), context)
             name = f"{Path(self.arpa).name}, order {model.order}"
         else:
-            text, words = self._text(input, context)
+            text, words = self._text(subcorpus, context)
             model, name = self.model.trained(text, len(words), notes, context), ""
             notes.append(
                 f"Trained on {model.totals[0][0]:,} symbols, with {model.outcomes:,} to predict."

@@ -26,4 +26,5 @@ def query_for(ids: Sequence[int], words: Sequence[str], *, is_followed: bool = F
 
 
 def lines_for(request: Request, cell: Cell, column: str = QUERY.name) -> Request | None:
+    """A concordance request for the CQL query in a clicked row, or None if it has none."""
     return request.asking(Concordance(cql=query)) if (query := cell.beside(column)) else None

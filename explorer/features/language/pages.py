@@ -36,6 +36,8 @@ MODEL = ("order", "smoothing", "arpa", *SETTINGS[:-1])
 
 
 class ModelPage(TrainingPage):
+    """Base of the pages that share one n-gram model, with the row of its settings."""
+
     shares: ClassVar[tuple[str, ...]] = MODEL
     sharing = "language"
 
@@ -50,6 +52,8 @@ class ModelPage(TrainingPage):
 
 
 class ScorePage(ModelPage):
+    """Ranks typed sentences by probability, and shows the chain rule word by word."""
+
     analysis = LanguageModel
     title = "Score"
     tables: ClassVar = {"sentences": "Sentences", "words": "Chain rule"}
@@ -57,7 +61,7 @@ class ScorePage(ModelPage):
     def initial(self) -> LanguageModel:
         is_english = self.session.corpus.language == "en"
         return LanguageModel(
-            sentence=("He drank strong tea.", "He drank powerful tea.") * is_english
+            sentence=(("He drank strong tea.", "He drank powerful tea.") if is_english else ())
         )
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -82,7 +86,7 @@ class ScorePage(ModelPage):
     def draw(self, request: Request, result: Result) -> None:
         sentences = result["sentences"]
         names = ["rank", "text", "log10_probability", "perplexity"]
-        names += [ZERO.name] * (sentences.arrays[ZERO.name].null_count < len(sentences))
+        names += [ZERO.name] if sentences.arrays[ZERO.name].null_count < len(sentences) else []
         ranked = np.argsort(sentences.numbers("rank"), kind="stable")
         self.table.show_table(request, result, "sentences", names, ranked)
         self.chart.show_chart(request, result, View())
@@ -98,6 +102,8 @@ class ScorePage(ModelPage):
 
 
 class PredictPage(ModelPage):
+    """Shows the likeliest next words after a prefix, and sentences that the model generates."""
+
     analysis = NextWord
     title = "Predict"
     tables: ClassVar = {"next": "Next words", "generated": "Generated sentences"}
@@ -132,6 +138,8 @@ class PredictPage(ModelPage):
 
 
 class BigramsPage(ModelPage):
+    """Shows counts, probabilities or adjusted counts of bigrams of chosen words as a grid."""
+
     analysis = Bigrams
     title = "Bigrams"
     shares = tuple(name for name in MODEL if name not in ("order", "weight"))

@@ -14,13 +14,13 @@ from explorer.algorithms.language.model import Model
 from explorer.algorithms.language.text import SYMBOLS
 from explorer.algorithms.strings import places_in, strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.grouping import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupFacts, GroupField
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_scope
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.documents.analysis import Documents
 from explorer.features.language.estimates import NEURAL, SMOOTHINGS, Estimator, NgramModel
@@ -76,15 +76,19 @@ class Perplexity(Analysis):
         if self.test and self.test_on:
             raise ExplorerError("Choose one test: some documents, or another corpus.")
 
-    def _sides(self, input: Input, context: Context) -> tuple[Sentences, Sentences, list[str]]:
+    def _sides(
+        self, subcorpus: Subcorpus, context: Context
+    ) -> tuple[Sentences, Sentences, list[str]]:
         """The training text and the test."""
         if self.test:
-            other, name = context.other_corpus(Path(self.test), input.index)
+            other, name = context.other_corpus(Path(self.test), subcorpus.index)
         elif self.test_on is not None:
-            other, name = Input.of(input.corpus, self.test_on, context), str(self.test_on)
-            input = Input(input.corpus, input.documents[~other.mask[input.documents]])
+            other, name = Subcorpus.of(subcorpus.corpus, self.test_on, context), str(self.test_on)
+            subcorpus = Subcorpus(
+                subcorpus.corpus, subcorpus.documents[~other.mask[subcorpus.documents]]
+            )
         else:
-            every = Sentences.of(input, context)
+            every = Sentences.of(subcorpus, context)
             held, unit = every.held_out(self.held_out, self.seed)
             training, test = (every._replace(text=every.text.where(side)) for side in (~held, held))
             return (
@@ -92,13 +96,13 @@ class Perplexity(Analysis):
                 test,
                 [f"Tested on {self.held_out:.0%} of the {unit}, drawn with seed {self.seed}."],
             )
-        training, test = Sentences.of(input, context), Sentences.of(other, context)
+        training, test = Sentences.of(subcorpus, context), Sentences.of(other, context)
         kept, notes = unseen_documents(training, test)
         return training, test._replace(text=test.text.where(kept)), [f"Tested on {name}.", *notes]
 
-    def compute(self, input: Input, context: Context) -> Result:
-        training, test, notes = self._sides(input, context)
-        if len(input) and not (len(training.text.ids) and len(test.text.ids)):
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        training, test, notes = self._sides(subcorpus, context)
+        if len(subcorpus) and not (len(training.text.ids) and len(test.text.ids)):
             side = "test on" if len(training.text.ids) else "train on"
             raise ExplorerError(
                 f"That leaves no words to {side}. It takes two different sentences at least."
@@ -158,14 +162,14 @@ class CrossPerplexity(Analysis):
             held |= np.isin(ranks, present[:drawn])
         return held, name
 
-    def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.by_field.groups(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        groups, facts = self.by_field.groups(subcorpus)
         if len(groups) > MOST_GROUPS:
             raise ExplorerError(
                 f"“{facts['field']}” has {len(groups):,} groups, and this takes {MOST_GROUPS}."
             )
-        every = Sentences.of(input, context)
-        documents = input.documents[every.owners]
+        every = Sentences.of(subcorpus, context)
+        documents = subcorpus.documents[every.owners]
         members = [
             np.isin(documents, own) for own in np.split(groups.documents, groups.bounds[1:-1])
         ][: len(groups)]

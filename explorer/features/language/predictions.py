@@ -13,7 +13,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.characters import WORD_PATTERN
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import listing
 from explorer.features.language.measures import LOG10, PROBABILITY
 from explorer.features.language.model import LanguageAnalysis
@@ -73,9 +73,9 @@ class NextWord(LanguageAnalysis):
             total += np.log10(shares[added[-1]])
         return added, total
 
-    def compute(self, input: Input, context: Context) -> Result:
-        trained = self.loaded(input, context)
-        (text, tokens), model = trained.typed((self.prefix,), input.index), trained.model
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        trained = self.loaded(subcorpus, context)
+        (text, tokens), model = trained.typed((self.prefix,), subcorpus.index), trained.model
         history = ([START] if model.framed else []) + text.ids.tolist()
         shares, counts = model.following(np.array(history, np.int32))
         rows, used = _best(shares, _LISTED), history[max(len(history) - model.order + 1, 0) :]
@@ -135,9 +135,9 @@ class Bigrams(LanguageAnalysis):
         (), Several(Kind(), 40), "Words", "By default, the commonest."
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        trained = self.loaded(input, context)
-        (text, tokens), model = trained.typed(self.word, input.index), trained.model
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        trained = self.loaded(subcorpus, context)
+        (text, tokens), model = trained.typed(self.word, subcorpus.index), trained.model
         ids: Ints = np.array(list(dict.fromkeys(text.ids.tolist())), np.int32)
         if not self.word:
             is_word = matches(trained.words, WORD_PATTERN) & (model.keys[0] >= len(SYMBOLS))

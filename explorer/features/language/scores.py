@@ -14,10 +14,10 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input, TokenReading
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.features.language.measures import LOG10, PROBABILITY, SURPRISAL, by_sentence, overall
-from explorer.features.language.model import LanguageAnalysis, Trained
+from explorer.features.language.model import LanguageAnalysis, TrainedLanguageModel
 from explorer.features.language.ngram_lines import QUERY, lines_for, query_for
 from explorer.features.language.sentences import Sentences
 from explorer.parameters import Kind, Several, parameter
@@ -68,19 +68,19 @@ class LanguageModel(LanguageAnalysis):
         return not self.test
 
     def _test_text(
-        self, trained: Trained, input: Input, context: Context
+        self, trained: TrainedLanguageModel, subcorpus: Subcorpus, context: Context
     ) -> tuple[Text, list[str]]:
-        other, name = context.other_corpus(Path(self.test), input.index)
+        other, name = context.other_corpus(Path(self.test), subcorpus.index)
         test, notes = Sentences.of(other, context), list[str]()
         reading = TokenReading(other.index.tokens, trained.numbers(other.index.words))
         text = Text(other.ids(reading, context, drop_negative=False)[0], test.text.bounds)
         if not self.arpa:
-            kept, notes = unseen_documents(Sentences.of(input, context), test)
+            kept, notes = unseen_documents(Sentences.of(subcorpus, context), test)
             text = text.where(kept)
         return trained.symbols(text), [f"Tested on {name}.", *notes]
 
     @staticmethod
-    def _steps(trained: Trained, text: Text, tokens: Strings, scored: Scored) -> Table:
+    def _steps(trained: TrainedLanguageModel, text: Text, tokens: Strings, scored: Scored) -> Table:
         """The chain rule, a row for each symbol that is predicted."""
         written, ids = iter(tokens.to_pylist()), text.ids.tolist()
         shown = [SYMBOLS[n] if n in (START, END) else next(written) for n in ids]
@@ -115,13 +115,13 @@ class LanguageModel(LanguageAnalysis):
             }
         )
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if sum(map(len, self.sentence)) > MOST_TYPED:
             raise ExplorerError(
                 f"Give at most {MOST_TYPED:,} characters. Score more as a test corpus."
             )
-        trained = self.loaded(input, context)
-        bare, tokens = trained.typed(self.sentence, input.index)
+        trained = self.loaded(subcorpus, context)
+        bare, tokens = trained.typed(self.sentence, subcorpus.index)
         text, model = trained.symbols(bare), trained.model
         steps = self._steps(trained, text, tokens, model.score(text))
         scores = by_sentence(model, text, model.log10_probabilities(text, context))
@@ -141,7 +141,7 @@ class LanguageModel(LanguageAnalysis):
             if zero
         ][:1]
         if self.test:
-            text, about = self._test_text(trained, input, context)
+            text, about = self._test_text(trained, subcorpus, context)
             notes += about
         summary = {column: [value] for column, value in overall(model, text, context).items()}
         tables = {

@@ -7,8 +7,8 @@ import numpy as np
 from explorer.algorithms.arrays import Ints, Mask, bounds_of, segment_of
 from explorer.algorithms.language.text import Text
 from explorer.algorithms.strings import Strings
-from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.query import item_labels
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.monitor import Monitor
 
 FOLDS = 5
@@ -22,15 +22,15 @@ class Sentences(NamedTuple):
     documents: Ints
 
     @classmethod
-    def of(cls, input: Input, monitor: Monitor) -> Self:
-        norms, of_code, codes = input.index.attribute("norm")
-        ids, _ = input.ids(TokenReading(codes, of_code), monitor, drop_negative=False)
-        text = Text(ids, np.append(input.sentence_starts(), len(ids)))
-        return cls(text, item_labels(norms), bounds_of(input.sentence_counts()))
+    def of(cls, subcorpus: Subcorpus, monitor: Monitor) -> Self:
+        norms, of_code, codes = subcorpus.index.attribute("norm")
+        ids, _ = subcorpus.ids(TokenReading(codes, of_code), monitor, drop_negative=False)
+        text = Text(ids, np.append(subcorpus.sentence_starts(), len(ids)))
+        return cls(text, item_labels(norms), bounds_of(subcorpus.sentence_counts()))
 
     @property
     def owners(self) -> Ints:
-        """Each sentence's document, as a place in the input."""
+        """Each sentence's document, as a place in the subcorpus."""
         return segment_of(self.documents, np.arange(self.text.sentences))
 
     def document_prints(self, renumbering: Ints | None = None) -> Ints:

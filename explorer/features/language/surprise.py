@@ -7,10 +7,10 @@ import numpy as np
 from explorer.algorithms.arrays import bounds_of, positions_in
 from explorer.algorithms.language.text import END, START, Text
 from explorer.analyses import columns
-from explorer.analyses.base import Context, Painting
+from explorer.analyses.base import Context, Highlighting
 from explorer.analyses.concordance import START as FIRST_TOKEN
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.corpus.input import Input, TokenReading
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.features.language.measures import BITS_PER_DIGIT, LOG10, PREDICTED, by_sentence
 from explorer.features.language.model import LanguageAnalysis, Training
 from explorer.features.language.sentences import FOLDS, Sentences
@@ -26,8 +26,8 @@ class CrossScored(LanguageAnalysis):
     name = "cross-scored"
     is_quick = False
 
-    def compute(self, input: Input, context: Context) -> Result:
-        sentences, index = Sentences.of(input, context), input.index
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        sentences, index = Sentences.of(subcorpus, context), subcorpus.index
         folds, unit = (
             (np.ones(sentences.text.sentences, int), "")
             if self.arpa
@@ -37,10 +37,10 @@ class CrossScored(LanguageAnalysis):
         scores: dict[Column, Any] = {}
         for fold in np.unique(folds).tolist() or [0]:
             training = self.training() if self.arpa else Training.like(self, fold=fold)
-            trained, own = self.loaded(input, context, training), folds == fold
+            trained, own = self.loaded(subcorpus, context, training), folds == fold
             reading = TokenReading(index.tokens, trained.numbers(index.words))
             text = trained.symbols(
-                Text(input.ids(reading, context, drop_negative=False)[0], bounds).where(own)
+                Text(subcorpus.ids(reading, context, drop_negative=False)[0], bounds).where(own)
             )
             logs = trained.model.log10_probabilities(text, context)
             bits[np.repeat(own, np.diff(bounds))] = (
@@ -48,7 +48,7 @@ class CrossScored(LanguageAnalysis):
             )
             for column, values in by_sentence(trained.model, text, logs).items():
                 scores.setdefault(column, np.zeros(len(folds), values.dtype))[own] = values
-        documents = input.documents[sentences.owners]
+        documents = subcorpus.documents[sentences.owners]
         starts = (
             bounds[:-1]
             - bounds[sentences.documents[sentences.owners]]
@@ -80,8 +80,8 @@ class Surprise(LanguageAnalysis):
 
     min_tokens: int = parameter(5, Whole(1), "Shortest", "Leave out sentences of fewer symbols.")
 
-    def compute(self, input: Input, context: Context) -> Result:
-        every = context.result(CrossScored.like(self), input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        every = context.result(CrossScored.like(self), subcorpus)
         table = every["sentences"]
         rows = np.flatnonzero(table.numbers(PREDICTED.name) >= self.min_tokens)
         rows = rows[
@@ -91,14 +91,19 @@ class Surprise(LanguageAnalysis):
         short = [f"{left_out:,} shorter sentences are left out."] if left_out else []
         return Result({"sentences": table.take(rows)}, (*every.notes, *short))
 
-    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
-        if not input.mask[document]:
+    def highlighting(
+        self, subcorpus: Subcorpus, document: int, context: Context
+    ) -> Highlighting | None:
+        if not subcorpus.mask[document]:
             return None
-        place, ends = np.searchsorted(input.documents, [document]), bounds_of(input.token_counts())
-        bits = context.result(CrossScored.like(self), input).arrays["bits"][
+        place, ends = (
+            np.searchsorted(subcorpus.documents, [document]),
+            bounds_of(subcorpus.token_counts()),
+        )
+        bits = context.result(CrossScored.like(self), subcorpus).arrays["bits"][
             positions_in(ends[place], ends[place + 1])
         ]
-        return Painting(
+        return Highlighting(
             (bits / MOST_BITS).clip(0, 1),
             None,
             f"The stronger the colour, the more surprising, up to {MOST_BITS} bits.",

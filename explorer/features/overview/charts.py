@@ -14,6 +14,7 @@ def _curve(result: Result, table: str, x: str, y: str) -> dict[str, Any]:
 
 
 def zipf(result: Result, view: View) -> Chart:
+    """Frequency against rank, on logarithmic axes."""
     curve = _curve(result, "zipf", "rank", "count")
     return Lines(
         title="Zipf plot", x_label="Rank", y_label="Count", x_scale="log", y_scale="log", **curve
@@ -21,11 +22,13 @@ def zipf(result: Result, view: View) -> Chart:
 
 
 def growth(result: Result, view: View) -> Chart:
+    """A curve of the number of types against the number of words read."""
     curve = _curve(result, "growth", "words", "types")
     return Lines(title="Vocabulary growth", x_label="Words read", y_label="Types", **curve)
 
 
 def coverage(result: Result, view: View) -> Chart:
+    """The share of the text that the commonest types cover, with the 80% point marked."""
     share = result["summary"].value("share_of_types_for_80", 0) or 0
     curve = _curve(result, "coverage", "share_of_types", "share_of_text")
     return Lines(
@@ -40,4 +43,5 @@ def coverage(result: Result, view: View) -> Chart:
 
 
 def groups(result: Result, view: View) -> Chart:
+    """A chart of one measure, MATTR by default, for each value of a field."""
     return by_group(result, view, "mattr")

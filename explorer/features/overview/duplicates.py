@@ -9,10 +9,10 @@ from explorer.algorithms.duplicates import SHINGLE, near_duplicates
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.counting import Unit
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.corpus.input import Input
+from explorer.analyses.units import Unit
 from explorer.corpus.scope import Values
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.analysis import TEXT, Documents
 from explorer.parameters import Decimal, parameter
 
@@ -26,28 +26,28 @@ SIMILARITY = Column(
 )
 
 
-def _exact_originals(input: Input, context: Context) -> Ints:
+def _exact_originals(subcorpus: Subcorpus, context: Context) -> Ints:
     """For each document, the place of the first with the same text, or -1."""
     first_with: dict[bytes, int] = {}
-    originals = np.full(len(input), -1)
+    originals = np.full(len(subcorpus), -1)
     for place, (start, end) in enumerate(
-        zip(*input.index.text_ranges(input.documents), strict=True)
+        zip(*subcorpus.index.text_ranges(subcorpus.documents), strict=True)
     ):
-        context.progress("Comparing texts", place, len(input))
-        if text := b" ".join(input.index.text[start:end].tobytes().split()):
+        context.progress("Comparing texts", place, len(subcorpus))
+        if text := b" ".join(subcorpus.index.text[start:end].tobytes().split()):
             first = first_with.setdefault(hashlib.sha256(text).digest(), place)
             originals[place] = first if first < place else -1
     return originals
 
 
 def originals_of(
-    input: Input, least: float, seed: int, context: Context
+    subcorpus: Subcorpus, least: float, seed: int, context: Context
 ) -> tuple[Ints, Floats, Mask]:
     """The place of what each document repeats, or -1; how like it is; and whether it is exact."""
-    originals, similarities = _exact_originals(input, context), np.ones(len(input))
+    originals, similarities = _exact_originals(subcorpus, context), np.ones(len(subcorpus))
     is_exact, rest = originals >= 0, np.flatnonzero(originals < 0)
-    others = Input(input.corpus, input.documents[rest])
-    ids, bounds = others.ids(Unit().reading(input.index), context, drop_negative=True)
+    others = Subcorpus(subcorpus.corpus, subcorpus.documents[rest])
+    ids, bounds = others.ids(Unit().reading(subcorpus.index), context, drop_negative=True)
     near, similarities[rest] = near_duplicates(ids, bounds, least, seed, context)
     originals[rest] = np.where(near < 0, -1, rest[near])
     return originals, similarities, is_exact
@@ -61,16 +61,18 @@ class Duplicates(Analysis):
 
     similarity: float = parameter(0.8, Decimal(0.7, 1), "Least similarity", SIMILARITY.help)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        originals, similarities, is_exact = originals_of(input, self.similarity, self.seed, context)
-        index = input.index
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        originals, similarities, is_exact = originals_of(
+            subcorpus, self.similarity, self.seed, context
+        )
+        index = subcorpus.index
         places = np.flatnonzero(originals >= 0)
-        rows = input.documents[places]
+        rows = subcorpus.documents[places]
         table = {
             columns.DOCUMENT: rows,
             columns.ID: index.metadata.ids.take(rows),
             KIND: strings(["near", "exact"]).take(is_exact[places].astype(np.int64)),
-            ORIGINAL: index.metadata.ids.take(input.documents[originals[places]]),
+            ORIGINAL: index.metadata.ids.take(subcorpus.documents[originals[places]]),
             SIMILARITY: similarities[places],
             TEXT: excerpts(*index.text_ranges(rows)),
         }

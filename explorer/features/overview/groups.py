@@ -2,11 +2,11 @@
 
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.counting import Unit
-from explorer.analyses.grouping import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupFacts, GroupField
 from explorer.analyses.results import Result, Table
+from explorer.analyses.units import Unit
 from explorer.corpus.groups import group_scope
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.measuring import Measurer
 from explorer.features.overview.statistics import evidence_for_measure
 from explorer.parameters import group
@@ -21,9 +21,9 @@ class CompareGroups(Analysis):
     unit: Unit = group(Unit)
     by_field: GroupField = group(GroupField)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        groups, facts = self.by_field.groups(input)
-        grouped = Input(input.corpus, groups.documents)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        groups, facts = self.by_field.groups(subcorpus)
+        grouped = Subcorpus(subcorpus.corpus, groups.documents)
         measurer = Measurer(grouped, groups.bounds, self.unit, context)
         found = measurer.counts() | measurer.diversity()
         table = Table(

@@ -34,6 +34,8 @@ _CURVES = {"zipf": "Zipf plot", "growth": "Vocabulary growth", "coverage": "Cove
 
 
 class SummaryPage(Page):
+    """Shows tiles of size and lexical variety, with Zipf, growth and coverage curves."""
+
     analysis = Statistics
     title = "Summary"
 
@@ -84,6 +86,8 @@ class SummaryPage(Page):
 
 
 class GroupsPage(Page):
+    """Compares size and lexical variety across the values of a field."""
+
     analysis = CompareGroups
     title = "By group"
     tables: ClassVar = {"groups": "Groups"}

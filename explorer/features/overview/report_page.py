@@ -22,6 +22,8 @@ _MOST_WRAPPED = 200
 
 
 class ReportPage(DocumentListPage):
+    """Shows the import's notes and the duplicate documents, which can be excluded."""
+
     analysis = Duplicates
     title = "Import report"
     table_name = "duplicates"

@@ -5,9 +5,9 @@ import numpy as np
 from explorer.algorithms.arrays import Ints, distinct, ratio, run_bounds
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.counting import Unit
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.analyses.units import Unit
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.analysis import Documents
 from explorer.features.documents.measuring import Measurer
 from explorer.features.frequency.analysis import Frequency
@@ -29,6 +29,7 @@ TEXT_SHARE = Column("share_of_text", "Share of text", "How much of the text they
 
 
 def evidence_for_measure(unit: Unit, measure: str) -> Analysis:
+    """The document list or frequency list that lies behind a summary measure."""
     if measure in ("documents", "sentences"):
         return Documents.like(unit, measures=True)
     listed = Frequency.like(unit, hapaxes=measure == "hapaxes")
@@ -67,20 +68,20 @@ class Statistics(Analysis):
 
     unit: Unit = group(Unit)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        whole = Measurer(input, np.array([0, len(input)]), self.unit, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        whole = Measurer(subcorpus, np.array([0, len(subcorpus)]), self.unit, context)
         summary = whole.counts()
         counts = np.sort(whole.cells.counts)[::-1].astype(np.int64)
         # In whole numbers, so that exactly 80% counts as reached.
         reached = np.cumsum(counts) * 100 >= counts.sum() * round(COVERAGE * 100)
         core = np.array([np.count_nonzero(~reached) + bool(len(counts))])
         summary |= {CORE_TYPES: core, CORE_SHARE: ratio(core, len(counts))}
-        each = Measurer(input, np.arange(len(input) + 1), self.unit, context).counts()
+        each = Measurer(subcorpus, np.arange(len(subcorpus) + 1), self.unit, context).counts()
         del each[columns.DOCUMENTS]
-        ids = input.index.metadata.ids.take(input.documents)
+        ids = subcorpus.index.metadata.ids.take(subcorpus.documents)
         tables = {
             "summary": Table(summary),
-            "documents": Table({columns.DOCUMENT: input.documents, columns.ID: ids, **each}),
+            "documents": Table({columns.DOCUMENT: subcorpus.documents, columns.ID: ids, **each}),
             **_by_rank(counts),
             "growth": _growth(whole.previous),
         }

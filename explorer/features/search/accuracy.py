@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.retrieval_measures import RECALL_LEVELS, interpolated_precision, measures
 from explorer.algorithms.strings import strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
-from explorer.corpus.input import Input
 from explorer.corpus.options import FilePath
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
+from explorer.features.search.measures import RECALL_LEVELS, interpolated_precision, measures
 from explorer.features.search.ranked import Search
 from explorer.features.search.ranking import (
     RANKINGS,
@@ -46,6 +46,8 @@ _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([
 
 
 class Judged(NamedTuple):
+    """A test query: its name, its text and the relevance grade of each judged document."""
+
     name: str
     text: str
     grades: dict[str, int]
@@ -107,16 +109,16 @@ class SearchAccuracy(Analysis):
     )
     k: int = parameter(10, Whole(1, 10_000), "K", "The depth of the measures at K.")
 
-    def _judged(self, input: Input) -> tuple[list[Judged], list[str], list[str]]:
+    def _judged(self, subcorpus: Subcorpus) -> tuple[list[Judged], list[str], list[str]]:
         """The queries, the names by which their grades know the scope's documents, and notes."""
-        metadata = input.index.metadata
+        metadata = subcorpus.index.metadata
         if not self.queries and not self.qrels:
             judged = []
-            for number, text in enumerate(input.corpus.judgements(), start=1):
-                marks = enumerate(zip(*input.corpus.judged(text), strict=True))
+            for number, text in enumerate(subcorpus.corpus.judgements(), start=1):
+                marks = enumerate(zip(*subcorpus.corpus.judged(text), strict=True))
                 grades = {str(row if row >= 0 else -1 - n): int(mark) for n, (row, mark) in marks}
                 judged.append(Judged(str(number), text, grades))
-            return judged, list(map(str, input.documents.tolist())), ["Judged by your marks."]
+            return judged, list(map(str, subcorpus.documents.tolist())), ["Judged by your marks."]
         if not (self.queries and self.qrels):
             raise ExplorerError("Give both the queries and their judgements.")
         texts, qrels = _read_queries(self.queries), _read_qrels(self.qrels)
@@ -132,10 +134,10 @@ class SearchAccuracy(Analysis):
             if unpaired
             else []
         )
-        return judged, metadata.ids.take(input.documents).to_pylist(), notes
+        return judged, metadata.ids.take(subcorpus.documents).to_pylist(), notes
 
-    def compute(self, input: Input, context: Context) -> Result:
-        judged, names, notes = self._judged(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        judged, names, notes = self._judged(subcorpus)
         row_of = {name: row for row, name in enumerate(names)}
         rankings = list(dict.fromkeys(self.ranking))
         if absent := sum(
@@ -147,7 +149,7 @@ class SearchAccuracy(Analysis):
         scores = np.zeros((len(rankings), len(judged), len(_MEASURES)))
         curves = np.zeros((len(rankings), len(RECALL_LEVELS)))
         for r, ranking in enumerate(rankings if judged else []):
-            ranker = ranker_for(SearchIndex.like(self, ranking=ranking), input, context)
+            ranker = ranker_for(SearchIndex.like(self, ranking=ranking), subcorpus, context)
             for q, query in enumerate(judged):
                 context.progress(RANKINGS[ranking], q, len(judged))
                 grades = np.zeros(len(names) + 1, np.int64)
@@ -159,7 +161,7 @@ class SearchAccuracy(Analysis):
                 curves[r] += interpolated_precision(ranked, every) / len(judged)
         return Result(
             self._tables(rankings, judged, scores, curves),
-            (*notes, *self.terms.term_notes(input.index)),
+            (*notes, *self.terms.term_notes(subcorpus.index)),
             {"queries": len(judged)},
         )
 

@@ -11,6 +11,7 @@ _MATRIX_ROWS, _MATRIX_TERMS = 12, 24
 
 
 def precision_recall(result: Result, view: View) -> Chart:
+    """Interpolated precision against recall for each ranking, averaged over the queries."""
     rankings = result["curves"].names[1:] if result.facts["queries"] else []
     return Lines(
         title="Precision and recall",

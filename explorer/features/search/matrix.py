@@ -14,9 +14,9 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TERM, Features, TermCounts
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope, Values
 from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import counted
 from explorer.parameters import Choice, Decimal, Declared, Switch, Whole, group, parameter
 
@@ -89,8 +89,8 @@ class Vocabulary(Analysis):
     counts: TermCounts = group(TermCounts)
     weighting: Weighting = group(Weighting)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        counts = context.result(self.counts, input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        counts = context.result(self.counts, subcorpus)
         terms, cells = counts["terms"].column("term"), counts.arrays
         rows = len(cells["documents"])
         frequencies = np.bincount(cells["terms"], minlength=len(terms))
@@ -123,13 +123,17 @@ class DocumentMatrix(Analysis):
         False, Switch(), "Unscaled rows", "Do not scale rows to unit length."
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        fitted = input if self.fit_on is None else Input.of(input.corpus, self.fit_on, context)
-        return self.weighted(input, fitted, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        fitted = (
+            subcorpus
+            if self.fit_on is None
+            else Subcorpus.of(subcorpus.corpus, self.fit_on, context)
+        )
+        return self.weighted(subcorpus, fitted, context)
 
-    def weighted(self, input: Input, fitted: Input, context: Context) -> Result:
+    def weighted(self, subcorpus: Subcorpus, fitted: Subcorpus, context: Context) -> Result:
         vocabulary = context.result(Vocabulary.like(self), fitted)
-        counted_terms, terms = context.result(self.counts, input), vocabulary["terms"]
+        counted_terms, terms = context.result(self.counts, subcorpus), vocabulary["terms"]
         cells = counted_terms.arrays
         places = places_in(counted_terms["terms"].column("term"), terms.column("term"))[
             cells["terms"]
@@ -142,7 +146,7 @@ class DocumentMatrix(Analysis):
         )
         weights = self.weighting.of_counts(counts) * terms.numbers("idf")[places]
         weights = weights if self.raw_rows else weighting.unit_rows(weights, bounds)
-        documents, sizes, ids = cells["documents"], np.diff(bounds), input.index.metadata.ids
+        documents, sizes, ids = cells["documents"], np.diff(bounds), subcorpus.index.metadata.ids
         numbers = np.arange(len(documents)) - np.searchsorted(documents, documents) + 1
         owners = np.repeat(documents.astype(np.int32), sizes)
         listed = {
@@ -164,7 +168,7 @@ class DocumentMatrix(Analysis):
         return Result(
             tables,
             vocabulary.notes,
-            self.terms.term_facts(input.index),
+            self.terms.term_facts(subcorpus.index),
             arrays={"bounds": bounds, "terms": places},
         )
 

@@ -22,6 +22,8 @@ _TABLES = {"terms": "Terms", "cells": "Cells", "rows": "Rows"}
 
 
 class MatrixPage(Page):
+    """Shows the weighted document-term matrix, and exports its tables."""
+
     analysis = DocumentMatrix
     title = "Matrix"
 

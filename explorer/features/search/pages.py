@@ -43,6 +43,8 @@ _RANKERS = ("k1", "b", "dimensions")
 
 
 class SearchPage(DocumentListPage):
+    """Ranks documents for a query, explains their scores and takes relevance marks."""
+
     analysis = Search
     title = "Results"
     table_name = "results"
@@ -121,10 +123,12 @@ class SearchPage(DocumentListPage):
     def exportable(self) -> list[Exportable]:
         has_terms = self.shown is not None and "terms" in self.shown[1].tables
         results = Exportable("Results", "results", self.table.rows.order)
-        return [results, *[Exportable("Terms' contributions", "terms")] * has_terms]
+        return [results, *([Exportable("Terms' contributions", "terms")] if has_terms else [])]
 
 
 class EvaluationPage(Page):
+    """Compares ranking methods against relevance judgements, overall and by query."""
+
     analysis = SearchAccuracy
     title = "Evaluation"
     tables: ClassVar = {"summary": "Rankings", "queries": "Queries", "curves": "Curves"}

@@ -14,9 +14,9 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TERM, TermCounts, Terms
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.scope import Values
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
 from explorer.features.documents.clusterings import clustering_named
 from explorer.features.search.boolean import parse_boolean, satisfying
@@ -74,19 +74,21 @@ class Search(Analysis):
     def is_quick(self) -> bool:
         return self.ranking != "lsa" and self.terms.stemmer != "lancaster"
 
-    def _example(self, input: Input, context: Context) -> tuple[int, Counter[str]]:
-        (document,) = places_in(strings([self.like_document]), input.index.metadata.ids)
+    def _example(self, subcorpus: Subcorpus, context: Context) -> tuple[int, Counter[str]]:
+        (document,) = places_in(strings([self.like_document]), subcorpus.index.metadata.ids)
         if document < 0:
             raise ExplorerError(f"No document has the id “{self.like_document}”.")
-        own = context.result(TermCounts.like(self), Input(input.corpus, np.array([document])))
+        own = context.result(
+            TermCounts.like(self), Subcorpus(subcorpus.corpus, np.array([document]))
+        )
         terms = own["terms"].column("term").take(own.arrays["terms"]).to_pylist()
         return int(document), Counter(dict(zip(terms, own.arrays["counts"].tolist(), strict=True)))
 
-    def _nearest(self, input: Input, scores: Floats) -> tuple[Mask, str]:
+    def _nearest(self, subcorpus: Subcorpus, scores: Floats) -> tuple[Mask, str]:
         """The rows in the nearest clusters, and a note that names them."""
-        if not (names := [self.clustering] if self.clustering else [*input.corpus.runs()]):
+        if not (names := [self.clustering] if self.clustering else [*subcorpus.corpus.runs()]):
             raise ExplorerError("There are no clusters to search within. Run Clusters first.")
-        groups = clustering_named(names[-1], input)
+        groups = clustering_named(names[-1], subcorpus)
         labels = groups.labels.clip(0)
         means = np.bincount(labels, scores, len(groups.names)) / groups.sizes.clip(1)
         clusters = groups.present[groups.present > 0]
@@ -94,8 +96,8 @@ class Search(Analysis):
         chosen = listing((f"“{groups.names[number]}”" for number in best), 4)
         return np.isin(labels, best), f"Within {chosen} of {groups.title}."
 
-    def _boolean(self, input: Input, context: Context) -> tuple[Ints, Hits, list[str]]:
-        index = input.index
+    def _boolean(self, subcorpus: Subcorpus, context: Context) -> tuple[Ints, Hits, list[str]]:
+        index = subcorpus.index
         found: list[Hits] = []
         phrases: list[str] = []
 
@@ -117,7 +119,7 @@ class Search(Analysis):
             if self.query.strip()
             else np.zeros(len(index), bool)
         )
-        return np.flatnonzero(passing & input.mask), united(found), phrases
+        return np.flatnonzero(passing & subcorpus.mask), united(found), phrases
 
     def _marked_words(self, index: Index, ranker: Ranker, query: Weighted) -> Strings:
         """The words of the source attribute that hold one of the query's weightiest terms."""
@@ -162,9 +164,14 @@ class Search(Analysis):
         }
 
     def _result(
-        self, input: Input, documents: Ints, scores: Floats, hits: Hits, more: dict[Column, Any]
+        self,
+        subcorpus: Subcorpus,
+        documents: Ints,
+        scores: Floats,
+        hits: Hits,
+        more: dict[Column, Any],
     ) -> Table:
-        index = input.index
+        index = subcorpus.index
         table = {
             columns.DOCUMENT: documents,
             RANK: np.arange(len(documents)) + 1,
@@ -173,26 +180,26 @@ class Search(Analysis):
             **snippets(index, documents, hits),
             **more,
         }
-        judged, relevant = input.corpus.judged(" ".join(self.query.split()))
+        judged, relevant = subcorpus.corpus.judged(" ".join(self.query.split()))
         if len(judged):
             table[RELEVANT] = pa.array(relevant).take(pc.index_in(documents, pa.array(judged)))
         return Table(table, index.path / "text.bin")
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index = input.index
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
         if self.ranking == "boolean":
-            documents, hits, phrases = self._boolean(input, context)
+            documents, hits, phrases = self._boolean(subcorpus, context)
             marking = {"query": " | ".join(phrases), "stemmer": self.terms.stemmer}
             marking |= self.terms.term_facts(index)
-            table = self._result(input, documents, np.ones(len(documents)), hits, {})
+            table = self._result(subcorpus, documents, np.ones(len(documents)), hits, {})
             return Result(
                 {"results": table},
                 ("In the corpus's order.",),
                 {"found": len(documents), "marking": marking},
             )
-        ranker = ranker_for(SearchIndex.like(self), input, context)
+        ranker = ranker_for(SearchIndex.like(self), subcorpus, context)
         example, counts = (
-            self._example(input, context)
+            self._example(subcorpus, context)
             if self.like_document
             else (-1, ranker.terms_in(self.query))
         )
@@ -200,17 +207,17 @@ class Search(Analysis):
         within = None
         notes: list[str] = []
         if self.nearest_clusters:
-            within, *notes = self._nearest(input, ranker.scores(query))
+            within, *notes = self._nearest(subcorpus, ranker.scores(query))
         rows, scores, found = ranker.ranked(query, self.limit and self.limit + 1, within)
-        others = input.documents[rows] != example
+        others = subcorpus.documents[rows] != example
         found -= int((~others).sum())
         rows, scores = rows[others][: self.limit or None], scores[others][: self.limit or None]
-        documents = input.documents[rows]
+        documents = subcorpus.documents[rows]
         terms, reasons = self._explained(ranker, query, rows, index.metadata.ids.take(documents))
         words = self._marked_words(index, ranker, query)
         vocabulary, of_code, codes = index.attribute(self.terms.source(index))
         starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
-        table = self._result(input, documents, scores, Hits(starts, starts + 1), reasons)
+        table = self._result(subcorpus, documents, scores, Hits(starts, starts + 1), reasons)
         if len(rows) < found:
             notes.append(f"The best {len(rows):,} of {counted(found, 'document')}.")
         if query.unknown and example < 0:

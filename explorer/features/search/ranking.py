@@ -14,7 +14,7 @@ from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.parameters import Choice, Decimal, Declared, Whole, group, parameter
@@ -53,8 +53,8 @@ class SearchIndex(Analysis):
         basis = latent_axes(rows, self.retrieval.dimensions, 7, self.seed)
         return {"basis": basis, "vectors": unit(rows @ basis)}
 
-    def compute(self, input: Input, context: Context) -> Result:
-        matrix = context.result(DocumentMatrix.like(self), input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        matrix = context.result(DocumentMatrix.like(self), subcorpus)
         bounds = matrix.arrays["bounds"]
         terms = matrix.arrays["terms"]
         frequencies = matrix["terms"].numbers("df")
@@ -62,13 +62,13 @@ class SearchIndex(Analysis):
         weights = matrix["cells"].numbers("weight")
         idf = matrix["terms"].numbers("idf")
         if self.ranking == "bm25":
-            idf = weighting.bm25_idf(frequencies, len(input))
+            idf = weighting.bm25_idf(frequencies, len(subcorpus))
             k1, b = self.retrieval.k1, self.retrieval.b
             weights = weighting.bm25_saturation(counts, bounds, k1, b) * idf[terms]
         order = order_by([terms])
         arrays = {
             "bounds": bounds_of(frequencies),
-            "rows": np.repeat(np.arange(len(input)), np.diff(bounds))[order],
+            "rows": np.repeat(np.arange(len(subcorpus)), np.diff(bounds))[order],
             "counts": counts[order],
             "weights": np.ones(len(order)) if self.ranking == "jaccard" else weights[order],
             "idf": idf,
@@ -193,11 +193,11 @@ class Ranker:
 _recent: dict[object, Ranker] = {}
 
 
-def ranker_for(settings: SearchIndex, input: Input, context: Context) -> Ranker:
+def ranker_for(settings: SearchIndex, subcorpus: Subcorpus, context: Context) -> Ranker:
     """A worker keeps the last one, so that a keystroke loads nothing."""
-    built = context.result(settings, input)
-    key = built.stored_at, input.index.layers.store.added.state
+    built = context.result(settings, subcorpus)
+    key = built.stored_at, subcorpus.index.layers.store.added.state
     if built.stored_at is None or key not in _recent:
         _recent.clear()
-        _recent[key] = Ranker(settings, input.index, built)
+        _recent[key] = Ranker(settings, subcorpus.index, built)
     return _recent[key]

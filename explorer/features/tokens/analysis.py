@@ -10,17 +10,16 @@ from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.spacy_model import Annotator, chosen_model
 from explorer.annotation.passages import Passage
-from explorer.annotation.spreading import Job
+from explorer.annotation.spreading import AnnotationJob
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.languages import abbreviations
-from explorer.corpus.scanner import Tokens as ScannedTokens
-from explorer.corpus.scanner import scan_words
+from explorer.corpus.scanner import ScannedTokens, scan_words
 from explorer.corpus.segmenters import SEGMENTERS
 from explorer.corpus.sentences import find_breaks
 from explorer.corpus.stemmers import STEMMERS
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.corpus.tokenizers import TOKENIZERS, Tokenizer
-from explorer.errors import ExplorerError, Lacking
+from explorer.errors import ExplorerError, MissingResource
 from explorer.parameters import Kind, group, parameter
 
 EXAMPLE = "Dr. O'Brien wasn't running the well-known studies; she'd paid $1,000.50 #happily :-)"
@@ -49,8 +48,10 @@ class Tokens(Analysis):
     def _lemmas(self, index: Index, notes: list[str], facts: dict[str, str]) -> Strings | None:
         try:
             model = chosen_model(self.annotator.model, index)
-            made = Job(model.folder, model.version, tags_only=True)(Passage.typed(self.text, index))
-        except Lacking as lack:
+            made = AnnotationJob(model.folder, model.version, tags_only=True)(
+                Passage.typed(self.text, index)
+            )
+        except MissingResource as lack:
             notes.append(f"Lemmas need the model {lack.name}.")
             facts["download"] = lack.name
         except ExplorerError as error:
@@ -64,8 +65,8 @@ class Tokens(Analysis):
         sentences = find_breaks(text, scan_words(text)).settle(abbreviations(index.language))
         return tokenizer.scan(text, np.zeros(0, np.int64), sentences)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        index, notes = input.index, []
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index, notes = subcorpus.index, []
         context.progress("Loading the tokenizers")
         splits: dict[Column, ScannedTokens] = {}
         unused = SEGMENTERS.keys() - {index.tokenizer.name}

@@ -18,6 +18,8 @@ _STEMS = ("token", *STEMMERS, "lemma")
 
 
 class TokensPage(Page):
+    """Shows how each tokenizer splits a typed sentence, and its stems and lemmas."""
+
     analysis = Tokens
     title = "Tokens"
     tables: ClassVar = {"tokens": "Tokenizers", "stems": "Stems and lemmas"}

@@ -11,15 +11,15 @@ from explorer.algorithms.arrays import Floats, Ints, ratio, segment_of
 from explorer.algorithms.strings import places_in, strings
 from explorer.algorithms.topic_models import best_columns
 from explorer.analyses import columns
-from explorer.analyses.base import Analysis, Cell, Context, Painting, Request
+from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
-from explorer.analyses.grouping import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupFacts, GroupField
 from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, kept_as
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_places import term_places
+from explorer.analyses.term_positions import term_places
 from explorer.corpus.groups import group_scope
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Values
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
 from explorer.features.documents.analysis import Documents
 from explorer.features.documents.clusterings import group_evidence
@@ -63,22 +63,24 @@ class TopicAnalysis(Analysis):
     def method(self) -> TopicMethod:
         return self.topic_model.method
 
-    def named(self, input: Input, context: Context) -> tuple[Result, list[str], str]:
+    def named(self, subcorpus: Subcorpus, context: Context) -> tuple[Result, list[str], str]:
         """The model, its topics' names, and its run's name if it is kept."""
-        model = context.result(self.topic_model, input)
-        run = kept_as(model, input.corpus)
-        return model, input.corpus.runs()[run].shown_names if run else model.facts["names"], run
+        model = context.result(self.topic_model, subcorpus)
+        run = kept_as(model, subcorpus.corpus)
+        return model, subcorpus.corpus.runs()[run].shown_names if run else model.facts["names"], run
 
-    def painting(self, input: Input, document: int, context: Context) -> Painting | None:
+    def highlighting(
+        self, subcorpus: Subcorpus, document: int, context: Context
+    ) -> Highlighting | None:
         """A word takes the topic that most likely gave it, in its own passage."""
-        model, names, _ = self.named(input, context)
-        index, arrays = input.index, model.arrays
-        place = np.searchsorted(input.documents, document)
-        if not input.mask[document] or not arrays["labels"][place]:
+        model, names, _ = self.named(subcorpus, context)
+        index, arrays = subcorpus.index, model.arrays
+        place = np.searchsorted(subcorpus.documents, document)
+        if not subcorpus.mask[document] or not arrays["labels"][place]:
             return None
         first, last = index.token_bounds[document : document + 2]
         terms = model["terms"].column("term")
-        tokens, own = term_places(self.method.matrix_of(input).terms, terms, index, document)
+        tokens, own = term_places(self.method.matrix_of(subcorpus).terms, terms, index, document)
         rows = segment_of(arrays["row_starts"], first + tokens).clip(0)
         parts = np.abs(arrays["row_mixtures"][rows] * arrays["words"][:, own].T)
         strengths, groups = np.zeros(last - first), np.zeros(last - first, int)
@@ -88,7 +90,7 @@ class TopicAnalysis(Analysis):
         best = np.argsort(-mixture)[:_IN_THE_READER].tolist()
         shares = tuple((names[t], t + 1, float(mixture[t] / mixture.sum())) for t in best)
         shares = tuple(each for each in shares if each[2] >= 0.02)
-        return Painting(strengths, groups, "Words in the colours of their topics.", shares)
+        return Highlighting(strengths, groups, "Words in the colours of their topics.", shares)
 
 
 def _numbered(count: int, each: int) -> Ints:
@@ -145,8 +147,8 @@ class Topics(TopicAnalysis):
             }
         )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        (model, names, run), index = self.named(input, context), input.index
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        (model, names, run), index = self.named(subcorpus, context), subcorpus.index
         arrays, k = model.arrays, len(names)
         numbers, labels, mixtures = np.arange(1, k + 1), arrays["labels"], arrays["mixtures"]
         x, y = topic_models.topic_places(arrays["words"]).T if k else (numbers, numbers)
@@ -164,17 +166,17 @@ class Topics(TopicAnalysis):
             X: x,
             Y: y,
         }
-        with_terms, ids = np.flatnonzero(labels), index.metadata.ids.take(input.documents)
+        with_terms, ids = np.flatnonzero(labels), index.metadata.ids.take(subcorpus.documents)
         own = mixtures[with_terms].T
         best = self._best(own, own, _TOP_DOCUMENTS)
         rows = with_terms[best.ravel()]
         top: dict[Column, Any] = {
             TOPIC: _numbered(*best.shape),
-            **listed(index, input.documents[rows]),
+            **listed(index, subcorpus.documents[rows]),
         }
         top |= {
             PART: np.take_along_axis(own, best, 1).ravel(),
-            OPENING: openings(index, input.documents[rows]),
+            OPENING: openings(index, subcorpus.documents[rows]),
         }
         strongest = np.where(
             labels > 0, mixtures[np.arange(len(labels)), labels - 1] if k else 0, np.nan
@@ -186,7 +188,7 @@ class Topics(TopicAnalysis):
         tables = {
             "words": self._words(model),
             "documents": Table(
-                listed(index, input.documents) | {TOPIC: labels, NAME: named, PART: strongest}
+                listed(index, subcorpus.documents) | {TOPIC: labels, NAME: named, PART: strongest}
             ),
             "topics": Table(topics),
             "top_documents": Table(top, index.path / "text.bin"),
@@ -220,8 +222,8 @@ class Prevalence(TopicAnalysis):
     by_field: GroupField = group(GroupField)
     topic_model: TopicModel = group(TopicModel)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        fields = sorted(input.corpus.fields(), key=lambda field: field.kind != "date")
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        fields = sorted(subcorpus.corpus.fields(), key=lambda field: field.kind != "date")
         ordered = (
             f.name
             for f in fields
@@ -229,9 +231,9 @@ class Prevalence(TopicAnalysis):
             or (f.kind == "number" and len(f.pairs()[1].unique()) <= _MOST_STEPS)
         )
         by_field = self.by_field.but(field=self.by_field.field or next(ordered, ""))
-        groups, facts = by_field.groups(input)
-        model, names, _ = self.named(input, context)
-        mixtures = model.arrays["mixtures"][np.searchsorted(input.documents, groups.documents)]
+        groups, facts = by_field.groups(subcorpus)
+        model, names, _ = self.named(subcorpus, context)
+        mixtures = model.arrays["mixtures"][np.searchsorted(subcorpus.documents, groups.documents)]
         has_terms, k = np.isfinite(mixtures).all(axis=1), len(names)
         sums = np.zeros((len(groups), k))
         np.add.at(sums, groups.numbers[has_terms], mixtures[has_terms])
@@ -268,15 +270,15 @@ class Inference(TopicAnalysis):
     topic_model: TopicModel = group(TopicModel)
     text: str = parameter("", Kind(), "Text", "The text to find the topics of.")
 
-    def compute(self, input: Input, context: Context) -> Result:
-        model, names, _ = self.named(input, context)
-        if self.method.terms.source(input.index) in input.index.layers:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        model, names, _ = self.named(subcorpus, context)
+        if self.method.terms.source(subcorpus.index) in subcorpus.index.layers:
             raise ExplorerError("Typed text has no tags or lemmas. Model words or stems.")
         mixture, terms = np.full(len(names), np.nan), strings([])
-        if self.text.strip() and len(input):
-            with context.typed_corpus(self.text, input.index) as typed:
-                mixture[:] = self.topic_model.applied(typed, input, context)[0]
-                counts = context.result(self.method.matrix_of(input).counts, typed)
+        if self.text.strip() and len(subcorpus):
+            with context.typed_corpus(self.text, subcorpus.index) as typed:
+                mixture[:] = self.topic_model.applied(typed, subcorpus, context)[0]
+                counts = context.result(self.method.matrix_of(subcorpus).counts, typed)
                 terms = counts["terms"].column("term")
         order = np.argsort(-np.abs(mixture), kind="stable")
         unknown = terms.filter(places_in(terms, model["terms"].column("term")) < 0).to_pylist()

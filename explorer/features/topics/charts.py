@@ -35,6 +35,7 @@ def _chosen(result: Result, view: View, usual: int) -> list[int]:
 
 
 def words(result: Result, view: View) -> Chart:
+    """Bars of a topic's top words over their overall counts, or of loadings for LSA."""
     topic = _chosen(result, view, 1)[0]
     rows: Ints = np.flatnonzero(result["words"].numbers("topic") == topic)
     if is_lsa := result.facts["model"] == "lsa":
@@ -64,16 +65,19 @@ def _by_topic(result: Result, column: str, title: str, view: View) -> Chart:
 
 
 def shares(result: Result, view: View) -> Chart:
+    """Bars of each topic's share of the text, or of its singular value for LSA."""
     column = view.measure or ("singular_value" if result.facts["model"] == "lsa" else "share")
     label = series_of(result, "topics", column).label
     return _by_topic(result, column, f"{label} of each topic: {result.facts['title']}", view)
 
 
 def mixture(result: Result, view: View) -> Chart:
+    """Bars of the topic shares inferred for a typed text."""
     return _by_topic(result, "share", "The text's topics", view)
 
 
 def places(result: Result, view: View) -> Chart:
+    """A map of topics as discs, sized by share and near each other if they share words."""
     topics = result["topics"]
     numbers, none = topics.numbers("topic"), np.zeros(0, int)
     return Labelled(
@@ -94,6 +98,7 @@ def places(result: Result, view: View) -> Chart:
 
 
 def prevalence(result: Result, view: View) -> Chart:
+    """Topics' mean shares across a field's values, as trend lines or a heat map."""
     facts, names, cells = result.facts, _names(result), series_of(result, "prevalence", "share")
     groups, title = np.arange(facts["groups"] * bool(names)), f"Topics by {facts['field']}"
     is_trend = view.chart == "trend" or (not view.chart and facts["kind"] != "text")
@@ -110,8 +115,8 @@ def prevalence(result: Result, view: View) -> Chart:
     positions = result["prevalence"].numbers("#position")[groups]
     dated, chosen = np.flatnonzero(np.isfinite(positions)), _chosen(result, view, _USUAL_LINES)
     lines = ((topic, grid.series[topic - 1]) for topic in chosen)
-    caption = [f"{len(chosen)} of {len(names)} topics."] * (len(chosen) < len(names))
-    caption += ["Documents without a value are not drawn."] * (len(dated) < len(groups))
+    caption = [f"{len(chosen)} of {len(names)} topics."] if len(chosen) < len(names) else []
+    caption += ["Documents without a value are not drawn."] if len(dated) < len(groups) else []
     return Lines(
         title=title,
         **axis,
@@ -124,6 +129,7 @@ def prevalence(result: Result, view: View) -> Chart:
 
 
 def sweep(result: Result, view: View) -> Chart:
+    """Coherence or perplexity against the number of topics."""
     series, ks = series_of(result, "sweep", view.chart or "coherence"), result["sweep"].numbers("k")
     return Lines(
         title=f"{series.label} of {result.facts['method']}",
@@ -138,6 +144,7 @@ def sweep(result: Result, view: View) -> Chart:
 
 
 def alignment(result: Result, view: View) -> Chart:
+    """A heat map of cosine similarity between the topics of two models."""
     rows, cosines = np.arange(len(result["pairs"])), result.arrays["cosines"].astype(np.float64)
     cells = Series("Similarity", cosines.ravel(), "pairs", "similarity", rows.repeat(len(rows)), 2)
     ours, theirs = (names_of(result, "pairs", name, rows) for name in ("name", "other_name"))

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.algorithms import topic_models
 from explorer.algorithms.arrays import Floats, Ints
 from explorer.algorithms.strings import Strings
-from explorer.algorithms.topic_models import Topics, best_columns
+from explorer.algorithms.topic_models import FittedTopics, best_columns
 from explorer.algorithms.vectors import Vectors, indicator
 from explorer.analyses.base import Analysis, Context, Request, SharedSettings
 from explorer.analyses.columns import DOCUMENT
@@ -15,8 +15,8 @@ from explorer.analyses.kept_runs import keep_run, run_facts
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import OWN_LANGUAGE, Terms
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input
 from explorer.corpus.stoplists import LONG_ENGLISH
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.memory import require_memory
@@ -31,7 +31,7 @@ _NAMING_RELEVANCE = 0.6
 
 
 class Rows(NamedTuple):
-    """The rows of the matrix that have terms. `owners` are their documents' places in the input."""
+    """The matrix's rows that have terms. `owners` are their documents' places in the subcorpus."""
 
     counts: Vectors
     weights: Vectors
@@ -40,11 +40,11 @@ class Rows(NamedTuple):
     matrix: Result
 
     @classmethod
-    def of(cls, matrix: Result, input: Input) -> "Rows":
+    def of(cls, matrix: Result, subcorpus: Subcorpus) -> "Rows":
         weights = sparse_rows(matrix)
         counts = weights.copy()
         counts.data = matrix["cells"].numbers("count").astype(np.float32)
-        owners = np.searchsorted(input.documents, matrix["rows"].numbers(DOCUMENT.name))
+        owners = np.searchsorted(subcorpus.documents, matrix["rows"].numbers(DOCUMENT.name))
         rows = cls(counts, weights, owners, matrix["rows"].numbers("#start"), matrix)
         return rows.where(np.diff(counts.indptr) > 0)
 
@@ -112,8 +112,8 @@ class TopicMethod(SharedSettings):
         False, Switch(), "Whole documents", "Never cut them into passages."
     )
 
-    def matrix_of(self, input: Input) -> DocumentMatrix:
-        sizes = input.word_counts()
+    def matrix_of(self, subcorpus: Subcorpus) -> DocumentMatrix:
+        sizes = subcorpus.word_counts()
         is_long = 0 < len(sizes) < _FEW and sizes.mean() > _LONG
         passage = 0 if self.whole_documents else self.passage or _USUAL_PASSAGE * is_long
         rows = sizes.sum() // passage if passage else len(sizes)
@@ -121,17 +121,17 @@ class TopicMethod(SharedSettings):
         most = self.weighting.max_df if rows >= 20 or "max_df" in self.plain() else 1
         return DocumentMatrix.like(
             self,
-            stopwords=self.terms.stop_list(input.index),
+            stopwords=self.terms.stop_list(subcorpus.index),
             passage=passage,
             min_df=least,
             max_df=most,
             seed=1,
         )
 
-    def rows(self, input: Input, context: Context) -> Rows:
-        rows = Rows.of(context.result(self.matrix_of(input), input), input)
+    def rows(self, subcorpus: Subcorpus, context: Context) -> Rows:
+        rows = Rows.of(context.result(self.matrix_of(subcorpus), subcorpus), subcorpus)
         if (
-            len(input)
+            len(subcorpus)
             and not (rows.weights if self.model in ("nmf", "lsa") else rows.counts).data.any()
         ):
             raise ExplorerError(
@@ -140,7 +140,7 @@ class TopicMethod(SharedSettings):
             )
         return rows
 
-    def fitted(self, rows: Rows, k: int, context: Context) -> Topics:
+    def fitted(self, rows: Rows, k: int, context: Context) -> FittedTopics:
         most = min(rows.counts.shape) if self.model in ("nmf", "lsa") else rows.counts.shape[1]
         if k > most:
             sizes = "{:,} documents or passages and {:,} terms".format(*rows.counts.shape)
@@ -183,10 +183,10 @@ class TopicModel(Analysis):
     def keep(self, request: Request, name: str, context: Context) -> str:
         return keep_run(self, request, name, context, lambda _, made: made.facts["names"])
 
-    def applied(self, input: Input, fitted: Input, context: Context) -> Floats:
+    def applied(self, subcorpus: Subcorpus, fitted: Subcorpus, context: Context) -> Floats:
         """The mixtures of documents by a model of others, undefined for those with no terms."""
         model, matrix = context.result(self, fitted), self.method.matrix_of(fitted)
-        rows = Rows.of(matrix.weighted(input, fitted, context), input)
+        rows = Rows.of(matrix.weighted(subcorpus, fitted, context), subcorpus)
         words, priors = model.arrays["words"], model.arrays["priors"]
         if self.method.model in ("lda", "plsa"):
             found = topic_models.inferred(rows.counts, words, priors, context)
@@ -194,16 +194,16 @@ class TopicModel(Analysis):
             found = topic_models.nmf_inferred(rows.weights, words)
         else:
             found = rows.weights @ words.T
-        return rows.by_document(found, len(input))
+        return rows.by_document(found, len(subcorpus))
 
-    def compute(self, input: Input, context: Context) -> Result:
-        rows = self.method.rows(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        rows = self.method.rows(subcorpus, context)
         terms, is_lsa = rows.matrix["terms"], self.method.model == "lsa"
         k = self.k or min(max(round(len(rows.owners) ** 0.5), 2), 20, *rows.counts.shape)
         found = (
             self.method.fitted(rows, k, context)
-            if len(input)
-            else Topics(*(np.zeros(shape, np.float32) for shape in ((0, 0), (0, 0), 0)))
+            if len(subcorpus)
+            else FittedTopics(*(np.zeros(shape, np.float32) for shape in ((0, 0), (0, 0), 0)))
         )
         sizes = rows.counts.sum(axis=1, dtype=np.float64)
         if is_lsa:
@@ -212,8 +212,8 @@ class TopicModel(Analysis):
             shares = sizes @ found.mixtures / sizes.sum()
         order = np.argsort(-shares, kind="stable")
         words, mixtures = found.words[order], found.mixtures[:, order]
-        totals = np.bincount(rows.owners, sizes, len(input))
-        own = rows.by_document(mixtures, len(input))
+        totals = np.bincount(rows.owners, sizes, len(subcorpus))
+        own = rows.by_document(mixtures, len(subcorpus))
         strongest = np.nan_to_num(np.abs(own)).argmax(axis=1) if len(words) else totals
         labels = np.where(totals > 0, strongest + 1, 0).astype(np.int32)
         overall = terms.numbers("count") / max(terms.numbers("count").sum(), 1)
@@ -228,13 +228,13 @@ class TopicModel(Analysis):
             "row_mixtures": mixtures,
             "row_starts": rows.starts,
         }
-        passage = self.method.matrix_of(input).counts.passage
+        passage = self.method.matrix_of(subcorpus).counts.passage
         title = MODELS[self.method.model]
         notes = [f"{title} with {counted(len(words), 'topic')}."]
         if passage:
             notes.append(f"Passages of {passage:,} words.")
         if bare := int((totals == 0).sum()):
             notes.append(f"With no terms, and so no topic: {counted(bare, 'document')}.")
-        run = run_facts(self.but(k=len(words)), title, ("model",), input, labels)
+        run = run_facts(self.but(k=len(words)), title, ("model",), subcorpus, labels)
         facts = {**run, **rows.matrix.facts, "names": _names(terms.column("term"), merit)}
         return Result({"terms": terms}, (*notes, *rows.matrix.notes), facts, arrays)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.grouping import GroupFacts
+from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.corpus.scope_syntax import parse_scope
@@ -62,6 +62,8 @@ class _BrowsingPage(TrainingPage, _ModellingPage):
 
 
 class TopicsPage(_BrowsingPage):
+    """Fits a topic model and shows each topic's words, top documents and share."""
+
     analysis = Topics
     title = "Topics"
     instant = ("relevance", "words")
@@ -141,7 +143,7 @@ class TopicsPage(_BrowsingPage):
     def _read(self, row: int) -> None:
         if self.shown is not None:
             document = self.shown[1]["top_documents"].value(DOCUMENT.name, row)
-            self.session.set_focus(Focus(document, painted_by=self.shown[0]))
+            self.session.set_focus(Focus(document, highlighted_by=self.shown[0]))
 
     def _rename(self) -> None:
         if self.shown is not None:
@@ -150,6 +152,8 @@ class TopicsPage(_BrowsingPage):
 
 
 class PrevalencePage(_BrowsingPage):
+    """Shows how the topics' shares vary over time or across another field."""
+
     analysis = Prevalence
     title = "By field"
     instant = ("field", "period")
@@ -166,7 +170,7 @@ class PrevalencePage(_BrowsingPage):
         return column(self.model_row(), second), side_by_side(self.table, self.chart, (1, 2))
 
     def headline(self, result: Result) -> str:
-        return "Select topics to follow" * (result.facts_as(GroupFacts)["kind"] != "text")
+        return "Select topics to follow" if result.facts_as(GroupFacts)["kind"] != "text" else ""
 
     def draw(self, request: Request, result: Result) -> None:
         self.kind.setVisible(result.facts_as(GroupFacts)["kind"] != "text")
@@ -183,6 +187,8 @@ class PrevalencePage(_BrowsingPage):
 
 
 class InferencePage(_BrowsingPage):
+    """Shows the mixture of topics that the model infers for a typed text."""
+
     analysis = Inference
     title = "New text"
     instant = ("text",)
@@ -203,6 +209,8 @@ class InferencePage(_BrowsingPage):
 
 
 class TopicSweepPage(_ModellingPage):
+    """Shows coherence and perplexity for several numbers of topics, to choose among them."""
+
     analysis = TopicSweep
     title = "Choose k"
     most_unasked_tokens = 2_000_000
@@ -223,6 +231,8 @@ class TopicSweepPage(_ModellingPage):
 
 
 class AlignmentPage(_ModellingPage):
+    """Pairs a model's topics with those of another seed or run, to judge their stability."""
+
     analysis = Alignment
     title = "Stability"
     most_unasked_tokens = 2_000_000

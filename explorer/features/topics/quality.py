@@ -11,7 +11,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_columns import NAME
 from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.topics.analysis import COHERENCE, TOPIC, TopicAnalysis, Topics
 from explorer.features.topics.model import MODELS, MOST_TOPICS, TopicMethod, TopicModel
@@ -40,8 +40,8 @@ class TopicSweep(Analysis):
         (5, 10, 15, 20, 30, 40), Several(Whole(1, MOST_TOPICS), 50), "Topics", "The numbers to try."
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        rows = self.method.rows(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        rows = self.method.rows(subcorpus, context)
         has_perplexity = self.method.model in ("lda", "plsa")
         units = int(rows.contexts.max(initial=-1)) + 1
         count = int(np.ceil(_HELD_OUT * units)) if has_perplexity and units > 1 else 0
@@ -85,14 +85,14 @@ class Alignment(TopicAnalysis):
         "", ClusteringName(), "Against", "A kept run of topics. By default, the next seed."
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         from scipy.optimize import linear_sum_assignment
 
-        second, theirs = self.but(seed=(self.seed + 1) % 2**31), input
+        second, theirs = self.but(seed=(self.seed + 1) % 2**31), subcorpus
         if self.other:
-            second = Alignment.of(stored_parameters(self.other, TopicModel.name, input))
-            theirs = documents_of(self.other, input)
-        one, names, run = self.named(input, context)
+            second = Alignment.of(stored_parameters(self.other, TopicModel.name, subcorpus))
+            theirs = documents_of(self.other, subcorpus)
+        one, names, run = self.named(subcorpus, context)
         two, others, other_run = second.named(theirs, context)
         if self.other and other_run != self.other:
             raise ExplorerError(

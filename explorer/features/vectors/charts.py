@@ -15,11 +15,13 @@ from explorer.charts.specs import Chart, Series
 
 
 def neighbours(result: Result, view: View) -> Chart:
+    """Bars of the similarity of a word's nearest neighbours."""
     title = f"Nearest to “{result.facts['word']}”"
     return top_bars(result, "neighbours", ["similarity"], title, view, "word")
 
 
 def side(result: Result, view: View) -> Chart:
+    """Bars of a word's neighbours on one side of a comparison, shared ones coloured apart."""
     table = view.chart or "a"
     title = f"“{result.facts['word']}” in {result.facts['names'][table == 'b']}"
     chart = top_bars(result, table, ["similarity"], title, view, "word")
@@ -28,6 +30,7 @@ def side(result: Result, view: View) -> Chart:
 
 
 def analogies(result: Result, view: View) -> Chart:
+    """Bars of accuracy and coverage for each section of an analogy test."""
     columns = ["accuracy", "analogies_covered"]
     chart = top_bars(result, "analogies", columns, "Analogies by section", view, "section")
     return replace(chart, x_label="Share")
@@ -47,6 +50,7 @@ def _words(result: Result, colours: Any, **rest: Any) -> Labelled:
 
 
 def word_map(result: Result, view: View) -> Chart:
+    """A labelled two-dimensional map of the commonest content words' vectors."""
     facts, points, groups = result.facts, result["points"], result["groups"]
     rows, sizes = np.arange(len(groups)), groups.numbers("words").astype(np.float64)
     colours = groups.numbers(COLOUR.name).tolist()
@@ -70,6 +74,7 @@ def word_map(result: Result, view: View) -> Chart:
 
 
 def axes(result: Result, view: View) -> Chart:
+    """A labelled plot of words projected on two axes that the user defines by word pairs."""
     across, upwards = result.facts["axes"]
     return _words(
         result,
@@ -83,6 +88,7 @@ def axes(result: Result, view: View) -> Chart:
 
 
 def kinds(result: Result, view: View) -> Chart:
+    """A heat map of some words' one-hot, co-occurrence or dense vectors."""
     kind = view.chart or "dense"
     rows = np.flatnonzero(among(result["vectors"].column("kind"), [kind]))
     words, dimensions = (

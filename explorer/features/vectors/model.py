@@ -13,17 +13,17 @@ from explorer.algorithms.word_vectors import Stream
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.counting import Unit
 from explorer.analyses.embeddings import VECTOR_MODELS
 from explorer.analyses.results import Result, Table
 from explorer.analyses.totals import item_totals
+from explorer.analyses.units import Unit
 from explorer.corpus.folding import fold_all
-from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.options import FilePath
 from explorer.corpus.query import item_labels
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.features.language import model as language
-from explorer.features.vectors.words import WORD, Trained, Words
+from explorer.features.vectors.words import WORD, TrainedVectors, Words
 from explorer.formats.vector_files import VECTOR_KINDS, read_vectors, write_vectors
 from explorer.memory import require_memory
 from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
@@ -39,7 +39,7 @@ _USUAL = {  # dimensions, window, epochs
 }
 
 
-_recent: dict[object, Trained] = {}
+_recent: dict[object, TrainedVectors] = {}
 
 
 class VectorTraining(Analysis):
@@ -92,35 +92,37 @@ class VectorTraining(Analysis):
     def training(self) -> "VectorTraining":
         return VectorTraining(vectors=self.vectors) if self.vectors else self
 
-    def loaded(self, input: Input, context: Context) -> Trained:
+    def loaded(self, subcorpus: Subcorpus, context: Context) -> TrainedVectors:
         """A worker keeps the last two, so that a keystroke loads nothing."""
-        result = context.result(self.training(), input)
+        result = context.result(self.training(), subcorpus)
         if result.stored_at is None or result.stored_at not in _recent:
             for key in list(_recent)[:-1]:
                 del _recent[key]
-            _recent[result.stored_at] = Trained(result)
+            _recent[result.stored_at] = TrainedVectors(result)
         return _recent[result.stored_at]
 
-    def stream(self, input: Input, context: Context) -> tuple[Stream, Result]:
-        found = context.result(self.words.but(seed=1), input)
+    def stream(self, subcorpus: Subcorpus, context: Context) -> tuple[Stream, Result]:
+        found = context.result(self.words.but(seed=1), subcorpus)
         return Stream(*(found.arrays[part] for part in Stream._fields)), found
 
-    def _by_document(self, input: Input, norms: Ints) -> Vectors:
+    def _by_document(self, subcorpus: Subcorpus, norms: Ints) -> Vectors:
         from scipy.sparse import csr_array
 
-        cells, size = input.cells(), len(input.index.attribute("norm").vocabulary)
+        cells, size = subcorpus.document_counts(), len(subcorpus.index.attribute("norm").vocabulary)
         return csr_array(
             (cells.counts.astype(np.float32), cells.items, cells.bounds.astype(np.int32)),
-            (len(input), size),
+            (len(subcorpus), size),
         )[:, norms]
 
-    def _together(self, input: Input, stream: Stream, norms: Ints, context: Context) -> Vectors:
+    def _together(
+        self, subcorpus: Subcorpus, stream: Stream, norms: Ints, context: Context
+    ) -> Vectors:
         if not self.document_window:
             weights = (
                 1 / np.arange(1.0, self.reach + 1) if self.model == "glove" else np.ones(self.reach)
             )
             return stream.near(np.arange(stream.size), weights, context)
-        holding = (self._by_document(input, norms) > 0).astype(np.float32)
+        holding = (self._by_document(subcorpus, norms) > 0).astype(np.float32)
         cells = min(
             (np.diff(holding.indptr).astype(np.float64) ** 2).sum(), float(stream.size) ** 2
         )
@@ -134,24 +136,26 @@ class VectorTraining(Analysis):
         return together
 
     def _trained(
-        self, input: Input, stream: Stream, words: Result, size: int, context: Context
+        self, subcorpus: Subcorpus, stream: Stream, words: Result, size: int, context: Context
     ) -> Floats:
         norms, epochs = words.arrays["norms"], self.epochs or _USUAL[self.model][2]
         if self.model == "lsa":
-            matrix = self._by_document(input, norms)
+            matrix = self._by_document(subcorpus, norms)
             idf = weighting.inverse_frequency(
-                np.bincount(matrix.indices, minlength=len(norms)), len(input), "smooth", 0, "e"
+                np.bincount(matrix.indices, minlength=len(norms)), len(subcorpus), "smooth", 0, "e"
             )
             matrix.data = ((1 + np.log(matrix.data)) * idf[matrix.indices]).astype(np.float32)
             context.progress("Finding the latent dimensions")
             axes = latent_axes(matrix := unit(matrix), size, 5, self.seed)
             return axes * np.linalg.norm(matrix @ axes, axis=0)
         if self.model in ("cbow", "skip-gram"):
-            numbers = self.words.numbers(input, context)[2]
-            reading = TokenReading(input.index.tokens, np.where(numbers == len(norms), -1, numbers))
-            ids = input.ids(reading, context, drop_negative=False)[0]
+            numbers = self.words.numbers(subcorpus, context)[2]
+            reading = TokenReading(
+                subcorpus.index.tokens, np.where(numbers == len(norms), -1, numbers)
+            )
+            ids = subcorpus.ids(reading, context, drop_negative=False)[0]
             sentences = bounds_of(
-                segment_sums(ids >= 0, np.append(input.sentence_starts(), len(ids)))
+                segment_sums(ids >= 0, np.append(subcorpus.sentence_starts(), len(ids)))
             )
             settings = {
                 "vector_size": size,
@@ -164,7 +168,7 @@ class VectorTraining(Analysis):
                 ids[ids >= 0], sentences, words["words"].numbers("count"), context, **settings
             )
             return sides.mean(axis=0) if self.with_output else sides[0]
-        together = self._together(input, stream, norms, context)
+        together = self._together(subcorpus, stream, norms, context)
         if self.model == "glove":
             return word_vectors.glove(together, size, epochs, self.x_max, self.seed, context).mean(
                 axis=0
@@ -172,12 +176,12 @@ class VectorTraining(Analysis):
         weights = together if self.raw_counts else word_vectors.positive_pmi(together)
         return word_vectors.leading_vectors(weights, size, self.seed, context)
 
-    def _loaded(self, input: Input, context: Context) -> Result:
+    def _loaded(self, subcorpus: Subcorpus, context: Context) -> Result:
         """Of words that differ only in case the first counts, as it is the commonest."""
         written, vectors = read_vectors(Path(self.vectors), context)
         numbers, words = encoded(item_labels(fold_all(written)))
-        norms = item_labels(input.index.attribute("norm").vocabulary)
-        counts = np.append(item_totals(input, Unit(), context)[0], 0)[places_in(words, norms)]
+        norms = item_labels(subcorpus.index.attribute("norm").vocabulary)
+        counts = np.append(item_totals(subcorpus, Unit(), context)[0], 0)[places_in(words, norms)]
         name = Path(self.vectors).name
         notes = [f"{name}: {counted(len(words), 'word')} in {vectors.shape[1]} dimensions."]
         if repeats := len(written) - len(words):
@@ -190,13 +194,16 @@ class VectorTraining(Analysis):
             arrays,
         )
 
-    def _of_language_model(self, input: Input, context: Context) -> Result:
+    def _of_language_model(self, subcorpus: Subcorpus, context: Context) -> Result:
         """With the defaults, the very model that Language trains."""
         chosen = {n: getattr(self, n) for n in ("dimensions", "epochs") if getattr(self, n)}
         asked = language.Training(
             smoothing="neural-mix", order=min(self.reach + 1, 6), seed=self.seed, **chosen
         )
-        trained, common = asked.loaded(input, context), self.stream(input, context)[1]["words"]
+        trained, common = (
+            asked.loaded(subcorpus, context),
+            self.stream(subcorpus, context)[1]["words"],
+        )
         assert isinstance(trained.model, NeuralModel)
         rows = places_in(common.column("word"), trained.words)
         vectors = trained.model.embeddings[rows[rows >= 0]]
@@ -204,21 +211,21 @@ class VectorTraining(Analysis):
         tables = {"words": common.take(np.flatnonzero(rows >= 0))}
         return Result(tables, (note,), {"name": VECTOR_MODELS[self.model]}, {"vectors": vectors})
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if self.vectors:
-            return self._loaded(input, context)
+            return self._loaded(subcorpus, context)
         if self.model == "neural":
-            return self._of_language_model(input, context)
-        stream, words = self.stream(input, context)
-        most = min(stream.size, len(input)) if self.model == "lsa" else stream.size
+            return self._of_language_model(subcorpus, context)
+        stream, words = self.stream(subcorpus, context)
+        most = min(stream.size, len(subcorpus)) if self.model == "lsa" else stream.size
         size = self.dimensions or min(_USUAL[self.model][0], max(most // 10, 2), most)
         vectors = np.zeros((0, 0), np.float32)
-        if len(input):
+        if len(subcorpus):
             if stream.size < 2:
                 raise ExplorerError(
                     "There are no words, or only one, common enough. Lower the minimum count."
                 )
-            if self.model == "lsa" and len(input) < FEWEST_FOR_LSA:
+            if self.model == "lsa" and len(subcorpus) < FEWEST_FOR_LSA:
                 raise ExplorerError(
                     f"LSA tells words apart by documents, and needs {FEWEST_FOR_LSA} at least. "
                     "Choose another model, or split the texts when you import them."
@@ -234,7 +241,7 @@ class VectorTraining(Analysis):
                 "Training",
                 "Lower the dimensions, or raise the minimum count.",
             )
-            vectors = self._trained(input, stream, words, size, context)
+            vectors = self._trained(subcorpus, stream, words, size, context)
             if not vectors.any():
                 raise ExplorerError(
                     "No two words occur near each other more than by chance. Widen the scope."
@@ -265,8 +272,8 @@ class VectorAnalysis(Analysis):
     def model_kinds(self) -> dict[str, str]:
         return VECTOR_KINDS
 
-    def write_model(self, path: Path, input: Input, context: Context) -> None:
-        vectors = self.embedding.loaded(input, context)
+    def write_model(self, path: Path, subcorpus: Subcorpus, context: Context) -> None:
+        vectors = self.embedding.loaded(subcorpus, context)
         write_vectors(path, vectors.words, vectors.vectors, context)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

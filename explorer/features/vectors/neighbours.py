@@ -15,12 +15,12 @@ from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.embeddings import VECTOR_MODELS
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
-from explorer.corpus.input import Input
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.vectors.model import FEWEST_FOR_LSA, VectorAnalysis
-from explorer.features.vectors.words import WORD, Trained
+from explorer.features.vectors.words import WORD, TrainedVectors
 from explorer.formats.word_sets import read_analogies, read_pairs
 from explorer.parameters import Choice, Declared, Kind, NameOrFile, Whole, group, parameter
 
@@ -47,7 +47,7 @@ class Neighbourhood(Declared):
     )
     neighbours: int = parameter(20, Whole(1, 1000), "Neighbours", "How many to list.")
 
-    def nearest(self, trained: Trained, word: str) -> tuple[Ints, Floats, list[int]]:
+    def nearest(self, trained: TrainedVectors, word: str) -> tuple[Ints, Floats, list[int]]:
         """With the rows of the words that were asked about, which are left out."""
         if not word or not len(trained.words):
             return np.zeros(0, int), np.zeros(0), []
@@ -61,9 +61,9 @@ class Neighbourhood(Declared):
             rows,
         )
 
-    def wanted(self, trained: Trained, input: Input) -> str:
+    def wanted(self, trained: TrainedVectors, subcorpus: Subcorpus) -> str:
         return self.word.strip() or "".join(
-            trained.words.take(trained.examples(input, 1)).to_pylist()
+            trained.words.take(trained.examples(subcorpus, 1)).to_pylist()
         )
 
 
@@ -87,16 +87,16 @@ class WordVectors(VectorAnalysis):
     def is_quick(self) -> bool:
         return not self.analogies
 
-    def _contexts(self, words: Strings, input: Input, context: Context) -> Strings:
+    def _contexts(self, words: Strings, subcorpus: Subcorpus, context: Context) -> Strings:
         """For each word after the first, those with the highest PMI that both reach."""
-        stream, common = self.embedding.stream(input, context)
+        stream, common = self.embedding.stream(subcorpus, context)
         vocabulary, counts = common["words"].column("word"), common["words"].numbers("count")
         rows = places_in(words, vocabulary)
         if len(rows) < 2 or rows[0] < 0:
             return strings([None] * (len(rows) - 1))
         near = stream.near(rows.clip(0), np.ones(self.embedding.reach), context)
         first = near[[0]].tocoo()
-        usable = (first.data > 1) & ~among(vocabulary, Terms().stopped(input.index))[first.col]
+        usable = (first.data > 1) & ~among(vocabulary, Terms().stopped(subcorpus.index))[first.col]
         shared = np.sort(first.col[usable])
         seen = near[:, shared].toarray()
         expected = np.outer(near.sum(axis=1), counts[shared] / counts.sum())
@@ -114,7 +114,7 @@ class WordVectors(VectorAnalysis):
             for own, values in zip(best, merit, strict=True)
         )
 
-    def _pair_scores(self, trained: Trained) -> tuple[float, float, Table]:
+    def _pair_scores(self, trained: TrainedVectors) -> tuple[float, float, Table]:
         from scipy.stats import rankdata
 
         words, judged = read_pairs(self.pairs) if self.pairs else ([strings([])] * 2, np.zeros(0))
@@ -133,7 +133,9 @@ class WordVectors(VectorAnalysis):
         }
         return spearman, known.mean() if len(known) else np.nan, Table(table)
 
-    def _analogy_scores(self, trained: Trained, context: Context) -> tuple[float, float, Table]:
+    def _analogy_scores(
+        self, trained: TrainedVectors, context: Context
+    ) -> tuple[float, float, Table]:
         words, sections = read_analogies(self.analogies)
         rows = np.array(list(map(trained.rows_of, words)))
         known: Any = (rows >= 0).all(axis=0)
@@ -161,14 +163,14 @@ class WordVectors(VectorAnalysis):
         }
         return right[known].mean() if known.any() else np.nan, known.mean(), Table(table)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        trained = self.embedding.loaded(input, context)
-        word = self.neighbourhood.wanted(trained, input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        trained = self.embedding.loaded(subcorpus, context)
+        word = self.neighbourhood.wanted(trained, subcorpus)
         rows, cosines, asked = self.neighbourhood.nearest(trained, word)
         words = trained.words.take(rows)
         shared = strings([None] * len(rows))
         if len(asked) == 1:
-            shared = self._contexts(trained.words.take(np.append(asked, rows)), input, context)
+            shared = self._contexts(trained.words.take(np.append(asked, rows)), subcorpus, context)
         tables = {
             "neighbours": Table(
                 {
@@ -203,8 +205,8 @@ class VectorScores(VectorAnalysis):
     def is_quick(self) -> bool:
         return self.scored.is_quick
 
-    def compute(self, input: Input, context: Context) -> Result:
-        found = self.scored.compute(input, context)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        found = self.scored.compute(subcorpus, context)
         return replace(
             found,
             tables={name: table for name, table in found.tables.items() if name != "neighbours"},
@@ -228,21 +230,25 @@ class CompareNeighbours(VectorAnalysis):
         "By default the same or, in one scope, another.",
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        model, is_large = self.embedding.model, len(input) >= 5 * FEWEST_FOR_LSA
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        model, is_large = self.embedding.model, len(subcorpus) >= 5 * FEWEST_FOR_LSA
         another = "svd" if model != "svd" else "lsa" if is_large else "cbow"
         usual = model if self.against or self.embedding.vectors else another
         other = self.embedding.but(
             model=self.other_model or usual,
             vectors=self.embedding.vectors if self.against and not self.other_model else "",
         )
-        theirs = input if self.against is None else Input.of(input.corpus, self.against, context)
-        sides = [self.embedding.loaded(input, context), other.loaded(theirs, context)]
+        theirs = (
+            subcorpus
+            if self.against is None
+            else Subcorpus.of(subcorpus.corpus, self.against, context)
+        )
+        sides = [self.embedding.loaded(subcorpus, context), other.loaded(theirs, context)]
         names = [
             sides[0].name,
             f"{sides[1].name}, {self.against}" if self.against else sides[1].name,
         ]
-        word, found = self.neighbourhood.wanted(sides[0], input), []
+        word, found = self.neighbourhood.wanted(sides[0], subcorpus), []
         for side, name in zip(sides, names, strict=True):
             try:
                 found.append(self.neighbourhood.nearest(side, word))

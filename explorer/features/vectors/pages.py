@@ -40,6 +40,8 @@ class _VectorPage(TrainingPage, CostlyPage):
 
 
 class NeighboursPage(_VectorPage):
+    """Lists and charts the words whose vectors are nearest to a typed word's."""
+
     analysis = WordVectors
     title = "Neighbours"
     instant = ("word", "neighbours")
@@ -56,6 +58,8 @@ class NeighboursPage(_VectorPage):
 
 
 class WordMapPage(_VectorPage):
+    """Shows word vectors projected into two dimensions, with a box to find a word."""
+
     analysis = WordMap
     title = "Map"
     instant = ("colour", "method")
@@ -76,12 +80,14 @@ class WordMapPage(_VectorPage):
     def _seek(self) -> None:
         if isinstance(marks := self.chart.canvas.marks, LabelMarks) and self.shown is not None:
             word = fold(self.search.text().strip())
-            absent = [f"“{word}” is not on the map."] * (not marks.seek(word) and bool(word))
+            absent = [f"“{word}” is not on the map."] if not marks.seek(word) and bool(word) else []
             self.notes.say("  ".join([*absent, *self.shown[1].notes]))
             self.chart.canvas.refit()
 
 
 class AxesPage(_VectorPage):
+    """Plots words on two axes defined by word pairs, such as he and she, or bad and good."""
+
     analysis = WordAxes
     title = "Axes"
     instant = ("across", "upwards", "word")
@@ -100,6 +106,8 @@ class AxesPage(_VectorPage):
 
 
 class KindsPage(_VectorPage):
+    """Contrasts one-hot, co-occurrence and dense vectors of chosen words, and their cosines."""
+
     analysis = VectorKinds
     title = "Kinds"
     instant = ("word",)
@@ -119,6 +127,8 @@ class KindsPage(_VectorPage):
 
 
 class TwoSidesPage(_VectorPage):
+    """Compares a word's nearest neighbours under two models or in two subcorpora."""
+
     analysis = CompareNeighbours
     title = "Compare"
     instant = ("word", "neighbours")
@@ -137,6 +147,8 @@ class TwoSidesPage(_VectorPage):
 
 
 class ScoresPage(_VectorPage):
+    """Scores word vectors on word-similarity and analogy tests, standard or from files."""
+
     analysis = VectorScores
     title = "Scores"
     tables: ClassVar = {"summary": "Scores", "pairs": "Word pairs", "analogies": "Analogies"}

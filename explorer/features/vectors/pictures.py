@@ -15,18 +15,18 @@ from explorer.analyses import columns
 from explorer.analyses.base import Context
 from explorer.analyses.group_columns import COLOUR, METHODS, NAME, X, Y
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.query import item_labels
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError
 from explorer.features.vectors.model import VectorAnalysis
-from explorer.features.vectors.words import WORD, Trained
+from explorer.features.vectors.words import WORD, TrainedVectors
 from explorer.parameters import Choice, Kind, Several, Whole, group, parameter
 
 GROUP = Column("group", "Group")
 _CLUSTERS, _SHOWN_COLUMNS, _USUAL_WORDS = 10, 12, 6
 
 
-def _points(trained: Trained, rows: Ints, places: Floats) -> dict[Column, Any]:
+def _points(trained: TrainedVectors, rows: Ints, places: Floats) -> dict[Column, Any]:
     return {
         WORD: trained.words.take(rows),
         X: places[:, 0],
@@ -46,9 +46,9 @@ class WordLayout(VectorAnalysis):
         1000, Whole(1), "Words", "How many of the commonest content words to draw."
     )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        trained = self.embedding.loaded(input, context)
-        every = trained.content_rows(input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        trained = self.embedding.loaded(subcorpus, context)
+        every = trained.content_rows(subcorpus)
         vectors = trained.units[rows := every[: self.top]]
         places = principal_components(vectors, 2, self.seed)[0]
         if is_tsne := self.method == "tsne" and len(rows) >= FEWEST_ROWS:
@@ -72,9 +72,9 @@ class WordMap(VectorAnalysis):
     )
 
     def _tags(
-        self, trained: Trained, rows: Ints, input: Input, context: Context
+        self, trained: TrainedVectors, rows: Ints, subcorpus: Subcorpus, context: Context
     ) -> tuple[Ints, Any]:
-        index = input.index
+        index = subcorpus.index
         index.require(layer := index.layers.of_tags)
         (norms, of_code, _), (codes, tags) = index.attribute("norm"), index.layers[layer]
         places = places_in(item_labels(norms), trained.words.take(rows))[of_code]
@@ -82,7 +82,9 @@ class WordMap(VectorAnalysis):
             TokenReading(index.tokens, places),
             TokenReading(codes, np.arange(len(tags), dtype=np.int32)),
         )
-        words, own = (input.ids(reading, context, drop_negative=False)[0] for reading in readings)
+        words, own = (
+            subcorpus.ids(reading, context, drop_negative=False)[0] for reading in readings
+        )
         known = (words >= 0) & (own > 0)
         counts = np.bincount(
             words[known].astype(np.int64) * len(tags) + own[known], minlength=len(rows) * len(tags)
@@ -90,13 +92,16 @@ class WordMap(VectorAnalysis):
         commonest = counts.reshape(len(rows), len(tags)).argmax(axis=1)
         return numbered(commonest - 1), tags.take(commonest)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        trained, layout = self.embedding.loaded(input, context), context.result(self.layout, input)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        trained, layout = (
+            self.embedding.loaded(subcorpus, context),
+            context.result(self.layout, subcorpus),
+        )
         rows = layout.arrays["rows"]
         labels: Ints = np.ones(len(rows), np.int32)
         names = strings([None] * len(rows))
         if self.colour == "tag":
-            labels, names = self._tags(trained, rows, input, context)
+            labels, names = self._tags(trained, rows, subcorpus, context)
         elif self.colour == "cluster" and len(rows):
             k = min(_CLUSTERS, len(distinct_rows(vectors := trained.units[rows])[0]))
             labels = numbered(k_means(vectors, k, 4, self.seed, context))
@@ -135,7 +140,7 @@ class WordAxes(VectorAnalysis):
     )
 
     @staticmethod
-    def _axis(trained: Trained, pairs: tuple[str, ...], usual: Ints) -> tuple[Floats, str]:
+    def _axis(trained: TrainedVectors, pairs: tuple[str, ...], usual: Ints) -> tuple[Floats, str]:
         if odd := [pair for pair in pairs if len(pair.split()) != 2]:
             raise ExplorerError(f"“{odd[0]}” is not two words, such as “he she”.")
         rows = np.array(
@@ -147,9 +152,9 @@ class WordAxes(VectorAnalysis):
         direction = (trained.units[rows[:, 1]] - trained.units[rows[:, 0]]).mean(axis=0)
         return unit(direction[None])[0], f"{low}  →  {high}"
 
-    def compute(self, input: Input, context: Context) -> Result:
-        trained = self.embedding.loaded(input, context)
-        common, usual = trained.content_rows(input), trained.examples(input, 4)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        trained = self.embedding.loaded(subcorpus, context)
+        common, usual = trained.content_rows(subcorpus), trained.examples(subcorpus, 4)
         asked = (self.across, self.upwards, self.word) if len(trained.words) else ((), (), ())
         axes, names = zip(
             self._axis(trained, asked[0], usual[:2]),
@@ -176,27 +181,27 @@ class VectorKinds(VectorAnalysis):
         (), Several(Kind(), 20), "Words", "By default, two common ones with their neighbours."
     )
 
-    def _rows(self, trained: Trained, input: Input) -> Ints:
+    def _rows(self, trained: TrainedVectors, subcorpus: Subcorpus) -> Ints:
         if self.word and len(trained.words):
             return np.array(list(dict.fromkeys(map(trained.row, self.word))), int)
-        common = trained.examples(input, 2).tolist()
+        common = trained.examples(subcorpus, 2).tolist()
         near = (
             [row, *trained.nearest(trained.units[row], [row], _USUAL_WORDS // 2 - 1)[0]]
             for row in common
         )
         return np.array(list(dict.fromkeys(row for rows in near for row in rows)), int)
 
-    def compute(self, input: Input, context: Context) -> Result:
-        trained = self.embedding.loaded(input, context)
-        stream, common = self.embedding.stream(input, context)
-        words = trained.words.take(rows := self._rows(trained, input))
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        trained = self.embedding.loaded(subcorpus, context)
+        stream, common = self.embedding.stream(subcorpus, context)
+        words = trained.words.take(rows := self._rows(trained, subcorpus))
         vocabulary = common["words"].column("word")
         own = places_in(words, vocabulary)
         near = np.zeros((len(own), stream.size))
         window = np.ones(self.embedding.reach)
         near[own >= 0] = stream.near(own[own >= 0], window, context).toarray()
         shares = np.nan_to_num(ratio(near, near.sum(axis=1, keepdims=True))).sum(axis=0)
-        is_content = places_in(vocabulary, trained.words.take(trained.content_rows(input))) >= 0
+        is_content = places_in(vocabulary, trained.words.take(trained.content_rows(subcorpus))) >= 0
         contexts = np.argsort(-shares * is_content, kind="stable")[:_SHOWN_COLUMNS]
         dense = trained.vectors[rows].astype(np.float64)
         shown = {

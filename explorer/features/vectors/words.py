@@ -11,12 +11,12 @@ from explorer.algorithms.vectors import unit
 from explorer.algorithms.word_vectors import RARE, Stream
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context
-from explorer.analyses.counting import Unit
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.totals import item_totals
+from explorer.analyses.units import Unit
 from explorer.corpus.folding import fold, fold_all
-from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.query import item_labels
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, listing
 from explorer.features.topics.model import TopicTerms
 from explorer.parameters import Whole, parameter
@@ -35,9 +35,9 @@ class Words(Analysis):
         0, Whole(), "Minimum count", "Rarer words get no vector; 0 takes 5, or 2 in a small scope."
     )
 
-    def numbers(self, input: Input, context: Context) -> tuple[Ints, Ints, Ints]:
+    def numbers(self, subcorpus: Subcorpus, context: Context) -> tuple[Ints, Ints, Ints]:
         """The kept norms with their counts, and each token kind's place among them."""
-        counts = item_totals(input, Unit(), context)[0]
+        counts = item_totals(subcorpus, Unit(), context)[0]
         least = self.min_count or (5 if counts.sum() >= _SMALL_SCOPE else 2)
         kept = descending_order(counts)[: np.count_nonzero(counts >= least)]
         numbers = np.full(len(counts), len(kept), np.int32)
@@ -45,23 +45,25 @@ class Words(Analysis):
         return (
             kept,
             counts[kept],
-            np.where(input.index.is_word, numbers[input.index.attribute("norm").of_code], -1),
+            np.where(
+                subcorpus.index.is_word, numbers[subcorpus.index.attribute("norm").of_code], -1
+            ),
         )
 
-    def compute(self, input: Input, context: Context) -> Result:
-        kept, counts, numbers = self.numbers(input, context)
-        ids, bounds = input.ids(
-            TokenReading(input.index.tokens, numbers), context, drop_negative=True
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        kept, counts, numbers = self.numbers(subcorpus, context)
+        ids, bounds = subcorpus.ids(
+            TokenReading(subcorpus.index.tokens, numbers), context, drop_negative=True
         )
         ids[ids == len(kept)] = RARE
-        words = item_labels(input.index.attribute("norm").vocabulary).take(kept)
+        words = item_labels(subcorpus.index.attribute("norm").vocabulary).take(kept)
         table = Table({WORD: words, columns.COUNT: counts})
         return Result(
             {"words": table}, arrays=Stream.of(ids, bounds, len(kept))._asdict() | {"norms": kept}
         )
 
 
-class Trained:
+class TrainedVectors:
     """Vectors with their words, and those words' counts in the scope."""
 
     def __init__(self, result: Result) -> None:
@@ -92,15 +94,15 @@ class Trained:
             raise ExplorerError(f"“{word.strip()}” has no vector. {advice}")
         return row
 
-    def content_rows(self, input: Input) -> Ints:
+    def content_rows(self, subcorpus: Subcorpus) -> Ints:
         """Without stop words, numbers and single letters; the scope's commonest first."""
-        is_stopped = among(self.words, TopicTerms().stopped(input.index))
+        is_stopped = among(self.words, TopicTerms().stopped(subcorpus.index))
         rows = np.flatnonzero(matches(self.words, r"\pL\pL|\p{Lo}") & ~is_stopped)
         return rows[np.argsort(-self.counts[rows], kind="stable")]
 
-    def examples(self, input: Input, count: int) -> Ints:
+    def examples(self, subcorpus: Subcorpus, count: int) -> Ints:
         """Common words with close neighbours, and unlike each other, for a first view."""
-        common = self.content_rows(input)[:_EXAMPLES_FROM]
+        common = self.content_rows(subcorpus)[:_EXAMPLES_FROM]
         cosines = np.einsum("ij,kj->ik", self.units[common], self.units[common])
         merit, chosen = np.sort(cosines)[:, -6:].sum(axis=1), []
         for _ in range(min(count, len(common))):

@@ -16,9 +16,9 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.folding import fold
-from explorer.corpus.input import Input
 from explorer.corpus.query import Hits, split_like_text
-from explorer.errors import Lacking
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.errors import MissingResource
 from explorer.parameters import Kind, parameter
 from explorer.project.teaching import installed
 
@@ -85,12 +85,12 @@ class WordNet(Analysis):
     word: str = parameter("", Kind(), "Word", "An English word or phrase, in any form.")
     other: str = parameter("", Kind(), "Compare with", "A second word, for their similarity.")
 
-    def compute(self, input: Input, context: Context) -> Result:
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if (place := installed("wordnet")) is None:
             message = "WordNet is not on this computer. Run: corpus-explorer download wordnet"
-            raise Lacking(message, "nltk", "wordnet")
+            raise MissingResource(message, "nltk", "wordnet")
         context.progress("Reading WordNet")
-        index = input.index
+        index = subcorpus.index
         senses, others = (
             list(dict.fromkeys(_reader(place).synsets("_".join(fold(word).split()))))
             for word in (self.word, self.other)
@@ -101,7 +101,7 @@ class WordNet(Analysis):
             )
         )
         has_lemmas = (
-            "lemma" in index.layers and index.layers.covered("lemma")[input.documents].all()
+            "lemma" in index.layers and index.layers.covered("lemma")[subcorpus.documents].all()
         )
         match = "lemma" if has_lemmas else "norm"
         searched = [
@@ -113,8 +113,8 @@ class WordNet(Analysis):
             search = Concordance(
                 item=tuple({i for i in searched if i.count(" ") == length}), match=match
             )
-            hits: Hits = search.search.matches(input, context)[0]
-            found = search.filters.labels(input, hits, match).value_counts().to_pylist()
+            hits: Hits = search.search.matches(subcorpus, context)[0]
+            found = search.filters.labels(subcorpus, hits, match).value_counts().to_pylist()
             counts.update({each["values"]: each["counts"] for each in found})
         related = {
             **{

@@ -10,6 +10,7 @@ from explorer.charts.specs import Chart
 
 
 def relatives(result: Result, view: View) -> Chart:
+    """Bars of the counts of those WordNet relatives of a word that occur in the subcorpus."""
     related = result["related"]
     _, rows = np.unique(encoded(related.column("item"))[0], return_index=True)
     rows = rows[related.numbers("count")[rows] > 0]

@@ -20,6 +20,8 @@ from explorer.gui.widgets.splitters import side_by_side, stacked
 
 
 class WordNetPage(Page):
+    """Shows a word's senses, its relatives with their counts, and similarity to another."""
+
     analysis = WordNet
     title = "WordNet"
     tables: ClassVar = {"related": "Related words", "senses": "Senses", "similarity": "Similarity"}

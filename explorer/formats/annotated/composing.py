@@ -26,11 +26,14 @@ def _character(escape: re.Match[str]) -> str:
 
 
 def unescaped(text: str) -> str:
+    """The reverse of `escaped`; an escape that is not known is left as it is."""
     return re.sub(r"\\u(?!D[89A-F])([0-9A-F]{4})|\\.", _character, text, flags=re.IGNORECASE)
 
 
 @dataclass
 class AnnotatedContents(Contents):
+    """A file's documents, each with the tokens, sentences and layers that the file gave."""
+
     annotations: list[Annotation] = field(default_factory=list)
 
 
@@ -90,6 +93,7 @@ class Draft:
 
 
 def contents_of(drafts: list[Draft], notes: Sequence[str] = ()) -> AnnotatedContents:
+    """The drafts of one file composed into texts, with their fields and annotations."""
     composed = [draft.compose() for draft in drafts]
     names = list(dict.fromkeys(name for draft in drafts for name in draft.fields))
     return AnnotatedContents(

@@ -16,6 +16,7 @@ def field_text(value: Cell) -> str:
 
 
 def field_value(text: str) -> Cell:
+    """A written value read back: a JSON string or flat list if it is one, else the text."""
     if text.startswith(("[", '"')):
         with suppress(ValueError, RecursionError):
             value = json.loads(text)

@@ -72,6 +72,7 @@ def _conllu_token(document: Written, token: int, number: int) -> Iterator[str]:
 
 
 def conllu_lines(document: Written) -> Iterator[str]:
+    """Yield a document's CoNLL-U lines, without line ends, with its fields as comments."""
     for name, value in document.fields.items():
         key = "newdoc id" if name == "id" else conllu.FIELD_PREFIX + _name(name)
         yield f"# {key} = {field_text(value)}"
@@ -87,11 +88,13 @@ def conllu_lines(document: Written) -> Iterator[str]:
 
 
 def vertical_header(layers: list[str]) -> str:
+    """The comment that opens a VRT file and names its columns."""
     names = " ".join(["word", *map(_name, layers), vertical.SPACES])
     return f"<!-- #vrt positional-attributes: {names} -->"
 
 
 def vertical_lines(document: Written) -> Iterator[str]:
+    """Yield a document's lines of vertical text: a token to a line, in text and s tags."""
     fields = document.fields | ({vertical.LEAD: document.lead} if document.lead else {})
     pairs = (f'{_name(n)}="{escape(field_text(v), _ENTITIES)}"' for n, v in fields.items())
     yield f"<text {' '.join(pairs)}>"

@@ -24,6 +24,7 @@ _BOOK_END = re.compile(_MARKER.format("END") + r"|^End of (?:the )?Project Guten
 
 
 def without_mail(text: str) -> str:
+    """An e-mail's text without headers, quoted lines, their attributions or forwarded mail."""
     text = text.replace("\r\n", "\n")
     if (block := _HEADER_BLOCK.match(text)) and _KNOWN_HEADER.search(block[0]):
         text = text[block.end() :]
@@ -43,6 +44,7 @@ def without_mail(text: str) -> str:
 
 
 def without_gutenberg(text: str) -> str:
+    """A book without Project Gutenberg's header and closing licence, where it has them."""
     if start := _BOOK_START.search(text):
         text = text[start.end() :].lstrip()
     return text[: end.start()].rstrip() if (end := _BOOK_END.search(text)) else text

@@ -29,6 +29,7 @@ def _keys_of(name: str) -> list[str]:
 
 
 def is_metadata_table(name: str) -> bool:
+    """Whether a file is called metadata, in any case, with a table's ending such as .csv."""
     return name.lower() in {f"metadata{suffix}" for suffix in _TABLES}
 
 

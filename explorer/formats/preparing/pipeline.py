@@ -37,6 +37,8 @@ def _file_names(files: Sequence[SourceFile]) -> list[str]:
 
 
 class Pipeline:
+    """Reads the files and yields their documents in batches: joined, cleaned and split."""
+
     def __init__(
         self, files: Sequence[SourceFile], options: ImportOptions, monitor: Monitor
     ) -> None:

@@ -28,6 +28,8 @@ def _sentences_of(text: str, whole: Annotation) -> list[tuple[str, Annotation]]:
 
 
 class Splitter:
+    """Splits a batch's documents in place, by sentence, paragraph, length or pattern."""
+
     def __init__(self, options: ImportOptions) -> None:
         self._options, self._language = options, options.language
         self._pattern = UserPattern(options.split_pattern, "pattern to split at")

@@ -10,6 +10,8 @@ from explorer.version import __version__
 
 
 class AboutDialog(Dialog):
+    """Shows the program's version, and each library's version and licence text."""
+
     def __init__(self, jobs: Jobs, parent: QWidget) -> None:
         super().__init__(parent, "About Corpus Explorer", "Close")
         self.list, self.text = QTreeWidget(), QPlainTextEdit(readOnly=True)

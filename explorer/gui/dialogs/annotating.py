@@ -19,6 +19,8 @@ NEEDS_ANNOTATION = (
 
 
 class AnnotateDialog(Dialog):
+    """Asks for a spaCy model and options, then starts annotating in the background."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, "Annotate the corpus", "Annotate")
         self._session, corpus = session, session.corpus
@@ -81,6 +83,7 @@ class AnnotateDialog(Dialog):
 
 
 def ask_to_annotate(session: Session, parent: QWidget) -> None:
+    """Open the annotation dialog or, if annotation is under way, load its progress so far."""
     if session.annotating.is_busy:
         session.reload()  # the panel catches up with what is done so far
     else:

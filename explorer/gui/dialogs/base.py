@@ -37,6 +37,8 @@ class Dialog(QDialog):
 
 
 class Notice(Dialog):
+    """A dialog with a selectable message and only a Close button."""
+
     def __init__(self, parent: QWidget, title: str, text: str) -> None:
         super().__init__(parent, title, "Close")
         self.text = label(text, wraps=True)
@@ -46,6 +48,8 @@ class Notice(Dialog):
 
 
 class Confirmation(Dialog):
+    """Asks before an action and states its consequence, with Cancel as the default."""
+
     def __init__(self, parent: QWidget, question: str, consequence: str, action: str) -> None:
         super().__init__(parent, action, action)
         self.lay_out(

@@ -15,6 +15,8 @@ from explorer.tasks.library import ListCatalogue, OpenCatalogued
 
 
 class CatalogueDialog(Dialog):
+    """Lists the teaching corpora, and emits the task that fetches and opens the chosen one."""
+
     chosen = Signal(object)  # the task that opens a corpus
 
     def __init__(self, jobs: Jobs, parent: QWidget) -> None:

@@ -121,6 +121,8 @@ class _Side(QWidget):
 
 
 class ChangesDialog(EditDialog):
+    """Shows which documents changed on re-import, and lets users settle doubtful matches."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "What changed", "Close")
         self._changes: list[Change] = []

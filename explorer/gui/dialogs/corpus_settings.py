@@ -19,6 +19,8 @@ _ORIGINS = {
 
 
 class CorpusSettings(Dialog):
+    """A dialog for language, tokenizer and sentence splitting; emits the options if changed."""
+
     chosen = Signal(object)
 
     def __init__(self, session: Session, parent: QWidget) -> None:

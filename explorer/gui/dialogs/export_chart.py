@@ -27,6 +27,8 @@ _CLIPBOARD_DPI = 200
 
 
 class ExportChartDialog(Dialog):
+    """Previews a chart at a chosen size with editable labels, then saves or copies it."""
+
     def __init__(self, session: Session, chart: Chart, parent: QWidget) -> None:
         super().__init__(parent, "Export chart", "Export…")
         self._session, self._chart = session, chart

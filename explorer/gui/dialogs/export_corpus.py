@@ -17,6 +17,8 @@ _FOLDER = "folder"
 
 
 class ExportCorpusDialog(Dialog):
+    """Asks for a format and a place, then writes the documents of the subcorpus there."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, "Export corpus", "Export…")
         self._session = session

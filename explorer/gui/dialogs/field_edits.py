@@ -23,14 +23,17 @@ from explorer.tasks.scopes import ListValues, ValueList
 
 
 def has_values(field: FieldInfo) -> bool:
+    """Whether a field's values can be renamed or merged, as all but dates can."""
     return field.kind != "date"
 
 
 def has_ranges(field: FieldInfo) -> bool:
+    """Whether a field is offered for grouping into ranges: it must be single-valued."""
     return not field.is_multiple
 
 
 def labelled_rows(*rows: tuple[str, QWidget]) -> QFormLayout:
+    """A form layout of labelled widgets, each label also being the accessible name."""
     layout = QFormLayout()
     for text, widget in rows:
         widget.setAccessibleName(text)
@@ -69,6 +72,8 @@ class EditDialog(Dialog):
 
 
 class CellDialog(EditDialog):
+    """Sets or clears one field's value for the given documents."""
+
     def __init__(
         self, session: Session, field: str, documents: Ints, value: str, parent: QWidget
     ) -> None:
@@ -92,6 +97,8 @@ class CellDialog(EditDialog):
 
 
 class RenameFieldDialog(EditDialog):
+    """Renames a field, and updates the current scope to use the new name."""
+
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Rename a field", "Rename")
         self.field, self.name = self.field_box(lambda _: True, field), QLineEdit()
@@ -112,6 +119,8 @@ class RenameFieldDialog(EditDialog):
 
 
 class ValuesDialog(EditDialog):
+    """Lists a field's values with their counts, to rename one or merge several."""
+
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Rename or merge values", "Rename")
         self._values: list[str] = []
@@ -172,6 +181,8 @@ class ValuesDialog(EditDialog):
 
 
 class BinsDialog(EditDialog):
+    """Makes a new field by grouping numbers or dates into ranges, previewing their sizes."""
+
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Group into ranges", "Make the field")
         field = field or next(

@@ -36,6 +36,7 @@ def ask_for_files(
 
 
 def ask_for_folder(parent: QWidget, title: str, chosen: Callable[[list[Path]], object]) -> None:
+    """Open a folder chooser without blocking, and pass the choice to a callback in a list."""
     dialog = QFileDialog(parent.window(), title, str(_last_folder))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     _open(dialog, chosen)

@@ -16,6 +16,8 @@ _WIDTH = 330
 
 
 class FilterPopup(Popup):
+    """Builds or edits one condition of a scope, and emits it once a trial count succeeds."""
+
     applied = Signal(object)
     page: FilterPage
 

@@ -15,12 +15,16 @@ _VALUE = Qt.ItemDataRole.UserRole
 
 
 class FilterPage(QWidget):
+    """Base of the filter pop-up's forms, each of which gives its condition as a scope."""
+
     def scope(self) -> Scope:
         """Raises ExplorerError if the form is not filled in."""
         raise NotImplementedError
 
 
 class ValuesPage(FilterPage):
+    """The filter form for a text field: a searchable list of values to tick."""
+
     def __init__(self, session: Session, field: str, given: Scope | None) -> None:
         super().__init__()
         self._session, self._field = session, field
@@ -81,6 +85,8 @@ class ValuesPage(FilterPage):
 
 
 class NumberPage(FilterPage):
+    """The filter form for a numeric field: a lowest value, a highest value or both."""
+
     def __init__(self, session: Session, field: str, given: Scope | None) -> None:
         super().__init__()
         self._field = field
@@ -107,6 +113,8 @@ class NumberPage(FilterPage):
 
 
 class DatePage(FilterPage):
+    """The filter form for a date field: a first and a last day, with calendars."""
+
     def __init__(self, session: Session, field: str, given: Scope | None) -> None:
         super().__init__()
         self._field = field

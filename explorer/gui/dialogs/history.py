@@ -18,6 +18,8 @@ _HINT = (
 
 
 class HistoryDialog(EditDialog):
+    """Lists the saved versions of the user's work, and restores the chosen one."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "Earlier versions", "Restore")
         self._versions: list[Version] = []

@@ -36,6 +36,8 @@ def _spaced(above: int) -> QTextBlockFormat:
 
 
 class TokenPreview(QTextEdit):
+    """Shows an import's first documents, a sentence to a line and each token tinted."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__(readOnly=True)
         self._theme = theme

@@ -67,6 +67,8 @@ _NOTES_SHOWN = 3
 
 
 class ImportDialog(Dialog):
+    """Offers the import options beside a live preview, and emits the task that imports."""
+
     chosen = Signal(object)  # the task that imports
 
     def __init__(
@@ -228,8 +230,10 @@ class ImportDialog(Dialog):
         tokens = "the source's own tokens" if preview.is_annotated else "a sentence on each line"
         shown = f"The first {counted(len(preview.documents), 'document')}"
         self.summary.say(f"{shown} of {counted(preview.files, 'file')}  ·  {language}  ·  {tokens}")
-        more = [f"And {len(preview.notes) - _NOTES_SHOWN:,} more."] * (
-            len(preview.notes) > _NOTES_SHOWN
+        more = (
+            [f"And {len(preview.notes) - _NOTES_SHOWN:,} more."]
+            if len(preview.notes) > _NOTES_SHOWN
+            else []
         )
         self.notes.setText(
             "\n".join([*(shortened(n, 200) for n in preview.notes[:_NOTES_SHOWN]), *more])

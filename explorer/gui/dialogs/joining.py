@@ -15,6 +15,8 @@ from explorer.tasks.field_previews import PreviewJoin, Rows
 
 
 class JoinDialog(EditDialog):
+    """Adds a table's columns as fields, matching one of its columns to a field or the id."""
+
     def __init__(self, session: Session, path: Path, parent: QWidget) -> None:
         super().__init__(session, parent, "Join a table", "Join")
         self._path, self._names = path, list[str]()

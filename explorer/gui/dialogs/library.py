@@ -19,6 +19,8 @@ def _size(size: int) -> str:
 
 
 class LibraryDialog(Dialog):
+    """Lists the stored corpora to open or delete, and can clear the cache of results."""
+
     chosen = Signal(object)  # the task that opens a corpus
     deleting = Signal(object)  # its folder, which the window must let go of
 

@@ -35,6 +35,8 @@ def _anchored(heading: re.Match[str]) -> str:
 
 
 class ManualDialog(Dialog):
+    """Shows the bundled Markdown manual beside its list of contents."""
+
     def __init__(self, place: str, theme: Theme, parent: QWidget) -> None:
         """A place is a page's name, perhaps with # and a heading's."""
         super().__init__(parent, "Manual", "Close")

@@ -18,6 +18,7 @@ _STAYS = "It then works on this computer, and no text is sent anywhere."
 
 
 def download_question(kind: str, name: str) -> tuple[str, str]:
+    """The question and the details to show before downloading a missing resource."""
     if kind == "nltk":
         title, terms = DOWNLOADS[name]
         return f"Download {title}?", f"It is fetched once from the NLTK project. {terms}"
@@ -27,7 +28,7 @@ def download_question(kind: str, name: str) -> tuple[str, str]:
             f"Download the model {name}?",
             f"It is spaCy's, {size}fetched once from conda-forge. {_STAYS}",
         )
-    about = " It is for English, and takes 23 MB." * (name == DEFAULT_MODEL)
+    about = " It is for English, and takes 23 MB." if name == DEFAULT_MODEL else ""
     return (
         "Download the embedding model?",
         f"{repository(name)} is fetched once from Hugging Face.{about} {_STAYS}",
@@ -35,6 +36,8 @@ def download_question(kind: str, name: str) -> tuple[str, str]:
 
 
 class ModelsDialog(Dialog):
+    """Lists spaCy models by language, and downloads or removes them."""
+
     def __init__(self, jobs: Jobs, parent: QWidget) -> None:
         super().__init__(parent, "Models", "Download")
         self._jobs = jobs

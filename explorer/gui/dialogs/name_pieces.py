@@ -19,6 +19,8 @@ _HINT = (
 
 
 class NamePiecesDialog(EditDialog):
+    """Makes fields from the parts of file names that the user picks, with a preview."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "Fields from file names", "Make the fields")
         self.pieces: list[tuple[QPushButton, QLineEdit]] = []

@@ -12,6 +12,8 @@ from explorer.tasks.editing import Chosen, SaveScope, SetField
 
 
 class FieldDialog(Dialog):
+    """Gives the selected documents a value in a new or existing field of the user's own."""
+
     def __init__(self, session: Session, chosen: Chosen, subject: str, parent: QWidget) -> None:
         super().__init__(parent, "Save as field", "Save")
         self._session, self._chosen = session, chosen
@@ -42,6 +44,8 @@ class FieldDialog(Dialog):
 
 
 class NameDialog(Dialog):
+    """Asks for a name, and emits it with its spaces tidied unless it is empty."""
+
     named = Signal(str)
 
     def __init__(self, parent: QWidget, title: str, hint: str, initial: str = "") -> None:
@@ -65,6 +69,8 @@ class NameDialog(Dialog):
 
 
 class ScopeDialog(NameDialog):
+    """Saves the current scope under a name, showing when that would replace another."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, "Save this scope", str(session.scope)[:400])
         self._session = session

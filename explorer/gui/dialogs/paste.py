@@ -28,6 +28,8 @@ class _Editor(QPlainTextEdit):
 
 
 class PasteDialog(Dialog):
+    """Takes pasted or typed text and a name, and emits the task that stores it for import."""
+
     chosen = Signal(object)  # the task that stores the text
 
     def __init__(self, parent: QWidget) -> None:

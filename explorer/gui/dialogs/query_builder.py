@@ -15,7 +15,7 @@ from explorer.gui.session import Session
 from explorer.gui.widgets.basics import STRETCH, button, column, icon_button, label, row
 from explorer.gui.widgets.editors import fill_combo
 from explorer.gui.widgets.form import TYPING_PAUSE_MS
-from explorer.tasks.base import Answer
+from explorer.tasks.base import RunAnalysis
 from explorer.tasks.scopes import CommonestValues
 
 _NAMES = {
@@ -37,6 +37,8 @@ def _combo(labels: Mapping[str, str], name: str, changed: Callable[[], object]) 
 
 
 class TokenRow(QWidget):
+    """One row of the query builder: a token's attribute, test, values and repetition."""
+
     changed = Signal()
 
     def __init__(self, session: Session, is_first: bool) -> None:
@@ -106,6 +108,8 @@ class TokenRow(QWidget):
 
 
 class QueryBuilder(Dialog):
+    """A dialog that builds a CQL query from menus, counting its hits as it changes."""
+
     built = Signal(str)
 
     def __init__(self, session: Session, parent: QWidget) -> None:
@@ -166,7 +170,7 @@ class QueryBuilder(Dialog):
             self.found.setText(f"{counted(result['summary'].value('hits', 0), 'hit')} in the scope")
 
         request = self._session.request(Concordance(cql=self.cql.text(), sort=(), limit=1))
-        self._counter.start("Counting", Answer(request), done=show, failed=self.error.setText)
+        self._counter.start("Counting", RunAnalysis(request), done=show, failed=self.error.setText)
 
     def confirm(self) -> None:
         self.accept()

@@ -20,6 +20,8 @@ _EMPTY = "Nothing is pinned yet. Choose Pin to the report in any panel's Export 
 
 
 class ReportDialog(Dialog):
+    """Previews and removes the results pinned to the report, and saves it as HTML."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, "Report", "Save as HTML…")
         self._session, self._pins = session, dict[str, Pin]()

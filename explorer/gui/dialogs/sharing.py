@@ -13,6 +13,8 @@ from explorer.tasks.library import Share
 
 
 class ShareDialog(Dialog):
+    """Saves the corpus and its work as one zip file, leaving out any listed words."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, "Share", "Save…")
         self._session, corpus = session, session.corpus

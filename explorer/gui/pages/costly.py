@@ -14,6 +14,8 @@ _OUTDATED = "This result is outdated. Press Run to use the new parameters."
 
 
 class CostlyPage(Page):
+    """Base of slow pages, where most changes wait for Run and jobs go on when hidden."""
+
     instant: ClassVar[tuple[str, ...]] = ()  # parameters that are cheap to change
     # In a larger corpus, merely opening the page would tie up a worker for minutes.
     most_unasked_tokens: ClassVar[int] = 10_000_000

@@ -13,6 +13,8 @@ from explorer.gui.widgets.result_table import ResultTable
 
 
 class DocumentListPage(Page):
+    """Base of pages whose table rows select documents and open them in the reader."""
+
     table_name: ClassVar[str]
 
     def document_table(self, stretching: Sequence[str]) -> ResultTable:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPushButton
 
 from explorer.analyses.base import Request
-from explorer.analyses.searching import SearchQuery
+from explorer.analyses.search_query import SearchQuery
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import button
 
@@ -12,6 +12,7 @@ FILTERS = ("near_left", "near_right", "near_match", "not_near", "seed")
 
 
 def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tuple[str, str] | None:
+    """The heading and advice to show if there is no query or no result; otherwise None."""
     search = SearchQuery.like(request.analysis)
     if not search.wanted:
         return "Search for a word or phrase", (

@@ -27,7 +27,7 @@ from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.veil import Veil
 from explorer.gui.widgets.wrapping import wrapping
 from explorer.parameters import ClusteringName, FieldName, Kind, Several
-from explorer.tasks.base import Answer, Task
+from explorer.tasks.base import RunAnalysis, Task
 from explorer.tasks.models import Obtain
 
 # A result that comes sooner replaces the old one with no flicker in between.
@@ -134,7 +134,7 @@ class Page(QWidget):
         )
 
     def fail(self, message: str) -> None:
-        lack = message.lacking if isinstance(message, Failure) else None
+        lack = message.missing if isinstance(message, Failure) else None
         if lack is None:
             self.say(*self.failure(message))
         elif lack.kind == "annotation":
@@ -241,7 +241,7 @@ class Page(QWidget):
         self.refresh()
 
     def task(self, request: Request) -> Task:
-        return Answer(request)
+        return RunAnalysis(request)
 
     def run_again(self) -> None:
         self.state.drop()

@@ -28,6 +28,8 @@ class ListOfItems(Protocol):
 
 
 class RankedListPage(Page):
+    """Base of pages that show a ranked table of items beside a chart of the first ones."""
+
     table_name: ClassVar[str]
 
     def table_and_chart(self, shares: tuple[int, int] = (3, 2)) -> QWidget:

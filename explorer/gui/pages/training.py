@@ -6,7 +6,7 @@ from explorer.analyses.base import Request
 from explorer.errors import Failure
 from explorer.gui.pages.page import Page
 from explorer.gui.pages.state import Question
-from explorer.tasks.base import Answer, Task
+from explorer.tasks.base import RunAnalysis, Task
 
 
 class TrainingPage(Page):
@@ -19,7 +19,7 @@ class TrainingPage(Page):
         return super().is_busy or self.session.trainings.is_awaited_by(self)
 
     def training_task(self, training: Request) -> Task:
-        return Answer(training)
+        return RunAnalysis(training)
 
     def _trained(self, _: Any) -> None:
         if request := self.state.awaited:
@@ -35,7 +35,7 @@ class TrainingPage(Page):
         training, trainings = request.asking(asked.training()), self.session.trainings
         if self._now(training) != self._training:
             is_known = self._training is not None and self._training.request == training
-            task = Answer(training) if is_known else self.training_task(training)
+            task = RunAnalysis(training) if is_known else self.training_task(training)
             self._training = self._now(training)
             self.wait_for(request)
             trainings.wait(

@@ -30,6 +30,7 @@ _DIGIT_PIXELS = 8.3  # the widest that the fixed widths allow for: DejaVu Sans a
 
 
 def with_role(widget: Widget, role: str) -> Widget:
+    """Set the property by which the style sheet picks a widget's look; returns the widget."""
     if role:
         widget.setProperty("role", role)
     return widget
@@ -42,10 +43,12 @@ def for_font(width: int) -> int:
 
 
 def tooltip(text: str) -> str:
+    """Plain text escaped as rich text for a tooltip, keeping its line breaks."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def shortened(text: str, most: int) -> str:
+    """Text on one line, cut with an ellipsis to at most so many characters."""
     text = " ".join(text[: 4 * most].split())
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
@@ -56,6 +59,7 @@ def caption(text: str, most: int = 60) -> str:
 
 
 def label(text: str = "", role: str = "", *, wraps: bool = False) -> QLabel:
+    """A QLabel that never reads its text as markup, with an optional style role."""
     made = with_role(QLabel(), role)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wraps)
@@ -87,6 +91,7 @@ class Line(QLabel):
 def button(
     text: str, action: Callable[[], object] | None = None, role: str = "", *, glyph: str = ""
 ) -> QPushButton:
+    """A push button that calls an action with no arguments, and takes no focus on a click."""
     made = with_role(QPushButton(caption(text)), role)
     made.setAutoDefault(False)
     # A click leaves the keyboard where it was, and so draws no focus ring.
@@ -100,6 +105,7 @@ def button(
 
 
 def icon_button(glyph: str, name: str, action: Callable[[], object] | None = None) -> QPushButton:
+    """A button with only an icon, whose name serves as tooltip and accessible name."""
     made = button("", action, "icon", glyph=glyph)
     made.setToolTip(tooltip(name))
     made.setAccessibleName(name)
@@ -124,6 +130,7 @@ def menu_button(
 
 
 def add_action(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
+    """Add and return a menu entry that shows its text literally and calls a function."""
     made = menu.addAction(caption(text))
     made.triggered.connect(lambda: action())
     return made
@@ -144,6 +151,7 @@ def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margins: Margins, spacing
 
 
 def row(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:
+    """A horizontal layout of widgets, layouts, gaps and stretches."""
     _fill(layout := QHBoxLayout(), parts, margins, spacing)
     return layout
 
@@ -151,6 +159,7 @@ def row(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:
 def column(
     *parts: Part, margins: Margins = 0, spacing: int = 8, growing: QWidget | None = None
 ) -> QVBoxLayout:
+    """A vertical layout of widgets, layouts and gaps, in which one widget may take the slack."""
     _fill(layout := QVBoxLayout(), parts, margins, spacing)
     if growing is not None:
         layout.setStretchFactor(growing, 1)
@@ -158,12 +167,14 @@ def column(
 
 
 def frame(layout: QLayout, role: str = "") -> QFrame:
+    """A layout wrapped in a QFrame, so that it can be styled or used as a widget."""
     made = with_role(QFrame(), role)
     made.setLayout(layout)
     return made
 
 
 def clear(layout: QLayout) -> None:
+    """Empty a layout, and delete the widgets that it holds directly."""
     while (item := layout.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:
             widget.hide()

@@ -68,12 +68,15 @@ def slider(report: Report) -> Editor:
 
 
 def paragraph(placeholder: str, report: Report) -> Editor:
+    """An editor a few lines high for free text."""
     editor = _lines(QPlainTextEdit(placeholderText=placeholder), report)
     editor.widget.setFixedHeight(74)
     return editor
 
 
 def line_list(placeholder: str, report: Report, *, strip: bool = True) -> Editor:
+    """A multi-line editor whose value is the tuple of its non-empty lines."""
+
     def lines(text: str) -> tuple[str, ...]:
         return tuple(filter(None, (line.strip() if strip else line for line in text.splitlines())))
 
@@ -86,6 +89,7 @@ def line_list(placeholder: str, report: Report, *, strip: bool = True) -> Editor
 
 
 def code_box(report: Report) -> Editor:
+    """A multi-line editor in a fixed-width font, for grammars."""
     editor = _lines(QPlainTextEdit(), report)
     editor.widget.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     return editor

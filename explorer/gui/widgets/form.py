@@ -17,6 +17,8 @@ _ROWS_IN_A_COLUMN = 10
 
 
 class Form(QObject):
+    """Holds the values of declared parameters, makes their editors and signals changes."""
+
     changed = Signal()
 
     def __init__(self, initial: Declared, session: Session | None, parent: QWidget) -> None:

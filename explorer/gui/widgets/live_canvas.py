@@ -22,6 +22,8 @@ _KEY_STEP = 40
 
 
 class LiveCanvas(Canvas):
+    """A chart canvas with tooltips, clicks, zoom, pan, lasso and a draggable tree cut."""
+
     clicked = Signal(object)  # a Pick, or None
     enclosed = Signal(object)  # documents, or rows of words
     cut_moved = Signal(int)

@@ -11,6 +11,8 @@ Remedy = tuple[str, Callable[[], object]]
 
 
 class Message(QWidget):
+    """A centred heading, detail and optional button, shown in place of a result."""
+
     def __init__(self) -> None:
         super().__init__()
         self.heading, self.detail = label(role="heading"), label(role="muted", wraps=True)

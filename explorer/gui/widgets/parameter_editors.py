@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.analyses.concordance import SORT_KEYS, SortKey
-from explorer.analyses.counting import ATTRIBUTES, AttributeName
 from explorer.analyses.embeddings import EmbeddingModel
-from explorer.analyses.searching import CODE, Grouper
+from explorer.analyses.search_query import CODE, Grouper
 from explorer.analyses.spacy_model import GrammarText, ModelName
 from explorer.analyses.term_counts import OWN_LANGUAGE
+from explorer.analyses.units import ATTRIBUTES, AttributeName
 from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.options import FilePath, Language
 from explorer.corpus.scope import EVERYTHING
@@ -173,6 +173,8 @@ def _stop_list(session: Session, report: Report) -> Editor:
 
 
 def model_choice(report: Report) -> Editor:
+    """An editor that chooses a spaCy model: automatic, one that is present, or a folder."""
+
     def labels(current: str) -> dict[str, str]:
         return {"": "Automatic"} | {name: name for name in present_models()}
 
@@ -180,6 +182,7 @@ def model_choice(report: Report) -> Editor:
 
 
 def editor_for(parameter: Parameter, session: Session | None, report: Report) -> Editor:
+    """The editor that suits a parameter's kind, falling back on a line of text."""
     match kind := parameter.kind:
         case Switch():
             check = QCheckBox(parameter.label)

@@ -11,6 +11,8 @@ _WIDEST = 260
 
 
 class PlainList(QTreeWidget):
+    """A small read-only table of strings for dialogs, with one or several rows selectable."""
+
     def __init__(self, name: str, *, several: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)

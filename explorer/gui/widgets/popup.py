@@ -7,6 +7,8 @@ from explorer.gui.widgets.basics import with_role
 
 
 class Popup(QFrame):
+    """A floating frame that opens under a widget or at a point, kept inside the window."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         with_role(self, "popup")

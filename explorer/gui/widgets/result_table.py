@@ -17,8 +17,8 @@ from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.widgets.cells import PADDING, CellPainter
+from explorer.gui.widgets.explanation import ExplanationPopup
 from explorer.gui.widgets.table_model import TableModel
-from explorer.gui.widgets.working import WorkingPopup
 from explorer.tasks.tables import SortTable
 
 ROW_HEIGHT = 25
@@ -213,9 +213,9 @@ class ResultTable(QTableView):
 
     def _explain(self, index: QModelIndex) -> None:
         request, cell = self._cell(index.row(), index.column())
-        if working := request.analysis.explain(cell):
+        if explanation := request.analysis.explain(cell):
             corner = self.viewport().mapToGlobal(self.visualRect(index).bottomLeft())
-            WorkingPopup(working, self).show_at(corner)
+            ExplanationPopup(explanation, self).show_at(corner)
 
     def _click(self, index: QModelIndex) -> None:
         is_plain = QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier

@@ -37,6 +37,7 @@ _MOST_CHIPS = 3
 
 
 def chip_text(scope: Scope) -> str:
+    """A short, readable label for one condition of a scope."""
     match scope:
         case Values(field, values):
             return f"{field}: {', '.join(values)}"
@@ -56,6 +57,8 @@ def chip_text(scope: Scope) -> str:
 
 
 class ScopeEditor(QWidget):
+    """Shows a scope's conditions as chips to add, edit or remove, and emits the new scope."""
+
     edited = Signal(object)
 
     def __init__(self, session: Session) -> None:

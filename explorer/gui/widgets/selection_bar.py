@@ -15,6 +15,8 @@ from explorer.tasks.editing import EditWork
 
 
 class SelectionBar(QFrame):
+    """A banner of actions on the selected documents or words, hidden if there are none."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -16,6 +16,8 @@ _LEAST_SCALE = 0.8  # to which a tree shrinks before it scrolls
 
 
 class SheetView(ChartView):
+    """A scrolling chart view for sentences and parse trees, which need a size of their own."""
+
     def hold(self, canvas: LiveCanvas) -> QWidget:
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setWidget(canvas)

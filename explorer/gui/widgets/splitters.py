@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 
 def side_by_side(left: QWidget, right: QWidget, shares: tuple[int, int]) -> QSplitter:
+    """A splitter with two widgets left and right, their widths in the given proportions."""
     splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=10, childrenCollapsible=False)
     for place, widget in enumerate((left, right)):
         splitter.addWidget(widget)
@@ -14,6 +15,7 @@ def side_by_side(left: QWidget, right: QWidget, shares: tuple[int, int]) -> QSpl
 
 
 def stacked(upper: QWidget, lower: QWidget, shares: tuple[int, int]) -> QSplitter:
+    """A splitter with one widget above another, their heights in the given proportions."""
     splitter = side_by_side(upper, lower, shares)
     splitter.setOrientation(Qt.Orientation.Vertical)
     return splitter

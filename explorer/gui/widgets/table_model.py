@@ -22,6 +22,8 @@ _TOP = QModelIndex()
 
 
 class TableModel(QAbstractTableModel):
+    """A Qt model over chosen columns and rows of a result's table, read only as displayed."""
+
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session

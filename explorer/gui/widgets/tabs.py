@@ -10,6 +10,8 @@ from explorer.gui.widgets.wrapping import Wrapping
 
 
 class Tabs(QWidget):
+    """A wrapping row of buttons of which one is chosen; emits the name of a clicked one."""
+
     chosen = Signal(str)
 
     def __init__(self, labels: Mapping[str, str]) -> None:

@@ -17,6 +17,7 @@ Styled = tuple[int, int, QTextCharFormat]
 
 
 def text_format(colour: str = "", background: str = "") -> QTextCharFormat:
+    """A character format with a text colour, a background colour, both or neither."""
     look = QTextCharFormat()
     if colour:
         look.setForeground(QColor(colour))
@@ -63,6 +64,7 @@ def laid_out(
 
 
 def draw_line(painter: QPainter, box: QRect, layout: QTextLayout, *, from_right: bool) -> None:
+    """Paint one laid-out line in a box, clipped, and aligned to its left or right edge."""
     line = layout.lineAt(0)
     extent = line.naturalTextRect()
     x = box.right() - extent.right() if from_right else box.left() - extent.left()

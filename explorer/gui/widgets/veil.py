@@ -8,6 +8,8 @@ from explorer.gui.theme import Theme
 
 
 class Veil(QWidget):
+    """An overlay that fades an outdated result and blocks clicks until the new one comes."""
+
     def __init__(self, covered: QWidget, theme: Theme) -> None:
         super().__init__(covered)
         self._theme = theme

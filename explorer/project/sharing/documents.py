@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, joined
 from explorer.algorithms.strings import strings
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.documents import SourceColumn, made_distinct
 from explorer.corpus.fields import Field, unused_name
 from explorer.corpus.keys import text_hash
@@ -33,7 +33,7 @@ class SharedDocuments:
     """
 
     def __init__(
-        self, corpus: Corpus, manifest: Manifest, remove: Sequence[str], held_back: Ints
+        self, corpus: Snapshot, manifest: Manifest, remove: Sequence[str], held_back: Ints
     ) -> None:
         self.corpus, self.index = corpus, corpus.index
         self.rows = np.flatnonzero(corpus.present() & ~np.isin(self.index.keys, held_back))

@@ -59,6 +59,7 @@ _CODE_TYPES = {
 
 
 def is_shared(path: Path) -> bool:
+    """Whether the path is a zip file that holds a shared corpus's list of contents."""
     if path.suffix.lower() == ".zip" and path.is_file():
         with suppress(BadZipFile, ValueError, NotImplementedError), ZipFile(path) as archive:
             return CONTENTS in archive.namelist()

@@ -23,6 +23,7 @@ _CONTEXT_BYTES = 30
 
 
 def without_folders(value: str) -> str:
+    """Only the last part of an absolute or existing path; any other value is unchanged."""
     return Path(value).name if os.path.isabs(value) or os.path.exists(value) else value
 
 

@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 from explorer import ExplorerError, open_corpus
 from explorer.algorithms.classifying import folds_of, held_out
 from explorer.analyses.base import Cell
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.classify.analysis import rows_in_cell
 from explorer.project.snapshots import snapshot
 from tests.support import column, ids
@@ -43,12 +43,12 @@ def noisy(corpus_of):
 def test_predictions_and_scores_are_scikit_learns(noisy, model, peer):
     corpus, texts, kinds = noisy
     answer, gold = corpus.run("classify", model=model, **TEST), kinds[200:]
-    said = make_pipeline(*peer).fit(texts[:200], kinds[:200]).predict(texts[200:]).tolist()
-    assert column(answer["documents"], "predicted") == said
+    predicted = make_pipeline(*peer).fit(texts[:200], kinds[:200]).predict(texts[200:]).tolist()
+    assert column(answer["documents"], "predicted") == predicted
     (summary,) = answer["summary"].rows()
-    assert 0.5 < summary["accuracy"] == metrics.accuracy_score(gold, said) < 1
+    assert 0.5 < summary["accuracy"] == metrics.accuracy_score(gold, predicted) < 1
     assert summary["baseline"] == gold.count("a") / 100
-    table = metrics.confusion_matrix(gold, said)
+    table = metrics.confusion_matrix(gold, predicted)
     precision, recall = table.diagonal() / table.sum(axis=0), table.diagonal() / table.sum(axis=1)
     f1 = 2 / (1 / precision + 1 / recall)
     for name, values in {"precision": precision, "recall": recall, "f1": f1}.items():
@@ -192,12 +192,12 @@ def test_features_lead_to_their_lines_and_words_explain_a_prediction(themes, sou
         source_of(*texts, theme=["farm", *(row["theme"] for row in rows)]), language="en"
     )
     answer = corpus.run("classify", model=model, test="id = 1")
-    every = Input(snapshot(corpus.ref), np.arange(len(texts)))
-    painting = answer.request.analysis.painting(every, 0, answer.runner)
-    assert painting.caption == "Words for “sea”, and for “farm”."
-    assert painting.groups[[1, 3, 5, 7]].tolist() == [1, 1, 1, 2]
-    assert painting.strengths[[2, 8]].tolist() == [0, 0]
-    assert painting.strengths[0] < 0.2 < painting.strengths[[1, 3, 5, 7]].min()
+    every = Subcorpus(snapshot(corpus.ref), np.arange(len(texts)))
+    highlighting = answer.request.analysis.highlighting(every, 0, answer.runner)
+    assert highlighting.caption == "Words for “sea”, and for “farm”."
+    assert highlighting.groups[[1, 3, 5, 7]].tolist() == [1, 1, 1, 2]
+    assert highlighting.strengths[[2, 8]].tolist() == [0, 0]
+    assert highlighting.strengths[0] < 0.2 < highlighting.strengths[[1, 3, 5, 7]].min()
 
 
 def test_unlabelled_documents_and_typed_text_get_the_same_prediction(noisy, corpus_of):

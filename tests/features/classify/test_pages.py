@@ -5,17 +5,17 @@ def test_from_a_confusion_cell_to_the_words_behind_a_wrong_prediction(user, corp
     user.open(corpora / "reuters8.csv")
     page = user.go("Classify")
     canvas, cells = page.chart.canvas, np.array([s.values for s in page.chart.chart.series])
-    gold, said = np.unravel_index((cells - np.diag(cells.diagonal())).argmax(), cells.shape)
-    user.click(canvas.viewport(), canvas.mapFromScene(canvas.drawing.scene_point(said, gold)))
-    names, count = page.chart.chart.categories, int(cells[gold, said])
+    gold, predicted = np.unravel_index((cells - np.diag(cells.diagonal())).argmax(), cells.shape)
+    user.click(canvas.viewport(), canvas.mapFromScene(canvas.drawing.scene_point(predicted, gold)))
+    names, count = page.chart.chart.categories, int(cells[gold, predicted])
     assert (user.column("class"), user.column("predicted")) == (
         [names[gold]] * count,
-        [names[said]] * count,
+        [names[predicted]] * count,
     )
     user.click_cell(0, "id")
-    painting = user.workspace.reader.page.painting
-    assert painting.caption == f"Words for “{names[said]}”, and for “{names[gold]}”."
-    assert painting.strengths.max() == 1
+    highlighting = user.workspace.reader.page.highlighting
+    assert highlighting.caption == f"Words for “{names[predicted]}”, and for “{names[gold]}”."
+    assert highlighting.strengths.max() == 1
 
 
 def test_labelling_by_hand_trains_again_and_spares_the_source(user, source_of):

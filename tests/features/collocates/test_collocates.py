@@ -150,10 +150,13 @@ def test_the_working_as_shown_comes_to_the_score(town, analysis):
     ]
     assert len(cells) >= 2
     for row, score in cells:
-        working, value = analysis.explain(Cell(result, name, row, score)), table.value(score, row)
+        explanation, value = (
+            analysis.explain(Cell(result, name, row, score)),
+            table.value(score, row),
+        )
         expected = abs(value) if score == "log_likelihood" else value
-        assert evaluated(working.steps[2]) == pytest.approx(expected, rel=2e-3, abs=5e-3)
-        assert np.sum(working.observed) == pytest.approx(np.sum(working.expected))
+        assert evaluated(explanation.steps[2]) == pytest.approx(expected, rel=2e-3, abs=5e-3)
+        assert np.sum(explanation.observed) == pytest.approx(np.sum(explanation.expected))
 
 
 def test_a_collocate_leads_to_the_lines_that_have_it(corpus_of):

@@ -55,10 +55,10 @@ def test_every_distribution_sums_to_one_and_is_what_scoring_gives(
     model = asked.model.trained(
         asked.model.symbols(Text.of(list(map(np.array, sentences)))), 9, [], Monitor(1)
     )
-    history = [START] * (not bare) + history
+    history = ([START] if not bare else []) + history
     shares, _ = model.following(np.array(history, np.int32))
     assert shares.sum() == pytest.approx(1) or (method == "mle" and not shares.any())
-    outcomes = [0, *[2] * (not bare), *range(3, 9)]
+    outcomes = [0, *([2] if not bare else []), *range(3, 9)]
     scored = model.score(text := Text.of([np.array([*history, word]) for word in outcomes]))
     assert scored.probabilities[text.bounds[1:] - 1] == pytest.approx(
         shares[outcomes], rel=1e-5 if method in NEURAL else 1e-9

@@ -17,7 +17,7 @@ def test_it_is_a_distribution_and_the_mixture_is_of_its_two_parts(town, order, n
     }
     alone, ngrams, mixed = (each["words"].numbers("probability") for each in answers.values())
     answer = answers["neural-mix"]
-    trained = answer.request.analysis.loaded(answer.request.input(answer.runner), answer.runner)
+    trained = answer.request.analysis.loaded(answer.request.subcorpus(answer.runner), answer.runner)
     model = trained.model
     assert mixed == pytest.approx(model.share * alone + (1 - model.share) * ngrams)
     ids = trained.symbols(Text.of([np.array([5, 9, 7])])).ids

@@ -102,6 +102,6 @@ def test_the_reader_shades_the_word_that_is_out_of_place(corpus_of):
         *(f"The boat sails at {n % 3}. Day {n}." for n in range(20)), "🙂 x. The boat sings at 1."
     )
     request = Request(corpus.ref, EVERYTHING, Surprise())
-    page = ReadPage(corpus.ref, 20, painted_by=request).run(Runner(Monitor(), None))
-    start, end = page.tokens[3 + page.painting.strengths[3:].argmax()]
+    page = ReadPage(corpus.ref, 20, highlighted_by=request).run(Runner(Monitor(), None))
+    start, end = page.tokens[3 + page.highlighting.strengths[3:].argmax()]
     assert page.text.encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le") == "sings"

@@ -22,9 +22,9 @@ def test_a_topic_is_named_read_in_colour_and_made_the_scope(user, themes):
     assert page.chart.chart.title == "Topic 2: Farming"
     user.click(page.detail.buttons["top"])
     user.click(page.top.viewport(), page.top.visualRect(page.top.rows.index(0, 0)).center())
-    painting = user.workspace.reader.page.painting
-    assert painting.shares[0][:2] == ("Farming", 2)
-    assert set(painting.groups[painting.strengths > 0]) == {2}
+    highlighting = user.workspace.reader.page.highlighting
+    assert highlighting.shares[0][:2] == ("Farming", 2)
+    assert set(highlighting.groups[highlighting.strengths > 0]) == {2}
     trend = user.go("Topics", "topic-prevalence").chart.chart
     assert (trend.x_label, trend.series[1].label, trend.series[1].group) == (
         "year",

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer import ExplorerError, open_corpus
-from explorer.algorithms.topic_models import Topics, completion_perplexity
+from explorer.algorithms.topic_models import FittedTopics, completion_perplexity
 from explorer.monitor import Monitor
 from tests.support import column, ids
 
@@ -81,7 +81,7 @@ def test_coherence_relevance_and_prevalence_by_brute_force(planted):
 
 def test_perplexity_of_uniform_topics_is_the_vocabulary_and_falls_to_the_true_k(planted):
     counts = csr_array(np.full((4, 7), 3, np.float32))
-    uniform = Topics(np.full((2, 7), 1 / 7, np.float32), None, np.ones(2, np.float32))
+    uniform = FittedTopics(np.full((2, 7), 1 / 7, np.float32), None, np.ones(2, np.float32))
     assert completion_perplexity(counts, uniform, 1, Monitor()) == pytest.approx(7, rel=1e-5)
     sweep = planted[0].run("topic-sweep", ks=[1, 2, 5], max_df=1)["sweep"]
     assert (np.diff(sweep.numbers("perplexity")) < -1).all()
@@ -120,15 +120,17 @@ def test_one_book_is_judged_by_its_passages_and_pairs_are_coloured(planted, corp
     whole, cut = apart.run("topics", **asked), book.run("topics", passage=60, **asked)
     assert cut["topics"].numbers("coherence") == pytest.approx(whole["topics"].numbers("coherence"))
     pairs = apart.run("topics", n=2, **asked)
-    painting = pairs.request.analysis.painting(pairs.request.input(pairs.runner), 0, pairs.runner)
-    assert painting.strengths.min() > 0
+    highlighting = pairs.request.analysis.highlighting(
+        pairs.request.subcorpus(pairs.runner), 0, pairs.runner
+    )
+    assert highlighting.strengths.min() > 0
 
 
 def test_a_kept_runs_mixtures_serve_any_scope(planted):
     corpus = planted[0]
     kept = corpus.run("topics", k=5, max_df=1, where="half = a", keep="five")
     whole = corpus.run("map", topics="five", method="pca", distance="euclidean")
-    asked, every = whole.request.analysis, whole.request.input(whole.runner)
+    asked, every = whole.request.analysis, whole.request.subcorpus(whole.runner)
     mixtures = asked.layout.representation.space(every, whole.runner).vectors
     assert mixtures[::2].ravel() == pytest.approx(kept["mixtures"].numbers("share"))
     assert mixtures[1::2].sum(axis=1) == pytest.approx(1, abs=1e-4)

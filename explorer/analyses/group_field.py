@@ -5,17 +5,17 @@ from typing import TypedDict
 import pyarrow.compute as pc
 
 from explorer.analyses.base import SharedSettings
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.groups import PERIODS, Groups, group_documents
-from explorer.corpus.input import Input
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, FieldName, parameter
 
 _FEW_VALUES = 40
 
 
-def likely_field(corpus: Corpus, preferred_kind: str = "") -> Field:
+def likely_field(corpus: Snapshot, preferred_kind: str = "") -> Field:
     """The first field that makes a readable chart, or else the first that varies at all."""
     fields = corpus.fields()
     if not fields:
@@ -51,8 +51,8 @@ class GroupField(SharedSettings):
     )
     period: str = parameter("auto", Choice(PERIODS), "Period", "How dates are grouped.")
 
-    def groups(self, input: Input) -> tuple[Groups, GroupFacts]:
+    def groups(self, subcorpus: Subcorpus) -> tuple[Groups, GroupFacts]:
         """The groups, and the facts that a chart of them needs."""
-        field = input.corpus.field(self.field) if self.field else likely_field(input.corpus)
-        groups = group_documents(field, input.documents, self.period)
+        field = subcorpus.corpus.field(self.field) if self.field else likely_field(subcorpus.corpus)
+        groups = group_documents(field, subcorpus.documents, self.period)
         return groups, {"field": field.name, "kind": field.kind, "period": groups.period}

@@ -3,28 +3,30 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from explorer.analyses.scores import Working, figure
+from explorer.analyses.scores import Explanation, figure
 from explorer.gui.widgets.basics import STRETCH, column, label, row, shortened
 from explorer.gui.widgets.popup import Popup
 
 
-class WorkingPopup(Popup):
-    def __init__(self, working: Working, parent: QWidget) -> None:
+class ExplanationPopup(Popup):
+    """Explains a score by its observed and expected counts and its filled-in formula."""
+
+    def __init__(self, explanation: Explanation, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.grid = QGridLayout()
         self.grid.setHorizontalSpacing(26)
-        o, e = working.observed, working.expected
+        o, e = explanation.observed, explanation.expected
         lines = [
-            ["", *(shortened(name, 24) for name in working.columns), "Total"],
+            ["", *(shortened(name, 24) for name in explanation.columns), "Total"],
             [
-                shortened(working.rows[0], 24),
+                shortened(explanation.rows[0], 24),
                 figure(o[0]),
                 figure(o[1]),
                 f"R = {figure(o[0] + o[1])}",
             ],
             ["expected", figure(e[0]), figure(e[1]), ""],
-            [working.rows[1], figure(o[2]), figure(o[3]), figure(o[2] + o[3])],
+            [explanation.rows[1], figure(o[2]), figure(o[3]), figure(o[2] + o[3])],
             ["expected", figure(e[2]), figure(e[3]), ""],
             ["Total", f"C = {figure(o[0] + o[2])}", figure(o[1] + o[3]), f"N = {figure(sum(o))}"],
         ]
@@ -33,10 +35,10 @@ class WorkingPopup(Popup):
                 role = "note" if line[0] == "expected" else "" if number and place else "muted"
                 side = Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
                 self.grid.addWidget(label(text, role), number, place, side)
-        self.steps = label("\n".join(working.steps), wraps=True)
+        self.steps = label("\n".join(explanation.steps), wraps=True)
         self.steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.steps.setFixedWidth(520)
-        title = label(shortened(working.title, 70), "heading")
+        title = label(shortened(explanation.title, 70), "heading")
         self.setLayout(
             column(title, row(self.grid, STRETCH), 4, self.steps, margins=16, spacing=10)
         )

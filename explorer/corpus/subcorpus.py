@@ -15,8 +15,8 @@ from explorer.algorithms.arrays import (
     segment_shards,
     segment_sums,
 )
-from explorer.algorithms.counting import Cells
-from explorer.corpus.corpus import Corpus
+from explorer.algorithms.counting import SparseCounts
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope
@@ -33,14 +33,14 @@ class TokenReading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Input:
+class Subcorpus:
     """`documents` are row numbers: ascending for a scope, in group order for groups."""
 
-    corpus: Corpus
+    corpus: Snapshot
     documents: Ints
 
     @classmethod
-    def of(cls, corpus: Corpus, scope: Scope, monitor: Monitor) -> Self:
+    def of(cls, corpus: Snapshot, scope: Scope, monitor: Monitor) -> Self:
         return cls(corpus, np.flatnonzero(mask_of(scope, corpus, monitor) & corpus.included()))
 
     def __len__(self) -> int:
@@ -56,10 +56,10 @@ class Input:
         mask[self.documents] = True
         return mask
 
-    def rest(self) -> "Input":
-        return Input(self.corpus, np.flatnonzero(~self.mask & self.corpus.included()))
+    def rest(self) -> "Subcorpus":
+        return Subcorpus(self.corpus, np.flatnonzero(~self.mask & self.corpus.included()))
 
-    def lacking(self, layers: Iterable[str]) -> tuple[int, list[str]]:
+    def unannotated(self, layers: Iterable[str]) -> tuple[int, list[str]]:
         """How many documents lack one of the layers, and which layers those are."""
         store = self.index.layers.store
         bare = {name: ~store.covered(name)[self.documents] for name in layers}
@@ -89,11 +89,11 @@ class Input:
         shifts = starts - bounds_of(ends - starts)[:-1]
         return gather(bounds, firsts, lasts) - np.repeat(shifts, lasts - firsts)
 
-    def cells(self) -> Cells:
+    def document_counts(self) -> SparseCounts:
         """Each document's count of each word's `norm`."""
-        bounds, items, counts = self.index.cells
+        bounds, items, counts = self.index.document_counts
         starts, ends = self._ranges(bounds)
-        return Cells(
+        return SparseCounts(
             bounds_of(ends - starts), gather(items, starts, ends), gather(counts, starts, ends)
         )
 

@@ -13,11 +13,11 @@ from explorer.corpus.annotation import LAYER_LABELS
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold_all
 from explorer.corpus.index import Index
-from explorer.corpus.input import Input, TokenReading
 from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.stoplists import LONG_ENGLISH, stop_list
+from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError
 from explorer.formats.decoding import decode
 from explorer.parameters import Choice, Kind, NameOrFile, Switch, group, parameter
@@ -89,9 +89,11 @@ class Forms(SharedSettings):
         """Tags describe punctuation too, so their lists always count it."""
         return self.punctuation or attribute not in _OF_WORDS
 
-    def sizes_of(self, attribute: str, input: Input) -> Ints:
+    def sizes_of(self, attribute: str, subcorpus: Subcorpus) -> Ints:
         return (
-            input.token_counts() if self.counts_every_token_of(attribute) else input.word_counts()
+            subcorpus.token_counts()
+            if self.counts_every_token_of(attribute)
+            else subcorpus.word_counts()
         )
 
 
@@ -127,8 +129,8 @@ class Unit(Forms):
             return TokenReading(codes, np.append(np.int32(-1), of_code[1:]), words)
         return TokenReading(codes, of_code if words is None else np.where(words, of_code, -1))
 
-    def sizes(self, input: Input) -> Ints:
-        return self.sizes_of(self.attribute, input)
+    def sizes(self, subcorpus: Subcorpus) -> Ints:
+        return self.sizes_of(self.attribute, subcorpus)
 
     @property
     def column(self) -> Column:

@@ -14,12 +14,12 @@ from explorer.algorithms.arrays import (
 )
 from explorer.algorithms.strings import Strings, among, as_numpy, strings
 from explorer.analyses.base import Analysis, SharedSettings
-from explorer.analyses.counting import AttributeName, Forms
+from explorer.analyses.units import AttributeName, Forms
 from explorer.corpus.cql.matcher import find_cql
 from explorer.corpus.groups import group_scope
-from explorer.corpus.input import Input
 from explorer.corpus.query import Hits, find_in_compounds, find_items, find_query, item_labels
 from explorer.corpus.scope_masks import mask_of
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.corpus.text_search import find_regex
 from explorer.corpus.windows import near
 from explorer.errors import ExplorerError, listing
@@ -68,8 +68,8 @@ class SearchQuery(Forms):
         """The search as a user would name it, or nothing if there is none."""
         return (self.query or self.cql or self.regex or listing(self.item or [""], 5)).strip()
 
-    def sizes(self, input: Input) -> Ints:
-        return self.sizes_of(self.match, input)
+    def sizes(self, subcorpus: Subcorpus) -> Ints:
+        return self.sizes_of(self.match, subcorpus)
 
     def note(self) -> str:
         if self.cql:
@@ -78,14 +78,14 @@ class SearchQuery(Forms):
             return "Matches of the regular expression, widened to whole tokens."
         return f"{self.form_name(self.match)}."
 
-    def matches(self, input: Input, monitor: Monitor) -> tuple[Hits, Ints]:
+    def matches(self, subcorpus: Subcorpus, monitor: Monitor) -> tuple[Hits, Ints]:
         """The hits in the scope, in text order, and the document of each."""
-        index, form = input.index, self.form_of(self.match)
+        index, form = subcorpus.index, self.form_of(self.match)
         if self.cql.strip():
             found = find_cql(index, self.cql, monitor, longest=self.longest)
         elif self.regex:
             found = find_regex(
-                index, input.documents, self.regex, monitor, keep_case=self.keep_case
+                index, subcorpus.documents, self.regex, monitor, keep_case=self.keep_case
             )
         elif len(self.item) == 1 and self.in_compounds:
             found = find_in_compounds(index, self.item[0], form, monitor)
@@ -94,7 +94,7 @@ class SearchQuery(Forms):
             found = find_items(index, self.item, form, monitor, words_only=words_only)
         else:
             found = find_query(index, self.query, form, monitor)
-        return input.keep(found)
+        return subcorpus.keep(found)
 
 
 class LineFilter(SharedSettings):
@@ -122,22 +122,22 @@ class LineFilter(SharedSettings):
         False, Switch(), "Hide struck lines", "Leave out the lines that you struck."
     )
 
-    def labels(self, input: Input, hits: Hits, by: str) -> Strings:
+    def labels(self, subcorpus: Subcorpus, hits: Hits, by: str) -> Strings:
         """Each hit's code, or its tokens' values of an attribute."""
         if by == CODE:
-            return input.corpus.line_codes().of(hits)[0]
-        vocabulary, of_code, codes = input.index.attribute(self.search.form_of(by))
+            return subcorpus.corpus.line_codes().of(hits)[0]
+        vocabulary, of_code, codes = subcorpus.index.attribute(self.search.form_of(by))
         values = item_labels(vocabulary).take(of_code[codes[positions_in(*hits)]])
         lists = pa.LargeListArray.from_arrays(bounds_of(hits.ends - hits.starts), values)
         return pc.binary_join(lists, strings([" "])[0])
 
     @staticmethod
-    def is_field(input: Input, name: str) -> bool:
+    def is_field(subcorpus: Subcorpus, name: str) -> bool:
         """`field:NAME` reaches a field that shares its name with an attribute."""
-        return name != CODE and name not in input.index.attribute_names
+        return name != CODE and name not in subcorpus.index.attribute_names
 
-    def _near(self, input: Input, hits: Hits, monitor: Monitor) -> Mask:
-        index, form = input.index, self.search.form_of(self.near_match)
+    def _near(self, subcorpus: Subcorpus, hits: Hits, monitor: Monitor) -> Mask:
+        index, form = subcorpus.index, self.search.form_of(self.near_match)
         if self.near_item:
             others = find_items(index, [self.near_item], form, monitor, words_only=False)
         else:
@@ -145,20 +145,20 @@ class LineFilter(SharedSettings):
         every_token = self.search.counts_every_token_of(self.near_match)
         sides = (self.near_left, self.near_right)
         return (
-            near(input.index, hits, others, sides, monitor, every_token=every_token)
+            near(subcorpus.index, hits, others, sides, monitor, every_token=every_token)
             != self.not_near
         )
 
-    def _having(self, input: Input, hits: Hits, documents: Ints, monitor: Monitor) -> Mask:
-        if self.is_field(input, self.having):
+    def _having(self, subcorpus: Subcorpus, hits: Hits, documents: Ints, monitor: Monitor) -> Mask:
+        if self.is_field(subcorpus, self.having):
             scope = group_scope(self.having.removeprefix("field:"), self.value)
-            return mask_of(scope, input.corpus, monitor)[documents]
-        labels = self.labels(input, hits, self.having)
+            return mask_of(scope, subcorpus.corpus, monitor)[documents]
+        labels = self.labels(subcorpus, hits, self.having)
         return as_numpy(labels.is_null()) if self.value is None else among(labels, [self.value])
 
-    def lines(self, input: Input, monitor: Monitor) -> tuple[Hits, Ints, list[str]]:
+    def lines(self, subcorpus: Subcorpus, monitor: Monitor) -> tuple[Hits, Ints, list[str]]:
         """The hits that pass the filters, their documents, and a note on each filter."""
-        hits, documents = self.search.matches(input, monitor)
+        hits, documents = self.search.matches(subcorpus, monitor)
         notes = []
 
         def keep(kept: Mask, what: str) -> None:
@@ -169,7 +169,7 @@ class LineFilter(SharedSettings):
         if word := self.near_item or self.near.strip():
             window = f"{self.near_left} words left or {self.near_right} right"
             keep(
-                self._near(input, hits, monitor),
+                self._near(subcorpus, hits, monitor),
                 f"{'lack' if self.not_near else 'have'} “{word}” within {window}",
             )
         if 0 < self.sample < len(documents):
@@ -180,8 +180,8 @@ class LineFilter(SharedSettings):
             keep(drawn, f"are drawn at random, with seed {self.seed}")
         if self.having:
             value = f"no {self.having}" if self.value is None else f"{self.having} “{self.value}”"
-            keep(self._having(input, hits, documents, monitor), f"have {value}")
-        if self.hide_struck and (struck := input.corpus.line_codes().of(hits)[1]).any():
+            keep(self._having(subcorpus, hits, documents, monitor), f"have {value}")
+        if self.hide_struck and (struck := subcorpus.corpus.line_codes().of(hits)[1]).any():
             keep(~struck, "are not struck out")
         return hits, documents, [self.search.note(), *notes]
 
@@ -204,4 +204,6 @@ class HitAnalysis(Analysis):
 
 
 class Grouper(Kind):
+    """The kind of a parameter that groups hits by a token attribute, a field or their codes."""
+
     metavar = "NAME"
