@@ -30,7 +30,9 @@ def _with_gaps_noted(result: Result, subcorpus: Subcorpus, of_parts: set[str]) -
     lacked = f"{names[0]} values" if len(names) == 1 else "annotation"
     gap = f"{counted(count, 'document')} without {lacked}."
     notes = (gap, *(note for note in result.notes if note not in of_parts))
-    return replace(result, notes=notes, facts=result.facts | {"unannotated": gap})
+    return replace(
+        result, notes=notes, facts=result.facts | {"unannotated": count, "gap_note": gap}
+    )
 
 
 class Runner(Context):
@@ -111,8 +113,8 @@ class Runner(Context):
             self._computing.pop()
             if not self._computing:
                 self._parts.clear()
-        if "unannotated" in result.facts:
-            self._gap_notes.add(result.facts["unannotated"])
+        if "gap_note" in result.facts:
+            self._gap_notes.add(result.facts["gap_note"])
         # Whatever asked for this result depends on all that it read.
         subcorpus.corpus.reads.update(reads)
         return result

@@ -66,7 +66,7 @@ def _statistics(subcorpus: Subcorpus) -> Floats:
 
 
 def places_of(block: Block, one: Subcorpus, context: Context) -> tuple[Ints, Ints]:
-    """In a subcorpus of one document: tokens, from its first, and the columns that they count in."""
+    """In a subcorpus of one document: tokens, from its first, and the columns they count in."""
     if block.matrix is not None:
         return term_places(block.matrix.terms, block.names, one.index, one.documents[0])
     pairs = [np.zeros((2, 0), int)]

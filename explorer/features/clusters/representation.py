@@ -33,7 +33,7 @@ USUAL_DIMENSIONS = 30
 
 
 class Space(NamedTuple):
-    """`rows` are the places in the subcorpus of the documents that have features, one per vector."""
+    """`rows` are the subcorpus's documents that have features, by place, one per vector."""
 
     vectors: Vectors
     rows: Ints
