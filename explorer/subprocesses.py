@@ -12,7 +12,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from typing import IO, Any
 
@@ -166,31 +166,60 @@ class Child:
 
 
 class Processes:
-    """Each of up to `size` threads starts a process when it first has work for one."""
+    """A queue of calls for up to `size` children, which are started and replaced on need."""
 
     def __init__(self, size: int, start: Callable[[], Child] = Child) -> None:
-        self._threads, self._start = ThreadPoolExecutor(size), start
-        self._own, self._lock = threading.local(), threading.Lock()
+        self._size, self._start, self._lock = size, start, threading.Lock()
+        self._calls = queue.SimpleQueue[tuple[Future[Any], tuple[Any, ...]] | None]()
+        self._threads: list[threading.Thread] = []  # daemons, so that exit waits for no call
+        self._busy: set[Child] = set()
         self.children: list[Any] = []
         self.closed = threading.Event()
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        return self._threads.submit(lambda: self._child().call(function, *arguments))
+        """Queue a `Child.call`."""
+        self._calls.put((future := Future[Any](), (function, *arguments)))
+        if len(self._threads) < self._size:
+            self._threads.append(thread := threading.Thread(target=self._mind, daemon=True))
+            thread.start()
+        return future
 
-    def _child(self) -> Any:
+    def _mind(self) -> None:
+        while waiting := self._calls.get():
+            future, call = waiting
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(self._call(*call))
+                except Exception as error:
+                    future.set_exception(error)
+            del waiting, future, call  # they may be large
+
+    def _call(self, *call: Any) -> Any:
         with self._lock:
             if self.closed.is_set():
                 raise CancelledError
-            if not hasattr(self._own, "child") or not self._own.child.is_alive:
-                self._own.child = self._start()
-                self.children.append(self._own.child)
-        return self._own.child
+            for dead in [c for c in self.children if c not in self._busy and not c.is_alive]:
+                dead.close()
+                self.children = [c for c in self.children if c is not dead]
+            if len(self._busy) == len(self.children):
+                self.children.append(self._start())
+            # The first idle one is the warmest.
+            self._busy.add(child := next(c for c in self.children if c not in self._busy))
+        try:
+            return child.call(*call)
+        finally:
+            with self._lock:
+                self._busy.remove(child)
 
     def close(self) -> None:
+        """Kill the children, and wait until they are gone and every call has ended."""
         with self._lock:
             self.closed.set()
         for child in self.children:
             child.kill()
-        self._threads.shutdown(cancel_futures=True)
+        for _ in self._threads:
+            self._calls.put(None)
+        for thread in self._threads:
+            thread.join()
         for child in self.children:
             child.close()

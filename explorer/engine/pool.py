@@ -4,10 +4,9 @@ import logging
 import math
 import pickle
 import queue
-import threading
 import time
-from collections import deque
 from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +14,7 @@ from typing import Any
 from explorer.engine import worker
 from explorer.engine.cache import read_result
 from explorer.errors import Failure
-from explorer.subprocesses import Child, Died
+from explorer.subprocesses import Child, Died, Processes
 from explorer.tasks.base import Task
 
 LONG_WORKERS = 2
@@ -43,129 +42,77 @@ class Job:
         return self.kill_at < math.inf
 
 
-class _Worker:
-    child: Child | None = None
+class _Worker(Child):
+    def __init__(self) -> None:
+        try:
+            super().__init__(is_worker=True)
+        except OSError:  # as when there is no memory for it
+            raise Died from None
+        self.begin(worker.prepare)
 
-    def kill(self) -> None:
-        if self.child:
-            self.child.close()
-            self.child = None
-
-    def _follow(self, job: Job) -> tuple[str, Any]:
-        if not (self.child and self.child.is_alive):
-            self.kill()
-            self.child = Child(is_worker=True)
-            self.child.begin(worker.prepare)
-        self.child.begin(worker.run, pickle.dumps(job.task))
-        asked = False
+    def call(self, function: Callable[..., Any], *arguments: Any) -> tuple[str, Any]:
+        """The one argument is a job, whose ending is returned."""
+        (job,), asked = arguments, False
+        self.begin(function, pickle.dumps(job.task))
         while time.monotonic() < job.kill_at:
             if job.is_cancelled and not asked:
-                self.child.cancel()
+                self.cancel()
                 asked = True
             with suppress(queue.Empty):
-                kind, content = self.child.receive(_POLL_SECONDS)
-                if kind in (*ENDINGS, "stored"):
+                kind, content = self.receive(_POLL_SECONDS)
+                if kind == "stored":
+                    return "done", read_result(content)[0]
+                if kind in ENDINGS:
                     return kind, content
                 job.notify(job, kind, content)
+        self.close()
         raise Died
-
-    def run(self, job: Job) -> tuple[str, Any]:
-        try:
-            kind, content = self._follow(job)
-        except (Died, OSError):
-            self.kill()
-            with suppress(OSError):
-                job.task.clean_up()
-            if not job.is_cancelled:
-                _log.warning("A worker died during %s", type(job.task).__name__)
-            return ("cancelled", None) if job.is_cancelled else ("failed", _DIED)
-        if isinstance(content, Failure) and content.trace:
-            _log.error("A job failed\n%s", content.trace)
-        return ("done", read_result(content)[0]) if kind == "stored" else (kind, content)
-
-
-class _Lane:
-    """A queue of jobs and its workers. The first idle one is preferred, being the warmest."""
-
-    def __init__(self, size: int) -> None:
-        self.workers = [_Worker() for _ in range(size)]
-        self._waiting: deque[Job] = deque()
-        self._running: dict[int, Job] = {}
-        self._changed = threading.Condition()
-        self._closed = False
-        self._threads = [
-            threading.Thread(target=self._mind, args=(number,), daemon=True)
-            for number in range(size)
-        ]
-        for thread in self._threads:
-            thread.start()
-
-    def submit(self, job: Job) -> None:
-        with self._changed:
-            self._waiting.append(job)
-            self._changed.notify_all()
-
-    def withdraw(self, job: Job) -> bool:
-        with self._changed:
-            if is_waiting := job in self._waiting:
-                self._waiting.remove(job)
-            return is_waiting
-
-    def _next(self, number: int) -> Job | None:
-        with self._changed:
-            self._running.pop(number, None)
-            self._changed.wait_for(
-                lambda: self._closed or (self._waiting and self._running.keys() >= {*range(number)})
-            )
-            if self._closed:
-                return None
-            self._running[number] = self._waiting.popleft()
-            self._changed.notify_all()
-            return self._running[number]
-
-    def _mind(self, number: int) -> None:
-        while job := self._next(number):
-            try:
-                ending = self.workers[number].run(job)
-            except Exception as error:  # the lane must outlive any one job
-                ending = ("failed", f"The job's result could not be read: {error!r}")
-            with self._changed:
-                del self._running[number]
-            job.notify(job, *ending)
-        self.workers[number].kill()
-
-    def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            for job in self._running.values():
-                job.kill_at = 0
-            self._changed.notify_all()
-        for thread in self._threads:
-            thread.join()
 
 
 class WorkerPool:
     """Workers start when first needed, and a killed one is replaced for the next job."""
 
     def __init__(self) -> None:
-        self._quick, self._long = _Lane(1), _Lane(LONG_WORKERS)
-
-    def _lane(self, job: Job) -> _Lane:
-        return self._quick if job.task.is_quick else self._long
+        self._quick, self._long = Processes(1, _Worker), Processes(LONG_WORKERS, _Worker)
+        self._futures: dict[Job, Future[tuple[str, Any]]] = {}
 
     def submit(self, job: Job) -> None:
-        self._lane(job).submit(job)
+        """Queue a job behind those of its kind, quick or long."""
+        lane = self._quick if job.task.is_quick else self._long
+        self._futures[job] = future = lane.submit(worker.run, job)
+        future.add_done_callback(lambda _: job.notify(job, *self._ending(job)))
+
+    def _ending(self, job: Job) -> tuple[str, Any]:
+        try:
+            kind, content = self._futures.pop(job).result()
+        except CancelledError:
+            return "cancelled", None
+        except Died:
+            with suppress(OSError):
+                job.task.clean_up()
+            if job.is_cancelled:
+                return "cancelled", None
+            _log.warning("A worker died during %s", type(job.task).__name__)
+            return "failed", _DIED
+        except Exception as error:
+            return "failed", f"The job's result could not be read: {error!r}"
+        if isinstance(content, Failure) and content.trace:
+            _log.error("A job failed\n%s", content.trace)
+        return kind, content
 
     def cancel(self, job: Job, seconds: float = CANCEL_SECONDS) -> None:
         """Ask the job to stop, and kill its worker if it has not in that time."""
         job.kill_at = min(job.kill_at, time.monotonic() + seconds)
-        if self._lane(job).withdraw(job):
-            job.notify(job, "cancelled", None)
+        if future := self._futures.get(job):
+            future.cancel()  # if it is still waiting
 
     def pids(self) -> list[int]:
-        children = (each.child for each in (*self._quick.workers, *self._long.workers))
-        return [child.process.pid for child in children if child]
+        """The process ids of the living workers."""
+        return [w.process.pid for w in (*self._quick.children, *self._long.children) if w.is_alive]
 
     def close(self) -> None:
+        """Cancel every job, and kill the workers."""
+        for job in reversed(list(self._futures)):  # so that none starts in another's place
+            self.cancel(job, 0)
         self._quick.close()
         self._long.close()

@@ -150,7 +150,7 @@ def test_an_unguarded_script_runs_once_and_leaves_no_busy_worker(tmp_path):
 
 def test_a_worker_that_died_while_idle_costs_no_job(pool):
     (worker := psutil.Process(Watched(pool, Pid()).outcome())).kill()
-    wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
+    wait_for(lambda: not pool.pids())
     assert Watched(pool, Pid()).outcome() != worker.pid
 
 
