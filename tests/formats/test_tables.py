@@ -81,7 +81,7 @@ def test_a_label_that_repeats_and_an_address_are_not_the_text():
     rows = (
         f"a long label that is repeated;https://example.org/{n};so {n} it is" for n in range(30)
     )
-    assert read("a.csv", "kind;link;said\n" + "\n".join(rows)).text_heading == "predicted"
+    assert read("a.csv", "kind;link;said\n" + "\n".join(rows)).text_heading == "said"
 
 
 def test_several_text_columns_are_joined_and_kept():

@@ -119,6 +119,8 @@ def test_every_page_opens_with_a_result_and_fits_the_smallest_window(font, in_to
     for name in page_names():
         in_town.workspace.show_page(name)
         in_town.settle()
+        if name == "clusters":  # so that later pages have a run to compare
+            in_town.click(in_town.page.run_tools.keep)
         assert in_town.page.shown or name in NEEDING_INPUT, name
         assert in_town.page.shown or in_town.page.message.heading.text() == NEEDING_INPUT[name]
         for kind in (
