@@ -55,4 +55,4 @@ class GroupField(SharedSettings):
         """The groups, and the facts that a chart of them needs."""
         field = subcorpus.corpus.field(self.field) if self.field else likely_field(subcorpus.corpus)
         groups = group_documents(field, subcorpus.documents, self.period)
-        return groups, {"field": field.name, "kind": field.kind, "period": groups.period}
+        return groups, GroupFacts(field=field.name, kind=field.kind, period=groups.period)

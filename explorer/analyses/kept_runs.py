@@ -30,6 +30,13 @@ class RunFacts(TypedDict):
     fingerprint: str
 
 
+class ShownRunFacts(TypedDict):
+    """The title of the clusters or topics in view, and whether they are kept as a run."""
+
+    title: str
+    is_run: bool
+
+
 def run_facts(
     made_by: Analysis, method: str, implied: tuple[str, ...], subcorpus: Subcorpus, labels: Ints
 ) -> RunFacts:

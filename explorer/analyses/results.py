@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar, cast
+from typing import Any, Literal, Self, TypedDict, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -157,6 +157,19 @@ class Table:
         return list(self.to_arrow().to_pylist())
 
 
+class GapFacts(TypedDict, total=False):
+    """How many documents lack a layer that was read, and the note that says so."""
+
+    unannotated: int
+    gap_note: str
+
+
+class SentenceFacts(TypedDict):
+    """The first and last sentence in view, from 1, and how many there are."""
+
+    sentences: list[int]
+
+
 @dataclass(frozen=True)
 class Result:
     """`notes` state conventions and anything left out. `facts` are small values, as JSON.
@@ -167,7 +180,7 @@ class Result:
 
     tables: dict[str, Table]
     notes: tuple[str, ...] = ()
-    facts: dict[str, Any] = field(default_factory=dict)
+    facts: Mapping[str, object] = field(default_factory=dict)
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     documents: int = 0
     stored_at: Path | None = None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow.compute as pc
@@ -29,6 +29,12 @@ from explorer.parameters import Choice, NameOrFile, Switch, Whole, group, parame
 TERM = Column("term", "Term")
 OWN_LANGUAGE = "auto"
 EDGE = "␣"
+
+
+class TermFacts(TypedDict):
+    """The attribute by which a search finds the lines of a term."""
+
+    match: str
 
 
 class Terms(SharedSettings):
@@ -101,15 +107,15 @@ class Terms(SharedSettings):
         form = self.form(index)
         return "norm" if form in STEMMERS else form
 
-    def lines_of(self, term: str | None, facts: dict[str, Any]) -> Concordance:
+    def lines_of(self, term: str | None, facts: TermFacts) -> Concordance:
         """`facts` are those of a result that was made from these terms."""
         splits = not self.keep_hyphens
         return Concordance(
             item=(term or "",), match=facts["match"], stemmer=self.stemmer, in_compounds=splits
         )
 
-    def term_facts(self, index: Index) -> dict[str, Any]:
-        return {"match": "stem" if self.form(index) in STEMMERS else self.form(index)}
+    def term_facts(self, index: Index) -> TermFacts:
+        return TermFacts(match="stem" if self.form(index) in STEMMERS else self.form(index))
 
     def term_notes(self, index: Index) -> list[str]:
         form, stops = self.form(index), self.stop_list(index)
@@ -138,7 +144,7 @@ class Features(Terms):
     def form(self, index: Index) -> str:
         return "norm" if self.characters and self.attribute == "stem" else super().form(index)
 
-    def lines_of(self, term: str | None, facts: dict[str, Any]) -> Concordance:
+    def lines_of(self, term: str | None, facts: TermFacts) -> Concordance:
         if not self.characters or not term:
             return super().lines_of(term, facts)
         before, after = ("" if end == EDGE else "*" for end in (term[0], term[-1]))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
+from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.specs import Bars, Chart, HeatMap, Lines, Series
@@ -92,7 +93,7 @@ def chosen_groups(view: View, count: int, usual: int, every: str) -> list[int]:
     return list(view.group or range(1, min(usual, count) + 1))
 
 
-def trend_axis(facts: dict[str, Any]) -> dict[str, Any]:
+def trend_axis(facts: GroupFacts) -> dict[str, Any]:
     """The label and scale for a result's field."""
     if facts["kind"] == "text":
         raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
@@ -107,7 +108,8 @@ def trend_of(
     result: Result, table: str, columns: list[str], title: str, y_label: str, names: str = "group"
 ) -> Lines:
     """A line chart of some columns over a date or number field, refusing too many points."""
-    facts, axis = result.facts, trend_axis(result.facts)
+    facts = result.facts_as(GroupFacts)
+    axis = trend_axis(facts)
     positions = result[table].numbers("#position")
     rows = np.flatnonzero(np.isfinite(positions))
     if len(rows) * len(columns) > 4 * MOST_POINTS or len(rows) > MOST_POINTS:
@@ -144,8 +146,8 @@ def highest_bars(result: Result, every: Series, names: str, title: str, view: Vi
 def by_group(result: Result, view: View, usual: str) -> Chart:
     """A measure of the table of groups: bars for a text field, and otherwise a trend."""
     every = series_of(result, "groups", view.measure or usual)
-    title = f"{every.label} by {result.facts['field']}"
-    if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
+    title = f"{every.label} by {result.facts_as(GroupFacts)['field']}"
+    if view.chart == "trend" or (not view.chart and result.facts_as(GroupFacts)["kind"] != "text"):
         trend = trend_of(result, "groups", [every.column], title, every.label)
         return replace(trend, has_legend=False)
     return highest_bars(result, every, "group", title, view)

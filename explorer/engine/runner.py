@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from explorer.analyses.base import Analysis, Context, Previewing
-from explorer.analyses.results import Result
+from explorer.analyses.results import GapFacts, Result
 from explorer.corpus.index import Index
 from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import IndexOptions
@@ -31,7 +31,7 @@ def _with_gaps_noted(result: Result, subcorpus: Subcorpus, of_parts: set[str]) -
     gap = f"{counted(count, 'document')} without {lacked}."
     notes = (gap, *(note for note in result.notes if note not in of_parts))
     return replace(
-        result, notes=notes, facts=result.facts | {"unannotated": count, "gap_note": gap}
+        result, notes=notes, facts={**result.facts, **GapFacts(unannotated=count, gap_note=gap)}
     )
 
 
@@ -113,8 +113,8 @@ class Runner(Context):
             self._computing.pop()
             if not self._computing:
                 self._parts.clear()
-        if "gap_note" in result.facts:
-            self._gap_notes.add(result.facts["gap_note"])
+        if gap := result.facts_as(GapFacts).get("gap_note"):
+            self._gap_notes.add(gap)
         # Whatever asked for this result depends on all that it read.
         subcorpus.corpus.reads.update(reads)
         return result

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from explorer.algorithms.arrays import Ints, Mask
 from explorer.analyses.base import Analysis, Cell, Request
 from explorer.analyses.concordance import Concordance
+from explorer.analyses.kept_runs import ShownRunFacts
 from explorer.analyses.results import Result
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
@@ -163,7 +164,7 @@ class Session(QObject):
 
         if evidence := request.evidence(cell):
             self.show(evidence)
-        elif cell.result.facts.get("is_run") is False:
+        elif cell.result.facts_as(ShownRunFacts).get("is_run") is False:
             self.jobs.start("Keeping the run", KeepAndAnswer(request), self, done=kept)
         else:
             return False

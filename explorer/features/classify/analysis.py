@@ -1,7 +1,7 @@
 """How well a classifier does on documents that it did not see."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +20,13 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
 from explorer.features.classify.class_features import deciding_words
 from explorer.features.classify.labels import Labels, Split
-from explorer.features.classify.models import CLASS, MODELS, Classifier, TrainedClassifier
+from explorer.features.classify.models import (
+    CLASS,
+    MODELS,
+    Classifier,
+    LabelFacts,
+    TrainedClassifier,
+)
 from explorer.features.overview.duplicates import originals_of
 from explorer.parameters import Decimal, Kind, group, parameter
 from explorer.project import work
@@ -51,6 +57,20 @@ VALUES = Column("#values", "The prediction as a field holds it", hidden=True)
 OUTCOMES = ("found", "missed", "wrongly given", "rightly left")
 
 
+class EvaluationFacts(TypedDict):
+    """The factor that calibrates scores as probabilities."""
+
+    sharpness: float
+
+
+class ClassifyFacts(LabelFacts):
+    """What was tested, and how its scores became decisions."""
+
+    title: str
+    positive: str
+    threshold: float
+
+
 def _joined(lists: pa.Array) -> Strings:
     return pc.binary_join(lists, strings(["; "])[0])
 
@@ -71,7 +91,7 @@ def certainty(shares: Floats, predicted: Mask, *, is_multiple: bool) -> Floats:
 def rows_in_cell(result: Result, cell: int) -> Ints:
     """The rows of the table of documents that a row of the confusion table counts."""
     gold, predicted = result.arrays["gold"], result.arrays["predicted"]
-    if not result.facts["is_multiple"]:
+    if not result.facts_as(ClassifyFacts)["is_multiple"]:
         return np.flatnonzero(gold[:, cell // gold.shape[1]] & predicted[:, cell % gold.shape[1]])
     label, outcome = divmod(cell, len(OUTCOMES))
     return np.flatnonzero(2 * ~gold[:, label] + ~predicted[:, label] == outcome)
@@ -135,7 +155,7 @@ class Evaluation(Analysis):
     def shares(self, unseen: Subcorpus, subcorpus: Subcorpus, context: Context) -> Floats:
         """By a classifier of all that is labelled, as sure as the tests show that it should be."""
         trained, labels = self.final(subcorpus, context)
-        sharpness = context.result(self, subcorpus).facts["sharpness"]
+        sharpness = context.result(self, subcorpus).facts_as(EvaluationFacts)["sharpness"]
         scores = trained.scores(trained.features(unseen, context))
         return classifying.confidences(scores, sharpness, is_multiple=labels.is_multiple)
 
@@ -163,7 +183,10 @@ class Evaluation(Analysis):
             "copied": np.bincount(sides, minlength=len(rounds))[families] > 1,
         }
         return Result(
-            {}, tuple(notes), {"sharpness": sharpness}, {n: a[tested] for n, a in arrays.items()}
+            {},
+            tuple(notes),
+            EvaluationFacts(sharpness=sharpness),
+            {n: a[tested] for n, a in arrays.items()},
         )
 
 
@@ -263,12 +286,12 @@ class Classify(Classification):
             {n: Table(each, index.path / "text.bin") for n, each in tables.items()}
             | {"confusion": _confusion(gold, predicted, labels)},
             (*found.notes, *notes),
-            {
-                "title": f"{MODELS[self.evaluation.classifier.model]} of {labels.field}",
-                "is_multiple": labels.is_multiple,
-                "positive": self.positive,
-                "threshold": self.threshold,
-            },
+            ClassifyFacts(
+                title=f"{MODELS[self.evaluation.classifier.model]} of {labels.field}",
+                is_multiple=labels.is_multiple,
+                positive=self.positive,
+                threshold=self.threshold,
+            ),
             {"gold": gold, "predicted": predicted},
         )
 

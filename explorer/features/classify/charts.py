@@ -14,7 +14,10 @@ from explorer.charts.options import View
 from explorer.charts.parts import chosen_groups, first_of, grid_of, names_of, series_of, top_bars
 from explorer.charts.specs import Bars, Callout, Chart, Lines, Series
 from explorer.errors import counted
+from explorer.features.classify.analysis import ClassifyFacts
 from explorer.features.classify.class_features import NUMBER
+from explorer.features.classify.curves import CurveFacts
+from explorer.features.classify.model_selection import TuningFacts
 
 _MOST_CLASSES, _USUAL_CURVES = 60, 8
 
@@ -26,7 +29,7 @@ def _classes(result: Result, view: View, usual: int) -> list[int]:
 
 def confusion(result: Result, view: View) -> Chart:
     """A heat map of the confusion matrix, shaded by each cell's share of its row."""
-    count, is_multiple = len(result["classes"]), result.facts["is_multiple"]
+    count, is_multiple = len(result["classes"]), result.facts_as(ClassifyFacts)["is_multiple"]
     width = len(result["confusion"]) // max(count, 1)
     rows, caption = first_of(count, _MOST_CLASSES)
     columns = np.arange(width) if is_multiple else rows
@@ -38,7 +41,7 @@ def confusion(result: Result, view: View) -> Chart:
     )
     shares = np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True)))[np.ix_(rows, columns)]
     return replace(
-        grid_of(cells, *names, result.facts["title"]),
+        grid_of(cells, *names, result.facts_as(ClassifyFacts)["title"]),
         x_label=("Predicted" if not is_multiple else ""),
         y_label="True class",
         shares=np.where(shares > 0, 0.12 + 0.88 * shares, 0),
@@ -50,14 +53,19 @@ def confusion(result: Result, view: View) -> Chart:
 def per_class(result: Result, view: View) -> Chart:
     """Bars of precision, recall and F1 for each class."""
     chart = top_bars(
-        result, "classes", ["precision", "recall", "f1"], result.facts["title"], view, "class"
+        result,
+        "classes",
+        ["precision", "recall", "f1"],
+        result.facts_as(ClassifyFacts)["title"],
+        view,
+        "class",
     )
     return replace(chart, x_label="")
 
 
 def precision_recall(result: Result, view: View) -> Chart:
     """A precision-recall curve per class, marking the positive class's threshold."""
-    classes, facts = result["classes"], result.facts
+    classes, facts = result["classes"], result.facts_as(ClassifyFacts)
     names, callout = names_of(result, "classes", "class", np.arange(len(classes))), None
     chosen = _classes(result, view, _USUAL_CURVES)
     if len(places := np.flatnonzero(among(classes.column("class"), [facts["positive"]]))):
@@ -137,7 +145,7 @@ def learning(result: Result, view: View) -> Chart:
 
 def trials(result: Result, view: View) -> Chart:
     """The score of each trial of a hyperparameter search, with the best one marked."""
-    table, tuned = result["trials"], result.facts["tuned"]
+    table, tuned = result["trials"], result.facts_as(TuningFacts)["tuned"]
     series = series_of(result, "trials", view.measure or "validation_macro_f1")
     names = [
         ", ".join(f"{table.columns[name].label} {row[name]:g}" for name in tuned)
@@ -145,7 +153,7 @@ def trials(result: Result, view: View) -> Chart:
     ]
     best = np.flatnonzero(np.isfinite(table.numbers("test_accuracy")))[:1].tolist()
     return Lines(
-        title=f"Trials of {result.facts['model']}",
+        title=f"Trials of {result.facts_as(TuningFacts)['model']}",
         x_label="Trial",
         y_label=series.label,
         series=[series],
@@ -192,7 +200,7 @@ def curves(result: Result, view: View) -> Chart:
 
 def activation(result: Result, view: View) -> Chart:
     """A plot of the network's activation function and its slope."""
-    x, values, slopes = plotted(name := result.facts["activation"])
+    x, values, slopes = plotted(name := result.facts_as(CurveFacts)["activation"])
     rows = np.zeros(len(x), int)
     return Lines(
         title=ACTIVATIONS[name],

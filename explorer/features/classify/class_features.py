@@ -1,6 +1,6 @@
 """What a classifier goes by: each class's strongest features, and the words behind a prediction."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from explorer.algorithms.topic_models import best_columns
 from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import TermFacts
 from explorer.corpus.groups import group_scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.classify.features import places_of, search_for, side_by_side
@@ -29,6 +30,13 @@ HOLDING = Column(
 )
 _BLOCK = Column("#block", "Its kind of feature", hidden=True)
 _IN_THE_READER = 4
+
+
+class ClassFeatureFacts(TypedDict):
+    """The field of labels, and the parameters and facts of each block's matrix, if any."""
+
+    field: str
+    matrices: list[tuple[dict[str, Any], TermFacts] | None]
 
 
 def deciding_words(
@@ -118,7 +126,7 @@ class ClassFeatures(Analysis):
             _BLOCK: kinds,
         }
         matrices = [
-            b.matrix and [b.matrix.plain(), b.matrix.terms.term_facts(subcorpus.index)]
+            (b.matrix.plain(), b.matrix.terms.term_facts(subcorpus.index)) if b.matrix else None
             for b in blocks
         ]
         classes = {
@@ -130,11 +138,11 @@ class ClassFeatures(Analysis):
         return Result(
             {"features": Table(table), "classes": Table(classes)},
             tuple(notes),
-            {"field": labels.field, "matrices": matrices},
+            ClassFeatureFacts(field=labels.field, matrices=matrices),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        facts = cell.result.facts
+        facts = cell.result.facts_as(ClassFeatureFacts)
         members = group_scope(facts["field"], cell.beside("class"))
         if cell.table == "classes":
             return request.asking(Documents(measures=True), members)

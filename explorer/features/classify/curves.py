@@ -1,7 +1,7 @@
 """A network's training, epoch by epoch, beside that of others."""
 
 from functools import partial
-from typing import Any
+from typing import Any, TypedDict
 
 import pyarrow as pa
 
@@ -15,6 +15,12 @@ from explorer.features.classify.models import CURVES, EPOCH
 from explorer.parameters import Choice, Kind, Several, Switch, group, parameter
 
 RUN = Column("run", "Run")
+
+
+class CurveFacts(TypedDict):
+    """The network's activation function."""
+
+    activation: str
 
 
 def written(options: NetworkOptions) -> str:
@@ -71,7 +77,7 @@ class NetworkCurves(Analysis):
             table[column] = pa.concat_arrays(
                 [own.column(column.name) for own in runs.values()] or [pa.array([], pa.float64())]
             )
-        facts = {"activation": self.evaluation.network.activation}
+        facts = CurveFacts(activation=self.evaluation.network.activation)
         return Result({"curves": Table(table)}, tuple(notes), facts)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -20,6 +20,13 @@ from explorer.features.classify.models import MODELS, USUAL_C, Classifier
 from explorer.parameters import Choice, Several, Whole, group, parameter
 
 _SHARES = (0.03, 0.06, 0.125, 0.25, 0.5, 0.75, 1)
+
+
+class TuningFacts(TypedDict):
+    """The parameters that were varied, and of which model."""
+
+    tuned: list[str]
+    model: str
 
 
 class CompareClassifiers(Analysis):
@@ -184,11 +191,11 @@ class Tuning(Analysis):
         return Result(
             {"trials": Table(table)},
             tuple(notes),
-            {"tuned": list(trials[0]), "model": MODELS[self.classifier.model]},
+            TuningFacts(tuned=list(trials[0]), model=MODELS[self.classifier.model]),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.beside("test_accuracy") is None:
             return None
-        trial = {name: cell.number(name) for name in cell.result.facts["tuned"]}
+        trial = {name: cell.number(name) for name in cell.result.facts_as(TuningFacts)["tuned"]}
         return request.asking(Classify.like(self, folds=1, **trial))

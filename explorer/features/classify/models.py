@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -46,6 +46,12 @@ CURVES = (
 )
 _RULE = re.compile(r"(.*\S)\s*(?:->|→)\s*(\S.*)")
 _OTHERWISE, _CERTAIN = "*", 30.0
+
+
+class LabelFacts(TypedDict):
+    """Whether a document may have several labels."""
+
+    is_multiple: bool
 
 
 def _curves(history: list[Epoch]) -> Table:
@@ -190,7 +196,7 @@ class Classifier(Analysis):
                 arrays["weights"] = self._linear(features, labels, context).astype(np.float32)
         return Result(
             tables | {"curves": _curves(history)},
-            facts={"is_multiple": labels.is_multiple},
+            facts=LabelFacts(is_multiple=labels.is_multiple),
             arrays=arrays,
         )
 
@@ -227,12 +233,12 @@ class TrainedClassifier:
             )
         given = [names.index(label) for query, label in rules if query != _OTHERWISE]
         rest = (names.index(label) for query, label in rules if query == _OTHERWISE)
-        usual = None if self.result.facts["is_multiple"] else self._places[0]
+        usual = None if self.result.facts_as(LabelFacts)["is_multiple"] else self._places[0]
         return np.eye(len(names), dtype=bool)[given], next(rest, usual)
 
     def _by_rules(self, hits: Floats) -> Floats:
         (gives, rest), applies = self._ruled(), hits > 0
-        if not self.result.facts["is_multiple"]:
+        if not self.result.facts_as(LabelFacts)["is_multiple"]:
             applies &= applies.cumsum(axis=1) == 1
         predicted = applies @ gives
         if rest is not None:

@@ -16,8 +16,8 @@ from explorer.features.classify.analysis import Classify, rows_in_cell
 from explorer.features.classify.class_features import NUMBER, ClassFeatures
 from explorer.features.classify.classifier_page import ClassifyingPage
 from explorer.features.classify.labels import Target
-from explorer.features.classify.models import Classifier
-from explorer.features.classify.predictions import Predict
+from explorer.features.classify.models import Classifier, LabelFacts
+from explorer.features.classify.predictions import Predict, PredictionFacts
 from explorer.features.classify.tasks import Label
 from explorer.gui.dialogs.naming import NameDialog
 from explorer.gui.pages.document_list import DocumentListPage
@@ -64,7 +64,7 @@ class _DecidingPage(TrainingPage, ClassifyingPage, DocumentListPage):
         self._classes = tuple(result[table].column("class").to_pylist())
         self.form.show_again()
         self.form.widget("threshold").setEnabled(
-            bool(self.form.values["positive"]) or result.facts["is_multiple"]
+            bool(self.form.values["positive"]) or result.facts_as(LabelFacts)["is_multiple"]
         )
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
@@ -113,7 +113,7 @@ class ClassifyPage(_DecidingPage):
             request,
             result,
             "summary",
-            names if result.facts["is_multiple"] else [*names[:6], "tested"],
+            names if result.facts_as(LabelFacts)["is_multiple"] else [*names[:6], "tested"],
         )
         self.classes.show_table(request, result, "classes")
         self.copies.setVisible(bool(result["summary"].value("duplicates", 0)))
@@ -157,7 +157,7 @@ class ClassifyPage(_DecidingPage):
 
     def _show_cell(self, cell: Cell) -> None:
         if cell.table == "confusion":
-            joint = "," if cell.result.facts["is_multiple"] else " as"
+            joint = "," if cell.result.facts_as(LabelFacts)["is_multiple"] else " as"
             self._list(
                 f"{cell.beside('class')}{joint} {cell.beside('predicted')}",
                 rows_in_cell(cell.result, cell.row),
@@ -241,12 +241,16 @@ class PredictionsPage(_DecidingPage):
         for name in self._classes:
             add_action(menu, name, partial(self._label, name))
         menu.addSeparator()
-        hint = "Put ; between several." if self.shown and self.shown[1].facts["is_multiple"] else ""
+        hint = (
+            "Put ; between several."
+            if self.shown and self.shown[1].facts_as(LabelFacts)["is_multiple"]
+            else ""
+        )
         add_action(menu, "Other…", partial(NameDialog.ask, self, "Label as", hint, "", self._label))
 
     def _label(self, value: str) -> None:
         if self.shown is not None:
-            session, source = self.session, self.shown[1].facts["field"]
+            session, source = self.session, self.shown[1].facts_as(PredictionFacts)["field"]
             documents = self.shown[1]["documents"].numbers(DOCUMENT.name)[
                 self.table.selected_rows()
             ]
@@ -263,5 +267,9 @@ class PredictionsPage(_DecidingPage):
         if self.shown is not None:
             request, hint = self.shown[0], "The documents that have no label get their predictions."
             NameDialog.ask(
-                self, "Save as field", hint, f"{self.shown[1].facts['field']} (predicted)", save
+                self,
+                "Save as field",
+                hint,
+                f"{self.shown[1].facts_as(PredictionFacts)['field']} (predicted)",
+                save,
             )

@@ -15,8 +15,14 @@ from explorer.features.classify.analysis import (
     predictions,
 )
 from explorer.features.classify.class_features import deciding_words
-from explorer.features.classify.models import CLASS
+from explorer.features.classify.models import CLASS, LabelFacts
 from explorer.parameters import Kind, parameter
+
+
+class PredictionFacts(LabelFacts):
+    """The field whose labels are predicted."""
+
+    field: str
 
 
 class Unlabelled(Classification):
@@ -73,7 +79,7 @@ class Predict(Classification):
                 "text": self._typed(subcorpus, labels.classes, context),
             },
             (self.evaluation.final(subcorpus, context)[0].note,) if len(subcorpus) else (),
-            {"field": labels.field, "is_multiple": labels.is_multiple},
+            PredictionFacts(field=labels.field, is_multiple=labels.is_multiple),
         )
 
     def highlighting(

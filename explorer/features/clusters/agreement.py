@@ -1,7 +1,7 @@
 """How far clusterings agree, and where two of them differ."""
 
 from itertools import combinations, pairwise, starmap
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -29,6 +29,19 @@ SOURCE = Column("#source", "Row of its group on one side", hidden=True)
 TARGET = Column("#target", "Row of its group on the other", hidden=True)
 _SHARED = Column("documents", "Documents", "Those that both cover. Click to see how.", link=True)
 _SCORES = (columns.RAND, columns.ARI, columns.NMI)
+
+
+class ComparedFacts(TypedDict):
+    """The clusterings that were compared."""
+
+    compared: list[str]
+
+
+class OverlapFacts(ComparedFacts):
+    """The titles of the pair in view, and how many documents both hold."""
+
+    pair: list[str]
+    shared: int
 
 
 class Clusterings(SharedSettings):
@@ -133,7 +146,9 @@ class Overlap(Analysis):
             *first.gap_notes(),
             *second.gap_notes(),
         )
-        facts = {"compared": chosen, "pair": [first.title, second.title], "shared": int(both.sum())}
+        facts = OverlapFacts(
+            compared=chosen, pair=[first.title, second.title], shared=int(both.sum())
+        )
         return Result(tables, notes, facts, {"partners": partner[second.present]})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
@@ -162,7 +177,9 @@ class CompareClusterings(Analysis):
             **{column: [each[column.name] for each in scores] for column in _SCORES},
         }
         notes = ("Noise counts as one group.", *(n for each in sides for n in each.gap_notes()))
-        return Result({"pairs": Table(table)}, notes, {"compared": [each.title for each in sides]})
+        return Result(
+            {"pairs": Table(table)}, notes, ComparedFacts(compared=[each.title for each in sides])
+        )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(Overlap.like(self, first=cell.beside("a"), second=cell.beside("b")))

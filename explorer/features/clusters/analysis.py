@@ -15,13 +15,13 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.columns import ID
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.group_columns import CLUSTER, NAME, SCOPE, SIZE
-from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, keep_run, kept_as
+from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, ShownRunFacts, keep_run, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Trials
-from explorer.features.clusters.profile import Profile
+from explorer.features.clusters.profile import NameFacts, Profile
 from explorer.features.documents.clusterings import (
     NOISE,
     Clustering,
@@ -43,6 +43,12 @@ CENTRAL = Column("central", "Most central", "The documents nearest to its mean."
 FIRST = Column("#first", "Its first place in the order by centrality", hidden=True)
 GROUP_ROW = Column("#group", "Row of its cluster", hidden=True)
 _MOST_CENTRAL = 5
+
+
+class ClusterFacts(ShownRunFacts):
+    """The title of what the clusters were scored against, if anything."""
+
+    against: str | None
 
 
 class Clusters(Analysis):
@@ -75,7 +81,7 @@ class Clusters(Analysis):
         made = context.result(self.profile.partition, subcorpus)
         if run := kept_as(made, subcorpus.corpus):
             return clustering_named(run, subcorpus), made, profile
-        names = [NOISE, *profile.facts["names"]]
+        names = [NOISE, *profile.facts_as(NameFacts)["names"]]
         title = made.facts_as(RunFacts)["title"]
         return Clustering(title, made.arrays["labels"], names), made, profile
 
@@ -162,11 +168,11 @@ class Clusters(Analysis):
             tables["memberships"] = Table(named | {MEMBERSHIP: shares.ravel()})
         notes = [*found.gap_notes(), *made.notes, *profile.notes]
         notes += [f"Scored against {gold.title}.", *gold.gap_notes()] if gold else []
-        facts = {
-            "title": found.title,
-            "is_run": subcorpus.corpus.run(found.title) is not None and found.scope_of is not None,
-            "against": gold and gold.title,
-        }
+        facts = ClusterFacts(
+            title=found.title,
+            is_run=subcorpus.corpus.run(found.title) is not None and found.scope_of is not None,
+            against=gold.title if gold else None,
+        )
         return Result(tables, tuple(notes), facts, {"by_centrality": order})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -14,7 +14,10 @@ from explorer.charts.options import View
 from explorer.charts.parts import first_of, names_of, series_of
 from explorer.charts.specs import Bars, Callout, Chart, Lines, Series, Stacks
 from explorer.errors import ExplorerError, counted
-from explorer.features.clusters.analysis import GROUP_ROW
+from explorer.features.clusters.analysis import GROUP_ROW, ClusterFacts
+from explorer.features.clusters.dendrogram import TreeFacts
+from explorer.features.clusters.maps import MapFacts, ScaleFacts
+from explorer.features.clusters.partition import TrialFacts
 
 
 def group_series(result: Result, table: str) -> list[Series]:
@@ -40,7 +43,7 @@ def sizes(result: Result, view: View) -> Chart:
     rows, caption = first_of(len(result["clusters"]), view.bars)
     series = series_of(result, "clusters", view.measure or "documents", rows)
     return Bars(
-        title=result.facts["title"],
+        title=result.facts_as(ClusterFacts)["title"],
         x_label=series.label,
         y_label="",
         series=[series],
@@ -68,8 +71,9 @@ def make_up(result: Result, view: View) -> Chart:
         series.append(Series(name, heights, "make_up", "documents", cell_of, 0, int(value)))
     if len(series) < (totals > 0).sum():
         caption = f"{caption} The {len(series)} commonest values".strip()
+    facts = result.facts_as(ClusterFacts)
     return Stacks(
-        title=f"{result.facts['title']}, by {result.facts['against']}",
+        title=f"{facts['title']}, by {facts['against']}",
         x_label="Share of the cluster",
         y_label="",
         series=series,
@@ -81,11 +85,11 @@ def make_up(result: Result, view: View) -> Chart:
 
 def sweep(result: Result, view: View) -> Chart:
     """Silhouette or inertia against the number of clusters, with the suggested k marked."""
-    ks, best = result["sweep"].numbers("k"), result.facts["suggested"]
+    ks, best = result["sweep"].numbers("k"), result.facts_as(TrialFacts)["suggested"]
     series = series_of(result, "sweep", view.chart or "silhouette")
     at_best = [y for y in series.values[ks == best].tolist() if np.isfinite(y)]
     return Lines(
-        title=f"{series.label} of {result.facts['method']}",
+        title=f"{series.label} of {result.facts_as(TrialFacts)['method']}",
         x_label="Number of clusters",
         y_label=series.label,
         series=[series],
@@ -100,7 +104,7 @@ def dendrogram(result: Result, view: View) -> Chart:
     """The tree of a hierarchical clustering with its cut, and a strip coloured by a field."""
     if not len(leaves := result["leaves"]):
         raise ExplorerError("There is nothing to draw.")
-    facts, tree = result.facts, Tree(*(result.arrays[part] for part in Tree._fields))
+    facts, tree = result.facts_as(TreeFacts), Tree(*(result.arrays[part] for part in Tree._fields))
     names = ["", *names_of(result, "clusters", "name", np.arange(facts["k"]))]
     caption = [*facts["cautions"]]
     for title, groups in facts["strip"]:
@@ -120,13 +124,14 @@ def dendrogram(result: Result, view: View) -> Chart:
 
 def maps(result: Result, view: View) -> Chart:
     """A scatter plot of the documents, with a pane for each clustering or field shown."""
-    facts, arrays, groups = result.facts, result.arrays, result["groups"]
+    facts, arrays, groups = result.facts_as(MapFacts), result.arrays, result["groups"]
+    ends = result.facts_as(ScaleFacts).get("scale")
     owners = np.array(groups.column("clustering").to_pylist(), object)
     anchors = np.column_stack([groups.numbers("x"), groups.numbers("y")])
     numbers: Ints = groups.numbers("cluster")
     panes = []
     for place, (title, _) in enumerate(facts["maps"]):
-        named = np.flatnonzero((owners == title) & (numbers > 0) & ("scale" not in facts))
+        named = np.flatnonzero((owners == title) & (numbers > 0) & (not ends))
         own = arrays["labels"][place], arrays["colours"][place]
         panes.append(Pane(title, *own, named, numbers[named], anchors[named]))
     count, is_one = len(result["points"]), len(panes) == 1
@@ -134,7 +139,7 @@ def maps(result: Result, view: View) -> Chart:
     caption = [*facts["cautions"], *(["Still settling."] if not facts["is_final"] else [])]
     title = f"{facts['method']} map of {counted(count, 'document')}"
     if is_one:
-        caption += [] if "scale" in facts else legend_caption(facts["maps"][0][1])
+        caption += [] if ends else legend_caption(facts["maps"][0][1])
         title, panes = f"{title}, by {panes[0].title}", [replace(panes[0], title="")]
     if unlabelled := int((arrays["labels"] < 0).any(axis=0).sum()):
         caption.append(f"Grey: {unlabelled:,} with no value.")
@@ -146,7 +151,7 @@ def maps(result: Result, view: View) -> Chart:
         points=result["points"],
         places=np.column_stack([result["points"].numbers(axis) for axis in "xy"]),
         panes=panes or [plain],
-        scale=facts.get("scale") and tuple(facts["scale"]),
+        scale=(ends[0], ends[1]) if ends else None,
         shades=arrays.get("shades"),
         has_legend=is_one,
         caption=" ".join(caption),

@@ -10,7 +10,12 @@ from explorer.analyses.base import Cell, Request
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.features.clusters.agreement import CompareClusterings, Overlap
+from explorer.features.clusters.agreement import (
+    CompareClusterings,
+    ComparedFacts,
+    Overlap,
+    OverlapFacts,
+)
 from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.clustering_list import ClusteringList
 from explorer.features.clusters.flow import Flow, words_apart
@@ -61,7 +66,7 @@ class ComparingPage(Page):
         return View(bars=_MOST_BARS)
 
     def draw(self, request: Request, result: Result) -> None:
-        self.list.show_names(result.facts["compared"])
+        self.list.show_names(result.facts_as(ComparedFacts)["compared"])
         self.chart.show_chart(request, result, self.view())
 
     def failure(self, message: str) -> tuple[str, str, Remedy]:
@@ -168,7 +173,9 @@ class OverlapPage(ComparingPage, DocumentListPage):
 
     def draw(self, request: Request, result: Result) -> None:
         super().draw(request, result)
-        self._moved.say(f"{len(result['moved']):,} of {result.facts['shared']:,} moved")
+        self._moved.say(
+            f"{len(result['moved']):,} of {result.facts_as(OverlapFacts)['shared']:,} moved"
+        )
         self.table.show_table(request, result, "moved")
 
 

@@ -10,9 +10,10 @@ from explorer.charts.options import View
 from explorer.charts.parts import first_of, names_of, series_of
 from explorer.charts.specs import Bars, Chart, HeatMap, Series
 from explorer.errors import ExplorerError
-from explorer.features.clusters.agreement import SOURCE, TARGET
+from explorer.features.clusters.agreement import SOURCE, TARGET, ComparedFacts, OverlapFacts
 from explorer.features.clusters.charts import group_series, legend_caption
 from explorer.features.clusters.flow import STACKING
+from explorer.features.clusters.reruns import StabilityFacts, TreePairFacts
 
 _MOST_RIBBONS = 1200
 
@@ -26,7 +27,11 @@ def _without_common_start(titles: list[str]) -> tuple[str, list[str]]:
 
 def flow(result: Result, view: View) -> Chart:
     """An alluvial diagram of how documents move from one clustering to the next."""
-    ribbons, groups, titles = result["ribbons"], result["groups"], result.facts["compared"]
+    ribbons, groups, titles = (
+        result["ribbons"],
+        result["groups"],
+        result.facts_as(ComparedFacts)["compared"],
+    )
     parts = [ribbons.numbers(name) for name in (SOURCE.name, TARGET.name, "documents")]
     shown = np.argsort(-parts[2], kind="stable")[:_MOST_RIBBONS]
     start, endings = _without_common_start(titles)
@@ -50,7 +55,7 @@ def flow(result: Result, view: View) -> Chart:
 
 def contingency(result: Result, view: View) -> Chart:
     """A heat map of the documents that two clusterings' clusters share, matches aligned."""
-    cells, (first, second) = result["cells"], result.facts["pair"]
+    cells, (first, second) = result["cells"], result.facts_as(OverlapFacts)["pair"]
     partners, numbers = result.arrays["partners"], result["groups"].numbers("cluster")
     split = len(numbers) - len(partners)
     rows = np.arange(min(split, view.bars))
@@ -84,7 +89,10 @@ def contingency(result: Result, view: View) -> Chart:
 
 def matrix(result: Result, view: View) -> Chart:
     """A symmetric heat map of an agreement score between every two clusterings."""
-    scores, titles = series_of(result, "pairs", view.measure or "ari"), result.facts["compared"]
+    scores, titles = (
+        series_of(result, "pairs", view.measure or "ari"),
+        result.facts_as(ComparedFacts)["compared"],
+    )
     pair_of = np.full((len(titles), len(titles)), -1)
     pair_of[np.triu_indices(len(titles), 1)] = scores.rows
     pair_of = np.maximum(pair_of, pair_of.T)
@@ -113,8 +121,9 @@ def stability(result: Result, view: View) -> Chart:
     owners, names = (names_of(result, "clusters", name, rows) for name in ("clustering", "name"))
     if not (is_one := len(set(owners)) == 1):
         names = [f"{o}: {n.partition(', ')[0]}" for o, n in zip(owners, names, strict=True)]
+    over = result.facts_as(StabilityFacts)["over"]
     return Bars(
-        title=f"Stability of {owners[0] if is_one else 'clusters'} over {result.facts['over']}",
+        title=f"Stability of {owners[0] if is_one else 'clusters'} over {over}",
         x_label="Mean Jaccard overlap",
         y_label="",
         series=[series_of(result, "clusters", view.measure or "stability", rows)],
@@ -127,7 +136,7 @@ def stability(result: Result, view: View) -> Chart:
 
 def trees(result: Result, view: View) -> Chart:
     """A tanglegram: two dendrograms face to face, with their shared documents linked."""
-    facts, arrays, links = result.facts, result.arrays, result["links"]
+    facts, arrays, links = result.facts_as(TreePairFacts), result.arrays, result["links"]
     if not len(links):
         raise ExplorerError("The two trees have no document of the scope in common.")
 

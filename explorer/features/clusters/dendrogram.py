@@ -1,7 +1,7 @@
 """A tree of the documents, cut into named clusters."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -20,6 +20,15 @@ LEAF = Column("leaf", "Leaf", _NODE)
 LEFT, RIGHT = Column("left", "Left", _NODE), Column("right", "Right", _NODE)
 HEIGHT = Column("height", "Height", "The distance at which the two join.", 4)
 MOST_KEYS = 24
+
+
+class TreeFacts(TypedDict):
+    """A tree's method and cut, and the title and number of groups of each strip."""
+
+    method: str
+    k: int
+    cautions: list[str]
+    strip: list[tuple[str, int]]
 
 
 class Dendrogram(Analysis):
@@ -68,11 +77,11 @@ class Dendrogram(Analysis):
         }
         if bare := len(subcorpus) - len(rows):
             cautions += (f"{bare:,} without terms are not in the tree.",)
-        facts = {
-            "method": self.method.method_name,
-            "k": cut["summary"].value("clusters", 0),
-            "cautions": cautions,
-            "strip": [[each.title, len(each.present)] for each in strips],
-        }
+        facts = TreeFacts(
+            method=self.method.method_name,
+            k=cut["summary"].value("clusters", 0),
+            cautions=list(cautions),
+            strip=[(each.title, len(each.present)) for each in strips],
+        )
         notes = tuple(note for note in cut.notes if not note.startswith("Scored"))
         return Result(tables, notes, facts, arrays)

@@ -14,6 +14,7 @@ from explorer.features.clusters.agreement import (
     SOURCE,
     TARGET,
     Clusterings,
+    ComparedFacts,
     overlap_columns,
     sides_of,
 )
@@ -47,7 +48,7 @@ class Flow(Analysis):
         }
         tables = {"ribbons": Table(overlap_columns(sides)), "groups": Table(groups)}
         notes = tuple(note for each in sides for note in each.gap_notes())
-        return Result(tables, notes, {"compared": [each.title for each in sides]})
+        return Result(tables, notes, ComparedFacts(compared=[each.title for each in sides]))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table == "groups":

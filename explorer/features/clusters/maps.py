@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import replace
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from explorer.corpus.fields import unused_name
 from explorer.corpus.groups import group_documents
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
-from explorer.features.clusters.agreement import Clusterings
+from explorer.features.clusters.agreement import Clusterings, ComparedFacts
 from explorer.features.clusters.placement import beside_the_rest, densest_places
 from explorer.features.clusters.representation import Representation
 from explorer.features.documents.clusterings import (
@@ -32,6 +32,27 @@ from explorer.parameters import Choice, ClusteringName, Decimal, group, paramete
 MOST_NAMED, MOST_MAPS = 40, 9
 _FEWEST_FOR_A_SCALE = 13
 _SECONDS_BETWEEN_PREVIEWS = 0.4
+
+
+class LayoutFacts(TypedDict):
+    """How the points were placed, and whether they have settled."""
+
+    method: str
+    axes: list[str]
+    cautions: list[str]
+    is_final: bool
+
+
+class ScaleFacts(TypedDict, total=False):
+    """The labels of the ends of a scale of colours."""
+
+    scale: list[str]
+
+
+class MapFacts(LayoutFacts):
+    """The title and number of groups of each map."""
+
+    maps: list[tuple[str, int]]
 
 
 class Layout(Analysis):
@@ -70,7 +91,7 @@ class Layout(Analysis):
             for own, palette in zip(labels, palettes, strict=True)
         ]
         arrays = {"labels": labels, "colours": np.array(colours, np.int32).reshape(labels.shape)}
-        facts = {"maps": [[each.title, len(each.present)] for each in shown]}
+        maps = [(each.title, len(each.present)) for each in shown]
 
         def coloured(layout: Result) -> Result:
             places = layout.arrays["places"]
@@ -81,7 +102,7 @@ class Layout(Analysis):
                 "points": Table(points, index.path / "text.bin"),
                 "groups": Table(groups | {X: x, Y: y}),
             }
-            about = facts | layout.facts | more.facts
+            about = {**MapFacts(maps=maps, **layout.facts_as(LayoutFacts)), **more.facts}
             return Result(tables, (*more.notes, *layout.notes), about, arrays | more.arrays)
 
         return coloured(context.result(self, subcorpus, coloured))
@@ -98,15 +119,16 @@ class Layout(Analysis):
         if self.method == "tsne" and not is_tsne:
             cautions.append("Too few different documents for t-SNE.")
         axes = [f"Component {n} ({share:.0%} of the variance)" for n, share in enumerate(shares, 1)]
-        facts = {
-            "method": METHODS["tsne" if is_tsne else "pca"],
-            "axes": ["", ""] if is_tsne else axes,
-            "cautions": cautions,
-        }
 
         def result(places: Floats, *, is_final: bool) -> Result:
             arrays = {"places": beside_the_rest(places, space.rows, len(subcorpus))}
-            return Result({}, (*cautions, *space.notes), facts | {"is_final": is_final}, arrays)
+            facts = LayoutFacts(
+                method=METHODS["tsne" if is_tsne else "pca"],
+                axes=["", ""] if is_tsne else axes,
+                cautions=cautions,
+                is_final=is_final,
+            )
+            return Result({}, (*cautions, *space.notes), facts, arrays)
 
         shown_at = -np.inf
 
@@ -134,7 +156,7 @@ def _scale(name: str, subcorpus: Subcorpus) -> Result | None:
         return None
     values, (low, high) = np.full(len(subcorpus.corpus), np.nan), groups.positions[known[[0, -1]]]
     values[groups.documents] = (groups.positions[groups.numbers] - low) / (high - low)
-    facts: dict[str, Any] = {"scale": groups.labels.take(known[[0, -1]]).to_pylist()}
+    facts = ScaleFacts(scale=groups.labels.take(known[[0, -1]]).to_pylist())
     return Result({}, facts=facts, arrays={"shades": values[subcorpus.documents]})
 
 
@@ -172,5 +194,5 @@ class CompareMaps(Analysis):
         if len(shown) > MOST_MAPS:
             raise ExplorerError(f"At most {MOST_MAPS} maps fit side by side. Choose fewer.")
         note = "Each map's colours are matched to the one before, by the best overlap."
-        facts = {"compared": [each.title for each in shown]}
+        facts = ComparedFacts(compared=[each.title for each in shown])
         return self.layout.maps(subcorpus, context, shown, Result({}, (note,), facts))

@@ -12,7 +12,7 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import ExplorerError, counted
-from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, Clusters
+from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, ClusterFacts, Clusters
 from explorer.features.clusters.methods import WITH_K
 from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
 from explorer.features.documents.run_tools import RunTools
@@ -128,7 +128,7 @@ class ClustersPage(RepresentingPage):
         return counted(result["summary"].value("clusters", 0), "cluster")
 
     def draw(self, request: Request, result: Result) -> None:
-        facts = result.facts
+        facts = result.facts_as(ClusterFacts)
         is_field = bool(Clusters.like(request.analysis).profile.clustering)
         self.run_tools.show_run(facts["title"], facts["is_run"], None if is_field else request)
         scores = [*columns.INTERNAL, *(columns.EXTERNAL if facts["against"] else ())]

@@ -1,6 +1,6 @@
 """Running an algorithm on a scope, and choosing its number of clusters."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -33,6 +33,13 @@ SUGGESTED = Column(
     "Suggested",
     f"The largest k whose silhouette is within {_AS_GOOD:.0%} of the best.",
 )
+
+
+class TrialFacts(TypedDict):
+    """The number of clusters that suits a method best."""
+
+    suggested: int
+    method: str
 
 
 class Hierarchy(Analysis):
@@ -109,7 +116,7 @@ class Partition(Analysis):
         if self.method.algorithm not in WITH_K and self.k:
             return context.result(self.but(k=0), subcorpus)
         if self.method.algorithm in WITH_K and not self.k:
-            k = context.result(Trials.like(self), subcorpus).facts["suggested"]
+            k = context.result(Trials.like(self), subcorpus).facts_as(TrialFacts)["suggested"]
             found = context.result(self.but(k=k), subcorpus)
             notes = (f"k = {k}, chosen by the silhouette.", *found.notes)
             return Result({}, notes, found.facts, found.arrays)
@@ -134,7 +141,7 @@ class Partition(Analysis):
         facts = run_facts(
             self, self.method.method_name, ("algorithm", "linkage"), subcorpus, labels
         )
-        return Result({}, (*notes, *used, *space.notes), {**facts}, arrays)
+        return Result({}, (*notes, *used, *space.notes), facts, arrays)
 
 
 class Trials(Analysis):
@@ -171,7 +178,7 @@ class Trials(Analysis):
         best = int(ks[merit >= highest - _AS_GOOD * abs(highest)].max(initial=1))
         table = Table({K: ks, INERTIA: inertia, SILHOUETTE: silhouette, SUGGESTED: ks == best})
         notes = [f"It stops early: {reason}."] if reason and most < self.most_k else []
-        facts = {"suggested": best, "method": self.method.method_name}
+        facts = TrialFacts(suggested=best, method=self.method.method_name)
         return Result({"sweep": table}, (*notes, *sampled, *space.notes), facts)
 
 

@@ -1,6 +1,7 @@
 """What the texts and their vectors say about a clustering, whatever its clusters are called."""
 
 from dataclasses import replace
+from typing import TypedDict
 
 import numpy as np
 
@@ -22,6 +23,12 @@ _WORD_SCORE = replace(
     LOG_LIKELIHOOD, help="Of the documents that hold it, here against elsewhere.", explained=False
 )
 _HOLDING = Column("documents", "Documents", "The cluster's documents that hold the word.")
+
+
+class NameFacts(TypedDict):
+    """Each cluster's name, made from its keywords."""
+
+    names: list[str]
 
 
 class Profile(Analysis):
@@ -71,4 +78,4 @@ class Profile(Analysis):
             "scores": np.array(scores),
         }
         notes = (*sample_notes(silhouettes[rows]), *(space.notes if self.clustering else ()))
-        return Result({"keywords": Table(keywords)}, notes, {"names": words.names}, arrays)
+        return Result({"keywords": Table(keywords)}, notes, NameFacts(names=words.names), arrays)

@@ -1,6 +1,6 @@
 """Documents as vectors, from the document matrix or from sentence embeddings."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -30,6 +30,12 @@ from explorer.project.embedding_models import download
 
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
 USUAL_DIMENSIONS = 30
+
+
+class ShapeFacts(TypedDict):
+    """The rows and columns of the matrix of vectors."""
+
+    shape: list[int]
 
 
 class Space(NamedTuple):
@@ -162,7 +168,11 @@ class Representation(VectorSource):
         from scipy.sparse import csr_array
 
         cells = tuple(np.array(arrays[part]) for part in ("data", "indices", "indptr"))
-        return Space(csr_array(cells, tuple(found.facts["shape"])), arrays["rows"], found.notes)
+        return Space(
+            csr_array(cells, tuple(found.facts_as(ShapeFacts)["shape"])),
+            arrays["rows"],
+            found.notes,
+        )
 
     def _of_terms(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         # No seed bears on the matrix, so runs with other seeds share it.
@@ -236,4 +246,6 @@ class DocumentVectors(Analysis):
         else:
             arrays = {part: getattr(vectors, part) for part in ("data", "indices", "indptr")}
         notes.append(f"{DISTANCES[self.representation.distance]} distance.")
-        return Result({}, tuple(notes), {"shape": list(vectors.shape)}, arrays | {"rows": rows})
+        return Result(
+            {}, tuple(notes), ShapeFacts(shape=list(vectors.shape)), arrays | {"rows": rows}
+        )

@@ -13,7 +13,7 @@ from explorer.analyses.kept_runs import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
-from explorer.features.clusters.agreement import ClusteringPair, Clusterings
+from explorer.features.clusters.agreement import ClusteringPair, Clusterings, ComparedFacts
 from explorer.features.clusters.partition import Partition, tree_of
 from explorer.features.documents.clusterings import clustering_named, group_columns, group_evidence
 from explorer.parameters import Choice, Whole, group, parameter
@@ -27,6 +27,21 @@ STABILITY = Column(
 )
 LOWEST = Column("lowest", "Lowest", "In the repeat that kept least of it.", 3)
 KEPT_SHARE = 0.8
+
+
+class StabilityFacts(ComparedFacts):
+    """What varied between the reruns."""
+
+    over: str
+
+
+class TreePairFacts(ComparedFacts):
+    """Each tree's title, number of clusters and their names."""
+
+    pair: list[str]
+    ks: list[int]
+    names: list[list[str]]
+    cautions: list[str]
 
 
 def _request_of(name: str, subcorpus: Subcorpus, context: Context) -> tuple[Partition, Subcorpus]:
@@ -96,7 +111,7 @@ class Stability(Analysis):
         over = f"{self.repeats} {self.vary}"
         left_out = ["Fields and topics are left out."] if len(runs) < len(sides) else []
         notes = (f"Over {over}.", *left_out)
-        return Result({"clusters": Table(table)}, notes, {"compared": chosen, "over": over})
+        return Result({"clusters": Table(table)}, notes, StabilityFacts(compared=chosen, over=over))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return group_evidence(request, cell)
@@ -151,12 +166,12 @@ class CompareTrees(Analysis):
             )
             for part, values in (tree._asdict() | {"documents": own, "colours": palette}).items()
         }
-        facts = {
-            "compared": chosen,
-            "pair": names,
-            "ks": ks,
-            "names": [each.names for each in sides],
-            "cautions": cautions,
-        }
+        facts = TreePairFacts(
+            compared=chosen,
+            pair=names,
+            ks=ks,
+            names=[each.names for each in sides],
+            cautions=cautions,
+        )
         note = "Branches are turned so that the lines cross little."
         return Result({"links": Table(links)}, (note, *cautions), facts, arrays)

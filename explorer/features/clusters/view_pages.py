@@ -10,9 +10,10 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.clusters.analysis import Clusters, Sweep
-from explorer.features.clusters.dendrogram import Dendrogram
+from explorer.features.clusters.dendrogram import Dendrogram, TreeFacts
 from explorer.features.clusters.flow import Flow
 from explorer.features.clusters.maps import Map
+from explorer.features.clusters.partition import TrialFacts
 from explorer.features.clusters.representation_page import DETAILS, REPRESENTATION, RepresentingPage
 from explorer.gui.widgets.basics import STRETCH, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
@@ -44,7 +45,7 @@ class SweepPage(RepresentingPage):
         return controls, side_by_side(left, right, (1, 2))
 
     def headline(self, result: Result) -> str:
-        return f"Suggested: {counted(result.facts['suggested'], 'cluster')}"
+        return f"Suggested: {counted(result.facts_as(TrialFacts)['suggested'], 'cluster')}"
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         return None if len(result["sweep"]) else ("There is no k to try", result.notes[0])
@@ -101,7 +102,7 @@ class DendrogramPage(RepresentingPage):
     def _describe(self) -> None:
         if self.shown is not None:
             (request, result), session = self.shown, self.session
-            cut = request.asking(Clusters.like(request.analysis, k=result.facts["k"]))
+            cut = request.asking(Clusters.like(request.analysis, k=result.facts_as(TreeFacts)["k"]))
             session.jobs.start(
                 "Keeping the run", KeepAndAnswer(cut), self, done=lambda _: session.show(cut)
             )

@@ -47,6 +47,13 @@ class WindowFacts(TypedDict):
     words: int
 
 
+class CollocateFacts(WindowFacts):
+    """What was searched for, and the score that ranks its collocates."""
+
+    wanted: str
+    score: str
+
+
 class CollocationWindow(SharedSettings):
     """The words around a search's hits, and how they are counted."""
 
@@ -149,7 +156,7 @@ class Collocates(HitAnalysis):
         return Result(
             {"collocates": Table(table), "summary": Table(summary)},
             notes,
-            {**facts, "wanted": self.search.wanted, "score": self.rank_by},
+            CollocateFacts(**facts, wanted=self.search.wanted, score=self.rank_by),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

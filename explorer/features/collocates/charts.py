@@ -8,17 +8,26 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import names_of, series_of, top_bars
 from explorer.charts.specs import Bars, Chart
+from explorer.features.collocates.analysis import CollocateFacts
+from explorer.features.collocates.phrases import PhraseFacts
+from explorer.features.collocates.two_words import TwoWordFacts
 
 
 def collocates(result: Result, view: View) -> Chart:
     """Bars of a search's top collocates, by the ranking score or a chosen measure."""
-    title = f"Collocates of “{result.facts['wanted']}”"
-    return top_bars(result, "collocates", [view.measure or result.facts["score"]], title, view)
+    title = f"Collocates of “{result.facts_as(CollocateFacts)['wanted']}”"
+    return top_bars(
+        result,
+        "collocates",
+        [view.measure or result.facts_as(CollocateFacts)["score"]],
+        title,
+        view,
+    )
 
 
 def two_words(result: Result, view: View) -> Chart:
     """Paired logDice bars for the collocates that lean most to each of two words."""
-    leaning, names = result["collocates"].numbers("leaning"), result.facts["names"]
+    leaning, names = result["collocates"].numbers("leaning"), result.facts_as(TwoWordFacts)["names"]
     half = max(view.bars // 2, 1)
     rows = np.append(np.flatnonzero(leaning >= 0)[:half], np.flatnonzero(leaning < 0)[-half:])
     sides = [series_of(result, "collocates", f"log_dice_{letter}", rows) for letter in "ab"]
@@ -39,5 +48,9 @@ def two_words(result: Result, view: View) -> Chart:
 def phrases(result: Result, view: View) -> Chart:
     """Bars of the most strongly associated n-grams, by the ranking or a chosen measure."""
     return top_bars(
-        result, "phrases", [view.measure or result.facts["score"]], "Strongest phrases", view
+        result,
+        "phrases",
+        [view.measure or result.facts_as(PhraseFacts)["score"]],
+        "Strongest phrases",
+        view,
     )

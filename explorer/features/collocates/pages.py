@@ -7,7 +7,7 @@ from explorer.analyses.results import Result
 from explorer.errors import counted
 from explorer.features.collocates.analysis import Collocates, WindowFacts
 from explorer.features.collocates.phrases import Phrases
-from explorer.features.collocates.two_words import CompareCollocates
+from explorer.features.collocates.two_words import CompareCollocates, TwoWordFacts
 from explorer.gui.pages.hits import MATCHING, search_emptiness
 from explorer.gui.pages.ranked_list import RankedListPage
 from explorer.gui.widgets.basics import STRETCH, row
@@ -56,7 +56,7 @@ class TwoWordsPage(RankedListPage):
         return row(*shown, self.form.more("convention", *_MORE)), self.table_and_chart()
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        first, second = result.facts["names"]
+        first, second = result.facts_as(TwoWordFacts)["names"]
         if first and not second.strip():
             return (
                 "Name a second word",

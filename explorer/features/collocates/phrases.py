@@ -1,5 +1,7 @@
 """The bigrams and trigrams whose words belong together most strongly."""
 
+from typing import TypedDict
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -12,12 +14,19 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import Explanation, attraction, collocation_scores, explanation
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.collocates.analysis import SCORE_NAMES
-from explorer.features.frequency.analysis import RANGE, WordList
+from explorer.features.frequency.analysis import RANGE, FrequencyFacts, WordList
 from explorer.parameters import Choice, Whole, group, parameter
 
 _CUT, _FIRST, _SECOND = (
     Column(f"#{name}", name, hidden=True) for name in ("cut", "first", "second")
 )
+
+
+class PhraseFacts(TypedDict):
+    """The words in the scope, and the score that ranks the phrases."""
+
+    words: int
+    score: str
 
 
 class Phrases(Analysis):
@@ -50,7 +59,7 @@ class Phrases(Analysis):
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         every = context.result(self.word_list.unfiltered(), subcorpus)
-        listed, words = every["frequency"], every.facts["words"]
+        listed, words = every["frequency"], every.facts_as(FrequencyFacts)["words"]
         kept = self.word_list.shown(listed.column("item"), listed.numbers("count"), subcorpus.index)
         listed = listed.take(np.flatnonzero(kept))
         items, counts = listed.column("item"), listed.numbers("count")
@@ -77,7 +86,7 @@ class Phrases(Analysis):
             ["A trigram is scored as a pair, cut where its bond is weaker."] if self.n == 3 else []
         )
         notes = (f"A count of at least {self.min_count}.", *cut, *self.word_list.notes())
-        return Result({"phrases": Table(rows)}, notes, {"words": words, "score": self.rank_by})
+        return Result({"phrases": Table(rows)}, notes, PhraseFacts(words=words, score=self.rank_by))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(self.word_list.lines_of_items(cell.beside("item")))
@@ -92,5 +101,7 @@ class Phrases(Analysis):
             "Elsewhere",
             second,
         )
-        table = Contingency.of(next(counts), next(counts), next(counts), cell.result.facts["words"])
+        table = Contingency.of(
+            next(counts), next(counts), next(counts), cell.result.facts_as(PhraseFacts)["words"]
+        )
         return explanation(cell.column, cell.number(cell.column), table, names)

@@ -1,6 +1,6 @@
 """The collocates of two searches, side by side."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -24,6 +24,14 @@ LEANING = Column(
     "logDice with A less logDice with B, a count of 0 taken as 0.5. Below 0, it leans to B.",
     2,
 )
+
+
+class TwoWordFacts(TypedDict):
+    """Each word's totals, and the two words."""
+
+    a: WindowFacts
+    b: WindowFacts
+    names: list[str]
 
 
 class CompareCollocates(HitAnalysis):
@@ -71,7 +79,7 @@ class CompareCollocates(HitAnalysis):
                 rows
             ]
         table[LEANING] = scores[0, rows] - scores[1, rows]
-        facts = {"a": first.facts, "b": second.facts, "names": [self.search.wanted, self.other]}
+        facts = TwoWordFacts(a=totals[0], b=totals[1], names=[self.search.wanted, self.other])
         hits = f"A has {totals[0]['hits']:,} hits and B {totals[1]['hits']:,}."
         window = f"{self.window.span}; at least {self.window.min_count} with one."
         return Result({"collocates": Table(table)}, (hits, window, *first.notes[1:]), facts)
@@ -84,7 +92,9 @@ class CompareCollocates(HitAnalysis):
         letter, item = cell.column[-1], cell.beside("item") or ""
         if not (count := cell.number(f"count_{letter}")):
             return None
-        _, table = self.window.tables(count, cell.number("#frequency"), cell.result.facts[letter])
+        facts = cell.result.facts_as(TwoWordFacts)
+        totals = facts["a"] if letter == "a" else facts["b"]
+        _, table = self.window.tables(count, cell.number("#frequency"), totals)
         names = (
             f"logDice of “{item}” near “{self._side(letter).search.wanted}”",
             "Near it",

@@ -1,6 +1,6 @@
 """A search's hits counted by form, lemma, tag, code or field."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ from explorer.algorithms.strings import as_numpy, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, Concordance
+from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.search_query import Grouper, HitAnalysis, LineFilter, SearchQuery
 from explorer.corpus.folding import sorted_vocabulary
@@ -19,6 +20,13 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import group, parameter
 
 SHARE = Column("percent", "Percent", "Of all the lines.", 1)
+
+
+class BreakdownFacts(TypedDict):
+    """The search and its hits. A breakdown by a field has `GroupFacts` too."""
+
+    hits: int
+    wanted: str
 
 
 class Breakdown(HitAnalysis):
@@ -45,11 +53,11 @@ class Breakdown(HitAnalysis):
         }
 
     def _by_field(
-        self, subcorpus: Subcorpus, documents: Ints, facts: dict[str, Any]
-    ) -> dict[Column, Any]:
+        self, subcorpus: Subcorpus, documents: Ints
+    ) -> tuple[dict[Column, Any], GroupFacts]:
         field = subcorpus.corpus.field(self.by.removeprefix("field:"))
         groups = group_documents(field, subcorpus.documents)
-        facts |= {"field": field.name, "kind": field.kind, "period": groups.period}
+        facts = GroupFacts(field=field.name, kind=field.kind, period=groups.period)
         each = np.bincount(documents, minlength=len(subcorpus.corpus))[groups.documents]
         counts = segment_sums(each, groups.bounds)
         sizes = self.search.sizes(Subcorpus(subcorpus.corpus, groups.documents))
@@ -66,21 +74,21 @@ class Breakdown(HitAnalysis):
             HITS: counts[order],
             columns.PER_MILLION: rates[order],
             columns.POSITION: groups.positions[order],
-        }
+        }, facts
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         hits, documents, notes = self.filters.but(hide_struck=True).lines(subcorpus, context)
         is_field = self.filters.is_field(subcorpus, self.by)
-        facts = {"hits": len(documents), "wanted": self.search.wanted}
-        table = (
-            self._by_field(subcorpus, documents, facts)
+        facts = BreakdownFacts(hits=len(documents), wanted=self.search.wanted)
+        table, grouping = (
+            self._by_field(subcorpus, documents)
             if is_field
-            else self._by_label(subcorpus, hits)
+            else (self._by_label(subcorpus, hits), None)
         )
         table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
         heading = self.by.removeprefix("field:") if is_field else self.search.item_name(self.by)
         named = {c.called("item", heading) if c == columns.ITEM else c: v for c, v in table.items()}
-        return Result({"breakdown": Table(named)}, tuple(notes), facts)
+        return Result({"breakdown": Table(named)}, tuple(notes), {**facts, **(grouping or {})})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         row = {"having": self.by, "value": cell.beside("item")}

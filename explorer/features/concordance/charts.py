@@ -4,17 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import highest_bars, names_of, series_of, top_bars, trend_of
 from explorer.charts.specs import Barcode, Chart
 from explorer.errors import ExplorerError
+from explorer.features.concordance.breakdown import BreakdownFacts
+from explorer.features.concordance.dispersion import WantedFacts
 
 
 def breakdown(result: Result, view: View) -> Chart:
     """Groups differ in size, so a field's are drawn by their rates."""
-    facts, table = result.facts, result["breakdown"]
-    wanted = facts["wanted"] if '"' in facts["wanted"] else f"“{facts['wanted']}”"
+    facts, table = result.facts_as(GroupFacts), result["breakdown"]
+    wanted = result.facts_as(BreakdownFacts)["wanted"]
+    wanted = wanted if '"' in wanted else f"“{wanted}”"
     title = f"{wanted} by {table.columns['item'].label.lower()}"
     if "field" not in facts:
         if view.chart == "trend":
@@ -35,7 +39,7 @@ def barcode(result: Result, view: View) -> Chart:
     rows = np.arange(min(view.bars, len(documents)))
     firsts, counts = documents.numbers("#first")[rows], documents.numbers("hits")[rows]
     return Barcode(
-        title=f"Where “{result.facts['wanted']}” occurs",
+        title=f"Where “{result.facts_as(WantedFacts)['wanted']}” occurs",
         x_label="Place in the document",
         y_label="",
         series=[series_of(result, "documents", "hits", rows)],

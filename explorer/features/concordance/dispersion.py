@@ -1,6 +1,7 @@
 """Where in each document a search's hits fall."""
 
 from dataclasses import replace
+from typing import TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +23,12 @@ FIRST_HIT = Column(
     hidden=True,
 )
 PLACE = Column("place", "Place", "From 0 at the document's first token to 1 after its last.", 4)
+
+
+class WantedFacts(TypedDict):
+    """What was searched for."""
+
+    wanted: str
 
 
 class HitPlaces(HitAnalysis):
@@ -60,7 +67,7 @@ class HitPlaces(HitAnalysis):
         return Result(
             {"documents": Table(by_document), "hits": Table(by_hit)},
             tuple(notes),
-            {"wanted": self.search.wanted},
+            WantedFacts(wanted=self.search.wanted),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -16,7 +16,7 @@ from explorer.charts.catalogue import chart_of
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
 from explorer.errors import counted
-from explorer.features.concordance.breakdown import Breakdown
+from explorer.features.concordance.breakdown import Breakdown, BreakdownFacts
 from explorer.features.concordance.dispersion import FIRST_HIT, HitPlaces
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.hits import FILTERS, MATCHING, clear_filters_button, search_emptiness
@@ -39,10 +39,10 @@ class BreakdownPage(RankedListPage):
         return controls, self.table_and_chart((1, 1))
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        return search_emptiness(request, not result.facts["hits"])
+        return search_emptiness(request, not result.facts_as(BreakdownFacts)["hits"])
 
     def headline(self, result: Result) -> str:
-        return counted(result.facts["hits"], "hit")
+        return counted(result.facts_as(BreakdownFacts)["hits"], "hit")
 
 
 def _hits_of(result: Result, row: int) -> slice:

@@ -30,7 +30,7 @@ class FieldValues(Analysis):
                 subcorpus.index.word_counts[groups.documents], groups.bounds
             ),
         }
-        return Result({"groups": Table(values)}, facts={**facts})
+        return Result({"groups": Table(values)}, facts=facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))

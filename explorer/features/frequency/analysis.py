@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow.compute as pc
@@ -36,6 +36,12 @@ DP = Column(
     "is bunched in a few.",
     3,
 )
+
+
+class FrequencyFacts(TypedDict):
+    """How many words the scope has."""
+
+    words: int
 
 
 class WordList(SharedSettings):
@@ -153,7 +159,9 @@ class Frequency(Analysis):
             JUILLAND: juilland,
             DP: dp,
         }
-        return Result({"frequency": Table(table)}, self.word_list.notes(), {"words": words})
+        return Result(
+            {"frequency": Table(table)}, self.word_list.notes(), FrequencyFacts(words=words)
+        )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(self.word_list.lines_of_items(cell.beside("item")))

@@ -21,6 +21,12 @@ from explorer.parameters import Kind, Several, Whole, group, parameter
 MOST_WORDS = 100
 
 
+class ConditionalFacts(GroupFacts):
+    """The columns of the words that were counted."""
+
+    columns: list[str]
+
+
 class ConditionalFrequency(Analysis):
     """Words by a field: counts and rates for each value, year, month or day."""
 
@@ -89,7 +95,7 @@ class ConditionalFrequency(Analysis):
         notes = [self.unit.note()]
         if not self.word:
             notes += ["The most frequent words.", *self.stop_list.notes()]
-        return Result(tables, tuple(notes), {**facts, "columns": names})
+        return Result(tables, tuple(notes), ConditionalFacts(**facts, columns=names))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         table = cell.result[cell.table]

@@ -8,6 +8,8 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import names_of, series_of, top_bars, trend_of
 from explorer.charts.specs import Bars, Chart, HeatMap
+from explorer.features.frequency.by_field import ConditionalFacts
+from explorer.features.frequency.two_scopes import TwoScopeFacts
 
 _MOST_HEAT_CELLS = 2000  # past this they are thinner than a pixel, and slow to paint
 
@@ -27,7 +29,7 @@ def two_scopes(result: Result, view: View) -> Chart:
     is_count = view.measure.startswith("count")
     measure = "count" if is_count else "per_million"
     bars = _top_items(result, view, [f"{measure}_a", f"{measure}_b"])
-    named = zip(bars.series, result.facts["names"], strict=True)
+    named = zip(bars.series, result.facts_as(TwoScopeFacts)["names"], strict=True)
     series = [replace(side, label=name) for side, name in named]
     return replace(bars, series=series, x_label="Count" if is_count else "Per million words")
 
@@ -36,15 +38,20 @@ def conditional(result: Result, view: View) -> Chart:
     """Word frequencies across a field's values, as trend lines or a heat map."""
     is_count = view.measure == "count"
     table, unit = ("counts", "Count") if is_count else ("rates", "Per million words")
-    columns, title = result.facts["columns"], f"Words by {result.facts['field']}"
-    if view.chart == "trend" or (not view.chart and result.facts["kind"] != "text"):
+    columns, title = (
+        result.facts_as(ConditionalFacts)["columns"],
+        f"Words by {result.facts_as(ConditionalFacts)['field']}",
+    )
+    if view.chart == "trend" or (
+        not view.chart and result.facts_as(ConditionalFacts)["kind"] != "text"
+    ):
         return trend_of(result, table, columns, title, unit)
     sizes = result[table].numbers("total_words")
     most = min(_MOST_HEAT_CELLS // max(len(columns), 1), 60)
     rows = np.sort(np.argsort(-sizes, kind="stable")[:most])
     return HeatMap(
         title=title,
-        x_label=result.facts["field"],
+        x_label=result.facts_as(ConditionalFacts)["field"],
         y_label="",
         unit=unit,
         series=[series_of(result, table, column, rows) for column in columns],

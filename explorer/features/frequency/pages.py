@@ -9,8 +9,8 @@ from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.features.frequency.analysis import Frequency
-from explorer.features.frequency.by_field import ConditionalFrequency
-from explorer.features.frequency.two_scopes import CompareFrequencies
+from explorer.features.frequency.by_field import ConditionalFacts, ConditionalFrequency
+from explorer.features.frequency.two_scopes import CompareFrequencies, TwoScopeFacts
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.page import Page
 from explorer.gui.pages.ranked_list import RankedListPage
@@ -59,7 +59,9 @@ class TwoScopesPage(_ListPage):
 
     def draw(self, request: Request, result: Result) -> None:
         super().draw(request, result)
-        for side, name in zip(("only", "against"), result.facts["names"], strict=True):
+        for side, name in zip(
+            ("only", "against"), result.facts_as(TwoScopeFacts)["names"], strict=True
+        ):
             self.form.widget(side).placeholder.setText(name[:40])
 
 
@@ -92,7 +94,11 @@ class ByFieldPage(Page):
         return column(controls, row(self.measure, STRETCH, self.kind)), body
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        return None if result.facts["columns"] else ("No words to count", "Type some words above.")
+        return (
+            None
+            if result.facts_as(ConditionalFacts)["columns"]
+            else ("No words to count", "Type some words above.")
+        )
 
     def _table_name(self) -> str:
         return "counts" if self.measure.current == "count" else "rates"

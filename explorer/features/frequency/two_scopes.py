@@ -1,7 +1,7 @@
 """The frequency lists of two scopes, side by side."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
@@ -16,10 +16,18 @@ from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
-from explorer.features.frequency.analysis import WordList
+from explorer.features.frequency.analysis import FrequencyFacts, WordList
 from explorer.parameters import group, parameter
 
 DIFFERENCE = Column("difference", "A − B", "The rate in A less the rate in B, per million.", 1)
+
+
+class TwoScopeFacts(TypedDict):
+    """Each scope as text, if one was given, and what to call them."""
+
+    a: str | None
+    b: str | None
+    names: list[str]
 
 
 class CompareFrequencies(Analysis):
@@ -69,7 +77,9 @@ class CompareFrequencies(Analysis):
         counts = np.zeros((2, len(items)), np.int64)
         counts[0, : len(items_a)] = first["frequency"].numbers("count")
         counts[1, places] = second["frequency"].numbers("count")
-        words = np.array([[first.facts["words"]], [second.facts["words"]]])
+        words = np.array(
+            [[first.facts_as(FrequencyFacts)["words"]], [second.facts_as(FrequencyFacts)["words"]]]
+        )
         rates = ratio(counts * 1e6, words)
         rows = np.flatnonzero(self.word_list.shown(items, counts.sum(axis=0), subcorpus.index))
         rows = rows[np.argsort(-np.nansum(rates[:, rows], axis=0), kind="stable")]
@@ -79,8 +89,9 @@ class CompareFrequencies(Analysis):
                 named = column.called(f"{column.name}_{letter}", f"{column.label} {letter.upper()}")
                 table[named] = values[side, rows]
         table[DIFFERENCE] = rates[0, rows] - rates[1, rows]
-        facts: dict[str, Any] = {"a": only and str(only), "b": against and str(against)}
-        facts["names"] = names = [facts["a"] or "The scope", facts["b"] or "The rest"]
+        a, b = (str(scope) if scope else None for scope in (only, against))
+        names = [a or "The scope", b or "The rest"]
+        facts = TwoScopeFacts(a=a, b=b, names=names)
         sizes = [
             f"{letter} ({name}): {counted(size, 'word')} in {counted(len(side), 'document')}."
             for letter, name, size, side in zip(
@@ -90,7 +101,7 @@ class CompareFrequencies(Analysis):
         return Result({"frequency": Table(table)}, (*sizes, *self.word_list.notes()), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        facts = cell.result.facts
+        facts = cell.result.facts_as(TwoScopeFacts)
         search = self.word_list.lines_of_items(cell.beside("item"))
         lines = request.asking(search, parse_scope(facts["a"] or ""))
         if not cell.column.endswith("_b"):

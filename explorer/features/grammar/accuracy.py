@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -57,6 +57,13 @@ GOLD, FOUND = Column("gold", "Source"), Column("model", "Model")
 TOKENS = Column("count", "Tokens", "Those that have both of these tags.")
 FIRST = Column("#first", "Row of its first token", hidden=True)
 _SCORED, _FOLDS = ("pos", "tag", "dep", "lemma", "head"), 10
+
+
+class AccuracyFacts(TypedDict):
+    """The layer that was tested, and the model that made it."""
+
+    layer: str
+    model: str
 
 
 def _commonest_tag_accuracy(words: Ints, tags: Ints) -> float:
@@ -196,5 +203,7 @@ class AnnotationAccuracy(Analysis):
         summary |= {column: [scores.get(name, math.nan)] for name, column in SCORES.items()}
         tables = self._confusion(index, positions[sides[0][0][positions] > 0], *sides)
         return Result(
-            {"summary": Table(summary), **tables}, notes, {"layer": layer, "model": model.title}
+            {"summary": Table(summary), **tables},
+            notes,
+            AccuracyFacts(layer=layer, model=model.title),
         )

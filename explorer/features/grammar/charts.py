@@ -7,11 +7,14 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import related_bars, top_bars
 from explorer.charts.specs import Chart, HeatMap, Series
+from explorer.features.grammar.accuracy import AccuracyFacts
+from explorer.features.grammar.sketch import SketchFacts
+from explorer.features.grammar.span_counts import SpanFacts
 
 
 def span_counts(result: Result, view: View) -> Chart:
     """Bars of the commonest entities or chunks, or of their types."""
-    noun, label = result.facts["noun"], result.facts["label"]
+    noun, label = result.facts_as(SpanFacts)["noun"], result.facts_as(SpanFacts)["label"]
     if view.chart == "types":
         return top_bars(result, "types", [view.measure or "count"], f"Types of {noun}", view)
     title = f"Commonest {noun}" + (f" of type {label}" if label else "")
@@ -20,13 +23,16 @@ def span_counts(result: Result, view: View) -> Chart:
 
 def tags(result: Result, view: View) -> Chart:
     """Bars of how often a word has each part-of-speech tag."""
-    title = f"Tags of “{result.facts['word']}”"
+    title = f"Tags of “{result.facts_as(SketchFacts)['word']}”"
     return top_bars(result, "tags", [view.measure or "count"], title, view)
 
 
 def relations(result: Result, view: View) -> Chart:
     """Bars of a lemma's partners in dependency relations, by logDice by default."""
-    rows, title = np.arange(len(result["relations"])), f"Relations of “{result.facts['lemma']}”"
+    rows, title = (
+        np.arange(len(result["relations"])),
+        f"Relations of “{result.facts_as(SketchFacts)['lemma']}”",
+    )
     return related_bars(result, "relations", view.measure or "log_dice", rows, title, view)
 
 
@@ -42,7 +48,7 @@ def confusion(result: Result, view: View) -> Chart:
     cell_of, labels = cell_of[np.ix_(order, order)], names.take(order).to_pylist()
     values = np.append(counts, np.nan)[cell_of]
     return HeatMap(
-        title=f"{result.facts['model']} against the source",
+        title=f"{result.facts_as(AccuracyFacts)['model']} against the source",
         x_label="Model",
         y_label="Source",
         unit="Share of the row",

@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ from explorer.algorithms.arrays import Ints, segment_of
 from explorer.algorithms.strings import Strings, places_in, strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.results import Column, Result, SentenceFacts, Table
 from explorer.analyses.spacy_model import Annotator, chosen_model, model_notes
 from explorer.annotation.passages import Passage, Shard, cut_sentences, piece_bounds, within
 from explorer.annotation.spreading import AnnotationJob
@@ -27,6 +27,19 @@ WORD = Column("word", "Word")
 SPACED = Column("#spaced", "A space follows", hidden=True)
 NUMBER = Column("number", "#", "Its place in the sentence, from 1.")
 SENTENCE = Column("sentence", "Sentence", "Its number in the document, from 1.")
+
+
+class PieceFacts(TypedDict):
+    """The layers that came with the source."""
+
+    gold: list[str]
+
+
+class ExcerptFacts(PieceFacts, SentenceFacts):
+    """An excerpt's document, and the sentence at which the excerpt before it starts."""
+
+    document: str
+    before: int
 
 
 @cache
@@ -54,7 +67,7 @@ class Excerpt(NamedTuple):
     tokens: Table
     sentences: Ints
     notes: tuple[str, ...]
-    facts: dict[str, Any]
+    facts: ExcerptFacts
 
     def has(self, name: str) -> bool:
         return name in self.tokens.columns
@@ -152,11 +165,12 @@ class TextSample(Annotator):
         tokens = found["tokens"].take(np.arange(own[0], own[-1]) - pieces[piece])
         if len(tokens) and tokens.value(NUMBER.name, 0) > 1:
             notes.append("This is part of a longer sentence.")
-        facts = found.facts | {
-            "document": name,
-            "before": int(np.searchsorted(sentences, pieces[max(piece - (start == first), 0)])) + 1,
-            "sentences": [first + 1, first + len(own) - 1, len(sentences) - 1],
-        }
+        facts = ExcerptFacts(
+            **found.facts_as(PieceFacts),
+            document=name,
+            before=int(np.searchsorted(sentences, pieces[max(piece - (start == first), 0)])) + 1,
+            sentences=[first + 1, first + len(own) - 1, len(sentences) - 1],
+        )
         return Excerpt(tokens, own - own[0], (*found.notes, *notes), facts)
 
 
@@ -220,4 +234,4 @@ class Piece(TextView):
             SPACED: pa.array(passage.spaced),
         }
         table |= {Column(n, n): layers[n] for n in (*MODEL_LAYERS, "tree") if n in layers}
-        return Result({"tokens": Table(table)}, tuple(notes), {"gold": gold})
+        return Result({"tokens": Table(table)}, tuple(notes), PieceFacts(gold=gold))

@@ -22,8 +22,8 @@ from explorer.errors import ExplorerError, counted
 from explorer.features.concordance.breakdown import Breakdown
 from explorer.features.frequency.analysis import Frequency
 from explorer.features.grammar.accuracy import FIRST, AnnotationAccuracy
-from explorer.features.grammar.sketch import WordSketch
-from explorer.features.grammar.span_counts import SpanCounts
+from explorer.features.grammar.sketch import SketchFacts, WordSketch
+from explorer.features.grammar.span_counts import SpanCounts, SpanFacts
 from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.pages.document_list import DocumentListPage
@@ -82,15 +82,18 @@ class SketchPage(Page):
         return holder
 
     def headline(self, result: Result) -> str:
-        return f"“{result.facts['word']}”"
+        return f"“{result.facts_as(SketchFacts)['word']}”"
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         if len(result["tags"]) or len(result["relations"]):
             return None
-        return f"“{result.facts['word']}” is not in the tagged text", "Try another word or scope."
+        return (
+            f"“{result.facts_as(SketchFacts)['word']}” is not in the tagged text",
+            "Try another word or scope.",
+        )
 
     def draw(self, request: Request, result: Result) -> None:
-        self.parse.setHidden(result.facts["is_parsed"])
+        self.parse.setHidden(result.facts_as(SketchFacts)["is_parsed"])
         self.table.show_table(request, result, "tags", ["item", "pos", "count"])
         relations, names = encoded(result["relations"].column("relation"))
         bounds = run_bounds(relations)
@@ -171,18 +174,18 @@ class SpansPage(Page):
         return (
             None
             if len(result["types"])
-            else (f"No {result.facts['noun']}", "  ".join(result.notes))
+            else (f"No {result.facts_as(SpanFacts)['noun']}", "  ".join(result.notes))
         )
 
     def draw(self, request: Request, result: Result) -> None:
         self._types = {"": "All"} | {
             name: name for name in result["types"].column("item").to_pylist()
         }
-        self._type_box.show(result.facts["label"])
+        self._type_box.show(result.facts_as(SpanFacts)["label"])
         self.table.show_table(request, result, "spans")
         self.chart.show_chart(request, result, View())
         self.types.show_chart(request, result, View(chart="types"))
-        self.types.setVisible(len(result["types"]) > 1 and not result.facts["label"])
+        self.types.setVisible(len(result["types"]) > 1 and not result.facts_as(SpanFacts)["label"])
 
 
 class AccuracyPage(CostlyPage, DocumentListPage):

@@ -7,6 +7,8 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.sheet_specs import Arcs, PhraseTree, TaggedWords
 from explorer.charts.specs import Chart, Series
+from explorer.features.grammar.passage import ExcerptFacts
+from explorer.features.grammar.views import ConstituentFacts, TitledFacts
 
 # So that a common type has the same colour in every text.
 _USUAL_LABELS = (
@@ -18,9 +20,13 @@ _COLOURS |= {"PER": 1, "MISC": 4, "NP": 1, "VP": 2, "PP": 3, "ADJP": 4, "ADVP": 
 
 
 def _where(result: Result) -> str:
-    first, last, _ = result.facts["sentences"]
+    first, last, _ = result.facts_as(ExcerptFacts)["sentences"]
     place = f"sentence {first}" if last <= first else f"sentences {first} to {last}"
-    return f" of {result.facts['document']}, {place}" if result.facts["document"] else ""
+    return (
+        f" of {result.facts_as(ExcerptFacts)['document']}, {place}"
+        if result.facts_as(ExcerptFacts)["document"]
+        else ""
+    )
 
 
 def _texts(result: Result, table: str, column: str) -> list[str]:
@@ -54,7 +60,7 @@ def words(result: Result, view: View) -> Chart:
     )
     nothing = np.zeros(1, int)
     return TaggedWords(
-        title=result.facts["title"] + _where(result),
+        title=result.facts_as(TitledFacts)["title"] + _where(result),
         x_label="",
         y_label="",
         series=[
@@ -101,5 +107,5 @@ def tree(result: Result, view: View) -> Chart:
         table="nodes",
         parents=result["nodes"].numbers("parent").tolist(),
         has_legend=False,
-        caption=result.facts["origin"],
+        caption=result.facts_as(ConstituentFacts)["origin"],
     )

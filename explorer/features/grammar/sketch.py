@@ -1,7 +1,7 @@
 """The tags that one word takes, and the words that it typically stands in a relation with."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +21,14 @@ from explorer.corpus.index import Index
 from explorer.corpus.layers import head_positions
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Kind, Whole, parameter
+
+
+class SketchFacts(TypedDict):
+    """The word, its lemma, and whether the text has dependencies."""
+
+    word: str
+    lemma: str
+    is_parsed: bool
 
 
 class Relation(NamedTuple):
@@ -154,7 +162,9 @@ class WordSketch(Analysis):
             c: joined(v) if c in (columns.COUNT, _SCORE) else strings(v) for c, v in found.items()
         }
         tables = {"relations": Table(relations), "tags": self._tags(index, word, positions)}
-        return Result(tables, tuple(notes), {"word": word, "lemma": lemma, "is_parsed": is_parsed})
+        return Result(
+            tables, tuple(notes), SketchFacts(word=word, lemma=lemma, is_parsed=is_parsed)
+        )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(Concordance(cql=cell.beside(_QUERY.name) or ""))

@@ -1,6 +1,7 @@
 """How often each entity or chunk occurs, and each type of them."""
 
 from collections.abc import Iterable
+from typing import TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,13 @@ from explorer.parameters import Choice, Kind, parameter
 
 _TOKENS = Column("#tokens", "Its tokens, with NUL between them", hidden=True)
 _DISTINCT = Column("items", "Distinct", "Different spans of this type.")
+
+
+class SpanFacts(TypedDict):
+    """What the spans are called, and the one type that was asked for, if any."""
+
+    noun: str
+    label: str
 
 
 class SpanCounts(Analysis):
@@ -76,7 +84,7 @@ class SpanCounts(Analysis):
         noun = "entities" if self.layer == "entity" else "chunks"
         return Result(
             {"spans": Table(listed), "types": Table(types)},
-            facts={"noun": noun, "label": self.label},
+            facts=SpanFacts(noun=noun, label=self.label),
         )
 
     def _query(self, label: str, inside: str = "[]+") -> str:

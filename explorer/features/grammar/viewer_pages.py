@@ -10,7 +10,14 @@ from explorer.analyses.results import Result
 from explorer.annotation.chunking import DEFAULT_GRAMMAR
 from explorer.annotation.pcfg import EXAMPLE_GRAMMAR
 from explorer.charts.options import View
-from explorer.features.grammar.views import Chunking, Constituents, Dependencies, TaggedText
+from explorer.features.grammar.passage import ExcerptFacts
+from explorer.features.grammar.views import (
+    Chunking,
+    ConstituentFacts,
+    Constituents,
+    Dependencies,
+    TaggedText,
+)
 from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.jobs import Channel
 from explorer.gui.pages.page import Page
@@ -59,8 +66,12 @@ class ViewerPage(Page):
 
     def _step(self, step: int) -> None:
         if self.shown is not None:
-            first, last, _ = self.shown[1].facts["sentences"]
-            back = self.shown[1].facts["before"] if "spans" in self.tables else first - 1
+            first, last, _ = self.shown[1].facts_as(ExcerptFacts)["sentences"]
+            back = (
+                self.shown[1].facts_as(ExcerptFacts)["before"]
+                if "spans" in self.tables
+                else first - 1
+            )
             self.adopt({"sentence": last + 1 if step > 0 else max(back, 1)})
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
@@ -69,7 +80,7 @@ class ViewerPage(Page):
         return "There is no text to show", "Type a sentence above, or click a document elsewhere."
 
     def draw(self, request: Request, result: Result) -> None:
-        first, last, count = result.facts["sentences"]
+        first, last, count = result.facts_as(ExcerptFacts)["sentences"]
         place = f"Sentence {first:,}" if first == last else f"Sentences {first:,} to {last:,}"
         self.stepper.text.setText(f"{place} of {count:,}")
         self.stepper.back.setEnabled(first > 1)
@@ -127,7 +138,10 @@ class TreePage(ViewerPage):
 
     def draw(self, request: Request, result: Result) -> None:
         super().draw(request, result)
-        is_fallback = (self.form.values["trees_from"], result.facts["source"]) == (
+        is_fallback = (
+            self.form.values["trees_from"],
+            result.facts_as(ConstituentFacts)["source"],
+        ) == (
             "auto",
             "dependencies",
         )

@@ -16,7 +16,7 @@ from explorer.corpus.spans import Spans, spans_in
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, MissingResource
 from explorer.features.grammar.annotations import LABEL, TOKEN_COLUMNS
-from explorer.features.grammar.passage import Excerpt, TextView, explained
+from explorer.features.grammar.passage import Excerpt, ExcerptFacts, TextView, explained
 from explorer.parameters import Choice, Declared, Whole, group, parameter
 from explorer.project.teaching import installed
 
@@ -33,6 +33,19 @@ SOURCES = {
     "grammar": "My grammar",
     "dependencies": "Dependencies",
 }
+
+
+class TitledFacts(ExcerptFacts):
+    """What a view of tagged words shows."""
+
+    title: str
+
+
+class ConstituentFacts(ExcerptFacts):
+    """Where the trees came from, in words and as the choice."""
+
+    origin: str
+    source: str
 
 
 class TreeSource(Choice):
@@ -87,7 +100,7 @@ class TaggedText(TextView):
         excerpt = self.sample.excerpt(subcorpus, context, self.count, ("pos", "tag"), wants)
         spans = spans_in(encoded(excerpt.values(self.spans)), excerpt.sentences)
         tables = {"tokens": self.tags.tokens(excerpt), "spans": _span_table(spans)}
-        return Result(tables, excerpt.notes, excerpt.facts | {"title": "Tags"})
+        return Result(tables, excerpt.notes, TitledFacts(**excerpt.facts, title="Tags"))
 
 
 class Chunking(TextView):
@@ -115,7 +128,9 @@ class Chunking(TextView):
                     f"{label}: {right} of the {found} found are among the source's {wanted}."
                 )
         tables = {"tokens": self.tags.tokens(excerpt), "spans": _span_table(spans)}
-        return Result(tables, (*notes, *excerpt.notes), excerpt.facts | {"title": "Chunks"})
+        return Result(
+            tables, (*notes, *excerpt.notes), TitledFacts(**excerpt.facts, title="Chunks")
+        )
 
 
 class Dependencies(TextView):
@@ -221,5 +236,5 @@ class Constituents(TextView):
                     reasons.append(str(error))
         brackets = Column("brackets", "Brackets"), strings([tree.pformat(10**9)] if tree else [])
         tables = {"nodes": _nodes(tree), "tree": Table(dict([brackets]))}
-        facts = excerpt.facts | {"origin": origin, "source": source}
+        facts = ConstituentFacts(**excerpt.facts, origin=origin, source=source)
         return Result(tables, (f"{origin}.", *reasons, *excerpt.notes), facts)

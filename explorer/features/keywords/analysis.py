@@ -14,7 +14,7 @@ from explorer.algorithms.strings import Strings, strings, united
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.references import SourcePath, read_frequency_list, summed
-from explorer.analyses.results import Result, Table
+from explorer.analyses.results import GapFacts, Result, Table
 from explorer.analyses.scores import (
     CHI_SQUARE,
     LOG_LIKELIHOOD,
@@ -41,6 +41,14 @@ _REFERENCE = replace(columns.COUNT, name="reference_count", label="Reference")
 _REFERENCE_RATE = replace(
     columns.PER_MILLION, name="reference_per_million", label="Ref. per million", link=False
 )
+
+
+class KeywordFacts(GapFacts):
+    """The words on each side, the reference's name and the score that ranks."""
+
+    words: list[int]
+    reference: str
+    score: str
 
 
 class _Side(NamedTuple):
@@ -207,11 +215,11 @@ class Keywords(Analysis):
         listed = {self.word_list.item_column: items.take(rows[order])} | {
             c: v[order] for c, v in numbers.items()
         }
-        facts: dict[str, Any] = {
-            "words": [target.words, reference.words],
-            "reference": name,
-            "score": self.rank_by,
-        }
+        facts = KeywordFacts(
+            words=[target.words, reference.words],
+            reference=name,
+            score=self.rank_by,
+        )
         sizes = f"{counted(target.words, 'word')} against {reference.words:,} in {name}."
         least = f"A count of at least {self.min_count}."
         notes = [sizes, least, *self.word_list.notes()]
@@ -239,7 +247,7 @@ class Keywords(Analysis):
         own = cell.number("count")
         theirs = cell.number(_REFERENCE.name)
         item = cell.beside("item") or ""
-        words = cell.result.facts["words"]
+        words = cell.result.facts_as(KeywordFacts)["words"]
         names = (f"{SCORE_NAMES[cell.column]} of “{item}”", "The scope", "The reference", item)
         table = Contingency.of(own, words[0], own + theirs, sum(words))
         return explanation(cell.column, cell.number(cell.column), table, names, self.smoothing)

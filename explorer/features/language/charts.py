@@ -5,12 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import grid_of, names_of, series_of, top_bars
 from explorer.charts.sheet_specs import TaggedWords
 from explorer.charts.specs import Chart, HeatMap, Lines, Series
 from explorer.features.language.estimates import SMOOTHINGS
+from explorer.features.language.model import ModelFacts
+from explorer.features.language.predictions import NextWordFacts
 from explorer.features.language.surprise import MOST_BITS
 
 
@@ -20,7 +23,7 @@ def surprisal(result: Result, view: View) -> Chart:
     bits = np.nan_to_num(steps.numbers("surprisal"), nan=np.inf)
     ngrams, shares = steps.column("ngram").to_pylist(), steps.numbers("probability").tolist()
     return TaggedWords(
-        title=f"Surprisal by {result.facts['model']}",
+        title=f"Surprisal by {result.facts_as(ModelFacts)['model']}",
         x_label="",
         y_label="",
         series=[],
@@ -41,12 +44,14 @@ def surprisal(result: Result, view: View) -> Chart:
 
 def next_words(result: Result, view: View) -> Chart:
     """Bars of the likeliest words to follow a prefix under an n-gram model."""
-    after = result.facts["after"]
+    after = result.facts_as(NextWordFacts)["after"]
     title = f"After “{after}”" if after else "Likeliest words"
     chart = top_bars(result, "next", [view.measure or "probability"], title, view)
     digits = 0 if view.measure == "count" else 4
     return replace(
-        chart, series=[replace(chart.series[0], digits=digits)], caption=result.facts["model"]
+        chart,
+        series=[replace(chart.series[0], digits=digits)],
+        caption=result.facts_as(ModelFacts)["model"],
     )
 
 
@@ -77,7 +82,7 @@ def bigrams(result: Result, view: View) -> Chart:
         chart,
         x_label="Second word",
         y_label="First word",
-        caption=result.facts["model"] * (cells.column != "count"),
+        caption=result.facts_as(ModelFacts)["model"] * (cells.column != "count"),
         shares=np.where(values > 0, 0.08 + 0.92 * _between_ends(values, None), 0),
         scale=("On a log scale:  lowest", "highest"),
     )
@@ -87,7 +92,11 @@ def across_groups(result: Result, view: View) -> Chart:
     """A heat map of perplexity for models trained on one group and tested on another."""
     cells = replace(series_of(result, "perplexity", view.measure or "perplexity"), digits=0)
     chart = _square(
-        result, "perplexity", "tested_on", cells, f"{cells.label} across {result.facts['field']}"
+        result,
+        "perplexity",
+        "tested_on",
+        cells,
+        f"{cells.label} across {result.facts_as(GroupFacts)['field']}",
     )
     values = cells.values.reshape(len(chart.categories), len(chart.categories))
     return replace(

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow.compute as pc
@@ -26,13 +27,26 @@ from explorer.formats.arpa import read_arpa, write_arpa
 from explorer.parameters import Whole, group, parameter
 
 
+class TrainingFacts(TypedDict):
+    """What rebuilds a model from its arrays, and its name if it has its own."""
+
+    settings: dict[str, Any]
+    name: str
+
+
+class ModelFacts(TypedDict):
+    """The name of the model that answered."""
+
+    model: str
+
+
 class TrainedLanguageModel:
     """A model with its vocabulary."""
 
     def __init__(self, result: Result, asked: NgramModel) -> None:
-        settings, self.notes = result.facts["settings"], result.notes
+        settings, self.notes = result.facts_as(TrainingFacts)["settings"], result.notes
         self.words: Strings = result["vocabulary"].column("word")
-        self.name = str(result.facts["name"] or asked.model_name)
+        self.name = str(result.facts_as(TrainingFacts)["name"] or asked.model_name)
         if "share" in settings and asked.smoothing == "neural":
             settings = settings | {"share": 1.0}
         elif "share" in settings:
@@ -148,6 +162,6 @@ class Training(LanguageAnalysis):
             notes.append(
                 f"Trained on {model.totals[0][0]:,} symbols, with {model.outcomes:,} to predict."
             )
-        facts = {"settings": model.settings(), "name": name}
+        facts = TrainingFacts(settings=model.settings(), name=name)
         vocabulary = Table({Column("word", "Word"): words})
         return Result({"vocabulary": vocabulary}, tuple(notes), facts, model.arrays())

@@ -196,7 +196,7 @@ class CrossPerplexity(Analysis):
             f"{self.model.model_name}, tested on {self.held_out:.0%} of each group's {unit}.",
             f"Every model has the same {counted(len(words) - len(SYMBOLS), 'word')}.",
         )
-        return Result({"perplexity": Table(table)}, notes, {**facts})
+        return Result({"perplexity": Table(table)}, notes, facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("tested_on"))

@@ -16,7 +16,7 @@ from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import listing
 from explorer.features.language.measures import LOG10, PROBABILITY
-from explorer.features.language.model import LanguageAnalysis
+from explorer.features.language.model import LanguageAnalysis, ModelFacts
 from explorer.features.language.ngram_lines import QUERY, lines_for, query_for
 from explorer.parameters import Decimal, Kind, Several, Switch, Whole, parameter
 
@@ -25,6 +25,12 @@ COUNT = replace(
 )
 ADJUSTED = Column("adjusted", "Adjusted count", "The probability times the first word's count.", 2)
 _LISTED, _USUAL_WORDS = 100, 8
+
+
+class NextWordFacts(ModelFacts):
+    """The words that the prediction follows."""
+
+    after: str
 
 
 def _best(values: Floats | Ints, count: int) -> Ints:
@@ -110,7 +116,9 @@ class NextWord(LanguageAnalysis):
             notes.insert(0, f"“{' '.join(before)}” never occurs in the training text.")
         tables = {"next": Table(following), "generated": Table(generated)}
         return Result(
-            tables, (*notes, *trained.notes), {"after": " ".join(before), "model": trained.name}
+            tables,
+            (*notes, *trained.notes),
+            NextWordFacts(after=" ".join(before), model=trained.name),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
@@ -168,7 +176,9 @@ class Bigrams(LanguageAnalysis):
         }
         unknown = tokens.filter(text.ids == UNKNOWN).to_pylist()
         notes = [f"Shown as {SYMBOLS[UNKNOWN]}: {listing(unknown, 5)}."] if unknown else []
-        return Result({"bigrams": Table(cells)}, (*notes, *trained.notes), {"model": trained.name})
+        return Result(
+            {"bigrams": Table(cells)}, (*notes, *trained.notes), ModelFacts(model=trained.name)
+        )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return lines_for(request, cell)

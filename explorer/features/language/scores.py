@@ -17,7 +17,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.features.language.measures import LOG10, PROBABILITY, SURPRISAL, by_sentence, overall
-from explorer.features.language.model import LanguageAnalysis, TrainedLanguageModel
+from explorer.features.language.model import LanguageAnalysis, ModelFacts, TrainedLanguageModel
 from explorer.features.language.ngram_lines import QUERY, lines_for, query_for
 from explorer.features.language.sentences import Sentences
 from explorer.parameters import Kind, Several, parameter
@@ -149,7 +149,7 @@ class LanguageModel(LanguageAnalysis):
             "summary": Table(summary),
             "words": steps,
         }
-        return Result(tables, (*notes, *trained.notes), {"model": trained.name})
+        return Result(tables, (*notes, *trained.notes), ModelFacts(model=trained.name))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         query = _CONTEXT_QUERY if cell.column == CONTEXT_COUNT.name else QUERY

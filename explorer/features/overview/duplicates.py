@@ -1,6 +1,7 @@
 """Documents that repeat an earlier one, exactly or nearly."""
 
 import hashlib
+from typing import TypedDict
 
 import numpy as np
 
@@ -24,6 +25,13 @@ SIMILARITY = Column(
     f"The share of runs of {SHINGLE} words that the two have in common.",
     2,
 )
+
+
+class DuplicateFacts(TypedDict):
+    """How many documents are exact copies, and how many near ones."""
+
+    exact: int
+    near: int
 
 
 def _exact_originals(subcorpus: Subcorpus, context: Context) -> Ints:
@@ -76,7 +84,7 @@ class Duplicates(Analysis):
             SIMILARITY: similarities[places],
             TEXT: excerpts(*index.text_ranges(rows)),
         }
-        facts = {"exact": int(is_exact.sum()), "near": len(places) - int(is_exact.sum())}
+        facts = DuplicateFacts(exact=int(is_exact.sum()), near=len(places) - int(is_exact.sum()))
         return Result({"duplicates": Table(table, index.path / "text.bin")}, facts=facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

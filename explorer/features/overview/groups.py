@@ -34,7 +34,7 @@ class CompareGroups(Analysis):
             }
         )
         note = "Each group is measured over its documents' words, joined in order."
-        return Result({"groups": table}, (self.unit.note(), note), {**facts})
+        return Result({"groups": table}, (self.unit.note(), note), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))

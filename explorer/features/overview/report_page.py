@@ -11,7 +11,7 @@ from explorer.analyses.base import Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.errors import counted
-from explorer.features.overview.duplicates import Duplicates
+from explorer.features.overview.duplicates import DuplicateFacts, Duplicates
 from explorer.gui.export_menu import Exportable
 from explorer.gui.exports import copy_text
 from explorer.gui.pages.document_list import DocumentListPage
@@ -64,7 +64,11 @@ class ReportPage(DocumentListPage):
         self.table.show_table(request, result, "duplicates")
 
     def _offer(self) -> None:
-        facts = self.shown[1].facts if self.shown else {"exact": 0, "near": 0}
+        facts = (
+            self.shown[1].facts_as(DuplicateFacts)
+            if self.shown
+            else DuplicateFacts(exact=0, near=0)
+        )
         excluded = self.session.corpus.excluded
         for each, count, text in (
             (self.exact, facts["exact"], f"Exclude the {facts['exact']:,} exact"),

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -43,6 +43,12 @@ _MEASURES = {
     ),
 }
 _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.DOTALL)
+
+
+class JudgedFacts(TypedDict):
+    """How many queries have judgements."""
+
+    queries: int
 
 
 class Judged(NamedTuple):
@@ -162,7 +168,7 @@ class SearchAccuracy(Analysis):
         return Result(
             self._tables(rankings, judged, scores, curves),
             (*notes, *self.terms.term_notes(subcorpus.index)),
-            {"queries": len(judged)},
+            JudgedFacts(queries=len(judged)),
         )
 
     def _tables(

@@ -6,13 +6,14 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import names_of, series_of
 from explorer.charts.specs import Chart, HeatMap, Lines, Series
+from explorer.features.search.accuracy import JudgedFacts
 
 _MATRIX_ROWS, _MATRIX_TERMS = 12, 24
 
 
 def precision_recall(result: Result, view: View) -> Chart:
     """Interpolated precision against recall for each ranking, averaged over the queries."""
-    rankings = result["curves"].names[1:] if result.facts["queries"] else []
+    rankings = result["curves"].names[1:] if result.facts_as(JudgedFacts)["queries"] else []
     return Lines(
         title="Precision and recall",
         x_label="Recall",
@@ -20,7 +21,7 @@ def precision_recall(result: Result, view: View) -> Chart:
         x=result["curves"].numbers("recall"),
         x_scale="percent",
         series=[series_of(result, "curves", ranking) for ranking in rankings],
-        caption=f"The mean of {result.facts['queries']:,} queries",
+        caption=f"The mean of {result.facts_as(JudgedFacts)['queries']:,} queries",
     )
 
 

@@ -13,8 +13,8 @@ from explorer.analyses.results import Result, Table
 from explorer.analyses.term_counts import PRUNING
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.features.search.accuracy import SearchAccuracy
-from explorer.features.search.ranked import FIRST_TERM, REASONS, TERM_ROWS, Search
+from explorer.features.search.accuracy import JudgedFacts, SearchAccuracy
+from explorer.features.search.ranked import FIRST_TERM, REASONS, TERM_ROWS, Search, SearchFacts
 from explorer.features.search.ranking import RANKINGS
 from explorer.features.search.snippet_cells import SnippetPainter
 from explorer.features.search.snippets import BEST
@@ -76,7 +76,9 @@ class SearchPage(DocumentListPage):
 
     def headline(self, result: Result) -> str:
         like = self.form.values["like_document"]
-        return counted(result.facts["found"], "document") + (f" like {like}" if like else "")
+        return counted(result.facts_as(SearchFacts)["found"], "document") + (
+            f" like {like}" if like else ""
+        )
 
     def draw(self, request: Request, result: Result) -> None:
         shown = [name for name in result["results"].names if name != REASONS.name]
@@ -99,8 +101,8 @@ class SearchPage(DocumentListPage):
             )
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
-        facts = self.shown[1].facts if self.shown else {}
-        marking = Concordance.of(facts.get("marking", {}))
+        values = self.shown[1].facts_as(SearchFacts).get("marking", {}) if self.shown else {}
+        marking = Concordance.of(values)
         return Focus(table.value(DOCUMENT.name, row), table.value(BEST.name, row), marking)
 
     def _use_as_scope(self) -> None:
@@ -148,7 +150,7 @@ class EvaluationPage(Page):
         )
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        if result.facts["queries"] and len(result["summary"]):
+        if result.facts_as(JudgedFacts)["queries"] and len(result["summary"]):
             return None
         return (
             "Nothing is judged yet",

@@ -1,7 +1,7 @@
 """Documents ranked against a query or another document, with the reasons."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ from explorer.algorithms.strings import Strings, among, places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TERM, TermCounts, Terms
+from explorer.analyses.term_counts import TERM, TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.scope import Values
@@ -40,6 +40,13 @@ FIRST_TERM = Column("#first", "Row of its first term", hidden=True)
 TERM_ROWS = Column("#terms", "Rows of its terms", hidden=True)
 CONTRIBUTION = Column("contribution", "Contribution", "Its part of the document's score.", 4)
 _REASONS_SHOWN, _MARKED_TERMS = 5, 30
+
+
+class SearchFacts(TypedDict):
+    """How many documents were found, and the parameters of the search that marks them."""
+
+    found: int
+    marking: dict[str, object]
 
 
 class Search(Analysis):
@@ -189,13 +196,16 @@ class Search(Analysis):
         index = subcorpus.index
         if self.ranking == "boolean":
             documents, hits, phrases = self._boolean(subcorpus, context)
-            marking = {"query": " | ".join(phrases), "stemmer": self.terms.stemmer}
-            marking |= self.terms.term_facts(index)
+            marking = {
+                "query": " | ".join(phrases),
+                "stemmer": self.terms.stemmer,
+                **self.terms.term_facts(index),
+            }
             table = self._result(subcorpus, documents, np.ones(len(documents)), hits, {})
             return Result(
                 {"results": table},
                 ("In the corpus's order.",),
-                {"found": len(documents), "marking": marking},
+                SearchFacts(found=len(documents), marking=marking),
             )
         ranker = ranker_for(SearchIndex.like(self), subcorpus, context)
         example, counts = (
@@ -222,12 +232,16 @@ class Search(Analysis):
             notes.append(f"The best {len(rows):,} of {counted(found, 'document')}.")
         if query.unknown and example < 0:
             notes.append(f"Not in the vocabulary: {listing(query.unknown, 8)}.")
-        facts = {
-            "found": found,
-            "marking": {"item": words.to_pylist(), "match": self.terms.source(index)},
-        } | self.terms.term_facts(index)
-        return Result({"results": table, "terms": terms}, (*notes, *ranker.notes), facts)
+        facts = SearchFacts(
+            found=found,
+            marking={"item": words.to_pylist(), "match": self.terms.source(index)},
+        )
+        return Result(
+            {"results": table, "terms": terms},
+            (*notes, *ranker.notes),
+            {**facts, **self.terms.term_facts(index)},
+        )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        lines = self.terms.lines_of(cell.beside("term"), cell.result.facts)
+        lines = self.terms.lines_of(cell.beside("term"), cell.result.facts_as(TermFacts))
         return request.asking(lines, Values("id", (cell.beside("id") or "",)))

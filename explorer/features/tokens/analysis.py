@@ -1,5 +1,7 @@
 """One sentence under each tokenizer and stemmer."""
 
+from typing import TypedDict
+
 import numpy as np
 import pyarrow as pa
 
@@ -28,6 +30,12 @@ LEMMA = Column("lemma", "Lemma", "The dictionary form, as a spaCy model reads th
 NORM = Column("norm", "Word", "The form that is counted and searched for.")
 
 
+class TokenFacts(TypedDict, total=False):
+    """The model to download, if lemmas need one."""
+
+    download: str
+
+
 def _aligned(tokens: ScannedTokens, starts: Ints) -> Strings:
     """Each token in the row of the place where it starts, so that the columns line up."""
     own = places_in(pa.array(starts), pa.array(tokens.starts))
@@ -45,7 +53,7 @@ class Tokens(Analysis):
         r"\w+", Kind(), "Pattern", "What one token looks like to the regular-expression tokenizer."
     )
 
-    def _lemmas(self, index: Index, notes: list[str], facts: dict[str, str]) -> Strings | None:
+    def _lemmas(self, index: Index, notes: list[str], facts: TokenFacts) -> Strings | None:
         try:
             model = chosen_model(self.annotator.model, index)
             made = AnnotationJob(model.folder, model.version, tags_only=True)(
@@ -85,7 +93,7 @@ class Tokens(Analysis):
             except ExplorerError as error:
                 stems[Column(name, label)] = pa.nulls(len(own), pa.large_string())
                 notes.append(str(error))
-        facts: dict[str, str] = {}
+        facts = TokenFacts()
         lemmas = self._lemmas(index, notes, facts)
         stems[LEMMA] = pa.nulls(len(own), pa.large_string()) if lemmas is None else lemmas
         tokens = Table({column: _aligned(split, starts) for column, split in splits.items()})

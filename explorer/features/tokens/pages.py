@@ -8,7 +8,7 @@ from explorer.analyses.base import Request
 from explorer.analyses.results import Result
 from explorer.corpus.stemmers import STEMMERS
 from explorer.corpus.tokenizers import TOKENIZERS
-from explorer.features.tokens.analysis import Tokens
+from explorer.features.tokens.analysis import TokenFacts, Tokens
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import STRETCH, button, column, frame, label, row
 from explorer.gui.widgets.result_table import ResultTable
@@ -50,8 +50,8 @@ class TokensPage(Page):
     def draw(self, request: Request, result: Result) -> None:
         self.tokens.show_table(request, result, "tokens")
         self.stems.show_table(request, result, "stems", _STEMS)
-        self.fetch.setVisible("download" in result.facts)
+        self.fetch.setVisible("download" in result.facts_as(TokenFacts))
 
     def _fetch(self) -> None:
         if self.shown is not None:
-            self.download("spacy", self.shown[1].facts["download"])
+            self.download("spacy", self.shown[1].facts_as(TokenFacts)["download"])

@@ -14,8 +14,9 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
 from explorer.analyses.group_field import GroupFacts, GroupField
-from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, kept_as
+from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, ShownRunFacts, kept_as
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import TermFacts
 from explorer.analyses.term_positions import term_places
 from explorer.corpus.groups import group_scope
 from explorer.corpus.scope import Values
@@ -23,7 +24,7 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
 from explorer.features.documents.analysis import Documents
 from explorer.features.documents.clusterings import group_evidence
-from explorer.features.topics.model import TopicMethod, TopicModel
+from explorer.features.topics.model import TopicMethod, TopicModel, TopicModelFacts
 from explorer.parameters import Decimal, Kind, Whole, group, parameter
 
 TOPIC = Column(
@@ -44,6 +45,19 @@ PART = Column("share", "Share", "The topic's part of it; for LSA, its coordinate
 X, Y = (Column(f"#{axis}", "Its place on the map", hidden=True) for axis in "xy")
 _MOST_STEPS = 500  # of a number that is taken for a time unasked
 _TOP_DOCUMENTS, _IN_THE_READER = 200, 5
+
+
+class TopicFacts(ShownRunFacts, TermFacts):
+    """The kind of model that found the topics."""
+
+    model: str
+
+
+class PrevalenceFacts(GroupFacts):
+    """How many groups there are, and the kind of model."""
+
+    groups: int
+    model: str
 
 
 class TopicAnalysis(Analysis):
@@ -67,7 +81,13 @@ class TopicAnalysis(Analysis):
         """The model, its topics' names, and its run's name if it is kept."""
         model = context.result(self.topic_model, subcorpus)
         run = kept_as(model, subcorpus.corpus)
-        return model, subcorpus.corpus.runs()[run].shown_names if run else model.facts["names"], run
+        return (
+            model,
+            subcorpus.corpus.runs()[run].shown_names
+            if run
+            else model.facts_as(TopicModelFacts)["names"],
+            run,
+        )
 
     def highlighting(
         self, subcorpus: Subcorpus, document: int, context: Context
@@ -200,16 +220,17 @@ class Topics(TopicAnalysis):
                 }
             ),
         }
-        facts = self.method.terms.term_facts(index) | {
-            "title": run or model.facts_as(RunFacts)["title"],
-            "is_run": bool(run),
-            "model": self.method.model,
-        }
+        facts = TopicFacts(
+            **self.method.terms.term_facts(index),
+            title=run or model.facts_as(RunFacts)["title"],
+            is_run=bool(run),
+            model=self.method.model,
+        )
         return Result(tables, model.notes, facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table == "words":
-            lines = self.method.terms.lines_of(cell.beside("word"), cell.result.facts)
+            lines = self.method.terms.lines_of(cell.beside("word"), cell.result.facts_as(TermFacts))
             return request.asking(lines)
         return group_evidence(request, cell) if cell.table == "topics" else None
 
@@ -252,7 +273,7 @@ class Prevalence(TopicAnalysis):
         return Result(
             {"prevalence": Table(table), "topics": Table(topics)},
             model.notes,
-            {**facts, "groups": len(groups), "model": self.method.model},
+            PrevalenceFacts(**facts, groups=len(groups), model=self.method.model),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -20,6 +20,8 @@ from explorer.charts.parts import (
 )
 from explorer.charts.specs import Bars, Chart, Lines, Series
 from explorer.errors import ExplorerError, counted
+from explorer.features.topics.analysis import PrevalenceFacts, TopicFacts
+from explorer.features.topics.quality import AlignmentFacts, SweepFacts
 
 _USUAL_LINES, _MOST_COLUMNS = 5, 120
 
@@ -38,7 +40,7 @@ def words(result: Result, view: View) -> Chart:
     """Bars of a topic's top words over their overall counts, or of loadings for LSA."""
     topic = _chosen(result, view, 1)[0]
     rows: Ints = np.flatnonzero(result["words"].numbers("topic") == topic)
-    if is_lsa := result.facts["model"] == "lsa":
+    if is_lsa := result.facts_as(TopicFacts)["model"] == "lsa":
         half = max(view.bars // 2, 1)
         rows = np.union1d(rows[:half], rows[-half:])
         series = [replace(series_of(result, "words", "weight", rows), label="Loading", group=topic)]
@@ -66,9 +68,13 @@ def _by_topic(result: Result, column: str, title: str, view: View) -> Chart:
 
 def shares(result: Result, view: View) -> Chart:
     """Bars of each topic's share of the text, or of its singular value for LSA."""
-    column = view.measure or ("singular_value" if result.facts["model"] == "lsa" else "share")
+    column = view.measure or (
+        "singular_value" if result.facts_as(TopicFacts)["model"] == "lsa" else "share"
+    )
     label = series_of(result, "topics", column).label
-    return _by_topic(result, column, f"{label} of each topic: {result.facts['title']}", view)
+    return _by_topic(
+        result, column, f"{label} of each topic: {result.facts_as(TopicFacts)['title']}", view
+    )
 
 
 def mixture(result: Result, view: View) -> Chart:
@@ -81,7 +87,7 @@ def places(result: Result, view: View) -> Chart:
     topics = result["topics"]
     numbers, none = topics.numbers("topic"), np.zeros(0, int)
     return Labelled(
-        title=f"Topics of {result.facts['title']}",
+        title=f"Topics of {result.facts_as(TopicFacts)['title']}",
         caption="Near topics share words. A disc's area is its topic's share.",
         x_label="",
         y_label="",
@@ -99,7 +105,11 @@ def places(result: Result, view: View) -> Chart:
 
 def prevalence(result: Result, view: View) -> Chart:
     """Topics' mean shares across a field's values, as trend lines or a heat map."""
-    facts, names, cells = result.facts, _names(result), series_of(result, "prevalence", "share")
+    facts, names, cells = (
+        result.facts_as(PrevalenceFacts),
+        _names(result),
+        series_of(result, "prevalence", "share"),
+    )
     groups, title = np.arange(facts["groups"] * bool(names)), f"Topics by {facts['field']}"
     is_trend = view.chart == "trend" or (not view.chart and facts["kind"] != "text")
     if len(groups) > (MOST_POINTS if is_trend else _MOST_COLUMNS):
@@ -132,7 +142,7 @@ def sweep(result: Result, view: View) -> Chart:
     """Coherence or perplexity against the number of topics."""
     series, ks = series_of(result, "sweep", view.chart or "coherence"), result["sweep"].numbers("k")
     return Lines(
-        title=f"{series.label} of {result.facts['method']}",
+        title=f"{series.label} of {result.facts_as(SweepFacts)['method']}",
         x_label="Number of topics",
         y_label=series.label,
         series=[series],
@@ -149,5 +159,5 @@ def alignment(result: Result, view: View) -> Chart:
     cells = Series("Similarity", cosines.ravel(), "pairs", "similarity", rows.repeat(len(rows)), 2)
     ours, theirs = (names_of(result, "pairs", name, rows) for name in ("name", "other_name"))
     chart = grid_of(cells, ours, theirs, "Topics and their partners")
-    first, second = result.facts["titles"]
+    first, second = result.facts_as(AlignmentFacts)["titles"]
     return replace(chart, y_label=first, x_label=second, shares=cosines)

@@ -11,7 +11,7 @@ from explorer.algorithms.topic_models import FittedTopics, best_columns
 from explorer.algorithms.vectors import Vectors, indicator
 from explorer.analyses.base import Analysis, Context, Request, SharedSettings
 from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.kept_runs import keep_run, run_facts
+from explorer.analyses.kept_runs import RunFacts, keep_run, run_facts
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import OWN_LANGUAGE, Terms
 from explorer.corpus.index import Index
@@ -28,6 +28,12 @@ MOST_TOPICS = 500
 _USUAL_PASSAGE, _LONG, _FEW = 150, 1000, 2000
 _FEWEST_CONTEXTS = 20
 _NAMING_RELEVANCE = 0.6
+
+
+class TopicModelFacts(RunFacts):
+    """Each topic's name, made from its words."""
+
+    names: list[str]
 
 
 class Rows(NamedTuple):
@@ -181,7 +187,9 @@ class TopicModel(Analysis):
     )
 
     def keep(self, request: Request, name: str, context: Context) -> str:
-        return keep_run(self, request, name, context, lambda _, made: made.facts["names"])
+        return keep_run(
+            self, request, name, context, lambda _, made: made.facts_as(TopicModelFacts)["names"]
+        )
 
     def applied(self, subcorpus: Subcorpus, fitted: Subcorpus, context: Context) -> Floats:
         """The mixtures of documents by a model of others, undefined for those with no terms."""
@@ -236,5 +244,7 @@ class TopicModel(Analysis):
         if bare := int((totals == 0).sum()):
             notes.append(f"With no terms, and so no topic: {counted(bare, 'document')}.")
         run = run_facts(self.but(k=len(words)), title, ("model",), subcorpus, labels)
-        facts = {**run, **rows.matrix.facts, "names": _names(terms.column("term"), merit)}
-        return Result({"terms": terms}, (*notes, *rows.matrix.notes), facts, arrays)
+        facts = TopicModelFacts(**run, names=_names(terms.column("term"), merit))
+        return Result(
+            {"terms": terms}, (*notes, *rows.matrix.notes), {**rows.matrix.facts, **facts}, arrays
+        )

@@ -15,7 +15,7 @@ from explorer.charts.options import View
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import counted
 from explorer.features.documents.run_tools import RunTools
-from explorer.features.topics.analysis import Inference, Prevalence, Topics
+from explorer.features.topics.analysis import Inference, Prevalence, TopicFacts, Topics
 from explorer.features.topics.model import TopicMethod, TopicModel
 from explorer.features.topics.quality import Alignment, TopicSweep
 from explorer.gui.pages.costly import CostlyPage
@@ -106,9 +106,11 @@ class TopicsPage(_BrowsingPage):
 
     def draw(self, request: Request, result: Result) -> None:
         topic = self._topic() if self.table.rows.rowCount() == len(result["topics"]) else 1
-        self.run_tools.show_run(result.facts["title"], result.facts["is_run"], request)
-        self.form.widget("relevance").setEnabled(result.facts["model"] != "lsa")
-        size = "singular_value" if result.facts["model"] == "lsa" else "share"
+        self.run_tools.show_run(
+            result.facts_as(TopicFacts)["title"], result.facts_as(TopicFacts)["is_run"], request
+        )
+        self.form.widget("relevance").setEnabled(result.facts_as(TopicFacts)["model"] != "lsa")
+        size = "singular_value" if result.facts_as(TopicFacts)["model"] == "lsa" else "share"
         self.table.show_table(
             request, result, "topics", ["topic", "name", size, "coherence", "documents"]
         )

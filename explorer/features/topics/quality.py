@@ -1,6 +1,7 @@
 """How many topics to take, and which topics two runs agree on."""
 
 from dataclasses import replace
+from typing import TypedDict
 
 import numpy as np
 
@@ -28,6 +29,18 @@ SIMILARITY = Column(
     "similarity", "Similarity", "The cosine of their words' weights. Above 0.8 is stable.", 3
 )
 _HELD_OUT = 0.1
+
+
+class SweepFacts(TypedDict):
+    """The name of the method that was tried."""
+
+    method: str
+
+
+class AlignmentFacts(TypedDict):
+    """The titles of the two models."""
+
+    titles: list[str]
 
 
 class TopicSweep(Analysis):
@@ -67,7 +80,7 @@ class TopicSweep(Analysis):
         notes = [fair] if held.any() else []
         if len(ks) < len({*self.ks}):
             notes.append(f"There can be at most {most} topics.")
-        facts = {"method": MODELS[self.method.model]}
+        facts = SweepFacts(method=MODELS[self.method.model])
         return Result({"sweep": Table(table)}, (*notes, *rows.matrix.notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
@@ -123,6 +136,6 @@ class Alignment(TopicAnalysis):
         return Result(
             {"pairs": Table(table)},
             (f"{titles[0]} against {titles[1]}.", *notes),
-            {"titles": titles},
+            AlignmentFacts(titles=titles),
             {"cosines": cosines[np.ix_(rows, partners)]},
         )

@@ -12,18 +12,21 @@ from explorer.charts.document_specs import Labelled, Pane
 from explorer.charts.options import View
 from explorer.charts.parts import between_ends, grid_of, names_of, series_of, top_bars
 from explorer.charts.specs import Chart, Series
+from explorer.features.vectors.neighbours import NeighbourFacts, NeighbourPairFacts
+from explorer.features.vectors.pictures import AxisFacts, KindFacts, WordMapFacts
 
 
 def neighbours(result: Result, view: View) -> Chart:
     """Bars of the similarity of a word's nearest neighbours."""
-    title = f"Nearest to “{result.facts['word']}”"
+    title = f"Nearest to “{result.facts_as(NeighbourFacts)['word']}”"
     return top_bars(result, "neighbours", ["similarity"], title, view, "word")
 
 
 def side(result: Result, view: View) -> Chart:
     """Bars of a word's neighbours on one side of a comparison, shared ones coloured apart."""
     table = view.chart or "a"
-    title = f"“{result.facts['word']}” in {result.facts['names'][table == 'b']}"
+    facts = result.facts_as(NeighbourPairFacts)
+    title = f"“{facts['word']}” in {facts['names'][table == 'b']}"
     chart = top_bars(result, table, ["similarity"], title, view, "word")
     is_shared = np.array(result[table].column("shared").to_pylist()[: view.bars], int)
     return replace(chart, groups=2 - is_shared, caption="The first colour marks those in both.")
@@ -51,7 +54,7 @@ def _words(result: Result, colours: Any, **rest: Any) -> Labelled:
 
 def word_map(result: Result, view: View) -> Chart:
     """A labelled two-dimensional map of the commonest content words' vectors."""
-    facts, points, groups = result.facts, result["points"], result["groups"]
+    facts, points, groups = result.facts_as(WordMapFacts), result["points"], result["groups"]
     rows, sizes = np.arange(len(groups)), groups.numbers("words").astype(np.float64)
     colours = groups.numbers(COLOUR.name).tolist()
     chart = _words(
@@ -75,7 +78,7 @@ def word_map(result: Result, view: View) -> Chart:
 
 def axes(result: Result, view: View) -> Chart:
     """A labelled plot of words projected on two axes that the user defines by word pairs."""
-    across, upwards = result.facts["axes"]
+    across, upwards = result.facts_as(AxisFacts)["axes"]
     return _words(
         result,
         np.ones(len(result["points"]), int),
@@ -97,5 +100,5 @@ def kinds(result: Result, view: View) -> Chart:
     )
     cells = series_of(result, "vectors", "value", rows)
     chart = grid_of(cells, words, dimensions, f"{kind.capitalize()} vectors")
-    caption = f"{len(dimensions)} of {result.facts['sizes'][kind]:,} dimensions"
+    caption = f"{len(dimensions)} of {result.facts_as(KindFacts)['sizes'][kind]:,} dimensions"
     return replace(between_ends(chart, 2 * (kind == "dense")), caption=caption)

@@ -23,7 +23,7 @@ from explorer.corpus.query import item_labels
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.features.language import model as language
-from explorer.features.vectors.words import WORD, TrainedVectors, Words
+from explorer.features.vectors.words import WORD, TrainedVectors, VectorFacts, Words
 from explorer.formats.vector_files import VECTOR_KINDS, read_vectors, write_vectors
 from explorer.memory import require_memory
 from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
@@ -190,7 +190,7 @@ class VectorTraining(Analysis):
         return Result(
             {"words": Table({WORD: words, columns.COUNT: counts})},
             tuple(notes),
-            {"name": name},
+            VectorFacts(name=name),
             arrays,
         )
 
@@ -209,7 +209,9 @@ class VectorTraining(Analysis):
         vectors = trained.model.embeddings[rows[rows >= 0]]
         note = f"The neural language model's embeddings of {counted(len(vectors), 'word')}."
         tables = {"words": common.take(np.flatnonzero(rows >= 0))}
-        return Result(tables, (note,), {"name": VECTOR_MODELS[self.model]}, {"vectors": vectors})
+        return Result(
+            tables, (note,), VectorFacts(name=VECTOR_MODELS[self.model]), {"vectors": vectors}
+        )
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         if self.vectors:
@@ -256,7 +258,7 @@ class VectorTraining(Analysis):
         return Result(
             words.tables,
             (note,),
-            {"name": VECTOR_MODELS[self.model]},
+            VectorFacts(name=VECTOR_MODELS[self.model]),
             {"vectors": vectors.astype(np.float32)},
         )
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -34,6 +34,18 @@ SUMMARY = (
     Column("analogies_covered", "Analogies covered", _COVERED, 3),
 )
 _SHARED_CONTEXTS = 4
+
+
+class NeighbourFacts(TypedDict):
+    """The word whose neighbours are listed."""
+
+    word: str
+
+
+class NeighbourPairFacts(NeighbourFacts):
+    """What to call the two sides."""
+
+    names: list[str]
 
 
 class Neighbourhood(Declared):
@@ -190,7 +202,7 @@ class WordVectors(VectorAnalysis):
         return Result(
             {"neighbours": tables.pop("neighbours"), "summary": summary, **tables},
             trained.notes,
-            {"word": word},
+            NeighbourFacts(word=word),
         )
 
 
@@ -270,7 +282,9 @@ class CompareNeighbours(VectorAnalysis):
         }
         note = f"{among(*words).sum()} of the {len(words[0])} neighbours are in both."
         return Result(
-            tables, (note, *sides[0].notes, *sides[1].notes), {"word": word, "names": names}
+            tables,
+            (note, *sides[0].notes, *sides[1].notes),
+            NeighbourPairFacts(word=word, names=names),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

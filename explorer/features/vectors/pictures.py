@@ -1,7 +1,7 @@
 """Word vectors to look at: a map, axes of the user's own, and three kinds side by side."""
 
 from itertools import combinations
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -24,6 +24,31 @@ from explorer.parameters import Choice, Kind, Several, Whole, group, parameter
 
 GROUP = Column("group", "Group")
 _CLUSTERS, _SHOWN_COLUMNS, _USUAL_WORDS = 10, 12, 6
+
+
+class WordLayoutFacts(TypedDict):
+    """How the words were placed, and how many they were chosen from."""
+
+    method: str
+    of: int
+
+
+class WordMapFacts(WordLayoutFacts):
+    """What colours the words."""
+
+    colour: str
+
+
+class AxisFacts(TypedDict):
+    """The names of the two axes."""
+
+    axes: list[str]
+
+
+class KindFacts(TypedDict):
+    """The dimensions of each kind of vector."""
+
+    sizes: dict[str, int]
 
 
 def _points(trained: TrainedVectors, rows: Ints, places: Floats) -> dict[Column, Any]:
@@ -53,7 +78,7 @@ class WordLayout(VectorAnalysis):
         places = principal_components(vectors, 2, self.seed)[0]
         if is_tsne := self.method == "tsne" and len(rows) >= FEWEST_ROWS:
             places = tsne(vectors, places, 20, "cosine", self.seed, context, lambda _: None)
-        facts = {"method": METHODS["tsne" if is_tsne else "pca"], "of": len(every)}
+        facts = WordLayoutFacts(method=METHODS["tsne" if is_tsne else "pca"], of=len(every))
         return Result({}, facts=facts, arrays={"rows": rows, "places": places})
 
 
@@ -120,7 +145,7 @@ class WordMap(VectorAnalysis):
         return Result(
             {"points": Table(points), "groups": Table(groups)},
             trained.notes,
-            layout.facts | {"colour": self.colour},
+            WordMapFacts(**layout.facts_as(WordLayoutFacts), colour=self.colour),
         )
 
 
@@ -168,7 +193,9 @@ class WordAxes(VectorAnalysis):
         )
         places = np.einsum("ij,kj->ik", trained.units[rows], np.array(axes))
         return Result(
-            {"points": Table(_points(trained, rows, places))}, trained.notes, {"axes": names}
+            {"points": Table(_points(trained, rows, places))},
+            trained.notes,
+            AxisFacts(axes=list(map(str, names))),
         )
 
 
@@ -242,5 +269,7 @@ class VectorKinds(VectorAnalysis):
             "dense": dense.shape[1],
         }
         return Result(
-            {"cosines": Table(cosines), "vectors": Table(vectors)}, trained.notes, {"sizes": sizes}
+            {"cosines": Table(cosines), "vectors": Table(vectors)},
+            trained.notes,
+            KindFacts(sizes=sizes),
         )

@@ -2,6 +2,7 @@
 
 import difflib
 from functools import cached_property
+from typing import TypedDict
 
 import numpy as np
 
@@ -24,6 +25,12 @@ from explorer.parameters import Whole, parameter
 WORD = Column("word", "Word")
 _EXAMPLES_FROM = 150
 _SMALL_SCOPE = 50_000  # words, below which fewer occurrences have to do
+
+
+class VectorFacts(TypedDict):
+    """What the vectors are called."""
+
+    name: str
 
 
 class Words(Analysis):
@@ -70,7 +77,7 @@ class TrainedVectors:
         self.words: Strings = result["words"].column("word")
         self.counts, self.notes = result["words"].numbers("count"), result.notes
         self.vectors: Floats = result.arrays["vectors"]
-        self.name = str(result.facts["name"])
+        self.name = result.facts_as(VectorFacts)["name"]
 
     @cached_property
     def units(self) -> Floats:

@@ -15,6 +15,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.term_counts import TermFacts
 from explorer.corpus.folding import fold
 from explorer.corpus.query import Hits, split_like_text
 from explorer.corpus.subcorpus import Subcorpus
@@ -31,6 +32,12 @@ SIMILARITIES = (
     Column("wu_palmer", "Wu-Palmer", "The depth of their shared hypernym against their own.", 3),
 )
 _CLASSES = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
+
+
+class WordNetFacts(TermFacts):
+    """The word, as it is searched for in the corpus."""
+
+    searched: str
 
 
 @lru_cache(maxsize=1)
@@ -143,9 +150,13 @@ class WordNet(Analysis):
         return Result(
             tables,
             tuple(notes),
-            {"match": match, "searched": " ".join(split_like_text(index, fold(self.word.strip())))},
+            WordNetFacts(
+                match=match, searched=" ".join(split_like_text(index, fold(self.word.strip())))
+            ),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         item = cell.beside(SEARCHED.name) or ""
-        return request.asking(Concordance(item=(item,), match=cell.result.facts["match"]))
+        return request.asking(
+            Concordance(item=(item,), match=cell.result.facts_as(WordNetFacts)["match"])
+        )

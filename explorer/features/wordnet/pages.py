@@ -11,7 +11,7 @@ from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.errors import counted
-from explorer.features.wordnet.analysis import SEARCHED, WordNet
+from explorer.features.wordnet.analysis import SEARCHED, WordNet, WordNetFacts
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
@@ -83,8 +83,13 @@ class WordNetPage(Page):
         if not len(rows):
             rows = listed[among(related.column("relation", listed), ["synonym"])]
         items = dict.fromkeys(
-            [result.facts["searched"], *related.column(SEARCHED.name, rows).to_pylist()]
+            [
+                result.facts_as(WordNetFacts)["searched"],
+                *related.column(SEARCHED.name, rows).to_pylist(),
+            ]
         )
         self.session.show(
-            request.asking(Concordance(item=tuple(items), match=result.facts["match"]))
+            request.asking(
+                Concordance(item=tuple(items), match=result.facts_as(WordNetFacts)["match"])
+            )
         )

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
 
 from explorer.analyses.base import Analysis, Request
-from explorer.analyses.results import Result
+from explorer.analyses.results import GapFacts, Result
 from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.stoplists import SHORT_LISTS
@@ -302,7 +302,8 @@ class Page(QWidget):
         self._veil.hide()
         self._stack.setCurrentWidget(widget)
         self.notes.say(notes)
-        self.finish.setVisible(self.shown is not None and "unannotated" in self.shown[1].facts)
+        gaps = self.shown[1].facts_as(GapFacts) if self.shown else GapFacts()
+        self.finish.setVisible("unannotated" in gaps)
         self.settled.emit()
 
     def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:

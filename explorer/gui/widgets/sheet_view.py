@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.analyses.base import Request
-from explorer.analyses.results import Result
+from explorer.analyses.results import Result, SentenceFacts
 from explorer.charts.marks.sheets import SheetMarks
 from explorer.charts.marks.words import WordMarks
 from explorer.charts.options import View
@@ -25,9 +25,9 @@ class SheetView(ChartView):
         return self.scroller
 
     def show_chart(self, request: Request, result: Result, view: View) -> None:
-        is_same_text = self._shown is not None and self._shown[1].facts.get(
-            "sentences"
-        ) == result.facts.get("sentences")
+        before = self._shown[1].facts_as(SentenceFacts) if self._shown else None
+        sentences = result.facts_as(SentenceFacts).get("sentences")
+        is_same_text = before is not None and before.get("sentences") == sentences
         super().show_chart(request, result, view)
         self._make_room()
         if not is_same_text:
