@@ -41,6 +41,7 @@ class Segment:
     layout: tuple[SourceColumn, ...]
     notes: tuple[str, ...] = ()
     source_field: str = ""
+    has_skipped: bool = False  # files or records that could not be read
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ def _read_metadata(path: Path, about: Any) -> Metadata:
             read_layout(each["layout"]),
             tuple(map(str, each["notes"])),
             str(each["source_field"]),
+            bool(each.get("has_skipped")),
         )
         for each in about["segments"]
     )

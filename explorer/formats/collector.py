@@ -178,7 +178,9 @@ class Collector:
         named = (s.rpartition("=")[0] for s in (*self._options.field_type, *self._options.missing))
         return [name for name in named if name.casefold() not in {"", *map(str.casefold, fields)}]
 
-    def metadata(self, notes: list[str], *, is_complete: bool = True) -> Metadata:
+    def metadata(
+        self, notes: list[str], *, has_skipped: bool = False, is_complete: bool = True
+    ) -> Metadata:
         names, stable = self._names()
         fields, written, layout = {}, {}, []
         taken, notes = {"id", "text"}, [*notes, *map(_about_files, self._notes.items())]
@@ -212,7 +214,7 @@ class Collector:
         made_roles = [column.role for column in layout[len(layout) - len(made) :]]
         source_field = dict(zip((name for name, *_ in made), made_roles, strict=True)).get("source")
         segment = Segment(
-            len(self), tuple(layout), tuple(map(_encodable, notes)), source_field or ""
+            len(self), tuple(layout), tuple(map(_encodable, notes)), source_field or "", has_skipped
         )
         origins = self._origins(names, stable)
         return Metadata(

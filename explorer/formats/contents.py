@@ -12,6 +12,10 @@ class Unreadable(Exception):
     """A file that yields no documents. The message gives the cause; the caller adds the name."""
 
 
+class UnknownKind(Unreadable):
+    """A file whose ending names no kind that has a reader."""
+
+
 class NoText(Unreadable):
     """A table of numbers or dates alone, which may still serve as metadata."""
 
@@ -46,6 +50,7 @@ class Contents:
     text_heading: str = "text"
     rows: list[int] | None = None
     notes: list[str] = field(default_factory=list)
+    has_skipped: bool = False  # some of its records could not be read
     # What was found, for the import dialog to show beside the choices that override it.
     encoding: str = ""
     sheets: list[str] = field(default_factory=list)  # the one that was read comes first

@@ -80,6 +80,7 @@ def _from_lines(text: str, options: ReadOptions) -> Contents:
     if len(damaged) > len(records):
         raise Unreadable(f"line {line} is not valid JSON ({cause})")
     contents = from_records(records, options)
+    contents.has_skipped = True
     contents.notes.append(
         f"Skipped {counted(len(damaged), 'line')} of invalid JSON: "
         f"{', '.join(map(str, damaged))} (line {line}: {cause})."

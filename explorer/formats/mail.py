@@ -96,6 +96,7 @@ def read_mailbox(data: bytes, options: ReadOptions) -> Contents:
     contents = _contents(list(mails.values())) if mails else Contents([])
     contents.rows = list(mails)
     if damaged:
+        contents.has_skipped = True
         contents.notes.append(f"Skipped {counted(len(damaged), 'message')}: {', '.join(damaged)}.")
     if attached := sum(mail.has_attachments for mail in mails.values()):
         contents.notes.append(f"The attachments of {counted(attached, 'message')} were not read.")

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 
 from explorer.corpus.options import ReadOptions
-from explorer.formats.contents import Contents, Unreadable, as_unreadable
+from explorer.formats.contents import Contents, UnknownKind, Unreadable, as_unreadable
 
 Reader = Callable[[bytes, ReadOptions], Contents]
 
@@ -80,11 +80,11 @@ def _load(reader: str) -> Reader:
 
 
 def reader_for(name: str, options: ReadOptions | None = None) -> Reader:
-    """The reader for a file's ending or the chosen format; raises Unreadable if it has none."""
+    """The reader for a file's ending or the chosen format; raises UnknownKind if it has none."""
     suffix = _suffix(name, options)
     if suffix not in _BY_SUFFIX:
         remedy = f". Save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else ""
-        raise Unreadable(f"{suffix} files are not a kind that can be read{remedy}")
+        raise UnknownKind(f"{suffix} files are not a kind that can be read{remedy}")
     return _load(_BY_SUFFIX[suffix])
 
 

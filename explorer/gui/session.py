@@ -1,6 +1,5 @@
 """What the panels share about the open corpus: its scope, the selection and the focus."""
 
-import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -32,8 +31,17 @@ from explorer.tasks.editing import Chosen, EditWork, StoreSelection, Undoably
 from explorer.tasks.opening import CorpusInfo, Describe
 from explorer.tasks.runs import KeepAndAnswer
 
+
+@dataclass(frozen=True)
+class EditStep:
+    """Edits that are undone together, and the description of what the user first did."""
+
+    description: str
+    edits: tuple[Edit, ...]
+
+
 # A step to take back: an earlier scope, edits of the work, or the task that reverses an addition.
-History = deque[Scope | tuple[Edit, ...] | ChangeDocuments]
+History = deque[Scope | EditStep | ChangeDocuments]
 _MOST_UNDONE = 100
 
 
@@ -131,10 +139,10 @@ class Session(QObject):
         ref, change = self.corpus.ref, source.pop()
         if isinstance(change, ChangeDocuments):
             self._reindex(replace(change, ref=ref), target)
-        elif isinstance(change, tuple):
-            step = re.sub("^(Undid|Redid): ", "", change[-1].description)
-            description = f"{notice}: {step}"
-            self._change(EditWork(ref, undo, (change, description)), f"{description}.", target)
+        elif isinstance(change, EditStep):
+            description = f"{notice}: {change.description}"
+            task = EditWork(ref, undo, (change.edits, description))
+            self._change(task, f"{description}.", target, reverses=change)
         else:
             self._move_scope(change, target)
 
@@ -214,10 +222,11 @@ class Session(QObject):
         history: History,
         then: Callable[[], object] = lambda: None,
         failed: Callable[[str], object] | None = None,
+        reverses: EditStep | None = None,
     ) -> None:
         def done(outcome: tuple[CorpusInfo, tuple[Edit, ...]]) -> None:
-            if outcome[1]:
-                history.append(outcome[1])
+            if edits := outcome[1]:
+                history.append(EditStep((reverses or edits[-1]).description, edits))
             self.noticed.emit(notice)
             self._learn(then, outcome[0])
 

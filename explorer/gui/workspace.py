@@ -80,7 +80,7 @@ class Workspace(QWidget):
         self.top_bar.search.searched.connect(self._search)
         session.opened.connect(self._open)
         # What an import left out should be seen before any count is trusted.
-        has_skipped = corpus.is_new and any("Skipped " in note for note in corpus.notes)
+        has_skipped = corpus.is_new and corpus.has_skipped
         stored, names = session.stored.get("page", ""), page_names()
         if has_skipped and links("import notes"):
             self.show_import_notes()

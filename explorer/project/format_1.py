@@ -86,7 +86,10 @@ def read_index(index: Path, sources: tuple[str, ...]) -> tuple[Metadata, Strings
     paths = pc.replace_substring_regex(ids, r"(^|:)\d+(#\d+)?( \(\d+\))?$|#\d+$", "")
     files = labels if "id" in written else pc.if_else(pc.equal(paths, ""), labels, paths)
     origins = Origins(labels, files, names, hashes, hashes, pa.nulls(len(ids), pa.large_string()))
-    segment = Segment(len(ids), layout, tuple(map(str, about["notes"])), source_field)
+    notes = tuple(map(str, about["notes"]))
+    # Format 1 recorded this only in its notes, whose wording can no longer change.
+    has_skipped = any("Skipped " in note for note in notes)
+    segment = Segment(len(ids), layout, notes, source_field, has_skipped)
     return Metadata(ids, origins, fields, written, layout, (segment,)), documents["key"]
 
 

@@ -168,7 +168,8 @@ def read(
         for batch in batches:
             for text, annotation in collector.add(batch):
                 builder.add(text, annotation)
-    return collector.metadata(pipeline.notes()), np.full(len(collector), -1)
+    metadata = collector.metadata(pipeline.notes(), has_skipped=pipeline.has_skipped)
+    return metadata, np.full(len(collector), -1)
 
 
 def copy(path: Path, number: int, builder: IndexBuilder) -> tuple[Metadata, Ints]:

@@ -63,6 +63,7 @@ class CorpusInfo:
     changes: settling.Summary
     edited_fields: tuple[str, ...]  # those with edits, which the source may no longer have
     damage: tuple[str, ...]  # those of the notes that tell of it
+    has_skipped: bool  # sources, files or records that could not be read
     is_new: bool = False
 
     @property
@@ -137,6 +138,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         changed,
         tuple(dict.fromkeys(r.field for r in ref.files.latest().catalogue.rules if r.is_edit)),
         damage,
+        any(segment.has_skipped for segment in index.metadata.segments),
     )
 
 
@@ -193,7 +195,13 @@ class Reopen(Opening):
         except ExplorerError as error:
             stored = OpenSources((self.folder,), self.options).run(context)
             note = f"Skipped the changed sources, and opened the stored copy. {error}"
-            return replace(stored, address=(self.folder,), notes=(note, *stored.notes), is_new=True)
+            return replace(
+                stored,
+                address=(self.folder,),
+                notes=(note, *stored.notes),
+                has_skipped=True,
+                is_new=True,
+            )
 
     def clean_up(self) -> None:
         sweep_staging(self.folder)

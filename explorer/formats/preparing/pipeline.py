@@ -8,7 +8,7 @@ from explorer.corpus.options import ImportOptions, ReadOptions
 from explorer.corpus.patterns import UserPattern
 from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.catalogue import read_catalogued
-from explorer.formats.contents import Contents, Unreadable
+from explorer.formats.contents import Contents, UnknownKind, Unreadable
 from explorer.formats.preparing.batch import Batch
 from explorer.formats.preparing.cleaning import CLEANING, Removal
 from explorer.formats.preparing.joining import MetadataTable, table_in_folder
@@ -55,17 +55,20 @@ class Pipeline:
         else:
             self._table = table_in_folder(files, [file.name for file in files])
             self._files = [f for f in files if not self._table or f.name != self._table.name]
-        self._skipped: list[str] = []
+        self._skipped: list[tuple[str, Unreadable]] = []
         self._unmatched = {"file": 0, "document": 0}
         self.first: Contents | None = None
+        self.has_skipped = False  # a file, or records of one
 
     def batches(self) -> Generator[Batch, None, None]:
         reading = read_catalogued(self._files, ReadOptions.like(self._options), self._monitor)
         with closing(reading):
             for file, contents in reading:
                 if isinstance(contents, Unreadable):
-                    self._skipped.append(f"{file.name}: {contents}")
+                    self._skipped.append((file.name, contents))
+                    self.has_skipped = True
                     continue
+                self.has_skipped |= contents.has_skipped
                 if self.first is None:
                     self.first = Contents(
                         [],
@@ -79,10 +82,11 @@ class Pipeline:
         if self._skipped and self.first is None:
             kinds = (
                 f" Readable kinds: {' '.join(SUFFIXES)}."
-                if "not a kind" in self._skipped[0]
+                if isinstance(self._skipped[0][1], UnknownKind)
                 else ""
             )
-            raise ExplorerError(f"Could not read {listing(self._skipped, 3)}.{kinds}")
+            causes = [f"{name}: {cause}" for name, cause in self._skipped]
+            raise ExplorerError(f"Could not read {listing(causes, 3)}.{kinds}")
 
     def _prepared(self, batch: Batch) -> Batch:
         if self._table is not None:
@@ -125,7 +129,7 @@ class Pipeline:
             batch.add_column(name, [found and found[name] for found in matches])
 
     def notes(self, *, is_complete: bool = True) -> list[str]:
-        notes = [f"Skipped {cause}." for cause in self._skipped]
+        notes = [f"Skipped {name}: {cause}." for name, cause in self._skipped]
         if self._table is not None:
             notes += self._table.notes()[: None if is_complete else 1]
         return notes + [
