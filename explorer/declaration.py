@@ -31,6 +31,10 @@ class Panel:
     manual: str = "plugins"  # the page and heading of its help
     icon: str = "icon.svg"
 
+    def __post_init__(self) -> None:
+        if isinstance(self.entries, Entry):
+            raise TypeError("A panel takes a tuple of entries, such as (ENTRY,)")
+
     @property
     def tabs(self) -> list[str]:
         return [entry.name for entry in self.entries if entry.page is not None]

@@ -94,6 +94,11 @@ class Choice(Kind):
     labels: Mapping[str, str]
     metavar = "NAME"
 
+    def __post_init__(self) -> None:
+        given: Any = self.labels
+        if not isinstance(given, Mapping):  # a list of values, which are their own labels
+            object.__setattr__(self, "labels", {name: name for name in given})
+
     def read(self, given: Any) -> str:
         if not isinstance(given, str) or given not in self.labels:
             raise ValueError(f"must be one of {listing(filter(None, self.labels), 20)}")

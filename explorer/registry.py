@@ -1,8 +1,9 @@
 """Finding the features, in `explorer.features` and in plug-ins, and loading their code by name."""
 
-import logging
 import pkgutil
+import traceback
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -67,6 +68,31 @@ def _own() -> _Found:
     return found
 
 
+def _cause(error: BaseException, package: str) -> str:
+    """With the plug-in's own line, if the trace has one."""
+    if isinstance(error, ExplorerError):
+        return str(error).rstrip(".")
+    own = [
+        f", at line {line} of {Path(frame.f_code.co_filename).name}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if f"{frame.f_globals.get('__name__')}.".startswith(f"{package}.")
+    ]
+    return repr(error) + "".join(own[-1:])
+
+
+@contextmanager
+def blaming_plugin(module: str) -> Iterator[None]:
+    """A mistake in a plug-in's code becomes a message that names it. Ours stay as they are."""
+    try:
+        yield
+    except (ExplorerError, MemoryError):
+        raise
+    except Exception as error:
+        if (package := module.partition(".")[0]) == "explorer":
+            raise
+        raise ExplorerError(f"The plug-in {package} failed: {_cause(error, package)}.") from error
+
+
 def _add_plugin(found: _Found, point: EntryPoint) -> None:
     """All but its pages is loaded now, so that it cannot fail a list of analyses later."""
     feature, own = import_module(point.module).FEATURE, dict[str, Registered]()
@@ -77,6 +103,7 @@ def _add_plugin(found: _Found, point: EntryPoint) -> None:
             raise ExplorerError(f"there is an analysis “{name}” already")
         if each.analysis.name != name:
             raise ExplorerError(f"its entry “{name}” is the analysis “{each.analysis.name}”")
+        each.analysis()  # its defaults must be valid
         for chart in each.entry.charts.values():
             each.load(chart)
         own[name] = each
@@ -96,8 +123,7 @@ def _every() -> _Found:
         try:
             _add_plugin(found, point)
         except (Exception, SystemExit) as error:
-            logging.getLogger("explorer").info("A plug-in failed", exc_info=error)
-            cause = str(error) if isinstance(error, ExplorerError) else repr(error)
+            cause = _cause(error, point.module)
             found.failures.append(f"The plug-in “{point.name}” was left out: {cause}.")
     return found
 

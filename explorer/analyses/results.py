@@ -73,13 +73,21 @@ def _arrow(values: Any) -> pa.Array:
     return pa.array(values, mask=undefined if undefined is not None and undefined.any() else None)
 
 
+def _with_digits(column: Column, values: pa.Array) -> Column:
+    """Fractions must not be shown as whole numbers for want of `digits`."""
+    is_open = column.help and column.digits is None and not column.significant
+    if is_open and pa.types.is_floating(values.type) and (as_numpy(values) % 1 > 0).any():
+        return replace(column, digits=3)
+    return column
+
+
 class Table:
     """A result's columns as Arrow arrays, with excerpts read from the corpus on demand."""
 
     def __init__(self, columns: Mapping[Column, Any], text_file: Path | None = None) -> None:
         """Values are Arrow or NumPy arrays, or lists of numbers. NaN becomes null."""
-        self.columns = {column.name: column for column in columns}
         self.arrays = {column.name: _arrow(values) for column, values in columns.items()}
+        self.columns = {c.name: _with_digits(c, self.arrays[c.name]) for c in columns}
         self.text_file = text_file
         self._text: Bytes = map_array(text_file, "u1") if text_file else np.zeros(0, np.uint8)
 

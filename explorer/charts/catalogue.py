@@ -4,7 +4,7 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError, listing
-from explorer.registry import registered
+from explorer.registry import blaming_plugin, registered
 
 
 def chart_names(analysis: str) -> list[str]:
@@ -19,7 +19,8 @@ def chart_of(analysis: str, result: Result, view: View) -> Chart:
     if view.chart and view.chart not in names:
         raise ExplorerError(f"There is no chart “{view.chart}”. There are: {listing(names)}.")
     own = registered(analysis)
-    chart: Chart = own.load(own.entry.charts[view.chart or names[0]])(result, view)
-    if chart.is_empty:
-        raise ExplorerError("There is nothing to draw.")
+    with blaming_plugin(own.package):
+        chart: Chart = own.load(own.entry.charts[view.chart or names[0]])(result, view)
+        if chart.is_empty:
+            raise ExplorerError("There is nothing to draw.")
     return chart

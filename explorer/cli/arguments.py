@@ -187,34 +187,45 @@ def download_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run_options(one: argparse.ArgumentParser, name: str) -> None:
+    analysis = analysis_named(name)
+    one.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
+    _scope_options(one)
+    one.add_argument(
+        "--format",
+        choices=["text", "json", "csv", "tsv"],
+        default="text",
+        help="json prints every table; the others print one",
+    )
+    one.add_argument("--table", metavar="NAME", help="the table; by default, the first")
+    one.add_argument(
+        "--out",
+        metavar="FILE",
+        help="write a table (.csv .tsv .xlsx .json) or a chart (.png .svg .pdf)",
+    )
+    one.set_defaults(keep=None)
+    if option := analysis.keep_option:
+        one.add_argument("--keep", metavar=option[0], help=option[1])
+    _declare(one, name, analysis)
+    _declare(one, "reading the sources", ImportOptions)
+    if charts := chart_names(name):
+        _declare(one, f"charts ({', '.join(charts)})", Figure)
+
+
 def run_parser(wanted: str = "") -> argparse.ArgumentParser:
     """For the one analysis that is wanted, which spares importing the rest, or else for all."""
     parser = _Parser("corpus-explorer run", allow_abbrev=False)
     choices = parser.add_subparsers(dest="analysis", required=True, metavar="ANALYSIS")
     for name in [wanted] if is_registered(wanted) else analysis_names():
-        analysis = analysis_named(name)
-        about = (analysis.__doc__ or "").partition("\n")[0]
+        about = (analysis_named(name).__doc__ or "").partition("\n")[0]
         summary = about.replace("%", "%%")
         one = choices.add_parser(name, help=summary, description=about, allow_abbrev=False)
-        one.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
-        _scope_options(one)
-        one.add_argument(
-            "--format",
-            choices=["text", "json", "csv", "tsv"],
-            default="text",
-            help="json prints every table; the others print one",
-        )
-        one.add_argument("--table", metavar="NAME", help="the table; by default, the first")
-        one.add_argument(
-            "--out",
-            metavar="FILE",
-            help="write a table (.csv .tsv .xlsx .json) or a chart (.png .svg .pdf)",
-        )
-        one.set_defaults(keep=None)
-        if option := analysis.keep_option:
-            one.add_argument("--keep", metavar=option[0], help=option[1])
-        _declare(one, name, analysis)
-        _declare(one, "reading the sources", ImportOptions)
-        if charts := chart_names(name):
-            _declare(one, f"charts ({', '.join(charts)})", Figure)
+    if is_registered(wanted):
+        try:
+            _run_options(one, wanted)
+        except argparse.ArgumentError as error:
+            raise ExplorerError(
+                f"{wanted} has a parameter {error.argument_name}, which the command has too. "
+                "Its plug-in must give it another name."
+            ) from None
     return parser

@@ -18,6 +18,7 @@ from explorer.errors import counted
 from explorer.monitor import Monitor
 from explorer.project.snapshots import snapshot
 from explorer.project.teaching import resolve_source
+from explorer.registry import blaming_plugin
 from explorer.tasks.importing import Importer
 
 
@@ -75,7 +76,8 @@ class Runner(Context):
 
     def _compute(self, analysis: Analysis, subcorpus: Subcorpus) -> tuple[Result, dict[str, str]]:
         own = replace(subcorpus, corpus=subcorpus.corpus.with_nothing_read())
-        result = replace(analysis.compute(own, self), documents=len(subcorpus))
+        with blaming_plugin(type(analysis).__module__):
+            result = replace(analysis.compute(own, self), documents=len(subcorpus))
         return _with_gaps_noted(result, own, self._gap_notes), own.corpus.reads
 
     def _remembered(

@@ -1,6 +1,7 @@
 """Starting the window."""
 
 import gc
+import logging
 import signal
 import sys
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui.log import start_logging
 from explorer.gui.main_window import TITLE, MainWindow
+from explorer.registry import plugin_failures
 from explorer.tasks.base import Task
 
 _FONT_PIXELS = 13
@@ -29,6 +31,8 @@ def run_window(opening: Task | None) -> int:
     prepare(application)
     window = MainWindow(application)
     start_logging(window.job_bar.say)
+    for failure in plugin_failures():
+        logging.getLogger("explorer").warning("%s", failure)
     window.show()
     if opening is not None:
         window.opener.open(opening)

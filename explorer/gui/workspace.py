@@ -16,7 +16,7 @@ from explorer.corpus.query import literal_query
 from explorer.declaration import Panel
 from explorer.gui.jobs import Jobs
 from explorer.gui.navigation import Navigation
-from explorer.gui.pages.declared import page_class
+from explorer.gui.pages.declared import new_page, page_class
 from explorer.gui.pages.page import Page
 from explorer.gui.reader import Reader
 from explorer.gui.session import Session
@@ -115,7 +115,7 @@ class Workspace(QWidget):
     def _page(self, name: str) -> Page:
         """Pages are built when first needed."""
         if name not in self._pages:
-            page = self._pages[name] = page_class(name)(self.session)
+            page = self._pages[name] = new_page(name, self.session)
             self._stack.addWidget(page)
             page.settled.connect(self._show_headline)
             page.parameters_changed.connect(self._show_search)

@@ -10,6 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from explorer.analyses.results import Column, Table, value_text
+from explorer.parameters import Choice
+
 ROOT = Path(__file__).parents[2]
 FILES = ("pyproject.toml", "longest_documents/__init__.py", "longest_documents/analysis.py")
 BLOCKS = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/plugins.md").read_text("utf-8"), re.S)
@@ -17,6 +20,8 @@ IN_THE_WINDOW = """
 import sys, time
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
+from explorer.analyses.results import Column, value_text
+from explorer.parameters import Choice
 from explorer.gui.main_window import MainWindow
 from explorer.tasks.opening import OpenSources
 
@@ -134,3 +139,47 @@ def test_another_version_or_other_code_computes_again(site, source, home):
     assert cached() == 2
     (code := site / FILES[2]).write_text(code.read_text().replace("-words", "words"))
     assert longest(site, source)[0]["id"] == "c"
+
+
+def edit(site, file, old, new):
+    (path := site / file).write_text(path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "subcorpus.word_counts()",
+            "1 / 0",
+            "longest_documents failed: ZeroDivisionError.*line 18",
+        ),
+        ('view, "id")', 'view, "di")', "longest_documents failed: KeyError.*of analysis.py"),
+        ("top: int", "width: int", "a parameter --width, which the command has too"),
+    ],
+)
+def test_a_mistake_names_the_plugin_and_spares_the_help(site, source, tmp_path, old, new, message):
+    edit(site, FILES[2], old, new)
+    done = python(site, "-m", "explorer", "run", "longest", source, "--out", tmp_path / "a.svg")
+    assert re.search(message, done.stderr)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert python(site, "-m", "explorer", "run", "--help").returncode == 0
+
+
+def test_a_page_that_cannot_be_built_says_why(site, source):
+    edit(site, FILES[1], '"analysis:Longest",', '"analysis:Longest", "page:Broken",')
+    (site / "longest_documents/page.py").write_text(
+        "from explorer.gui.pages.page import Page\n"
+        "from longest_documents.analysis import Longest\n"
+        "class Broken(Page):\n"
+        "    analysis, title = Longest, 'Broken'\n"
+        "    def lay_out(self): return 1 / 0\n"
+    )
+    script = IN_THE_WINDOW.partition("page.table")[0] + "print(page.message.detail.text())"
+    done = python(site, "-c", f"{script}\nwindow.close()", source)
+    assert "ZeroDivisionError('division by zero'), at line 5 of page.py" in done.stdout
+
+
+def test_a_list_serves_as_choices_and_fractions_show_their_digits():
+    assert Choice(["a", "b"]).labels == {"a": "a", "b": "b"}
+    table = Table({Column("a", "A", "Help."): [0.3644, 2], Column("b", "B", "Help."): [1e3, 2]})
+    assert [value_text(table.value(n, 0), table.columns[n]) for n in "ab"] == ["0.364", "1,000"]

@@ -29,7 +29,10 @@ class RunTools(QWidget):
         self._unkept: Request | None = None
         self.keep = button("Keep", partial(self._edit, None, "Kept the run."), "link")
         self.keep.setToolTip("Keep this result with the corpus, to compare it and to filter by it.")
-        self.box = choice(lambda _: {name: name for name in names()}, self.recalled.emit)
+        self.box = choice(
+            lambda _: {name: name for name in names()},
+            lambda name: self.recalled.emit(name) if name in names() else None,
+        )
         self.box.widget.setAccessibleName("The run in view")
         self.manage = menu_button("Edit", self._fill_menu, "link")
         self.rename = button(f"Rename {noun}…", None, "link")
@@ -41,7 +44,7 @@ class RunTools(QWidget):
         if is_kept and title not in self._session.corpus.runs:
             self._session.reload()
         self._run, self._unkept = title, None if is_kept else request
-        self.box.show(title)
+        self.box.show(title if self._unkept is None else f"{title} (not kept)")
         self.keep.setVisible(self._unkept is not None)
         self.manage.setVisible(self._unkept is None)
         self.manage.setEnabled(is_kept)

@@ -1,6 +1,5 @@
 """The page of an analysis that declares none: its parameters over its tables and charts."""
 
-import logging
 from functools import cache, partial
 
 from PySide6.QtWidgets import QLayout, QWidget
@@ -10,16 +9,17 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.charts.catalogue import chart_names
 from explorer.charts.options import View
+from explorer.errors import ExplorerError
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.page import Page
-from explorer.gui.session import Focus
+from explorer.gui.session import Focus, Session
 from explorer.gui.widgets.basics import STRETCH, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import Editor, choice
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.parameters import Switch
-from explorer.registry import registered
+from explorer.registry import blaming_plugin, registered
 
 _IN_SIGHT = 3
 
@@ -44,6 +44,7 @@ class DeclaredPage(Page):
         body: QWidget = frame(column(row(self.table_box.widget, STRETCH), self.table))
         if self._names("chart"):
             self.chart, self.chart_box = ChartView(self.session), self._box("chart")
+            self.chart.picked.connect(lambda cell: self._read(cell.row, cell.table))
             right = frame(column(row(self.chart_box.widget, STRETCH), self.chart))
             body = side_by_side(body, right, (1, 1))
         return row(*controls, STRETCH, form.more(*names[_IN_SIGHT:], "seed")), body
@@ -81,8 +82,9 @@ class DeclaredPage(Page):
             view = View(chart=self._show_choice(self.chart_box, "chart"))
             self.chart.show_chart(request, result, view)
 
-    def _read(self, row: int) -> None:
-        if self.shown and DOCUMENT.name in (table := self.shown[1][self._chosen("table")]).columns:
+    def _read(self, row: int, name: str = "") -> None:
+        table = self.shown and self.shown[1].tables.get(name or self._chosen("table"))
+        if table and DOCUMENT.name in table.columns:
             self.session.set_focus(Focus(table.value(DOCUMENT.name, row)))
 
     def exportable(self) -> list[Exportable]:
@@ -94,16 +96,39 @@ class DeclaredPage(Page):
         ]
 
 
+class _FailedPage(Page):
+    cause = ""
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        return row(), QWidget()
+
+    def refresh(self) -> None:
+        self.say("This page cannot be shown", self.cause)
+
+
+def _derived(base: type[Page], name: str, **attributes: object) -> type[Page]:
+    attributes |= {"analysis": registered(name).analysis, "title": as_title(name)}
+    return type(base.__name__, (base,), attributes)
+
+
 @cache
 def page_class(name: str) -> type[Page]:
-    """The page that an analysis declares, or one made for it if that is none, or a broken one."""
+    """The page that an analysis declares, or else one that is made from its declaration."""
     own = registered(name)
-    if own.entry.page:
-        try:
-            return own.load(own.entry.page)
-        except Exception:
-            if own.package.startswith("explorer."):
-                raise
-            logging.getLogger("explorer").exception("The page of the plug-in %s failed", name)
-    attributes = {"analysis": own.analysis, "title": as_title(name)}
-    return type(DeclaredPage.__name__, (DeclaredPage,), attributes)
+    try:
+        with blaming_plugin(own.package):
+            return own.load(own.entry.page) if own.entry.page else _derived(DeclaredPage, name)
+    except ExplorerError as error:
+        return _derived(_FailedPage, name, cause=str(error))
+
+
+def new_page(name: str, session: Session) -> Page:
+    """An analysis's page or, if a plug-in's cannot be built, one that says why."""
+    page = (kind := page_class(name)).__new__(kind)
+    try:
+        with blaming_plugin(registered(name).package):
+            kind.__init__(page, session)
+    except ExplorerError as error:
+        page.deleteLater()  # or its half would go on hearing the session's signals
+        return _derived(_FailedPage, name, cause=str(error))(session)
+    return page

@@ -75,7 +75,7 @@ def test_looking_writes_nothing_until_a_cluster_is_named_or_opened(user):
     for panel in ("Clusters", "Topics", "Map"):
         assert user.go(panel).shown
     assert session.corpus.runs == {} == snapshot(session.corpus.ref).runs()
-    user.go("Clusters")
+    assert user.go("Clusters").run_tools.box.widget.currentText() == "K-means, k = 3 (not kept)"
     user.click_cell(1, "documents")
     assert user.column("theme") == ["farm"] * 40
     assert list(session.corpus.runs) == ["K-means, k = 3"]
