@@ -75,6 +75,7 @@ class Answer:
 
     @property
     def analysis(self) -> str:
+        """The name of the analysis that was run."""
         return self.request.analysis.name
 
     def __getitem__(self, table: str) -> Table:
@@ -85,13 +86,16 @@ class Answer:
 
     @property
     def tables(self) -> dict[str, Table]:
+        """The result's tables, keyed by name."""
         return self.result.tables
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """Sentences on how the result was reached and what it leaves out."""
         return self.result.notes
 
     def to_pandas(self) -> dict[str, Any]:
+        """Every table as a pandas DataFrame, keyed by name."""
         return {name: table.to_pandas() for name, table in self.tables.items()}
 
     def _pinning(self, table: str | None, figure: dict[str, Any]) -> PinResult:
@@ -171,6 +175,7 @@ class Corpus:
         return Subcorpus.of(snapshot(self.ref), _scope(where), self._monitor)
 
     def count(self, where: Where = None) -> int:
+        """The number of included documents, or of those that match `where`."""
         return len(self._subcorpus(where))
 
     def run(
@@ -247,6 +252,7 @@ class Corpus:
         return {name: run.shown_names for name, run in snapshot(self.ref).runs().items()}
 
     def name_cluster(self, run: str, cluster: int, name: str) -> None:
+        """Give a cluster of a kept run a name of your own, by its number."""
         with _file_errors():
             runs.name_cluster(self.ref, run, cluster, name)
 
@@ -258,6 +264,7 @@ class Corpus:
             save_as_field(self.ref, run, field)
 
     def delete_run(self, run: str) -> None:
+        """Remove a kept run from the work saved with the corpus."""
         with _file_errors():
             runs.delete_run(self.ref, run)
 
@@ -312,6 +319,7 @@ class Corpus:
             field_edits.take_name_pieces(self.ref, [name or "" for name in names])
 
     def rename_field(self, name: str, new_name: str) -> None:
+        """Give a field a new name in the work saved with the corpus."""
         with self._changing():
             field_edits.rename_field(self.ref, name, new_name)
 
@@ -321,6 +329,7 @@ class Corpus:
             field_edits.drop_edits(self.ref, field)
 
     def delete_field(self, name: str) -> None:
+        """Delete a field, saving the change with the corpus's work."""
         with _file_errors():
             field_edits.delete_field(self.ref, name)
 
@@ -366,6 +375,7 @@ class Corpus:
             pins.remove_pins(self.ref.folder)
 
     def save_scope(self, name: str, where: Where) -> None:
+        """Store a scope under a name, after checking that it can be evaluated."""
         self._subcorpus(where)  # refuses a scope that cannot be evaluated
         with _file_errors():
             work.save_scope(self.ref, name, _scope(where))

@@ -37,6 +37,7 @@ class Panel:
 
     @property
     def tabs(self) -> list[str]:
+        """The names of the entries that have a page."""
         return [entry.name for entry in self.entries if entry.page is not None]
 
 
@@ -52,6 +53,7 @@ class Link:
     hint: str = ""  # in the empty search box
 
     def values(self, given: str = "") -> dict[str, Any]:
+        """The link's parameters, with `given` as the value of the one that it `takes`."""
         return {**self.parameters, self.takes: given} if self.takes else {**self.parameters}
 
 

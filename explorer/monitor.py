@@ -36,6 +36,7 @@ class Monitor:
         """Show a result that is not final."""
 
     def progress(self, message: str, done: float = 0, total: float = 0) -> None:
+        """Check for cancellation, then report a message, with a share if `total` is given."""
         self.check()
         self.report(message, done / total if total else None)
 
@@ -68,4 +69,5 @@ class Monitor:
     def each(
         self, function: Callable[[Item], object], shards: Sequence[Item], message: str
     ) -> None:
+        """Run a function on every shard as `map` does, discarding what it returns."""
         deque(self.map(function, shards, message), maxlen=0)

@@ -181,6 +181,7 @@ class Parameter:
 
     @property
     def option(self) -> str:
+        """The command-line spelling, such as --min-count."""
         return "--" + self.name.replace("_", "-")
 
 
@@ -285,10 +286,12 @@ class Declared:
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
+        """Every parameter by name, with those of groups flattened in."""
         return cls._parameters
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
+        """Make an instance from a mapping of parameter names to values, checking them."""
         return cls(**values)
 
     @classmethod
@@ -298,6 +301,7 @@ class Declared:
         return cls(**{name: getattr(other, name) for name in shared} | changes)
 
     def but(self, **changes: Any) -> Self:
+        """A checked copy with some parameters changed."""
         return type(self)(**self._values() | changes)
 
     def changed(self) -> Iterator[tuple[Parameter, Any]]:
@@ -307,13 +311,16 @@ class Declared:
                 yield declared, declared.kind.plain(value)
 
     def plain(self) -> dict[str, Any]:
+        """The parameters that differ from their defaults, by name."""
         return {declared.name: value for declared, value in self.changed()}
 
     def paths(self) -> list[Path]:
+        """Every file path that the parameters' values name."""
         kinds = ((each.kind, getattr(self, name)) for name, each in self.parameters().items())
         return [path for kind, value in kinds for path in kind.paths(value)]
 
     def identity(self) -> dict[str, Any]:
+        """Each parameter's value as its kind identifies it, for the cache's key."""
         return {
             name: declared.kind.identity(getattr(self, name))
             for name, declared in self.parameters().items()

@@ -31,15 +31,18 @@ class Registered:
     package: str
 
     def load(self, reference: str) -> Any:
+        """Import what a reference names, relative to the package unless it is a whole path."""
         is_whole = reference.startswith("explorer.")
         return pkgutil.resolve_name(reference if is_whole else f"{self.package}.{reference}")
 
     @property
     def analysis(self) -> type["Analysis"]:
+        """The entry's analysis class, imported when it is asked for."""
         return self.load(self.entry.analysis)
 
     @property
     def icon(self) -> Path:
+        """The path of the panel's icon, in the package's folder."""
         return _folder_of(self.package) / self.panel.icon
 
 

@@ -26,6 +26,7 @@ class Parts(NamedTuple):
 
     @classmethod
     def of(cls, sizes: Ints) -> "Parts":
+        """Count the non-empty parts and their words, given each part's size."""
         return cls(int(np.count_nonzero(sizes)), int(sizes.sum()))
 
 

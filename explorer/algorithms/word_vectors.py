@@ -34,6 +34,7 @@ class Stream(NamedTuple):
 
     @classmethod
     def of(cls, ids: Ints, documents: Ints, size: int) -> Self:
+        """Put EDGE at the document bounds, and index where each of `size` words stands."""
         ids = np.insert(ids, documents, EDGE)
         keys = (ids.astype(np.int64) << 32) + np.arange(len(ids))
         keys.sort()
@@ -42,6 +43,7 @@ class Stream(NamedTuple):
 
     @property
     def size(self) -> int:
+        """The number of words in the vocabulary."""
         return len(self.bounds) - 1
 
     def near(self, words: Ints, weights: Floats, monitor: Monitor) -> Vectors:

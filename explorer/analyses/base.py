@@ -55,6 +55,7 @@ class Context(Monitor, ABC):
         """A corpus of one document, tokenised as an index is, which lasts only for the block."""
 
     def answer(self, request: "Request") -> Result:
+        """The result of a request's analysis on the request's own scope."""
         return self.result(request.analysis, request.subcorpus(self))
 
 
@@ -68,10 +69,12 @@ class Cell:
     column: str
 
     def beside(self, column: str) -> str | None:
+        """The text in another column of the same row."""
         value: str | None = self.result[self.table].value(column, self.row)
         return value
 
     def number(self, column: str) -> float:
+        """The number in a given column of the same row."""
         value: float = self.result[self.table].value(column, self.row)
         return value
 
@@ -83,6 +86,7 @@ class SharedSettings(Declared):
 
     @property
     def is_quick(self) -> bool:
+        """Whether work with these settings counts as a quick task; true by default."""
         return True
 
     def obtain_models(self, monitor: Monitor) -> None:
@@ -122,6 +126,7 @@ class Analysis(Declared, ABC):
         return {}
 
     def write_model(self, path: Path, subcorpus: Subcorpus, context: Context) -> None:
+        """Save the analysis's model to a file; only analyses that have one override it."""
         raise NotImplementedError
 
     def evidence(self, request: "Request", cell: Cell) -> "Request | None":
@@ -131,6 +136,7 @@ class Analysis(Declared, ABC):
     def highlighting(
         self, subcorpus: Subcorpus, document: int, context: Context
     ) -> Highlighting | None:
+        """How the reader should colour a document, or None, the default, for no colours."""
         return None
 
     def explain(self, cell: Cell) -> Explanation | None:
@@ -147,16 +153,21 @@ class Request:
     analysis: Analysis
 
     def subcorpus(self, monitor: Monitor) -> Subcorpus:
+        """The documents in scope, from a snapshot of the corpus."""
         return Subcorpus.of(snapshot(self.corpus), self.scope, monitor)
 
     def refuse_overwriting(self, path: Path) -> None:
+        """Raise if `path` is an input of the corpus or the analysis, or is inside a corpus."""
         refuse_overwriting(path, self.corpus.folder, self.analysis.paths())
 
     def asking(self, analysis: Analysis, *narrower: Scope) -> "Request":
+        """A request for another analysis on this scope, narrowed by any further scopes."""
         return replace(self, analysis=analysis, scope=all_of(self.scope, *narrower))
 
     def keep(self, name: str, context: Context) -> str:
+        """Store the result with the corpus as a run, and return the name it has there."""
         return self.analysis.keep(self, name, context)
 
     def evidence(self, cell: Cell) -> "Request | None":
+        """The request that shows what lies behind a cell, or None if there is none."""
         return self.analysis.evidence(self, cell)

@@ -115,6 +115,7 @@ class Concordance(HitAnalysis):
 
     @property
     def sort_keys(self) -> tuple[str, ...]:
+        """The sort keys that come before text order, after which none can matter."""
         return self.sort[: self.sort.index("text")] if "text" in self.sort else self.sort
 
     def _order(self, subcorpus: Subcorpus, hits: Hits, documents: Ints, monitor: Monitor) -> Ints:
@@ -172,6 +173,7 @@ class SortKeys:
         self._tokens = TokenRanges(request.corpus.folder / request.corpus.index)
 
     def ranges(self, start: int, end: int) -> list[tuple[int, int]]:
+        """For each sort key, the range of its word by a hit, or (0, 0) if it has none."""
         return [
             self._tokens.of(_place_of(key, start, end)) if key in CONTEXT_PLACES else (0, 0)
             for key in self._keys

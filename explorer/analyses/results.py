@@ -42,6 +42,7 @@ class Column:
     excerpt: Literal["", "exact", "line"] = ""
 
     def called(self, name: str, label: str | None = None) -> Self:
+        """A copy under another name, which is also its label unless one is given."""
         return replace(self, name=name, label=label or name)
 
 
@@ -93,6 +94,7 @@ class Table:
 
     @classmethod
     def stored(cls, columns: list[Column], data: pa.Table, text_file: Path | None) -> Self:
+        """Rebuild a table from its column descriptions and its saved Arrow data."""
         return cls({column: single_array(data[column.name]) for column in columns}, text_file)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -106,16 +108,20 @@ class Table:
 
     @property
     def names(self) -> list[str]:
+        """The names of the columns that are not hidden."""
         return [name for name, column in self.columns.items() if not column.hidden]
 
     def is_numeric(self, name: str) -> bool:
+        """Whether a column holds integers or floats."""
         kind = self.arrays[name].type
         return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
 
     def by_column(self) -> dict[Column, pa.Array]:
+        """The raw arrays keyed by their Column, as the constructor takes them."""
         return {self.columns[name]: values for name, values in self.arrays.items()}
 
     def take(self, rows: Ints) -> "Table":
+        """A new table of the given rows, in that order."""
         return Table({c: a.take(rows) for c, a in self.by_column().items()}, self.text_file)
 
     def numbers(self, name: str) -> np.ndarray:
@@ -123,6 +129,7 @@ class Table:
         return as_numpy(self.arrays[name])
 
     def column(self, name: str, rows: Ints | None = None) -> pa.Array:
+        """A column's values, or some rows', with excerpts read and dictionaries decoded."""
         values = self.arrays[name] if rows is None else self.arrays[name].take(rows)
         if style := self.columns[name].excerpt:
             starts, ends = as_numpy(values.field("start")), as_numpy(values.field("end"))
@@ -136,9 +143,11 @@ class Table:
         return ends["start"], ends["end"]
 
     def text_at(self, start: int, end: int) -> str:
+        """The corpus's text in a byte range, dropping any character that is cut."""
         return self._text[start:end].tobytes().decode(errors="ignore")
 
     def value(self, name: str, row: int, *, most_bytes: int = 2**40) -> Any:
+        """One cell as a Python value; an excerpt is cut at `most_bytes`."""
         if not self.columns[name].excerpt:
             return self.arrays[name][row].as_py()
         start, end = self.range(name, row)
@@ -152,16 +161,20 @@ class Table:
         return [every[shard] for shard in even_shards(len(every), _BATCH_ROWS)]
 
     def batches(self, rows: Ints | None = None) -> Iterator[pa.Table]:
+        """The given rows, or all, as Arrow tables made one batch at a time."""
         return map(self._batch, self._row_batches(rows))
 
     def to_arrow(self) -> pa.Table:
+        """The whole table as one Arrow table, with its excerpts read."""
         batches = self._row_batches(None) or [np.zeros(0, np.int64)]
         return pa.concat_tables(Monitor().map(self._batch, batches, "Reading rows"))
 
     def to_pandas(self) -> Any:
+        """The whole table as a DataFrame, with dates as datetime64."""
         return self.to_arrow().to_pandas(date_as_object=False)
 
     def rows(self) -> list[dict[str, Any]]:
+        """Every row as a dictionary from column name to Python value."""
         return list(self.to_arrow().to_pylist())
 
 

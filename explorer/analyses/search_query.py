@@ -69,9 +69,11 @@ class SearchQuery(Forms):
         return (self.query or self.cql or self.regex or listing(self.item or [""], 5)).strip()
 
     def sizes(self, subcorpus: Subcorpus) -> Ints:
+        """Each document's size in tokens or in words, to suit what is matched."""
         return self.sizes_of(self.match, subcorpus)
 
     def note(self) -> str:
+        """A sentence that says how the query is matched."""
         if self.cql:
             return f"CQL, taking the {'longest' if self.longest else 'shortest'} match."
         if self.regex:

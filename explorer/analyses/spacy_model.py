@@ -107,6 +107,7 @@ class GrammarText(NameOrFile):
 
     @staticmethod
     def text(value: str) -> str:
+        """The rules: the value itself, or the content of the file that it names."""
         is_rules = not value or any(mark in value for mark in ("\n", "{", "->"))
         return value if is_rules else decode(Path(value).read_bytes())
 

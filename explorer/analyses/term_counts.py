@@ -61,16 +61,19 @@ class Terms(SharedSettings):
     )
 
     def form(self, index: Index) -> str:
+        """The attribute or stemmer to use; `norm` if the stemmer does not suit the language."""
         if self.attribute != "stem":
             return self.attribute
         return self.stemmer if has_stemmer(self.stemmer, index.language) else "norm"
 
     def stop_list(self, index: Index) -> str:
+        """The stop list's name, with the corpus's own language resolved; empty for none."""
         if self.stopwords != OWN_LANGUAGE:
             return self.stopwords
         return index.language if has_stop_list(index.language) else ""
 
     def stopped(self, index: Index) -> Strings:
+        """The stop words, case-folded; empty if there is no stop list."""
         name = self.stop_list(index)
         return fold_all(stop_words(name, index) if name else strings([]))
 
@@ -98,6 +101,7 @@ class Terms(SharedSettings):
         return [None if number < 0 else terms[number].as_py() for number in ids.tolist()]
 
     def joined_terms(self, chunks: Iterable[list[str | None]]) -> Counter[str]:
+        """Count the n-grams across the chunks' parts, skipping any that holds a None."""
         parts = [part for chunk in chunks for part in chunk]
         runs: Any = (parts[at : at + self.n] for at in range(len(parts) - self.n + 1))
         return Counter(" ".join(run) for run in runs if None not in run)
@@ -115,9 +119,11 @@ class Terms(SharedSettings):
         )
 
     def term_facts(self, index: Index) -> TermFacts:
+        """Facts for a result, naming the attribute by which its terms are matched."""
         return TermFacts(match="stem" if self.form(index) in STEMMERS else self.form(index))
 
     def term_notes(self, index: Index) -> list[str]:
+        """A note on the form of the terms, and on whether stop words are kept."""
         form, stops = self.form(index), self.stop_list(index)
         kind = (
             f"{STEMMERS[form]} stems"

@@ -70,6 +70,7 @@ class Forms(SharedSettings):
         return "cased" if attribute == "norm" and self.keep_case else attribute
 
     def form_name(self, attribute: str) -> str:
+        """How notes describe an attribute under these switches, such as Lower-cased words."""
         if attribute == "stem":
             return f"{STEMMERS[self.stemmer]} stems"
         names = ATTRIBUTES | {"norm": "Lower-cased words", "cased": "Words, keeping case"}
@@ -77,6 +78,7 @@ class Forms(SharedSettings):
 
     @staticmethod
     def item_name(attribute: str) -> str:
+        """The column heading for one item of an attribute, such as Word or POS tag."""
         return {
             "norm": "Word",
             "word": "Form",
@@ -90,6 +92,7 @@ class Forms(SharedSettings):
         return self.punctuation or attribute not in _OF_WORDS
 
     def sizes_of(self, attribute: str, subcorpus: Subcorpus) -> Ints:
+        """Each document's tokens if the attribute counts them all, or else its words."""
         return (
             subcorpus.token_counts()
             if self.counts_every_token_of(attribute)
@@ -110,10 +113,12 @@ class Unit(Forms):
 
     @property
     def form(self) -> str:
+        """The name of the form that is counted, once the switches are applied."""
         return self.form_of(self.attribute)
 
     @property
     def counts_every_token(self) -> bool:
+        """Whether punctuation is counted as well as words."""
         return self.counts_every_token_of(self.attribute)
 
     @property
@@ -130,13 +135,16 @@ class Unit(Forms):
         return TokenReading(codes, of_code if words is None else np.where(words, of_code, -1))
 
     def sizes(self, subcorpus: Subcorpus) -> Ints:
+        """Each document's size in tokens or in words, to suit what is counted."""
         return self.sizes_of(self.attribute, subcorpus)
 
     @property
     def column(self) -> Column:
+        """The `item` column, labelled for this unit."""
         return ITEM.called("item", self.item_name(self.attribute))
 
     def note(self) -> str:
+        """A sentence that names the unit and says whether punctuation counts."""
         marks = "with" if self.counts_every_token else "without"
         return f"{self.form_name(self.attribute)}, {marks} punctuation."
 
@@ -161,6 +169,7 @@ class StopList(SharedSettings):
         return item_labels(vocabulary.filter(among(fold_all(vocabulary), fold_all(words))))
 
     def notes(self) -> list[str]:
+        """A note naming the stop list that hides items, if there is one."""
         is_built_in = self.stopwords in language_names()
         name = (
             f"the {language_name(self.stopwords)} stop list"

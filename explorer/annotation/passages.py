@@ -49,20 +49,25 @@ class Shard(NamedTuple):
 
     @classmethod
     def between(cls, bounds: Ints) -> Self:
+        """The ranges that lie between consecutive bounds."""
         return cls(bounds[:-1], bounds[1:])
 
     @property
     def size(self) -> int:
+        """The number of tokens in all the ranges."""
         return int((self.ends - self.starts).sum())
 
     @property
     def positions(self) -> Ints:
+        """The position in the corpus of every token in the ranges."""
         return positions_in(self.starts, self.ends)
 
     def where(self, kept: Mask | slice) -> "Shard":
+        """A shard of only the ranges that a mask or slice picks."""
         return Shard(self.starts[kept], self.ends[kept])
 
     def divided(self) -> list["Shard"]:
+        """Split into smaller shards of similar size, never cutting a range."""
         size = int(np.clip(self.size // _SHARDS, *_SHARD_SIZES))
         parts = segment_shards(bounds_of(self.ends - self.starts), size)
         return [self.where(part) for part in parts]
@@ -83,6 +88,7 @@ class Passage(NamedTuple):
 
     @classmethod
     def of(cls, index: Index, pieces: Shard) -> Self:
+        """Read a shard's words from the index, with their spacing and numbers."""
         positions = pieces.positions
         spaced = np.append(index.starts_of(positions[1:]) > index.ends_of(positions[:-1]), True)
         firsts = index.sentence_bounds[segment_of(index.sentence_bounds, positions)]
@@ -110,9 +116,11 @@ class Passage(NamedTuple):
 
     @property
     def is_word(self) -> Mask:
+        """Which tokens are words rather than punctuation or symbols."""
         return matches(self.words, WORD_PATTERN)
 
     def part(self, pieces: Ints) -> "Passage":
+        """The passage that a run of consecutive piece bounds covers, counted from 0."""
         own = slice(pieces[0], pieces[-1])
         words = pa.concat_arrays([self.words[own]])
         return Passage(words, self.spaced[own], self.numbers[own], pieces - pieces[0])

@@ -28,6 +28,7 @@ class Theirs(NamedTuple):
     text_of: Callable[[int], str]
 
     def texts(self, hashes: Ints) -> Strings:
+        """The strings for spaCy's hashes, looking each distinct one up once."""
         used, places = np.unique(hashes, return_inverse=True)
         return strings(map(self.text_of, used.tolist())).take(places)
 
@@ -111,6 +112,7 @@ class Projection:
         return _where(own == 0, "O", _joined(marks, self._theirs.texts(labels[part])))
 
     def layers(self) -> dict[str, Strings]:
+        """spaCy's annotation as layers by name, with a value for each of our tokens."""
         theirs = self._theirs
         layers = {n: theirs.texts(v[self._chief]) for n, v in theirs.values.items() if n != "dep"}
         if "lemma" in layers:

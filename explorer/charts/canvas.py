@@ -70,6 +70,7 @@ class Drawing(pg.GraphicsWidget):  # type: ignore[misc]
         self._bottom.linkToView(self._box)
 
     def fit(self, width: float, height: float) -> None:
+        """Lay out the header, axes and marks to fill the given size."""
         inner = width - _MARGIN - _RIGHT_MARGIN
         self._header.fit(inner)
         # The axes' sizes and the ranges depend on each other, and settle in two rounds.
@@ -83,15 +84,18 @@ class Drawing(pg.GraphicsWidget):  # type: ignore[misc]
         self._grid.activate()
 
     def pick(self, scene_point: QPointF) -> Pick | None:
+        """What lies under a point of the scene; None outside the plot and left axis."""
         if not self._box.sceneBoundingRect().united(self._left.geometry()).contains(scene_point):
             return None
         return self.marks.pick(self._box.mapSceneToView(scene_point))
 
     def box_point(self, scene_point: QPointF) -> QPointF:
+        """Convert a point of the scene to the plot box's own coordinates."""
         point: QPointF = self._box.mapFromScene(scene_point)
         return point
 
     def scene_point(self, x: float, y: float) -> QPointF:
+        """Where a pair of data values lies in the scene."""
         point: QPointF = self._box.mapViewToScene(QPointF(x, y))
         return point
 
@@ -107,6 +111,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setMouseTracking(True)
 
     def draw(self, chart: Chart | None, style: Style) -> None:
+        """Replace the drawing with one of this chart, or clear it for None."""
         if self.drawing is not None:
             self.scene().removeItem(self.drawing)
             self.drawing.deleteLater()
@@ -117,6 +122,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.refit()
 
     def refit(self) -> None:
+        """Fit the drawing, if any, to the view's present size, and repaint."""
         if self.drawing is not None:
             self.drawing.fit(self.width(), self.height())
             self.viewport().update()

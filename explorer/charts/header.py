@@ -34,6 +34,7 @@ class Header(pg.GraphicsWidget):  # type: ignore[misc]
         self._entries: list[tuple[QPointF, str]] = []
 
     def fit(self, width: float) -> None:
+        """Wrap the title, caption and legend to a width, and take the height they need."""
         chart, metrics = self._chart, QFontMetricsF(self._title_font)
         box = metrics.boundingRect(QRectF(0, 0, width, 1000), _WRAPPED, chart.title)
         self._title_height = box.height() + 2 if chart.title else 0

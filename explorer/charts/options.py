@@ -47,10 +47,12 @@ class Figure(View):
 
     @property
     def inches(self) -> tuple[float, float]:
+        """The width and height in inches, whichever unit they were given in."""
         per_inch = 2.54 if self.unit == "cm" else 1
         return self.width / per_inch, self.height / per_inch
 
     def pixels(self) -> tuple[int, int]:
+        """The width and height at the chosen DPI; refuses a PNG that is too large."""
         width, height = (round(side * self.dpi) for side in self.inches)
         if width * height > MOST_PIXELS or max(width, height) > 32_000:
             raise ExplorerError(

@@ -64,6 +64,7 @@ class PinResult(Task):
         return False
 
     def pin(self, result: Result) -> Pin:
+        """Make the report's entry: a PNG of the chart, or the table's first rows as text."""
         about = _about(self.request, result)
         if self.chart is not None:
             from explorer.charts.files import chart_bytes

@@ -39,6 +39,7 @@ class Chart:
 
     @property
     def is_empty(self) -> bool:
+        """Whether no series has a finite value to draw."""
         return not any(np.isfinite(series.values).any() for series in self.series)
 
     @property
@@ -47,6 +48,7 @@ class Chart:
         return self.series
 
     def edited(self, figure: Figure) -> Self:
+        """A copy with the title, axis labels and legend that the export settings ask for."""
         labels = [*figure.legend, *(s.label for s in self.series[len(figure.legend) :])]
         return replace(
             self,

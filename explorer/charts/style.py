@@ -51,13 +51,16 @@ class Style:
         return (numbers > 0) * ((numbers - 1) % (len(self.group_colours) - 1) + 1)
 
     def group_colour(self, number: int) -> QColor:
+        """The colour of a cluster, topic or other group, by its number."""
         return QColor(self.group_colours[self.group_places(number)])
 
     def along_ramp(self, share: float) -> QColor:
+        """The colour at a share from 0 to 1 along the ramp, blending its steps."""
         step = min(int(place := share * (len(self.ramp) - 1)), len(self.ramp) - 2)
         return mixed(self.ramp[step], self.ramp[step + 1], place - step)
 
     def colour(self, series: int, group: int | None = None) -> QColor:
+        """A group's colour if one is given, or else the series' from the repeating palette."""
         if group is not None:
             return self.group_colour(group)
         return QColor(self.colours[series % len(self.colours)])
@@ -74,6 +77,7 @@ class Style:
         )
 
     def shade(self, share: float) -> QColor:
+        """The heat map's colour at a share from 0 to 1."""
         return mixed(*self.heat, share)
 
 

@@ -27,10 +27,12 @@ class TerminalMonitor(Monitor):
         self._show(message if fraction is None else f"{message} {fraction:.0%}")
 
     def say(self, message: str) -> None:
+        """Clear the progress line, and print a message on one line to standard error."""
         self.clear()
         print(one_line(message), file=sys.stderr)
 
     def clear(self) -> None:
+        """Erase the progress line."""
         self._show("")
 
     def _show(self, line: str) -> None:

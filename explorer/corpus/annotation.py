@@ -56,6 +56,7 @@ class Gathered:
     _layers: dict[str, dict[int, tuple[Ints, Strings]]] = field(default_factory=dict)
 
     def add(self, document: int, offset: int, annotation: Annotation) -> None:
+        """Take in the annotation of a document whose text starts at byte `offset`."""
         starts, ends = annotation.starts + offset, annotation.ends + offset
         self._documents.append(document)
         self._offsets.append((starts, ends, starts[annotation.sentences]))
@@ -63,6 +64,7 @@ class Gathered:
             self._layers.setdefault(name, {})[document] = encoded(values)
 
     def tokens(self, documents: int) -> GivenTokens | None:
+        """The given token and sentence offsets, or None if no document is annotated."""
         if not self._documents:
             return None
         mask = np.zeros(documents, bool)
@@ -71,6 +73,7 @@ class Gathered:
 
     @property
     def layer_names(self) -> list[str]:
+        """The names of the layers, in the order in which they were first seen."""
         return list(self._layers)
 
     def layer(self, name: str, token_bounds: Ints) -> tuple[Ints, Strings]:

@@ -82,10 +82,12 @@ class IndexBuilder:
             self._text.close()
 
     def expect_much_text(self) -> None:
+        """Start loading the language identifier early, unless a language was chosen."""
         if not self._options.language:
             self._waiting.append(self._background.submit(load_identifier))
 
     def add(self, text: bytes, annotation: Annotation | None = None) -> None:
+        """Append one document's encoded text, with any annotation that came with it."""
         if annotation is not None:
             self._gathered.add(len(self._lengths), self._text.tell(), annotation)
         self._text.write(text)
@@ -96,6 +98,7 @@ class IndexBuilder:
 
     @property
     def text_bounds(self) -> Ints:
+        """The byte offsets between the texts added so far, separators included."""
         return bounds_of(np.array(self._lengths, np.int64))
 
     def written_texts(self) -> Ints:
@@ -104,6 +107,7 @@ class IndexBuilder:
         return self.text_bounds
 
     def finish(self, metadata: Metadata) -> None:
+        """Tokenise the texts, and write the vocabulary, counts, layers and metadata."""
         self._text.close()
         options, text_bounds = self._options, self.text_bounds
         tokenizer = Tokenizer(options.tokenizer, options.token_pattern)

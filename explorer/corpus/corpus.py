@@ -40,6 +40,7 @@ class Snapshot:
         return len(self.index)
 
     def with_nothing_read(self) -> "Snapshot":
+        """A copy that starts its own, empty record of what is read."""
         fresh = replace(self, reads={})
         return replace(fresh, index=self.index.watched(fresh._note))
 
@@ -78,6 +79,7 @@ class Snapshot:
         self.reads[part] = self.version_of(part)
 
     def fields(self) -> list[Field]:
+        """Every field, noting that the caller depends on them all."""
         self._note(_ALL_FIELDS)
         return list(self.every_field.values())
 
@@ -93,6 +95,7 @@ class Snapshot:
         )
 
     def run(self, name: str) -> Run | None:
+        """The kept run of this name, or None; the read is noted either way."""
         self._note(f"run:{name}")
         return self.kept_runs.get(name)
 
@@ -102,6 +105,7 @@ class Snapshot:
         return self.kept_runs
 
     def saved_scope(self, name: str) -> str:
+        """The text of a saved scope; an unknown name is refused, listing the known."""
         self._note(f"scope:{name}")
         if name not in self.saved_scopes:
             known = listing(self.saved_scopes)
@@ -116,12 +120,15 @@ class Snapshot:
         return mask
 
     def present(self) -> Mask:
+        """A mask of the documents that are not removed, excluded ones among them."""
         return self._without(self.removed)
 
     def included(self) -> Mask:
+        """A mask of the documents that are neither removed nor excluded."""
         return self._without(self.removed, self.excluded)
 
     def line_codes(self) -> LineCodes:
+        """The user's codes for concordance lines, noting that they were read."""
         self._note("codes")
         return self.codes
 
@@ -137,6 +144,7 @@ class Snapshot:
         return documents, np.array(list(marks.values()), bool)
 
     def selection(self, name: str) -> Field:
+        """A stored selection as a field; refuses a name that is not stored."""
         if name not in self.selections:
             raise ExplorerError(f"The selection “{name}” is not stored with this corpus.")
         return self.selections[name]

@@ -58,9 +58,11 @@ class Metadata:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """The import notes of every segment, in order and without repeats."""
         return tuple(dict.fromkeys(note for segment in self.segments for note in segment.notes))
 
     def rows_of(self, segment: int) -> range:
+        """The document rows that belong to one segment."""
         first = sum(each.documents for each in self.segments[:segment])
         return range(first, first + self.segments[segment].documents)
 

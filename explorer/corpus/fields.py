@@ -31,10 +31,12 @@ class Field:
 
     @property
     def is_multiple(self) -> bool:
+        """Whether each document has a list of values rather than one."""
         return bool(pa.types.is_list(self.values.type))
 
     @property
     def kind(self) -> FieldKind:
+        """Whether the values, or the items of their lists, are dates, numbers or text."""
         each = self.values.type.value_type if self.is_multiple else self.values.type
         if pa.types.is_date(each):
             return "date"

@@ -93,11 +93,13 @@ class Index(Texts):
         return other
 
     def with_added(self, added: Added | None, *, gold: bool = True) -> "Index":
+        """This index with added annotation, and without its own layers unless `gold`."""
         own = self.layers.store.gold if gold else {}
         store = LayerStore(own, added or Added(), self.token_bounds, self.sentence_bounds)
         return self._with_layers(Layers(store))
 
     def watched(self, note: Callable[[str], None]) -> "Index":
+        """This index with layers that tell `note` whenever they are read."""
         return self._with_layers(Layers(self.layers.store, note))
 
     def once(self, name: str, make: Callable[[], Any]) -> Any:
@@ -108,10 +110,12 @@ class Index(Texts):
 
     @property
     def keys(self) -> Ints:
+        """Each document's lasting key, read from disk when first wanted."""
         return self.once("keys", lambda: as_numpy(read_keys(self.path)["key"]))
 
     @property
     def key_finder(self) -> KeyFinder:
+        """Finds documents' rows from their keys; made once and kept."""
         return self.once("key finder", lambda: KeyFinder(self.keys))
 
     def are_words(self, tokens: Ints) -> Mask:
@@ -129,6 +133,7 @@ class Index(Texts):
         return self.token_starts[positions].astype(np.int64)
 
     def ends_of(self, positions: Ints) -> Ints:
+        """The byte offset just past each of the tokens at these positions."""
         return self.token_starts[positions] + self._word_lengths[self.tokens[positions]]
 
     def values_of(self, attribute: str, words: Strings) -> Strings:
@@ -154,6 +159,7 @@ class Index(Texts):
         return Attribute(vocabulary, ids[norms.of_code], self.tokens)
 
     def require(self, name: str) -> None:
+        """Raise unless the layer exists, saying how to get it if a model could add it."""
         if name in self.layers:
             return
         message = f"The corpus has no attribute “{name}”. It has: {listing(self.attribute_names)}."
@@ -164,6 +170,7 @@ class Index(Texts):
         )
 
     def attribute(self, name: str) -> Attribute:
+        """The vocabulary and token codes of a layer or derived form, made once and kept."""
         if name in self.layers:
             (codes, values), known = self.layers[name], self.layers.store.attributes
             if name not in known:
@@ -176,6 +183,7 @@ class Index(Texts):
 
     @property
     def attribute_names(self) -> list[str]:
+        """The attributes to offer the user, leaving out the structural layers."""
         shadowed = (name for name in self.layers if name.startswith(SHADOWED))
         names = dict.fromkeys(["norm", "stem", "word", *self.layers.primary(), *shadowed])
         return [name for name in names if name.removeprefix(SHADOWED) not in STRUCTURAL]

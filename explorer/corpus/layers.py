@@ -127,6 +127,7 @@ class LayerStore:
 
     @cached_property
     def names(self) -> list[str]:
+        """Every layer on offer: own and added, then shadowed ones and those of heads."""
         own = list(dict.fromkeys([*self.gold, *self._patches]))
         shadowed = [SHADOWED + name for name in self._patches if name in self.gold]
         of_head = [OF_HEAD + name for name in ("lemma", "pos", "tag") if {name, "head"} <= {*own}]
@@ -179,6 +180,7 @@ class LayerStore:
         return codes, values
 
     def layer(self, name: str) -> Layer:
+        """A layer's codes and values, joined on first use and then kept."""
         if name not in self._layers:
             self._layers[name] = self._joined(name)
         return self._layers[name]
@@ -221,10 +223,12 @@ class Layers(Mapping[str, Layer]):
 
     @property
     def added(self) -> Added:
+        """The annotation added since the import, noting that it was read."""
         self._note("annotation")
         return self.store.added
 
     def covered(self, name: str) -> Mask:
+        """A mask of the documents that have this layer throughout, noting the read."""
         self._note("annotation")
         return self.store.covered(name)
 

@@ -57,26 +57,32 @@ class Manifest:
 
     @property
     def current(self) -> Reading:
+        """The reading that the window shows."""
         return self.readings[0]
 
     @property
     def newest_first(self) -> list[Reading]:
+        """The readings in falling order of their sequence numbers."""
         return sorted(self.readings, key=lambda reading: -reading.sequence)
 
     @property
     def additions(self) -> tuple[Delivery, ...]:
+        """The deliveries after the first, as the newest reading has them."""
         return self.newest_first[0].deliveries[1:]
 
     def reading_with(self, options: dict[str, Any]) -> Reading | None:
+        """The reading made with exactly these options, or None."""
         return next((reading for reading in self.readings if reading.options == options), None)
 
     def including(self, reading: Reading, *, as_current: bool) -> "Manifest":
+        """A copy with this reading in place of any with its options; few others are kept."""
         others = [other for other in self.readings if other.options != reading.options]
         leads = as_current or not others or self.current.options == reading.options
         others.insert(0 if leads else 1, reading)
         return replace(self, readings=tuple(others[: 1 + _OTHER_READINGS]))
 
     def moved_to(self, sources: tuple[str, ...]) -> "Manifest":
+        """A copy with new sources, remembering up to ten former places."""
         former = (each for each in (self.sources, *self.former) if each and each != sources)
         return replace(self, sources=sources, former=tuple(former)[:10])
 

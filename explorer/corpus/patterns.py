@@ -108,13 +108,17 @@ class UserPattern:
             self._seconds_left = seconds - (time.thread_time() - start)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
+        """The start and end of every match, in characters."""
         return [found.span() for found in self.find_all(text)]
 
     def find_all(self, text: str) -> list[Any]:
+        """Every match object in the text, found within the time allowed."""
         return self._within_time("finditer", text)
 
     def first(self, text: str) -> Any:
+        """The first match object, or None, found within the time allowed."""
         return self._within_time("search", text)
 
     def removed_from(self, text: str) -> str:
+        """The text with every match taken out, within the time allowed."""
         return self._within_time("sub", text, "")

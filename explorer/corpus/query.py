@@ -39,6 +39,7 @@ class Test:
         self._few = np.flatnonzero(wanted).tolist() if np.count_nonzero(wanted) <= 4 else None
 
     def holds(self, places: Ints | slice) -> Mask:
+        """Which of the tokens at these places meet the condition."""
         codes = self.codes[places]
         if self._few is None:
             return self.wanted.take(codes)
@@ -60,6 +61,7 @@ class Hits(NamedTuple):
     ends: Ints
 
     def where(self, kept: Mask) -> "Hits":
+        """Only the hits that the mask keeps."""
         return Hits(self.starts[kept], self.ends[kept])
 
     def packed(self) -> Ints:

@@ -20,8 +20,10 @@ class Run:
 
     @property
     def shown_names(self) -> list[str]:
+        """Each cluster's name: the user's own if given, or else that from its keywords."""
         return [self.renamed.get(str(number), name) for number, name in enumerate(self.names, 1)]
 
     @property
     def has_tree(self) -> bool:
+        """Whether the run was agglomerative or divisive, and so has a dendrogram."""
         return self.parameters.get("algorithm") in ("agglomerative", "divisive")

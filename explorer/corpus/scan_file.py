@@ -45,6 +45,7 @@ class FileScanner:
     given: GivenTokens | None = None
 
     def read(self, start: int, stop: int) -> bytes:
+        """The bytes of the text file from `start` up to `stop`."""
         # Reading, unlike mapping, leaves the pages out of the process's memory.
         with self.path.open("rb") as file:
             file.seek(start)
@@ -66,6 +67,7 @@ class FileScanner:
         return document
 
     def ranges(self) -> list[tuple[int, int]]:
+        """Consecutive byte ranges of about a shard's size that cover the whole file."""
         cuts = [0]
         while cuts[-1] < self.text_bounds[-1]:
             cuts.append(self._cut_after(cuts[-1] + SHARD_BYTES))

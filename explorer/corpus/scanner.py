@@ -42,9 +42,11 @@ class ScannedTokens(NamedTuple):
 
     @classmethod
     def at(cls, text: bytes, starts: Ints, ends: Ints) -> "ScannedTokens":
+        """Make the tokens at given byte ranges of a text, numbering their distinct forms."""
         return cls(starts, ends, *encoded(slices(np.frombuffer(text, np.uint8), starts, ends)))
 
     def words(self) -> list[str]:
+        """The tokens as Python strings, in order."""
         return list(self.vocabulary.take(self.ids).to_pylist())
 
 

@@ -79,6 +79,8 @@ class Breaks:
     capital_follows: Mask
 
     def settle(self, known: Abbreviations) -> Ints:
+        """The sorted offsets of sentence starts, with abbreviations deciding doubtful ones."""
+
         def listed(neighbour: tuple[Ints, Strings], words: frozenset[str]) -> Mask:
             return among(neighbour[1], words)[neighbour[0]]
 
@@ -90,6 +92,7 @@ class Breaks:
         return distinct(np.concatenate([self.certain, self.doubtful[~goes_on]]))
 
     def moved(self, place: Callable[[Ints], Ints]) -> "Breaks":
+        """A copy with every offset mapped through `place`."""
         return replace(self, certain=place(self.certain), doubtful=place(self.doubtful))
 
 

@@ -21,6 +21,7 @@ class Spans(NamedTuple):
     labels: Strings
 
     def where(self, kept: Mask) -> "Spans":
+        """Only the spans that the mask keeps, with the same labels."""
         return Spans(self.starts[kept], self.ends[kept], self.kinds[kept], self.labels)
 
 

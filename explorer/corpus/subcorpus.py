@@ -41,6 +41,7 @@ class Subcorpus:
 
     @classmethod
     def of(cls, corpus: Snapshot, scope: Scope, monitor: Monitor) -> Self:
+        """The documents that a scope matches, less the removed and excluded ones."""
         return cls(corpus, np.flatnonzero(mask_of(scope, corpus, monitor) & corpus.included()))
 
     def __len__(self) -> int:
@@ -48,15 +49,18 @@ class Subcorpus:
 
     @property
     def index(self) -> Index:
+        """The index of the whole corpus, not just of these documents."""
         return self.corpus.index
 
     @property
     def mask(self) -> Mask:
+        """A flag for every document of the corpus, true for those in this subcorpus."""
         mask = np.zeros(len(self.corpus), bool)
         mask[self.documents] = True
         return mask
 
     def rest(self) -> "Subcorpus":
+        """The corpus's included documents that are not in this subcorpus."""
         return Subcorpus(self.corpus, np.flatnonzero(~self.mask & self.corpus.included()))
 
     def unannotated(self, layers: Iterable[str]) -> tuple[int, list[str]]:
@@ -70,13 +74,16 @@ class Subcorpus:
         return bounds[self.documents], bounds[self.documents + 1]
 
     def token_counts(self) -> Ints:
+        """The number of tokens in each document, punctuation included."""
         starts, ends = self._ranges(self.index.token_bounds)
         return ends - starts
 
     def word_counts(self) -> Ints:
+        """The number of words in each document, leaving out punctuation."""
         return self.index.word_counts[self.documents]
 
     def sentence_counts(self) -> Ints:
+        """The number of sentences in each document."""
         starts, ends = self._ranges(self.index.token_bounds)
         bounds = self.index.sentence_bounds
         return np.searchsorted(bounds, ends) - np.searchsorted(bounds, starts)

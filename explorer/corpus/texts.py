@@ -110,14 +110,18 @@ class Texts:
 
     @cached_property
     def text_hashes(self) -> Ints:
+        """The hash of each document's text, as recorded at import."""
         return np.asarray(self.metadata.origins.text_hashes)
 
     def text_ranges(self, documents: Ints) -> tuple[Ints, Ints]:
+        """The start and end bytes of these documents' texts, without the separator."""
         return self.text_bounds[documents], self.text_bounds[documents + 1] - len(SEPARATOR)
 
     def texts(self, documents: Ints) -> Strings:
+        """These documents' texts as an Arrow array of strings."""
         return slices(self.text, *self.text_ranges(documents))
 
     def text_of(self, document: int) -> bytes:
+        """One document's text as UTF-8 bytes."""
         start, end = self.text_bounds[document : document + 2]
         return self.text[start : end - len(SEPARATOR)].tobytes()

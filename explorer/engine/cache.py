@@ -139,6 +139,7 @@ class ResultCache:
         self._folder = folder
 
     def path_for(self, analysis: Analysis, subcorpus: Subcorpus) -> Path:
+        """The file for a result, named by a hash of the code, parameters and documents."""
         version = code_version() + plugin_version(type(analysis).__module__)
         question = [version, analysis.name, analysis.identity(), str(subcorpus.index.path)]
         digest = hashlib.sha256(
@@ -147,6 +148,7 @@ class ResultCache:
         return self._folder / f"{subcorpus.index.id}-{digest.hexdigest()[:32]}.result"
 
     def side_file(self, name: str, subcorpus: Subcorpus) -> Path:
+        """A path in the cache for an index's extra file, making the folder if it can."""
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
         return self._folder / f"{subcorpus.index.id}-{name}"

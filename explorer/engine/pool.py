@@ -39,6 +39,7 @@ class Job:
 
     @property
     def is_cancelled(self) -> bool:
+        """Whether the job has been told to stop, and so has a time to be killed."""
         return self.kill_at < math.inf
 
 

@@ -175,12 +175,14 @@ class Collector:
         }
 
     def unknown_fields(self, fields: dict[str, pa.Array]) -> list[str]:
+        """The names in the type and missing-value options that match no field."""
         named = (s.rpartition("=")[0] for s in (*self._options.field_type, *self._options.missing))
         return [name for name in named if name.casefold() not in {"", *map(str.casefold, fields)}]
 
     def metadata(
         self, notes: list[str], *, has_skipped: bool = False, is_complete: bool = True
     ) -> Metadata:
+        """Type the collected columns, and make the ids, origins, layout and import notes."""
         names, stable = self._names()
         fields, written, layout = {}, {}, []
         taken, notes = {"id", "text"}, [*notes, *map(_about_files, self._notes.items())]

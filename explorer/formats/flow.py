@@ -57,6 +57,7 @@ class TextFlow:
         self.notes: list[str] = []
 
     def text(self, element: Element) -> str:
+        """An element's running text, with that of any text boxes placed after it."""
         parts: list[str] = []
         boxes: list[str] = []
         self._walk(element, parts, boxes)

@@ -23,6 +23,7 @@ class Allowance:
         self._most = self._left = max(ALWAYS_UNPACKED, MOST_GROWTH * packed_size)
 
     def spend(self, size: int) -> None:
+        """Take `size` bytes from the allowance, raising Unreadable if too few are left."""
         if size > self._left:
             raise Unreadable(
                 f"it unpacks to more than {self._most / 2**20:,.0f} MB, the limit for a file of "

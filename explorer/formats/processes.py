@@ -57,6 +57,7 @@ class ReadingProcesses(Processes):
         self._watcher: threading.Thread | None = None
 
     def read(self, request: Request, size: int) -> Future[Outcome]:
+        """Queue a file for a child process, starting the memory watcher on first use."""
         if self._watcher is None:
             self._watcher = threading.Thread(target=self._watch_memory, daemon=True)
             self._watcher.start()

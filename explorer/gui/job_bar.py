@@ -38,12 +38,14 @@ class JobBar(QFrame):
         jobs.changed.connect(self._refresh)
 
     def say(self, notice: str) -> None:
+        """Show a notice until it expires; an empty one clears it."""
         self._notice = notice
         if notice:
             self._expiry.start()
         self._refresh()
 
     def cancel_job(self) -> None:
+        """Cancel the job whose progress is shown, if there is one."""
         if self._job is not None:
             self._jobs.cancel(self._job)
 

@@ -48,6 +48,7 @@ class Jobs(QObject):
         return job
 
     def cancel(self, job: Job) -> None:
+        """Ask the pool to stop a job, whose owner still hears how it ends."""
         self.pool.cancel(job)
 
     def drop(self, job: Job) -> None:
@@ -66,6 +67,7 @@ class Jobs(QObject):
                 self.drop(job)
 
     def close(self) -> None:
+        """Forget the active jobs, and shut the worker pool down."""
         self.active.clear()
         self.pool.close()
 
@@ -93,17 +95,21 @@ class Channel:
 
     @property
     def is_busy(self) -> bool:
+        """Whether the latest job is still waiting or running."""
         return self._job in self._jobs.active
 
     @property
     def is_long_busy(self) -> bool:
+        """Whether the latest job is unfinished and is not a quick task."""
         return self._job is not None and self.is_busy and not self._job.task.is_quick
 
     def start(self, title: str, task: Task, **callbacks: Callback) -> None:
+        """Start a job, dropping the channel's previous one."""
         self.stop()
         self._job = self._jobs.start(title, task, self._owner, **callbacks)
 
     def stop(self) -> None:
+        """Drop the latest job, so that its callbacks are not called."""
         if self._job is not None:
             self._jobs.drop(self._job)
             self._job = None

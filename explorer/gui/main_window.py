@@ -130,12 +130,14 @@ class MainWindow(QMainWindow):
             self.workspace = None
 
     def close_corpus(self) -> None:
+        """Discard the workspace, and return to the start screen with its recent corpora."""
         self._discard_workspace()
         self.start.say()
         self.start.show_recents(recents(self.settings))
         self._describe(None)
 
     def complain(self, message: str) -> None:
+        """Show an error message in a dialog, without blocking."""
         Notice(self, "That did not work", message).open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -56,6 +56,7 @@ class Menus(QObject):
         self._help(bar.addMenu("&Help"))
 
     def act_on(self, workspace: Workspace | None) -> None:
+        """Aim the menus at a workspace; None disables the actions that need a corpus."""
         self._workspace = workspace
         for action in self._needing_corpus:
             action.setEnabled(workspace is not None)
@@ -176,6 +177,7 @@ class Menus(QObject):
         self._needing_corpus.append(menu.menuAction())
 
     def fill_corpus_menu(self, menu: QMenu) -> None:
+        """Add the open corpus's actions to a menu, or nothing if none is open."""
         window = self._window
         if self._workspace is None:
             return
@@ -195,6 +197,7 @@ class Menus(QObject):
         add_action(menu, "Close corpus", self.close_wanted.emit)
 
     def show_corpus_settings(self) -> None:
+        """Open the language and tokens dialog, and reopen the corpus with what is chosen."""
         if self._workspace is not None:
             folder = self._workspace.session.corpus.ref.folder
             dialog = CorpusSettings(self._workspace.session, self._workspace)
@@ -202,13 +205,16 @@ class Menus(QObject):
             dialog.open()
 
     def show_report(self) -> None:
+        """Go to the open corpus's import report."""
         if self._workspace is not None:
             self._workspace.show_import_notes()
 
     def show_changes(self) -> None:
+        """Open the dialog of changes to the open corpus's work."""
         if self._workspace is not None:
             ChangesDialog(self._workspace.session, self._workspace).open()
 
     def choose_theme(self, choice: str) -> None:
+        """Apply a theme, and remember it in the settings."""
         self._settings.set("theme", choice)
         self._theme.choose(choice)

@@ -43,6 +43,7 @@ class Navigation(QScrollArea):
 
     @property
     def buttons(self) -> dict[str, QPushButton]:
+        """The panels' buttons, keyed by title."""
         return {panel.title: each for panel, each in self._of_panel.items()}
 
     def _button(self, panel: Panel) -> QPushButton:
@@ -56,5 +57,6 @@ class Navigation(QScrollArea):
         return made
 
     def show_current(self, panel: Panel) -> None:
+        """Check this panel's button, and uncheck the others."""
         for own, each in self._of_panel.items():
             each.setChecked(own is panel)

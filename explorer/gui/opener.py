@@ -41,6 +41,7 @@ class Opener(QObject):
         )
 
     def open(self, task: Task) -> None:
+        """Run an opening task as a job, and emit `opened` with its result."""
         self._start(task, self.opened.emit)
 
     def open_paths(self, paths: list[Path]) -> None:
@@ -54,28 +55,34 @@ class Opener(QObject):
         self._start(Recognise(sources), recognised)
 
     def ask_how(self, sources: tuple[Path, ...], options: ImportOptions) -> None:
+        """Show the import dialog for these sources, and open them as it is told."""
         self.stopped.emit("")
         dialog = ImportDialog(sources, options, self._jobs, self._theme, self._window)
         dialog.chosen.connect(self.open)
         dialog.open()
 
     def ask_for_files(self) -> None:
+        """Show a file chooser, and open the files that are picked."""
         ask_for_files(self._window, "Open files", self.open_paths, SOURCE_KINDS)
 
     def ask_for_folder(self) -> None:
+        """Show a folder chooser, and open the folder that is picked."""
         ask_for_folder(self._window, "Open a folder", self.open_paths)
 
     def ask_for_text(self) -> None:
+        """Ask for pasted text, save it, and open it as a corpus."""
         dialog = PasteDialog(self._window)
         dialog.chosen.connect(lambda task: self._start(task, lambda path: self.open_paths([path])))
         dialog.open()
 
     def show_catalogue(self) -> None:
+        """Show the catalogue dialog, and open the corpus that is chosen."""
         dialog = CatalogueDialog(self._jobs, self._window)
         dialog.chosen.connect(self.open)
         dialog.open()
 
     def show_library(self) -> None:
+        """Show the stored corpora, so that one can be opened or deleted."""
         dialog = LibraryDialog(self._jobs, self._window)
         dialog.chosen.connect(self.open)
         dialog.deleting.connect(self.deleting)

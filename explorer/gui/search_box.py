@@ -72,6 +72,7 @@ class SearchBox(QWidget):
         self.show_search("query", "")
 
     def show_search(self, mode: str, text: str) -> None:
+        """Display a query and its syntax without searching, unless the user is typing."""
         if not self._pause.isActive():
             fill_combo(self.mode, self._modes, mode)
             self.line.setPlaceholderText(self._hints[mode])
@@ -112,6 +113,7 @@ class SearchBox(QWidget):
             self._session.stored.set("searches", [latest, *earlier][:_MOST_REMEMBERED])
 
     def run(self, mode: str, text: str) -> None:
+        """Put a query in the box, add it to the history, and search at once."""
         self._pause.stop()
         self.show_search(mode, text)
         self._enter()

@@ -55,15 +55,18 @@ class Selection:
 
     @cached_property
     def words(self) -> frozenset[str]:
+        """The selected items; empty unless the selection is of concordance lines."""
         return frozenset(self.search.search.item if self.search else ())
 
     @property
     def search(self) -> Concordance | None:
+        """The concordance behind the selected words, or None if there is none."""
         analysis = self.lines and self.lines.analysis
         return analysis if isinstance(analysis, Concordance) else None
 
     @property
     def chosen(self) -> Chosen | None:
+        """The selected documents' rows, or else the request for the lines, or None."""
         return self.lines if self.documents is None else np.flatnonzero(self.documents)
 
     def __str__(self) -> str:
@@ -120,6 +123,7 @@ class Session(QObject):
         self._redo: History = same._redo if same else deque(maxlen=_MOST_UNDONE)
 
     def request(self, analysis: Analysis) -> Request:
+        """A request for this analysis on the open corpus and the present scope."""
         return Request(self.corpus.ref, self.scope, analysis)
 
     def _move_scope(self, scope: Scope, history: History) -> None:
@@ -129,6 +133,7 @@ class Session(QObject):
         self.scope_changed.emit()
 
     def set_scope(self, scope: Scope) -> None:
+        """Change the scope as a step that can be undone; the same scope does nothing."""
         if scope != self.scope:
             self._redo.clear()
             self._move_scope(scope, self._undo)
@@ -147,20 +152,25 @@ class Session(QObject):
             self._move_scope(change, target)
 
     def undo(self) -> None:
+        """Take back the latest step, and keep it for redo."""
         self._step(self._undo, self._redo, "Undid")
 
     def redo(self) -> None:
+        """Repeat the step that was last undone."""
         self._step(self._redo, self._undo, "Redid")
 
     def select(self, selection: Selection) -> None:
+        """Replace the shared selection, and emit `selection_changed`."""
         self.selection = selection
         self.selection_changed.emit()
 
     def set_focus(self, focus: Focus | None) -> None:
+        """Set the place for the reader to show, or None, and emit `focus_changed`."""
         self.focus = focus
         self.focus_changed.emit()
 
     def show(self, request: Request | None) -> None:
+        """Ask the workspace to open a request's page; None does nothing."""
         if request is not None:
             self.opened.emit(request)
 
@@ -179,6 +189,7 @@ class Session(QObject):
         return True
 
     def follow(self, link: Link, given: str) -> None:
+        """Open the analysis that a link names, with `given` as its input."""
         self.show(self.request(analysis_named(link.analysis).of(link.values(given))))
 
     def use_as_scope(self, chosen: Chosen, analysis: Analysis | None = None) -> None:
@@ -195,6 +206,7 @@ class Session(QObject):
         )
 
     def select_documents(self, documents: Ints) -> None:
+        """Select documents by their rows; an empty array clears the selection."""
         mask = np.zeros(self.corpus.documents, bool)
         mask[documents] = True
         self.select(Selection(mask) if len(documents) else Selection())
@@ -256,5 +268,6 @@ class Session(QObject):
         self.jobs.start("Taking out" if task.withdraws else "Adding", task, self, done=done)
 
     def change_documents(self, task: ChangeDocuments) -> None:
+        """Add or withdraw documents by indexing again, as a step that can be undone."""
         self._redo.clear()
         self._reindex(task, self._undo)

@@ -89,15 +89,18 @@ class StartScreen(QFrame):
         return card
 
     def say(self, invitation: str = "Drop your texts here", error: str = "") -> None:
+        """Set the invitation and any error under it; with no arguments, reset both."""
         self.invitation.setText(invitation)
         self.error.setText(error)
         self.error.setVisible(bool(error))
 
     def show_dragging(self, is_dragging: bool) -> None:
+        """Highlight the drop target while something is dragged over the window."""
         self._target.setProperty("active", is_dragging)
         self._target.style().polish(self._target)
 
     def show_recents(self, recents: list[Recent]) -> None:
+        """Rebuild the cards of the most recent corpora, hiding the heading if none."""
         clear(self._recents)
         self._recents_heading.setVisible(bool(recents))
         self.recents = [self._recent(recent) for recent in recents[:_RECENTS_SHOWN]]

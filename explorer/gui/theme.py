@@ -83,9 +83,11 @@ class Theme(QObject):
 
     @property
     def chart_style(self) -> charts.Style:
+        """The chart colours that go with the light or dark theme now in use."""
         return charts.DARK if self.colours is DARK else charts.PAPER
 
     def choose(self, choice: str) -> None:
+        """Switch to `light`, `dark` or `system`, without storing the choice."""
         self.choice = choice
         self._apply()
 

@@ -22,6 +22,7 @@ class Trainings(QObject):
         self._waiting: dict[QObject, tuple[Request, dict[str, Callback]]] = {}
 
     def is_awaited_by(self, page: QObject) -> bool:
+        """Whether this page is waiting for a model to be trained."""
         return page in self._waiting
 
     def wait(self, page: QObject, training: Request, task: Task, **callbacks: Callback) -> None:

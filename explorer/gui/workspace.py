@@ -88,6 +88,7 @@ class Workspace(QWidget):
             self.show_page(stored if stored in names else names[0])
 
     def show_import_notes(self) -> None:
+        """Go to the page that is linked for import notes, if there is one."""
         for link in links("import notes")[:1]:
             self.show_page(link.analysis)
 
@@ -153,13 +154,16 @@ class Workspace(QWidget):
             self._searching = page
 
     def show_panel(self, panel: Panel) -> None:
+        """Go to the panel's last used tab, or else its first."""
         self.show_page(self._last_in_panel.get(panel, panel.tabs[0]))
 
     @property
     def panel(self) -> Panel:
+        """The panel to which the current page belongs."""
         return registered(self.page.analysis.name).panel
 
     def step_tab(self, step: int) -> None:
+        """Move by `step` tabs within the current panel, wrapping round at the ends."""
         tabs = self.panel.tabs
         self.show_page(tabs[(tabs.index(self.page.analysis.name) + step) % len(tabs)])
 
@@ -175,6 +179,7 @@ class Workspace(QWidget):
         return None
 
     def show_page(self, name: str) -> None:
+        """Switch to an analysis's page, carrying over the search and shared parameters."""
         panel = registered(name).panel
         self.page, self._last_in_panel[panel] = self._page(name), name
         self._carry_search(self.page)
@@ -225,6 +230,7 @@ class Workspace(QWidget):
         self._go_to(request)
 
     def go_back(self) -> None:
+        """Return to the previous place in the history, if there is one."""
         if self._history:
             self._go_to(self._history.pop())
 

@@ -47,13 +47,16 @@ class Runs(NamedTuple):
 
     @classmethod
     def of(cls, about: Any) -> "Runs":
+        """Rebuild the runs from the lists that `plain` gave."""
         texts, *others = (about[name] for name in cls._fields)
         return cls(np.array(texts, np.uint64), *(np.array(each, np.int64) for each in others))
 
     def plain(self) -> dict[str, list[int]]:
+        """The arrays as lists of integers by name, ready for JSON."""
         return {name: values.tolist() for name, values in self._asdict().items()}
 
     def token_rows(self, runs: Ints) -> Ints:
+        """The rows of these runs' tokens, among the tokens of all the runs."""
         bounds = bounds_of(self.sizes)
         return positions_in(bounds[runs], bounds[runs + 1])
 

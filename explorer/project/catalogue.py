@@ -33,6 +33,7 @@ class Rule:
 
     @property
     def is_edit(self) -> bool:
+        """Whether the rule changes a field's values, as `cells` and `values` do."""
         return self.kind in ("cells", "values")
 
 
@@ -55,6 +56,7 @@ class Catalogue:
     pins: dict[str, str] = field(default_factory=dict)  # name, in the report's order → file
 
     def files(self) -> set[str]:
+        """The names of all the work files to which the catalogue refers."""
         tables = (self.fields, self.selections, self.run_columns, self.pins)
         single = (self.excluded, self.removed, self.codes, self.settled)
         named = (name for table in tables for name in table.values())
@@ -62,6 +64,7 @@ class Catalogue:
 
     @property
     def made_fields(self) -> list[str]:
+        """The names of the fields that the rules make, in the rules' order."""
         return [name for rule in self.rules for name in rule.made if name]
 
     @classmethod

@@ -42,6 +42,7 @@ class Built:
 
     @property
     def is_copy(self) -> bool:
+        """Whether every document already has its key, so that none needs recognising."""
         return bool((self.keys >= 0).all())
 
 

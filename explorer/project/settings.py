@@ -27,10 +27,12 @@ class Settings:
         return values if isinstance(values, dict) else {}
 
     def get(self, key: str, default: Any) -> Any:
+        """A copy of the stored value, or `default` if it is missing or of another type."""
         value = self._values.get(key)
         return copy.deepcopy(value) if isinstance(value, type(default)) else default
 
     def set(self, key: str, value: Any) -> None:
+        """Store a copy of a changed value, and write it to the file in the background."""
         if self._values.get(key) != value:
             self._values[key] = copy.deepcopy(value)
             _writer.submit(self._write, key, self._values[key])

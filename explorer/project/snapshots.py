@@ -34,9 +34,11 @@ class CorpusRef:
 
     @property
     def files(self) -> WorkFiles:
+        """The reader and writer of the work saved in this corpus's folder."""
         return WorkFiles(self.folder)
 
     def open(self) -> Index:
+        """Open the index; refuses if the corpus has since been imported again or removed."""
         if not (self.folder / self.index / "index.json").is_file():
             raise ExplorerError(
                 f"{self.folder.name} was imported again or removed meanwhile. Open it again."

@@ -52,6 +52,7 @@ class StoredCorpus:
 
     @property
     def is_pasted(self) -> bool:
+        """Whether its one source is text that was pasted into the program."""
         return len(self.sources) == 1 and Path(self.sources[0]).parent.parent == pasted_folder()
 
 

@@ -40,6 +40,7 @@ class Version:
 
     @property
     def when(self) -> str:
+        """The local date and time of the version, to the second."""
         return datetime.fromtimestamp(self.time).strftime("%Y-%m-%d %H:%M:%S")
 
 
@@ -96,6 +97,7 @@ class WorkFiles:
         return name
 
     def store_as(self, name: str, content: bytes) -> None:
+        """Write a file under this name, and its spare copy."""
         for path in self._places(name):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_file(path, content)
@@ -104,15 +106,18 @@ class WorkFiles:
         return [self._saved / kind / f"{name}.arrow" for kind in ("files", "copies")]
 
     def read(self, name: str) -> tuple[Columns, Any]:
+        """A file's columns and details, from its copy if need be; Damaged if both fail."""
         for path in self._places(name):
             with suppress(*DAMAGE):
                 return unpacked(patiently(path.read_bytes))
         raise Damaged(f"{self._places(name)[0]} is damaged or missing, and so is its copy.")
 
     def columns(self, name: str) -> Columns:
+        """A stored file's columns, without the details saved beside them."""
         return self.read(name)[0]
 
     def every_file(self) -> list[str]:
+        """The sorted names of all the stored files, even those with only a copy left."""
         return sorted({path.stem for path in self._saved.glob("[fc]*s/*.arrow")})
 
     def _version_file(self, number: int) -> Path:
@@ -124,6 +129,7 @@ class WorkFiles:
                 yield _read_version(path)
 
     def latest(self) -> Version:
+        """The current version or, with a note of the damage, an earlier or empty one."""
         with suppress(*DAMAGE, AttributeError):
             return _read_version(self._latest)
         lost = f"{self._latest} is damaged or missing"
@@ -140,6 +146,7 @@ class WorkFiles:
     def commit(
         self, number: int, description: str, catalogue: Catalogue, notes: Sequence[str] = ()
     ) -> None:
+        """Save a catalogue as a numbered version and as the latest, pruning now and then."""
         content = {
             "number": number,
             "time": time.time(),

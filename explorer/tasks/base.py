@@ -16,6 +16,7 @@ class Task(ABC):
 
     @property
     def is_quick(self) -> bool:
+        """Whether the task goes to the pool's quick lane rather than its long one."""
         return True
 
     @abstractmethod

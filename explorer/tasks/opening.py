@@ -68,10 +68,12 @@ class CorpusInfo:
 
     @property
     def included(self) -> int:
+        """The number of documents that are neither removed nor excluded."""
         return self.documents - self.removed - self.excluded
 
     @property
     def clusterings(self) -> list[str]:
+        """The names that can stand for a clustering: the kept runs, then the fields."""
         return [*self.runs, *(field.name for field in self.fields)]
 
 

@@ -21,6 +21,7 @@ class Overlaps(NamedTuple):
 
     @classmethod
     def of(cls, first: Ints, second: Ints) -> "Overlaps":
+        """Cross-tabulate two labellings, skipping rows that are negative in either."""
         both = (first >= 0) & (second >= 0)
         keys, counts = np.unique(
             first[both].astype(np.int64) << 32 | second[both], False, False, True

@@ -43,6 +43,8 @@ class Grouped:
         return np.concatenate([np.zeros(0), *parts])
 
     def to_own_centre(self, metric: str) -> Floats:
+        """Each vector's distance from the centre of its own cluster."""
+
         def measure(rows: slice) -> Floats:
             apart = distances(self._vectors[rows], self._centres, metric)
             return apart[np.arange(len(apart)), self._groups[rows]]
@@ -51,6 +53,7 @@ class Grouped:
         return found * (found > 1e-6)  # what is left is rounding
 
     def inertia(self) -> float:
+        """The sum of squared distances from the vectors to their clusters' centres."""
         return float((self._residues**2).sum())
 
     def similarities(self) -> tuple[Floats, float, float]:

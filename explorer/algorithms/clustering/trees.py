@@ -49,6 +49,7 @@ class Tree(NamedTuple):
 
     @property
     def leaves(self) -> int:
+        """The number of leaves, which is one more than the merges."""
         return len(self.children) + 1
 
     @property
@@ -57,6 +58,7 @@ class Tree(NamedTuple):
         return np.argsort(self.order)
 
     def clusters_at(self, height: float) -> int:
+        """How many clusters a cut at this height leaves."""
         return 1 + int(np.count_nonzero(self.heights[self.leaves :] > height))
 
     def height_for(self, k: int) -> float:
@@ -71,12 +73,14 @@ class Tree(NamedTuple):
         return bounds, ranks_by_size(np.diff(bounds), np.minimum.reduceat(self.order, bounds[:-1]))
 
     def cut(self, k: int) -> Ints:
+        """Each row's cluster number when the tree is cut into `k` clusters."""
         bounds, numbers = self.stretches(k)
         labels = np.empty(len(self.order), np.int32)
         labels[self.order] = np.repeat(numbers, np.diff(bounds))
         return labels
 
     def flipped(self, flips: Mask) -> "Tree":
+        """A copy with the two children of each marked merge swapped."""
         children = np.where(flips[:, None], self.children[:, ::-1], self.children)
         return Tree.of(children, self.heights[self.leaves :], self.leaf_of)
 

@@ -41,9 +41,11 @@ class Counts(NamedTuple):
 
     @property
     def size(self) -> int:
+        """The number of symbols, which is the number of unigram rows."""
         return len(self.keys[0])
 
     def up_to(self, order: int) -> "Counts":
+        """The counts of n-grams no longer than `order`."""
         return Counts(*(part[:order] for part in self))
 
     def predicted(self, level: int) -> Ints:
@@ -51,9 +53,11 @@ class Counts(NamedTuple):
         return self.counts[level] if level else self.counts[0] * (self.keys[0] != START)
 
     def contexts(self, level: int) -> Ints:
+        """For each n-gram of a level, the row of its context in the level below."""
         return self.keys[level] // self.size
 
     def per_context(self, level: int, values: np.ndarray) -> np.ndarray:
+        """Sum a value for each n-gram of a level over those that share a context."""
         return np.bincount(self.contexts(level), values, len(self.keys[level - 1]) if level else 1)
 
 

@@ -49,6 +49,7 @@ class Model:
 
     @classmethod
     def of(cls, counts: Counts, levels: Iterable[Level], **settings: Any) -> Self:
+        """Build a model from counts and each level's probabilities and factors."""
         probabilities, factors = map(list, zip(*levels, strict=True))
         seen = [counts.predicted(level) for level in range(len(factors))]
         totals: list[Ints] = [
@@ -57,13 +58,16 @@ class Model:
         return cls(counts.keys, probabilities, factors, seen, totals, **settings)
 
     def arrays(self) -> dict[str, Any]:
+        """The arrays to store, each named by its part and level."""
         return {f"{part}{n}": own for part in _PARTS for n, own in enumerate(getattr(self, part))}
 
     def settings(self) -> dict[str, Any]:
+        """The values besides the arrays that `stored` needs to rebuild the model."""
         return {"framed": self.framed, "added": self.added, "penalty": self.penalty}
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Any], settings: Mapping[str, Any]) -> Self:
+        """Rebuild a model from what `arrays` and `settings` gave."""
         parts: Any = {
             part: [arrays[name] for name in arrays if name[:-1] == part] for part in _PARTS
         }
@@ -71,14 +75,17 @@ class Model:
 
     @property
     def order(self) -> int:
+        """The length of the longest n-grams."""
         return len(self.keys)
 
     @property
     def size(self) -> int:
+        """The number of symbols, including the sentence markers."""
         return len(self.keys[0])
 
     @property
     def outcomes(self) -> int:
+        """How many symbols can be predicted: never the start, and the end only if framed."""
         return self.size - (1 if self.framed else 2)
 
     def _added_to(self, counts: Any, totals: Any) -> Floats:

@@ -77,6 +77,7 @@ class NeuralModel(Model):
 
     @classmethod
     def mixing(cls, ngrams: Model, network: Network, share: float) -> Self:
+        """Combine an n-gram model with a network that gets `share` of the weight."""
         parts = {each.name: getattr(ngrams, each.name) for each in fields(Model)}
         return cls(**parts, network=network, share=share)
 
@@ -95,6 +96,7 @@ class NeuralModel(Model):
 
     @property
     def embeddings(self) -> Floats:
+        """The network's first weight matrix, with a vector for each symbol."""
         return self.network.weights[0].values
 
     def score(self, text: Text, monitor: Monitor | None = None) -> Scored:

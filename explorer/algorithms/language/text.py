@@ -18,14 +18,17 @@ class Text(NamedTuple):
 
     @classmethod
     def of(cls, sentences: list[Ints]) -> Self:
+        """Join sentences, each an array of ids, into one text."""
         lengths = np.array(list(map(len, sentences)), np.int64)
         return cls(np.concatenate([np.zeros(0), *sentences]).astype(np.int32), bounds_of(lengths))
 
     @property
     def sentences(self) -> int:
+        """The number of sentences."""
         return len(self.bounds) - 1
 
     def where(self, kept: Mask) -> "Text":
+        """A text of only the sentences that the mask keeps."""
         lengths = np.diff(self.bounds)
         return Text(self.ids[np.repeat(kept, lengths)], bounds_of(lengths[kept]))
 
@@ -38,9 +41,11 @@ class Text(NamedTuple):
         return Text(ids, bounds)
 
     def shards(self) -> list[slice]:
+        """Slices of whole sentences, to be worked on one at a time."""
         return segment_shards(self.bounds)
 
     def part(self, sentences: slice) -> "Text":
+        """A run of sentences as a text of its own, with bounds from 0."""
         bounds = self.bounds[sentences.start : sentences.stop + 1]
         return Text(self.ids[bounds[0] : bounds[-1]], bounds - bounds[0])
 

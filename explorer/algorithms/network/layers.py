@@ -33,6 +33,7 @@ class Layer:
         raise NotImplementedError
 
     def backward(self, gradient: Floats) -> Any:
+        """Take the gradient of the output, and return that of the input."""
         raise NotImplementedError
 
 

@@ -32,6 +32,7 @@ class Examples(NamedTuple):
     targets: Ints | Mask
 
     def take(self, rows: Ints | slice) -> "Examples":
+        """The inputs and targets of the given rows."""
         return Examples(self.inputs[rows], self.targets[rows])
 
 
@@ -90,23 +91,28 @@ class Network:
         return self._random.standard_normal((inputs, outputs), np.float32) * spread
 
     def arrays(self) -> dict[str, Any]:
+        """The weights to store, under the names that `load` expects."""
         return {f"network-{n}": each.values for n, each in enumerate(self.weights)}
 
     def load(self, arrays: Mapping[str, Any]) -> None:
+        """Replace the weights with those that `arrays` gave."""
         for name, each in zip(self.arrays(), self.weights, strict=True):
             each.values = np.asarray(arrays[name])
 
     def forward(self, x: Vectors, random: np.random.Generator | None = None) -> Floats:
+        """Pass rows through every layer; `random` is given only in training."""
         for layer in self.layers:
             x = layer.forward(x, random)
         return x
 
     def backward(self, gradient: Floats) -> Floats:
+        """Pass the output's gradient back through the layers, last to first."""
         for layer in reversed(self.layers):
             gradient = layer.backward(gradient)
         return gradient
 
     def blocks(self, rows: int) -> list[slice]:
+        """Slices of rows small enough to pass through at once; always at least one."""
         return even_shards(rows, max(_CELLS_AT_ONCE // self._widest, 1)) or [slice(0, 0)]
 
     def _tested(self, examples: Examples, monitor: Monitor) -> tuple[float, float]:

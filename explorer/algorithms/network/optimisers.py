@@ -53,6 +53,7 @@ class Optimiser:
         return (self._options.optimiser, self._method) == ("adam-sgd", "adam")
 
     def constrain(self, each: Weights) -> None:
+        """Shrink any column of penalised weights that is longer than the maximum norm."""
         if (most := self._options.max_norm) and each.is_penalised:
             lengths = np.sqrt(np.einsum("ij,ij->j", each.values, each.values))
             if lengths.max() > most:
@@ -84,6 +85,7 @@ class Optimiser:
         return np.divide(mean, spread, out=spread)
 
     def step(self) -> None:
+        """Update all weights that have a gradient once, with any L2 penalty and norm limit."""
         options = self._options
         self._steps += 1
         for each, state in zip(self._weights, self._states, strict=True):

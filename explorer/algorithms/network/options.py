@@ -99,4 +99,5 @@ class NetworkOptions(Declared):
             raise ExplorerError("Batch normalisation needs batches of several examples.")
 
     def batch_size(self, examples: int) -> int:
+        """Examples per update: all of them, one, or the chosen mini-batch size."""
         return {"batch": examples, "online": 1}.get(self.updates, self.batch)

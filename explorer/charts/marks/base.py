@@ -34,6 +34,7 @@ class Pick:
 
     @classmethod
     def of(cls, series: Series, place: int, name: str) -> "Pick":
+        """The pick for one value of a series, described by name, label and number."""
         value = number_text(series.values[place], series.digits) or "undefined"
         row = int(series.rows[place])
         return cls(series.table, row, series.column, f"{name}\n{series.label}: {value}")
@@ -63,12 +64,15 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
         self.is_exported = False
 
     def spans(self, width: float) -> tuple[Span, Span]:
+        """The x and y ranges of data to show in a box of this width."""
         raise NotImplementedError
 
     def pick(self, point: QPointF) -> Pick | None:
+        """What lies at a point in data coordinates, or None."""
         raise NotImplementedError
 
     def draw(self, painter: QPainter) -> None:
+        """Paint the data; each kind of marks supplies its own."""
         raise NotImplementedError
 
     def as_shown(self) -> Chart:
@@ -76,21 +80,25 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
         return self.source
 
     def each_value(self) -> list[tuple[tuple[int, ...], float]]:
+        """Every entry of `values`, paired with its index in that array."""
         return [(place, float(value)) for place, value in np.ndenumerate(self.values)]
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.parentItem().rect()).adjusted(-4, -4, 4, 4)
 
     def to_x(self, value: Any) -> Any:
+        """Convert data values to distances from the box's left edge."""
         low, high = self.parentItem().viewRange()[0]
         return (value - low) / (high - low) * self.parentItem().width()
 
     def to_y(self, value: Any) -> Any:
+        """Convert data values to distances from the box's top edge."""
         low, high = self.parentItem().viewRange()[1]
         share = (value - low) / (high - low)
         return (share if self.runs_downward else 1 - share) * self.parentItem().height()
 
     def to_box(self, point: QPointF) -> QPointF:
+        """Convert a point from data coordinates to the box's."""
         return QPointF(self.to_x(point.x()), self.to_y(point.y()))
 
     def write(self, painter: QPainter, box: QRectF, text: str) -> None:

@@ -44,9 +44,11 @@ class BranchMarks(ZoomingMarks):
         return TreePainter(self.cut, self.style, self.to_x, self.to_y, self.parentItem().height())
 
     def holds_cut(self, point: QPointF) -> bool:
+        """Whether a point in the box is near enough to the cut to drag it."""
         return bool(abs(point.x() - self.to_x(self._height)) <= _GRIP)
 
     def move_cut(self, point: QPointF) -> None:
+        """Drag the cut to a point, within the heights allowed, and update its clusters."""
         top = self.parentItem().viewRange()[0][1]
         height = (point.x() - self.to_x(0)) / (self.to_x(1) - self.to_x(0))
         lowest = self._tree.height_for(min(MOST_CLUSTERS, self._tree.leaves))

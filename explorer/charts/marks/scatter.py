@@ -68,6 +68,7 @@ class ScatterMarks(ZoomingMarks):
         return [QRectF(at, QSizeF(max(width, 1), max(height - below, 1))) for at in corners], below
 
     def boxes(self) -> list[QRectF]:
+        """The rectangle of each pane."""
         return self._grid()[0]
 
     def _draw_legend(self, painter: QPainter, pane: Pane, box: QRectF, height: float) -> None:

@@ -33,6 +33,7 @@ class SheetMarks(Marks):
         raise NotImplementedError
 
     def draw_sheet(self, painter: QPainter, visible: QRectF) -> None:
+        """Paint the `visible` part of the sheet, in the sheet's own units."""
         raise NotImplementedError
 
     def _fitting_scale(self, box: QRectF) -> float:

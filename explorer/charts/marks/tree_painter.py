@@ -44,6 +44,7 @@ class TreePainter:
         self._first_undone = len(cut.tree.heights) - cut.k + 1
 
     def colours_at(self, positions: Ints) -> Ints:
+        """The colour number of the cluster at each position in the tree's order."""
         numbers = self.numbers[segment_of(self.bounds, positions)]
         return numbers if self._cut.colours is None else self._cut.colours[numbers]
 
@@ -67,6 +68,7 @@ class TreePainter:
         return np.concatenate([forks, stems]), np.append(nodes, below)
 
     def draw(self, painter: QPainter) -> None:
+        """Paint the branches in their clusters' colours, and muted above the cut."""
         (lines, nodes), style = self._lines(), self._style
         places = style.group_places(self.colours_at(self._tree.starts[nodes]))
         places[nodes >= self._first_undone] = 0
@@ -80,6 +82,7 @@ class TreePainter:
         return np.append(np.arange(self.first // step * step, self.last, step), self.last)
 
     def draw_selection(self, painter: QPainter, selected: Mask, left: float, right: float) -> None:
+        """Tint each band of the tree by the share of its documents that are selected."""
         bands = self.bands()
         chosen = selected[self._cut.documents[: bands[-1]]]
         shares = np.add.reduceat(chosen, bands[:-1], dtype=int) / np.diff(bands)
@@ -91,6 +94,7 @@ class TreePainter:
             )
 
     def draw_clusters(self, painter: QPainter, left: float, width: float) -> None:
+        """Paint a strip with a bar of colour for each cluster in view."""
         edges = self._to_y(self.bounds).clip(0, self._length).tolist()
         painter.setPen(Qt.PenStyle.NoPen)
         for place, colour in enumerate(self.colours_at(self.bounds[:-1]).tolist()):
@@ -103,12 +107,14 @@ class TreePainter:
         return self._cut.names[number] if self._cut.names else f"Cluster {number}"
 
     def pick_cluster(self, position: int) -> Pick:
+        """The cluster at a position in the tree's order, with its documents."""
         place = int(segment_of(self.bounds, np.array(position)))
         documents = self._cut.documents[self.bounds[place] : self.bounds[place + 1]]
         about = f"{self.name_of(self.numbers[place])}\n{counted(len(documents), 'document')}"
         return Pick("clusters", int(self.numbers[place]) - 1, "", about, documents)
 
     def pick(self, point: QPointF) -> Pick | None:
+        """The node whose branch is nearest a point, or None if none is within reach."""
         lines, nodes = self._lines()
         xs, ys = np.sort(lines[:, ::2]), np.sort(lines[:, 1::2])
         apart = np.hypot(

@@ -36,6 +36,7 @@ class ZoomingMarks(Marks):
         return Zoom(x, y, factor)
 
     def pan(self, distance: QPointF) -> None:
+        """Move the view by a dragged distance, keeping it within its limits."""
         across, down = self.shift(distance)
         self.zoom = self._limited(self.zoom.x - across, self.zoom.y - down, self.zoom.factor)
 
@@ -48,4 +49,5 @@ class ZoomingMarks(Marks):
 
     @property
     def shares_in_view(self) -> tuple[float, float]:
+        """The top and bottom of the view, as shares of the whole height."""
         return self.zoom.y - 0.5 / self.zoom.factor, self.zoom.y + 0.5 / self.zoom.factor

@@ -103,10 +103,12 @@ class Evidence:
 
     @cached_property
     def names(self) -> Signatures:
+        """The old and the new documents' names as numbers that can be compared."""
         return codes_of(*self._names)
 
     @cached_property
     def are_named(self) -> tuple[Mask, Mask]:
+        """Masks of the old and of the new documents that have a name."""
         return as_numpy(self._names[0].is_valid()), as_numpy(self._names[1].is_valid())
 
     @cached_property
@@ -143,6 +145,7 @@ class Evidence:
         return None if dealt.any() else (before, now)
 
     def same_name(self, pairs: Pairs) -> Mask:
+        """Which pairs share a name; none do if names are not lasting."""
         same = self.names[0][pairs.old] == self.names[1][pairs.new]
         return same & self.are_named[0][pairs.old] & (self._lasting is not None)
 
@@ -177,4 +180,5 @@ class Evidence:
 
     @property
     def is_order_certain(self) -> bool:
+        """Whether places are known, with enough anchors for the order to be trusted."""
         return self.places is not None and len(self.anchors.old) >= _FEWEST_FOR_ORDER

@@ -19,9 +19,11 @@ class Pairs(NamedTuple):
     new: Ints
 
     def where(self, kept: Mask | Ints) -> "Pairs":
+        """Only the pairs that a mask or a list of places picks."""
         return Pairs(self.old[kept], self.new[kept])
 
     def among(self, others: "Pairs") -> Mask:
+        """Which of these pairs are also in `others`."""
         return np.isin(self.old << 32 | self.new, others.old << 32 | others.new)
 
 
@@ -72,6 +74,7 @@ class SignatureGroups:
         return Pairs(old[places[has_old]], new[has_old])
 
     def unique(self) -> Pairs:
+        """The pairs whose signature belongs to just one old row and one new row."""
         return self.in_order((self.old_sizes == 1) & (self.new_sizes == 1))
 
     def every_pair(self, most: int) -> Pairs:

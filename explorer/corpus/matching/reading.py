@@ -89,6 +89,7 @@ class ReadDocuments:
     def of(
         cls, index: Path, metadata: Metadata, bounds: Ints, options: ImportOptions, keys: Ints
     ) -> "ReadDocuments":
+        """Gather what matching needs from an index's folder and metadata."""
         origins = metadata.origins
         cells = {name.casefold(): values for name, values in metadata.fields.items()}
         are_files = bool(pc.all(pc.equal(origins.names, origins.files)).as_py())
@@ -120,6 +121,7 @@ class ReadDocuments:
         return cls(keys, names.fill_null(""), names, *hashes, np.zeros(len(keys), np.int64))
 
     def take(self, rows: Ints) -> "ReadDocuments":
+        """Only the given rows, in that order; the same object if nothing would change."""
         if len(rows) == len(self) and (np.diff(rows) > 0).all():
             return self
         return ReadDocuments(

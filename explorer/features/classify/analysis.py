@@ -123,6 +123,7 @@ class Evaluation(Analysis):
     def rounds(
         self, subcorpus: Subcorpus, context: Context
     ) -> tuple[Labels, list[Mask], list[str]]:
+        """The checked labels, a mask of the test documents for each round, and notes."""
         labels = self.split.classes(subcorpus).checked(subcorpus)
         tests, note = self.split.tests(subcorpus, labels, context)
         return labels, tests, [note, *labels.notes(subcorpus)]
@@ -130,6 +131,7 @@ class Evaluation(Analysis):
     def held_out_scores(
         self, subcorpus: Subcorpus, labels: Labels, training: Mask, test: Mask, context: Context
     ) -> Floats:
+        """Train on one mask's documents, and return the class scores of the other's."""
         seen, unseen = (
             Subcorpus(subcorpus.corpus, labels.documents[side]) for side in (training, test)
         )
@@ -139,6 +141,7 @@ class Evaluation(Analysis):
     def scored(
         self, subcorpus: Subcorpus, labels: Labels, training: Mask, test: Mask, context: Context
     ) -> list[float]:
+        """Train and test once, and return the overall measures in the order of SCORES."""
         scores = self.held_out_scores(subcorpus, labels, training, test, context)
         kind = {"is_multiple": labels.is_multiple}
         predicted = classifying.decided(
@@ -148,6 +151,7 @@ class Evaluation(Analysis):
         return [found[column.name] for column in SCORES]
 
     def final(self, subcorpus: Subcorpus, context: Context) -> tuple[TrainedClassifier, Labels]:
+        """The classifier trained on every labelled document, with those labels."""
         labels = self.split.classes(subcorpus).checked(subcorpus)
         every = Subcorpus(subcorpus.corpus, labels.documents)
         return self.classifier.trained(every, labels, context), labels
@@ -213,6 +217,7 @@ class Classification(Analysis):
         return name
 
     def predicted(self, shares: Floats, labels: Labels) -> Mask:
+        """Turn confidences into a mask of classes; refuses an unknown positive class."""
         names = labels.classes.to_pylist()
         if self.positive and names and self.positive not in names:
             raise ExplorerError(f"“{self.positive}” is not a class. There are: {listing(names)}.")
@@ -226,6 +231,7 @@ class Classify(Classification):
     name = "classify"
 
     def training(self) -> Evaluation:
+        """The evaluation, which is the slow part that this analysis waits for."""
         return self.evaluation
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:

@@ -29,6 +29,7 @@ class ClassifyingPage(CostlyPage):
     chosen: ClassVar[tuple[str, ...]] = ("labels", "model")
 
     def model_rows(self, *own: Part) -> QLayout:
+        """Lay out the model's controls and the rules box, with the page's `own` parts."""
         form = self.form
         form.use("rule", line_list("oil|barrel* -> crude\n* -> other", partial(form.set, "rule")))
         form.use("feature", line_list("One on each line", partial(form.set, "feature")))
@@ -58,6 +59,7 @@ class ClassifyingPage(CostlyPage):
         )
 
     def network_settings(self) -> tuple[str, ...]:
+        """The names of the parameters in the Settings of a perceptron or network."""
         return ("activation", *NETWORK)
 
     def _show_settings(self) -> None:

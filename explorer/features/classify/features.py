@@ -138,6 +138,8 @@ class FeatureSet(VectorSource):
         *,
         as_counts: bool = False,
     ) -> list[Block]:
+        """A block for each kind of feature, fitted on `training`; refuses if all are empty."""
+
         def numbered(kind: str, values: Floats) -> Block:
             return Block(
                 kind, strings(f"{kind} {n + 1}" for n in range(values.shape[1])), unit(values)

@@ -33,6 +33,7 @@ class Labels(NamedTuple):
 
     @classmethod
     def of(cls, name: str, subcorpus: Subcorpus) -> "Labels":
+        """Read labels from the named field, or a likely one; refuses too many classes."""
         field = subcorpus.corpus.field(name) if name else likely_field(subcorpus.corpus, "text")
         groups = group_documents(field, subcorpus.documents, "year")
         count = int(as_numpy(groups.labels.is_valid()).sum())
@@ -61,6 +62,7 @@ class Labels(NamedTuple):
         )
 
     def checked(self, subcorpus: Subcorpus) -> "Labels":
+        """These labels, refused if there are under two classes or none has two documents."""
         if len(subcorpus) and len(self.classes) < 2:
             found = f"only the value “{self.classes[0]}”" if len(self.classes) else "no value"
             raise ExplorerError(f"“{self.field}” has {found} here. A classifier needs two classes.")
@@ -72,6 +74,7 @@ class Labels(NamedTuple):
         return self
 
     def notes(self, subcorpus: Subcorpus) -> list[str]:
+        """Notes on unlabelled documents, one-document classes and multiple labels."""
         bare, lonely = len(subcorpus) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
         notes = [f"Left out, having no label: {counted(bare, 'document')}."] if bare else []
         if lonely:
@@ -99,6 +102,7 @@ class Target(SharedSettings):
     )
 
     def classes(self, subcorpus: Subcorpus) -> Labels:
+        """The labels that the chosen field gives the subcorpus's documents."""
         return Labels.of(self.labels, subcorpus)
 
     def units(self, subcorpus: Subcorpus, labels: Labels) -> Ints:

@@ -91,6 +91,7 @@ class Classifier(Analysis):
 
     @property
     def rules(self) -> list[tuple[str, str]]:
+        """Each well-formed rule as its query and its class."""
         return [
             (found[1], found[2]) for rule in self.rule if (found := _RULE.fullmatch(rule.strip()))
         ]
@@ -109,6 +110,7 @@ class Classifier(Analysis):
         )
 
     def features(self, subcorpus: Subcorpus, training: Subcorpus, context: Context) -> list[Block]:
+        """The feature blocks for the model; for rules, whether each query has a hit."""
         if self.model != "rules":
             return self.feature_set.blocks(
                 subcorpus, training, context, as_counts=self.model == "naive-bayes"
@@ -213,9 +215,11 @@ class TrainedClassifier:
 
     @property
     def note(self) -> str:
+        """A sentence naming the model and how many documents it was fitted on."""
         return f"{MODELS[self._asked.model]} of {counted(len(self._fitted), 'labelled document')}."
 
     def features(self, subcorpus: Subcorpus, context: Context) -> list[Block]:
+        """The feature blocks of any documents, in the terms of the training ones."""
         return self._asked.features(subcorpus, self._fitted, context)
 
     def _network(self) -> Network:
@@ -251,6 +255,7 @@ class TrainedClassifier:
         return every
 
     def scores(self, blocks: list[Block]) -> Floats:
+        """A raw score for each document and class, not yet turned into confidences."""
         if self._asked.model == "rules":
             return self._by_rules(blocks[0].values)
         features, weights = side_by_side(blocks), self.result.arrays.get("weights")

@@ -49,6 +49,7 @@ class Predict(Classification):
     text: str = parameter("", Kind(), "Text", "A text to classify.")
 
     def training(self) -> Unlabelled:
+        """The analysis to wait for, with the positive class and threshold reset."""
         return Unlabelled.like(self, positive="", threshold=0.5)
 
     def _typed(self, subcorpus: Subcorpus, classes: Strings, context: Context) -> Table:

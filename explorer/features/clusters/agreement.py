@@ -57,12 +57,14 @@ class Clusterings(SharedSettings):
     )
 
     def chosen(self, subcorpus: Subcorpus) -> list[str]:
+        """The names to compare: those given, or else label fields and the last two runs."""
         if self.field:
             return list(dict.fromkeys(self.field))
         runs = [*subcorpus.corpus.runs()][-2:]
         return [*label_fields(subcorpus.corpus)[: 1 if runs else 2], *runs]
 
     def read(self, subcorpus: Subcorpus) -> list[Clustering]:
+        """Load the chosen clusterings; refuses fewer than two."""
         if len(names := self.chosen(subcorpus)) < 2:
             there = f"only “{names[0]}”" if names else "no fields or runs"
             raise ExplorerError(

@@ -34,6 +34,7 @@ class ClusteringList(QWidget):
         self.setLayout(row(self.opener, self._summary))
 
     def show_names(self, names: Sequence[str]) -> None:
+        """Take these as the chosen clusterings, and list them in the summary line."""
         self._names = names
         self._summary.say("   ·   ".join(names))
 

@@ -63,6 +63,7 @@ class ComparingPage(Page):
             self.list.show_names(names)
 
     def view(self) -> View:
+        """How the comparison is charted; by default only the number of bars is limited."""
         return View(bars=_MOST_BARS)
 
     def draw(self, request: Request, result: Result) -> None:
@@ -81,6 +82,7 @@ class ComparingPage(Page):
         return "There is too little to compare", message, (action, start)
 
     def has_enough_runs(self) -> bool:
+        """Whether the corpus has at least two kept runs."""
         return len(self.session.corpus.runs) > 1
 
 

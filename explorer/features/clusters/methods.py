@@ -63,11 +63,13 @@ class TreeMethod(SharedSettings):
 
     @property
     def method_name(self) -> str:
+        """The algorithm's name for display; an agglomerative one goes by its linkage."""
         if self.algorithm != "agglomerative":
             return ALGORITHMS[self.algorithm]
         return "Ward" if self.linkage == "ward" else f"{LINKAGES[self.linkage]} linkage"
 
     def merges(self, vectors: Vectors, monitor: Monitor) -> hierarchies.Merges:
+        """Build the hierarchy of the vectors, by division or by agglomeration."""
         if self.algorithm == "divisive":
             return hierarchies.divide(dense(vectors, "Divisive clustering"), self.leaves, monitor)
         settings = (self.linkage, self.representation.distance, self.leaves, self.seed)
@@ -105,11 +107,13 @@ class ClusterMethod(TreeMethod):
     )
 
     def own_space(self, subcorpus: Subcorpus, context: Context) -> Space:
+        """The documents' vectors, reduced by default if the algorithm goes by density."""
         if self.algorithm in BY_DENSITY and not self.representation.dimensions:
             return self.representation.space(subcorpus, context, dimensions=DENSITY_DIMENSIONS)
         return self.representation.space(subcorpus, context)
 
     def fit(self, vectors: Vectors, k: int, monitor: Monitor) -> Fit:
+        """Cluster the vectors; algorithms that go by density ignore `k`."""
         name, metric, seed = self.method_name, self.representation.distance, self.seed
         match self.algorithm:
             case "kmeans":

@@ -87,6 +87,7 @@ class VectorSource(SharedSettings):
         download(self.embeddings, monitor)
 
     def topic_model(self, subcorpus: Subcorpus) -> fitting.TopicModel:
+        """The topic model that `topics` names: a kind of model, or a kept run."""
         if self.topics in fitting.MODELS:
             return fitting.TopicModel(model=self.topics, seed=self.seed)
         return fitting.TopicModel.of(
@@ -161,6 +162,7 @@ class Representation(VectorSource):
     )
 
     def space(self, subcorpus: Subcorpus, context: Context, **changes: Any) -> Space:
+        """The documents' vectors, dense or sparse, with `changes` made to the parameters."""
         found = context.result(DocumentVectors.like(self, **changes), subcorpus)
         arrays = found.arrays
         if "vectors" in arrays:

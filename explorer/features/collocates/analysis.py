@@ -71,11 +71,13 @@ class CollocationWindow(SharedSettings):
     )
 
     def lines_with(self, item: str | None) -> Concordance:
+        """The concordance of the hits that have this item within the window."""
         sides = {"near_left": self.left, "near_right": self.right}
         return Concordance.like(self, near_item=item, near_match=self.unit.attribute, **sides)
 
     @property
     def span(self) -> str:
+        """The window in words for a note, such as 5 left and 5 right."""
         return f"{self.left} left and {self.right} right"
 
     def tables(

@@ -45,6 +45,7 @@ class Clustering:
 
     @cached_property
     def sizes(self) -> Ints:
+        """The number of documents in each group, empty groups included."""
         return np.bincount(self.labels[self.labels >= 0], minlength=len(self.names))
 
     @cached_property
@@ -60,14 +61,17 @@ class Clustering:
         return rows[labels]
 
     def named(self, labels: Ints) -> pa.Array:
+        """Group numbers as an Arrow column of their names, null where negative."""
         numbers = pa.array(labels.astype(np.int32), mask=labels < 0)
         return pa.DictionaryArray.from_arrays(numbers, strings(self.names))
 
     def gap_notes(self) -> list[str]:
+        """A note counting the documents that have no group, if there are any."""
         gaps = int((self.labels < 0).sum())
         return [f"{counted(gaps, 'document')} with no {self.title} left out."] if gaps else []
 
     def of_few_groups(self) -> "Clustering":
+        """This clustering, refused if it has more than MOST_GROUPS groups."""
         if len(self.names) > MOST_GROUPS + 1:
             raise ExplorerError(
                 f"“{self.title}” has {len(self.names) - 1:,} groups, and this takes at most "

@@ -34,6 +34,7 @@ class Measurer:
 
     @cached_property
     def cells(self) -> SparseCounts:
+        """Sparse counts of each type in each run, from the index where possible."""
         if self._unit.is_indexed and np.array_equal(
             self._runs, np.arange(len(self._subcorpus) + 1)
         ):
@@ -42,9 +43,11 @@ class Measurer:
 
     @cached_property
     def previous(self) -> Ints:
+        """For each word, the position where its type last occurred, or -1."""
         return diversity.previous_occurrences(self._words[0], self._monitor)
 
     def counts(self) -> Measures:
+        """Each run's sizes, types, hapaxes, type-token ratio and mean sentence length."""
         sentences = segment_sums(self._subcorpus.sentence_counts(), self._runs)
         types = np.diff(self.cells.bounds)
         return {
@@ -66,6 +69,7 @@ class Measurer:
         yield diversity.mtld_one_way(backwards, len(ids) - bounds[::-1], self._monitor)[::-1]
 
     def diversity(self) -> Measures:
+        """Each run's MATTR, HD-D and MTLD, the last averaged over both directions."""
         mattr = diversity.mattr(self.previous, self._words[1], self._monitor)
         forwards, backwards = self._mtld_both_ways()
         return {

@@ -59,6 +59,7 @@ class RunTools(QWidget):
             self._session.edit(task, notice)
 
     def rename_group(self, number: int, name: str) -> None:
+        """Ask for a cluster's or topic's new name, if the run can be edited."""
         if number and self.rename.isEnabled():
             edit = partial(self._edit, runs.name_cluster, f"Renamed the {self._noun}.", number)
             title = f"Rename {self._noun} {number}"

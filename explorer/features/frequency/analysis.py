@@ -63,6 +63,7 @@ class WordList(SharedSettings):
         return self.n == 1
 
     def unfiltered(self) -> "Frequency":
+        """The same frequency list with no filter, stop list or minimum count."""
         return Frequency.like(self, filter="", stopwords="", min_count=1, hapaxes=False)
 
     def _filter_pattern(self) -> str:
@@ -77,6 +78,7 @@ class WordList(SharedSettings):
         return ("" if keeps_case else "(?i)") + "|".join(choices)
 
     def shown(self, items: Strings, counts: Ints, index: Index) -> Mask:
+        """Which items pass the minimum count, the filter and the stop list."""
         shown = counts >= self.min_count
         if self.filter.strip():
             shown &= matches(items, self._filter_pattern())
@@ -88,6 +90,7 @@ class WordList(SharedSettings):
         return shown
 
     def notes(self) -> tuple[str, ...]:
+        """Notes on the unit, on what n-grams may cross, and on the stop list."""
         notes = [self.unit.note()]
         if self.n > 1:
             notes.append(
@@ -99,9 +102,11 @@ class WordList(SharedSettings):
 
     @property
     def item_column(self) -> Column:
+        """The `item` column, labelled with the unit or as n-grams."""
         return self.unit.column if self.n == 1 else columns.ITEM.called("item", f"{self.n}-gram")
 
     def lines_of_items(self, *items: str | None) -> Concordance:
+        """The concordance of these items, matched by the list's own attribute."""
         return Concordance.like(self, item=items, match=self.unit.attribute)
 
 

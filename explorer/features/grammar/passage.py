@@ -70,9 +70,11 @@ class Excerpt(NamedTuple):
     facts: ExcerptFacts
 
     def has(self, name: str) -> bool:
+        """Whether the tokens have a column of this name."""
         return name in self.tokens.columns
 
     def values(self, name: str) -> Strings:
+        """A column's value for each token, or empty strings if there is no such column."""
         return self.tokens.column(name) if self.has(name) else strings([""] * len(self.tokens))
 
     def heads(self) -> list[int]:
@@ -88,6 +90,7 @@ class Excerpt(NamedTuple):
         ]
 
     def table(self, *more: tuple[Column, Any]) -> Table:
+        """A table of the tokens' sentence, number, word and spacing, plus `more` columns."""
         kept = (SENTENCE, NUMBER, WORD, SPACED)
         return Table({column: self.tokens.arrays[column.name] for column in kept} | dict(more))
 

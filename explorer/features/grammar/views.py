@@ -66,9 +66,11 @@ class TagSet(Declared):
     )
 
     def tag_layer(self, excerpt: Excerpt) -> str:
+        """The chosen tag set if the excerpt has it, or else `tag`, or else `pos`."""
         return self.tagset if excerpt.has(self.tagset) else "tag" if excerpt.has("tag") else "pos"
 
     def tokens(self, excerpt: Excerpt, *more: tuple[Column, Any]) -> Table:
+        """The excerpt's table with lemmas, tags and their meanings, plus `more` columns."""
         tags = excerpt.values(self.tag_layer(excerpt))
         lemmas = TOKEN_COLUMNS["lemma"], excerpt.values("lemma")
         return excerpt.table(lemmas, (TAG, tags), (MEANING, explained(tags, are_tags=True)), *more)

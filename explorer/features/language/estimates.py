@@ -76,6 +76,7 @@ class Estimator(SharedSettings):
     )
 
     def vocabulary(self, text: Text, norms: Strings, *methods: str) -> tuple[Strings, Ints]:
+        """The words kept and the renumbering to them; neural methods cap it by default."""
         usual = _NEURAL_WORDS * any(method in NEURAL for method in methods)
         return vocabulary_of(text, norms, self.min_count, self.top_words or usual)
 
@@ -92,6 +93,7 @@ class Estimator(SharedSettings):
         return NeuralModel.mixing(self.smoothed(counts, "kneser-ney", None, []), network, share)
 
     def symbols(self, text: Text, numbers: Ints | None = None) -> Text:
+        """The text, renumbered if asked, with sentence markers unless they are turned off."""
         own = text if numbers is None else Text(numbers[text.ids], text.bounds)
         return own if self.no_boundaries else own.framed()
 
@@ -162,6 +164,7 @@ class NgramModel(Estimator):
             )
 
     def trained(self, text: Text, size: int, notes: list[str], monitor: Monitor) -> Model:
+        """Count the n-grams and smooth them or train a network, adding to `notes`."""
         weights = None
         if self.smoothing == "interpolation":
             given = np.array([0, *self.weight][-self.order - 1 :], np.float64)
@@ -177,4 +180,5 @@ class NgramModel(Estimator):
 
     @property
     def model_name(self) -> str:
+        """The smoothing and the order, as a label for display."""
         return f"{SMOOTHINGS[self.smoothing]}, order {self.order}"

@@ -81,6 +81,7 @@ class TrainedLanguageModel:
         return Text(np.array(ids, np.int32), bounds), tokens
 
     def symbols(self, text: Text) -> Text:
+        """The text with sentence markers added, if the model was trained with them."""
         return text.framed() if self.model.framed else text
 
 

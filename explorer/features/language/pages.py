@@ -42,6 +42,7 @@ class ModelPage(TrainingPage):
     sharing = "language"
 
     def model_row(self, *own: Part, more: tuple[str, ...] = ()) -> QLayout:
+        """Lay out the shared order and smoothing, the page's `own` parts, and the settings."""
         chosen = (name for name in ("order", "smoothing") if name in self.shares)
         return row(
             *map(self.form.labelled, chosen),

@@ -23,6 +23,7 @@ class Sentences(NamedTuple):
 
     @classmethod
     def of(cls, subcorpus: Subcorpus, monitor: Monitor) -> Self:
+        """Read a subcorpus's lower-cased words, sentence by sentence."""
         norms, of_code, codes = subcorpus.index.attribute("norm")
         ids, _ = subcorpus.ids(TokenReading(codes, of_code), monitor, drop_negative=False)
         text = Text(ids, np.append(subcorpus.sentence_starts(), len(ids)))
@@ -34,6 +35,7 @@ class Sentences(NamedTuple):
         return segment_of(self.documents, np.arange(self.text.sentences))
 
     def document_prints(self, renumbering: Ints | None = None) -> Ints:
+        """A hash of each document's words, after any renumbering, to find equal ones."""
         ids = self.text.ids if renumbering is None else renumbering[self.text.ids]
         return Text(ids, self.text.bounds[self.documents]).fingerprints()
 

@@ -78,6 +78,7 @@ class Weighting(Declared):
         return kept, idf
 
     def of_counts(self, counts: Ints) -> Floats:
+        """The term-frequency weights of raw counts, before any IDF."""
         return weighting.term_frequency(counts, self.tf, self.log_base)
 
 
@@ -132,6 +133,7 @@ class DocumentMatrix(Analysis):
         return self.weighted(subcorpus, fitted, context)
 
     def weighted(self, subcorpus: Subcorpus, fitted: Subcorpus, context: Context) -> Result:
+        """The matrix of `subcorpus`, using the vocabulary and IDF of `fitted`."""
         vocabulary = context.result(Vocabulary.like(self), fitted)
         counted_terms, terms = context.result(self.counts, subcorpus), vocabulary["terms"]
         cells = counted_terms.arrays

@@ -110,9 +110,11 @@ class Ranker:
         return self.settings.terms.terms_of(vocabulary, self._stopped, self._index)
 
     def terms_in(self, query: str) -> Counter[str]:
+        """Count a query's terms, made in the same way as the documents' terms."""
         return self.settings.terms.joined_terms(map(self._terms_of_chunk, query.split()))
 
     def weighted(self, counts: Counter[str]) -> Weighted:
+        """The query's known terms with their weights for the ranking, and its unknown ones."""
         known = [term for term in counts if term in self._numbers]
         terms = np.array([self._numbers[term] for term in known], np.int64)
         weights = np.array([counts[term] for term in known], np.float64)

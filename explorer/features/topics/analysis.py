@@ -68,6 +68,7 @@ class TopicAnalysis(Analysis):
     topic_model: TopicModel
 
     def training(self) -> TopicModel:
+        """The topic model, which must be fitted before the question can be answered."""
         return self.topic_model
 
     def keep(self, request: Request, name: str, context: Context) -> str:
@@ -75,6 +76,7 @@ class TopicAnalysis(Analysis):
 
     @property
     def method(self) -> TopicMethod:
+        """The topic model's settings, apart from its number of topics."""
         return self.topic_model.method
 
     def named(self, subcorpus: Subcorpus, context: Context) -> tuple[Result, list[str], str]:

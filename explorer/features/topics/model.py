@@ -47,6 +47,7 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, matrix: Result, subcorpus: Subcorpus) -> "Rows":
+        """Take counts and weights from a document matrix, dropping rows with no terms."""
         weights = sparse_rows(matrix)
         counts = weights.copy()
         counts.data = matrix["cells"].numbers("count").astype(np.float32)
@@ -62,6 +63,7 @@ class Rows(NamedTuple):
         return sums / np.where(totals > 0, totals, np.nan)[:, None]
 
     def where(self, kept: np.ndarray) -> "Rows":
+        """Only the rows that `kept` picks, with the same source matrix."""
         return Rows(
             self.counts[kept], self.weights[kept], self.owners[kept], self.starts[kept], self.matrix
         )
@@ -73,6 +75,7 @@ class Rows(NamedTuple):
         return owners if owners.max(initial=0) + 1 >= _FEWEST_CONTEXTS else np.arange(len(owners))
 
     def holding(self) -> Vectors:
+        """A sparse Boolean matrix of which terms occur in each of the `contexts`."""
         contexts = self.contexts
         return (
             indicator(contexts, contexts.max(initial=-1) + 1).astype(np.float32) @ self.counts
@@ -119,6 +122,7 @@ class TopicMethod(SharedSettings):
     )
 
     def matrix_of(self, subcorpus: Subcorpus) -> DocumentMatrix:
+        """The matrix to model, with unset passage length and pruning suited to the scope."""
         sizes = subcorpus.word_counts()
         is_long = 0 < len(sizes) < _FEW and sizes.mean() > _LONG
         passage = 0 if self.whole_documents else self.passage or _USUAL_PASSAGE * is_long
@@ -135,6 +139,7 @@ class TopicMethod(SharedSettings):
         )
 
     def rows(self, subcorpus: Subcorpus, context: Context) -> Rows:
+        """The matrix's non-empty rows; refuses documents that have no words left."""
         rows = Rows.of(context.result(self.matrix_of(subcorpus), subcorpus), subcorpus)
         if (
             len(subcorpus)
@@ -147,6 +152,7 @@ class TopicMethod(SharedSettings):
         return rows
 
     def fitted(self, rows: Rows, k: int, context: Context) -> FittedTopics:
+        """Fit `k` topics; refuses more than the matrix or the memory allows."""
         most = min(rows.counts.shape) if self.model in ("nmf", "lsa") else rows.counts.shape[1]
         if k > most:
             sizes = "{:,} documents or passages and {:,} terms".format(*rows.counts.shape)

@@ -87,9 +87,11 @@ class VectorTraining(Analysis):
 
     @property
     def reach(self) -> int:
+        """The window's size in words: the one chosen, or the model's usual one."""
         return self.window or _USUAL[self.model][1]
 
     def training(self) -> "VectorTraining":
+        """The analysis that makes the vectors; given `vectors`, it has no other settings."""
         return VectorTraining(vectors=self.vectors) if self.vectors else self
 
     def loaded(self, subcorpus: Subcorpus, context: Context) -> TrainedVectors:
@@ -102,6 +104,7 @@ class VectorTraining(Analysis):
         return _recent[result.stored_at]
 
     def stream(self, subcorpus: Subcorpus, context: Context) -> tuple[Stream, Result]:
+        """The words to train on, in order, with the result that they came from."""
         found = context.result(self.words.but(seed=1), subcorpus)
         return Stream(*(found.arrays[part] for part in Stream._fields)), found
 
@@ -269,6 +272,7 @@ class VectorAnalysis(Analysis):
     embedding: VectorTraining = group(VectorTraining)
 
     def training(self) -> VectorTraining:
+        """The analysis that trains or loads the vectors that this question needs."""
         return self.embedding.training()
 
     def model_kinds(self) -> dict[str, str]:

@@ -74,6 +74,7 @@ class Neighbourhood(Declared):
         )
 
     def wanted(self, trained: TrainedVectors, subcorpus: Subcorpus) -> str:
+        """The word or sum that was typed, or else an example from the vocabulary."""
         return self.word.strip() or "".join(
             trained.words.take(trained.examples(subcorpus, 1)).to_pylist()
         )

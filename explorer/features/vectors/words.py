@@ -81,6 +81,7 @@ class TrainedVectors:
 
     @cached_property
     def units(self) -> Floats:
+        """The vectors scaled to length 1, so that dot products are cosines."""
         return unit(self.vectors)
 
     @cached_property
@@ -88,9 +89,11 @@ class TrainedVectors:
         return {word: row for row, word in enumerate(self.words.to_pylist())}
 
     def rows_of(self, words: Strings) -> Ints:
+        """Each word's row after case folding, or -1 if it has no vector."""
         return places_in(item_labels(fold_all(words)), self.words)
 
     def row(self, word: str) -> int:
+        """A word's row after case folding; an unknown word is refused, with suggestions."""
         if (row := self._rows.get(own := fold(word.strip()))) is None:
             near = difflib.get_close_matches(own, self.words[:200_000].to_pylist(), 5, 0.7)
             advice = (
@@ -119,6 +122,7 @@ class TrainedVectors:
         return common[chosen]
 
     def nearest(self, vector: Floats, leaving_out: list[int], count: int) -> tuple[Ints, Floats]:
+        """The rows and cosines of the `count` closest words, best first, leaving some out."""
         cosines = np.einsum("ij,j->i", self.units, unit(vector[None])[0])
         rows = np.setdiff1d(
             np.argsort(-cosines, kind="stable")[: count + len(leaving_out)], leaving_out, True

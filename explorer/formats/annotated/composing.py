@@ -72,10 +72,12 @@ class Draft:
         self.gaps += gaps or [None] * len(words)
 
     def end_paragraph(self) -> None:
+        """Put a blank line after the last token, unless its gap is already set."""
         if self.gaps and self.gaps[-1] is None:
             self.gaps[-1] = "\n\n"
 
     def compose(self) -> tuple[str, Annotation]:
+        """Join the tokens into a text, and return it with their byte offsets and layers."""
         gaps = [" " if gap is None else gap for gap in self.gaps]
         if gaps and self.gaps[-1] is None:
             gaps[-1] = ""

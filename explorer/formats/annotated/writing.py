@@ -33,6 +33,7 @@ class Written:
 
     @classmethod
     def of(cls, text: bytes, annotation: Annotation, fields: dict[str, Cell]) -> "Written":
+        """Cut a text into its tokens and the gaps between, dropping fields with no value."""
         data, starts, ends = np.frombuffer(text, np.uint8), annotation.starts, annotation.ends
         lead, *gaps = slices(data, np.append(0, ends), np.append(starts, len(data))).to_pylist()
         return cls(

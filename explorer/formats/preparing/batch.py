@@ -30,6 +30,7 @@ class Batch:
 
     @classmethod
     def of(cls, file: SourceFile, contents: Contents) -> "Batch":
+        """Start a batch from what was read of one file."""
         headings = [*contents.headings, contents.text_heading, *contents.columns]
         return cls(
             file,

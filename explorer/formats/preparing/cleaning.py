@@ -70,6 +70,7 @@ class Removal:
         return bool(self.patterns)
 
     def applied_to(self, text: str) -> str:
+        """The text with every pattern's matches removed, in the patterns' order."""
         for pattern in self.patterns:
             text = pattern.removed_from(text)
         return text

@@ -68,12 +68,14 @@ class MetadataTable:
 
     @classmethod
     def read(cls, path: str, file_names: Sequence[str]) -> "MetadataTable":
+        """Load a table to join to these files; an unreadable one is an ExplorerError."""
         try:
             return cls(Path(path).name, path, file_names)
         except Unreadable as error:
             raise ExplorerError(f"Could not use the metadata table {path}: {error}.") from None
 
     def join(self, batch: Batch) -> None:
+        """Give the batch's documents the first row that names their file, if any does."""
         key = next((key for key in _keys_of(batch.file.name) if key in self._rows), None)
         if key is None:
             self._without_row.append(batch.file.name)
@@ -86,6 +88,7 @@ class MetadataTable:
             batch.add_column(heading, [cells[first]] * len(batch.texts))
 
     def notes(self) -> list[str]:
+        """Notes on the join, on files that have no row, and on rows that have no file."""
         lacking, unused = self._without_row, sorted(filter(None, self._unused))
         notes = [f"{self.name} is joined to the files as their metadata."]
         if lacking:

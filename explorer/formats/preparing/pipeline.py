@@ -61,6 +61,7 @@ class Pipeline:
         self.has_skipped = False  # a file, or records of one
 
     def batches(self) -> Generator[Batch, None, None]:
+        """Yield prepared batches, skipping unreadable files; raises if all are unreadable."""
         reading = read_catalogued(self._files, ReadOptions.like(self._options), self._monitor)
         with closing(reading):
             for file, contents in reading:
@@ -129,6 +130,7 @@ class Pipeline:
             batch.add_column(name, [found and found[name] for found in matches])
 
     def notes(self, *, is_complete: bool = True) -> list[str]:
+        """Notes on skipped files, the metadata table and field patterns with no match."""
         notes = [f"Skipped {name}: {cause}." for name, cause in self._skipped]
         if self._table is not None:
             notes += self._table.notes()[: None if is_complete else 1]

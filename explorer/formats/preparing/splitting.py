@@ -57,6 +57,7 @@ class Splitter:
         return [text[a:b] for a, b in pairwise([0, *starts, len(text)])]
 
     def split(self, batch: Batch) -> None:
+        """Replace each document with its pieces; annotated text splits only by sentence."""
         if batch.annotations is not None and self._options.split != "sentence":
             batch.notes.append("Annotated text is split only into sentences, so it is left whole.")
             return

@@ -22,6 +22,7 @@ class Dialog(QDialog):
         self.cancel = button("Cancel", self.reject)
 
     def confirm(self) -> None:
+        """What the primary button does; by default it accepts the dialog."""
         self.accept()
 
     def while_open(self, action: Callable[..., object]) -> Callable[..., object]:
@@ -29,9 +30,11 @@ class Dialog(QDialog):
         return lambda *given: isValid(self) and action(*given)
 
     def buttons(self, *others: Part) -> QLayout:
+        """The bottom row: any `others` on the left, then Cancel and the primary button."""
         return row(*others, STRETCH, self.cancel, self.primary)
 
     def lay_out(self, *parts: Part) -> None:
+        """Stack the parts above the error line and the buttons."""
         self.setMinimumWidth(440)
         self.setLayout(column(*parts, self.error, self.buttons(), margins=18, spacing=10))
 

@@ -50,11 +50,13 @@ class EditDialog(Dialog):
         self.finished.connect(self.channel.stop)
 
     def field_box(self, fits: Callable[[FieldInfo], bool], name: str) -> QComboBox:
+        """A combo box of the fields that fit, set to `name` or else the first."""
         names = [field.name for field in self.session.corpus.fields if fits(field)]
         fill_combo(box := QComboBox(), {n: n for n in names}, name if name in names else names[0])
         return box
 
     def refuse(self, message: str) -> None:
+        """Show why the edit failed, and enable the primary button again."""
         self.error.setText(message)
         self.primary.setEnabled(True)
 
@@ -65,6 +67,7 @@ class EditDialog(Dialog):
         notice: str,
         then: Callable[[], object],
     ) -> None:
+        """Run the edit as a job, then call `then`, or show why it was refused."""
         self.error.clear()
         self.primary.setEnabled(False)
         task = EditWork(self.session.corpus.ref, change, details)

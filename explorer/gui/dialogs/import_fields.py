@@ -35,6 +35,7 @@ class TextColumns(QWidget):
         self.setLayout(row(self.button))
 
     def show_columns(self, headings: list[str], found: str) -> None:
+        """Offer these headings, with the form's choice, or else `found`, as the text."""
         self._headings, self._chosen = headings, list(self._form.values["text_column"] or [found])
         self.button.setText(caption(" + ".join(self._chosen), 28))
 
@@ -87,6 +88,7 @@ class FieldGrid(QWidget):
         self.rows = {}
 
     def show_fields(self, preview: Preview) -> None:
+        """Show the preview's fields and types, rebuilding the rows if their names changed."""
         names = list(preview.fields)[:_MOST_FIELDS]
         if names != list(self.rows):
             self.reset()

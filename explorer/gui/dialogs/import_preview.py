@@ -45,6 +45,7 @@ class TokenPreview(QTextEdit):
         self.setAccessibleName("Preview")
 
     def show_documents(self, documents: list[PreviewedDocument]) -> None:
+        """Replace the preview with these documents' ids, first fields and tokens."""
         colours, page = self._theme.colours, QTextDocument(self)
         muted, token = _look(colours.muted), _look(colours.text, colours.soft)
         page.setDefaultFont(self.font())

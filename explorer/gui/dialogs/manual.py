@@ -68,6 +68,7 @@ class ManualDialog(Dialog):
             self.show_place([*CONTENTS][row])
 
     def show_place(self, place: str) -> None:
+        """Go to a place written as page#heading, where either part may be left out."""
         from markdown_it import MarkdownIt
 
         page, _, heading = place.partition("#")

@@ -58,6 +58,7 @@ class NameDialog(Dialog):
     def ask(
         cls, parent: QWidget, title: str, hint: str, initial: str, then: Callable[[str], None]
     ) -> None:
+        """Open the dialog without blocking, and call `then` with the name if one is given."""
         dialog = cls(parent, title, hint, initial)
         dialog.named.connect(then)
         dialog.open()

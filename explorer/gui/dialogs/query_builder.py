@@ -99,6 +99,7 @@ class TokenRow(QWidget):
         self.changed.emit()
 
     def choice(self) -> TokenChoice:
+        """What the row's controls now say, as one token of the query."""
         attribute, test, repeat, link = (
             c.currentData() for c in (self.attribute, self.test, self.repeat, self.link)
         )

@@ -70,6 +70,7 @@ class CostlyPage(Page):
             self.say("Ready to run", detail, ("Run", self.run))
 
     def run(self) -> None:
+        """Take the form's parameters and, if they are valid, compute afresh."""
         self._is_asked_for = True
         self.is_run_pressed = True
         if self.take_parameters():

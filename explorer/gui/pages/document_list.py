@@ -18,12 +18,14 @@ class DocumentListPage(Page):
     table_name: ClassVar[str]
 
     def document_table(self, stretching: Sequence[str]) -> ResultTable:
+        """Make the page's table, wired to select documents and open them in the reader."""
         self.table = ResultTable(self.session, stretching)
         self.table.rows_selected.connect(self._select)
         self.table.row_visited.connect(self._read)
         return self.table
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
+        """Where the reader opens for a row; by default, just the row's document."""
         return Focus(table.value(DOCUMENT.name, row))
 
     def _select(self, rows: Ints) -> None:

@@ -76,10 +76,12 @@ class Page(QWidget):
 
     @property
     def asked(self) -> Analysis:
+        """The analysis, with its parameters, that the page last took from its form."""
         return self.state.analysis
 
     @property
     def shown(self) -> tuple[Request, Result] | None:
+        """The request and the result on display, or None if there is none."""
         return self.state.shown
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -87,6 +89,7 @@ class Page(QWidget):
         raise NotImplementedError
 
     def draw(self, request: Request, result: Result) -> None:
+        """Put a result into the page's tables and charts; every subclass supplies it."""
         raise NotImplementedError
 
     def exportable(self) -> list[Exportable]:
@@ -106,6 +109,7 @@ class Page(QWidget):
         return ""
 
     def initial(self) -> Analysis:
+        """The analysis to start with when no usable parameters are stored."""
         return self.analysis()
 
     def usual_stop_list(self) -> str:
@@ -118,6 +122,7 @@ class Page(QWidget):
         return None
 
     def failure(self, message: str) -> tuple[str, str, Remedy]:
+        """The heading, detail and remedy to show for an error message."""
         return "That cannot be shown", message, self._again()
 
     def download(self, kind: str, name: str) -> None:
@@ -134,6 +139,7 @@ class Page(QWidget):
         )
 
     def fail(self, message: str) -> None:
+        """Show an error, offering to annotate or download if that is what is missing."""
         lack = message.missing if isinstance(message, Failure) else None
         if lack is None:
             self.say(*self.failure(message))
@@ -145,6 +151,7 @@ class Page(QWidget):
             self.say(*download_question(lack.kind, lack.name), remedy)
 
     def charts(self) -> list[Chart]:
+        """The charts of the page's chart views, as they are now shown."""
         return [chart for view in self.findChildren(ChartView) if (chart := view.as_shown())]
 
     def _restored(self) -> Analysis:
@@ -166,18 +173,22 @@ class Page(QWidget):
         return self.session.stored.get(f"{self.analysis.name}.{name}", default)
 
     def set_option(self, name: str, value: Any) -> None:
+        """Store a display option for this page, and redraw without computing again."""
         self.session.stored.set(f"{self.analysis.name}.{name}", value)
         if self.shown is not None:
             self.draw(*self.shown)
 
     @property
     def is_busy(self) -> bool:
+        """Whether a job is under way, or the form is waiting for typing to pause."""
         return self._channel.is_busy or self.form.is_settling
 
     def request(self) -> Request:
+        """The page's analysis on the session's corpus and present scope."""
         return self.session.request(self.asked)
 
     def present(self, analysis: Analysis) -> None:
+        """Fill the form with an analysis's parameters, as if the user had entered them."""
         self.form.show(analysis)
         self._edited()
 
@@ -227,9 +238,11 @@ class Page(QWidget):
             self.replace_lost(kept)
 
     def replace_lost(self, values: Mapping[str, Any]) -> None:
+        """Adopt values in place of parameters that name something no longer there."""
         self.adopt(values)
 
     def follow_work(self) -> None:
+        """When the user's work changes, drop parameters for what is gone, and refresh."""
         self._forget_what_is_gone()
         self.refresh()
 
@@ -238,12 +251,15 @@ class Page(QWidget):
             self.follow_parameters()
 
     def follow_parameters(self) -> None:
+        """Called after the parameters change; by default it refreshes at once."""
         self.refresh()
 
     def task(self, request: Request) -> Task:
+        """The worker task that answers a request; by default it runs the analysis."""
         return RunAnalysis(request)
 
     def run_again(self) -> None:
+        """Forget what was sent, stop any job, and ask again."""
         self.state.drop()
         self._channel.stop()
         self.refresh()
@@ -252,6 +268,7 @@ class Page(QWidget):
         return Question(request, self.session.revision)
 
     def refresh(self) -> None:
+        """Ask for a new result if the page is visible and its present one is outdated."""
         self._ask_if_outdated(self.request())
 
     def _ask_if_outdated(self, request: Request) -> None:
@@ -268,6 +285,8 @@ class Page(QWidget):
         self._patience.start()
 
     def ask(self, request: Request) -> None:
+        """Start the job for a request, and start it again if it ends out of date."""
+
         def end(show: Callable[[Any], None], outcome: Any) -> None:
             self.ask(request) if self.state.is_outdated(self._now(request)) else show(outcome)
 
@@ -282,6 +301,7 @@ class Page(QWidget):
         )
 
     def say_cancelled(self) -> None:
+        """Say that the job was cancelled, with a button to run it again."""
         self.say("Cancelled", "", self._again())
 
     def _again(self) -> Remedy:
@@ -307,6 +327,7 @@ class Page(QWidget):
         self.settled.emit()
 
     def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
+        """Show a message, and perhaps a button, in place of the result."""
         self.state.shown = None
         self.message.say(heading, detail, remedy)
         self._settle(self.message, "")
@@ -325,6 +346,7 @@ class Page(QWidget):
             self.draw(request, result)
 
     def fill_export_menu(self, menu: QMenu) -> None:
+        """Add the result's exports to a menu, or a disabled line if it is not ready."""
         if self.shown is None or self.is_busy:
             menu.addAction("There is no result to export yet").setEnabled(False)
         else:

@@ -33,6 +33,7 @@ class RankedListPage(Page):
     table_name: ClassVar[str]
 
     def table_and_chart(self, shares: tuple[int, int] = (3, 2)) -> QWidget:
+        """Make the table and the chart, side by side in the given proportions."""
         self.table, self.chart = ResultTable(self.session, ["item"]), ChartView(self.session)
         self.table.rows_selected.connect(self._select)
         return side_by_side(self.table, self.chart, shares)

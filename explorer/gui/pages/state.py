@@ -40,6 +40,7 @@ class PageState:
 
     @property
     def awaited(self) -> Request | None:
+        """The request that was last sent, or None if none was or its job was dropped."""
         return self.sent.request if self.sent and self.sent.revision is not None else None
 
     def drop(self) -> None:

@@ -19,6 +19,7 @@ class TrainingPage(Page):
         return super().is_busy or self.session.trainings.is_awaited_by(self)
 
     def training_task(self, training: Request) -> Task:
+        """The worker task that makes the model; by default it runs the analysis."""
         return RunAnalysis(training)
 
     def _trained(self, _: Any) -> None:

@@ -77,6 +77,7 @@ class Line(QLabel):
         self.say(text)
 
     def say(self, text: str) -> None:
+        """Set the text, shortened to 1,000 characters."""
         self.setText(shortened(text, 1000))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -47,6 +47,7 @@ class CellPainter(QStyledItemDelegate):
         )
 
     def paint_text(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
+        """Paint a cell's elided text, with any group swatch or dotted underline."""
         text = self.model.text(row, column)
         if (about := self.model.columns[column]).numbers_groups:
             colour = self.theme.chart_style.group_colour(self.model.value(row, about.name))

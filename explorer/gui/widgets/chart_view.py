@@ -58,9 +58,11 @@ class ChartView(QFrame):
         session.selection_changed.connect(self._mark)
 
     def hold(self, canvas: LiveCanvas) -> QWidget:
+        """The widget that holds the canvas: the canvas itself, unless a subclass wraps it."""
         return canvas
 
     def as_shown(self) -> Chart | None:
+        """The chart as the marks now show it, or None if there is none."""
         return self.chart and self.canvas.marks.as_shown()
 
     def show_chart(self, request: Request, result: Result, view: View) -> None:
@@ -158,6 +160,7 @@ class ChartView(QFrame):
         self.picked.emit(cell)
 
     def open(self, pick: Pick | None) -> None:
+        """Act on a click: select or read its documents, or follow its cell."""
         if self._shown is None:
             return
         request, result = self._shown

@@ -35,6 +35,7 @@ class Form(QObject):
 
     @property
     def is_settling(self) -> bool:
+        """Whether a typed change is waiting for a pause before it is signalled."""
         return self._pause.isActive()
 
     def value(self) -> Any:
@@ -48,6 +49,7 @@ class Form(QObject):
         self.show_again()
 
     def set(self, name: str, value: Any) -> None:
+        """Change a value and signal it, after a pause if its editor is typed into."""
         if value == self.values[name]:
             return
         self.values[name] = value
@@ -61,11 +63,13 @@ class Form(QObject):
             self.changed.emit()
 
     def show_again(self) -> None:
+        """Make every editor display the value that the form holds."""
         for name, editor in self._editors.items():
             editor.show(self.values[name])
         self._count_hidden_changes()
 
     def widget(self, name: str, placeholder: str = "") -> Any:
+        """The widget that edits a parameter, made when it is first wanted."""
         if name not in self._editors:
             parameter, is_made = self._parameters[name], False
 
@@ -91,10 +95,12 @@ class Form(QObject):
                 widget.setAccessibleName(self._parameters[name].label)
 
     def labelled(self, name: str, text: str = "") -> QLayout:
+        """A parameter's editor in a row after its label, or after `text` if given."""
         heading = label(text or self._parameters[name].label, "muted")
         return row(heading, self.widget(name), 4, spacing=6)
 
     def rows(self, *names: str) -> QFormLayout:
+        """A form layout with a labelled editor for each parameter named."""
         layout = QFormLayout()
         layout.setSpacing(8)
         for name in names:

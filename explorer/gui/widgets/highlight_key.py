@@ -18,6 +18,7 @@ class HighlightKey(QWidget):
         self.setLayout(column(self.caption, self._shares, spacing=2))
 
     def show_highlighting(self, highlighting: Highlighting | None, style: Style) -> None:
+        """Rebuild the legend for a highlighting, or hide it for None."""
         self.setVisible(highlighting is not None)
         clear(self._shares)
         self.caption.setText(highlighting.caption if highlighting else "")

@@ -36,6 +36,7 @@ class LiveCanvas(Canvas):
 
     @property
     def marks(self) -> Any:
+        """The marks of the chart that is drawn, or None if there is none."""
         return self.drawing and self.drawing.marks
 
     def _in_box(self, position: QPointF) -> QPointF:
@@ -53,11 +54,13 @@ class LiveCanvas(Canvas):
         return isinstance(self.marks, BranchMarks) and self.marks.holds_cut(point)
 
     def zoom(self, times: float, point: QPointF | None = None) -> None:
+        """Zoom by a factor about a point, or the middle, if the chart can zoom."""
         if isinstance(marks := self.marks, ZoomingMarks):
             marks.zoom_at(marks.middle_near(QPointF()) if point is None else point, times)
             self.refit()
 
     def show_all(self) -> None:
+        """Reset the zoom so that the whole chart is in view."""
         if isinstance(self.marks, ZoomingMarks):
             self.marks.zoom = Zoom()
             self.refit()

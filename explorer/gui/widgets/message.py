@@ -26,6 +26,7 @@ class Message(QWidget):
         self.setLayout(column(*parts, margins=(48, 0, 48, 24), spacing=6))
 
     def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
+        """Set the texts; a `remedy` is the button's label and what it calls."""
         self.heading.setText(heading)
         self.detail.setText(detail)
         self.button.setVisible(remedy is not None)

@@ -26,6 +26,7 @@ class PlainList(QTreeWidget):
             self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
 
     def show_rows(self, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        """Replace the contents, shortening long cells and fitting the columns."""
         self.clear()
         self.setColumnCount(len(headings))
         self.setHeaderLabels([shortened(heading, 40) for heading in headings])
@@ -35,7 +36,9 @@ class PlainList(QTreeWidget):
             self.setColumnWidth(place, min(self.columnWidth(place) + 24, _WIDEST))
 
     def chosen(self) -> list[int]:
+        """The numbers of the selected rows, in ascending order."""
         return sorted(index.row() for index in self.selectionModel().selectedRows())
 
     def choose(self, row: int) -> None:
+        """Make a row current, or the last one if the number is past the end."""
         self.setCurrentIndex(self.model().index(min(row, self.topLevelItemCount() - 1), 0))

@@ -14,6 +14,7 @@ class Popup(QFrame):
         with_role(self, "popup")
 
     def show_under(self, anchor: QWidget) -> None:
+        """Open just below a widget, starting from its left edge."""
         self.show_at(anchor.mapToGlobal(QPoint(0, anchor.height() + 4)))
 
     def show_at(self, corner: QPoint) -> None:

@@ -182,6 +182,7 @@ class ResultTable(QTableView):
             self.make_current(row)
 
     def selected_rows(self) -> Ints:
+        """The selected rows as numbered in the result's table, in the order displayed."""
         selection: Any = self.selectionModel().selection()
         ranges = sorted((part.top(), part.bottom() + 1) for part in selection)
         order = self.rows.order
@@ -248,6 +249,7 @@ class ResultTable(QTableView):
             self.row_visited.emit(self.rows.source_row(index.row()))
 
     def copy(self, rows: Ints | None) -> None:
+        """Copy these rows of the result, or all for None, to the clipboard."""
         if self._shown is not None:
             copy_table(self._session, self._shown[0], self._shown[2], rows)
 

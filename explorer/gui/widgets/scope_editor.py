@@ -70,6 +70,7 @@ class ScopeEditor(QWidget):
         self.setLayout(row(self.placeholder, self._chips, self.add_button, spacing=4))
 
     def show_scope(self, scope: Scope) -> None:
+        """Rebuild the chips, folding the earliest into a menu if there are too many."""
         self._scope, parts = scope, conditions(scope)
         self.placeholder.setHidden(bool(parts))
         clear(self._chips)

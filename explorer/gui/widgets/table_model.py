@@ -35,6 +35,7 @@ class TableModel(QAbstractTableModel):
         self._rows = 0
 
     def show(self, table: Table, names: Sequence[str], rows: Ints | None = None) -> None:
+        """Reset the model to these columns of a table, and these rows or all, unsorted."""
         self.beginResetModel()
         self.table, self.order, self.sorting = table, rows, None
         self._rows = len(table if rows is None else rows)
@@ -43,22 +44,27 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def sort_by(self, order: Ints | None, sorting: tuple[str, bool] | None) -> None:
+        """Take a row order worked out elsewhere, with the sorting that it stands for."""
         self.beginResetModel()
         self.order, self.sorting = order, sorting
         self.endResetModel()
 
     def is_numeric(self, name: str) -> bool:
+        """Whether a column holds numbers; false while there is no table."""
         return self.table is not None and self.table.is_numeric(name)
 
     def source_row(self, row: int) -> int:
+        """The row of the result's table that a displayed row stands for."""
         return row if self.order is None else int(self.order[row])
 
     def value(self, row: int, name: str) -> Any:
+        """A displayed row's value, with excerpts cut short; None if there is no such column."""
         if self.table is None or name not in self.table.columns:
             return None
         return self.table.value(name, self.source_row(row), most_bytes=1200)
 
     def text(self, row: int, column: int) -> str:
+        """A cell formatted for display, shortened to 300 characters."""
         about = self.columns[column]
         return shortened(value_text(self.value(row, about.name), about), 300)
 

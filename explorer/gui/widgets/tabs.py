@@ -25,6 +25,7 @@ class Tabs(QWidget):
         self.show_choice(next(iter(labels)))
 
     def show_choice(self, name: str) -> None:
+        """Check the named tab without emitting; an unknown name changes nothing."""
         self.current = name if name in self.buttons else self.current
         for other, each in self.buttons.items():
             each.setChecked(other == self.current)

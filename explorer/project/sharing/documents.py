@@ -61,6 +61,7 @@ class SharedDocuments:
         return self._removals[self._segments[row]]
 
     def text(self, row: int) -> bytes:
+        """A document's text in UTF-8, with any patterns to remove taken out."""
         text, removal = self.index.text_of(row), self.removal(row)
         return removal.applied_to(text.decode()).encode() if removal else text
 
@@ -76,6 +77,7 @@ class SharedDocuments:
             )
 
     def write_texts(self, file: IO[bytes], monitor: Monitor) -> None:
+        """Write the shared texts end to end, recording each one's size and hash."""
         for done, row in enumerate(self.rows.tolist()):
             monitor.progress("Writing the texts", done, len(self.rows))
             file.write(text := self.text(row))
@@ -85,6 +87,7 @@ class SharedDocuments:
                 self._note_removal(row, text)
 
     def own_tokens(self) -> Columns:
+        """Columns of the annotated documents' token offsets, sentence starts and layers."""
         every = list(map(self.index.annotation, self.rows[self.index.annotated[self.rows]]))
         opens = [np.isin(np.arange(len(each.starts)), each.sentences) for each in every]
         columns = {

@@ -76,6 +76,7 @@ class Scrubber:
         ]
 
     def plain(self, text: str) -> str:
+        """One string with the patterns' matches removed, noting what was matched."""
         if (scrubbed := self._any_case.applied_to(self._exact.applied_to(text))) != text:
             self._note_matches(text)
         return scrubbed

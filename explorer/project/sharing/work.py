@@ -134,6 +134,7 @@ class SharedWork:
             self.left_out += [f"{counted(lost, noun)} with a match"] if lost else []
 
     def catalogue(self) -> Catalogue:
+        """Build the catalogue to share; the report is left out if anything is removed."""
         work, shared = self._work, Catalogue()
         self._fields(shared)
         self._queries(shared)
