@@ -319,7 +319,7 @@ if __name__ == "__main__":
             os.environ["CORPUS_EXPLORER_HOME"] = home
             faults, counts = run(kind := KINDS[seed % len(KINDS)], seed, 50, Path(folder))
         total += counts
-        for fault in faults[:3]:
+        for fault in faults:
             print(kind, seed, *(repr(each)[:230] for each in fault), sep="\n    ", flush=True)
     print(dict(total))
     raise SystemExit(bool(total["wrong"] or total["lost"]))

@@ -112,6 +112,10 @@ def test_a_corrected_twin_is_taken_neither_for_one_that_left_nor_for_a_renamed_o
     assert run(kind, seed, 50, tmp_path)[0] == []
 
 
+def test_a_short_answer_is_followed_where_numbers_shift_between_two_long_ones(tmp_path):
+    assert run("counted ids", 4056, 50, tmp_path)[0] == []
+
+
 def test_twins_are_told_apart_by_their_neighbours(saved):
     saved("Yes", *OTHERS, "Yes").set_field("mine", "yes", where="id = 8")
     assert labelled(saved(*OTHERS, "Yes")) == ["Yes"]

@@ -165,6 +165,9 @@ class Evidence:
         if len(self.anchors.old) < 3:
             # With nothing to confirm the ids, one that is in use may have been dealt anew.
             differ &= ~np.isin(self.names[0][pairs.old], self.names[1])
+        if differ.any() and _is_counter(self._numbers[1]):
+            # Between two anchors, numbers may shift and shift back unseen.
+            differ &= ~np.isin(self.names[1][pairs.new], self.names[0])
         return differ
 
     @cached_property
