@@ -10,8 +10,10 @@ here = Path(SPECPATH)
 # These are imported by name at run time, or from compiled code that PyInstaller cannot read.
 modules = ["explorer", "spacy", "thinc", "blis", "srsly", "preshed", "cymem", "murmurhash"]
 modules += ["chardet", "openTSNE", "tomotopy", "huggingface_hub", "pyarrow", "smart_open"]
+modules += ["icu4py"]
 modules += [each.name for each in pkgutil.iter_modules() if each.name.startswith("_tomotopy")]
 with_data = ["explorer", "spacy", "thinc", "chardet", "py3langid", "stopwordsiso", "lark"]
+with_data += ["iso639"]
 from_gensim = ["lee_background.cor", "wordsim353.tsv", "simlex999.txt", "questions-words.txt"]
 notices = Path(workpath, "THIRD-PARTY-NOTICES.txt")
 subprocess.run([sys.executable, here / "notices.py", notices], check=True)

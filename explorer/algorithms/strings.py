@@ -42,6 +42,11 @@ def slices(data: Bytes, starts: Ints, ends: Ints) -> Strings:
     return cut(data, offsets).take(np.arange(1, len(offsets) - 1, 2))
 
 
+def character_offsets(data: Bytes) -> Ints:
+    """The byte offset of each character of UTF-8 text, and then the text's length."""
+    return np.append(np.flatnonzero((data & 0xC0) != 0x80), len(data))
+
+
 def on_one_line(values: Strings) -> Strings:
     """Each run of ASCII spaces, line breaks and control characters as one space."""
     if not len(values):
@@ -108,7 +113,7 @@ def character_runs(words: Strings, length: int, edge: str) -> tuple[Ints, String
     padded = pc.binary_join_element_wise(pad, words, pad, nothing)
     data = np.frombuffer(padded.buffers()[2] or b"", np.uint8)
     bounds = bounds_of(as_numpy(pc.utf8_length(padded)))
-    offsets = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
+    offsets = character_offsets(data)
     counts = (np.diff(bounds) - length + 1).clip(1)
     owners = np.repeat(np.arange(len(words)), counts)
     starts = positions_in(bounds[:-1], bounds[:-1] + counts)

@@ -15,6 +15,7 @@ from explorer.algorithms.arrays import (
 from explorer.algorithms.strings import Strings, among, as_numpy, strings
 from explorer.analyses.base import Analysis, SharedSettings
 from explorer.analyses.units import AttributeName, Forms
+from explorer.corpus.characters import has_unspaced
 from explorer.corpus.cql.matcher import find_cql
 from explorer.corpus.groups import group_scope
 from explorer.corpus.query import Hits, find_in_compounds, find_items, find_query, item_labels
@@ -78,6 +79,11 @@ class SearchQuery(Forms):
             return f"CQL, taking the {'longest' if self.longest else 'shortest'} match."
         if self.regex:
             return "Matches of the regular expression, widened to whole tokens."
+        if has_unspaced(self.query):
+            return (
+                f"{self.form_name(self.match)}. Text without spaces is found inside and across "
+                "words; a row of Frequency, or CQL, gives a whole word."
+            )
         return f"{self.form_name(self.match)}."
 
     def matches(self, subcorpus: Subcorpus, monitor: Monitor) -> tuple[Hits, Ints]:

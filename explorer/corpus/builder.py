@@ -28,7 +28,6 @@ from explorer.corpus.folding import fold_all, sorted_vocabulary
 from explorer.corpus.index import DERIVED_VERSION, offset_type
 from explorer.corpus.languages import (
     DEFAULT_LANGUAGE,
-    Abbreviations,
     abbreviations,
     detect_language,
     load_identifier,
@@ -106,7 +105,7 @@ class IndexBuilder:
         self._text.flush()
         return self.text_bounds
 
-    def finish(self, metadata: Metadata) -> None:
+    def finish(self, metadata: Metadata, *, had_other_tokens: bool = False) -> None:
         """Tokenise the texts, and write the vocabulary, counts, layers and metadata."""
         self._text.close()
         options, text_bounds = self._options, self.text_bounds
@@ -116,13 +115,14 @@ class IndexBuilder:
             self.path / "text.bin", text_bounds, tokenizer, options.sentences == "lines", given
         )
         self._write("text-bounds", text_bounds, "<i8")
-        language = self._background.submit(lambda: options.language or _language_of(scanner))
+        self._wait()
         self._flush("text.bin")
+        found = options.language or _language_of(scanner)
+        language = found or DEFAULT_LANGUAGE
         tokens, token_bounds, words = self._tokenise(scanner, language)
-        found = language.result()
         self._monitor.progress("Building the vocabulary")
         is_word = matches(words, WORD_PATTERN)
-        norm_of_word, norms = sorted_vocabulary(fold_all(words))
+        norm_of_word, norms = sorted_vocabulary(fold_all(words, language))
         self._count_words(tokens, token_bounds, norm_of_word, is_word)
         self._write_table("words", {"word": words, "norm": norm_of_word, "is_word": is_word})
         self._write_table("norms", {"norm": norms})
@@ -135,11 +135,12 @@ class IndexBuilder:
         self._wait()
         about = {
             "options": options.plain(),
-            "language": found or DEFAULT_LANGUAGE,
+            "language": language,
             "language_origin": "chosen" if options.language else "found" if found else "assumed",
             "layers": self._gathered.layer_names,
             "has_own_tokens": given is not None,
             "derived_version": DERIVED_VERSION,
+            "had_other_tokens": had_other_tokens,
         }
         write_metadata(self.path, metadata, about)
 
@@ -158,15 +159,10 @@ class IndexBuilder:
         write_table(self.path / f"{name}.arrow", columns)
         self._flush(f"{name}.arrow")
 
-    def _tokenise(
-        self, scanner: FileScanner, language: Future[str | None]
-    ) -> tuple[Ints, Ints, Strings]:
-        def known() -> Abbreviations:
-            return abbreviations(language.result() or DEFAULT_LANGUAGE)
-
+    def _tokenise(self, scanner: FileScanner, language: str) -> tuple[Ints, Ints, Strings]:
         offsets = offset_type(int(scanner.text_bounds[-1]))
         shards = self._monitor.map(
-            lambda cut: scanner.scan(*cut, known), scanner.ranges(), "Tokenising"
+            lambda cut: scanner.scan(*cut, language), scanner.ranges(), "Tokenising"
         )
         total = 0
         local_ids: list[Ints] = []
@@ -185,7 +181,8 @@ class IndexBuilder:
         self._flush("token-starts.bin")
         token_bounds = np.append(joined(documents), total)
         self._write("token-bounds", token_bounds, "<i8")
-        settled = ((first, shard.settle(known())) for first, shard in breaks)
+        known = abbreviations(language)
+        settled = ((first, shard.settle(known)) for first, shard in breaks)
         sentences = [first + starts[starts >= 0] for first, starts in settled]
         self._write("sentence-bounds", distinct(joined([*sentences, token_bounds])), "<i8")
         tokens, words = self._merge(local_ids, vocabularies)

@@ -9,22 +9,36 @@ import numpy as np
 from explorer.algorithms.arrays import Bytes, Ints, Mask
 from explorer.algorithms.strings import matches, strings
 
-SPACE, LETTER, DIGIT, SYMBOL, HAN, MARK, GLUE, UNSEEN = range(8)
+SPACE, LETTER, DIGIT, UNSPACED, SYMBOL, MARK, GLUE, UNSEEN = range(8)
 
 WORD_PATTERN = r"[\pL\pN]"
 APOSTROPHES = "'\u2019\u2018\u02bc"
 HYPHENS = "-\u2010\u2011"
+# The Tibetan tsheg and the Ethiopic word space, which are written where others leave a space.
+DIVIDERS = "\u0f0b\u0f0c\u1361"
+# The content of a character class: scripts without spaces, for which ICU has a dictionary.
+UNSPACED_SCRIPTS = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+    "\u3006\u30fc\uff70\uff9e\uff9f"  # Japanese letters that Unicode gives to no script
+)
+# Those for which it has none. Each letter, with its marks, stands alone as a symbol does.
+_SYLLABLE_SCRIPTS = (
+    r"\p{Yi}\p{Tangut}\p{Nushu}\p{Javanese}\p{Balinese}\p{Buginese}"
+    r"\p{Tai_Tham}\p{Tai_Le}\p{Tai_Viet}\p{New_Tai_Lue}"
+)
 
 # Later patterns win. Glue is invisible and belongs to the character before it: the soft hyphen,
 # joiners, variation selectors and emoji tags.
-_PATTERNS = {
-    SPACE: r"[\pZ\p{Cc}\p{Cf}]",
-    LETTER: WORD_PATTERN,
-    DIGIT: r"\p{Nd}",
-    HAN: r"\p{Han}",
-    MARK: r"[\pM\x{1F3FB}-\x{1F3FF}]",
-    GLUE: r"[\x{AD}\x{200C}\x{200D}\x{2060}\x{FE00}-\x{FE0F}\x{E0020}-\x{E01EF}]",
-}
+_PATTERNS = [
+    (SPACE, r"[\pZ\p{Cc}\p{Cf}]"),
+    (LETTER, WORD_PATTERN),
+    (UNSPACED, f"[{UNSPACED_SCRIPTS}]"),
+    (SYMBOL, rf"[\pP\pS{_SYLLABLE_SCRIPTS}]"),
+    (LETTER, r"\x{5F3}"),  # the Hebrew geresh
+    (DIGIT, r"\p{Nd}"),
+    (MARK, r"[\pM\x{1F3FB}-\x{1F3FF}]"),
+    (GLUE, r"[\x{AD}\x{200C}\x{200D}\x{2060}\x{FE00}-\x{FE0F}\x{E0020}-\x{E01EF}]"),
+]
 _kinds = np.full(0x110000, UNSEEN, np.uint8)
 
 
@@ -34,7 +48,7 @@ def _kinds_of(codes: Ints) -> Bytes:
         new = np.unique(codes[unseen])
         characters = strings(map(chr, new.tolist()))
         found = np.full(len(new), SYMBOL, np.uint8)
-        for kind, pattern in _PATTERNS.items():
+        for kind, pattern in _PATTERNS:
             found[matches(characters, pattern)] = kind
         _kinds[new] = found
         kinds = _kinds[codes]
@@ -78,6 +92,14 @@ def classify(text: bytes) -> Characters:
         own[marks] = np.where(baseless, LETTER, before)[heads]
         kinds[wide] = np.repeat(own, lengths)
     return Characters(kinds, starts, lengths, codes, attached)
+
+
+def has_unspaced(text: str) -> bool:
+    """Whether it holds a letter of a script that is written without spaces."""
+    if text.isascii():
+        return False
+    scripts = f"[{UNSPACED_SCRIPTS}{_SYLLABLE_SCRIPTS}]"
+    return bool(matches(strings([text.encode(errors="replace").decode()]), scripts)[0])
 
 
 def is_right_to_left(text: str) -> bool:

@@ -1,10 +1,10 @@
-"""Where a word with an apostrophe splits: English clitics and Romance elisions."""
+"""Where a word splits: English clitics, Romance elisions, and pronouns joined to a verb."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
-from explorer.corpus.characters import APOSTROPHES
+from explorer.corpus.characters import APOSTROPHES, HYPHENS
 
 _MARK = f"[{APOSTROPHES}]"
 _CLITIC = rf"n{_MARK}t|{_MARK}(?:s|re|ve|ll|d|m)"
@@ -21,6 +21,44 @@ _FIRST_ELISION = re.compile(
 _ALONE = re.compile(rf"{_CLITIC}|(?:{_ELIDED}){_MARK}", re.IGNORECASE)
 _LONGEST_CLITIC = 3
 
+_HYPHEN = f"[{HYPHENS}]"
+_PORTUGUESE = "me|te|se|nos|vos|lhes?|[ln]?[oa]s?"
+_PRONOUNS = {
+    "fr": f"(?:t{_HYPHEN})?(?:ils?|elles?|on)|je|tu|nous|vous|ce|moi|toi|lui|leur|les?|la|y|en"
+    f"|[mtl]{_MARK}(?:en|y)|ci|l\u00e0|la\u0300",
+    "pt": _PORTUGUESE,
+    "gl": _PORTUGUESE,
+    "ca": "me|te|se|nos|vos|us|los?|la|les|li|ho|hi|ne",
+}
+# French inside another language, as far as it cannot be mistaken: not add-on, or Jong-il.
+_ALWAYS_PRONOUNS = f"t{_HYPHEN}(?:il|elle|on)|ils|elles?|je|nous|vous|moi|toi"
+_FRENCH_IL = f"(?<=[td]){_HYPHEN}il"
+_FIXED = re.compile(
+    r"\b(?:rendez-vous|garde-à-vous|(?:chez|sur|entre)-(?:moi|toi|nous|vous)|(?:en-)?dira-t-on"
+    "|(?:celui|celles?|ceux|par|de|jusque)-(?:ci|l\u00e0|la\u0300)|(?:add|plug|head)-on)$",
+    re.IGNORECASE,
+)
+_LONGEST_PRONOUNS = 24
+
+
+@cache
+def _pronoun(language: str) -> str:
+    return f"{_HYPHEN}(?:{_PRONOUNS.get(language, _ALWAYS_PRONOUNS)})"
+
+
+def may_split_pattern(language: str) -> str:
+    """For RE2: every word that splits matches, and few others do."""
+    return f"(?i){_MARK}|(?:{_pronoun(language)}|{_HYPHEN}il)$"
+
+
+def _pronouns_start(word: str, language: str) -> int:
+    """Where the pronouns at the word's end begin, or its length if it has none."""
+    tail = word[-_LONGEST_PRONOUNS:]
+    found = re.search(f"(?i)(?<=.)(?:{_pronoun(language)}|{_FRENCH_IL})+$", tail)
+    if not found or _FIXED.search(re.sub(_HYPHEN, "-", tail)):
+        return len(word)
+    return len(word) - len(found[0])
+
 
 def is_clitic(text: str) -> bool:
     """Whether this is a piece that splits off, such as 's or l', written on its own."""
@@ -28,9 +66,10 @@ def is_clitic(text: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def clitic_cuts(word: str) -> tuple[int, ...]:
+def clitic_cuts(word: str, language: str) -> tuple[int, ...]:
     """The byte offsets at which the word splits."""
-    start, end = 0, len(word)
+    start, end = 0, _pronouns_start(word, language)
+    pronouns = re.findall(f"{_HYPHEN}|[^{HYPHENS}{APOSTROPHES}]+{_MARK}?", word[end:])
     heads: list[str] = []
     tails: list[str] = []
     while clitic := _LAST_CLITIC.search(word, max(end - _LONGEST_CLITIC, 0), end):
@@ -39,5 +78,5 @@ def clitic_cuts(word: str) -> tuple[int, ...]:
     while elision := _FIRST_ELISION.match(word, start, end):
         heads.append(elision[0])
         start = elision.end()
-    pieces = [*heads, word[start:end], *reversed(tails)]
+    pieces = [*heads, word[start:end], *reversed(tails), *pronouns]
     return tuple(accumulate(len(piece.encode()) for piece in pieces[:-1]))

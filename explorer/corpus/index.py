@@ -16,7 +16,7 @@ from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.annotation import STRUCTURAL, Annotation
-from explorer.corpus.folding import fold_all, sorted_vocabulary, tidy_all
+from explorer.corpus.folding import fold_all, sorted_vocabulary, spelling_all
 from explorer.corpus.keys import KeyFinder, read_keys
 from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
 from explorer.corpus.stemmers import STEMMERS, stem_all
@@ -26,7 +26,7 @@ from explorer.corpus.tokenizers import Tokenizer
 from explorer.errors import Damaged, ExplorerError, MissingResource, listing
 
 # Raise this when tokens or their files change: older indexes are then made again from their text.
-DERIVED_VERSION = 1
+DERIVED_VERSION = 2
 
 
 def offset_type(text_size: int) -> str:
@@ -53,7 +53,9 @@ class Index(Texts):
         # These two are shared with the copies that differ only in their layers.
         self._attributes: dict[str, Attribute] = {}
         self._derived: dict[str, Any] = {}
-        self.tokenizer = Tokenizer(self.options.tokenizer, self.options.token_pattern)
+        self.tokenizer = Tokenizer(
+            self.options.tokenizer, self.options.token_pattern, self.language
+        )
         with naming_damage(path):
             self._open()
 
@@ -142,11 +144,11 @@ class Index(Texts):
             case _ if attribute == "word" or attribute in self.layers:
                 return words
             case "cased":
-                return tidy_all(words)
+                return spelling_all(words, self.language)
             case "norm":
-                return fold_all(words)
+                return fold_all(words, self.language)
             case _:
-                return stem_all(fold_all(words), attribute, self.language)
+                return stem_all(fold_all(words, self.language), attribute, self.language)
 
     def _derive(self, name: str) -> Attribute:
         if name in ("word", "cased"):

@@ -1,7 +1,9 @@
 """Finding words and phrases. A pattern is matched against the vocabulary, then against the ids."""
 
+import math
 import re
 from collections.abc import Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +21,11 @@ from explorer.algorithms.arrays import (
     segment_sums,
 )
 from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
+from explorer.corpus.characters import has_unspaced
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.index import Index
+from explorer.corpus.unspaced_search import Speller
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
 
@@ -29,6 +33,7 @@ from explorer.monitor import Monitor
 _ANY_RUN, _ANY_ONE = "\U00010400".lower(), "\U00010401".lower()
 _PIECE = re.compile(r"\\.|.", re.DOTALL)
 LONGEST_QUERY = 200
+LONGEST_UNSPACED = 1000
 
 
 class Test:
@@ -79,14 +84,20 @@ def split_like_text(index: Index, phrase: str) -> list[str]:
     """The phrase's tokens. A clitic that is written alone, as lists show it, stays whole."""
     if index.tokenizer.name == "default" and is_clitic(phrase):
         return [phrase]
-    is_foreign = index.tokenizer.name != "default" or index.annotated.any()
-    if is_foreign and among(_norms(index), [fold(phrase)]).any():
+    if _is_given_token(index, phrase) or (_has_wildcard(phrase) and has_unspaced(phrase)):
         return [phrase]
     return index.tokenizer.split(phrase)
 
 
-def _norms(index: Index) -> Strings:
-    return index.attribute("norm").vocabulary
+def _is_given_token(index: Index, phrase: str) -> bool:
+    """Whether the source or another tokenizer has this as one token."""
+    is_foreign = index.tokenizer.name != "default" or index.annotated.any()
+    norms = index.attribute("norm").vocabulary
+    return bool(is_foreign and among(norms, [fold(phrase, index.language)]).any())
+
+
+def _has_wildcard(text: str) -> bool:
+    return _ANY_RUN in text or _ANY_ONE in text
 
 
 def literal_query(text: str) -> str:
@@ -104,13 +115,14 @@ def _alternatives(chunk: str) -> list[str]:
 
 def _test(index: Index, token: str, attribute: str) -> Test:
     vocabulary, of_code, codes = index.attribute(attribute)
-    is_layer, has_wildcard = attribute in index.layers, _ANY_RUN in token or _ANY_ONE in token
-    if not (is_layer or has_wildcard):
+    is_layer = attribute in index.layers
+    if not (is_layer or _has_wildcard(token)):
         return Test(codes, among(vocabulary, index.values_of(attribute, strings([token])))[of_code])
     folding = attribute if attribute in ("word", "cased") else "norm"
     (value,) = index.values_of(folding, strings([token])).to_pylist()
     pattern = literal_pattern(value, {_ANY_RUN: ".*", _ANY_ONE: "."})
-    wanted = matches(fold_all(vocabulary) if is_layer else vocabulary, f"(?s)^{pattern}$")[of_code]
+    values = fold_all(vocabulary, index.language) if is_layer else vocabulary
+    wanted = matches(values, f"(?s)^{pattern}$")[of_code]
     return Test(codes, wanted & (np.arange(len(wanted)) > 0 if is_layer else index.is_word))
 
 
@@ -168,12 +180,47 @@ def _find(index: Index, slots: list[Slot], monitor: Monitor) -> Hits:
     return hits
 
 
+def _find_words(index: Index, phrase: str, attribute: str, monitor: Monitor) -> list[Hits]:
+    slots = _parse(index, phrase, attribute)
+    return [_find(index, slots, monitor)] if slots else []
+
+
+def _find_text(index: Index, phrase: str, attribute: str, monitor: Monitor) -> Hits:
+    """The tokens that spell the phrase, wherever their edges fall."""
+    form = attribute if attribute in ("word", "cased") else "norm"
+    vocabulary, of_code, codes = index.attribute(form)
+    text = "".join(index.values_of(form, strings(phrase.split())).to_pylist())
+    speller = Speller(vocabulary, text)
+    starts = positions_passing(Test(codes, speller.may_start[of_code]), monitor)
+    found = speller.follow(starts, lambda places: of_code[codes[places]], len(codes))
+    return Hits.unpacked([Hits(*found).packed()])
+
+
+def _find_phrase(index: Index, phrase: str, attribute: str, monitor: Monitor) -> list[Hits]:
+    choices = [_alternatives(chunk) for chunk in phrase.split()]
+    is_text = has_unspaced(phrase) and attribute not in index.layers
+    if not is_text or any(map(_has_wildcard, chain(*choices))):
+        return _find_words(index, phrase, attribute, monitor)
+    if math.prod(map(len, choices)) > LONGEST_QUERY or len(phrase) > LONGEST_UNSPACED:
+        raise ExplorerError(
+            f"A phrase without spaces has at most {LONGEST_UNSPACED:,} characters, "
+            f"and {LONGEST_QUERY} combinations of alternatives."
+        )
+    found = []
+    for words in product(*filter(None, choices)):
+        if all(_is_given_token(index, word) or not has_unspaced(word) for word in words):
+            found += _find_words(index, literal_query(" ".join(words)), attribute, monitor)
+        else:
+            found.append(_find_text(index, " ".join(words), attribute, monitor))
+    return found
+
+
 def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hits:
     """`*` and `?` are wildcards. `|` joins alternative words or, between spaces, whole phrases."""
     if len(re.split(r"[\s|]+", query)) > LONGEST_QUERY:
         raise ExplorerError(f"A query has at most {LONGEST_QUERY} words.")
-    phrases = [_parse(index, phrase, attribute) for phrase in re.split(r"\s\|\s", query)]
-    found = [_find(index, slots, monitor) for slots in phrases if slots]
+    phrases = re.split(r"\s\|\s", query)
+    found = [hits for each in phrases for hits in _find_phrase(index, each, attribute, monitor)]
     hits = _inside(united(found), index.token_bounds)
     # Of alternatives that match at one place, the shortest is the hit.
     repeats = hits.starts[1:] == hits.starts[:-1]

@@ -1,7 +1,6 @@
 """Tokens and sentences of a whole text file, found shard by shard on every core."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -13,7 +12,7 @@ import pyarrow as pa
 from explorer.algorithms.arrays import Ints, Mask, segment_of
 from explorer.algorithms.strings import Strings, encoded
 from explorer.corpus.annotation import GivenTokens
-from explorer.corpus.languages import Abbreviations
+from explorer.corpus.languages import abbreviations
 from explorer.corpus.scanner import ScannedTokens, scan_words
 from explorer.corpus.sentences import Breaks, find_breaks
 from explorer.corpus.tokenizers import Tokenizer
@@ -101,14 +100,15 @@ class FileScanner:
         certain = np.append(breaks.certain, given.sentences[inside(given.sentences)] - origin)
         return ScannedTokens.at(text, starts, ends), replace(breaks, certain=certain)
 
-    def scan(self, start: int, stop: int, known: Callable[[], Abbreviations]) -> TextShard:
-        """`known` waits for the language, so it is called only if the tokenizer needs it."""
+    def scan(self, start: int, stop: int, language: str) -> TextShard:
+        """The tokens that start in a range, and the places where sentences may start."""
         origin, text = self._with_margins(start, stop)
-        tokens = scan_words(text)
+        tokens = scan_words(text, language)
         breaks = find_breaks(text, tokens, by_lines=self.by_lines)
         documents = self.text_bounds[slice(*np.searchsorted(self.text_bounds, [start, stop]))]
         if self.tokenizer.name != "default":
-            tokens = self.tokenizer.scan(text, documents - origin, breaks.settle(known()))
+            sentences = breaks.settle(abbreviations(language))
+            tokens = self.tokenizer.scan(text, documents - origin, sentences)
         if self.given is not None:
             tokens, breaks = self._overruled(self.given, origin, text, tokens, breaks)
         tokens = _keep(

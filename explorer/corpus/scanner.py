@@ -15,21 +15,39 @@ from explorer.algorithms.arrays import (
     run_bounds,
     segment_of,
 )
-from explorer.algorithms.strings import Strings, cut, encoded, slices
+from explorer.algorithms.strings import Strings, cut, encoded, matches, slices
 from explorer.corpus.characters import (
     APOSTROPHES,
     DIGIT,
+    DIVIDERS,
     HYPHENS,
     LETTER,
     SPACE,
     SYMBOL,
+    UNSPACED,
     Characters,
     classify,
 )
-from explorer.corpus.clitics import clitic_cuts
+from explorer.corpus.clitics import clitic_cuts, may_split_pattern
+from explorer.corpus.special_words import find_special_words
+from explorer.corpus.unspaced import word_edges
 
 _JOINER = 0x200D
 _FLAG_LETTERS = (0x1F1E6, 0x1F1FF)
+# Every address, tag and dotted abbreviation holds one of these.
+_HINTS = '.:@#＃&"”״'
+
+# What a mark does between letters or digits.
+_APOSTROPHE, _HYPHEN, _CONNECTOR, _SEPARATOR, _DIVIDER = range(1, 6)
+_ROLES = np.zeros(0x10000, np.uint8)
+for _role, _marks in {
+    _APOSTROPHE: APOSTROPHES,
+    _HYPHEN: HYPHENS,
+    _CONNECTOR: "_·",
+    _SEPARATOR: ".,．٫٬",
+    _DIVIDER: DIVIDERS,
+}.items():
+    _ROLES[list(map(ord, _marks))] = _role
 
 
 class ScannedTokens(NamedTuple):
@@ -57,14 +75,24 @@ def _one_of(codes: Ints, characters: str) -> Mask:
     return found
 
 
-def _loose_characters(data: Bytes, characters: Characters) -> tuple[Ints, Ints, Ints]:
-    """Start, length and code of each character that is no part of a run of letters."""
+class _Loose(NamedTuple):
+    """The characters that are no part of a run of letters."""
+
+    starts: Ints
+    ends: Ints
+    codes: Ints
+
+    def where(self, kept: Mask) -> "_Loose":
+        return _Loose(self.starts[kept], self.ends[kept], self.codes[kept])
+
+
+def _loose_characters(data: Bytes, characters: Characters) -> _Loose:
     kinds, starts, lengths, codes, attached = characters
     narrow = np.flatnonzero((kinds == SYMBOL) & (data < 0x80) if len(starts) else kinds == SYMBOL)
-    wide = ((kinds[starts] >= SYMBOL) & ~attached) | (codes == ord(APOSTROPHES[-1]))
-    return (
+    wide = ((kinds[starts] == SYMBOL) & ~attached) | (codes == ord(APOSTROPHES[-1]))
+    return _Loose(
         np.concatenate([narrow, starts[wide]]),
-        np.concatenate([np.ones(len(narrow), np.int64), lengths[wide]]),
+        np.concatenate([narrow + 1, starts[wide] + lengths[wide]]),
         np.concatenate([data[narrow], codes[wide]]).astype(np.int32),
     )
 
@@ -79,15 +107,35 @@ def _inside_emoji(characters: Characters) -> Ints:
     return np.concatenate([joined[kinds[joined] == SYMBOL], flags[place_in_run % 2 == 1]])
 
 
-def _split_clitics(data: Bytes, edges: Ints, apostrophes: Ints) -> Ints:
-    holders = distinct(segment_of(edges, apostrophes))
-    ids, words = encoded(slices(data, edges[holders], edges[holders + 1]))
-    cuts = [clitic_cuts(word) for word in words.to_pylist()]
+def _split_clitics(data: Bytes, edges: Ints, marks: Ints, language: str) -> Ints:
+    """`marks` are the apostrophes and hyphens inside words."""
+    holders = distinct(segment_of(edges, marks))
+    words = slices(data, edges[holders], edges[holders + 1])
+    may_split = matches(words, may_split_pattern(language))
+    holders, (ids, words) = holders[may_split], encoded(words.filter(may_split))
+    cuts = [clitic_cuts(word, language) for word in words.to_pylist()]
     bounds = bounds_of(np.fromiter(map(len, cuts), np.int64))
     offsets = np.fromiter(chain.from_iterable(cuts), np.int64)
     owners = np.repeat(holders, np.diff(bounds)[ids])
     added = edges[owners] + offsets[positions_in(bounds[ids], bounds[ids + 1])]
     return np.insert(edges, owners + 1, added)
+
+
+def _is_word(kinds: Bytes) -> Mask:
+    return (kinds == LETTER) | (kinds == DIGIT)
+
+
+def _join_special_words(data: Bytes, characters: Characters, loose: _Loose) -> Ints:
+    """Makes letters of addresses and the like. Returns the edges where one touches a word."""
+    kinds = characters.kinds
+    maybe = loose.where(_one_of(loose.codes, _HINTS))
+    before, after = kinds[maybe.starts - 1], kinds[maybe.ends]
+    hints = _is_word(before) & _is_word(after) & ((before == LETTER) | (after == LETTER))
+    hints |= _one_of(maybe.codes, "@#＃") & (after != SPACE)
+    hints = np.where(maybe.codes == ord(":"), data[maybe.ends] == ord("/"), hints)
+    starts, ends = find_special_words(data, characters, maybe.starts[hints])
+    kinds[positions_in(starts, ends)] = LETTER
+    return np.concatenate([starts[_is_word(kinds[starts - 1])], ends[_is_word(kinds[ends])]])
 
 
 def _tokens_between(data: Bytes, edges: Ints, kinds: Bytes) -> ScannedTokens:
@@ -103,30 +151,41 @@ def _changes(kinds: Bytes) -> Mask:
     return changes
 
 
-def scan_words(text: bytes) -> ScannedTokens:
-    """The default tokenizer; docs/measures.md gives its rules."""
+def scan_words(text: bytes, language: str = "") -> ScannedTokens:
+    """The default tokenizer; docs/words.md gives its rules."""
     padded = b" " + text + b" "
     data = np.frombuffer(padded, np.uint8)
     characters = classify(padded)
     kinds = characters.kinds
-    starts, lengths, codes = _loose_characters(data, characters)
-    before, after = kinds[starts - 1], kinds[starts + lengths]
-    in_word = ((before == LETTER) | (before == DIGIT)) & ((after == LETTER) | (after == DIGIT))
+    loose = _loose_characters(data, characters)
+    around_special = _join_special_words(data, characters, loose)
+
+    starts, ends, codes = loose
+    is_free = kinds[starts] == SYMBOL
+    before, after = kinds[starts - 1], kinds[ends]
+    in_word = _is_word(before) & _is_word(after)
     in_number = (before == DIGIT) & (after == DIGIT)
-    apostrophe = _one_of(codes, APOSTROPHES) & in_word & ~in_number
-    joins = apostrophe | (in_word & _one_of(codes, HYPHENS)) | (in_number & _one_of(codes, ".,"))
+    roles = _ROLES.take(codes, mode="clip")
+    splittable = in_word & ((roles == _HYPHEN) | ((roles == _APOSTROPHE) & ~in_number))
+    splittable &= is_free | (roles == _APOSTROPHE)
+    dividers = (roles == _DIVIDER) & _is_word(before)
+    joins = splittable | dividers | (in_word & (roles == _CONNECTOR))
+    joins |= in_number & (roles == _SEPARATOR)
     repeats = _one_of(codes, ".-") & (data[starts - 1] == codes)
-    alone = starts[~joins & ~repeats & (kinds[starts] >= SYMBOL)]
+    alone = starts[is_free & ~joins & ~repeats]
     continued = _inside_emoji(characters)
 
-    kinds[positions_in(starts[joins], (starts + lengths)[joins])] = LETTER
+    kinds[positions_in(starts[joins], ends[joins])] = LETTER
     kinds -= kinds == DIGIT  # digits and letters make one run
     changes = _changes(kinds)
-    changes[alone] = True
+    for places in (alone, around_special, ends[dividers]):
+        changes[places] = True
     changes[continued] = False
+    if (kinds[characters.starts] == UNSPACED).any():
+        changes[word_edges(data, kinds == UNSPACED)] = True
     edges: Ints = np.flatnonzero(changes)
-    if apostrophe.any():
-        edges = _split_clitics(data, edges, starts[apostrophe])
+    if splittable.any():
+        edges = _split_clitics(data, edges, starts[splittable], language)
     return _tokens_between(data, edges, kinds)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import character_offsets
 from explorer.corpus.index import Index
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.query import Hits
@@ -12,11 +13,11 @@ from explorer.monitor import Monitor
 def _in_document(index: Index, pattern: UserPattern, document: int, start: int, end: int) -> Ints:
     data = index.text[start:end]
     text = data.tobytes().decode()
-    spans = np.array(pattern.spans(text), np.int64).reshape(-1, 2)
+    spans: Ints = np.array(pattern.spans(text), np.int64).reshape(-1, 2)
     if not len(spans):
         return spans.ravel()
     if len(text) < len(data):
-        spans = np.append(np.flatnonzero((data & 0xC0) != 0x80), len(data))[spans]
+        spans = character_offsets(data)[spans]
     first, last = index.token_bounds[document : document + 2]
     tokens = np.arange(first, last)
     starts = np.searchsorted(index.ends_of(tokens), spans[:, 0] + start, "right") + first

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import character_offsets
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.scanner import ScannedTokens, scan_whitespace, scan_words
 from explorer.corpus.segmenters import SEGMENTERS, segment
@@ -54,8 +55,7 @@ def _pattern_spans(pattern: str, flags: str = "") -> Spans:
 
 def _scan_pieces(text: bytes, cuts: Ints, spans: Spans) -> ScannedTokens:
     """Run a tokenizer of strings on each piece between two cuts, which are byte offsets."""
-    data = np.frombuffer(text + b" ", np.uint8)
-    byte_of = np.flatnonzero((data & 0xC0) != 0x80)
+    byte_of = character_offsets(np.frombuffer(text, np.uint8))
     decoded = text.decode()
     edges = np.searchsorted(byte_of, [0, *cuts.tolist(), len(text)]).tolist()
     found = [
@@ -72,6 +72,7 @@ class Tokenizer:
 
     name: str = "default"
     pattern: str = ""
+    language: str = ""
 
     @property
     def needs_whole_documents(self) -> bool:
@@ -82,7 +83,7 @@ class Tokenizer:
         """Tokenise text whose documents and sentences start at the given byte offsets."""
         match self.name:
             case "default":
-                return scan_words(text)
+                return scan_words(text, self.language)
             case "whitespace":
                 return scan_whitespace(text)
             case "nltk":

@@ -39,6 +39,7 @@ _LIBRARIES = (
     "corpus-explorer",
     "numpy",
     "pyarrow",
+    "icu4py",
     "nltk",
     "PyStemmer",
     "stopwordsiso",

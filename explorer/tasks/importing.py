@@ -13,7 +13,7 @@ from explorer.algorithms.arrays import Ints, joined
 from explorer.corpus import folder as store
 from explorer.corpus.builder import IndexBuilder
 from explorer.corpus.documents import Metadata
-from explorer.corpus.index import is_sound
+from explorer.corpus.index import Index, is_sound
 from explorer.corpus.manifest import Manifest, Reading, read_manifest
 from explorer.corpus.matching.reading import ReadDocuments
 from explorer.corpus.options import ImportOptions, IndexOptions, PrepareOptions, ReadOptions
@@ -100,9 +100,17 @@ class _Build:
             if share < _SAME_CORPUS:
                 stored.keep_as_it_is(folder)
 
+    def _has_older_tokens(self) -> bool:
+        if self.folder is None or self.manifest is None:
+            return False
+        reading = self.manifest.reading_with(self.options.plain()) or self.manifest.current
+        with suppress(Damaged):
+            return Index(self.folder / reading.index).is_outdated
+        return False
+
     def finish(self, name: str, builder: IndexBuilder, *, is_new: bool) -> Built:
         metadata = merged([metadata for metadata, _ in self._parts], self.options)
-        builder.finish(metadata)
+        builder.finish(metadata, had_other_tokens=self._has_older_tokens())
         copied = [plan.stored[0].sequence for plan in self._plans if plan.stored]
         is_copy = len(copied) == len(self._plans) and not is_new
         reading = Reading(

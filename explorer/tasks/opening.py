@@ -97,6 +97,11 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         *changed.notes,
         *notes_on_work(ref),
     ]
+    if index.about.get("had_other_tokens"):
+        notes.append(
+            "This corpus was stored by an earlier version, and has been split into words anew. "
+            "Counts may differ from those that you noted; your codes and annotation are kept."
+        )
     notes += (
         f"Added later: {listing(Path(p).name for p in d.sources)}." for d in manifest.additions
     )

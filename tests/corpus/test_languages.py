@@ -38,6 +38,23 @@ def test_the_language_can_change_without_the_source(source_of):
     assert "haus" not in counts(english, attribute="stem")
 
 
+@pytest.mark.parametrize(
+    ("given", "code"),
+    [
+        *[("bo", "bo"), ("tib", "bo"), ("deu", "de"), ("ger", "de"), ("de_AT", "de")],
+        *[("nb", "no"), ("iw", "he"), ("cmn-Hans", "zh"), ("tpi", "tpi"), ("tok pisin", "tpi")],
+    ],
+)
+def test_any_iso_code_is_a_language(corpus_of, given, code):
+    corpus = corpus_of("a b", options={"language": given})
+    assert (corpus.language, counts(corpus)) == (code, {"a": 1, "b": 1})
+
+
+def test_what_is_no_language_is_refused(corpus_of):
+    with pytest.raises(ExplorerError, match="“xx” is not a known language"):
+        corpus_of("a", options={"language": "xx"})
+
+
 def test_stems_agree_with_nltk():
     words = ["running", "generously", "ponies", "caresses", "relational", "maximum", "happily"]
     porter = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM)

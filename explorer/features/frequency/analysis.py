@@ -10,13 +10,12 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, Mask, bounds_of, descending_order, segment_sums
 from explorer.algorithms.dispersion import Spread, spread_of_cells
 from explorer.algorithms.ngrams import NgramCounter, ngram_starts
-from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches
+from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import StopList, Unit
-from explorer.corpus.folding import fold, tidy
 from explorer.corpus.index import Index
 from explorer.corpus.query import item_labels, joined_labels
 from explorer.corpus.subcorpus import Subcorpus
@@ -66,9 +65,10 @@ class WordList(SharedSettings):
         """The same frequency list with no filter, stop list or minimum count."""
         return Frequency.like(self, filter="", stopwords="", min_count=1, hapaxes=False)
 
-    def _filter_pattern(self) -> str:
+    def _filter_pattern(self, index: Index) -> str:
         keeps_case = self.unit.form in ("word", "cased")
-        wanted = (tidy if keeps_case else fold)(self.filter.strip())
+        form = self.unit.form if keeps_case else "norm"
+        (wanted,) = index.values_of(form, strings([self.filter.strip()])).to_pylist()
         choices = []
         for choice in [choice.strip() for choice in wanted.split("|") if choice] or [wanted]:
             if re.search(r"[*?]", choice) and choice != "?":
@@ -81,7 +81,7 @@ class WordList(SharedSettings):
         """Which items pass the minimum count, the filter and the stop list."""
         shown = counts >= self.min_count
         if self.filter.strip():
-            shown &= matches(items, self._filter_pattern())
+            shown &= matches(items, self._filter_pattern(index))
         if self.stop_list.stopwords:
             parts = pc.split_pattern(items.filter(shown), " ")
             stopped = among(parts.flatten(), self.stop_list.labels(index))

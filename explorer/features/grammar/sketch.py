@@ -148,7 +148,7 @@ class WordSketch(Analysis):
         if self.pos:
             index.require("pos")
         in_scope = np.repeat(subcorpus.mask, np.diff(index.token_bounds))
-        word = fold(self.word.strip()) or self._usual(index, in_scope)
+        word = fold(self.word.strip(), index.language) or self._usual(index, in_scope)
         norms, of_code, _ = index.attribute("norm")
         positions = np.flatnonzero(among(norms, [word])[of_code][index.tokens] & in_scope)
         lemma = word if (is_parsed := {"lemma", "head", "dep"} <= index.layers.keys()) else ""

@@ -43,7 +43,8 @@ class ModelFacts(TypedDict):
 class TrainedLanguageModel:
     """A model with its vocabulary."""
 
-    def __init__(self, result: Result, asked: NgramModel) -> None:
+    def __init__(self, result: Result, asked: NgramModel, language: str) -> None:
+        self._language = language
         settings, self.notes = result.facts_as(TrainingFacts)["settings"], result.notes
         self.words: Strings = result["vocabulary"].column("word")
         self.name = str(result.facts_as(TrainingFacts)["name"] or asked.model_name)
@@ -60,7 +61,7 @@ class TrainedLanguageModel:
 
     def _spellings(self, tokens: Strings) -> list[Strings]:
         """A model from a file may keep case, or be in capitals."""
-        norms = item_labels(fold_all(tokens))
+        norms = item_labels(fold_all(tokens, self._language))
         return [norms] if self.model.counts else [tokens, norms, pc.utf8_upper(norms)]
 
     def numbers(self, tokens: Strings) -> Ints:
@@ -126,7 +127,7 @@ class LanguageAnalysis(Analysis):
         key = result.stored_at, self.model.smoothing
         if result.stored_at is None or key not in _recent:
             _recent.clear()
-            _recent[key] = TrainedLanguageModel(result, self.model)
+            _recent[key] = TrainedLanguageModel(result, self.model, subcorpus.index.language)
         return _recent[key]
 
 

@@ -80,7 +80,9 @@ class Tokens(Analysis):
         unused = SEGMENTERS.keys() - {index.tokenizer.name}
         for name, label in (pair for pair in TOKENIZERS.items() if pair[0] not in unused):
             try:
-                splits[Column(name, label)] = self._split(Tokenizer(name, self.pattern), index)
+                splits[Column(name, label)] = self._split(
+                    Tokenizer(name, self.pattern, index.language), index
+                )
             except ExplorerError as error:
                 splits[Column(name, label)] = scan_words(b"")
                 notes.append(str(error))

@@ -100,7 +100,7 @@ class VectorTraining(Analysis):
         if result.stored_at is None or result.stored_at not in _recent:
             for key in list(_recent)[:-1]:
                 del _recent[key]
-            _recent[result.stored_at] = TrainedVectors(result)
+            _recent[result.stored_at] = TrainedVectors(result, subcorpus.index.language)
         return _recent[result.stored_at]
 
     def stream(self, subcorpus: Subcorpus, context: Context) -> tuple[Stream, Result]:
@@ -182,7 +182,7 @@ class VectorTraining(Analysis):
     def _loaded(self, subcorpus: Subcorpus, context: Context) -> Result:
         """Of words that differ only in case the first counts, as it is the commonest."""
         written, vectors = read_vectors(Path(self.vectors), context)
-        numbers, words = encoded(item_labels(fold_all(written)))
+        numbers, words = encoded(item_labels(fold_all(written, subcorpus.index.language)))
         norms = item_labels(subcorpus.index.attribute("norm").vocabulary)
         counts = np.append(item_totals(subcorpus, Unit(), context)[0], 0)[places_in(words, norms)]
         name = Path(self.vectors).name

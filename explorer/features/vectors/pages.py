@@ -79,7 +79,7 @@ class WordMapPage(_VectorPage):
 
     def _seek(self) -> None:
         if isinstance(marks := self.chart.canvas.marks, LabelMarks) and self.shown is not None:
-            word = fold(self.search.text().strip())
+            word = fold(self.search.text().strip(), self.session.corpus.language)
             absent = [f"“{word}” is not on the map."] if not marks.seek(word) and bool(word) else []
             self.notes.say("  ".join([*absent, *self.shown[1].notes]))
             self.chart.canvas.refit()

@@ -73,7 +73,8 @@ class Words(Analysis):
 class TrainedVectors:
     """Vectors with their words, and those words' counts in the scope."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, language: str) -> None:
+        self._language = language
         self.words: Strings = result["words"].column("word")
         self.counts, self.notes = result["words"].numbers("count"), result.notes
         self.vectors: Floats = result.arrays["vectors"]
@@ -90,11 +91,11 @@ class TrainedVectors:
 
     def rows_of(self, words: Strings) -> Ints:
         """Each word's row after case folding, or -1 if it has no vector."""
-        return places_in(item_labels(fold_all(words)), self.words)
+        return places_in(item_labels(fold_all(words, self._language)), self.words)
 
     def row(self, word: str) -> int:
         """A word's row after case folding; an unknown word is refused, with suggestions."""
-        if (row := self._rows.get(own := fold(word.strip()))) is None:
+        if (row := self._rows.get(own := fold(word.strip(), self._language))) is None:
             near = difflib.get_close_matches(own, self.words[:200_000].to_pylist(), 5, 0.7)
             advice = (
                 f"Did you mean: {listing(near)}?"

@@ -37,6 +37,7 @@ from explorer.gui.widgets.basics import (
     row,
 )
 from explorer.gui.widgets.editors import Editor, Report, choice, code_box
+from explorer.gui.widgets.language_choice import language_choice
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.parameters import (
     Choice,
@@ -193,8 +194,7 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
         case Choice(labels):
             return choice(lambda _: labels, report)
         case Language():
-            names = dict(sorted(language_names().items(), key=lambda pair: pair[1]))
-            return choice(lambda _: {"": "Find it from the text"} | names, report)
+            return language_choice(report)
         case AttributeName():
             known = session.corpus.attributes if session else ()
             return choice(lambda _: {name: ATTRIBUTES.get(name, name) for name in known}, report)
