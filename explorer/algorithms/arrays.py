@@ -139,3 +139,8 @@ def order_by(keys: list[Ints]) -> Ints:
         packed.sort()
         order = order[packed & ((1 << row_bits) - 1)]
     return order
+
+
+def best_columns(values: Floats, count: int) -> Ints:
+    """For each row, from the highest."""
+    return np.argsort(-values, axis=1, kind="stable")[:, :count]

@@ -7,9 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms import classifying
 from explorer.algorithms.arrays import Floats, Ints, Mask
-from explorer.algorithms.classifying import RECALLS
 from explorer.algorithms.network.options import NetworkOptions
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
@@ -18,7 +16,9 @@ from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
+from explorer.features.classify import classifying
 from explorer.features.classify.class_features import deciding_words
+from explorer.features.classify.classifying import RECALLS
 from explorer.features.classify.labels import Labels, Split
 from explorer.features.classify.models import (
     CLASS,

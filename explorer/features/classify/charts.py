@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.algorithms.arrays import ratio
-from explorer.algorithms.classifying import RECALLS
 from explorer.algorithms.network.activations import plotted
 from explorer.algorithms.network.options import ACTIVATIONS
 from explorer.algorithms.strings import among
@@ -16,6 +15,7 @@ from explorer.charts.specs import Bars, Callout, Chart, Lines, Series
 from explorer.errors import counted
 from explorer.features.classify.analysis import ClassifyFacts
 from explorer.features.classify.class_features import NUMBER
+from explorer.features.classify.classifying import RECALLS
 from explorer.features.classify.curves import CurveFacts
 from explorer.features.classify.model_selection import TuningFacts
 

@@ -5,9 +5,8 @@ from typing import Any, TypedDict
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Floats, Mask, bounds_of, segment_of
+from explorer.algorithms.arrays import Floats, Mask, best_columns, bounds_of, segment_of
 from explorer.algorithms.strings import strings
-from explorer.algorithms.topic_models import best_columns
 from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table

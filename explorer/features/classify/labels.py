@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, Mask, bounds_of
-from explorer.algorithms.classifying import folds_of, held_out
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.group_field import likely_field
@@ -15,6 +14,7 @@ from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
+from explorer.features.classify.classifying import folds_of, held_out
 from explorer.monitor import Monitor
 from explorer.parameters import Decimal, FieldName, Whole, parameter
 

@@ -6,7 +6,6 @@ from typing import Any, TypedDict
 import numpy as np
 
 from explorer.algorithms.arrays import Ints, bounds_of
-from explorer.algorithms.clustering.agreement import Overlaps, agreement, partners
 from explorer.algorithms.strings import strings
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
@@ -14,6 +13,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.scope import Scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
+from explorer.features.clusters.overlaps import Overlaps, agreement, partners
 from explorer.features.documents.clusterings import (
     Clustering,
     clustering_named,

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Floats, Ints, bounds_of, positions_in
-from explorer.algorithms.clustering.agreement import Overlaps, agreement
 from explorer.algorithms.strings import strings
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
@@ -20,6 +19,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import cluster_words
+from explorer.features.clusters.overlaps import Overlaps, agreement
 from explorer.features.clusters.partition import Trials
 from explorer.features.clusters.profile import NameFacts, Profile
 from explorer.features.documents.clusterings import (

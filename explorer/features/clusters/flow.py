@@ -3,7 +3,6 @@
 import numpy as np
 
 from explorer.algorithms.arrays import joined
-from explorer.algorithms.clustering.agreement import flow_order, matched_colours
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_columns import COLOUR, SIZE
 from explorer.analyses.results import Column, Result, Table
@@ -18,6 +17,7 @@ from explorer.features.clusters.agreement import (
     overlap_columns,
     sides_of,
 )
+from explorer.features.clusters.overlaps import flow_order, matched_colours
 from explorer.features.documents.clusterings import documents_in, group_columns, group_evidence
 from explorer.features.keywords.analysis import Keywords
 from explorer.parameters import group

@@ -7,7 +7,6 @@ from typing import TypedDict
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, joined
-from explorer.algorithms.clustering.agreement import matched_colours
 from explorer.algorithms.tsne import FEWEST_ROWS, tsne
 from explorer.algorithms.vectors import distinct_rows, principal_components
 from explorer.analyses import group_columns as columns
@@ -19,6 +18,7 @@ from explorer.corpus.groups import group_documents
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.agreement import Clusterings, ComparedFacts
+from explorer.features.clusters.overlaps import matched_colours
 from explorer.features.clusters.placement import beside_the_rest, densest_places
 from explorer.features.clusters.representation import Representation
 from explorer.features.documents.clusterings import (

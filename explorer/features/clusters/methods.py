@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints
-from explorer.algorithms.clustering import centres, density, hierarchies
+from explorer.algorithms.clustering import centres
 from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import Vectors, dense
 from explorer.analyses.base import Context, SharedSettings
 from explorer.analyses.group_columns import MOST_CLUSTERS
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
+from explorer.features.clusters import density, hierarchies
 from explorer.features.clusters.representation import Representation, Space
 from explorer.monitor import Monitor
 from explorer.parameters import Choice, Decimal, Whole, group, parameter

@@ -5,7 +5,6 @@ from typing import Any, TypedDict
 import numpy as np
 
 from explorer.algorithms.clustering.labels import numbered
-from explorer.algorithms.clustering.scores import Grouped
 from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import distinct_rows
 from explorer.analyses.base import Analysis, Context
@@ -23,6 +22,7 @@ from explorer.features.clusters.methods import (
     k_parameter,
 )
 from explorer.features.clusters.representation import Space
+from explorer.features.clusters.scores import Grouped
 from explorer.parameters import Choice, Whole, group, parameter
 
 K = Column("k", "k", "The number of clusters. Click to see them.", link=True)

@@ -6,7 +6,6 @@ from typing import TypedDict
 import numpy as np
 
 from explorer.algorithms.arrays import ratio
-from explorer.algorithms.clustering.scores import Grouped
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.group_columns import CLUSTER, INTERNAL
@@ -16,6 +15,7 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Partition, sample_notes
 from explorer.features.clusters.representation import Representation
+from explorer.features.clusters.scores import Grouped
 from explorer.features.documents.clusterings import clustering_named
 from explorer.parameters import ClusteringName, group, parameter
 

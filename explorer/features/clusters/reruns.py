@@ -3,7 +3,6 @@
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, joined, ratio
-from explorer.algorithms.clustering.agreement import best_jaccard, matched_colours
 from explorer.algorithms.clustering.labels import numbered
 from explorer.algorithms.clustering.trees import untangled
 from explorer.algorithms.vectors import distinct_rows
@@ -14,6 +13,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import ClusteringPair, Clusterings, ComparedFacts
+from explorer.features.clusters.overlaps import best_jaccard, matched_colours
 from explorer.features.clusters.partition import Partition, tree_of
 from explorer.features.documents.clusterings import clustering_named, group_columns, group_evidence
 from explorer.parameters import Choice, Whole, group, parameter

@@ -7,14 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms.arrays import Floats, Ints, descending_order, even_shards
-from explorer.algorithms.language import neural, smoothing
+from explorer.algorithms.language import smoothing
 from explorer.algorithms.language.counts import Counts, count_ngrams
 from explorer.algorithms.language.model import Model, predictable
-from explorer.algorithms.language.neural import NeuralModel
 from explorer.algorithms.language.text import START, SYMBOLS, UNKNOWN, Text
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses.base import SharedSettings
 from explorer.errors import ExplorerError, listing
+from explorer.features.language import neural
+from explorer.features.language.neural import NeuralModel
 from explorer.monitor import Monitor
 from explorer.parameters import Choice, Decimal, Several, Switch, Whole, parameter
 

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.language.model import Model
-from explorer.algorithms.language.neural import NeuralModel
 from explorer.algorithms.language.text import SYMBOLS, UNKNOWN, Text
 from explorer.algorithms.strings import Strings, places_in, strings
 from explorer.analyses.base import Analysis, Context
@@ -22,6 +21,7 @@ from explorer.corpus.query import item_labels, split_like_text
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.language.estimates import NEURAL, NgramModel
+from explorer.features.language.neural import NeuralModel
 from explorer.features.language.sentences import FOLDS, Sentences
 from explorer.formats.arpa import read_arpa, write_arpa
 from explorer.parameters import Whole, group, parameter

@@ -6,7 +6,6 @@ from typing import TypedDict
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, Mask
-from explorer.algorithms.duplicates import SHINGLE, near_duplicates
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
@@ -15,6 +14,7 @@ from explorer.analyses.units import Unit
 from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.analysis import TEXT, Documents
+from explorer.features.overview.near_duplicates import SHINGLE, near_duplicates
 from explorer.parameters import Decimal, parameter
 
 ORIGINAL = Column("original", "Repeats", "The earlier document. Click to see both.", link=True)

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms import topic_models
-from explorer.algorithms.arrays import Floats, Ints, ratio, segment_of
+from explorer.algorithms.arrays import Floats, Ints, best_columns, ratio, segment_of
 from explorer.algorithms.strings import places_in, strings
-from explorer.algorithms.topic_models import best_columns
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
@@ -24,6 +22,7 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
 from explorer.features.documents.analysis import Documents
 from explorer.features.documents.clusterings import group_evidence
+from explorer.features.topics import topic_models
 from explorer.features.topics.model import TopicMethod, TopicModel, TopicModelFacts
 from explorer.parameters import Decimal, Kind, Whole, group, parameter
 

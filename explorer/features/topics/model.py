@@ -4,10 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.algorithms import topic_models
-from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.arrays import Floats, Ints, best_columns
 from explorer.algorithms.strings import Strings
-from explorer.algorithms.topic_models import FittedTopics, best_columns
 from explorer.algorithms.vectors import Vectors, indicator
 from explorer.analyses.base import Analysis, Context, Request, SharedSettings
 from explorer.analyses.columns import DOCUMENT
@@ -19,6 +17,8 @@ from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
+from explorer.features.topics import topic_models
+from explorer.features.topics.topic_models import FittedTopics
 from explorer.memory import require_memory
 from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
 

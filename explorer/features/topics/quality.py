@@ -5,7 +5,6 @@ from typing import TypedDict
 
 import numpy as np
 
-from explorer.algorithms import topic_models
 from explorer.algorithms.strings import strings, united
 from explorer.algorithms.vectors import unit
 from explorer.analyses.base import Analysis, Cell, Context, Request
@@ -14,6 +13,7 @@ from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameter
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
+from explorer.features.topics import topic_models
 from explorer.features.topics.analysis import COHERENCE, TOPIC, TopicAnalysis, Topics
 from explorer.features.topics.model import MODELS, MOST_TOPICS, TopicMethod, TopicModel
 from explorer.parameters import ClusteringName, Several, Whole, group, parameter

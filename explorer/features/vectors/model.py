@@ -4,12 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.algorithms import weighting, word_vectors
+from explorer.algorithms import weighting
 from explorer.algorithms.arrays import Floats, Ints, bounds_of, segment_sums
-from explorer.algorithms.language.neural import NeuralModel
 from explorer.algorithms.strings import encoded, places_in
 from explorer.algorithms.vectors import Vectors, latent_axes, unit
-from explorer.algorithms.word_vectors import Stream
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
@@ -23,6 +21,9 @@ from explorer.corpus.query import item_labels
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.features.language import model as language
+from explorer.features.language.neural import NeuralModel
+from explorer.features.vectors import word_vectors
+from explorer.features.vectors.word_vectors import Stream
 from explorer.features.vectors.words import WORD, TrainedVectors, VectorFacts, Words
 from explorer.formats.vector_files import VECTOR_KINDS, read_vectors, write_vectors
 from explorer.memory import require_memory

@@ -6,9 +6,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.arrays import Floats, Ints, best_columns
 from explorer.algorithms.strings import Strings, among, places_in, strings
-from explorer.algorithms.topic_models import best_columns
 from explorer.algorithms.vectors import in_parallel, row_blocks, unit
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request

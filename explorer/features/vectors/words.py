@@ -9,7 +9,6 @@ import numpy as np
 from explorer.algorithms.arrays import Floats, Ints, descending_order
 from explorer.algorithms.strings import Strings, among, matches, places_in
 from explorer.algorithms.vectors import unit
-from explorer.algorithms.word_vectors import RARE, Stream
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Column, Result, Table
@@ -20,6 +19,7 @@ from explorer.corpus.query import item_labels
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, listing
 from explorer.features.topics.model import TopicTerms
+from explorer.features.vectors.word_vectors import RARE, Stream
 from explorer.parameters import Whole, parameter
 
 WORD = Column("word", "Word")

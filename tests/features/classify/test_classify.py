@@ -10,10 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from explorer import ExplorerError, open_corpus
-from explorer.algorithms.classifying import folds_of, held_out
 from explorer.analyses.base import Cell
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.classify.analysis import rows_in_cell
+from explorer.features.classify.classifying import folds_of, held_out
 from explorer.project.snapshots import snapshot
 from tests.support import column, ids
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer import ExplorerError, open_corpus
-from explorer.algorithms.topic_models import FittedTopics, completion_perplexity
+from explorer.features.topics.topic_models import FittedTopics, completion_perplexity
 from explorer.monitor import Monitor
 from tests.support import column, ids
 

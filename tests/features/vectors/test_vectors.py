@@ -6,8 +6,8 @@ from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
 from explorer import ExplorerError, open_corpus
-from explorer.algorithms.kernels import glove_steps
-from explorer.algorithms.word_vectors import (
+from explorer.features.vectors.kernels import glove_steps
+from explorer.features.vectors.word_vectors import (
     RARE,
     Stream,
     glove_weights,

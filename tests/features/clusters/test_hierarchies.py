@@ -4,8 +4,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import adjusted_rand_score
 
-from explorer.algorithms.clustering.hierarchies import agglomerate, divide, weighted_linkage
 from explorer.algorithms.clustering.trees import Tree, untangled
+from explorer.features.clusters.hierarchies import agglomerate, divide, weighted_linkage
 from explorer.monitor import Monitor
 
 LINKAGES = ["single", "complete", "average", "centroid", "ward"]

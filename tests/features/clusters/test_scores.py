@@ -5,18 +5,11 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from sklearn import metrics
-from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from explorer.algorithms import neighbours
-from explorer.algorithms.clustering import scores
-from explorer.algorithms.clustering.agreement import (
-    agreement,
-    best_jaccard,
-    matched_colours,
-    partners,
-)
 from explorer.algorithms.clustering.centres import k_medians
+from explorer.features.clusters import scores
+from explorer.features.clusters.overlaps import agreement, best_jaccard, matched_colours, partners
 from explorer.monitor import Monitor
 
 RANDOM = np.random.default_rng(3)
@@ -107,19 +100,3 @@ def test_k_medians_ends_with_each_row_nearest_to_its_own_median():
     groups = k_medians(VECTORS, 5, 3, 1, Monitor())
     medians = [np.median(VECTORS[groups == group], axis=0) for group in range(5)]
     assert (cdist(VECTORS, medians, "cityblock").argmin(axis=1) == groups).all()
-
-
-def test_neighbours_are_exact_and_past_the_limit_nearly_so(monkeypatch):
-    random = np.random.default_rng(1)
-    vectors = (
-        random.normal(size=(6000, 8))
-        + 3 * random.normal(size=(30, 8))[random.integers(30, size=6000)]
-    )
-    expected = NearestNeighbors(n_neighbors=10).fit(vectors).kneighbors()[1]
-    assert (
-        neighbours.nearest_neighbours(vectors, 10, "euclidean", 1, Monitor())[0] == expected
-    ).all()
-    monkeypatch.setattr(neighbours, "MOST_EXACT", 100)
-    monkeypatch.setattr(neighbours, "_CANDIDATES", 1500)
-    found, _ = neighbours.nearest_neighbours(vectors, 10, "euclidean", 1, Monitor())
-    assert (found[:, :, None] == expected[:, None]).any(axis=1).mean() > 0.97

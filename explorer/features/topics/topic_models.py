@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, segment_shards
+from explorer.algorithms.arrays import Floats, best_columns, segment_shards
 from explorer.algorithms.vectors import Vectors, latent_axes, one_thread, principal_components, unit
 from explorer.monitor import Monitor
 
@@ -63,7 +63,7 @@ def _em_round(
     counts: Vectors, mixtures: Floats, by_term: Floats, priors: Floats, monitor: Monitor
 ) -> Floats:
     """Updates the mixtures, and returns each term's expected count in each topic."""
-    from explorer.algorithms.kernels import plsa_step
+    from explorer.features.topics.kernels import plsa_step
 
     def step(rows: slice) -> Floats:
         bounds, gathered = counts.indptr[rows.start : rows.stop + 1], np.zeros_like(by_term)
@@ -131,11 +131,6 @@ def lsa(weights: Vectors, k: int, seed: int) -> FittedTopics:
     axes = axes * np.sign(np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], 1))
     places = weights @ axes.T
     return FittedTopics(axes, places, np.linalg.norm(places.astype(np.float64), axis=0))
-
-
-def best_columns(values: Floats, count: int) -> Ints:
-    """For each row, from the highest."""
-    return np.argsort(-values, axis=1, kind="stable")[:, :count]
 
 
 def relevance(words: Floats, overall: Floats, weight: float) -> Floats:

@@ -50,7 +50,7 @@ class Stream(NamedTuple):
         """A row for each word, with the others in its windows, weighted by their distance."""
         from scipy.sparse import csr_array, vstack
 
-        from explorer.algorithms.kernels import window_rows
+        from explorer.features.vectors.kernels import window_rows
 
         starts, ends = self.bounds[words], self.bounds[words + 1]
         most = np.minimum((ends - starts) * 2 * len(weights), self.size)
@@ -90,7 +90,7 @@ def positive_pmi(counts: Vectors) -> Vectors:
 
 def leading_vectors(matrix: Vectors, dimensions: int, seed: int, monitor: Monitor) -> Floats:
     """The left singular vectors, by Halko's method with the products spread over the cores."""
-    from explorer.algorithms.kernels import multiply_rows
+    from explorer.features.vectors.kernels import multiply_rows
 
     def times(sparse: Vectors, dense: Floats) -> Floats:
         product = np.empty((sparse.shape[0], dense.shape[1]), np.float32)
@@ -134,7 +134,7 @@ def glove(
     counts: Vectors, dimensions: int, epochs: int, most: float, seed: int, monitor: Monitor
 ) -> Floats:
     """The word and the context vectors. Blocks that share no row or column are trained at once."""
-    from explorer.algorithms.kernels import glove_steps
+    from explorer.features.vectors.kernels import glove_steps
 
     random, cells = np.random.default_rng(seed), counts.tocoo()
     require_memory(40 * counts.nnz, "GloVe", "Narrow the window, or raise the minimum count.")

@@ -5,7 +5,7 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_allclose
 
-from explorer.algorithms.classifying import overall, per_class, precision_curve
+from explorer.features.classify.classifying import overall, per_class, precision_curve
 
 # The classes: one that is partly found, one never said, one never meant, and one unused.
 GOLD = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0]], bool)
