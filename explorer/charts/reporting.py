@@ -13,13 +13,12 @@ from explorer.analyses.results import Result, value_text
 from explorer.charts.options import Figure
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError, counted
-from explorer.files import remove_drafts
 from explorer.formats.report_page import Pin, write_report
 from explorer.parameters import Declared
 from explorer.project import pins
 from explorer.project.inputs import refuse_overwriting
 from explorer.project.snapshots import CorpusRef
-from explorer.tasks.base import Task
+from explorer.tasks.base import Task, WriteFile
 from explorer.tasks.opening import describe
 from explorer.version import __version__
 
@@ -51,6 +50,7 @@ def _about(request: Request, result: Result) -> dict[str, str]:
 class PinResult(Task):
     """A chart or, with none, the first rows of a table in some order."""
 
+    is_quick = False
     saves_work = True
 
     request: Request
@@ -58,10 +58,6 @@ class PinResult(Task):
     table: str = ""
     rows: Ints | None = None
     figure: Figure = field(default=PINNED)
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def pin(self, result: Result) -> Pin:
         """Make the report's entry: a PNG of the chart, or the table's first rows as text."""
@@ -110,10 +106,8 @@ class ListPins(Task):
 
 
 @dataclass(frozen=True)
-class SaveReport(Task):
+class SaveReport(WriteFile):
     """Writes the pinned results as an HTML report, and returns its path."""
-
-    saves_work = True
 
     ref: CorpusRef
     path: Path
@@ -124,6 +118,3 @@ class SaveReport(Task):
             raise ExplorerError("Nothing is pinned to the report yet.")
         write_report(self.path, describe(self.ref).name, every.values())
         return self.path
-
-    def clean_up(self) -> None:
-        remove_drafts(self.path)

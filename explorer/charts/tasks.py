@@ -6,22 +6,19 @@ from pathlib import Path
 from explorer.analyses.base import Context
 from explorer.charts.options import Figure
 from explorer.charts.specs import Chart
-from explorer.files import remove_drafts
 from explorer.project.inputs import refuse_overwriting
 from explorer.project.snapshots import CorpusRef
-from explorer.tasks.base import Task
+from explorer.tasks.base import Task, WriteFile
 
 
 @dataclass(frozen=True, eq=False)
 class RenderChart(Task):
     """The chart as PNG bytes, for the preview and the clipboard."""
 
+    is_quick = False
+
     chart: Chart
     figure: Figure
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def run(self, context: Context) -> bytes:
         from explorer.charts.files import chart_bytes
@@ -31,19 +28,13 @@ class RenderChart(Task):
 
 
 @dataclass(frozen=True, eq=False)
-class ExportChart(Task):
+class ExportChart(WriteFile):
     """Draws a chart into a PNG, SVG or PDF file in a worker, and returns the path."""
-
-    saves_work = True
 
     chart: Chart
     figure: Figure
     path: Path
     ref: CorpusRef
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def run(self, context: Context) -> Path:
         from explorer.charts.files import write_chart
@@ -52,6 +43,3 @@ class ExportChart(Task):
         context.progress("Drawing the chart")
         write_chart(self.path, self.chart, self.figure)
         return self.path
-
-    def clean_up(self) -> None:
-        remove_drafts(self.path)

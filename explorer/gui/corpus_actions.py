@@ -23,8 +23,8 @@ from explorer.gui.widgets.basics import add_action
 from explorer.project.field_edits import delete_field, drop_edits
 from explorer.project.work import set_aside
 from explorer.tasks.adding import ChangeDocuments
+from explorer.tasks.base import Call
 from explorer.tasks.deliveries import addition_options
-from explorer.tasks.editing import EditWork
 
 
 def _ask_how_to_add(session: Session, parent: QWidget, paths: list[Path]) -> None:
@@ -50,11 +50,9 @@ def fill_documents_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
                 listing((path.name for path in paths), 2),
                 partial(session.change_documents, task),
             )
-    for how, count in (("removed", corpus.removed), ("excluded", corpus.excluded)):
-        if count:
-            back = partial(
-                session.edit, EditWork(corpus.ref, set_aside, (how, None)), "Brought back."
-            )
+    for how in ("removed", "excluded"):
+        if count := getattr(corpus, how):
+            back = partial(session.edit, Call(set_aside, corpus.ref, how, None), "Brought back.")
             add_action(menu, f"Bring back {counted(count, f'{how} document')}", back)
 
 
@@ -63,7 +61,7 @@ def _ask_to_delete(session: Session, parent: QWidget, name: str) -> None:
     dialog = Confirmation(
         parent, question, "Undo, or an earlier version, brings it back.", "Delete"
     )
-    task = EditWork(session.corpus.ref, delete_field, (name,))
+    task = Call(delete_field, session.corpus.ref, name)
     dialog.accepted.connect(partial(session.edit, task, f"Deleted the field “{name}”."))
     dialog.open()
 
@@ -89,7 +87,7 @@ def fill_fields_menu(menu: QMenu, session: Session, parent: QWidget, field: str 
     renaming.setEnabled(bool(fields))
     dropping = menu.addMenu("Drop my edits of a field")
     for own in session.corpus.edited_fields:
-        task = EditWork(session.corpus.ref, drop_edits, (own,))
+        task = Call(drop_edits, session.corpus.ref, own)
         add_action(dropping, own, partial(session.edit, task, f"Dropped the edits of “{own}”."))
     dropping.setEnabled(not dropping.isEmpty())
     deleting = menu.addMenu("Delete a field of mine")

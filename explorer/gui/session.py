@@ -4,15 +4,14 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from explorer.algorithms.arrays import Ints, Mask
-from explorer.analyses.base import Analysis, Cell, Request
+from explorer.analyses.base import Analysis, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.kept_runs import ShownRunFacts
-from explorer.analyses.results import Result
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.declaration import Link
@@ -26,10 +25,9 @@ from explorer.project.settings import Settings
 from explorer.project.work_files import Edit
 from explorer.registry import analysis_named
 from explorer.tasks.adding import ChangeDocuments
-from explorer.tasks.base import Task
-from explorer.tasks.editing import Chosen, EditWork, StoreSelection, Undoably
-from explorer.tasks.opening import CorpusInfo, Describe
-from explorer.tasks.runs import KeepAndAnswer
+from explorer.tasks.base import Call, Task
+from explorer.tasks.editing import Chosen, StoreSelection, Undoably
+from explorer.tasks.opening import CorpusInfo, describe
 
 
 @dataclass(frozen=True)
@@ -146,7 +144,7 @@ class Session(QObject):
             self._reindex(replace(change, ref=ref), target)
         elif isinstance(change, EditStep):
             description = f"{notice}: {change.description}"
-            task = EditWork(ref, undo, (change.edits, description))
+            task = Call(undo, ref, change.edits, description)
             self._change(task, f"{description}.", target, reverses=change)
         else:
             self._move_scope(change, target)
@@ -169,24 +167,11 @@ class Session(QObject):
         self.focus = focus
         self.focus_changed.emit()
 
-    def show(self, request: Request | None) -> None:
-        """Ask the workspace to open a request's page; None does nothing."""
+    def show(self, request: Request | None) -> bool:
+        """Ask the workspace to open a request's page. False if there is no request."""
         if request is not None:
             self.opened.emit(request)
-
-    def show_evidence(self, request: Request, cell: Cell) -> bool:
-        """False if there is none. A scope can name a cluster only once its run is kept."""
-
-        def kept(result: Result) -> None:
-            self.reload(partial(self.show, request.evidence(replace(cell, result=result))))
-
-        if evidence := request.evidence(cell):
-            self.show(evidence)
-        elif cell.result.facts_as(ShownRunFacts).get("is_run") is False:
-            self.jobs.start("Keeping the run", KeepAndAnswer(request), self, done=kept)
-        else:
-            return False
-        return True
+        return request is not None
 
     def follow(self, link: Link, given: str) -> None:
         """Open the analysis that a link names, with `given` as its input."""
@@ -197,9 +182,10 @@ class Session(QObject):
 
         def stored(scope: Scope) -> None:
             self.select(Selection())
-            self.show(Request(self.corpus.ref, scope, analysis)) if analysis else self.set_scope(
-                scope
-            )
+            if analysis:
+                self.show(Request(self.corpus.ref, scope, analysis))
+            else:
+                self.set_scope(scope)
 
         self.jobs.start(
             "Storing the selection", StoreSelection(self.corpus.ref, chosen), self, done=stored
@@ -211,16 +197,17 @@ class Session(QObject):
         mask[documents] = True
         self.select(Selection(mask) if len(documents) else Selection())
 
-    def reload(self, then: Callable[[], object] = lambda: None) -> None:
-        """Learn of work that a job has added."""
+    def reload(self, notice: str = "") -> None:
+        """Learn of work that a job has added, and then give the notice, if there is one."""
+        task = Call(describe, self.corpus.ref)
+        self.jobs.start("Reading", task, self, done=partial(self._learn, notice))
 
-        self.jobs.start("Reading", Describe(self.corpus.ref), self, done=partial(self._learn, then))
-
-    def _learn(self, then: Callable[[], object], corpus: CorpusInfo) -> None:
+    def _learn(self, notice: str, corpus: CorpusInfo) -> None:
+        if notice:
+            self.noticed.emit(notice)
         self.corpus = corpus
         self.revision += 1
         self.work_changed.emit()
-        then()
 
     @property
     def _edits(self) -> bool:
@@ -232,27 +219,28 @@ class Session(QObject):
         task: Task,
         notice: str,
         history: History,
-        then: Callable[[], object] = lambda: None,
+        then: Callable[[Any], object] = lambda _: None,
         failed: Callable[[str], object] | None = None,
         reverses: EditStep | None = None,
     ) -> None:
-        def done(outcome: tuple[CorpusInfo, tuple[Edit, ...]]) -> None:
-            if edits := outcome[1]:
+        def done(outcome: tuple[Any, tuple[Edit, ...], CorpusInfo]) -> None:
+            answer, edits, corpus = outcome
+            if edits:
                 history.append(EditStep((reverses or edits[-1]).description, edits))
-            self.noticed.emit(notice)
-            self._learn(then, outcome[0])
+            self._learn(notice, corpus)
+            then(answer)
 
         failed = failed or self.jobs.unhandled_failure.emit
-        self.jobs.start("Saving", Undoably(task), self, done=done, failed=failed)
+        self.jobs.start("Saving", Undoably(self.corpus.ref, task), self, done=done, failed=failed)
 
     def edit(
         self,
         task: Task,
         notice: str,
-        then: Callable[[], object] = lambda: None,
+        then: Callable[[Any], object] = lambda _: None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """Run a task that changes the user's work and returns the corpus's new description."""
+        """Run a task that changes the user's work, as a step to undo. `then` gets its answer."""
         self._redo.clear()
         self._change(task, notice, self._undo, then, failed)
 

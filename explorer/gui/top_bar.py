@@ -23,7 +23,8 @@ from explorer.gui.widgets.basics import (
     with_role,
 )
 from explorer.gui.widgets.scope_editor import ScopeEditor
-from explorer.tasks.editing import SaveScope
+from explorer.project import work
+from explorer.tasks.base import Call
 from explorer.tasks.scopes import CountScope
 
 
@@ -86,7 +87,7 @@ class TopBar(QFrame):
         deleting = menu.addMenu("Delete a saved scope")
         deleting.setEnabled(bool(saved))
         for name in saved:
-            task = SaveScope(session.corpus.ref, name, None)
+            task = Call(work.delete_scope, session.corpus.ref, name)
             add_action(deleting, name, partial(session.edit, task, f"Deleted the scope “{name}”."))
 
     def _apply(self, text: str) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from explorer.analyses.base import Request
 from explorer.engine.pool import ENDINGS, Job
 from explorer.gui.jobs import Callback, Jobs
-from explorer.tasks.base import RunAnalysis, Task
+from explorer.tasks.base import RunAnalysis
 
 
 class Trainings(QObject):
@@ -25,22 +25,24 @@ class Trainings(QObject):
         """Whether this page is waiting for a model to be trained."""
         return page in self._waiting
 
-    def wait(self, page: QObject, training: Request, task: Task, **callbacks: Callback) -> None:
+    def wait(self, page: QObject, training: Request, **callbacks: Callback) -> None:
         """A page waits for one model at a time. A job that nobody waits for is dropped."""
         self._waiting[page] = training, callbacks
         for unwanted in self._running.keys() - {wanted for wanted, _ in self._waiting.values()}:
             self._jobs.drop(self._running.pop(unwanted))
         if training not in self._running:
-            self._start(training, task)
+            self._start(training)
 
-    def _start(self, training: Request, task: Task) -> None:
+    def _start(self, training: Request) -> None:
         callbacks = {k: partial(self._tell, training, self._revision(), k) for k in ENDINGS}
-        self._running[training] = self._jobs.start("Training", task, self, **callbacks)
+        self._running[training] = self._jobs.start(
+            "Training", RunAnalysis(training), self, **callbacks
+        )
 
     def _tell(self, training: Request, revision: int, kind: str, content: Any) -> None:
         # A job outlasts an edit, and the cache then says whether its result still holds.
         if kind != "cancelled" and revision != self._revision():
-            return self._start(training, RunAnalysis(training))
+            return self._start(training)
         told = {page: own for page, (wanted, own) in self._waiting.items() if wanted == training}
         del self._running[training]
         self._waiting = {page: own for page, own in self._waiting.items() if page not in told}

@@ -36,15 +36,13 @@ from explorer.tasks.opening import CorpusInfo, describe
 class Annotate(Task):
     """Does the shards that are missing. Naming a model is consent to download it."""
 
+    is_quick = False
+
     ref: CorpusRef
     model: str = ""
     tags_only: bool = False
     scope: Scope = EVERYTHING
     scheduler: str = ""
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def run(self, context: Context) -> CorpusInfo:
         spacy_models.download(self.model, context)
@@ -89,23 +87,19 @@ def _chunk(index: Index, about: dict[str, str], folder: Path, monitor: Monitor) 
 class ApplyChunks(Task):
     """With no grammar, brings back the model's chunks."""
 
-    saves_work = True
+    is_quick = False
 
     ref: CorpusRef
     grammar: str
     model_only: bool = False
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
-    def run(self, context: Context) -> CorpusInfo:
+    def run(self, context: Context) -> None:
         corpus = snapshot(self.ref)
         index = corpus.index
         with sole_writer(self.ref.folder, "chunks") as folder:
             if not self.grammar:
                 point_to(folder, "chunks", None)
-                return describe(self.ref)
+                return
             Chunker(self.grammar)  # a slip in it is the first thing to hear of
             layer = grammar_tags(index, model_only=self.model_only)
             store = index.layers.store
@@ -128,7 +122,6 @@ class ApplyChunks(Task):
                 discard(folder / about["folder"])
                 raise
             point_to(folder, "chunks", about)
-        return describe(self.ref)
 
 
 @dataclass(frozen=True)

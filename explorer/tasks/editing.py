@@ -1,6 +1,7 @@
-"""Changes to the user's fields and scopes."""
+"""Changes to the user's selections, fields and runs, and recording them for Undo."""
 
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,8 @@ import numpy as np
 from explorer.algorithms.arrays import Ints, distinct
 from explorer.analyses.base import Context, Request
 from explorer.analyses.search_query import SearchQuery
-from explorer.corpus.query import Hits
-from explorer.corpus.scope import Scope, Selected
+from explorer.corpus.folder import ReadOnly
+from explorer.corpus.scope import Selected
 from explorer.project import work
 from explorer.project.snapshots import CorpusRef
 from explorer.project.work_files import Edit, recording
@@ -42,118 +43,57 @@ class StoreSelection(Task):
 
 @dataclass(frozen=True, eq=False)
 class SetField(Task):
-    """Gives the chosen documents a value in a field, and returns the corpus's description."""
-
-    saves_work = True
+    """Gives the chosen documents a value in a field, which is made if need be."""
 
     ref: CorpusRef
     name: str
     value: str | None
     chosen: Chosen
 
-    def run(self, context: Context) -> CorpusInfo:
+    def run(self, context: Context) -> None:
         work.set_field(self.ref, self.name, self.value, documents_of(self.chosen, context))
-        return describe(self.ref)
-
-
-@dataclass(frozen=True, eq=False)
-class EditWork(Task):
-    """`change` is called with the corpus and the details."""
-
-    saves_work = True
-
-    ref: CorpusRef
-    change: Callable[..., object]
-    details: tuple[Any, ...] = ()
-
-    def run(self, context: Context) -> CorpusInfo:
-        self.change(self.ref, *self.details)
-        return describe(self.ref)
-
-
-@dataclass(frozen=True, eq=False)
-class Consult(Task):
-    """Returns what `question` does, when it is called with the corpus and the details."""
-
-    ref: CorpusRef
-    question: Callable[..., Any]
-    details: tuple[Any, ...] = ()
-
-    def run(self, context: Context) -> Any:
-        return self.question(self.ref, *self.details)
 
 
 @dataclass(frozen=True)
-class SaveScope(Task):
-    """With no scope, deletes the saved one."""
+class Keep(Task):
+    """Stores results with the corpus, as runs or as a field, and returns their names.
 
-    saves_work = True
+    Then `change`, if given, is called with the corpus, the kept name and the details.
+    """
 
-    ref: CorpusRef
-    name: str
-    scope: Scope | None
+    requests: tuple[Request, ...]
+    name: str = ""
+    change: Callable[..., None] | None = None
+    details: tuple[Any, ...] = ()
+    if_writable: bool = False  # so that a corpus which is only lent can still be clustered
 
-    def run(self, context: Context) -> CorpusInfo:
-        if self.scope is None:
-            work.delete_scope(self.ref, self.name)
-        else:
-            work.save_scope(self.ref, self.name, self.scope)
-        return describe(self.ref)
+    @property
+    def is_quick(self) -> bool:
+        return len(self.requests) == 1  # the one in view, which the cache has
 
-
-@dataclass(frozen=True, eq=False)
-class Exclude(Task):
-    """With no documents, brings back all that were excluded."""
-
-    saves_work = True
-
-    ref: CorpusRef
-    documents: Ints | None
-
-    def run(self, context: Context) -> CorpusInfo:
-        work.set_aside(self.ref, "excluded", self.documents)
-        return describe(self.ref)
-
-
-@dataclass(frozen=True, eq=False)
-class CodeLines(Task):
-    """`change` sets the lines' `code`, or whether they are `struck`."""
-
-    saves_work = True
-
-    ref: CorpusRef
-    hits: Hits
-    change: dict[str, Any]
-
-    def run(self, context: Context) -> CorpusInfo:
-        work.code_lines(self.ref, self.hits, **self.change)
-        return describe(self.ref)
-
-
-@dataclass(frozen=True, eq=False)
-class Judge(Task):
-    """Sets or clears documents' relevance to a query; returns the corpus's description."""
-
-    saves_work = True
-
-    ref: CorpusRef
-    query: str
-    documents: Ints
-    relevant: bool | None
-
-    def run(self, context: Context) -> CorpusInfo:
-        work.judge(self.ref, self.query, self.documents, self.relevant)
-        return describe(self.ref)
+    def run(self, context: Context) -> list[str]:
+        names = []
+        with suppress(ReadOnly) if self.if_writable else nullcontext():
+            for request in self.requests:
+                names.append(request.keep(self.name, context))
+                if self.change is not None:
+                    self.change(request.corpus, names[-1], *self.details)
+        return names
 
 
 @dataclass(frozen=True, eq=False)
 class Undoably(Task):
-    """Returns the corpus's description, and the edits that the task made."""
+    """Returns what a task does, the edits that it made, and the corpus's new description."""
 
     saves_work = True
 
+    ref: CorpusRef
     task: Task
 
-    def run(self, context: Context) -> tuple[CorpusInfo, tuple[Edit, ...]]:
+    @property
+    def is_quick(self) -> bool:
+        return self.task.is_quick
+
+    def run(self, context: Context) -> tuple[Any, tuple[Edit, ...], CorpusInfo]:
         with recording() as edits:
-            return self.task.run(context), tuple(edits)
+            return self.task.run(context), tuple(edits), describe(self.ref)

@@ -70,14 +70,12 @@ class PreviewBins(Task):
 class PreviewJoin(Task):
     """Returns the plan, without its table, and the table's first rows."""
 
+    is_quick = False
+
     ref: CorpusRef
     path: Path
     field: str = ""
     column: str = ""
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def run(self, context: Context) -> tuple[field_edits.JoinPlan, Rows]:
         plan = field_edits.plan_join(self.ref, self.path, self.field, self.column)

@@ -15,7 +15,7 @@ from explorer.project.inputs import refuse_overwriting
 from explorer.project.library import cache_folder, copies_folder, pasted_folder
 from explorer.project.sharing.writing import write_shared
 from explorer.project.snapshots import CorpusRef, snapshot
-from explorer.tasks.base import Task
+from explorer.tasks.base import Task, WriteFile
 from explorer.tasks.opening import CorpusInfo, Opening, OpenSources
 
 
@@ -66,18 +66,12 @@ class OpenCatalogued(Opening):
 
 
 @dataclass(frozen=True)
-class ExportCorpus(Task):
+class ExportCorpus(WriteFile):
     """Returns notes on what the format could not hold."""
-
-    saves_work = True
 
     ref: CorpusRef
     scope: Scope
     path: Path
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def run(self, context: Context) -> list[str]:
         refuse_overwriting(self.path, self.ref.folder)
@@ -85,31 +79,19 @@ class ExportCorpus(Task):
             self.path, Subcorpus.of(snapshot(self.ref), self.scope, context), context
         )
 
-    def clean_up(self) -> None:
-        remove_drafts(self.path)
-
 
 @dataclass(frozen=True)
-class Share(Task):
+class Share(WriteFile):
     """Returns notes on what the patterns removed."""
-
-    saves_work = True
 
     ref: CorpusRef
     path: Path
     remove: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
     def run(self, context: Context) -> list[str]:
         refuse_overwriting(self.path, self.ref.folder)
         return write_shared(self.path, self.ref, self.remove, self.names, context)
-
-    def clean_up(self) -> None:
-        remove_drafts(self.path)
 
 
 @dataclass(frozen=True)

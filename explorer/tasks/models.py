@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analyses.base import Context, Request
-from explorer.files import remove_drafts
 from explorer.project import embedding_models, spacy_models, teaching
-from explorer.tasks.base import Task
+from explorer.tasks.base import Task, WriteFile
 
 _FETCHERS = {
     "spacy": spacy_models.download,
@@ -19,12 +18,10 @@ _FETCHERS = {
 class Obtain(Task):
     """Its kind and name are those of a `MissingResource`."""
 
+    is_quick = False
+
     kind: str
     name: str
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def run(self, context: Context) -> None:
         _FETCHERS[self.kind](self.name, context)
@@ -44,22 +41,13 @@ class ListModels(Task):
 
 
 @dataclass(frozen=True)
-class ExportModel(Task):
+class ExportModel(WriteFile):
     """Writes the model that an analysis trains to a file, and returns the path."""
-
-    saves_work = True
 
     request: Request
     path: Path
-
-    @property
-    def is_quick(self) -> bool:
-        return False
 
     def run(self, context: Context) -> Path:
         self.request.refuse_overwriting(self.path)
         self.request.analysis.write_model(self.path, self.request.subcorpus(context), context)
         return self.path
-
-    def clean_up(self) -> None:
-        remove_drafts(self.path)

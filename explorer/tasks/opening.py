@@ -152,9 +152,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
 class Opening(Task):
     """Base of the tasks that open a corpus; sweeps up half-written folders afterwards."""
 
-    @property
-    def is_quick(self) -> bool:
-        return False
+    is_quick = False
 
     def clean_up(self) -> None:
         for parent in (corpora_folder(), received_folder(), *corpora_folder().glob("*")):
@@ -212,13 +210,3 @@ class Reopen(Opening):
 
     def clean_up(self) -> None:
         sweep_staging(self.folder)
-
-
-@dataclass(frozen=True)
-class Describe(Task):
-    """Returns an up-to-date description of a corpus, for the window to reload."""
-
-    ref: CorpusRef
-
-    def run(self, context: Context) -> CorpusInfo:
-        return describe(self.ref)

@@ -15,10 +15,9 @@ from explorer.analyses.base import Context, Request
 from explorer.analyses.results import Table
 from explorer.corpus.folding import alphabetical_order
 from explorer.errors import ExplorerError
-from explorer.files import remove_drafts
 from explorer.formats.table_files import write_delimited, write_table_file
 from explorer.monitor import Monitor
-from explorer.tasks.base import Task
+from explorer.tasks.base import Task, WriteFile
 
 MOST_COPIED = 20_000_000  # characters; more would stall whatever it is pasted into
 _SORTED_CHARACTERS = 200
@@ -85,25 +84,16 @@ class CopyTable(Task):
 
 
 @dataclass(frozen=True, eq=False)
-class ExportTable(Task):
+class ExportTable(WriteFile):
     """Writes a result's table, or some of its rows, to a file, and returns the path."""
-
-    saves_work = True
 
     request: Request
     table: str
     path: Path
     rows: Ints | None = None
 
-    @property
-    def is_quick(self) -> bool:
-        return False
-
     def run(self, context: Context) -> Path:
         self.request.refuse_overwriting(self.path)
         table = context.answer(self.request)[self.table]
         write_table_file(self.path, table.names, watched_batches(table, self.rows, context))
         return self.path
-
-    def clean_up(self) -> None:
-        remove_drafts(self.path)

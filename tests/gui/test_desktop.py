@@ -13,7 +13,8 @@ from explorer.gui.dialogs.base import Notice
 from explorer.gui.dialogs.manual import CONTENTS, ManualDialog
 from explorer.project.field_edits import delete_field
 from explorer.registry import panels
-from explorer.tasks.editing import EditWork, SetField
+from explorer.tasks.base import Call
+from explorer.tasks.editing import SetField
 from tests.gui.filtering import filter_by_value
 from tests.support import column
 
@@ -32,7 +33,7 @@ def test_undo_and_redo_cover_scopes_and_fields_in_order(in_town):
         SetField(ref, "mine", "a", [0, 1]),
         None,
         SetField(ref, "mine", "b", [1]),
-        EditWork(ref, delete_field, ("mine",)),
+        Call(delete_field, ref, "mine"),
     ):
         states.append(state())
         session.edit(task, "") if task else filter_by_value(user, "subject", "weather")

@@ -3,7 +3,8 @@
 import pytest
 
 from explorer.project.field_edits import delete_field
-from explorer.tasks.editing import EditWork, SetField
+from explorer.tasks.base import Call
+from explorer.tasks.editing import SetField
 from tests.gui.filtering import filter_by_value
 
 ENDLESS = {"model": "mlp", "epochs": 10_000, "patience": 0, "updates": "online"}
@@ -49,7 +50,7 @@ def test_labels_edited_during_training_reach_the_result(user, themes):
     user.settle()
     assert sorted(page.shown[1]["classes"].column("class").to_pylist()) == ["a", "b", "c"]
     user.click_cell(0, "id")
-    session.edit(EditWork(session.corpus.ref, delete_field, ("mine",)), "")
+    session.edit(Call(delete_field, session.corpus.ref, "mine"), "")
     user.settle()
     assert sorted(page.shown[1]["classes"].column("class").to_pylist()) == ["farm", "music", "sea"]
     assert user.workspace.reader.page.highlighting is None

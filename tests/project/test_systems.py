@@ -22,11 +22,12 @@ from explorer.analyses.base import Request
 from explorer.features.clusters.analysis import Clusters
 from explorer.corpus.scope import EVERYTHING
 from explorer.project.work import store_selection
-from explorer.tasks.runs import KeepAndAnswer
+from explorer.tasks.editing import Keep
 corpus = open_corpus({str(folder)!r})
 print(corpus.count("mine = yes"), corpus.count(store_selection(corpus.ref, np.arange(7))))
 request = Request(corpus.ref, EVERYTHING, Clusters(k=3))
-print(len(KeepAndAnswer(request).run(corpus.run("documents").runner)["clusters"]))
+runner = corpus.run("documents").runner
+print(len(runner.answer(request)["clusters"]), Keep((request,), if_writable=True).run(runner))
 other = open_corpus({str(folder)!r}, tokenizer="whitespace")
 again = open_corpus({str(themes)!r}, to={str(folder)!r}, language="en")
 print(other.count("mine = yes"), again.ref == corpus.ref)
@@ -34,7 +35,7 @@ for each in (corpus, other):
     print(refusal(each.set_field, "mine", "no"), refusal(each.add, {str(themes)!r}), sep="\\n")
 """
     printed = run_on("read-only", folder.parent, code)
-    assert printed[:3] == ["60 7", "3", "60 True"]
+    assert printed[:3] == ["60 7", "3 []", "60 True"]
     assert ["open for reading only" in line for line in printed[3:]] == [True] * 4
 
 

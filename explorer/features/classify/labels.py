@@ -17,6 +17,8 @@ from explorer.errors import ExplorerError, counted
 from explorer.features.classify.classifying import folds_of, held_out
 from explorer.monitor import Monitor
 from explorer.parameters import Decimal, FieldName, Whole, parameter
+from explorer.project import work
+from explorer.project.snapshots import CorpusRef, snapshot
 
 MOST_CLASSES = 500
 _FEW_DOCUMENTS, _USUAL_FOLDS, _VALIDATION = 1000, 5, 0.15
@@ -180,3 +182,13 @@ class Split(Target):
             side = "train on" if tests[0].all() else "test on"
             raise ExplorerError(f"That split leaves no labelled document to {side}.")
         return tests, note
+
+
+def give_label(ref: CorpusRef, source: str, name: str, value: str, documents: Ints) -> None:
+    """A source's column cannot be changed, so a field of the user's, `name`, starts as its copy."""
+    corpus = snapshot(ref)
+    if name not in (field.name for field in corpus.fields()):
+        old = Labels.of(source, Subcorpus(corpus, np.arange(len(corpus))))
+        values = old.lists(old.gold) if old.is_multiple else old.classes.take(old.strata)
+        work.set_values(ref, name, values, old.documents)
+    work.set_field(ref, name, value, documents)

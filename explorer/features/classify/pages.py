@@ -15,10 +15,9 @@ from explorer.errors import counted
 from explorer.features.classify.analysis import Classify, rows_in_cell
 from explorer.features.classify.class_features import NUMBER, ClassFeatures
 from explorer.features.classify.classifier_page import ClassifyingPage
-from explorer.features.classify.labels import Target
+from explorer.features.classify.labels import Target, give_label
 from explorer.features.classify.models import Classifier, LabelFacts
 from explorer.features.classify.predictions import Predict, PredictionFacts
-from explorer.features.classify.tasks import Label
 from explorer.gui.dialogs.naming import NameDialog
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.training import TrainingPage
@@ -38,7 +37,8 @@ from explorer.gui.widgets.editors import choice, paragraph, slider
 from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
-from explorer.tasks.runs import KeepResult
+from explorer.tasks.base import Call
+from explorer.tasks.editing import Keep
 
 
 class _DecidingPage(TrainingPage, ClassifyingPage, DocumentListPage):
@@ -257,12 +257,12 @@ class PredictionsPage(_DecidingPage):
             is_own = any(f.name == source and f.made_by_user for f in session.corpus.fields)
             name = source if is_own else f"{source} (mine)"
             notice = f"Labelled {counted(len(documents), 'document')} in “{name}”."
-            task = Label(session.corpus.ref, source, name, value, np.array(documents))
-            session.edit(task, notice, lambda: self.present(self.asked.but(labels=name)))
+            task = Call(give_label, session.corpus.ref, source, name, value, np.array(documents))
+            session.edit(task, notice, lambda _: self.present(self.asked.but(labels=name)))
 
     def _ask_name(self) -> None:
         def save(name: str) -> None:
-            self.session.edit(KeepResult(request, name), "Saved the predictions.")
+            self.session.edit(Keep((request,), name), "Saved the predictions.")
 
         if self.shown is not None:
             request, hint = self.shown[0], "The documents that have no label get their predictions."

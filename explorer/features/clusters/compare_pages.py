@@ -36,7 +36,7 @@ from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.base import RunAnalysis
-from explorer.tasks.runs import KeepRuns
+from explorer.tasks.editing import Keep
 
 _WORDS_SHOWN, _MOST_BARS = 40, 40
 
@@ -74,10 +74,8 @@ class ComparingPage(Page):
         if self.has_enough_runs():
             return super().failure(message)
         methods = [Clusters(algorithm=name) for name in self.usual_pair]
-        task = KeepRuns(tuple(map(self.session.request, methods)))
-        start = partial(
-            self.session.jobs.start, "Clustering", task, self, done=lambda _: self.session.reload()
-        )
+        task = Keep(tuple(map(self.session.request, methods)))
+        start = partial(self.session.edit, task, "Kept the runs.")
         action = "Run " + " and ".join(ClusterMethod.like(each).method_name for each in methods)
         return "There is too little to compare", message, (action, start)
 

@@ -27,8 +27,6 @@ from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
-from explorer.tasks.base import Task
-from explorer.tasks.runs import KeepAndAnswer
 
 # Beside k, the setting that matters most to each algorithm.
 _SETTINGS = {
@@ -77,6 +75,8 @@ class ClustersPage(RepresentingPage):
         self.scores, self.table = score_row(session), ResultTable(session, ["name"])
         self.words, self.central = ResultTable(session, ["item"]), ResultTable(session, ["opening"])
         self.chart = ChartView(session)
+        for view in (self.table, self.words, self.chart):
+            view.picked.connect(self.run_tools.keep_and_open)
         self.table.renamable = columns.NAME.name
         self.table.rename_wanted.connect(self._rename_cluster)
         self.table.rows_selected.connect(self._select)
@@ -106,9 +106,6 @@ class ClustersPage(RepresentingPage):
                 not (name == _SETTINGS.get(algorithm) or (name == "k" and algorithm in WITH_K))
             )
 
-    def task(self, request: Request) -> Task:
-        return KeepAndAnswer(request) if self.is_run_pressed else super().task(request)
-
     def run(self) -> None:
         self.form.values["clustering"] = ""
         super().run()
@@ -128,6 +125,7 @@ class ClustersPage(RepresentingPage):
         return counted(result["summary"].value("clusters", 0), "cluster")
 
     def draw(self, request: Request, result: Result) -> None:
+        self.keep_if_run(request)
         facts = result.facts_as(ClusterFacts)
         is_field = bool(Clusters.like(request.analysis).profile.clustering)
         self.run_tools.show_run(facts["title"], facts["is_run"], None if is_field else request)

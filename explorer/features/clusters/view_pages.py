@@ -19,7 +19,7 @@ from explorer.gui.widgets.basics import STRETCH, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
-from explorer.tasks.runs import KeepAndAnswer, KeepRuns
+from explorer.tasks.editing import Keep
 
 PLACING = (*REPRESENTATION, "method", "perplexity")
 
@@ -57,14 +57,12 @@ class SweepPage(RepresentingPage):
 
     def _compare(self) -> None:
         def show(names: list[str]) -> None:
-            session.reload(partial(session.show, request.asking(Flow(field=tuple(names)))))
+            session.show(request.asking(Flow(field=tuple(names))))
 
         if self.shown is not None:
             (request, result), session = self.shown, self.session
             each = (Clusters.like(request.analysis, k=k) for k in result["sweep"].numbers("k"))
-            session.jobs.start(
-                "Keeping the runs", KeepRuns(tuple(map(request.asking, each))), self, done=show
-            )
+            session.edit(Keep(tuple(map(request.asking, each))), "Kept the runs.", show)
 
 
 class DendrogramPage(RepresentingPage):
@@ -103,9 +101,7 @@ class DendrogramPage(RepresentingPage):
         if self.shown is not None:
             (request, result), session = self.shown, self.session
             cut = request.asking(Clusters.like(request.analysis, k=result.facts_as(TreeFacts)["k"]))
-            session.jobs.start(
-                "Keeping the run", KeepAndAnswer(cut), self, done=lambda _: session.show(cut)
-            )
+            session.edit(Keep((cut,), if_writable=True), "", lambda _: session.show(cut))
 
 
 class MapPage(RepresentingPage):

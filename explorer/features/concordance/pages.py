@@ -21,7 +21,8 @@ from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, add_action, button, column, menu_button, row
 from explorer.gui.widgets.table_model import RIGHT
 from explorer.gui.widgets.text_cells import LinePainter
-from explorer.tasks.editing import CodeLines
+from explorer.project import work
+from explorer.tasks.base import Call
 
 MOST_CODED_AT_ONCE = 50_000
 
@@ -70,7 +71,7 @@ class ConcordancePage(DocumentListPage):
             return
         lines = self.shown[1]["lines"]
         hits = Hits(lines.numbers(START.name)[rows], lines.numbers(END.name)[rows])
-        task = CodeLines(self.session.corpus.ref, hits, change)
+        task = Call(work.code_lines, self.session.corpus.ref, hits, **change)
         self.session.edit(task, f"{what} {counted(len(rows), 'line')}.")
 
     def _strike(self) -> None:

@@ -1,12 +1,14 @@
 """Choosing a kept run of clusters or topics, and naming, saving or deleting it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from explorer.analyses.base import Request
+from explorer.analyses.base import Cell, Request
+from explorer.analyses.results import Result
 from explorer.features.documents.clusterings import save_as_field
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.naming import NameDialog
@@ -14,8 +16,8 @@ from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action, button, label, menu_button, row
 from explorer.gui.widgets.editors import choice
 from explorer.project import runs
-from explorer.tasks.editing import EditWork
-from explorer.tasks.runs import KeepResult
+from explorer.tasks.base import Call, RunAnalysis
+from explorer.tasks.editing import Keep
 
 
 class RunTools(QWidget):
@@ -53,10 +55,24 @@ class RunTools(QWidget):
     def _edit(self, change: Callable[..., None] | None, notice: str, *details: object) -> None:
         """A result that is not kept yet is kept first."""
         if self._unkept is not None:
-            self._session.edit(KeepResult(self._unkept, "", change, details), notice)
+            self._session.edit(Keep((self._unkept,), "", change, details), notice)
         elif change is not None:
-            task = EditWork(self._session.corpus.ref, change, (self._run, *details))
+            task = Call(change, self._session.corpus.ref, self._run, *details)
             self._session.edit(task, notice)
+
+    def keep_and_open(self, cell: Cell) -> None:
+        """Show the text behind a cell, for which a scope needs the run's name."""
+        if (request := self._unkept) is None:
+            return
+        session = self._session
+
+        def show(kept: Result) -> None:
+            session.show(request.evidence(replace(cell, result=kept)))
+
+        def read(_: object) -> None:
+            session.jobs.start("Reading", RunAnalysis(request), self, done=show)
+
+        session.edit(Keep((request,)), "Kept the run.", read)
 
     def rename_group(self, number: int, name: str) -> None:
         """Ask for a cluster's or topic's new name, if the run can be edited."""

@@ -16,7 +16,8 @@ from explorer.gui.export_menu import Exportable
 from explorer.gui.exports import copy_text
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.widgets.basics import STRETCH, button, column, label, row, shortened
-from explorer.tasks.editing import Exclude
+from explorer.project.work import set_aside
+from explorer.tasks.base import Call
 
 _MOST_WRAPPED = 200
 
@@ -83,10 +84,14 @@ class ReportPage(DocumentListPage):
             table = self.shown[1]["duplicates"]
             documents = np.array(table.numbers(DOCUMENT.name)[among(table.column("kind"), kinds)])
             notice = f"Excluded {counted(len(documents), 'document')}. The first of each is kept."
-            self.session.edit(Exclude(self.session.corpus.ref, documents), notice)
+            self.session.edit(
+                Call(set_aside, self.session.corpus.ref, "excluded", documents), notice
+            )
 
     def _restore(self) -> None:
-        self.session.edit(Exclude(self.session.corpus.ref, None), "Every document is back.")
+        self.session.edit(
+            Call(set_aside, self.session.corpus.ref, "excluded", None), "Every document is back."
+        )
 
     def exportable(self) -> list[Exportable]:
         return [Exportable("Duplicates", "duplicates", self.table.rows.order)]

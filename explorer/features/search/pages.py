@@ -35,7 +35,8 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
 from explorer.gui.widgets.splitters import side_by_side, stacked
-from explorer.tasks.editing import Judge
+from explorer.project import work
+from explorer.tasks.base import Call
 
 TERMS = ("attribute", "n", "stopwords", "keep_hyphens")
 WEIGHTS = ("tf", "idf", "gamma", "log_base")
@@ -115,7 +116,7 @@ class SearchPage(DocumentListPage):
             self.session.noticed.emit("Select some results of a typed query first.")
             return
         documents = self.shown[1]["results"].numbers(DOCUMENT.name)[rows]
-        task = Judge(self.session.corpus.ref, query, documents, relevant)
+        task = Call(work.judge, self.session.corpus.ref, query, documents, relevant)
         self.session.edit(task, "Saved. Evaluation compares the rankings on your marks.")
 
     def _fill_marks(self, menu: QMenu) -> None:

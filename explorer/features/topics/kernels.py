@@ -6,7 +6,7 @@ import numba
 import numpy as np
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def plsa_step(
     bounds: Any, terms: Any, counts: Any, mixtures: Any, words: Any, gathered: Any, prior: Any
 ) -> None:

@@ -27,8 +27,6 @@ from explorer.gui.widgets.editors import choice, paragraph, slider
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
-from explorer.tasks.base import Task
-from explorer.tasks.runs import KeepAndAnswer
 
 _DETAILS = (
     *("attribute", "n", "stopwords", "min_df", "max_df", "min_letters", "top_terms", "tf", "idf"),
@@ -53,8 +51,10 @@ class _ModellingPage(CostlyPage):
 
 
 class _BrowsingPage(TrainingPage, _ModellingPage):
-    def training_task(self, training: Request) -> Task:
-        return KeepAndAnswer(training) if self.is_run_pressed else super().training_task(training)
+    def _trained(self, model: Result) -> None:
+        if self._training is not None:
+            self.keep_if_run(self._training.request)
+        super()._trained(model)
 
     def run(self) -> None:
         self._training = None  # so that a model which was only looked at is kept
@@ -81,6 +81,7 @@ class TopicsPage(_BrowsingPage):
         self.run_tools.recalled.connect(self._recall)
         self.run_tools.rename.clicked.connect(self._rename)
         self.table, self.top = ResultTable(session, ["name"]), ResultTable(session, ["opening"])
+        self.table.picked.connect(self.run_tools.keep_and_open)
         self.table.renamable = "name"
         self.table.rename_wanted.connect(self._rename)
         self.table.rows_selected.connect(self._select)

@@ -64,9 +64,6 @@ class AnnotateDialog(Dialog):
     def confirm(self) -> None:
         session = self._session
 
-        def stopped(notice: str) -> None:
-            session.reload(lambda: session.noticed.emit(notice))
-
         def failed(message: str) -> None:
             session.reload()
             session.jobs.unhandled_failure.emit(message)
@@ -75,8 +72,8 @@ class AnnotateDialog(Dialog):
         session.annotating.start(
             "Annotation",
             Annotate(session.corpus.ref, self._model, self.tags_only.isChecked(), scope),
-            done=lambda _: stopped("The annotation is done."),
-            cancelled=lambda _: stopped("Stopped annotating. What was done is kept."),
+            done=lambda _: session.reload("The annotation is done."),
+            cancelled=lambda _: session.reload("Stopped annotating. What was done is kept."),
             failed=failed,
         )
         self.accept()

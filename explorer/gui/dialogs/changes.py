@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import islice
+from typing import cast
 
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
@@ -23,9 +24,9 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.plain_list import PlainList
 from explorer.gui.widgets.tabs import Tabs
-from explorer.project.changes import KINDS
+from explorer.project.changes import KINDS, Kind
 from explorer.project.settling import Change, list_changes, settle
-from explorer.tasks.editing import Consult
+from explorer.tasks.base import Call
 
 _MOST_LISTED, _MOST_SEARCHED = 1000, 10_000
 _TITLES = {"doubtful": "To settle", "edited": "Edited", "new": "New", "gone": "Gone"}
@@ -68,7 +69,7 @@ class PairingDialog(EditDialog):
         )
         self.resize(820, 480)
         self._filter()
-        task = Consult(session.corpus.ref, list_changes, ("new", _MOST_SEARCHED))
+        task = Call(list_changes, session.corpus.ref, "new", _MOST_SEARCHED)
         self.channel.start("Reading", task, done=self._show, failed=self.refuse)
 
     def _show(self, changes: list[Change]) -> None:
@@ -164,7 +165,9 @@ class ChangesDialog(EditDialog):
         self.details.setVisible(bool(summary.details))
         for kind, tab in self.tabs.buttons.items():
             tab.setText(caption(f"{_TITLES[kind]} ({getattr(summary, kind):,})"))
-        task = Consult(self.session.corpus.ref, list_changes, (self.tabs.current, _MOST_LISTED))
+        task = Call(
+            list_changes, self.session.corpus.ref, cast(Kind, self.tabs.current), _MOST_LISTED
+        )
         self.channel.start("Reading", task, done=partial(self._show, place), failed=self.refuse)
 
     def _show(self, place: int, changes: list[Change]) -> None:

@@ -16,7 +16,7 @@ from explorer.gui.widgets.basics import label, row, shortened
 from explorer.gui.widgets.editors import fill_combo
 from explorer.gui.widgets.plain_list import PlainList
 from explorer.project import field_edits
-from explorer.tasks.editing import EditWork
+from explorer.tasks.base import Call
 from explorer.tasks.field_previews import PreviewBins, Rows
 from explorer.tasks.opening import FieldInfo
 from explorer.tasks.scopes import ListValues, ValueList
@@ -70,8 +70,10 @@ class EditDialog(Dialog):
         """Run the edit as a job, then call `then`, or show why it was refused."""
         self.error.clear()
         self.primary.setEnabled(False)
-        task = EditWork(self.session.corpus.ref, change, details)
-        self.session.edit(task, notice, self.while_open(then), self.while_open(self.refuse))
+        task = Call(change, self.session.corpus.ref, *details)
+        self.session.edit(
+            task, notice, self.while_open(lambda _: then()), self.while_open(self.refuse)
+        )
 
 
 class CellDialog(EditDialog):

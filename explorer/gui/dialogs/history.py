@@ -8,7 +8,7 @@ from explorer.gui.widgets.basics import label
 from explorer.gui.widgets.plain_list import PlainList
 from explorer.project.history import history, restore
 from explorer.project.work_files import Version
-from explorer.tasks.editing import Consult
+from explorer.tasks.base import Call
 
 _HINT = (
     "Each row is all your work as it was after that step: fields, edits, exclusions, codes, runs, "
@@ -32,7 +32,7 @@ class HistoryDialog(EditDialog):
         self.lay_out(label("Earlier versions of your work", "heading"), self.hint, self.list)
         self.resize(720, 480)
         self.channel.start(
-            "Reading", Consult(session.corpus.ref, history), done=self._show, failed=self.refuse
+            "Reading", Call(history, session.corpus.ref), done=self._show, failed=self.refuse
         )
 
     def _show(self, versions: list[Version]) -> None:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label
-from explorer.tasks.editing import Chosen, SaveScope, SetField
+from explorer.project import work
+from explorer.tasks.base import Call
+from explorer.tasks.editing import Chosen, SetField
 
 
 class FieldDialog(Dialog):
@@ -83,5 +85,5 @@ class ScopeDialog(NameDialog):
         self.primary.setText("Replace" if is_taken else "Save")
 
     def _save(self, name: str) -> None:
-        task = SaveScope(self._session.corpus.ref, name, self._session.scope)
+        task = Call(work.save_scope, self._session.corpus.ref, name, self._session.scope)
         self._session.edit(task, f"Saved the scope “{name}”.")

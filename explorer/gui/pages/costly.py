@@ -5,10 +5,11 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QPushButton
 
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import Analysis, Request
 from explorer.gui.pages.page import Page
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import button, with_role
+from explorer.tasks.editing import Keep
 
 _OUTDATED = "This result is outdated. Press Run to use the new parameters."
 
@@ -20,7 +21,7 @@ class CostlyPage(Page):
     # In a larger corpus, merely opening the page would tie up a worker for minutes.
     most_unasked_tokens: ClassVar[int] = 10_000_000
 
-    is_run_pressed = False  # while a job is started by Run, and not by looking at the page
+    _pressed: Request | None = None  # what Run asked for, until `keep_if_run` has kept it
 
     def __init__(self, session: Session) -> None:
         self.run_button: QPushButton = button("Run", self.run)
@@ -72,10 +73,17 @@ class CostlyPage(Page):
     def run(self) -> None:
         """Take the form's parameters and, if they are valid, compute afresh."""
         self._is_asked_for = True
-        self.is_run_pressed = True
         if self.take_parameters():
+            self._pressed = self.request()
             self.run_again()
-        self.is_run_pressed = False
+
+    def keep_if_run(self, made: Request) -> None:
+        """Keep what was made if Run asked for it, but not if the page was only looked at."""
+        if self._pressed and made == self._pressed.asking(
+            made.analysis.like(self._pressed.analysis)
+        ):
+            self._pressed = None
+            self.session.edit(Keep((made,), if_writable=True), "")
 
     def hideEvent(self, event: Any) -> None:
         """The job goes on."""

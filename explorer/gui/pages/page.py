@@ -27,7 +27,7 @@ from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.veil import Veil
 from explorer.gui.widgets.wrapping import wrapping
 from explorer.parameters import ClusteringName, FieldName, Kind, Several
-from explorer.tasks.base import RunAnalysis, Task
+from explorer.tasks.base import RunAnalysis
 from explorer.tasks.models import Obtain
 
 # A result that comes sooner replaces the old one with no flicker in between.
@@ -254,10 +254,6 @@ class Page(QWidget):
         """Called after the parameters change; by default it refreshes at once."""
         self.refresh()
 
-    def task(self, request: Request) -> Task:
-        """The worker task that answers a request; by default it runs the analysis."""
-        return RunAnalysis(request)
-
     def run_again(self) -> None:
         """Forget what was sent, stop any job, and ask again."""
         self.state.drop()
@@ -293,7 +289,7 @@ class Page(QWidget):
         self.wait_for(request)
         self._channel.start(
             self.title,
-            self.task(request),
+            RunAnalysis(request),
             preview=partial(self._show, request),
             done=partial(end, partial(self._show, request)),
             failed=partial(end, self.fail),

@@ -6,7 +6,6 @@ from explorer.analyses.base import Request
 from explorer.errors import Failure
 from explorer.gui.pages.page import Page
 from explorer.gui.pages.state import Question
-from explorer.tasks.base import RunAnalysis, Task
 
 
 class TrainingPage(Page):
@@ -17,10 +16,6 @@ class TrainingPage(Page):
     @property
     def is_busy(self) -> bool:
         return super().is_busy or self.session.trainings.is_awaited_by(self)
-
-    def training_task(self, training: Request) -> Task:
-        """The worker task that makes the model; by default it runs the analysis."""
-        return RunAnalysis(training)
 
     def _trained(self, _: Any) -> None:
         if request := self.state.awaited:
@@ -35,14 +30,11 @@ class TrainingPage(Page):
         asked: Any = request.analysis
         training, trainings = request.asking(asked.training()), self.session.trainings
         if self._now(training) != self._training:
-            is_known = self._training is not None and self._training.request == training
-            task = RunAnalysis(training) if is_known else self.training_task(training)
             self._training = self._now(training)
             self.wait_for(request)
             trainings.wait(
                 self,
                 training,
-                task,
                 done=self._trained,
                 failed=self._stopped,
                 cancelled=lambda _: self._stopped(None),

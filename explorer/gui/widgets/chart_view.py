@@ -180,5 +180,5 @@ class ChartView(QFrame):
         elif self._selects and (evidence := request.evidence(cell)):
             task = ListDocuments(evidence.corpus, evidence.scope)
             self._channel.start("Selecting", task, done=partial(self._select_mark, pick, cell))
-        elif not self._session.show_evidence(request, cell):
+        elif not self._session.show(request.evidence(cell)):
             self.picked.emit(cell)

@@ -31,6 +31,7 @@ class ResultTable(QTableView):
 
     rows_selected = Signal(object)  # row numbers in the result's own order
     row_visited = Signal(int)
+    picked = Signal(object)  # the Cell of a link that leads nowhere
     rename_wanted = Signal()
     edit_wanted = Signal(int, str)  # a row in the result's own order, and a column's name
     menu_wanted = Signal(object, int, str)  # the context menu, before it opens on that cell
@@ -210,7 +211,10 @@ class ResultTable(QTableView):
         return request, Cell(result, name, self.rows.source_row(row), self.rows.columns[place].name)
 
     def _show_evidence(self, row: int, place: int) -> bool:
-        return self._session.show_evidence(*self._cell(row, place))
+        request, cell = self._cell(row, place)
+        if not (is_shown := self._session.show(request.evidence(cell))):
+            self.picked.emit(cell)
+        return is_shown
 
     def _explain(self, index: QModelIndex) -> None:
         request, cell = self._cell(index.row(), index.column())

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtWidgets import QFrame
 
 from explorer.analyses.base import Analysis
@@ -11,7 +12,7 @@ from explorer.gui.session import Selection, Session
 from explorer.gui.widgets.basics import STRETCH, button, icon_button, label, row, with_role
 from explorer.project.work import set_aside
 from explorer.registry import analysis_named, links
-from explorer.tasks.editing import EditWork
+from explorer.tasks.base import Call
 
 
 class SelectionBar(QFrame):
@@ -55,7 +56,8 @@ class SelectionBar(QFrame):
 
     def _remove(self) -> None:
         session, selection = self._session, self._session.selection
-        task = EditWork(session.corpus.ref, set_aside, ("removed", selection.chosen))
+        assert selection.documents is not None  # or the button would be hidden
+        task = Call(set_aside, session.corpus.ref, "removed", np.flatnonzero(selection.documents))
         session.select(Selection())
         session.set_focus(None)
         session.edit(task, f"Removed {selection}. Undo takes that back.")

@@ -158,3 +158,17 @@ def test_the_window_asks_before_it_downloads_a_model(user, home, minilm):
     assert not (home / "models").exists()
     user.click(page.message.button)
     assert "Embeddings by minilm" in user.go("Clusters").notes.text()
+
+
+@pytest.mark.parametrize("panel", ["Clusters", "Topics"])
+def test_undo_takes_back_the_run_that_was_kept(user, panel):
+    session, page = user.workspace.session, user.go(panel)
+    user.click(page.run_button)
+    (name,) = session.corpus.runs
+    session.undo()
+    user.settle()
+    assert snapshot(session.corpus.ref).runs() == {}
+    assert page.run_tools.box.widget.currentText() == f"{name} (not kept)"
+    session.redo()
+    user.settle()
+    assert page.run_tools.box.widget.currentText() == name
