@@ -92,7 +92,7 @@ class Answer:
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on how the result was reached and what it leaves out."""
-        return self.result.notes
+        return self.result.shown_notes
 
     def to_pandas(self) -> dict[str, Any]:
         """Every table as a pandas DataFrame, keyed by name."""

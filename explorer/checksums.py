@@ -3,6 +3,7 @@
 import hashlib
 import os
 import time
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -40,14 +41,20 @@ def file_checksum(path: Path) -> str:
     return read_checksum(path)
 
 
-def folder_checksum(*folders: Path) -> str:
-    """Changes with the code and the tables of facts in some folders."""
+def _code_in(*folders: Path) -> Iterator[bytes]:
     files = sorted(p for f in folders for p in f.rglob("*.*") if p.suffix in (".py", ".toml"))
-    return checksum(" ".join(map(read_checksum, files)).encode())
+    return map(Path.read_bytes, files)
+
+
+def folder_checksum(folder: Path) -> str:
+    """Changes with the code and the tables of facts in a folder."""
+    return checksum(b"\0".join(_code_in(folder)))
 
 
 @cache
 def code_checksum(packages: tuple[str, ...], libraries: tuple[str, ...]) -> str:
     """Changes with the code and data of some of our packages, and with the libraries' versions."""
-    code = folder_checksum(*(Path(__file__).parent / package for package in packages))
-    return checksum(" ".join([*map(version, libraries), code]).encode())
+    code = _code_in(*(Path(__file__).parent / package for package in packages))
+    # A feature's pages and widgets compute nothing.
+    computing = (file for file in code if b"\nfrom explorer.gui" not in file)
+    return checksum(b"\0".join([*(version(name).encode() for name in libraries), *computing]))

@@ -32,8 +32,9 @@ class Registered:
 
     def load(self, reference: str) -> Any:
         """Import what a reference names, relative to the package unless it is a whole path."""
-        is_whole = reference.startswith("explorer.")
-        return pkgutil.resolve_name(reference if is_whole else f"{self.package}.{reference}")
+        return pkgutil.resolve_name(
+            reference if _is_ours(reference) else f"{self.package}.{reference}"
+        )
 
     @property
     def analysis(self) -> type["Analysis"]:
@@ -71,6 +72,14 @@ def _own() -> _Found:
     return found
 
 
+def _is_within(module: str, package: str) -> bool:
+    return f"{module}.".startswith(f"{package}.")
+
+
+def _is_ours(module: str) -> bool:
+    return _is_within(module, "explorer")
+
+
 def _cause(error: BaseException, package: str) -> str:
     """With the plug-in's own line, if the trace has one."""
     if isinstance(error, ExplorerError):
@@ -78,7 +87,7 @@ def _cause(error: BaseException, package: str) -> str:
     own = [
         f", at line {line} of {Path(frame.f_code.co_filename).name}"
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if f"{frame.f_globals.get('__name__')}.".startswith(f"{package}.")
+        if _is_within(frame.f_globals.get("__name__", ""), package)
     ]
     return repr(error) + "".join(own[-1:])
 
@@ -91,8 +100,9 @@ def blaming_plugin(module: str) -> Iterator[None]:
     except (ExplorerError, MemoryError):
         raise
     except Exception as error:
-        if (package := module.partition(".")[0]) == "explorer":
+        if _is_ours(module):
             raise
+        package = module.partition(".")[0]
         raise ExplorerError(f"The plug-in {package} failed: {_cause(error, package)}.") from error
 
 
@@ -138,10 +148,10 @@ def plugin_failures() -> list[str]:
 
 def plugin_version(module: str) -> str:
     """Changes with the version and the code of the plug-in that holds a module, if one does."""
-    if module.startswith("explorer."):
+    if _is_ours(module):
         return ""
     versions = _every().versions.items()
-    return " ".join(own for package, own in versions if f"{module}.".startswith(f"{package}."))
+    return " ".join(own for package, own in versions if _is_within(module, package))
 
 
 def panels() -> list[Panel]:

@@ -179,10 +179,9 @@ class Table:
 
 
 class GapFacts(TypedDict, total=False):
-    """How many documents lack a layer that was read, and the note that says so."""
+    """How many documents lack a layer that was read."""
 
     unannotated: int
-    gap_note: str
 
 
 class SentenceFacts(TypedDict):
@@ -196,7 +195,7 @@ class Result:
     """`notes` state conventions and anything left out. `facts` are small values, as JSON.
 
     `arrays` serve other analyses. The engine fills in `documents`, the size of the scope,
-    and `stored_at`, the file in the cache.
+    `stored_at`, the file in the cache, and `gap_note`, on documents that lack a layer.
     """
 
     tables: dict[str, Table]
@@ -205,6 +204,12 @@ class Result:
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     documents: int = 0
     stored_at: Path | None = None
+    gap_note: str = ""
+
+    @property
+    def shown_notes(self) -> tuple[str, ...]:
+        """All that the user is told: the engine's note, if any, and then the analysis's."""
+        return (self.gap_note, *self.notes) if self.gap_note else self.notes
 
     def facts_as(self, shape: type[Facts]) -> Facts:
         """The facts, typed by the `TypedDict` with which the analysis wrote them."""

@@ -40,7 +40,7 @@ def _about(request: Request, result: Result) -> dict[str, str]:
         "Parameters": _settings(request.analysis),
         "Seed": str(request.analysis.seed),
         "Import options": _settings(describe(request.corpus).options),
-        "Notes": " ".join(result.notes),
+        "Notes": " ".join(result.shown_notes),
         "Made": f"{date.today()}, by Corpus Explorer {__version__}",
     }
     return {name: text for name, text in about.items() if text}

@@ -43,7 +43,7 @@ class _Once(argparse.Action):
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+        super().__init__(*arguments, **options, allow_abbrev=False)
         for name in (None, "store"):
             self.register("action", name, _Once)
 
@@ -85,7 +85,6 @@ def window_parser() -> argparse.ArgumentParser:
         description="Open the window, with a corpus if one is named.",
         epilog=_COMMANDS,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
     )
     parser.add_argument("sources", nargs="*", type=Path, metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument("--sample", nargs="?", const="news", choices=SAMPLES, help="open a sample")
@@ -96,7 +95,7 @@ def window_parser() -> argparse.ArgumentParser:
 
 def import_parser() -> argparse.ArgumentParser:
     """The parser for `import`, which reads sources into a NAME.corpus folder."""
-    parser = _Parser("corpus-explorer import", allow_abbrev=False)
+    parser = _Parser("corpus-explorer import")
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a folder")
     parser.add_argument("--to", required=True, metavar="NAME.corpus", help="the folder to write")
     parser.add_argument(
@@ -108,7 +107,7 @@ def import_parser() -> argparse.ArgumentParser:
 
 def add_parser() -> argparse.ArgumentParser:
     """The parser for `add`, which adds sources to a corpus or takes them out again."""
-    parser = _Parser("corpus-explorer add", allow_abbrev=False)
+    parser = _Parser("corpus-explorer add")
     parser.add_argument("corpus", type=Path, metavar="NAME.corpus", help="the corpus to add to")
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or a folder")
     parser.add_argument("--undo", action="store_true", help="take these sources out again")
@@ -118,7 +117,7 @@ def add_parser() -> argparse.ArgumentParser:
 
 def share_parser() -> argparse.ArgumentParser:
     """The parser for `share`, which writes a corpus and its work to one zip file."""
-    parser = _Parser("corpus-explorer share", allow_abbrev=False)
+    parser = _Parser("corpus-explorer share")
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument("--to", required=True, metavar="FILE.zip", help="the file to write")
     _declare(parser, "reading the sources", ImportOptions)
@@ -138,7 +137,7 @@ def _scope_options(parser: argparse.ArgumentParser) -> None:
 
 def export_parser() -> argparse.ArgumentParser:
     """The parser for `export`, which writes documents as CoNLL-U, VRT, JSONL or a folder."""
-    parser = _Parser("corpus-explorer export", allow_abbrev=False)
+    parser = _Parser("corpus-explorer export")
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
         "--to",
@@ -153,7 +152,7 @@ def export_parser() -> argparse.ArgumentParser:
 
 def annotate_parser() -> argparse.ArgumentParser:
     """The parser for `annotate`, which applies a spaCy model or a chunk grammar."""
-    parser = _Parser("corpus-explorer annotate", allow_abbrev=False)
+    parser = _Parser("corpus-explorer annotate")
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
         "--model", default="", metavar="NAME|FOLDER", help=Annotator.parameters()["model"].help
@@ -179,7 +178,7 @@ def annotate_parser() -> argparse.ArgumentParser:
 
 def download_parser() -> argparse.ArgumentParser:
     """The parser for `download`, which fetches teaching data or packs it for offline use."""
-    parser = _Parser("corpus-explorer download", allow_abbrev=False)
+    parser = _Parser("corpus-explorer download")
     parser.add_argument(
         "names", nargs="+", choices=DOWNLOADS, metavar="NAME", help=", ".join(DOWNLOADS)
     )
@@ -214,18 +213,19 @@ def _run_options(one: argparse.ArgumentParser, name: str) -> None:
 
 def run_parser(wanted: str = "") -> argparse.ArgumentParser:
     """For the one analysis that is wanted, which spares importing the rest, or else for all."""
-    parser = _Parser("corpus-explorer run", allow_abbrev=False)
+    parser = _Parser("corpus-explorer run")
     choices = parser.add_subparsers(dest="analysis", required=True, metavar="ANALYSIS")
     for name in [wanted] if is_registered(wanted) else analysis_names():
         about = (analysis_named(name).__doc__ or "").partition("\n")[0]
         summary = about.replace("%", "%%")
-        one = choices.add_parser(name, help=summary, description=about, allow_abbrev=False)
-    if is_registered(wanted):
+        one = choices.add_parser(name, help=summary, description=about)
+        if name != wanted:
+            continue
         try:
-            _run_options(one, wanted)
+            _run_options(one, name)
         except argparse.ArgumentError as error:
             raise ExplorerError(
-                f"{wanted} has a parameter {error.argument_name}, which the command has too. "
+                f"{name} has a parameter {error.argument_name}, which the command has too. "
                 "Its plug-in must give it another name."
             ) from None
     return parser

@@ -86,7 +86,9 @@ def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
             file.write(bytes(-file.tell() % 64))
             arrays[name] = [file.tell(), values.dtype.str, values.shape]
             file.write(np.ascontiguousarray(values).ravel().data)
-        about = {name: getattr(result, name) for name in ("notes", "facts", "documents")}
+        about = {
+            name: getattr(result, name) for name in ("notes", "facts", "documents", "gap_note")
+        }
         footer = json.dumps(about | {"tables": tables, "arrays": arrays, "reads": reads}).encode()
         file.write(footer)
         plain.write(_TRAILER.pack(len(footer), file.sum.intdigest()))
@@ -129,7 +131,8 @@ def read_result(path: Path) -> tuple[Result, dict[str, str]]:
         name: np.frombuffer(whole, dtype, math.prod(shape), start).reshape(shape)
         for name, (start, dtype, shape) in about["arrays"].items()
     }
-    result = Result(tables, tuple(about["notes"]), about["facts"], arrays, about["documents"], path)
+    notes, facts, documents = tuple(about["notes"]), about["facts"], about["documents"]
+    result = Result(tables, notes, facts, arrays, documents, path, about["gap_note"])
     return result, about["reads"]
 
 

@@ -22,18 +22,15 @@ from explorer.registry import blaming_plugin
 from explorer.tasks.importing import Importer
 
 
-def _with_gaps_noted(result: Result, subcorpus: Subcorpus, of_parts: set[str]) -> Result:
+def _with_gaps_noted(result: Result, subcorpus: Subcorpus) -> Result:
     """Whatever has read a layer says so if part of its scope is without it."""
     read = (part.partition(":") for part in sorted(subcorpus.corpus.reads))
     count, names = subcorpus.unannotated(name for kind, _, name in read if kind == "layer")
     if not count:
-        return result
+        return replace(result, gap_note="")
     lacked = f"{names[0]} values" if len(names) == 1 else "annotation"
     gap = f"{counted(count, 'document')} without {lacked}."
-    notes = (gap, *(note for note in result.notes if note not in of_parts))
-    return replace(
-        result, notes=notes, facts={**result.facts, **GapFacts(unannotated=count, gap_note=gap)}
-    )
+    return replace(result, gap_note=gap, facts={**result.facts, **GapFacts(unannotated=count)})
 
 
 class Runner(Context):
@@ -43,7 +40,6 @@ class Runner(Context):
         super().__init__(monitor.threads)
         self._monitor, self._cache = monitor, cache
         self._computing: list[tuple[Subcorpus, Previewing | None]] = []
-        self._gap_notes: set[str] = set()  # which an analysis may have copied from its parts
         self._parts: dict[object, tuple[Result, dict[str, str]]] = {}
 
     def check(self) -> None:
@@ -78,7 +74,7 @@ class Runner(Context):
         own = replace(subcorpus, corpus=subcorpus.corpus.with_nothing_read())
         with blaming_plugin(type(analysis).__module__):
             result = replace(analysis.compute(own, self), documents=len(subcorpus))
-        return _with_gaps_noted(result, own, self._gap_notes), own.corpus.reads
+        return _with_gaps_noted(result, own), own.corpus.reads
 
     def _remembered(
         self, analysis: Analysis, subcorpus: Subcorpus
@@ -115,8 +111,6 @@ class Runner(Context):
             self._computing.pop()
             if not self._computing:
                 self._parts.clear()
-        if gap := result.facts_as(GapFacts).get("gap_note"):
-            self._gap_notes.add(gap)
         # Whatever asked for this result depends on all that it read.
         subcorpus.corpus.reads.update(reads)
         return result

@@ -89,7 +89,7 @@ def test_a_file_replaced_at_the_same_size_and_time_is_read_again(town, tmp_path)
     assert nearest("sea 1 0\nfox 0 1\nhen 1 0\n") == "hen"
 
 
-def test_the_codes_version_covers_the_readers_and_the_languages(tmp_path):
+def test_the_codes_version_covers_readers_languages_and_features_but_no_page(tmp_path):
     shutil.copytree(Path(explorer.__file__).parent, tmp_path / "explorer")
     shutil.copytree(RESOURCES, tmp_path / "resources")
     script = "from explorer.engine.cache import *; print(code_version(), reader_version())"
@@ -98,9 +98,15 @@ def test_the_codes_version_covers_the_readers_and_the_languages(tmp_path):
         return subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split()
 
     before = versions()
+    with (tmp_path / "explorer" / "features" / "topics" / "pages.py").open("a") as file:
+        file.write("# changed\n")
+    assert versions() == before
     with (tmp_path / "explorer" / "formats" / "vector_files.py").open("a") as file:
         file.write("# changed\n")
     assert not set(before) & set(after := versions())
     with (tmp_path / "resources" / "languages" / "names.toml").open("a") as file:
         file.write("# changed\n")
-    assert versions()[0] != after[0]
+    assert (latest := versions()[0]) != after[0]
+    with (tmp_path / "explorer" / "features" / "topics" / "kernels.py").open("a") as file:
+        file.write("# changed\n")
+    assert versions()[0] != latest

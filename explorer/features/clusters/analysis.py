@@ -51,11 +51,6 @@ class ClusterFacts(ShownRunFacts):
     against: str | None
 
 
-def scored_note(against: str) -> str:
-    """The note that names what clusters were scored against."""
-    return f"Scored against {against}."
-
-
 class Clusters(Analysis):
     """Documents in clusters, with each cluster's keywords, make-up and scores."""
 
@@ -172,7 +167,7 @@ class Clusters(Analysis):
             named = {ID: pa.DictionaryArray.from_arrays(owners, listed[ID]), CLUSTER: numbers + 1}
             tables["memberships"] = Table(named | {MEMBERSHIP: shares.ravel()})
         notes = [*found.gap_notes(), *made.notes, *profile.notes]
-        notes += [scored_note(gold.title), *gold.gap_notes()] if gold else []
+        notes += [f"Scored against {gold.title}.", *gold.gap_notes()] if gold else []
         facts = ClusterFacts(
             title=found.title,
             is_run=subcorpus.corpus.run(found.title) is not None and found.scope_of is not None,

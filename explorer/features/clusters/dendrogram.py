@@ -9,7 +9,7 @@ from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.clusters.analysis import ClusterFacts, Clusters, scored_note
+from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.methods import TreeMethod, k_parameter
 from explorer.features.clusters.partition import tree_of
 from explorer.features.documents.clusterings import clustering_named, group_columns, label_fields
@@ -83,6 +83,6 @@ class Dendrogram(Analysis):
             cautions=list(cautions),
             strip=[(each.title, len(each.present)) for each in strips],
         )
-        against = cut.facts_as(ClusterFacts)["against"]
-        notes = tuple(note for note in cut.notes if not against or note != scored_note(against))
-        return Result(tables, notes, facts, arrays)
+        profile = Clusters.like(self).profile
+        made, described = (context.result(each, subcorpus) for each in (profile.partition, profile))
+        return Result(tables, (*made.notes, *described.notes), facts, arrays)

@@ -174,7 +174,7 @@ class SpansPage(Page):
         return (
             None
             if len(result["types"])
-            else (f"No {result.facts_as(SpanFacts)['noun']}", "  ".join(result.notes))
+            else (f"No {result.facts_as(SpanFacts)['noun']}", "  ".join(result.shown_notes))
         )
 
     def draw(self, request: Request, result: Result) -> None:

@@ -167,12 +167,10 @@ class DocumentMatrix(Analysis):
             ROW_TERMS: sizes,
         }
         tables = {"cells": Table(listed), "terms": terms, "rows": Table(rows)}
-        return Result(
-            tables,
-            vocabulary.notes,
-            self.terms.term_facts(subcorpus.index),
-            arrays={"bounds": bounds, "terms": places},
-        )
+        notes, facts = vocabulary.notes, self.terms.term_facts(subcorpus.index)
+        if self.fit_on is not None and vocabulary.gap_note:
+            notes += (f"In the fitted scope: {vocabulary.gap_note}",)
+        return Result(tables, notes, facts, {"bounds": bounds, "terms": places})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         lines = self.terms.lines_of(cell.beside("term"), cell.result.facts_as(TermFacts))

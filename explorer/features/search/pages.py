@@ -73,7 +73,11 @@ class SearchPage(DocumentListPage):
                 "Search for documents",
                 "Describe them in the search box above, or choose More like this in the reader.",
             )
-        return None if len(result["results"]) else ("No document matches", "  ".join(result.notes))
+        return (
+            None
+            if len(result["results"])
+            else ("No document matches", "  ".join(result.shown_notes))
+        )
 
     def headline(self, result: Result) -> str:
         like = self.form.values["like_document"]

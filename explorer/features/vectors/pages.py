@@ -81,7 +81,7 @@ class WordMapPage(_VectorPage):
         if isinstance(marks := self.chart.canvas.marks, LabelMarks) and self.shown is not None:
             word = fold(self.search.text().strip(), self.session.corpus.language)
             absent = [f"“{word}” is not on the map."] if not marks.seek(word) and bool(word) else []
-            self.notes.say("  ".join([*absent, *self.shown[1].notes]))
+            self.notes.say("  ".join([*absent, *self.shown[1].shown_notes]))
             self.chart.canvas.refit()
 
 

@@ -43,7 +43,7 @@ class CostlyPage(Page):
         with_role(self.run_button, "primary" if self._awaits_run else "plain")
         self.run_button.style().polish(self.run_button)
         if self.shown is not None:
-            self.notes.say(_OUTDATED if self._awaits_run else "  ".join(self.shown[1].notes))
+            self.notes.say(_OUTDATED if self._awaits_run else "  ".join(self.shown[1].shown_notes))
 
     def follow_work(self) -> None:
         """After an edit, the result in view is made again, and not the one that awaits Run."""

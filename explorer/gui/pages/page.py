@@ -338,7 +338,7 @@ class Page(QWidget):
             self.say(*empty)
         else:
             self.state.shown = (request, result)
-            self._settle(self._body, "  ".join(result.notes))
+            self._settle(self._body, "  ".join(result.shown_notes))
             self.draw(request, result)
 
     def fill_export_menu(self, menu: QMenu) -> None:
