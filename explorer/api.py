@@ -206,10 +206,8 @@ class Corpus:
         """For many ranked queries: a function from a query and a limit to ids with scores."""
         from explorer.features.search.ranking import SearchIndex, ranker_for
 
-        subcorpus, runner = (
-            self._subcorpus(where),
-            Runner(self._monitor, ResultCache(cache_folder())),
-        )
+        subcorpus = self._subcorpus(where)
+        runner = Runner(self._monitor, ResultCache(cache_folder()))
         ranker = ranker_for(SearchIndex.of(parameters), subcorpus, runner)
         ids = subcorpus.index.metadata.ids.take(subcorpus.documents).to_pylist()
 

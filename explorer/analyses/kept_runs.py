@@ -122,11 +122,9 @@ def keep_run(
     if not len(subcorpus := request.subcorpus(context)):
         return ""
     made = context.result(method, subcorpus)
-    kept, facts, labels = (
-        kept_as(made, subcorpus.corpus),
-        made.facts_as(RunFacts),
-        made.arrays["labels"],
-    )
+    kept = kept_as(made, subcorpus.corpus)
+    facts = made.facts_as(RunFacts)
+    labels = made.arrays["labels"]
     if name and name != kept:
         runs.require_free(request.corpus, name)
     if not kept:

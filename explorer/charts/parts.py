@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
+from explorer.analyses.group_columns import COLOUR
 from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
@@ -34,9 +35,14 @@ def names_of(result: Result, table: str, column: str, rows: Ints) -> list[str]:
     return [NO_VALUE if name is None else " ".join(name.split()) for name in names]
 
 
+def cut_caption(which: str, shown: int, total: int, what: str = "") -> str:
+    """Such as “The first 20 of 90 rows”, or nothing if all are shown."""
+    return f"The {which} {shown:,} of {total:,} {what}".rstrip() if shown < total else ""
+
+
 def first_of(total: int, most: int) -> tuple[Ints, str]:
     """The rows that a chart has room for, and a caption if that is not all."""
-    return np.arange(min(most, total)), f"The first {most:,} of {total:,}" if most < total else ""
+    return np.arange(min(most, total)), cut_caption("first", most, total)
 
 
 def top_bars(
@@ -48,7 +54,6 @@ def top_bars(
     return Bars(
         title=title,
         x_label=series[0].label,
-        y_label="",
         series=series,
         categories=names_of(result, table, names, rows),
         has_legend=len(series) > 1,
@@ -56,19 +61,18 @@ def top_bars(
     )
 
 
-def grid_of(cells: Series, rows: list[str], columns: list[str], title: str) -> HeatMap:
-    """From a table that lists the cells row by row."""
+def grid_of(cells: Series, rows: list[str], columns: list[str], title: str, **rest: Any) -> HeatMap:
+    """From a table that lists the cells row by row. The `rest` are fields of the chart."""
     places = np.arange(len(cells.values)).reshape(len(rows), len(columns))
     return HeatMap(
         title=title,
-        x_label="",
-        y_label="",
         unit=cells.label,
         series=[
             replace(cells, label=name, values=cells.values[own], rows=cells.rows[own])
             for name, own in zip(rows, places, strict=True)
         ],
         categories=columns,
+        **rest,
     )
 
 
@@ -91,6 +95,11 @@ def chosen_groups(view: View, count: int, usual: int, every: str) -> list[int]:
     if max(view.group, default=1) > count:
         raise ExplorerError(f"There are only {every}.")
     return list(view.group or range(1, min(usual, count) + 1))
+
+
+def wants_trend(result: Result, view: View) -> bool:
+    """Unless the view names a chart, numbers and dates are drawn as a trend."""
+    return view.chart == "trend" if view.chart else result.facts_as(GroupFacts)["kind"] != "text"
 
 
 def trend_axis(facts: GroupFacts) -> dict[str, Any]:
@@ -131,15 +140,13 @@ def trend_of(
 def highest_bars(result: Result, every: Series, names: str, title: str, view: View) -> Bars:
     """A bar chart of the highest values of a series, in descending order."""
     rows = np.argsort(-every.values, kind="stable")[: view.bars]
-    total = len(every.values)
     return Bars(
         title=title,
         x_label=every.label,
-        y_label="",
         series=[series_of(result, every.table, every.column, rows)],
         categories=names_of(result, every.table, names, rows),
         has_legend=False,
-        caption=f"The highest {len(rows):,} of {total:,}" if len(rows) < total else "",
+        caption=cut_caption("highest", len(rows), len(every.values)),
     )
 
 
@@ -147,7 +154,7 @@ def by_group(result: Result, view: View, usual: str) -> Chart:
     """A measure of the table of groups: bars for a text field, and otherwise a trend."""
     every = series_of(result, "groups", view.measure or usual)
     title = f"{every.label} by {result.facts_as(GroupFacts)['field']}"
-    if view.chart == "trend" or (not view.chart and result.facts_as(GroupFacts)["kind"] != "text"):
+    if wants_trend(result, view):
         trend = trend_of(result, "groups", [every.column], title, every.label)
         return replace(trend, has_legend=False)
     return highest_bars(result, every, "group", title, view)
@@ -164,9 +171,34 @@ def related_bars(
     return Bars(
         title=title,
         x_label=series.label,
-        y_label="",
         series=[series],
         categories=[f"{item} ({relation.lower()})" for item, relation in zip(*names, strict=True)],
         has_legend=False,
         caption=caption,
     )
+
+
+def sweep_of(result: Result, column: str, method: str, noun: str, **rest: Any) -> Lines:
+    """A score of the table `sweep` against k. The `rest` are fields of the chart."""
+    series, ks = series_of(result, "sweep", column), result["sweep"].numbers("k")
+    return Lines(
+        title=f"{series.label} of {method}",
+        x_label=f"Number of {noun}",
+        y_label=series.label,
+        series=[series],
+        x=ks.astype(np.float64),
+        names=[f"k = {k}" for k in ks.tolist()],
+        has_legend=False,
+        **rest,
+    )
+
+
+def group_series(result: Result, table: str, size: str = "documents") -> list[Series]:
+    """One series for each group of a table, with its name, size and colour, for legends."""
+    groups = result[table]
+    rows, sizes = np.arange(len(groups)), groups.numbers(size).astype(np.float64)
+    colours = groups.numbers(COLOUR.name if COLOUR.name in groups.columns else "cluster").tolist()
+    return [
+        Series(name, sizes[[row]], table, size, rows[[row]], 0, colours[row])
+        for row, name in enumerate(names_of(result, table, "name", rows))
+    ]

@@ -1,6 +1,6 @@
 """Charts as plain data, which the window and an export draw alike."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -30,9 +30,9 @@ class Chart:
     """`caption` says what the chart leaves out, and is always drawn."""
 
     title: str
-    x_label: str
-    y_label: str
-    series: list[Series]
+    x_label: str = ""
+    y_label: str = ""
+    series: list[Series] = field(default_factory=list)
     caption: str = ""
     has_legend: bool = True
     scale: tuple[str, str] | None = None  # names the ends of a colour scale, in the legend's place

@@ -181,10 +181,8 @@ class Reader(QFrame):
         self._paint_tokens()
 
     def _paint_tokens(self) -> None:
-        style, highlighting = (
-            self._session.theme.chart_style,
-            self.page.highlighting if self.page else None,
-        )
+        style = self._session.theme.chart_style
+        highlighting = self.page.highlighting if self.page else None
         self.key.show_highlighting(highlighting, style)
         if self.page is None or highlighting is None:
             return

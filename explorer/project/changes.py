@@ -102,10 +102,8 @@ def _since(
         (old.read_hashes[both.old] != new.read_hashes[both.new])
         & (old.text_hashes[both.old] != new.text_hashes[both.new])
     )
-    fresh, gone = (
-        new.take(np.flatnonzero(rows < 0)),
-        old.take(np.flatnonzero(~np.isin(old.keys, new.keys))),
-    )
+    fresh = new.take(np.flatnonzero(rows < 0))
+    gone = old.take(np.flatnonzero(~np.isin(old.keys, new.keys)))
     was, formers = old.take(edited.old), new_keys(len(edited.old))
     if len(was):
         # Should the user say that one is another document, its work then has somewhere to wait.

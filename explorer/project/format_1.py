@@ -62,11 +62,9 @@ def read_index(index: Path, sources: tuple[str, ...]) -> tuple[Metadata, Strings
     """Its metadata, as far as format 1 recorded where documents came from, and its keys."""
     about, documents = read_json(index / "index.json"), map_table(index / "documents.arrow")
     fields, written = map_table(index / "fields.arrow"), map_table(index / "written.arrow")
-    ids, layout, hashes = (
-        documents["id"],
-        read_layout(about["layout"]),
-        pa.array(text_hashes(index)),
-    )
+    ids = documents["id"]
+    layout = read_layout(about["layout"])
+    hashes = pa.array(text_hashes(index))
     made = [name for name in fields if re.fullmatch(r"source( \(\d+\))?", name)][-1:]
     source_field = made[0] if made and len(sources) > 1 else ""
     label = Path(sources[0]).name if sources else index.parent.stem
@@ -75,10 +73,8 @@ def read_index(index: Path, sources: tuple[str, ...]) -> tuple[Metadata, Strings
         if source_field
         else strings([label] * len(ids))
     )
-    is_split, third = (
-        about["options"].get("split", "none") != "none",
-        key_parts(documents["key"])[2],
-    )
+    is_split = about["options"].get("split", "none") != "none"
+    third = key_parts(documents["key"])[2]
     names = pc.if_else(pc.equal(third, ""), None, third)
     if "id" in written and not is_split:
         names = pc.utf8_trim_whitespace(written["id"].cast(pa.large_string()))

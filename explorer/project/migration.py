@@ -185,10 +185,8 @@ class _Migration:
                 self._listed_work(read_json(old / "work.json"), work)
         _, second, third = format_1.key_parts(strings(self._gone))
         hashes = np.array([int(part[:16], 16) for part in second.to_pylist()], np.uint64)
-        keys, names = (
-            np.array(list(self._gone.values()), np.int64),
-            pc.if_else(pc.equal(third, ""), None, third),
-        )
+        keys = np.array(list(self._gone.values()), np.int64)
+        names = pc.if_else(pc.equal(third, ""), None, third)
         gone = ReadDocuments(
             keys, third, names, hashes, hashes, np.zeros(len(keys), np.int64), is_format_1=True
         )

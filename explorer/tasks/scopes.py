@@ -89,10 +89,8 @@ class CommonestValues(Task):
     most: int
 
     def run(self, context: Context) -> list[str]:
-        subcorpus, unit = (
-            Subcorpus.of(snapshot(self.ref), self.scope, context),
-            Unit(attribute=self.attribute),
-        )
+        subcorpus = Subcorpus.of(snapshot(self.ref), self.scope, context)
+        unit = Unit(attribute=self.attribute)
         counts = item_totals(subcorpus, unit, context)[0]
         order = descending_order(counts)[: min(np.count_nonzero(counts), self.most)]
         return item_labels(subcorpus.index.attribute(unit.form).vocabulary.take(order)).to_pylist()

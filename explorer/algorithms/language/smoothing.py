@@ -111,10 +111,8 @@ def fitted_weights(frequencies: Floats, uniform: float) -> Floats:
 
 def _good_turing(seen: Ints) -> Floats | None:
     """What Katz leaves of counts from 0 to 5, or None if the text gives no usable estimate."""
-    n, r = (
-        np.bincount(seen.clip(max=_KATZ_RELIABLE + 2), minlength=8),
-        np.arange(1, _KATZ_RELIABLE + 1),
-    )
+    n = np.bincount(seen.clip(max=_KATZ_RELIABLE + 2), minlength=8)
+    r = np.arange(1, _KATZ_RELIABLE + 1)
     if (
         not n[1 : _KATZ_RELIABLE + 2].all()
         or (common := (_KATZ_RELIABLE + 1) * n[_KATZ_RELIABLE + 1] / n[1]) >= 1

@@ -133,11 +133,9 @@ class Network:
         watch: Callable[[list[Epoch]], object] = lambda _: None,
     ) -> list[Epoch]:
         """With patience, it ends with the weights that did best in validation."""
-        options, count, optimiser = (
-            self.options,
-            len(training.targets),
-            Optimiser(self.options, self.weights),
-        )
+        options = self.options
+        count = len(training.targets)
+        optimiser = Optimiser(self.options, self.weights)
         batches = even_shards(count, options.batch_size(count))
         if options.batch_norm and len(batches) > 1 and batches[-1].start == count - 1:
             batches[-2:] = [slice(batches[-2].start, count)]

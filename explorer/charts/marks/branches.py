@@ -30,10 +30,8 @@ class BranchMarks(ZoomingMarks):
 
     def spans(self, width: float) -> tuple[Span, Span]:
         """Heights reach as far as the highest fork in view, so that a close look shows detail."""
-        tree, (low, high) = (
-            self._tree,
-            (share * len(self.cut.documents) for share in self.shares_in_view),
-        )
+        tree = self._tree
+        low, high = (share * len(self.cut.documents) for share in self.shares_in_view)
         forks = tree.places[tree.children]
         in_view = ((forks >= low) & (forks <= high)).all(axis=1)
         top = 1.06 * float(tree.heights[tree.leaves :][in_view].max(initial=0)) or 1

@@ -52,14 +52,8 @@ def confusion(result: Result, view: View) -> Chart:
 
 def per_class(result: Result, view: View) -> Chart:
     """Bars of precision, recall and F1 for each class."""
-    chart = top_bars(
-        result,
-        "classes",
-        ["precision", "recall", "f1"],
-        result.facts_as(ClassifyFacts)["title"],
-        view,
-        "class",
-    )
+    title = result.facts_as(ClassifyFacts)["title"]
+    chart = top_bars(result, "classes", ["precision", "recall", "f1"], title, view, "class")
     return replace(chart, x_label="")
 
 
@@ -99,7 +93,6 @@ def features(result: Result, view: View) -> Chart:
     return Bars(
         title=f"Strongest features of “{result['classes'].value('class', number - 1)}”",
         x_label="Weight",
-        y_label="",
         series=[replace(series_of(result, "features", "weight", rows), group=number)],
         categories=names_of(result, "features", "feature", rows),
         has_legend=False,
@@ -112,7 +105,6 @@ def typed(result: Result, view: View) -> Chart:
     return Bars(
         title="The text's class",
         x_label="Confidence",
-        y_label="",
         series=[series_of(result, "text", "confidence", rows)],
         categories=names_of(result, "text", "class", rows),
         groups=rows + 1,
@@ -205,7 +197,6 @@ def activation(result: Result, view: View) -> Chart:
     return Lines(
         title=ACTIVATIONS[name],
         x_label="Input",
-        y_label="",
         series=[
             Series("Value", values, "curves", "", rows, 2),
             Series("Slope", slopes, "curves", "", rows, 2),

@@ -10,7 +10,6 @@ from explorer.features.classify.analysis import Evaluation
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.widgets.basics import STRETCH, Part, column, row
 from explorer.gui.widgets.editors import line_list
-from explorer.gui.widgets.message import Remedy
 
 NETWORK = tuple(name for name in NetworkOptions.parameters() if name != "activation")
 _FEATURES = (
@@ -27,6 +26,7 @@ class ClassifyingPage(CostlyPage):
     shares: ClassVar[tuple[str, ...]] = tuple(Evaluation.parameters())
     sharing = "classifiers"
     chosen: ClassVar[tuple[str, ...]] = ("labels", "model")
+    failure_heading = "No classifier can be trained"
 
     def model_rows(self, *own: Part) -> QLayout:
         """Lay out the model's controls and the rules box, with the page's `own` parts."""
@@ -67,6 +67,3 @@ class ClassifyingPage(CostlyPage):
         for models, opener in self._settings.items():
             opener.setHidden(model not in models)
         self.form.widget("rule").setHidden(model != "rules")
-
-    def failure(self, message: str) -> tuple[str, str, Remedy]:
-        return "No classifier can be trained", *super().failure(message)[1:]

@@ -151,10 +151,8 @@ class Tuning(Analysis):
         trials = self._trials()
         scores, final = np.full((2, len(trials), 2), np.nan)
         for test in tests:
-            training, held = (
-                Subcorpus(subcorpus.corpus, labels.documents[~test]),
-                np.zeros_like(test),
-            )
+            training = Subcorpus(subcorpus.corpus, labels.documents[~test])
+            held = np.zeros_like(test)
             held[~test] = self.evaluation.split.validating(
                 training, Labels.of(labels.field, training), context
             )

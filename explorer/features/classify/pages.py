@@ -109,12 +109,9 @@ class ClassifyPage(_DecidingPage):
     def draw(self, request: Request, result: Result) -> None:
         self.show_classes(result, "classes")
         names = result["summary"].names
-        self.scores.show_table(
-            request,
-            result,
-            "summary",
-            names if result.facts_as(LabelFacts)["is_multiple"] else [*names[:6], "tested"],
-        )
+        if not result.facts_as(LabelFacts)["is_multiple"]:
+            names = [*names[:6], "tested"]
+        self.scores.show_table(request, result, "summary", names)
         self.classes.show_table(request, result, "classes")
         self.copies.setVisible(bool(result["summary"].value("duplicates", 0)))
         self._show_view()
@@ -176,10 +173,8 @@ class FeaturesPage(ClassifyingPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         session = self.session
-        self.classes, self.table = (
-            ResultTable(session, ["class"]),
-            ResultTable(session, ["feature"]),
-        )
+        self.classes = ResultTable(session, ["class"])
+        self.table = ResultTable(session, ["feature"])
         self.chart = ChartView(session)
         self.classes.row_visited.connect(self._show_class)
         return self.model_rows(), side_by_side(

@@ -11,7 +11,6 @@ from explorer.algorithms.network.activations import plotted
 from explorer.algorithms.network.options import ACTIVATIONS, NetworkOptions
 from explorer.analyses.base import Request
 from explorer.analyses.results import Result
-from explorer.charts.options import View
 from explorer.charts.style import PAPER
 from explorer.features.classify.classifier_page import NETWORK, ClassifyingPage
 from explorer.features.classify.curves import NetworkCurves, written
@@ -37,10 +36,6 @@ class _TableAndChartPage(ClassifyingPage):
         return column(self.model_rows(), self.own_controls()), stacked(
             self.chart, self.table, (3, 2)
         )
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.table.show_table(request, result, next(iter(self.tables)))
-        self.chart.show_chart(request, result, View())
 
 
 class ModelsPage(_TableAndChartPage):
@@ -110,7 +105,7 @@ class NetworkPage(ClassifyingPage):
         form = self.form
         form.use("activation", self._activations())
         form.widget("hidden", "None").setFixedWidth(100)
-        self.views = {n: ChartView(self.session) for n in ("loss", "accuracy", "activation")}
+        self.views = self.chart_views("loss", "accuracy", "activation")
         self.keep = button("Keep to compare", self._keep, "link")
         self.forget = button("Clear", partial(self._overlay, ()), "link")
         second = row(*map(form.labelled, ("hidden", "activation", "optimiser")), STRETCH)
@@ -134,5 +129,4 @@ class NetworkPage(ClassifyingPage):
 
     def draw(self, request: Request, result: Result) -> None:
         self.forget.setVisible(bool(self.form.values["overlay"]))
-        for name, view in self.views.items():
-            view.show_chart(request, result, View(chart=name))
+        super().draw(request, result)

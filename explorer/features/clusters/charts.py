@@ -11,24 +11,13 @@ from explorer.analyses.group_columns import COLOUR
 from explorer.analyses.results import Result
 from explorer.charts.document_specs import MOST_KEYED, Branches, CutTree, Pane, Scatter
 from explorer.charts.options import View
-from explorer.charts.parts import first_of, names_of, series_of
-from explorer.charts.specs import Bars, Callout, Chart, Lines, Series, Stacks
+from explorer.charts.parts import first_of, group_series, names_of, series_of, sweep_of
+from explorer.charts.specs import Bars, Callout, Chart, Series, Stacks
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.analysis import GROUP_ROW, ClusterFacts
 from explorer.features.clusters.dendrogram import TreeFacts
 from explorer.features.clusters.maps import MapFacts, ScaleFacts
 from explorer.features.clusters.partition import TrialFacts
-
-
-def group_series(result: Result, table: str) -> list[Series]:
-    """One series for each group of a table, with its name, size and colour, for legends."""
-    groups = result[table]
-    rows, sizes = np.arange(len(groups)), groups.numbers("documents").astype(np.float64)
-    colours = groups.numbers(COLOUR.name if COLOUR.name in groups.columns else "cluster").tolist()
-    return [
-        Series(name, sizes[row : row + 1], table, "documents", rows[row : row + 1], 0, colours[row])
-        for row, name in enumerate(names_of(result, table, "name", rows))
-    ]
 
 
 def legend_caption(groups: int) -> list[str]:
@@ -45,7 +34,6 @@ def sizes(result: Result, view: View) -> Chart:
     return Bars(
         title=result.facts_as(ClusterFacts)["title"],
         x_label=series.label,
-        y_label="",
         series=[series],
         categories=names_of(result, "clusters", "name", rows),
         groups=result["clusters"].numbers(COLOUR.name)[rows],
@@ -75,7 +63,6 @@ def make_up(result: Result, view: View) -> Chart:
     return Stacks(
         title=f"{facts['title']}, by {facts['against']}",
         x_label="Share of the cluster",
-        y_label="",
         series=series,
         categories=names_of(result, "clusters", "name", rows),
         totals=np.bincount(places[inside], counts[inside], len(rows)),
@@ -85,19 +72,13 @@ def make_up(result: Result, view: View) -> Chart:
 
 def sweep(result: Result, view: View) -> Chart:
     """Silhouette or inertia against the number of clusters, with the suggested k marked."""
-    ks, best = result["sweep"].numbers("k"), result.facts_as(TrialFacts)["suggested"]
-    series = series_of(result, "sweep", view.chart or "silhouette")
-    at_best = [y for y in series.values[ks == best].tolist() if np.isfinite(y)]
-    return Lines(
-        title=f"{series.label} of {result.facts_as(TrialFacts)['method']}",
-        x_label="Number of clusters",
-        y_label=series.label,
-        series=[series],
-        x=ks.astype(np.float64),
-        names=[f"k = {k}" for k in ks.tolist()],
-        callout=Callout(best, at_best[0], f"Suggested: {best}", at_foot=True) if at_best else None,
-        has_legend=False,
-    )
+    facts = result.facts_as(TrialFacts)
+    chart = sweep_of(result, view.chart or "silhouette", facts["method"], "clusters")
+    best = facts["suggested"]
+    for score in chart.series[0].values[chart.x == best].tolist():
+        if np.isfinite(score):
+            return replace(chart, callout=Callout(best, score, f"Suggested: {best}", at_foot=True))
+    return chart
 
 
 def dendrogram(result: Result, view: View) -> Chart:
@@ -112,7 +93,6 @@ def dendrogram(result: Result, view: View) -> Chart:
     return Branches(
         title=f"{facts['method']} tree of {counted(len(leaves), 'document')}",
         x_label="Height",
-        y_label="",
         series=group_series(result, "strip"),
         cut=CutTree(tree, facts["k"], leaves.numbers(DOCUMENT.name), names),
         leaves=leaves,

@@ -34,7 +34,6 @@ from explorer.gui.widgets.editors import Editor
 from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
-from explorer.gui.widgets.tabs import Tabs
 from explorer.tasks.base import RunAnalysis
 from explorer.tasks.editing import Keep
 
@@ -49,10 +48,8 @@ class ComparingPage(Page):
 
     def chooser(self, *, selects: bool = False) -> QWidget:
         """Also makes the page's chart."""
-        self.chart, self.list = (
-            ChartView(self.session, selects=selects),
-            ClusteringList(self.session),
-        )
+        self.chart = ChartView(self.session, selects=selects)
+        self.list = ClusteringList(self.session)
         self.list.chosen.connect(partial(self.form.set, "field"))
         self.form.use("field", Editor(self.list, self._show_chosen))
         return self.list
@@ -104,23 +101,19 @@ class FlowPage(ComparingPage):
     analysis = Flow
     title = "Flow"
     tables: ClassVar = {"ribbons": "Ribbons", "groups": "Clusters"}
+    hint = "Click a ribbon"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         controls = row(self.chooser(selects=True))
         self._words = Channel(self.session.jobs, self)
-        self.table, self._about = (
-            ResultTable(self.session, ["item"]),
-            label(role="note", wraps=True),
-        )
+        self.table = ResultTable(self.session, ["item"])
+        self._about = label(role="note", wraps=True)
         self._about.setMinimumWidth(1)
         self._side = frame(
             column(Line("What sets them apart", "heading"), self._about, self.table, spacing=4)
         )
         self.chart.picked.connect(self._find_words)
         return controls, side_by_side(self.chart, self._side, (3, 1))
-
-    def headline(self, result: Result) -> str:
-        return "Click a ribbon"
 
     def draw(self, request: Request, result: Result) -> None:
         super().draw(request, result)
@@ -188,9 +181,7 @@ class AgreementPage(ComparingPage):
     tables: ClassVar = {"pairs": "Pairs"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
-        self.measure = Tabs({"ari": "ARI", "nmi": "NMI", "rand": "Rand"})
-        self.measure.show_choice(self.option("measure", ""))
-        self.measure.chosen.connect(partial(self.set_option, "measure"))
+        self.measure = self.option_tabs("measure", {"ari": "ARI", "nmi": "NMI", "rand": "Rand"})
         self.table = ResultTable(self.session, ["a", "b"])
         return row(self.chooser(), self.measure), side_by_side(self.chart, self.table, (1, 1))
 

@@ -1,5 +1,7 @@
 """The charts that compare clusterings."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.algorithms.clustering.trees import Tree
@@ -7,11 +9,11 @@ from explorer.analyses.group_columns import COLOUR
 from explorer.analyses.results import Result
 from explorer.charts.document_specs import CutTree, FacingTrees, Ribbons
 from explorer.charts.options import View
-from explorer.charts.parts import first_of, names_of, series_of
-from explorer.charts.specs import Bars, Chart, HeatMap, Series
+from explorer.charts.parts import cut_caption, first_of, grid_of, group_series, names_of, series_of
+from explorer.charts.specs import Bars, Chart, Series
 from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import SOURCE, TARGET, ComparedFacts, OverlapFacts
-from explorer.features.clusters.charts import group_series, legend_caption
+from explorer.features.clusters.charts import legend_caption
 from explorer.features.clusters.flow import STACKING
 from explorer.features.clusters.reruns import StabilityFacts, TreePairFacts
 
@@ -27,29 +29,22 @@ def _without_common_start(titles: list[str]) -> tuple[str, list[str]]:
 
 def flow(result: Result, view: View) -> Chart:
     """An alluvial diagram of how documents move from one clustering to the next."""
-    ribbons, groups, titles = (
-        result["ribbons"],
-        result["groups"],
-        result.facts_as(ComparedFacts)["compared"],
-    )
+    ribbons = result["ribbons"]
+    groups = result["groups"]
+    titles = result.facts_as(ComparedFacts)["compared"]
     parts = [ribbons.numbers(name) for name in (SOURCE.name, TARGET.name, "documents")]
     shown = np.argsort(-parts[2], kind="stable")[:_MOST_RIBBONS]
     start, endings = _without_common_start(titles)
     return Ribbons(
         title="How documents move between clusterings",
         x_label=start,
-        y_label="",
         series=group_series(result, "groups"),
         titles=endings,
         columns=np.array([titles.index(t) for t in groups.column("clustering").to_pylist()], int),
         stacking=groups.numbers(STACKING.name),
         flows=np.column_stack([*parts, np.arange(len(ribbons))])[shown],
         has_legend=False,
-        caption=(
-            f"The widest {len(shown):,} of {len(ribbons):,} ribbons"
-            if len(shown) < len(ribbons)
-            else ""
-        ),
+        caption=cut_caption("widest", len(shown), len(ribbons), "ribbons"),
     )
 
 
@@ -67,49 +62,28 @@ def contingency(result: Result, view: View) -> Chart:
     counts = np.append(cells.numbers("documents"), np.nan)[cell_of]
     shares = counts / np.nansum(counts, axis=1, keepdims=True).clip(1)
     shown = np.ix_(rows, columns - split)
-    is_cut = len(rows) + len(columns) < len(numbers)
-    return HeatMap(
-        title="Documents in both",
-        x_label=second,
-        y_label=first,
-        unit="Share of the row",
-        series=[
-            Series(name, counts[shown][row], "cells", "documents", cell_of[shown][row], 0)
-            for row, name in enumerate(names_of(result, "groups", "name", rows))
-        ],
-        categories=names_of(result, "groups", "name", columns),
-        shares=shares[shown],
-        caption=(
-            f"{len(rows)} of {split:,} rows, {len(columns)} of {len(partners):,} columns"
-            if is_cut
-            else ""
-        ),
+    both = Series(
+        "Share of the row", counts[shown].ravel(), "cells", "documents", cell_of[shown].ravel(), 0
     )
+    down, across = (names_of(result, "groups", "name", side) for side in (rows, columns))
+    cut = f"{len(rows)} of {split:,} rows, {len(columns)} of {len(partners):,} columns"
+    chart = grid_of(both, down, across, "Documents in both", x_label=second, y_label=first)
+    is_cut = len(rows) + len(columns) < len(numbers)
+    return replace(chart, shares=shares[shown], caption=cut if is_cut else "")
 
 
 def matrix(result: Result, view: View) -> Chart:
     """A symmetric heat map of an agreement score between every two clusterings."""
-    scores, titles = (
-        series_of(result, "pairs", view.measure or "ari"),
-        result.facts_as(ComparedFacts)["compared"],
-    )
+    scores = series_of(result, "pairs", view.measure or "ari")
+    titles = result.facts_as(ComparedFacts)["compared"]
     pair_of = np.full((len(titles), len(titles)), -1)
     pair_of[np.triu_indices(len(titles), 1)] = scores.rows
     pair_of = np.maximum(pair_of, pair_of.T)
     values = np.append(scores.values, np.nan)[pair_of]
     start, endings = _without_common_start(titles)
-    return HeatMap(
-        title=f"Agreement by {scores.label}",
-        x_label=start,
-        y_label="",
-        unit=scores.label,
-        series=[
-            Series(name, values[row], "pairs", scores.column, pair_of[row], 2)
-            for row, name in enumerate(endings)
-        ],
-        categories=endings,
-        shares=values.clip(0, 1),
-    )
+    cells = replace(scores, values=values.ravel(), rows=pair_of.ravel(), digits=2)
+    title = f"Agreement by {scores.label}"
+    return grid_of(cells, endings, endings, title, x_label=start, shares=values.clip(0, 1))
 
 
 def stability(result: Result, view: View) -> Chart:
@@ -125,7 +99,6 @@ def stability(result: Result, view: View) -> Chart:
     return Bars(
         title=f"Stability of {owners[0] if is_one else 'clusters'} over {over}",
         x_label="Mean Jaccard overlap",
-        y_label="",
         series=[series_of(result, "clusters", view.measure or "stability", rows)],
         categories=names,
         groups=table.numbers(COLOUR.name)[rows],
@@ -151,8 +124,6 @@ def trees(result: Result, view: View) -> Chart:
     names, one = facts["names"][0][1:], np.ones(1)
     return FacingTrees(
         title="Two trees face to face",
-        x_label="",
-        y_label="",
         series=[Series(n, one, "", "", np.zeros(1, int), 0, g) for g, n in enumerate(names, 1)],
         sides=(side(0), side(1)),
         titles=facts["pair"],

@@ -83,10 +83,8 @@ class ClustersPage(RepresentingPage):
         self.table.selectionModel().currentRowChanged.connect(lambda *_: self._show_cluster())
         self.table.row_visited.connect(lambda _: self._show_detail("one"))
         self.central.row_visited.connect(self._read)
-        self.detail, self._details = (
-            Tabs({"all": "Make-up", "one": "Keywords and central documents"}),
-            QStackedWidget(),
-        )
+        self.detail = Tabs({"all": "Make-up", "one": "Keywords and central documents"})
+        self._details = QStackedWidget()
         one = stacked(self.words, self.central, (1, 1))
         self._details.addWidget(self.chart)
         self._details.addWidget(one)
@@ -168,10 +166,8 @@ class ClustersPage(RepresentingPage):
 
     def _select(self, rows: Ints) -> None:
         if self.shown is not None:
-            documents, numbers = (
-                self.shown[1]["documents"],
-                self.shown[1]["clusters"].numbers("cluster"),
-            )
+            documents = self.shown[1]["documents"]
+            numbers = self.shown[1]["clusters"].numbers("cluster")
             chosen = np.isin(documents.numbers("cluster"), numbers[rows])
             self.session.select_documents(documents.numbers(DOCUMENT.name)[chosen])
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.results import Result
-from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.clusters.analysis import Clusters, Sweep
 from explorer.features.clusters.dendrogram import Dendrogram, TreeFacts
@@ -36,7 +35,7 @@ class SweepPage(RepresentingPage):
         more = form.more("distance", *DETAILS, "linkage", "starts", "covariance", "leaves")
         span = (form.labelled("least_k", "k"), form.labelled("most_k", "to"))
         self.table = ResultTable(session, ["suggested"])
-        self.curves = {name: ChartView(session) for name in ("silhouette", "inertia")}
+        self.curves = self.chart_views("silhouette", "inertia")
         self.compare = button("Keep them all, and see the flow", self._compare)
         left, right = frame(column(self.table, self.compare)), frame(column(*self.curves.values()))
         controls = row(
@@ -49,11 +48,6 @@ class SweepPage(RepresentingPage):
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         return None if len(result["sweep"]) else ("There is no k to try", result.notes[0])
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.table.show_table(request, result, "sweep")
-        for name, view in self.curves.items():
-            view.show_chart(request, result, View(chart=name))
 
     def _compare(self) -> None:
         def show(names: list[str]) -> None:
@@ -72,6 +66,7 @@ class DendrogramPage(RepresentingPage):
     title = "Dendrogram"
     tables: ClassVar = {"leaves": "Leaves", "merges": "Merges", "clusters": "Clusters"}
     instant = ("k", "labels")
+    hint = "Scroll to zoom, drag the dashed line, click a branch"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, self.chart = self.form, ChartView(self.session)
@@ -91,12 +86,6 @@ class DendrogramPage(RepresentingPage):
         )
         return column(first, second), self.chart
 
-    def headline(self, result: Result) -> str:
-        return "Scroll to zoom, drag the dashed line, click a branch"
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.chart.show_chart(request, result, View())
-
     def _describe(self) -> None:
         if self.shown is not None:
             (request, result), session = self.shown, self.session
@@ -112,15 +101,10 @@ class MapPage(RepresentingPage):
     tables: ClassVar = {"points": "Points"}
     instant = ("colour", "method")
     shares = PLACING
+    hint = "Scroll to zoom, drag to move, Shift-drag to select"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, self.chart = self.form, ChartView(self.session)
         more = form.more("distance", *DETAILS, "perplexity")
         parts = (*map(form.labelled, ("colour", "method")), self.features())
         return row(*parts, STRETCH, more, self.run_button), self.chart
-
-    def headline(self, result: Result) -> str:
-        return "Scroll to zoom, drag to move, Shift-drag to select"
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.chart.show_chart(request, result, View())

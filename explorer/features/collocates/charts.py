@@ -15,14 +15,9 @@ from explorer.features.collocates.two_words import TwoWordFacts
 
 def collocates(result: Result, view: View) -> Chart:
     """Bars of a search's top collocates, by the ranking score or a chosen measure."""
-    title = f"Collocates of “{result.facts_as(CollocateFacts)['wanted']}”"
-    return top_bars(
-        result,
-        "collocates",
-        [view.measure or result.facts_as(CollocateFacts)["score"]],
-        title,
-        view,
-    )
+    facts = result.facts_as(CollocateFacts)
+    title = f"Collocates of “{facts['wanted']}”"
+    return top_bars(result, "collocates", [view.measure or facts["score"]], title, view)
 
 
 def two_words(result: Result, view: View) -> Chart:
@@ -34,7 +29,6 @@ def two_words(result: Result, view: View) -> Chart:
     return Bars(
         title=f"“{names[0]}” or “{names[1]}”",
         x_label="logDice",
-        y_label="",
         series=[replace(side, label=name) for side, name in zip(sides, names, strict=True)],
         categories=names_of(result, "collocates", "item", rows),
         caption=(
@@ -47,10 +41,5 @@ def two_words(result: Result, view: View) -> Chart:
 
 def phrases(result: Result, view: View) -> Chart:
     """Bars of the most strongly associated n-grams, by the ranking or a chosen measure."""
-    return top_bars(
-        result,
-        "phrases",
-        [view.measure or result.facts_as(PhraseFacts)["score"]],
-        "Strongest phrases",
-        view,
-    )
+    measure = view.measure or result.facts_as(PhraseFacts)["score"]
+    return top_bars(result, "phrases", [measure], "Strongest phrases", view)

@@ -7,7 +7,15 @@ import numpy as np
 from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import highest_bars, names_of, series_of, top_bars, trend_of
+from explorer.charts.parts import (
+    cut_caption,
+    highest_bars,
+    names_of,
+    series_of,
+    top_bars,
+    trend_of,
+    wants_trend,
+)
 from explorer.charts.specs import Barcode, Chart
 from explorer.errors import ExplorerError
 from explorer.features.concordance.breakdown import BreakdownFacts
@@ -25,7 +33,7 @@ def breakdown(result: Result, view: View) -> Chart:
             raise ExplorerError("A trend needs a breakdown by a field of numbers or dates.")
         return top_bars(result, "breakdown", [view.measure or "hits"], title, view)
     every = series_of(result, "breakdown", view.measure or "per_million")
-    if view.chart == "trend" or (not view.chart and facts["kind"] != "text"):
+    if wants_trend(result, view):
         trend = trend_of(result, "breakdown", [every.column], title, every.label, "item")
         return replace(trend, has_legend=False)
     if facts["kind"] != "text":
@@ -41,14 +49,9 @@ def barcode(result: Result, view: View) -> Chart:
     return Barcode(
         title=f"Where “{result.facts_as(WantedFacts)['wanted']}” occurs",
         x_label="Place in the document",
-        y_label="",
         series=[series_of(result, "documents", "hits", rows)],
         categories=names_of(result, "documents", "id", rows),
         places=[places[first : first + count] for first, count in zip(firsts, counts, strict=True)],
         has_legend=False,
-        caption=(
-            f"The first {len(rows):,} of {len(documents):,} documents"
-            if len(rows) < len(documents)
-            else ""
-        ),
+        caption=cut_caption("first", len(rows), len(documents), "documents"),
     )

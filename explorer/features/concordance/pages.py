@@ -88,9 +88,8 @@ class ConcordancePage(DocumentListPage):
             self._set_code(codes[number])
 
     def _new_code(self) -> None:
-        dialog = NameDialog(self, "New code", "A category for the selected lines, such as a sense.")
-        dialog.named.connect(self._set_code)
-        dialog.open()
+        hint = "A category for the selected lines, such as a sense."
+        NameDialog.ask(self, "New code", hint, "", self._set_code)
 
     def _fill_codes(self, menu: QMenu) -> None:
         for number, code in enumerate(self.session.corpus.codes, start=1):

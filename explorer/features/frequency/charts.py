@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import names_of, series_of, top_bars, trend_of
+from explorer.charts.parts import cut_caption, names_of, series_of, top_bars, trend_of, wants_trend
 from explorer.charts.specs import Bars, Chart, HeatMap
 from explorer.features.frequency.by_field import ConditionalFacts
 from explorer.features.frequency.two_scopes import TwoScopeFacts
@@ -38,23 +38,18 @@ def conditional(result: Result, view: View) -> Chart:
     """Word frequencies across a field's values, as trend lines or a heat map."""
     is_count = view.measure == "count"
     table, unit = ("counts", "Count") if is_count else ("rates", "Per million words")
-    columns, title = (
-        result.facts_as(ConditionalFacts)["columns"],
-        f"Words by {result.facts_as(ConditionalFacts)['field']}",
-    )
-    if view.chart == "trend" or (
-        not view.chart and result.facts_as(ConditionalFacts)["kind"] != "text"
-    ):
+    facts = result.facts_as(ConditionalFacts)
+    columns, title = facts["columns"], f"Words by {facts['field']}"
+    if wants_trend(result, view):
         return trend_of(result, table, columns, title, unit)
     sizes = result[table].numbers("total_words")
     most = min(_MOST_HEAT_CELLS // max(len(columns), 1), 60)
     rows = np.sort(np.argsort(-sizes, kind="stable")[:most])
     return HeatMap(
         title=title,
-        x_label=result.facts_as(ConditionalFacts)["field"],
-        y_label="",
+        x_label=facts["field"],
         unit=unit,
         series=[series_of(result, table, column, rows) for column in columns],
         categories=names_of(result, table, "group", rows),
-        caption=f"The largest {most} of {len(sizes):,} groups" if most < len(sizes) else "",
+        caption=cut_caption("largest", most, len(sizes), "groups"),
     )

@@ -78,9 +78,7 @@ class ByFieldPage(Page):
         form = self.form
         self.kind = Tabs({"heat-map": "Heat map", "trend": "Trend"})
         self.kind.chosen.connect(partial(self.set_option, "chart"))
-        self.measure = Tabs({"per_million": "Per million", "count": "Count"})
-        self.measure.show_choice(self.option("measure", ""))
-        self.measure.chosen.connect(partial(self.set_option, "measure"))
+        self.measure = self.option_tabs("measure", {"per_million": "Per million", "count": "Count"})
         self.period = frame(form.labelled("period"))
         self.table, self.chart = ResultTable(self.session), ChartView(self.session)
         controls = row(

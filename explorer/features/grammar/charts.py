@@ -1,12 +1,14 @@
 """The charts that count annotation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.algorithms.strings import encoded, places_in
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import related_bars, top_bars
-from explorer.charts.specs import Chart, HeatMap, Series
+from explorer.charts.parts import grid_of, related_bars, top_bars
+from explorer.charts.specs import Chart, Series
 from explorer.features.grammar.accuracy import AccuracyFacts
 from explorer.features.grammar.sketch import SketchFacts
 from explorer.features.grammar.span_counts import SpanFacts
@@ -29,10 +31,8 @@ def tags(result: Result, view: View) -> Chart:
 
 def relations(result: Result, view: View) -> Chart:
     """Bars of a lemma's partners in dependency relations, by logDice by default."""
-    rows, title = (
-        np.arange(len(result["relations"])),
-        f"Relations of “{result.facts_as(SketchFacts)['lemma']}”",
-    )
+    rows = np.arange(len(result["relations"]))
+    title = f"Relations of “{result.facts_as(SketchFacts)['lemma']}”"
     return related_bars(result, "relations", view.measure or "log_dice", rows, title, view)
 
 
@@ -47,18 +47,8 @@ def confusion(result: Result, view: View) -> Chart:
     order = np.argsort(-totals, kind="stable")[: view.bars]
     cell_of, labels = cell_of[np.ix_(order, order)], names.take(order).to_pylist()
     values = np.append(counts, np.nan)[cell_of]
-    return HeatMap(
-        title=f"{result.facts_as(AccuracyFacts)['model']} against the source",
-        x_label="Model",
-        y_label="Source",
-        unit="Share of the row",
-        series=[
-            Series(name, values[row], "confusion", "count", cell_of[row], 0)
-            for row, name in enumerate(labels)
-        ],
-        categories=labels,
-        shares=values / totals[order, None],
-        caption=(
-            f"The {len(order)} commonest of {len(names):,}" if len(order) < len(names) else ""
-        ),
-    )
+    cells = Series("Share of the row", values.ravel(), "confusion", "count", cell_of.ravel(), 0)
+    title = f"{result.facts_as(AccuracyFacts)['model']} against the source"
+    caption = f"The {len(order)} commonest of {len(names):,}" if len(order) < len(names) else ""
+    chart = grid_of(cells, labels, labels, title, x_label="Model", y_label="Source")
+    return replace(chart, shares=values / totals[order, None], caption=caption)

@@ -32,7 +32,6 @@ from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Line, button, column, frame, label, row, tooltip
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
-from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.table_model import RIGHT
@@ -183,7 +182,7 @@ class SpansPage(Page):
         }
         self._type_box.show(result.facts_as(SpanFacts)["label"])
         self.table.show_table(request, result, "spans")
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
         self.types.show_chart(request, result, View(chart="types"))
         self.types.setVisible(len(result["types"]) > 1 and not result.facts_as(SpanFacts)["label"])
 
@@ -195,6 +194,7 @@ class AccuracyPage(CostlyPage, DocumentListPage):
     title = "Accuracy"
     tables: ClassVar = {"summary": "Scores", "confusion": "Confusion", "tokens": "Tokens"}
     table_name = "tokens"
+    failure_heading = "There is nothing to score"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, self._about = self.form, Line(role="heading")
@@ -206,14 +206,11 @@ class AccuracyPage(CostlyPage, DocumentListPage):
         controls = row(*map(form.labelled, ("model", "confuse")), STRETCH, self.run_button)
         return controls, frame(column(self.scores, lower, growing=lower))
 
-    def failure(self, message: str) -> tuple[str, str, Remedy]:
-        return "There is nothing to score", *super().failure(message)[1:]
-
     def draw(self, request: Request, result: Result) -> None:
         summary, pairs = result["summary"], result["confusion"]
         known = [name for name in summary.names if summary.value(name, 0) is not None]
         self.scores.show_table(request, result, "summary", known)
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
         rows = (r for r in range(len(pairs)) if pairs.value("gold", r) != pairs.value("model", r))
         if len(pairs):
             self._show_cell(Cell(result, "confusion", next(rows, 0), "count"))

@@ -20,13 +20,10 @@ _COLOURS |= {"PER": 1, "MISC": 4, "NP": 1, "VP": 2, "PP": 3, "ADJP": 4, "ADVP": 
 
 
 def _where(result: Result) -> str:
-    first, last, _ = result.facts_as(ExcerptFacts)["sentences"]
+    facts = result.facts_as(ExcerptFacts)
+    first, last, _ = facts["sentences"]
     place = f"sentence {first}" if last <= first else f"sentences {first} to {last}"
-    return (
-        f" of {result.facts_as(ExcerptFacts)['document']}, {place}"
-        if result.facts_as(ExcerptFacts)["document"]
-        else ""
-    )
+    return f" of {facts['document']}, {place}" if facts["document"] else ""
 
 
 def _texts(result: Result, table: str, column: str) -> list[str]:
@@ -61,8 +58,6 @@ def words(result: Result, view: View) -> Chart:
     nothing = np.zeros(1, int)
     return TaggedWords(
         title=result.facts_as(TitledFacts)["title"] + _where(result),
-        x_label="",
-        y_label="",
         series=[
             Series(n, np.ones(1), "", "", nothing, 0, _COLOURS.get(n) or next(free)) for n in labels
         ],
@@ -82,9 +77,6 @@ def arcs(result: Result, view: View) -> Chart:
     meanings = map(_meaning, relations, result["tokens"].column("relation_meaning").to_pylist())
     return Arcs(
         title=f"Dependencies{_where(result)}",
-        x_label="",
-        y_label="",
-        series=[],
         words=_texts(result, "tokens", "word"),
         about=list(map("{}\n{}".format, _about_words(result), meanings)),
         tags=_texts(result, "tokens", "tag"),
@@ -99,9 +91,6 @@ def tree(result: Result, view: View) -> Chart:
     labels = _texts(result, "nodes", "label")
     return PhraseTree(
         title=f"Phrases{_where(result)}",
-        x_label="",
-        y_label="",
-        series=[],
         words=labels,
         about=list(map(_meaning, labels, result["nodes"].column("meaning").to_pylist())),
         table="nodes",

@@ -9,7 +9,6 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.results import Result
 from explorer.annotation.chunking import DEFAULT_GRAMMAR
 from explorer.annotation.pcfg import EXAMPLE_GRAMMAR
-from explorer.charts.options import View
 from explorer.features.grammar.passage import ExcerptFacts
 from explorer.features.grammar.views import (
     Chunking,
@@ -36,6 +35,7 @@ class ViewerPage(Page):
     needs_documents = False
     tables: ClassVar = {"tokens": "Tokens"}
     followed: ClassVar[Focus | None] = None  # by any of these pages, so that a tab keeps its place
+    if_empty = "There is no text to show", "Type a sentence above, or click a document elsewhere."
 
     def controls(self, *own: Part) -> QLayout:
         """Also makes the chart."""
@@ -74,18 +74,13 @@ class ViewerPage(Page):
             )
             self.adopt({"sentence": last + 1 if step > 0 else max(back, 1)})
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        if len(result[next(iter(self.tables))]):
-            return None
-        return "There is no text to show", "Type a sentence above, or click a document elsewhere."
-
     def draw(self, request: Request, result: Result) -> None:
         first, last, count = result.facts_as(ExcerptFacts)["sentences"]
         place = f"Sentence {first:,}" if first == last else f"Sentences {first:,} to {last:,}"
         self.stepper.text.setText(f"{place} of {count:,}")
         self.stepper.back.setEnabled(first > 1)
         self.stepper.forward.setEnabled(last < count)
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
 
 
 class TagsPage(ViewerPage):

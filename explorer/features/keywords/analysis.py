@@ -177,10 +177,8 @@ class Keywords(Analysis):
         return items, counts, documents
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        target, (reference, name) = (
-            self._side(subcorpus, context),
-            self._reference(subcorpus, context),
-        )
+        target = self._side(subcorpus, context)
+        reference, name = self._reference(subcorpus, context)
         if target.words and not reference.words:
             raise ExplorerError(f"The reference, {name}, has no words.")
         items, counts, documents = self._aligned(target, reference)

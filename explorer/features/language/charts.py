@@ -24,9 +24,6 @@ def surprisal(result: Result, view: View) -> Chart:
     ngrams, shares = steps.column("ngram").to_pylist(), steps.numbers("probability").tolist()
     return TaggedWords(
         title=f"Surprisal by {result.facts_as(ModelFacts)['model']}",
-        x_label="",
-        y_label="",
-        series=[],
         words=names_of(result, "words", "word", np.arange(len(steps))),
         about=[
             f"{ngram}\nProbability: {share:.4g}"
@@ -111,10 +108,8 @@ def across_groups(result: Result, view: View) -> Chart:
 def by_order(result: Result, view: View) -> Chart:
     """Held-out perplexity against n-gram order, with a line for each smoothing method."""
     table = result["perplexity"]
-    methods, orders = (
-        np.array(table.column("smoothing").to_pylist()),
-        np.unique(table.numbers("order")),
-    )
+    methods = np.array(table.column("smoothing").to_pylist())
+    orders = np.unique(table.numbers("order"))
     column = view.measure or "perplexity"
     lines = (
         replace(

@@ -9,7 +9,6 @@ from explorer.analyses.base import Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Result, Table
-from explorer.charts.options import View
 from explorer.features.language.pages import MODEL, SETTINGS
 from explorer.features.language.perplexity import CrossPerplexity, Perplexity
 from explorer.features.language.surprise import Surprise
@@ -33,6 +32,7 @@ class SurprisePage(CostlyPage, DocumentListPage):
     instant = ("min_tokens",)
     sharing = "language"
     shares = MODEL
+    if_empty = "No sentence is long enough", "See More."
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
@@ -41,9 +41,6 @@ class SurprisePage(CostlyPage, DocumentListPage):
         parts = (*map(form.labelled, ("order", "smoothing")), self.first, STRETCH)
         more = form.more("min_tokens", *SETTINGS, "arpa")
         return row(*parts, more, self.run_button), self.document_table(["text"])
-
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        return None if len(result["sentences"]) else ("No sentence is long enough", "See More.")
 
     def draw(self, request: Request, result: Result) -> None:
         self.table.show_table(
@@ -85,7 +82,7 @@ class PerplexityPage(CostlyPage):
     def draw(self, request: Request, result: Result) -> None:
         names = ["smoothing", "order", "perplexity", "perplexity_known", "unknown_rate"]
         self.table.show_table(request, result, "perplexity", names)
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
 
 
 class AcrossGroupsPage(CostlyPage):
@@ -102,6 +99,3 @@ class AcrossGroupsPage(CostlyPage):
         more = form.more("period", "held_out", *SETTINGS)
         parts = map(form.labelled, ("field", "order", "smoothing"))
         return row(*parts, STRETCH, more, self.run_button), self.chart
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.chart.show_chart(request, result, View())

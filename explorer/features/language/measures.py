@@ -47,10 +47,8 @@ def overall(model: Model, text: Text, monitor: Monitor) -> dict[Column, float]:
     """A whole text's perplexity, with and without unknown words, and their count and rate."""
     logs, is_unknown = model.log10_probabilities(text, monitor), text.ids == UNKNOWN
     symbols, unknown = int((text.ids != START).sum()), int(is_unknown.sum())
-    sums, sizes = (
-        np.array([logs.sum(), logs[~is_unknown].sum()]),
-        np.array([symbols, symbols - unknown]),
-    )
+    sums = np.array([logs.sum(), logs[~is_unknown].sum()])
+    sizes = np.array([symbols, symbols - unknown])
     whole, known = perplexities(model, sums, sizes).tolist()
     rate = unknown / symbols if symbols else np.nan
     return {

@@ -18,7 +18,6 @@ from explorer.gui.widgets.editors import line_list
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.sheet_view import SheetView
 from explorer.gui.widgets.splitters import side_by_side, stacked
-from explorer.gui.widgets.tabs import Tabs
 
 SETTINGS = (
     "add",
@@ -58,6 +57,7 @@ class ScorePage(ModelPage):
     analysis = LanguageModel
     title = "Score"
     tables: ClassVar = {"sentences": "Sentences", "words": "Chain rule"}
+    if_empty = "Type a sentence", "See how probable it is, word by word. Type another to compare."
 
     def initial(self) -> LanguageModel:
         is_english = self.session.corpus.language == "en"
@@ -70,19 +70,12 @@ class ScorePage(ModelPage):
         hint = "Type or paste sentences, one on each line"
         form.use("sentence", line_list(hint, partial(form.set, "sentence")))
         self.box = form.widget("sentence")
-        self.table, self.steps = (
-            ResultTable(session, ["text"]),
-            ResultTable(session, ["context", "ngram"]),
-        )
+        self.table = ResultTable(session, ["text"])
+        self.steps = ResultTable(session, ["context", "ngram"])
         self.chart = SheetView(session)
         self.table.row_visited.connect(self._show_steps)
         body = stacked(side_by_side(self.table, self.chart, (1, 1)), self.steps, (1, 1))
         return column(self.model_row(), self.box), body
-
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        if len(result["sentences"]):
-            return None
-        return "Type a sentence", "See how probable it is, word by word. Type another to compare."
 
     def draw(self, request: Request, result: Result) -> None:
         sentences = result["sentences"]
@@ -90,7 +83,7 @@ class ScorePage(ModelPage):
         names += [ZERO.name] if sentences.arrays[ZERO.name].null_count < len(sentences) else []
         ranked = np.argsort(sentences.numbers("rank"), kind="stable")
         self.table.show_table(request, result, "sentences", names, ranked)
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
         # The sentence that is being typed is the one whose working is wanted.
         before = self.box.toPlainText()[: self.box.textCursor().position() + 1].splitlines()
         self._show_steps(min(max(sum(map(bool, map(str.strip, before))), 1), len(sentences)) - 1)
@@ -148,11 +141,11 @@ class BigramsPage(ModelPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.chart = ChartView(self.session)
-        self.measure = Tabs(
-            {"count": "Counts", "probability": "Probabilities", "adjusted": "Adjusted counts"}
+        self.measure = self.option_tabs(
+            "measure",
+            {"count": "Counts", "probability": "Probabilities", "adjusted": "Adjusted counts"},
+            "probability",
         )
-        self.measure.show_choice(self.option("measure", "probability"))
-        self.measure.chosen.connect(partial(self.set_option, "measure"))
         words = self.form.widget("word", "Words, such as: i, want, to, eat")
         return column(self.model_row(self.measure), words), self.chart
 

@@ -96,10 +96,8 @@ class Surprise(LanguageAnalysis):
     ) -> Highlighting | None:
         if not subcorpus.mask[document]:
             return None
-        place, ends = (
-            np.searchsorted(subcorpus.documents, [document]),
-            bounds_of(subcorpus.token_counts()),
-        )
+        place = np.searchsorted(subcorpus.documents, [document])
+        ends = bounds_of(subcorpus.token_counts())
         bits = context.result(CrossScored.like(self), subcorpus).arrays["bits"][
             positions_in(ends[place], ends[place + 1])
         ]

@@ -11,7 +11,6 @@ from explorer.analyses.results import Column, Result, value_text
 from explorer.charts.options import View
 from explorer.features.overview.groups import CompareGroups
 from explorer.features.overview.statistics import CORE_TYPES, Statistics
-from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import STRETCH, card_button, column, frame, label, row, tooltip
 from explorer.gui.widgets.chart_view import ChartView
@@ -38,6 +37,7 @@ class SummaryPage(Page):
 
     analysis = Statistics
     title = "Summary"
+    tables: ClassVar = {"summary": "Summary", **_CURVES}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, grid = self.form, QGridLayout()
@@ -47,7 +47,7 @@ class SummaryPage(Page):
             for place, measure in enumerate(measures):
                 grid.addWidget(self._tile(measure), line, place)
                 grid.setColumnStretch(place, 1)
-        self.curves = {name: ChartView(self.session) for name in _CURVES}
+        self.curves = self.chart_views(*_CURVES)
         curves = frame(row(*self.curves.values()))
         switches = (form.widget("keep_case"), 6, form.widget("punctuation"))
         controls = row(form.labelled("attribute"), *switches, STRETCH, form.more("stemmer"))
@@ -77,12 +77,7 @@ class SummaryPage(Page):
             is_known = measure.name in summary.columns  # a preview lacks the slow measures
             value = value_text(summary.value(measure.name, 0), measure) if is_known else "…"
             figure.setText(value or "–")
-        for name, view in self.curves.items():
-            view.show_chart(request, result, View(chart=name))
-
-    def exportable(self) -> list[Exportable]:
-        curves = [Exportable(f"Table: {title}", name) for name, title in _CURVES.items()]
-        return [Exportable("Table: Summary", "summary"), *curves]
+        super().draw(request, result)
 
 
 class GroupsPage(Page):

@@ -1,15 +1,14 @@
 """The import report: what was skipped or mended, and the documents that repeat others."""
 
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QLayout, QListView, QWidget
 
 from explorer.algorithms.strings import among
-from explorer.analyses.base import Request
 from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.results import Result
 from explorer.errors import counted
 from explorer.features.overview.duplicates import DuplicateFacts, Duplicates
 from explorer.gui.export_menu import Exportable
@@ -28,6 +27,8 @@ class ReportPage(DocumentListPage):
     analysis = Duplicates
     title = "Import report"
     table_name = "duplicates"
+    tables: ClassVar = {"duplicates": "Duplicates"}
+    if_empty = "No duplicates", "No document repeats another."
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         notes = self.session.corpus.notes
@@ -55,14 +56,6 @@ class ReportPage(DocumentListPage):
             row(label("Duplicates", "heading"), STRETCH, *actions),
         )
         return controls, self.document_table(["text"])
-
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        return (
-            None if len(result["duplicates"]) else ("No duplicates", "No document repeats another.")
-        )
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.table.show_table(request, result, "duplicates")
 
     def _offer(self) -> None:
         facts = (

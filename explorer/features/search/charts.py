@@ -4,8 +4,8 @@ import numpy as np
 
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import names_of, series_of
-from explorer.charts.specs import Chart, HeatMap, Lines, Series
+from explorer.charts.parts import grid_of, names_of, series_of
+from explorer.charts.specs import Chart, Lines, Series
 from explorer.features.search.accuracy import JudgedFacts
 
 _MATRIX_ROWS, _MATRIX_TERMS = 12, 24
@@ -28,10 +28,8 @@ def precision_recall(result: Result, view: View) -> Chart:
 def matrix(result: Result, view: View) -> Chart:
     """The first rows, with the terms that weigh most in them."""
     bounds = result.arrays["bounds"][: _MATRIX_ROWS + 1]
-    terms, weights = (
-        result.arrays["terms"][: bounds[-1]],
-        result["cells"].numbers("weight")[: bounds[-1]],
-    )
+    terms = result.arrays["terms"][: bounds[-1]]
+    weights = result["cells"].numbers("weight")[: bounds[-1]]
     used, places = np.unique(terms, return_inverse=True)
     cells = np.full((len(bounds) - 1, len(used)), -1)
     cells[np.repeat(np.arange(len(bounds) - 1), np.diff(bounds)), places] = np.arange(len(terms))
@@ -39,15 +37,9 @@ def matrix(result: Result, view: View) -> Chart:
     shown = np.argsort(-np.nansum(values, axis=0), kind="stable")[:_MATRIX_TERMS]
     names = names_of(result, "rows", "id", np.arange(len(cells)))
     rows, columns = len(result["rows"]), len(result["terms"])
-    return HeatMap(
-        title="Document matrix",
-        x_label="",
-        y_label="",
-        unit="Weight",
-        series=[
-            Series(name, values[row, shown], "cells", "weight", cells[row, shown], 2)
-            for row, name in enumerate(names)
-        ],
-        categories=names_of(result, "terms", "term", used[shown]),
-        caption=f"{len(cells)} of {rows:,} rows and {len(shown)} of {columns:,} terms",
+    drawn = Series(
+        "Weight", values[:, shown].ravel(), "cells", "weight", cells[:, shown].ravel(), 2
     )
+    across = names_of(result, "terms", "term", used[shown])
+    caption = f"{len(cells)} of {rows:,} rows and {len(shown)} of {columns:,} terms"
+    return grid_of(drawn, names, across, "Document matrix", caption=caption)

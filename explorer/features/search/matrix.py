@@ -141,11 +141,9 @@ class DocumentMatrix(Analysis):
             cells["terms"]
         ]
         known = places >= 0
-        bounds, places, counts = (
-            bounds_of(segment_sums(known, cells["bounds"])),
-            places[known],
-            cells["counts"][known],
-        )
+        bounds = bounds_of(segment_sums(known, cells["bounds"]))
+        places = places[known]
+        counts = cells["counts"][known]
         weights = self.weighting.of_counts(counts) * terms.numbers("idf")[places]
         weights = weights if self.raw_rows else weighting.unit_rows(weights, bounds)
         documents, sizes, ids = cells["documents"], np.diff(bounds), subcorpus.index.metadata.ids

@@ -1,13 +1,12 @@
 """Matrix: the document matrix, to look at and to export."""
 
-from functools import partial
+from typing import ClassVar
 
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import PRUNING
-from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.search.matrix import DocumentMatrix
 from explorer.gui.export_menu import Exportable
@@ -16,9 +15,6 @@ from explorer.gui.widgets.basics import STRETCH, column, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
-from explorer.gui.widgets.tabs import Tabs
-
-_TABLES = {"terms": "Terms", "cells": "Cells", "rows": "Rows"}
 
 
 class MatrixPage(Page):
@@ -26,13 +22,13 @@ class MatrixPage(Page):
 
     analysis = DocumentMatrix
     title = "Matrix"
+    tables: ClassVar = {"terms": "Terms", "cells": "Cells", "rows": "Rows"}
+    if_empty = "No term is left", "Loosen the pruning under More."
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
         self.table, self.chart = ResultTable(self.session, ["term"]), ChartView(self.session)
-        self.which = Tabs(_TABLES)
-        self.which.show_choice(self.option("table", ""))
-        self.which.chosen.connect(partial(self.set_option, "table"))
+        self.which = self.option_tabs("table", self.tables)
         form.widget("fit_on").placeholder.setText("this scope")
         more = form.more(
             "n",
@@ -50,11 +46,6 @@ class MatrixPage(Page):
         second = row(self.which, STRETCH, label("Fitted on", "muted"), form.widget("fit_on"))
         return column(first, second), side_by_side(self.table, self.chart, (2, 3))
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        return (
-            None if len(result["terms"]) else ("No term is left", "Loosen the pruning under More.")
-        )
-
     def headline(self, result: Result) -> str:
         return f"{counted(len(result['rows']), 'row')} × {counted(len(result['terms']), 'term')}"
 
@@ -62,11 +53,7 @@ class MatrixPage(Page):
         self.table.show_table(request, result, self.which.current)
         if self.which.current == "terms" and self.table.rows.sorting is None:
             self.table.sort_by_column(result["terms"].names.index("count"))
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
 
     def exportable(self) -> list[Exportable]:
-        shown, order = self.which.current, self.table.rows.order
-        others = [
-            Exportable(f"Table: {text}", name) for name, text in _TABLES.items() if name != shown
-        ]
-        return [Exportable(f"Table: {_TABLES[shown]}", shown, order), *others]
+        return sorted(super().exportable(), key=lambda each: each.table != self.which.current)

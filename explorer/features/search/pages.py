@@ -11,7 +11,6 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result, Table
 from explorer.analyses.term_counts import PRUNING
-from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.search.accuracy import JudgedFacts, SearchAccuracy
 from explorer.features.search.ranked import FIRST_TERM, REASONS, TERM_ROWS, Search, SearchFacts
@@ -168,4 +167,4 @@ class EvaluationPage(Page):
             table.show_table(
                 request, result, name, [n for n in result[name].names if n != repeated]
             )
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)

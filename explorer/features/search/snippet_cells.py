@@ -18,10 +18,8 @@ class SnippetPainter(CellPainter):
         if self.model.columns[column].name != "snippet" or table is None:
             super().paint_text(painter, box, row, column)
             return
-        backwards, source = (
-            is_right_to_left(self.model.text(row, column)),
-            self.model.source_row(row),
-        )
+        backwards = is_right_to_left(self.model.text(row, column))
+        source = self.model.source_row(row)
         styles = [
             (m["start"], m["end"], text_format(background=colours.mark))
             for m in table.value(MARKS.name, source)

@@ -24,6 +24,7 @@ class TokensPage(Page):
     title = "Tokens"
     tables: ClassVar = {"tokens": "Tokenizers", "stems": "Stems and lemmas"}
     needs_documents = False
+    if_empty = "Type a sentence", "See how each tokenizer splits it, and what each stemmer keeps."
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.tokens = ResultTable(self.session, list(TOKENIZERS))
@@ -41,11 +42,6 @@ class TokensPage(Page):
             )
         )
         return controls, side_by_side(left, right, (6, 5))
-
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        if len(result["tokens"]):
-            return None
-        return "Type a sentence", "See how each tokenizer splits it, and what each stemmer keeps."
 
     def draw(self, request: Request, result: Result) -> None:
         self.tokens.show_table(request, result, "tokens")

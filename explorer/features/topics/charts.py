@@ -15,8 +15,10 @@ from explorer.charts.parts import (
     grid_of,
     names_of,
     series_of,
+    sweep_of,
     top_bars,
     trend_axis,
+    wants_trend,
 )
 from explorer.charts.specs import Bars, Chart, Lines, Series
 from explorer.errors import ExplorerError, counted
@@ -53,7 +55,6 @@ def words(result: Result, view: View) -> Chart:
     return Bars(
         title=f"Topic {topic}: {result['topics'].value('name', topic - 1)}",
         x_label="Loading, at both poles" if is_lsa else "Occurrences",
-        y_label="",
         series=series,
         categories=names_of(result, "words", "word", rows),
         is_overlaid=True,
@@ -68,13 +69,10 @@ def _by_topic(result: Result, column: str, title: str, view: View) -> Chart:
 
 def shares(result: Result, view: View) -> Chart:
     """Bars of each topic's share of the text, or of its singular value for LSA."""
-    column = view.measure or (
-        "singular_value" if result.facts_as(TopicFacts)["model"] == "lsa" else "share"
-    )
+    facts = result.facts_as(TopicFacts)
+    column = view.measure or ("singular_value" if facts["model"] == "lsa" else "share")
     label = series_of(result, "topics", column).label
-    return _by_topic(
-        result, column, f"{label} of each topic: {result.facts_as(TopicFacts)['title']}", view
-    )
+    return _by_topic(result, column, f"{label} of each topic: {facts['title']}", view)
 
 
 def mixture(result: Result, view: View) -> Chart:
@@ -89,9 +87,6 @@ def places(result: Result, view: View) -> Chart:
     return Labelled(
         title=f"Topics of {result.facts_as(TopicFacts)['title']}",
         caption="Near topics share words. A disc's area is its topic's share.",
-        x_label="",
-        y_label="",
-        series=[],
         points=topics,
         table="topics",
         about="share",
@@ -105,13 +100,11 @@ def places(result: Result, view: View) -> Chart:
 
 def prevalence(result: Result, view: View) -> Chart:
     """Topics' mean shares across a field's values, as trend lines or a heat map."""
-    facts, names, cells = (
-        result.facts_as(PrevalenceFacts),
-        _names(result),
-        series_of(result, "prevalence", "share"),
-    )
+    facts = result.facts_as(PrevalenceFacts)
+    names = _names(result)
+    cells = series_of(result, "prevalence", "share")
     groups, title = np.arange(facts["groups"] * bool(names)), f"Topics by {facts['field']}"
-    is_trend = view.chart == "trend" or (not view.chart and facts["kind"] != "text")
+    is_trend = wants_trend(result, view)
     if len(groups) > (MOST_POINTS if is_trend else _MOST_COLUMNS):
         raise ExplorerError(
             f"“{facts['field']}” has {len(groups):,} values, too many to draw. "
@@ -140,17 +133,8 @@ def prevalence(result: Result, view: View) -> Chart:
 
 def sweep(result: Result, view: View) -> Chart:
     """Coherence or perplexity against the number of topics."""
-    series, ks = series_of(result, "sweep", view.chart or "coherence"), result["sweep"].numbers("k")
-    return Lines(
-        title=f"{series.label} of {result.facts_as(SweepFacts)['method']}",
-        x_label="Number of topics",
-        y_label=series.label,
-        series=[series],
-        x=ks.astype(np.float64),
-        names=[f"k = {k}" for k in ks.tolist()],
-        has_legend=False,
-        from_zero=False,
-    )
+    method = result.facts_as(SweepFacts)["method"]
+    return sweep_of(result, view.chart or "coherence", method, "topics", from_zero=False)
 
 
 def alignment(result: Result, view: View) -> Chart:
@@ -158,6 +142,6 @@ def alignment(result: Result, view: View) -> Chart:
     rows, cosines = np.arange(len(result["pairs"])), result.arrays["cosines"].astype(np.float64)
     cells = Series("Similarity", cosines.ravel(), "pairs", "similarity", rows.repeat(len(rows)), 2)
     ours, theirs = (names_of(result, "pairs", name, rows) for name in ("name", "other_name"))
-    chart = grid_of(cells, ours, theirs, "Topics and their partners")
+    title = "Topics and their partners"
     first, second = result.facts_as(AlignmentFacts)["titles"]
-    return replace(chart, y_label=first, x_label=second, shares=cosines)
+    return grid_of(cells, ours, theirs, title, y_label=first, x_label=second, shares=cosines)

@@ -107,11 +107,10 @@ class TopicsPage(_BrowsingPage):
 
     def draw(self, request: Request, result: Result) -> None:
         topic = self._topic() if self.table.rows.rowCount() == len(result["topics"]) else 1
-        self.run_tools.show_run(
-            result.facts_as(TopicFacts)["title"], result.facts_as(TopicFacts)["is_run"], request
-        )
-        self.form.widget("relevance").setEnabled(result.facts_as(TopicFacts)["model"] != "lsa")
-        size = "singular_value" if result.facts_as(TopicFacts)["model"] == "lsa" else "share"
+        facts = result.facts_as(TopicFacts)
+        self.run_tools.show_run(facts["title"], facts["is_run"], request)
+        self.form.widget("relevance").setEnabled(facts["model"] != "lsa")
+        size = "singular_value" if facts["model"] == "lsa" else "share"
         self.table.show_table(
             request, result, "topics", ["topic", "name", size, "coherence", "documents"]
         )
@@ -199,16 +198,13 @@ class InferencePage(_BrowsingPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.form.use("text", paragraph("Type or paste a text", partial(self.form.set, "text")))
-        self.chart = ChartView(self.session)
+        self.chart = ChartView(self.session, View(bars=12))
         return column(self.model_row(), self.form.widget("text")), self.chart
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         if np.isfinite(result["topics"].numbers("share")).any():
             return None
         return "Type a text", "It needs a word that the model knows."
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.chart.show_chart(request, result, View(bars=12))
 
 
 class TopicSweepPage(_ModellingPage):
@@ -222,14 +218,13 @@ class TopicSweepPage(_ModellingPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.table = ResultTable(self.session, ["k"])
-        self.curves = {name: ChartView(self.session) for name in ("coherence", "perplexity")}
+        self.curves = self.chart_views("coherence", "perplexity")
         charts = frame(column(*self.curves.values()))
         return self.model_row(self.form.labelled("ks")), side_by_side(self.table, charts, (1, 2))
 
     def draw(self, request: Request, result: Result) -> None:
-        self.table.show_table(request, result, "sweep")
-        for name, view in self.curves.items():
-            view.show_chart(request, result, View(chart=name))
+        super().draw(request, result)
+        for view in self.curves.values():
             view.setVisible(view.chart is not None)
 
 
@@ -253,7 +248,3 @@ class AlignmentPage(_ModellingPage):
         self.view = Tabs({"pairs": "Pairs", "all": "Heat map"})
         self.view.chosen.connect(lambda name: views.setCurrentIndex(name == "all"))
         return column(self.model_row(), row(self.form.labelled("other"), self.view, STRETCH)), views
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.table.show_table(request, result, "pairs")
-        self.chart.show_chart(request, result, View())

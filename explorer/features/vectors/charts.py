@@ -10,8 +10,8 @@ from explorer.analyses.group_columns import COLOUR
 from explorer.analyses.results import Result
 from explorer.charts.document_specs import Labelled, Pane
 from explorer.charts.options import View
-from explorer.charts.parts import between_ends, grid_of, names_of, series_of, top_bars
-from explorer.charts.specs import Chart, Series
+from explorer.charts.parts import between_ends, grid_of, group_series, names_of, series_of, top_bars
+from explorer.charts.specs import Chart
 from explorer.features.vectors.neighbours import NeighbourFacts, NeighbourPairFacts
 from explorer.features.vectors.pictures import AxisFacts, KindFacts, WordMapFacts
 
@@ -54,20 +54,13 @@ def _words(result: Result, colours: Any, **rest: Any) -> Labelled:
 
 def word_map(result: Result, view: View) -> Chart:
     """A labelled two-dimensional map of the commonest content words' vectors."""
-    facts, points, groups = result.facts_as(WordMapFacts), result["points"], result["groups"]
-    rows, sizes = np.arange(len(groups)), groups.numbers("words").astype(np.float64)
-    colours = groups.numbers(COLOUR.name).tolist()
+    facts, points = result.facts_as(WordMapFacts), result["points"]
     chart = _words(
         result,
         points.numbers(COLOUR.name),
         title=f"{facts['method']} map of words, by {facts['colour']}",
         caption=f"The commonest {len(points):,} of {facts['of']:,} content words",
-        x_label="",
-        y_label="",
-        series=[
-            Series(name, sizes[[row]], "groups", "words", rows[[row]], 0, colours[row])
-            for row, name in enumerate(names_of(result, "groups", "name", rows))
-        ],
+        series=group_series(result, "groups", "words"),
     )
     if facts["colour"] != "frequency" or chart.is_empty:
         return chart
@@ -85,7 +78,6 @@ def axes(result: Result, view: View) -> Chart:
         title="Words on two axes",
         x_label=across,
         y_label=upwards,
-        series=[],
         has_legend=False,
     )
 

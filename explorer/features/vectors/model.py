@@ -204,10 +204,8 @@ class VectorTraining(Analysis):
         asked = language.Training(
             smoothing="neural-mix", order=min(self.reach + 1, 6), seed=self.seed, **chosen
         )
-        trained, common = (
-            asked.loaded(subcorpus, context),
-            self.stream(subcorpus, context)[1]["words"],
-        )
+        trained = asked.loaded(subcorpus, context)
+        common = self.stream(subcorpus, context)[1]["words"]
         assert isinstance(trained.model, NeuralModel)
         rows = places_in(common.column("word"), trained.words)
         vectors = trained.model.embeddings[rows[rows >= 0]]

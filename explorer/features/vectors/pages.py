@@ -18,7 +18,6 @@ from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side, stacked
-from explorer.gui.widgets.tabs import Tabs
 
 _MODEL = tuple(VectorAnalysis.parameters())
 _WORD = "A word, or a sum such as king - man + woman"
@@ -52,10 +51,6 @@ class NeighboursPage(_VectorPage):
         controls = column(self.model_row(more=("neighbours",)), self.form.widget("word", _WORD))
         return controls, side_by_side(self.table, self.chart, (3, 2))
 
-    def draw(self, request: Request, result: Result) -> None:
-        self.table.show_table(request, result, "neighbours")
-        self.chart.show_chart(request, result, View())
-
 
 class WordMapPage(_VectorPage):
     """Shows word vectors projected into two dimensions, with a box to find a word."""
@@ -74,7 +69,7 @@ class WordMapPage(_VectorPage):
         return column(self.model_row(self.form.labelled("top")), second), self.chart
 
     def draw(self, request: Request, result: Result) -> None:
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
         self._seek()
 
     def _seek(self) -> None:
@@ -101,9 +96,6 @@ class AxesPage(_VectorPage):
         second = row(*map(form.labelled, self.instant))
         return column(self.model_row(), second), self.chart
 
-    def draw(self, request: Request, result: Result) -> None:
-        self.chart.show_chart(request, result, View())
-
 
 class KindsPage(_VectorPage):
     """Contrasts one-hot, co-occurrence and dense vectors of chosen words, and their cosines."""
@@ -115,9 +107,11 @@ class KindsPage(_VectorPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.table, self.chart = ResultTable(self.session, ["a", "b"]), ChartView(self.session)
-        self.kind = Tabs({"one-hot": "One-hot", "co-occurrence": "Co-occurrence", "dense": "Dense"})
-        self.kind.show_choice(self.option("kind", "co-occurrence"))
-        self.kind.chosen.connect(lambda kind: self.set_option("kind", kind))
+        self.kind = self.option_tabs(
+            "kind",
+            {"one-hot": "One-hot", "co-occurrence": "Co-occurrence", "dense": "Dense"},
+            "co-occurrence",
+        )
         words = self.form.widget("word", "Words, such as: tea, coffee, iron")
         return column(self.model_row(self.kind), words), stacked(self.chart, self.table, (3, 2))
 
@@ -135,15 +129,11 @@ class TwoSidesPage(_VectorPage):
     tables: ClassVar = {"a": "The first side", "b": "The second side"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
-        form, self.sides = self.form, {side: ChartView(self.session) for side in "ab"}
+        form, self.sides = self.form, self.chart_views("a", "b")
         form.widget("against").placeholder.setText("the same scope")
         first = self.model_row(form.labelled("other_model", "Against"), more=("neighbours",))
         second = row(form.widget("word", _WORD), form.labelled("against", "In"))
         return column(first, second), side_by_side(self.sides["a"], self.sides["b"], (1, 1))
-
-    def draw(self, request: Request, result: Result) -> None:
-        for side, view in self.sides.items():
-            view.show_chart(request, result, View(chart=side))
 
 
 class ScoresPage(_VectorPage):
@@ -166,4 +156,4 @@ class ScoresPage(_VectorPage):
         self.table.setVisible("pairs" in result.tables)
         if "pairs" in result.tables:
             self.table.show_table(request, result, "pairs")
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)

@@ -118,10 +118,8 @@ class WordMap(VectorAnalysis):
         return numbered(commonest - 1), tags.take(commonest)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        trained, layout = (
-            self.embedding.loaded(subcorpus, context),
-            context.result(self.layout, subcorpus),
-        )
+        trained = self.embedding.loaded(subcorpus, context)
+        layout = context.result(self.layout, subcorpus)
         rows = layout.arrays["rows"]
         labels: Ints = np.ones(len(rows), np.int32)
         names = strings([None] * len(rows))

@@ -143,10 +143,8 @@ def glove(
     owners = ((cells.row + cells.col) % _BLOCKS * _BLOCKS + cells.row % _BLOCKS).astype(np.uint8)[
         order
     ]
-    order, bounds = (
-        order[np.argsort(owners, kind="stable")],
-        bounds_of(np.bincount(owners, minlength=_BLOCKS**2)),
-    )
+    order = order[np.argsort(owners, kind="stable")]
+    bounds = bounds_of(np.bincount(owners, minlength=_BLOCKS**2))
     rows, columns, values = cells.row[order], cells.col[order], cells.data[order]
     parts = (rows, columns, np.log(values), glove_weights(values, most))
     blocks = [[part[start:end] for part in parts] for start, end in pairwise(bounds)]

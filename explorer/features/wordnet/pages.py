@@ -9,7 +9,6 @@ from explorer.algorithms.strings import among
 from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result
-from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.features.wordnet.analysis import SEARCHED, WordNet, WordNetFacts
 from explorer.gui.pages.page import Page
@@ -31,16 +30,12 @@ class WordNetPage(Page):
         form, session = self.form, self.session
         for name, example in (("word", "such as bank"), ("other", "a second word")):
             form.widget(name, example).setMaximumWidth(200)
-        self.senses, self.table = (
-            ResultTable(session, ["definition"]),
-            ResultTable(session, ["item"]),
-        )
+        self.senses = ResultTable(session, ["definition"])
+        self.table = ResultTable(session, ["item"])
         self.similarity, self.chart = ResultTable(session, ["shared"]), ChartView(session)
         self.senses.row_visited.connect(self._show_sense)
-        self._sense, self.search = (
-            Line(role="heading"),
-            button("Search for these too", self._search, "link"),
-        )
+        self._sense = Line(role="heading")
+        self.search = button("Search for these too", self._search, "link")
         related = frame(column(row(self._sense, self.search), self.table, spacing=2))
         left = stacked(self.senses, related, (2, 3))
         right = frame(column(self.similarity, self.chart))
@@ -65,7 +60,7 @@ class WordNetPage(Page):
         self.senses.show_table(request, result, "senses", ["sense", "pos", "definition"])
         self.similarity.show_table(request, result, "similarity")
         self.similarity.setVisible(bool(len(result["similarity"])))
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
         self._show_sense(0)
 
     def _show_sense(self, row: int) -> None:

@@ -1,10 +1,10 @@
 """Starting to annotate the corpus in the background."""
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from explorer.corpus.scope import EVERYTHING
 from explorer.errors import ExplorerError
-from explorer.gui.dialogs.base import Dialog
+from explorer.gui.dialogs.base import Dialog, labelled_rows
 from explorer.gui.dialogs.models import download_question
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label
@@ -29,8 +29,7 @@ class AnnotateDialog(Dialog):
         self.tags_only = QCheckBox("Only lemmas and tags, which is over twice as fast")
         self.scope_only = QCheckBox("Only the documents of the scope")
         self.scope_only.setEnabled(session.scope != EVERYTHING)
-        form = QFormLayout()
-        form.addRow(label("Model", "muted"), self.model.widget)
+        form = labelled_rows(("Model", self.model.widget))
         done = f"{int(100 * corpus.annotated_share)}% is done. " if corpus.model else ""
         about = (
             f"{done}You can go on working meanwhile. If you cancel, it resumes where it stopped."

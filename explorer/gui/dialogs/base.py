@@ -3,10 +3,19 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QWidget
 from shiboken6 import isValid
 
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, label, row
+
+
+def labelled_rows(*rows: tuple[str, QWidget]) -> QFormLayout:
+    """A form layout of labelled widgets, each label also being the accessible name."""
+    layout = QFormLayout()
+    for text, widget in rows:
+        widget.setAccessibleName(text)
+        layout.addRow(label(text, "muted"), widget)
+    return layout
 
 
 class Dialog(QDialog):

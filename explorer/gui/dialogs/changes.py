@@ -53,10 +53,8 @@ class PairingDialog(EditDialog):
     def __init__(self, session: Session, gone: Change, parent: QWidget) -> None:
         super().__init__(session, parent, "Pair with a new document", "The same document")
         self._gone, self._every, self._shown = gone, list[Change](), list[Change]()
-        self.find_text, self.list = (
-            QLineEdit(placeholderText="Find by id, field or text"),
-            PlainList("New documents"),
-        )
+        self.find_text = QLineEdit(placeholderText="Find by id, field or text")
+        self.list = PlainList("New documents")
         self.find_text.textChanged.connect(self._filter)
         was = label(
             shortened(f"{gone.old_cells}  ·  {gone.old_text}".strip(" ·"), 300), "muted", wraps=True
@@ -99,11 +97,9 @@ class _Side(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self._title = title
-        self.heading, self.cells, self.text = (
-            Line(role="section"),
-            label(role="muted", wraps=True),
-            QPlainTextEdit(readOnly=True),
-        )
+        self.heading = Line(role="section")
+        self.cells = label(role="muted", wraps=True)
+        self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName(title)
         self.setLayout(column(self.heading, self.cells, self.text, spacing=3))
 
@@ -127,10 +123,8 @@ class ChangesDialog(EditDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "What changed", "Close")
         self._changes: list[Change] = []
-        self.tabs, self.hint = (
-            Tabs({kind: _TITLES[kind] for kind in KINDS}),
-            label(role="note", wraps=True),
-        )
+        self.tabs = Tabs({kind: _TITLES[kind] for kind in KINDS})
+        self.hint = label(role="note", wraps=True)
         self.summary, self.list = label(role="muted"), PlainList("Documents", several=True)
         self.before, self.now = _Side("Before"), _Side("Now")
         self.same = button("The same document", partial(self._settle, True))

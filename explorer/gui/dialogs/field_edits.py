@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.corpus.scope import with_field_renamed, with_value_renamed
 from explorer.errors import counted, listing
-from explorer.gui.dialogs.base import Dialog
+from explorer.gui.dialogs.base import Dialog, labelled_rows
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label, row, shortened
@@ -30,15 +30,6 @@ def has_values(field: FieldInfo) -> bool:
 def has_ranges(field: FieldInfo) -> bool:
     """Whether a field is offered for grouping into ranges: it must be single-valued."""
     return not field.is_multiple
-
-
-def labelled_rows(*rows: tuple[str, QWidget]) -> QFormLayout:
-    """A form layout of labelled widgets, each label also being the accessible name."""
-    layout = QFormLayout()
-    for text, widget in rows:
-        widget.setAccessibleName(text)
-        layout.addRow(label(text, "muted"), widget)
-    return layout
 
 
 class EditDialog(Dialog):
@@ -129,10 +120,8 @@ class ValuesDialog(EditDialog):
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Rename or merge values", "Rename")
         self._values: list[str] = []
-        self.field, self.find_value = (
-            self.field_box(has_values, field),
-            QLineEdit(placeholderText="Find a value"),
-        )
+        self.field = self.field_box(has_values, field)
+        self.find_value = QLineEdit(placeholderText="Find a value")
         self.list, self.name = PlainList("Values", several=True), QLineEdit()
         self.hint = label(role="note", wraps=True)
         self.field.activated.connect(self._load)
@@ -193,11 +182,9 @@ class BinsDialog(EditDialog):
         field = field or next(
             (each.name for each in session.corpus.fields if each.kind != "text"), ""
         )
-        self.field, self.edges, self.name = (
-            self.field_box(has_ranges, field),
-            QLineEdit(),
-            QLineEdit(),
-        )
+        self.field = self.field_box(has_ranges, field)
+        self.edges = QLineEdit()
+        self.name = QLineEdit()
         self.list = PlainList("Ranges")
         self.field.activated.connect(self._suggest)
         self.edges.textEdited.connect(lambda: self._preview(self._typed_edges()))

@@ -43,10 +43,8 @@ class NamePiecesDialog(EditDialog):
 
     def _lay_out_pieces(self, shape: Shape) -> None:
         for place, (text, after) in enumerate(zip(shape.pieces, shape.separators[1:], strict=True)):
-            piece, name = (
-                button(shortened(text, 18), None, "piece"),
-                QLineEdit(placeholderText="Not used"),
-            )
+            piece = button(shortened(text, 18), None, "piece")
+            name = QLineEdit(placeholderText="Not used")
             piece.setCheckable(True)
             piece.clicked.connect(lambda _=False, place=place: self._point_at(place))
             name.setAccessibleName(f"Field for {text}")

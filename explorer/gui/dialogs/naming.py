@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from explorer.gui.dialogs.base import Dialog
+from explorer.gui.dialogs.base import Dialog, labelled_rows
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label
 from explorer.project import work
@@ -24,9 +24,7 @@ class FieldDialog(Dialog):
         self.name.addItems(own[::-1] or ["selected"])
         if line := self.name.lineEdit():
             line.selectAll()
-        form = QFormLayout()
-        form.addRow(label("Field", "muted"), self.name)
-        form.addRow(label("Value", "muted"), self.value)
+        form = labelled_rows(("Field", self.name), ("Value", self.value))
         hint = (
             "Other documents keep the value they have. An empty value clears the field for these."
         )

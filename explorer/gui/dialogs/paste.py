@@ -34,10 +34,8 @@ class PasteDialog(Dialog):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Paste text", "Continue")
-        self.name, self.text = (
-            QLineEdit("Pasted text"),
-            _Editor(placeholderText="Paste or type here"),
-        )
+        self.name = QLineEdit("Pasted text")
+        self.text = _Editor(placeholderText="Paste or type here")
         self.name.setAccessibleName("Name")
         self.text.setMinimumSize(620, 300)
         self.text.take(QApplication.clipboard().text())

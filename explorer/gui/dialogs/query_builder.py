@@ -55,14 +55,10 @@ class TokenRow(QWidget):
         self.link.setFixedWidth(96)
         self.link.setEnabled(not is_first)
         self.attribute = _combo(attributes, "Attribute", self._suggest)
-        self.test, self.repeat = (
-            _combo(TESTS, "Test", self._update),
-            _combo(REPEATS, "Repeat", self._update),
-        )
-        self.value, self.case = (
-            QLineEdit(placeholderText="values, with commas"),
-            QCheckBox("Keep case"),
-        )
+        self.test = _combo(TESTS, "Test", self._update)
+        self.repeat = _combo(REPEATS, "Repeat", self._update)
+        self.value = QLineEdit(placeholderText="values, with commas")
+        self.case = QCheckBox("Keep case")
         self._suggestions = QStringListModel(self)
         completer = QCompleter(self._suggestions, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
@@ -117,11 +113,9 @@ class QueryBuilder(Dialog):
         super().__init__(parent, "Build a query", "Search")
         self._session, self._counter = session, Channel(session.jobs, self)
         self.rows: list[TokenRow] = []
-        self._list, self.cql, self.found = (
-            column(spacing=6),
-            QLineEdit(readOnly=True),
-            label(role="muted"),
-        )
+        self._list = column(spacing=6)
+        self.cql = QLineEdit(readOnly=True)
+        self.found = label(role="muted")
         self.cql.setAccessibleName("The query in CQL")
         spans = {name: f"one {name}" for name in session.corpus.spans} | {"s": "one sentence"}
         del spans["text"]

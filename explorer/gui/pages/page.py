@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
 
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.results import GapFacts, Result
+from explorer.charts.options import View
 from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.stoplists import SHORT_LISTS
@@ -24,6 +25,7 @@ from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.form import Form
 from explorer.gui.widgets.message import Message, Remedy
 from explorer.gui.widgets.result_table import ResultTable
+from explorer.gui.widgets.tabs import Tabs
 from explorer.gui.widgets.veil import Veil
 from explorer.gui.widgets.wrapping import wrapping
 from explorer.parameters import ClusteringName, FieldName, Kind, Several
@@ -40,6 +42,9 @@ class Page(QWidget):
     analysis: ClassVar[type[Analysis]]
     title: ClassVar[str]
     tables: ClassVar[dict[str, str]] = {}  # with their titles in the export menu
+    if_empty: ClassVar[tuple[str, str] | None] = None  # is said if the first of them has no rows
+    failure_heading: ClassVar[str] = "That cannot be shown"
+    hint: ClassVar[str] = ""  # the headline, where it does not depend on the result
     needs_documents: ClassVar[bool] = True
     shares: ClassVar[tuple[str, ...]] = ()  # parameters that follow the user from page to page
     sharing: ClassVar[str] = ""  # among the pages that have the same name here
@@ -89,8 +94,22 @@ class Page(QWidget):
         raise NotImplementedError
 
     def draw(self, request: Request, result: Result) -> None:
-        """Put a result into the page's tables and charts; every subclass supplies it."""
-        raise NotImplementedError
+        """Show a result. By default a table shows the first of `tables`, and each chart its own."""
+        for table in self.findChildren(ResultTable):
+            table.show_table(request, result, next(iter(self.tables)))
+        for chart in self.findChildren(ChartView):
+            chart.show_chart(request, result)
+
+    def chart_views(self, *names: str) -> dict[str, ChartView]:
+        """A widget for each of these charts of the analysis."""
+        return {name: ChartView(self.session, View(chart=name)) for name in names}
+
+    def option_tabs(self, name: str, labels: Mapping[str, str], default: str = "") -> Tabs:
+        """Tabs for an option, which is stored and redraws the result."""
+        tabs = Tabs(labels)
+        tabs.show_choice(self.option(name, default))
+        tabs.chosen.connect(partial(self.set_option, name))
+        return tabs
 
     def exportable(self) -> list[Exportable]:
         """By default, those of `tables` that the result has, each in the order shown."""
@@ -106,7 +125,7 @@ class Page(QWidget):
 
     def headline(self, result: Result) -> str:
         """The result's size, shown beside the panel's title."""
-        return ""
+        return self.hint
 
     def initial(self) -> Analysis:
         """The analysis to start with when no usable parameters are stored."""
@@ -119,11 +138,11 @@ class Page(QWidget):
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         """The heading and advice to show in place of a result that has nothing in it."""
-        return None
+        return None if not self.if_empty or len(result[next(iter(self.tables))]) else self.if_empty
 
     def failure(self, message: str) -> tuple[str, str, Remedy]:
         """The heading, detail and remedy to show for an error message."""
-        return "That cannot be shown", message, self._again()
+        return self.failure_heading, message, self._again()
 
     def download(self, kind: str, name: str) -> None:
         """Fetch what the analysis lacks, and run it again."""

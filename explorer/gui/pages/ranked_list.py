@@ -8,7 +8,6 @@ from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result
-from explorer.charts.options import View
 from explorer.errors import counted
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.page import Page
@@ -45,7 +44,7 @@ class RankedListPage(Page):
 
     def draw(self, request: Request, result: Result) -> None:
         self.table.show_table(request, result, self.table_name)
-        self.chart.show_chart(request, result, View())
+        self.chart.show_chart(request, result)
 
     def headline(self, result: Result) -> str:
         return counted(len(result[self.table_name]), "row")

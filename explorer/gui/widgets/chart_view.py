@@ -36,11 +36,17 @@ class ChartView(QFrame):
     picked = Signal(object)  # the Cell of a mark that was selected, or that leads nowhere
 
     def __init__(
-        self, session: Session, *, selects: bool = False, opens: tuple[str, ...] = ()
+        self,
+        session: Session,
+        view: View | None = None,
+        *,
+        selects: bool = False,
+        opens: tuple[str, ...] = (),
     ) -> None:
         super().__init__()
         with_role(self, "card").setMinimumSize(200, 160)
         self._session, self._selects, self._opens = session, selects, opens
+        self._view = view or View()
         self._channel = Channel(session.jobs, self)
         self._shown: tuple[Request, Result] | None = None
         self._emphasis: tuple[Selection, Pick] | None = None
@@ -65,12 +71,12 @@ class ChartView(QFrame):
         """The chart as the marks now show it, or None if there is none."""
         return self.chart and self.canvas.marks.as_shown()
 
-    def show_chart(self, request: Request, result: Result, view: View) -> None:
-        """The zoom stays while the scope does."""
+    def show_chart(self, request: Request, result: Result, view: View | None = None) -> None:
+        """With the widget's own view, unless one is given. The zoom stays while the scope does."""
         before, was_scope = self.as_shown(), self._shown and self._shown[0].scope
         self._shown, self._emphasis = (request, result), None
         try:
-            self.chart = chart_of(request.analysis.name, result, view)
+            self.chart = chart_of(request.analysis.name, result, view or self._view)
         except ExplorerError as error:
             self.chart = None
             self.message.say("No chart", str(error))

@@ -24,7 +24,7 @@ class SheetView(ChartView):
         self.scroller.setAccessibleName("The sentences")
         return self.scroller
 
-    def show_chart(self, request: Request, result: Result, view: View) -> None:
+    def show_chart(self, request: Request, result: Result, view: View | None = None) -> None:
         before = self._shown[1].facts_as(SentenceFacts) if self._shown else None
         sentences = result.facts_as(SentenceFacts).get("sentences")
         is_same_text = before is not None and before.get("sentences") == sentences
@@ -42,10 +42,8 @@ class SheetView(ChartView):
 
     def _make_room(self) -> None:
         if isinstance(marks := self.canvas.marks, SheetMarks):
-            box, bar = (
-                marks.parentItem().rect(),
-                self.scroller.verticalScrollBar().sizeHint().width(),
-            )
+            box = marks.parentItem().rect()
+            bar = self.scroller.verticalScrollBar().sizeHint().width()
             beside, above = self.canvas.width() - box.width(), self.canvas.height() - box.height()
             width, height = marks.extent(self.contentsRect().width() - bar - beside)
             scale = 1 if isinstance(marks, WordMarks) else _LEAST_SCALE

@@ -41,16 +41,12 @@ def laid_out(
         if start <= first < min(last, end):
             styled = QTextLayout.FormatRange()
             styled.start = append(start, first)
-            styled.length, styled.format = (
-                append(first, start := min(last, end)) - styled.start,
-                look,
-            )
+            styled.length = append(first, start := min(last, end)) - styled.start
+            styled.format = look
             formats.append(styled)
     append(start, end)
-    layout, option = (
-        QTextLayout(text, font),
-        QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute),
-    )
+    layout = QTextLayout(text, font)
+    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     option.setWrapMode(QTextOption.WrapMode.NoWrap)
     option.setTextDirection(
         Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight

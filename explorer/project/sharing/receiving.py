@@ -124,10 +124,8 @@ class _Reader:
         documents, fields, written = (
             self._table(f"{n}.arrow")[0] for n in ("documents", "fields", "written")
         )
-        keys, layout = (
-            as_numpy(documents["key"].cast(pa.int64())),
-            read_layout(self.contents["layout"]),
-        )
+        keys = as_numpy(documents["key"].cast(pa.int64()))
+        layout = read_layout(self.contents["layout"])
         texts = {n: documents[n].cast(pa.large_string()) for n in ("id", "source", "file", "name")}
         require_equal(
             len(keys), len(np.unique(keys)), *map(len, (*fields.values(), *written.values()))

@@ -79,11 +79,9 @@ def write_shared(
     """The patterns and the names are removed, beside the import's patterns. Returns notes."""
     if path.suffix.lower() != ".zip":
         raise ExplorerError(f"{path.name}: the name of a shared file must end in .zip.")
-    corpus, manifest, folder = (
-        snapshot(ref),
-        read_manifest(ref.folder),
-        annotation_folder(ref.folder),
-    )
+    corpus = snapshot(ref)
+    manifest = read_manifest(ref.folder)
+    folder = annotation_folder(ref.folder)
     if corpus.damage:
         raise ExplorerError(f"Part of your work would be missing. {corpus.damage[0]}")
     rules = ref.files.latest().catalogue.rules
