@@ -11,7 +11,7 @@ from explorer.algorithms.arrays import Floats, Ints
 from explorer.analyses.results import Result
 from explorer.analyses.scores import Explanation
 from explorer.corpus.index import Index
-from explorer.corpus.scope import Scope, all_of
+from explorer.corpus.scope import Scope, Values, all_of
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
@@ -72,6 +72,11 @@ class Cell:
         """The text in another column of the same row."""
         value: str | None = self.result[self.table].value(column, self.row)
         return value
+
+    @property
+    def own_document(self) -> Scope:
+        """The scope of just the document whose id is in the same row."""
+        return Values("id", (self.beside("id") or "",))
 
     def number(self, column: str) -> float:
         """The number in a given column of the same row."""

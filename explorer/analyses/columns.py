@@ -1,6 +1,5 @@
 """Columns that several analyses share, each explained once."""
 
-from explorer.algorithms.diversity import HDD_SAMPLE, MATTR_WINDOW, MTLD_THRESHOLD
 from explorer.analyses.results import Column
 
 DOCUMENT = Column("#document", "Row", hidden=True)
@@ -17,36 +16,3 @@ TOKENS = Column("tokens", "Tokens", "Words and punctuation marks.", link=True)
 WORDS = Column("words", "Words", "Tokens that hold a letter or a digit.", link=True)
 TYPES = Column("types", "Types", "Distinct words.", link=True)
 HAPAXES = Column("hapaxes", "Hapaxes", "Types that occur once.", link=True)
-TTR = Column(
-    "ttr",
-    "TTR",
-    "Type-token ratio: types divided by words. It falls as a text grows, so compare texts of "
-    "unequal length by MATTR, MTLD or HD-D.",
-    4,
-)
-MATTR = Column(
-    "mattr",
-    "MATTR",
-    f"Moving-average TTR: the mean TTR of every run of {MATTR_WINDOW} words. Blank for fewer.",
-    3,
-)
-MTLD = Column(
-    "mtld",
-    "MTLD",
-    f"The mean number of words that it takes for TTR to fall to {MTLD_THRESHOLD}, read forwards "
-    "and backwards. Blank if no word repeats.",
-    1,
-)
-HDD = Column(
-    "hdd",
-    "HD-D",
-    f"The expected TTR of {HDD_SAMPLE} words drawn at random. Blank for fewer.",
-    3,
-)
-SENTENCE_LENGTH = Column(
-    "words_per_sentence", "Sentence length", "The mean number of words in a sentence.", 1
-)
-MEASURES = (
-    *(DOCUMENTS, SENTENCES, TOKENS, WORDS, TYPES, TTR, HAPAXES),
-    *(MATTR, MTLD, HDD, SENTENCE_LENGTH),
-)

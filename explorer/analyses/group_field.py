@@ -4,10 +4,11 @@ from typing import TypedDict
 
 import pyarrow.compute as pc
 
-from explorer.analyses.base import SharedSettings
+from explorer.analyses.base import Cell, SharedSettings
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
-from explorer.corpus.groups import PERIODS, Groups, group_documents
+from explorer.corpus.groups import PERIODS, Groups, group_documents, group_scope
+from explorer.corpus.scope import Scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, FieldName, parameter
@@ -56,3 +57,8 @@ class GroupField(SharedSettings):
         field = subcorpus.corpus.field(self.field) if self.field else likely_field(subcorpus.corpus)
         groups = group_documents(field, subcorpus.documents, self.period)
         return groups, GroupFacts(field=field.name, kind=field.kind, period=groups.period)
+
+
+def group_in(cell: Cell, column: str = "group") -> Scope:
+    """The scope of the group that a cell's row names, in a result with `GroupFacts`."""
+    return group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside(column))

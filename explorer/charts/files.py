@@ -14,7 +14,7 @@ from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.charts.specs import Chart
 from explorer.charts.style import FONT_UNITS, GREY, PAPER
 from explorer.errors import ExplorerError
-from explorer.files import replacing
+from explorer.files import write_file
 
 _POINTS_PER_INCH = 72
 _VECTOR_DPI = 1200
@@ -98,5 +98,4 @@ def write_chart(path: Path, chart: Chart, figure: Figure) -> None:
     if path.suffix.lower() not in CHART_SUFFIXES:
         raise ExplorerError(f"{path.name}: a chart is written as {', '.join(CHART_SUFFIXES)}.")
     content = chart_bytes(chart, figure, path.suffix.lower())
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    write_file(path, content)

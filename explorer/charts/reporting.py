@@ -92,17 +92,11 @@ class PinResult(Task):
         pins.add_pin(self.request.corpus.folder, self.pin(context.answer(self.request)))
 
 
-@dataclass(frozen=True)
-class ListPins(Task):
-    """Returns the results pinned to a corpus's report, after removing one if asked."""
-
-    ref: CorpusRef
-    removing: str = ""
-
-    def run(self, context: Context) -> dict[str, Pin]:
-        if self.removing:
-            pins.remove_pins(self.ref.folder, self.removing)
-        return pins.read_pins(self.ref.folder)
+def list_pins(ref: CorpusRef, removing: str = "") -> dict[str, Pin]:
+    """The results pinned to a corpus's report, after removing one if asked."""
+    if removing:
+        pins.remove_pins(ref.folder, removing)
+    return pins.read_pins(ref.folder)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from explorer.errors import ExplorerError
-from explorer.files import replacing
+from explorer.files import write_file
 from explorer.project.library import pasted_folder
 
 
@@ -51,6 +51,5 @@ def stored_source(given: Iterable[str] | Any) -> Path:
     path = pasted_folder() / hashlib.sha256(content.getbuffer()).hexdigest()[:16] / "texts.parquet"
     if not path.is_file():
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            draft.write_bytes(content.getbuffer())
+        write_file(path, content.getbuffer())
     return path

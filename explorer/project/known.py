@@ -21,7 +21,7 @@ from explorer.corpus.manifest import Manifest, Reading
 from explorer.corpus.matching.reading import ReadDocuments
 from explorer.corpus.storage import DAMAGE, packed, read_packed
 from explorer.errors import Damaged
-from explorer.files import discard, unique_name, write_file
+from explorer.files import unique_name, write_file
 from explorer.project.catalogue import Catalogue
 from explorer.project.work_files import WorkFiles
 
@@ -130,9 +130,3 @@ class Known:
             elif each.file is not None and not len(rows):
                 spent.append(each.file)
         return spent
-
-
-def forget(files: list[Path]) -> None:
-    """Delete files of departed documents that are no longer needed."""
-    for path in files:
-        discard(path)

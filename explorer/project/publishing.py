@@ -27,7 +27,7 @@ from explorer.files import discard, patiently
 from explorer.monitor import Monitor
 from explorer.project.catalogue import Catalogue
 from explorer.project.changes import record_changes
-from explorer.project.known import Known, forget
+from explorer.project.known import Known
 from explorer.project.work_files import WorkFiles
 
 
@@ -121,5 +121,6 @@ def publish(
             discard(spare_keys_file(index))
             raise
         store.swap_manifest(folder, kept)
-        forget(spent)
+        for path in spent:
+            discard(path)
     return reading.index

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from explorer.errors import ExplorerError
-from explorer.files import RESOURCES, replacing
+from explorer.files import RESOURCES, write_file
 from explorer.project.library import home
 
 
@@ -48,6 +48,5 @@ def sample_source(name: str) -> Path:
     content = _news() if name == "news" else (RESOURCES / "samples/harbour-town.csv").read_bytes()
     if not path.is_file() or path.read_bytes() != content:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            draft.write_bytes(content)
+        write_file(path, content)
     return path

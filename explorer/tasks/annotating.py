@@ -124,17 +124,10 @@ class ApplyChunks(Task):
             point_to(folder, "chunks", about)
 
 
-@dataclass(frozen=True)
-class Locate(Task):
-    """Returns a document's id, and the number of the sentence that holds a token."""
-
-    ref: CorpusRef
-    document: int
-    position: int | None
-
-    def run(self, context: Context) -> tuple[str, int]:
-        index = snapshot(self.ref).index
-        ends = index.token_bounds[self.document : self.document + 2]
-        sentences = cut_sentences(within(index.sentence_bounds, *ends))
-        number = np.searchsorted(sentences, self.position or 0, "right")
-        return index.metadata.ids[self.document].as_py(), max(int(number), 1)
+def locate(ref: CorpusRef, document: int, position: int | None) -> tuple[str, int]:
+    """A document's id, and the number of the sentence that holds a token."""
+    index = snapshot(ref).index
+    ends = index.token_bounds[document : document + 2]
+    sentences = cut_sentences(within(index.sentence_bounds, *ends))
+    number = np.searchsorted(sentences, position or 0, "right")
+    return index.metadata.ids[document].as_py(), max(int(number), 1)

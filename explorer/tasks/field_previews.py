@@ -46,24 +46,19 @@ def _round_edges(values: np.ndarray, kind: str) -> list[str]:
     ]
 
 
-@dataclass(frozen=True)
-class PreviewBins(Task):
-    """Returns the edges, which are suggested if none are given, and each bin's documents."""
-
-    ref: CorpusRef
-    field: str
-    edges: tuple[str, ...] | None
-
-    def run(self, context: Context) -> tuple[list[str], Rows]:
-        corpus = snapshot(self.ref)
-        field, edges = as_ranges(corpus.field(self.field)), list(self.edges or ())
-        if self.edges is None and len(values := numbers_of(field, field.pairs()[1])):
-            edges = _round_edges(values, field.kind)
-        made = field_edits.bins_rule(self.ref, self.field, edges, "")[1]
-        groups = group_documents(made, np.flatnonzero(corpus.included()))
-        counts = dict(zip(groups.labels.to_pylist(), np.diff(groups.bounds).tolist(), strict=True))
-        labels = [*made.order, *([None] if None in counts else [])]
-        return edges, [[label or "(no value)", f"{counts.get(label, 0):,}"] for label in labels]
+def preview_bins(
+    ref: CorpusRef, name: str, given: tuple[str, ...] | None
+) -> tuple[list[str], Rows]:
+    """The edges, which are suggested if none are given, and each bin's documents."""
+    corpus = snapshot(ref)
+    field, edges = as_ranges(corpus.field(name)), list(given or ())
+    if given is None and len(values := numbers_of(field, field.pairs()[1])):
+        edges = _round_edges(values, field.kind)
+    made = field_edits.bins_rule(ref, name, edges, "")[1]
+    groups = group_documents(made, np.flatnonzero(corpus.included()))
+    counts = dict(zip(groups.labels.to_pylist(), np.diff(groups.bounds).tolist(), strict=True))
+    labels = [*made.order, *([None] if None in counts else [])]
+    return edges, [[label or "(no value)", f"{counts.get(label, 0):,}"] for label in labels]
 
 
 @dataclass(frozen=True)
@@ -95,23 +90,17 @@ class PiecesPreview:
     unmatched: int
 
 
-@dataclass(frozen=True)
-class PreviewPieces(Task):
-    """Returns the fields that parts of file names would give, with unmatched names first."""
-
-    ref: CorpusRef
-    names: tuple[str, ...] = ()
-
-    def run(self, context: Context) -> PiecesPreview:
-        index, rule = self.ref.open(), field_edits.pieces_rule(self.ref, self.names)
-        names = piece_names(index, rule.field)
-        firsts = np.unique(as_numpy(names.dictionary_encode().indices), return_index=True)[1]
-        columns = [field.values for field in made_by(index, rule, None)] if rule.made else []
-        is_blank = (
-            np.array([as_numpy(column.is_null())[firsts] for column in columns]).all(axis=0)
-            if columns
-            else np.zeros(len(firsts), bool)
-        )
-        rows = _rows([names, *columns], firsts[np.argsort(~is_blank, kind="stable")])
-        shape = field_edits.name_shape(self.ref)[1]
-        return PiecesPreview(shape, rule.made, rows, len(firsts), int(is_blank.sum()))
+def preview_pieces(ref: CorpusRef, pieces: tuple[str, ...]) -> PiecesPreview:
+    """The fields that parts of file names would give, with unmatched names first."""
+    index, rule = ref.open(), field_edits.pieces_rule(ref, pieces)
+    names = piece_names(index, rule.field)
+    firsts = np.unique(as_numpy(names.dictionary_encode().indices), return_index=True)[1]
+    columns = [field.values for field in made_by(index, rule, None)] if rule.made else []
+    is_blank = (
+        np.array([as_numpy(column.is_null())[firsts] for column in columns]).all(axis=0)
+        if columns
+        else np.zeros(len(firsts), bool)
+    )
+    rows = _rows([names, *columns], firsts[np.argsort(~is_blank, kind="stable")])
+    shape = field_edits.name_shape(ref)[1]
+    return PiecesPreview(shape, rule.made, rows, len(firsts), int(is_blank.sum()))

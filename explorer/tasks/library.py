@@ -7,7 +7,7 @@ from pathlib import Path
 from explorer.analyses.base import Context
 from explorer.corpus.scope import Scope
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.files import discard, remove_drafts, replacing, unique_name
+from explorer.files import discard, remove_drafts, unique_name, write_file
 from explorer.formats.catalogue import CATALOGUE
 from explorer.formats.corpus_files import write_corpus
 from explorer.project import stored, teaching
@@ -19,20 +19,16 @@ from explorer.tasks.base import Task, WriteFile
 from explorer.tasks.opening import CorpusInfo, Opening, OpenSources
 
 
-@dataclass(frozen=True)
-class ListLibrary(Task):
-    """Returns the stored corpora and the cache's size, after deleting what is asked."""
-
-    deleting: Path | None = None
-    clears_cache: bool = False
-
-    def run(self, context: Context) -> tuple[list[stored.StoredCorpus], int]:
-        if self.deleting is not None:
-            stored.delete_corpus(self.deleting)
-        if self.clears_cache:
-            discard(cache_folder())
-            discard(copies_folder())
-        return stored.stored_corpora(), sum(map(stored.size_of, (cache_folder(), copies_folder())))
+def list_library(
+    deleting: Path | None = None, clears_cache: bool = False
+) -> tuple[list[stored.StoredCorpus], int]:
+    """The stored corpora and the cache's size, after deleting what is asked."""
+    if deleting is not None:
+        stored.delete_corpus(deleting)
+    if clears_cache:
+        discard(cache_folder())
+        discard(copies_folder())
+    return stored.stored_corpora(), sum(map(stored.size_of, (cache_folder(), copies_folder())))
 
 
 @dataclass(frozen=True)
@@ -111,6 +107,5 @@ class StorePasted(Task):
         name = re.sub(r"[^\w -]+", " ", self.name).strip()[:60] or "Pasted text"
         path = pasted_folder() / unique_name() / f"{name}.{'tsv' if is_table else 'txt'}"
         path.parent.mkdir(parents=True)
-        with replacing(path) as draft:
-            draft.write_bytes(self.text.encode(errors="replace"))
+        write_file(path, self.text.encode(errors="replace"))
         return path

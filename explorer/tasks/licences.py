@@ -6,9 +6,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-from explorer.analyses.base import Context
-from explorer.tasks.base import Task
-
 _LICENCE_FILE = re.compile(r"(?i)\.dist-info/.*(licen[cs]e|copying|notice)(?!.*authors)")
 _LONGEST_NAME = 60
 
@@ -40,16 +37,14 @@ def _described(package: metadata.Distribution) -> Library:
     return Library(about["Name"], package.version, name, "\n\n".join(texts) or own or name)
 
 
-class ListLibraries(Task):
-    """Returns the program's installed dependencies, direct or not, with their licences."""
-
-    def run(self, context: Context) -> list[Library]:
-        found, waiting = dict[str, Library](), ["corpus-explorer"]
-        while waiting:
-            with suppress(metadata.PackageNotFoundError):  # one for another system
-                package = metadata.distribution(waiting.pop())
-                if (name := package.metadata["Name"].lower()) not in found:
-                    found[name] = _described(package)
-                    needs = (each for each in package.requires or () if "extra ==" not in each)
-                    waiting += (re.split(r"[^\w.-]", each)[0] for each in needs)
-        return [found[name] for name in sorted(found) if name != "corpus-explorer"]
+def list_libraries() -> list[Library]:
+    """The program's installed dependencies, direct or not, with their licences."""
+    found, waiting = dict[str, Library](), ["corpus-explorer"]
+    while waiting:
+        with suppress(metadata.PackageNotFoundError):  # one for another system
+            package = metadata.distribution(waiting.pop())
+            if (name := package.metadata["Name"].lower()) not in found:
+                found[name] = _described(package)
+                needs = (each for each in package.requires or () if "extra ==" not in each)
+                waiting += (re.split(r"[^\w.-]", each)[0] for each in needs)
+    return [found[name] for name in sorted(found) if name != "corpus-explorer"]

@@ -27,17 +27,10 @@ class Obtain(Task):
         _FETCHERS[self.kind](self.name, context)
 
 
-@dataclass(frozen=True)
-class ListModels(Task):
-    """Returns each spaCy model that is present, and whether it is a download of ours."""
-
-    removing: str = ""
-
-    def run(self, context: Context) -> dict[str, bool]:
-        spacy_models.remove(self.removing)
-        return {
-            n: spacy_models.downloaded_folder(n).is_dir() for n in spacy_models.present_models()
-        }
+def list_models(removing: str = "") -> dict[str, bool]:
+    """Each spaCy model that is present, and whether it is a download of ours."""
+    spacy_models.remove(removing)
+    return {n: spacy_models.downloaded_folder(n).is_dir() for n in spacy_models.present_models()}
 
 
 @dataclass(frozen=True)

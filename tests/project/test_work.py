@@ -5,7 +5,7 @@ from explorer import ExplorerError, open_corpus
 from explorer.project import work
 from explorer.project.settings import Settings, wait_for_writes
 from explorer.project.snapshots import snapshot
-from explorer.tasks.library import ListLibrary
+from explorer.tasks.library import list_library
 from tests.support import column
 
 
@@ -57,7 +57,7 @@ def test_work_that_matches_nothing_is_reported_and_kept(source_of):
 def test_work_outlives_the_cache_and_another_tokenizer(source_of):
     source = source_of("fox")
     open_corpus(source).set_field("mine", "yes")
-    ListLibrary(clears_cache=True).run(None)
+    list_library(clears_cache=True)
     assert marks(open_corpus(source, tokenizer="whitespace")) == [("fox", "yes")]
 
 

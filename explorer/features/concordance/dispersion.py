@@ -12,7 +12,6 @@ from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, START, Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.search_query import HitAnalysis, LineFilter, SearchQuery
-from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Switch, group, parameter
 
@@ -78,4 +77,4 @@ class HitPlaces(HitAnalysis):
                 if self.filters.having
                 else request.asking(lines.but(having="id", value=cell.beside("id")))
             )
-        return request.asking(lines, Values("id", (cell.beside("id") or "",)))
+        return request.asking(lines, cell.own_document)

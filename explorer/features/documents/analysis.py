@@ -10,9 +10,8 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.analyses.units import Unit
 from explorer.corpus.fields import unused_name
-from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.documents.measuring import Measurer
+from explorer.features.documents.measuring import MEASURES, Measurer
 from explorer.features.frequency.analysis import Frequency
 from explorer.parameters import Switch, group, parameter
 
@@ -77,7 +76,7 @@ class Documents(Analysis):
             return result()
         measurer = Measurer(subcorpus, np.arange(len(subcorpus) + 1), self.unit, context)
         found = measurer.counts() | measurer.diversity()
-        for column in (columns.WORDS, *(c for c in columns.MEASURES[1:] if c != columns.WORDS)):
+        for column in (columns.WORDS, *(c for c in MEASURES[1:] if c != columns.WORDS)):
             table[column.called(unused_name(column.name, taken), column.label)] = found[column]
         return result((self.unit.note(),))
 
@@ -87,4 +86,4 @@ class Documents(Analysis):
             return None
         listed = Frequency.like(self, hapaxes=label == columns.HAPAXES.label)
         listed = listed.but(punctuation=True) if label == columns.TOKENS.label else listed
-        return request.asking(listed, Values("id", (cell.beside("id") or "",)))
+        return request.asking(listed, cell.own_document)

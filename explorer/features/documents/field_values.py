@@ -5,9 +5,8 @@ import numpy as np
 from explorer.algorithms.arrays import segment_sums
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.group_field import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupField, group_in
 from explorer.analyses.results import Result, Table
-from explorer.corpus.groups import group_scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.analysis import Documents
 from explorer.parameters import group
@@ -33,5 +32,4 @@ class FieldValues(Analysis):
         return Result({"groups": Table(values)}, facts=facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
-        return request.asking(Documents(measures=True), group)
+        return request.asking(Documents(measures=True), group_in(cell))

@@ -5,15 +5,49 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.algorithms import diversity
 from explorer.algorithms.arrays import Floats, Ints, ratio, segment_sums
 from explorer.algorithms.counting import SparseCounts, count_segments
 from explorer.analyses import columns
 from explorer.analyses.results import Column
 from explorer.analyses.units import Unit
 from explorer.corpus.subcorpus import Subcorpus
+from explorer.features.documents import diversity
+from explorer.features.documents.diversity import HDD_SAMPLE, MATTR_WINDOW, MTLD_THRESHOLD
 from explorer.monitor import Monitor
 
+TTR = Column(
+    "ttr",
+    "TTR",
+    "Type-token ratio: types divided by words. It falls as a text grows, so compare texts of "
+    "unequal length by MATTR, MTLD or HD-D.",
+    4,
+)
+MATTR = Column(
+    "mattr",
+    "MATTR",
+    f"Moving-average TTR: the mean TTR of every run of {MATTR_WINDOW} words. Blank for fewer.",
+    3,
+)
+MTLD = Column(
+    "mtld",
+    "MTLD",
+    f"The mean number of words that it takes for TTR to fall to {MTLD_THRESHOLD}, read forwards "
+    "and backwards. Blank if no word repeats.",
+    1,
+)
+HDD = Column(
+    "hdd",
+    "HD-D",
+    f"The expected TTR of {HDD_SAMPLE} words drawn at random. Blank for fewer.",
+    3,
+)
+SENTENCE_LENGTH = Column(
+    "words_per_sentence", "Sentence length", "The mean number of words in a sentence.", 1
+)
+MEASURES = (
+    *(columns.DOCUMENTS, columns.SENTENCES, columns.TOKENS, columns.WORDS, columns.TYPES),
+    *(TTR, columns.HAPAXES, MATTR, MTLD, HDD, SENTENCE_LENGTH),
+)
 Measures = dict[Column, Ints | Floats]
 
 
@@ -56,9 +90,9 @@ class Measurer:
             columns.TOKENS: segment_sums(self._subcorpus.token_counts(), self._runs),
             columns.WORDS: self._sizes,
             columns.TYPES: types,
-            columns.TTR: ratio(types, self._sizes),
+            TTR: ratio(types, self._sizes),
             columns.HAPAXES: segment_sums(self.cells.counts == 1, self.cells.bounds),
-            columns.SENTENCE_LENGTH: ratio(self._sizes, sentences),
+            SENTENCE_LENGTH: ratio(self._sizes, sentences),
         }
 
     def _mtld_both_ways(self) -> Iterator[Floats]:
@@ -73,7 +107,7 @@ class Measurer:
         mattr = diversity.mattr(self.previous, self._words[1], self._monitor)
         forwards, backwards = self._mtld_both_ways()
         return {
-            columns.MATTR: mattr,
-            columns.MTLD: (forwards + backwards) / 2,
-            columns.HDD: diversity.hdd(self.cells, self._sizes, self._monitor),
+            MATTR: mattr,
+            MTLD: (forwards + backwards) / 2,
+            HDD: diversity.hdd(self.cells, self._sizes, self._monitor),
         }

@@ -8,8 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, Mask, bounds_of, descending_order, segment_sums
-from explorer.algorithms.dispersion import Spread, spread_of_cells
-from explorer.algorithms.ngrams import NgramCounter, ngram_starts
+from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
@@ -19,6 +18,8 @@ from explorer.analyses.units import StopList, Unit
 from explorer.corpus.index import Index
 from explorer.corpus.query import item_labels, joined_labels
 from explorer.corpus.subcorpus import Subcorpus
+from explorer.features.frequency.dispersion import Spread, spread_of_cells
+from explorer.features.frequency.ngram_counter import NgramCounter
 from explorer.parameters import Kind, Switch, Whole, group, parameter
 
 RANGE = Column("range", "Range", "The number of documents that contain it.", link=True)

@@ -9,11 +9,10 @@ from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.group_field import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupFacts, GroupField, group_in
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import StopList, Unit
 from explorer.corpus.fields import unused_name
-from explorer.corpus.groups import group_scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.frequency.analysis import Frequency
 from explorer.parameters import Kind, Several, Whole, group, parameter
@@ -100,5 +99,4 @@ class ConditionalFrequency(Analysis):
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         table = cell.result[cell.table]
         word = cell.beside("item") if cell.table == "cells" else table.columns[cell.column].label
-        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
-        return request.asking(self._search(word or ""), group)
+        return request.asking(self._search(word or ""), group_in(cell))

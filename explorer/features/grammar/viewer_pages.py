@@ -25,7 +25,8 @@ from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, row
 from explorer.gui.widgets.sheet_view import SheetView
 from explorer.project.teaching import installed
-from explorer.tasks.annotating import ApplyChunks, Locate
+from explorer.tasks.annotating import ApplyChunks, locate
+from explorer.tasks.base import Call
 
 
 class ViewerPage(Page):
@@ -57,7 +58,7 @@ class ViewerPage(Page):
         focus = self.session.focus
         if self.isVisible() and focus is not None and focus is not ViewerPage.followed:
             ViewerPage.followed = focus
-            task = Locate(self.session.corpus.ref, focus.document, focus.position)
+            task = Call(locate, self.session.corpus.ref, focus.document, focus.position)
             self._locator.start("Finding the sentence", task, done=show)
 
     def showEvent(self, event: Any) -> None:

@@ -14,10 +14,9 @@ from explorer.algorithms.language.model import Model
 from explorer.algorithms.language.text import SYMBOLS
 from explorer.algorithms.strings import places_in, strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.group_field import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupField, group_in
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.groups import group_scope
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
@@ -199,5 +198,4 @@ class CrossPerplexity(Analysis):
         return Result({"perplexity": Table(table)}, notes, facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("tested_on"))
-        return request.asking(Documents(measures=True), group)
+        return request.asking(Documents(measures=True), group_in(cell, "tested_on"))

@@ -2,12 +2,11 @@
 
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.group_field import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupField, group_in
 from explorer.analyses.results import Result, Table
 from explorer.analyses.units import Unit
-from explorer.corpus.groups import group_scope
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.documents.measuring import Measurer
+from explorer.features.documents.measuring import MEASURES, Measurer
 from explorer.features.overview.statistics import evidence_for_measure
 from explorer.parameters import group
 
@@ -30,15 +29,15 @@ class CompareGroups(Analysis):
             {
                 columns.GROUP.called("group", facts["field"]): groups.labels,
                 columns.POSITION: groups.positions,
-                **{column: found[column] for column in columns.MEASURES},
+                **{column: found[column] for column in MEASURES},
             }
         )
         note = "Each group is measured over its documents' words, joined in order."
         return Result({"groups": table}, (self.unit.note(), note), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
         is_count = cell.column in ("tokens", "words", "types", "hapaxes")
         return request.asking(
-            evidence_for_measure(self.unit, cell.column if is_count else "documents"), group
+            evidence_for_measure(self.unit, cell.column if is_count else "documents"),
+            group_in(cell),
         )

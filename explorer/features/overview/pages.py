@@ -9,6 +9,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.results import Column, Result, value_text
 from explorer.charts.options import View
+from explorer.features.documents.measuring import HDD, MATTR, MEASURES, MTLD, SENTENCE_LENGTH, TTR
 from explorer.features.overview.groups import CompareGroups
 from explorer.features.overview.statistics import CORE_TYPES, Statistics
 from explorer.gui.pages.page import Page
@@ -27,7 +28,7 @@ _TILES = (
         columns.TYPES,
         columns.HAPAXES,
     ),
-    (columns.TTR, columns.MATTR, columns.MTLD, columns.HDD, columns.SENTENCE_LENGTH, CORE_TYPES),
+    (TTR, MATTR, MTLD, HDD, SENTENCE_LENGTH, CORE_TYPES),
 )
 _CURVES = {"zipf": "Zipf plot", "growth": "Vocabulary growth", "coverage": "Coverage"}
 
@@ -88,7 +89,7 @@ class GroupsPage(Page):
     tables: ClassVar = {"groups": "Groups"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
-        labels = {measure.name: measure.label for measure in columns.MEASURES}
+        labels = {measure.name: measure.label for measure in MEASURES}
         self.measure = choice(lambda _: labels, partial(self.set_option, "measure"))
         self.measure.widget.setAccessibleName("Measure")
         self.measure.show(self.option("measure", "mattr"))

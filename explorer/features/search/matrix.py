@@ -14,7 +14,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TERM, Features, TermCounts, TermFacts
-from explorer.corpus.scope import Scope, Values
+from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import counted
@@ -173,7 +173,7 @@ class DocumentMatrix(Analysis):
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         lines = self.terms.lines_of(cell.beside("term"), cell.result.facts_as(TermFacts))
         if cell.table == "cells":
-            return request.asking(lines, Values("id", (cell.beside("id") or "",)))
+            return request.asking(lines, cell.own_document)
         return replace(request, analysis=lines, scope=self.fit_on or request.scope)
 
 

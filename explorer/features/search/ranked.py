@@ -15,7 +15,6 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TERM, TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
-from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
 from explorer.features.documents.clusterings import clustering_named
@@ -244,4 +243,4 @@ class Search(Analysis):
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         lines = self.terms.lines_of(cell.beside("term"), cell.result.facts_as(TermFacts))
-        return request.asking(lines, Values("id", (cell.beside("id") or "",)))
+        return request.asking(lines, cell.own_document)

@@ -11,12 +11,11 @@ from explorer.algorithms.strings import places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
-from explorer.analyses.group_field import GroupFacts, GroupField
+from explorer.analyses.group_field import GroupFacts, GroupField, group_in
 from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, ShownRunFacts, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermFacts
 from explorer.analyses.term_positions import term_places
-from explorer.corpus.groups import group_scope
 from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
@@ -280,8 +279,7 @@ class Prevalence(TopicAnalysis):
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table != "prevalence":
             return None
-        group = group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside("group"))
-        return request.asking(Documents(measures=True), group)
+        return request.asking(Documents(measures=True), group_in(cell))
 
 
 class Inference(TopicAnalysis):

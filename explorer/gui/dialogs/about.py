@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWid
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Jobs
 from explorer.gui.widgets.basics import column, label
-from explorer.tasks.licences import Library, ListLibraries
+from explorer.tasks.base import Call
+from explorer.tasks.licences import Library, list_libraries
 from explorer.version import __version__
 
 
@@ -27,7 +28,7 @@ class AboutDialog(Dialog):
         )
         self.setLayout(column(title, about, self.list, self.text, self.buttons(), margins=18))
         self.resize(760, 600)
-        jobs.start("Reading the licences", ListLibraries(), self, done=self._show)
+        jobs.start("Reading the licences", Call(list_libraries), self, done=self._show)
 
     def _show(self, libraries: list[Library]) -> None:
         def show_text() -> None:

@@ -17,7 +17,7 @@ from explorer.gui.widgets.editors import fill_combo
 from explorer.gui.widgets.plain_list import PlainList
 from explorer.project import field_edits
 from explorer.tasks.base import Call
-from explorer.tasks.field_previews import PreviewBins, Rows
+from explorer.tasks.field_previews import Rows, preview_bins
 from explorer.tasks.opening import FieldInfo
 from explorer.tasks.scopes import ListValues, ValueList
 
@@ -214,7 +214,7 @@ class BinsDialog(EditDialog):
             if edges is None:
                 self.edges.setText(", ".join(found[0]))
 
-        task = PreviewBins(self.session.corpus.ref, self.field.currentData(), edges)
+        task = Call(preview_bins, self.session.corpus.ref, self.field.currentData(), edges)
         self.channel.start("Counting", task, done=show, failed=self.refuse)
 
     def confirm(self) -> None:

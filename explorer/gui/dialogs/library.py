@@ -10,7 +10,8 @@ from explorer.gui.dialogs.base import Confirmation, Dialog
 from explorer.gui.jobs import Jobs
 from explorer.gui.widgets.basics import button, column, label, tooltip
 from explorer.project.stored import StoredCorpus
-from explorer.tasks.library import ListLibrary
+from explorer.tasks.base import Call
+from explorer.tasks.library import list_library
 from explorer.tasks.opening import Reopen
 
 
@@ -39,16 +40,16 @@ class LibraryDialog(Dialog):
         self.summary = label(role="muted")
         self.delete = button("Delete…", self._ask_to_delete)
         self.clear_cache = button(
-            "Clear the cache", lambda: self._run(ListLibrary(clears_cache=True))
+            "Clear the cache", lambda: self._run(Call(list_library, clears_cache=True))
         )
         self.cancel.setText("Close")
         parts = (label("Library", "title"), self.summary, self.list, self.error)
         self.setLayout(column(*parts, self.buttons(self.delete, self.clear_cache), margins=18))
         self.resize(860, 480)
         self._show(([], 0))
-        self._run(ListLibrary())
+        self._run(Call(list_library))
 
-    def _run(self, task: ListLibrary) -> None:
+    def _run(self, task: Call) -> None:
         self._jobs.start(
             "Reading the library", task, self, done=self._show, failed=self.error.setText
         )
@@ -84,7 +85,7 @@ class LibraryDialog(Dialog):
 
     def _delete(self, corpus: StoredCorpus) -> None:
         self.deleting.emit(corpus.folder)
-        self._run(ListLibrary(deleting=corpus.folder))
+        self._run(Call(list_library, deleting=corpus.folder))
 
     def confirm(self) -> None:
         folder = self._current().folder

@@ -11,7 +11,8 @@ from explorer.gui.widgets.basics import button, column, label
 from explorer.project.embedding_models import DEFAULT_MODEL, repository
 from explorer.project.spacy_models import USUAL_MODELS
 from explorer.project.teaching import DOWNLOADS
-from explorer.tasks.models import ListModels, Obtain
+from explorer.tasks.base import Call
+from explorer.tasks.models import Obtain, list_models
 
 _SIZES = dict(USUAL_MODELS.values())
 _STAYS = "It then works on this computer, and no text is sent anywhere."
@@ -69,7 +70,7 @@ class ModelsDialog(Dialog):
         self.remove.setEnabled(self._present.get(self._current(), False))
 
     def _list(self, removing: str = "") -> None:
-        self._jobs.start("Looking for models", ListModels(removing), self, done=self._show)
+        self._jobs.start("Looking for models", Call(list_models, removing), self, done=self._show)
 
     def _show(self, present: dict[str, bool]) -> None:
         self._present, current = present, self._current()

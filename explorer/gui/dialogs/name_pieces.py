@@ -10,7 +10,8 @@ from explorer.gui.widgets.basics import button, frame, label, shortened
 from explorer.gui.widgets.plain_list import PlainList
 from explorer.project.field_edits import take_name_pieces
 from explorer.project.name_pieces import Shape
-from explorer.tasks.field_previews import PiecesPreview, PreviewPieces
+from explorer.tasks.base import Call
+from explorer.tasks.field_previews import PiecesPreview, preview_pieces
 
 _HINT = (
     "Click each piece that should become a field, and name it. Neighbours that have the same name "
@@ -73,7 +74,7 @@ class NamePiecesDialog(EditDialog):
         for (piece, _), name in zip(self.pieces, self._names(), strict=True):
             piece.setChecked(bool(name))
         self.primary.setEnabled(any(self._names()))
-        task = PreviewPieces(self.session.corpus.ref, self._names())
+        task = Call(preview_pieces, self.session.corpus.ref, self._names())
         self.channel.start("Reading the names", task, done=self._show, failed=self.refuse)
 
     def _show(self, preview: PiecesPreview) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from explorer.charts.reporting import ListPins, SaveReport
+from explorer.charts.reporting import SaveReport, list_pins
 from explorer.errors import counted
 from explorer.formats.report_page import Pin
 from explorer.gui.dialogs.base import Dialog
@@ -14,6 +14,7 @@ from explorer.gui.dialogs.files import ask_where_to_save
 from explorer.gui.exports import export
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import STRETCH, button, column, label, row, shortened
+from explorer.tasks.base import Call
 
 _PREVIEW_WIDTH = 480
 _EMPTY = "Nothing is pinned yet. Choose Pin to the report in any panel's Export menu."
@@ -43,7 +44,7 @@ class ReportDialog(Dialog):
 
     def _load(self, removing: str = "") -> None:
         self.remove.setEnabled(False)
-        task = ListPins(self._session.corpus.ref, removing)
+        task = Call(list_pins, self._session.corpus.ref, removing)
         self._session.jobs.start("Reading", task, self, done=self._show, failed=self.error.setText)
 
     def _show(self, pins: dict[str, Pin]) -> None:

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from lexicalrichness import LexicalRichness
 
-from explorer.algorithms import diversity
 from explorer.algorithms.arrays import bounds_of
 from explorer.algorithms.counting import count_segments
+from explorer.features.documents import diversity
 from explorer.monitor import Monitor
 
 

@@ -5,8 +5,9 @@ import pytest
 
 from explorer.algorithms.arrays import bounds_of
 from explorer.algorithms.counting import count_segments
-from explorer.algorithms.dispersion import spread_of_cells
-from explorer.algorithms.ngrams import NgramCounter, ngram_starts
+from explorer.algorithms.ngrams import ngram_starts
+from explorer.features.frequency.dispersion import spread_of_cells
+from explorer.features.frequency.ngram_counter import NgramCounter
 from explorer.monitor import Monitor
 
 
