@@ -50,7 +50,11 @@ def test_a_cancelled_job_says_so_and_resumes_to_the_same_layers_on_any_cores(
         "concordance": {"cql": '[pos="ADJ"]'},
         "document-matrix": {"attribute": "pos"},
     }.items():
-        assert corpus.run(name, **parameters).notes[0] == f"{bare} documents without pos values."
+        first, *others = corpus.run(name, **parameters).notes
+        assert first == f"{bare} documents without pos values."
+        assert first not in others
+    fitted = corpus.run("document-matrix", attribute="pos", where="id = 1", fit_on="id != 1")
+    assert f"In the fitted scope: {bare} documents without pos values." in fitted.notes
     assert not corpus.run("frequency", attribute="pos", where="id = 1").result.facts.get(
         "unannotated"
     )

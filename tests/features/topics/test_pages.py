@@ -55,3 +55,13 @@ def test_a_topic_stays_in_view_through_sorting_and_a_run_returns_with_its_scope(
     filter_by_value(user, "theme", "sea")
     user.choose(page.run_tools.box.widget, whole)
     assert (page.shown[1].documents, page.shown[1]["topics"].value("name", 2)) == (120, "Music")
+
+
+def test_opening_a_topics_documents_keeps_the_model_that_was_only_looked_at(user, themes):
+    user.open(themes)
+    session = user.workspace.session
+    user.go("Topics")
+    size = user.column("documents")[0]
+    assert not session.corpus.runs
+    user.click_cell(0, "documents")
+    assert (len(session.corpus.runs), len(user.page.shown[1]["documents"])) == (1, size)
