@@ -25,12 +25,16 @@ from explorer.corpus.annotation import Annotation, Gathered
 from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import fold_all, sorted_vocabulary
+from explorer.corpus.identification import (
+    clear_languages,
+    detect_language,
+    excerpt_of,
+    load_identifier,
+)
 from explorer.corpus.index import DERIVED_VERSION, offset_type
 from explorer.corpus.languages import (
     DEFAULT_LANGUAGE,
     abbreviations,
-    detect_language,
-    load_identifier,
 )
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.scan_file import FileScanner
@@ -56,6 +60,13 @@ def _language_of(scanner: FileScanner) -> str | None:
     starts = range(0, size, max(size // _EXCERPTS, _EXCERPT_BYTES))
     excerpts = [scanner.read(start, start + _EXCERPT_BYTES) for start in starts]
     return detect_language([excerpt.decode(errors="ignore") for excerpt in excerpts])
+
+
+def _languages_in(scanner: FileScanner) -> list[str]:
+    bounds = scanner.text_bounds
+    documents = np.unique(np.linspace(0, len(bounds) - 2, _EXCERPTS).astype(int))
+    ranges = [bounds[row : row + 2].tolist() for row in documents] if len(bounds) > 2 else []
+    return clear_languages([excerpt_of(scanner.read, *each) for each in ranges])
 
 
 class IndexBuilder:
@@ -137,6 +148,7 @@ class IndexBuilder:
             "options": options.plain(),
             "language": language,
             "language_origin": "chosen" if options.language else "found" if found else "assumed",
+            "languages": [] if options.language else _languages_in(scanner),
             "layers": self._gathered.layer_names,
             "has_own_tokens": given is not None,
             "derived_version": DERIVED_VERSION,

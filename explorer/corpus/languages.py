@@ -1,7 +1,6 @@
-"""Telling a text's language, and what is known about each language."""
+"""What is known about each language: its code, name and abbreviations."""
 
 import tomllib
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -13,9 +12,6 @@ DEFAULT_LANGUAGE = "en"
 
 # Written standards of a macrolanguage, which share its stop list, stemmer and models.
 _USUAL_CODES = {"nb": "no", "cmn": "zh", "arb": "ar", "pes": "fa", "ekk": "et", "lvs": "lv"}
-_FEWEST_BYTES = 40
-# Word lists and numbers score lower; three close relatives that share the vote score higher.
-_LEAST_CONFIDENCE = 0.3
 
 
 def language_file(name: str) -> dict[str, Any]:
@@ -84,28 +80,3 @@ def abbreviations(language: str) -> Abbreviations:
     return Abbreviations(
         words("titles"), words("short"), words("numbering"), words("openers"), ordinals
     )
-
-
-@cache
-def load_identifier() -> Any:
-    """The py3langid model, loaded once and limited to the languages that have a name here."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages([code for code in identifier.labels if code in language_names()])
-    return identifier
-
-
-def detect_language(excerpts: list[str]) -> str | None:
-    """The language of most excerpts, or None if they are too short or too mixed to tell."""
-    if sum(len(excerpt.strip().encode()) for excerpt in excerpts) < _FEWEST_BYTES:
-        return None
-    votes: defaultdict[str, float] = defaultdict(float)
-    for excerpt in excerpts:
-        ranking = load_identifier().rank(excerpt)
-        # Tables of figures look like no language, and should not outvote the prose.
-        weight = ranking[0][1]
-        for language, probability in ranking:
-            votes[language] += weight * probability
-    best = max(votes, key=votes.__getitem__)
-    return best if votes[best] >= _LEAST_CONFIDENCE * sum(votes.values()) else None

@@ -8,6 +8,7 @@ from explorer.analyses.base import Context
 from explorer.corpus.cql.conditions import span_names
 from explorer.corpus.fields import FieldKind
 from explorer.corpus.folder import sweep_staging
+from explorer.corpus.languages import language_name
 from explorer.corpus.layers import finished, united_ranges
 from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import ImportOptions
@@ -97,6 +98,12 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         *changed.notes,
         *notes_on_work(ref),
     ]
+    if len(languages := index.about.get("languages", ())) > 1:
+        notes.append(
+            f"The texts are in several languages: {listing(map(language_name, languages))}. Stop "
+            f"lists and stems follow {language_name(index.language)}. Overview · Languages, or "
+            "the analysis “languages”, makes a field to filter on."
+        )
     if index.about.get("had_other_tokens"):
         notes.append(
             "This corpus was stored by an earlier version, and has been split into words anew. "

@@ -1,4 +1,4 @@
-"""Overview: a corpus's size and vocabulary, its groups, and its duplicates."""
+"""Overview: a corpus's size and vocabulary, its groups, its languages and its duplicates."""
 
 from explorer.declaration import Entry, Feature, Link, Panel
 
@@ -18,6 +18,7 @@ FEATURE = Feature(
                 "pages:GroupsPage",
                 {"bars": "charts:groups", "trend": "charts:groups"},
             ),
+            Entry("languages", "languages:Languages", "languages_page:LanguagesPage"),
             Entry("duplicates", "duplicates:Duplicates", "report_page:ReportPage"),
         ),
         section="Corpus",

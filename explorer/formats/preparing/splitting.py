@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from explorer.corpus.annotation import Annotation
-from explorer.corpus.languages import DEFAULT_LANGUAGE, abbreviations, detect_language
+from explorer.corpus.identification import detect_language
+from explorer.corpus.languages import DEFAULT_LANGUAGE, abbreviations
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.scanner import scan_words

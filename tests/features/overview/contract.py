@@ -9,5 +9,6 @@ CASES = {
         without_words={"groups": 2},
         when_empty="no fields to group by",
     ),
+    "languages": Case({"only": "en"}, without_words={"languages": 1, "documents": 4}),
     "duplicates": Case({"similarity": 0.75}, without_words={"duplicates": 1}),
 }

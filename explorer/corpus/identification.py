@@ -1,0 +1,83 @@
+"""Telling the language of a corpus, and of each of its documents."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from explorer.corpus.languages import language_names
+from explorer.monitor import Monitor
+
+_FEWEST_BYTES = 40
+# Word lists and numbers score lower; three close relatives that share the vote score higher.
+_LEAST_CONFIDENCE = 0.3
+_EXCERPT_BYTES = 400
+_SURE, _LIKELY = 0.7, 0.5
+_NO_LANGUAGE = re.compile(r"(?<!\S)\S*?(?:://|@)\S*|[\d_]+")
+
+
+@cache
+def load_identifier() -> Any:
+    """The py3langid model, loaded once and limited to the languages that have a name here."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.labels if code in language_names()])
+    return identifier
+
+
+def detect_language(excerpts: list[str]) -> str | None:
+    """The language of most excerpts, or None if they are too short or too mixed to tell."""
+    if sum(len(excerpt.strip().encode()) for excerpt in excerpts) < _FEWEST_BYTES:
+        return None
+    votes: defaultdict[str, float] = defaultdict(float)
+    for excerpt in excerpts:
+        ranking = load_identifier().rank(excerpt)
+        # Tables of figures look like no language, and should not outvote the prose.
+        weight = ranking[0][1]
+        for language, probability in ranking:
+            votes[language] += weight * probability
+    best = max(votes, key=votes.__getitem__)
+    return best if votes[best] >= _LEAST_CONFIDENCE * sum(votes.values()) else None
+
+
+def excerpt_of(read: Callable[[int, int], bytes], start: int, end: int) -> str:
+    """A document's text or, if it is long, three stretches; less its addresses and numbers."""
+    size, ranges = end - start, [(start, end)]
+    if size > 3 * _EXCERPT_BYTES:
+        middles = (start + size * sixth // 6 for sixth in (1, 3, 5))
+        ranges = [(at - _EXCERPT_BYTES // 2, at + _EXCERPT_BYTES // 2) for at in middles]
+    text = b" ".join(read(*each) for each in ranges).decode(errors="ignore")
+    return " ".join(_NO_LANGUAGE.sub(" ", text).split())
+
+
+def clear_languages(excerpts: Sequence[str]) -> list[str]:
+    """The languages that a tenth or more of the excerpts are surely in, the commonest first."""
+    found = (load_identifier().classify(e) for e in excerpts if len(e.encode()) >= _FEWEST_BYTES)
+    sure = Counter(language for language, probability in found if probability >= _SURE)
+    return [language for language, count in sure.most_common() if 10 * count >= len(excerpts)]
+
+
+def identify_each(
+    excerpt: Callable[[int], str], count: int, monitor: Monitor
+) -> list[tuple[str | None, float | None]]:
+    """Each excerpt's language and its probability, or None twice if none is likely.
+
+    A few words fit many languages, so they are weighed by how common each is among the others.
+    """
+    identifier, found = load_identifier(), list[tuple[Any, Any]]()
+    for number in range(count):
+        monitor.progress("Telling the languages", number, count)
+        text = excerpt(number)
+        found.append(identifier.classify(text) if any(map(str.isalpha, text)) else (None, None))
+    sure = Counter(language for language, chance in found if language and chance >= _SURE)
+    unseen = 1 / len(identifier.labels) + sure.total() / 1000
+    doubtful = [n for n, (language, chance) in enumerate(found) if language and chance < _SURE]
+    for done, number in enumerate(doubtful):
+        monitor.progress("Weighing the short texts", done, len(doubtful))
+        weights = {name: p * (sure[name] + unseen) for name, p in identifier.rank(excerpt(number))}
+        best = max(weights, key=weights.__getitem__)
+        chance = weights[best] / sum(weights.values())
+        found[number] = (best, chance) if chance >= _LIKELY else (None, None)
+    return found
