@@ -14,12 +14,14 @@ import search
 import topics
 import walk
 import window
+import words
 from measuring import Report
 
 if __name__ == "__main__":
     report = Report()
     for benchmark in (
         counts,
+        words,
         files,
         editing,
         search,

@@ -8,6 +8,6 @@ FEATURE = Feature(
         (Entry("tokens", "analysis:Tokens", "pages:TokensPage"),),
         section="Words",
         position=80,
-        manual="measures",
+        manual="words",
     ),
 )
