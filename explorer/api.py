@@ -171,6 +171,11 @@ class Corpus:
         """Each field's kind: text, number or date."""
         return {field.name: field.kind for field in snapshot(self.ref).fields()}
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """What the fields hold, for those whose source says so: a survey question's wording."""
+        return {field.name: field.label for field in snapshot(self.ref).fields() if field.label}
+
     def _subcorpus(self, where: Where) -> Subcorpus:
         return Subcorpus.of(snapshot(self.ref), _scope(where), self._monitor)
 

@@ -11,6 +11,7 @@ here = Path(SPECPATH)
 modules = ["explorer", "spacy", "thinc", "blis", "srsly", "preshed", "cymem", "murmurhash"]
 modules += ["chardet", "openTSNE", "tomotopy", "huggingface_hub", "pyarrow", "smart_open"]
 modules += ["icu4py"]
+modules += ["pyreadstat", "narwhals"]
 modules += [each.name for each in pkgutil.iter_modules() if each.name.startswith("_tomotopy")]
 with_data = ["explorer", "spacy", "thinc", "chardet", "py3langid", "stopwordsiso", "lark"]
 with_data += ["iso639"]

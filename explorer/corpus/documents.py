@@ -16,6 +16,7 @@ class SourceColumn:
 
     heading: str
     role: str  # "text", or the name of a column in `written` or else in `fields`
+    label: str = ""  # such as a survey question's wording
 
 
 class Origins(NamedTuple):

@@ -11,6 +11,7 @@ from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import as_numpy
 
 FieldKind = Literal["text", "number", "date"]
+QUESTION = "question"  # the field that says which question a survey's answer is to
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,8 @@ class Field:
     """`version` changes whenever the values do; the cache relies on it.
 
     The user gave the values of a field `made_by_user`, and a rule of theirs those of a `derived`
-    one. `order` lists text values that have an order of their own, as bins do.
+    one. `order` lists text values that have an order of their own, as bins do. A `label` says
+    what the field holds, as a survey question's wording does.
     """
 
     name: str
@@ -28,6 +30,7 @@ class Field:
     is_derived: bool = False
     is_edited: bool = False  # a field of the source, with the user's changes
     order: tuple[str, ...] = ()
+    label: str = ""
 
     @property
     def is_multiple(self) -> bool:
@@ -49,6 +52,11 @@ class Field:
             documents, values = as_numpy(pc.list_parent_indices(values)), values.flatten()
         present = values.is_valid()
         return documents[as_numpy(present)], values.filter(present)
+
+
+def titled(name: str, label: str) -> str:
+    """A field's name followed by its label, if it has one."""
+    return f"{name} · {label}" if label else name
 
 
 def unused_name(name: str, taken: set[str]) -> str:

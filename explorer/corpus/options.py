@@ -8,7 +8,16 @@ from typing import Any
 from explorer.corpus.languages import language_code
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Declared, Kind, NameOrFile, Several, Whole, parameter
+from explorer.parameters import (
+    Choice,
+    Declared,
+    Kind,
+    NameOrFile,
+    Several,
+    Switch,
+    Whole,
+    parameter,
+)
 
 FIELD_TYPES = {
     "text": "Text",
@@ -145,6 +154,13 @@ class ReadOptions(Declared):
         "Text column",
         "The column of a table that holds the text; several are joined. By default, found.",
     )
+    by_question: bool = parameter(
+        False,
+        Switch(),
+        "A document for each answer",
+        "Each text column is a question, and each answer a document with the field question. "
+        "With no column chosen, the open questions are found.",
+    )
     sheet: str = parameter(
         "", Kind(), "Sheet", "The sheet of a workbook. By default, the one with the most text."
     )
@@ -180,6 +196,12 @@ class PrepareOptions(Declared):
     )
     missing: tuple[str, ...] = parameter(
         (), Several(Kind()), "Missing values", "A code for no value: CODE, or FIELD=CODE."
+    )
+    keep_markup: bool = parameter(
+        False,
+        Switch(),
+        "Keep HTML tags and entities",
+        "Leave <b> in a table's cells and &amp; in any text as they are written.",
     )
     clean: tuple[str, ...] = parameter(
         (), Several(Choice(CLEANERS)), "Remove", "What to take out of the text."

@@ -1,6 +1,6 @@
 """The part of an index that was read from the sources. The rest can be derived from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -20,13 +20,14 @@ from explorer.files import flush_to_disk, read_json, write_json
 SEPARATOR = b"\n\n"
 
 
-def _plain_layout(layout: tuple[SourceColumn, ...]) -> list[list[str]]:
-    return [[column.heading, column.role] for column in layout]
+def plain_layout(layout: Iterable[SourceColumn]) -> list[list[str]]:
+    """The sources' columns as JSON: each one's heading, role and any label."""
+    return [[each.heading, each.role, *filter(None, [each.label])] for each in layout]
 
 
 def read_layout(plain: Any) -> tuple[SourceColumn, ...]:
-    """The sources' columns, from the pairs of heading and role that are stored as JSON."""
-    return tuple(SourceColumn(str(heading), str(role)) for heading, role in plain)
+    """The sources' columns, from the JSON that `plain_layout` gave."""
+    return tuple(SourceColumn(*map(str, each)) for each in plain)
 
 
 def write_metadata(path: Path, metadata: Metadata, about: dict[str, Any]) -> None:
@@ -39,8 +40,8 @@ def write_metadata(path: Path, metadata: Metadata, about: dict[str, Any]) -> Non
     for name, columns in tables.items():
         write_table(path / f"{name}.arrow", columns)
         flush_to_disk(path / f"{name}.arrow")
-    segments = [vars(each) | {"layout": _plain_layout(each.layout)} for each in metadata.segments]
-    own = {"layout": _plain_layout(metadata.layout), "segments": segments}
+    segments = [vars(each) | {"layout": plain_layout(each.layout)} for each in metadata.segments]
+    own = {"layout": plain_layout(metadata.layout), "segments": segments}
     write_json(path / "index.json", about | own)
 
 

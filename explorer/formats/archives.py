@@ -6,6 +6,7 @@ import stat
 import tarfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import IO, NamedTuple
@@ -14,7 +15,13 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from explorer.formats.contents import Unreadable, as_unreadable
 from explorer.formats.limits import DEEPEST_ARCHIVE, Allowance, check_file_size, too_deep
 from explorer.formats.readers import is_archive
-from explorer.formats.sources import SourceFile, is_hidden, printable
+from explorer.formats.sources import (
+    PackedTable,
+    SourceFile,
+    is_hidden,
+    is_metadata_table,
+    printable,
+)
 from explorer.formats.zips import read_member, unpacked_size
 
 _COMPRESSIONS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
@@ -109,11 +116,18 @@ def _unpack(file: SourceFile, stream: IO[bytes], allowance: Allowance) -> Iterat
         raise Unreadable("it holds no files")
     entries.sort(key=lambda entry: _parts(entry.name))
     prefix = [] if file.is_source else [file.name]
-    for place, entry in enumerate(entries):
+    names = ["/".join(prefix + _parts(entry.name)) for entry in entries]
+    # A table must be known before the files that sort ahead of it.
+    tables = [
+        PackedTable(name, table, names)
+        for name, entry in zip(names, entries, strict=True)
+        if is_metadata_table(name) and isinstance(table := _load(entry, allowance), bytes)
+    ]
+    file = replace(file, tables=(*file.tables, *tables))
+    for place, (name, entry) in enumerate(zip(names, entries, strict=True)):
         loaded = _load(entry, allowance)
         size = len(loaded) if isinstance(loaded, bytes) else 0
-        inner = file.member("/".join(prefix + _parts(entry.name)), size)
-        yield Member(inner, loaded, place / len(entries))
+        yield Member(file.member(name, size), loaded, place / len(entries))
 
 
 def _members(

@@ -87,7 +87,8 @@ class Collector:
         self._forgetting = Removal(() if keeps_removed else options.remove)
         self._files = 0
         self._paths: list[str] = []
-        self._rows: list[int | None] = []
+        self._rows: list[int | str | None] = []
+        self._labels: dict[str, str] = {}
         self._parts: list[int | None] = []
         self._hashes: list[int] = []
         self._read_hashes: list[int] = []
@@ -112,15 +113,16 @@ class Collector:
         self._sources += repeat(batch.file.source, size)
         for note in batch.notes:
             self._notes.setdefault(note, []).append(batch.file.name)
-        for text, original, annotation in zip(
+        for text, as_read, original, annotation in zip(
             batch.texts,
+            batch.as_read or batch.originals or batch.texts,
             batch.originals or batch.texts,
             batch.annotations or repeat(None),
             strict=False,
         ):
             data, is_changed = _encoded(text), original != text
             self._hashes.append(own := text_hash(data))
-            self._read_hashes.append(text_hash(_encoded(original)) if is_changed else own)
+            self._read_hashes.append(own if as_read == text else text_hash(_encoded(as_read)))
             kept = _encodable(self._forgetting.applied_to(original)) if is_changed else text
             self._originals.append(None if kept == text else kept)
             yield data, annotation
@@ -134,6 +136,8 @@ class Collector:
             name = unused_name(_encodable(heading).strip() or "column", taken)
             name = self._spelling.setdefault(name.casefold(), name)
             self._order.setdefault(name, name)
+            if label := batch.labels.get(heading):
+                self._labels.setdefault(name, _encodable(label))
             self._cells(name).extend(map(_clean, batch.columns[heading]))
 
     def _cells(self, name: str) -> list[Cell]:
@@ -207,7 +211,7 @@ class Collector:
             if role != "id":
                 fields[role] = values
                 notes += [f"The column “{heading}” {note}"] if note else []
-            layout.append(SourceColumn(heading, role))
+            layout.append(SourceColumn(heading, role, self._labels.get(name, "")))
         if is_complete and not self._is_addition and (unknown := self.unknown_fields(fields)):
             raise ExplorerError(
                 f"There is no field “{unknown[0]}”. The fields are: {listing(fields)}."

@@ -2,10 +2,12 @@
 
 import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 # A cell as the file has it: None, text, a number, a date, or a list of those.
 Cell = Any
+# What a platform may have left in a text: nothing, entities, or tags as well.
+Markup = Literal["", "entities", "html"]
 
 
 class Unreadable(Exception):
@@ -41,16 +43,21 @@ class Contents:
     """`columns` hold a cell per text.
 
     For a table, `headings` names every column in the file's order, the text's included, and
-    `rows` numbers the documents from 1. A file that is one document has neither.
+    `rows` numbers the documents from 1, or names them where a row gives several. A file that is
+    one document has neither. `labels` say what a column holds, such as a question's wording.
     """
 
     texts: list[str]
     columns: dict[str, list[Cell]] = field(default_factory=dict)
     headings: list[str] = field(default_factory=list)
     text_heading: str = "text"
-    rows: list[int] | None = None
+    rows: list[int | str] | None = None
     notes: list[str] = field(default_factory=list)
     has_skipped: bool = False  # some of its records could not be read
+    labels: dict[str, str] = field(default_factory=dict)
+    markup: Markup = ""
     # What was found, for the import dialog to show beside the choices that override it.
     encoding: str = ""
     sheets: list[str] = field(default_factory=list)  # the one that was read comes first
+    choices: dict[str, str] = field(default_factory=dict)  # a table's columns, with their labels
+    chosen: list[str] = field(default_factory=list)  # those that are the text

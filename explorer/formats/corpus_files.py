@@ -18,6 +18,10 @@ from explorer.formats.annotated.writing import (
     vertical_header,
     vertical_lines,
 )
+from explorer.formats.contents import Markup
+from explorer.formats.decoding import with_line_feeds
+from explorer.formats.preparing.markup import VERBATIM, without_markup
+from explorer.formats.record_files import kind_of
 from explorer.monitor import Monitor
 
 CORPUS_KINDS = {".conllu": "CoNLL-U", ".vrt": "Vertical text", ".jsonl": "JSON Lines"}
@@ -42,12 +46,18 @@ def _json_line(record: dict[str, Any]) -> str:
     return json.dumps(record, ensure_ascii=False, default=str)
 
 
+def _verbatim(text: str, markup: Markup) -> dict[str, bool]:
+    """The mark for a text that a reader would otherwise take to hold markup."""
+    return {VERBATIM: True} if without_markup(text, markup)[1] else {}
+
+
 def _lines(suffix: str, subcorpus: Subcorpus, monitor: Monitor) -> Iterator[str]:
     if suffix == ".vrt":
         yield vertical_header(subcorpus.index.layers.primary())
     for row, text, fields in _documents(subcorpus, monitor):
         if suffix == ".jsonl":
-            yield _json_line(fields | {"text": text.decode()})
+            own = text.decode()
+            yield _json_line(fields | {"text": own} | _verbatim(own, "html"))
         else:
             document = Written.of(text, subcorpus.index.annotation(row), fields)
             yield from (vertical_lines if suffix == ".vrt" else conllu_lines)(document)
@@ -56,7 +66,7 @@ def _lines(suffix: str, subcorpus: Subcorpus, monitor: Monitor) -> Iterator[str]
 def _file_name(place: int, total: int, name: str) -> str:
     """Numbered, so that the files sort in the corpus's order and no id can leave the folder."""
     plain = re.sub(r"[^\w-]+", "_", name.removesuffix(".txt")).strip("_")[:50]
-    return f"{place:0{len(str(total))}}_{plain}.txt"
+    return f"{place:0{len(str(total))}}_{plain}"
 
 
 def _write_folder(folder: Path, subcorpus: Subcorpus, monitor: Monitor) -> None:
@@ -67,10 +77,13 @@ def _write_folder(folder: Path, subcorpus: Subcorpus, monitor: Monitor) -> None:
         draft.mkdir()
         with (draft / "metadata.jsonl").open("w", encoding="utf-8", newline="\n") as table:
             for place, (_, text, fields) in enumerate(_documents(subcorpus, monitor), start=1):
-                name = _file_name(place, len(subcorpus), fields["id"])
+                own = with_line_feeds(text.decode())
+                # A .text file is never taken for an export of many records.
+                ending = ".text" if kind_of(own) else ".txt"
+                name = _file_name(place, len(subcorpus), fields["id"]) + ending
                 (draft / name).write_bytes(text)
                 key = unused_name("file", set(map(str.casefold, fields)))
-                print(_json_line({key: name} | fields), file=table)
+                print(_json_line({key: name} | fields | _verbatim(own, "entities")), file=table)
         if folder.exists():
             folder.rmdir()
         patiently(draft.rename, folder)

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from explorer.corpus.options import ReadOptions
@@ -17,6 +18,7 @@ _SEPARATORS = ",\t;|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
 _SAMPLE_ROWS = 200
+_MANY_HEADINGS = 10  # short cells in a row, which no sentence has
 
 csv.field_size_limit(2**31 - 1)
 
@@ -39,12 +41,24 @@ class _Rows:
         cells = self._cell.finditer(line.rstrip("\r\n") + self._separator)
         return [cell[2] if cell[1] is None else cell[1].replace('""', '"') for cell in cells][:-1]
 
+    @cached_property
+    def _is_valid(self) -> bool:
+        """Whether all the file's quotes are as RFC 4180 has them.
+
+        Tab-separated files often quote nothing, so there a single pair may be chance.
+        """
+        end = rf"{re.escape(self._separator)}\r\n"
+        cells = rf'(?:(?:"(?:[^"]++|"")*+"|[^"{end}]*+)(?:[{end}]|\Z))*+'
+        is_chance = self._separator == "\t" and self._text.count('"') == 2
+        return not is_chance and bool(re.fullmatch(cells, self._text))
+
     def _swallowed_rows(self, lines: list[str], width: int) -> bool:
         """Whether a cell over several lines is rather whole rows between two stray quotes."""
         rows = (line.split(self._separator) for line in lines)
-        return width > 1 and all(
+        are_rows = width > 1 and all(
             len(row) == width and (self._separator == "\t" or row[0].isdigit()) for row in rows
         )
+        return are_rows and not self._is_valid
 
     def __iter__(self) -> Iterator[list[str]]:
         number = 1
@@ -100,7 +114,8 @@ def _has_headings(text: str, separator: str, width: int) -> bool:
     rows = list(islice(_Rows(text, separator), _SAMPLE_ROWS))
     first = next(place for place, row in enumerate(rows) if len(row) == width)
     set_apart = not any(map(str.strip, rows[first - 1]))
-    return set_apart or all(len(cell.split()) <= 2 for cell in rows[first])
+    short = sum(len(cell.split()) <= 2 for cell in rows[first])
+    return set_apart or short == width or short >= _MANY_HEADINGS
 
 
 def _separator(text: str, usual: str) -> str:

@@ -7,10 +7,13 @@ from itertools import zip_longest
 from explorer.corpus.fields import unused_name
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
-from explorer.formats.columns import TEXT_HEADINGS, cell_text, from_columns, text_headings
+from explorer.formats.columns import TEXT_HEADINGS, cell_text
 from explorer.formats.contents import Cell, Contents
 from explorer.formats.field_types import DAY_NUMBER
 from explorer.formats.limits import check_extent
+from explorer.formats.surveys import qualtrics_headings, questions_among
+from explorer.formats.tables import from_columns
+from explorer.formats.text_columns import text_headings
 
 Row = list[Cell]
 _TITLE_ROWS = 30
@@ -81,15 +84,6 @@ def _is_units(row: Row, below: list[Row]) -> bool:
     return True
 
 
-def _survey_heading_rows(header: Row, rows: list[Row]) -> int:
-    """Qualtrics puts the questions, and then its own codes for them, under their short names."""
-    for place, row in enumerate(rows[:2]):
-        if _filled(row)[0].startswith('{"ImportId"'):
-            return place + 1
-    repeats_header = rows and _filled(header)[:2] == ["StartDate", "EndDate"]
-    return 1 if repeats_header and _filled(rows[0])[:2] == ["Start Date", "End Date"] else 0
-
-
 def _headings(row: Row, width: int) -> list[str]:
     names = [" ".join(cell_text(cell).split()) for cell in row[:width]]
     names += [""] * (width - len(names))
@@ -131,22 +125,26 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     if not rows:
         return Contents([], rows=[])
     notes, wanted = [], next(iter(options.text_column), "")
-    if first := _first_table_row(rows, wanted):
+    survey = qualtrics_headings(rows)
+    if first := 0 if survey else _first_table_row(rows, wanted):
         title = " ".join(_filled(rows[0]))[:60]
         notes.append(f"Passed over {counted(first, 'row')} above the table, from “{title}”.")
+        survey = qualtrics_headings(rows[first:])
     header, rows = rows[first], rows[first + 1 :]
     width = len(header) if separator else max(map(len, [header, *rows]))
-    if not _is_header(header, rows[:_SAMPLE_ROWS], wanted):
+    if survey:
+        notes.append(f"Read as a Qualtrics survey with {survey.rows} rows of headings.")
+        header, rows = list(survey.names), rows[survey.rows - 1 :]
+    elif not _is_header(header, rows[:_SAMPLE_ROWS], wanted):
         notes.append("The first row holds data, not headings, so the columns are numbered.")
         header, rows = [], [header, *rows]
-    if extra := _survey_heading_rows(header, rows):
-        notes.append(f"Passed over {counted(extra, 'row')} of question wording under the header.")
-        rows = rows[extra:]
     check_extent(len(rows), width, sum(map(len, rows)))
     headings = _headings(header, width)
     regular = [row for row in rows if len(row) <= width] or rows
-    step = max(len(regular) // _SAMPLE_ROWS, 1)
-    chosen = text_headings(_columns(headings, regular[::step]), options.text_column)
+    # A question that few have answered would be missed in a sample.
+    step = 1 if survey or options.by_question else max(len(regular) // _SAMPLE_ROWS, 1)
+    questions = questions_among(headings, survey.import_ids) if survey else []
+    chosen = text_headings(_columns(headings, regular[::step]), options, questions)
     text = chosen[-1]
     if long := _mend_long_rows(rows, headings, text, separator):
         notes.append(
@@ -157,6 +155,7 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     if (
         header
         and rows
+        and not survey
         and _is_empty(rows[0][place : place + 1])
         and _is_units(rows[0], rows[1:_SAMPLE_ROWS])
     ):
@@ -169,6 +168,7 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     for heading, written in zip_longest(headings, header[:width]):
         if _is_empty([written]) and heading not in chosen and _is_empty(columns[heading]):
             del columns[heading]
-    contents = from_columns(columns, chosen)
+    labels = dict(zip(headings, survey.wordings, strict=False)) if survey else {}
+    contents = from_columns(columns, chosen, options, labels, questions)
     contents.notes[:0] = notes + _day_number_notes(contents.columns)
     return contents

@@ -13,12 +13,14 @@ from explorer.formats.decoding import text_reader, unfenced
 from explorer.formats.grid import from_grid
 from explorer.formats.limits import too_deep
 from explorer.formats.records import from_records
+from explorer.formats.tweets import are_tweets, from_tweets
 
 # Not strict, so that a raw tab inside a string is text.
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[\]}])')
 _DEEPEST_WRAPPER = 3
+_ASSIGNMENT = re.compile(r"\s*(?:window\.YTD|Grailbird\.data)\.[\w.]+\s*=")
 
 
 def _decode(text: str) -> Any:
@@ -68,18 +70,22 @@ def _skip_between(text: str, position: int) -> int:
     return between.end() if between else position
 
 
+def _from_values(values: list[Any], options: ReadOptions) -> Contents:
+    return (from_tweets if are_tweets(values) else from_records)(values, options)
+
+
 def _from_lines(text: str, options: ReadOptions) -> Contents:
     text = unfenced(text)
     damaged: dict[int, str] = {}
     records = list(_records(text, damaged))
     if damaged and (whole := _whole_values(text)) is not None:
-        return from_records(whole, options)
+        return _from_values(whole, options)
     if not damaged:
-        return from_records(records, options)
+        return _from_values(records, options)
     line, cause = next(iter(damaged.items()))
     if len(damaged) > len(records):
         raise Unreadable(f"line {line} is not valid JSON ({cause})")
-    contents = from_records(records, options)
+    contents = _from_values(records, options)
     contents.has_skipped = True
     contents.notes.append(
         f"Skipped {counted(len(damaged), 'line')} of invalid JSON: "
@@ -117,13 +123,15 @@ def _as_table(value: dict[str, Any]) -> list[Any] | None:
 
 
 def _from_object(value: dict[str, Any], options: ReadOptions) -> Contents:
+    if are_tweets([value]):
+        return from_tweets([value], options)
     names = {name.casefold() for name in options.text_column or TEXT_HEADINGS}
     if not any(isinstance(cell, str) and key.casefold() in names for key, cell in value.items()):
         if (table := _as_table(value)) is not None:
             return from_records(table, options)
         if wrapped := dict(_wrapped_records(value)):
             path = max(wrapped, key=lambda path: len(str(wrapped[path])))
-            contents = from_records(wrapped[path], options)
+            contents = _from_values(wrapped[path], options)
             if len(value) > 1 or len(wrapped) > 1:
                 contents.notes.append(f"The records under “{path}” were read, and nothing else.")
             return contents
@@ -132,8 +140,7 @@ def _from_object(value: dict[str, Any], options: ReadOptions) -> Contents:
     return contents
 
 
-@text_reader
-def read(text: str, options: ReadOptions) -> Contents:
+def _from_json(text: str, options: ReadOptions) -> Contents:
     """The documents in a JSON array or object, or in JSON Lines under a .json name."""
     try:
         value = _decode(unfenced(text))
@@ -147,7 +154,20 @@ def read(text: str, options: ReadOptions) -> Contents:
         return _from_object(value, options)
     if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
         return from_grid(value, options)
-    return from_records(value if isinstance(value, list) else [value], options)
+    return _from_values(value if isinstance(value, list) else [value], options)
 
 
+def from_tweets_text(text: str, options: ReadOptions) -> Contents:
+    """Tweets as JSON, as JSON Lines, or as the script in which an account's archive has them."""
+    if not (assignment := _ASSIGNMENT.match(text)):
+        if not text.lstrip().startswith(("[", "{")):
+            raise Unreadable("it is not the tweets of an account's archive")
+        return _from_json(text, options)
+    if not are_tweets(values := _decode(text[assignment.end() :].rstrip("; \r\n"))):
+        raise Unreadable("this part of the account's archive holds no tweets")
+    return from_tweets(values, options)
+
+
+read = text_reader(_from_json)
 read_lines = text_reader(_from_lines)
+read_tweets = text_reader(from_tweets_text)

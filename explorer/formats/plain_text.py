@@ -8,4 +8,4 @@ from explorer.formats.decoding import text_reader, with_line_feeds
 @text_reader
 def read(text: str, options: ReadOptions) -> Contents:
     """The whole file as one document, with its line ends made into line feeds."""
-    return Contents([with_line_feeds(text)])
+    return Contents([with_line_feeds(text)], markup="entities")

@@ -6,6 +6,7 @@ from importlib import import_module
 
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, UnknownKind, Unreadable, as_unreadable
+from explorer.formats.record_files import as_records
 
 Reader = Callable[[bytes, ReadOptions], Contents]
 
@@ -16,6 +17,12 @@ _QUICK = {
     "delimited:read_tsv": [".tsv", ".tab"],
     "json_records:read_lines": [".jsonl", ".ndjson"],
     "json_records:read": [".json"],
+    "json_records:read_tweets": [".js", ".tweets"],
+    "bibliographies:read_ris": [".ris"],
+    "bibliographies:read_medline": [".nbib", ".medline"],
+    "bibliographies:read_web_of_science": [".ciw", ".isi", ".wos"],
+    "iramuteq:read": [".iramuteq"],
+    "nexis:read": [".nexis"],
     "subtitles:read": [".srt", ".vtt"],
     "annotated.conllu:read": [".conllu"],
     "annotated.vertical:read": [".vrt", ".vert"],
@@ -39,11 +46,23 @@ _FRAGILE = {
     "pdf:read": [".pdf"],
     "workbooks:read": [".xlsx", ".xlsm", ".xls", ".ods"],
     "parquet:read": [".parquet"],
+    "statistics_files:read_spss": [".sav", ".zsav"],
+    "statistics_files:read_portable": [".por"],
+    "statistics_files:read_stata": [".dta"],
 }
 _ARCHIVES = (".zip", ".gz", ".bz2", ".xz", ".tar", ".tgz")
 _BY_SUFFIX = {s: reader for reader, each in (_QUICK | _SLOW | _FRAGILE).items() for s in each}
 _SAVE_AS = {".doc": ".docx", ".pages": ".docx", ".numbers": ".xlsx", ".msg": ".eml"}
-SUFFIXES = [*filter(None, _BY_SUFFIX), *_ARCHIVES]
+# Kinds that have no ending of their own, and are told by their content or chosen.
+NAMED_KINDS = {
+    "wos": "Web of Science",
+    "medline": "PubMed (MEDLINE)",
+    "nexis": "Nexis",
+    "iramuteq": "IRaMuTeQ, Alceste",
+    "tweets": "Tweets",
+}
+_MAY_HOLD_RECORDS = ("", ".txt", ".docx", ".rtf")
+SUFFIXES = [*(s for s in _BY_SUFFIX if s and s[1:] not in NAMED_KINDS), *_ARCHIVES]
 
 
 def is_archive(name: str) -> bool:
@@ -95,6 +114,9 @@ def read_file(name: str, origin: str | bytes, options: ReadOptions) -> Contents 
         if isinstance(origin, str):
             with open(origin, "rb", buffering=0) as file:
                 origin = file.readall()
-        return reader(origin, options)
+        contents = reader(origin, options)
+        if not options.read_as and _own_suffix(name) in _MAY_HOLD_RECORDS:
+            return as_records(contents, options)
+        return contents
     except Exception as error:
         return Unreadable("it is empty") if origin == b"" else as_unreadable(error)

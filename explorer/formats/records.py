@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from explorer.corpus.options import ReadOptions
-from explorer.formats.columns import from_columns, text_headings
 from explorer.formats.contents import Cell, Contents
 from explorer.formats.limits import DEEPEST_NESTING, check_extent, too_deep
+from explorer.formats.tables import from_columns
+from explorer.formats.text_columns import text_headings
 
 
 def _check_depth(value: Any, depth: int) -> None:
@@ -62,4 +63,4 @@ def from_records(records: Iterable[Any], options: ReadOptions) -> Contents:
     check_extent(rows, len(columns), filled)
     for cells in columns.values():
         cells.extend([None] * (rows - len(cells)))
-    return from_columns(columns, text_headings(columns, options.text_column))
+    return from_columns(columns, text_headings(columns, options), options)

@@ -19,11 +19,22 @@ _READING_LIBRARIES = (
     "lxml",
     "markdown-it-py",
     "pypdfium2",
+    "pyreadstat",
     "python-calamine",
     "striprtf",
 )
 _QUICK_TO_READ = 64 << 20  # bytes, of which each file counts for at least a thousandth
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+_METADATA_TABLES = {f"metadata.{kind}" for kind in ("csv", "tsv", "xlsx", "ods", "jsonl")}
+
+
+@dataclass(frozen=True, eq=False)
+class PackedTable:
+    """A table named metadata in an archive, with the names of all the archive's files."""
+
+    name: str
+    data: bytes
+    file_names: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,15 +48,23 @@ class SourceFile:
     stamp: str = ""
     problem: str = ""
     is_source: bool = False  # chosen itself, as opposed to found in a folder or an archive
+    tables: tuple[PackedTable, ...] = ()  # those of the archives that it is in
 
     def member(self, name: str, size: int, *, is_source: bool = False) -> "SourceFile":
         """A file inside this archive."""
-        return SourceFile(self.path, name, self.source, size, self.stamp, "", is_source)
+        return SourceFile(
+            self.path, name, self.source, size, self.stamp, "", is_source, self.tables
+        )
 
 
 def is_hidden(name: str) -> bool:
     """What operating systems and office programs leave beside the user's files."""
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+
+
+def is_metadata_table(name: str) -> bool:
+    """Whether a file is called metadata, in any case, with a table's ending such as .csv."""
+    return name.rpartition("/")[2].lower() in _METADATA_TABLES
 
 
 def printable(name: str) -> str:

@@ -96,6 +96,7 @@ def _from_tree(root: Element, options: ReadOptions) -> Contents:
     contents = from_records(map(_record, records), options)
     if local_name(root) in ("rss", "feed"):  # their items hold HTML as escaped text
         contents.texts = [from_html(text).texts[0] for text in contents.texts]
+        contents.markup = "entities"
     if records[0] is root:
         contents.rows = None
     elif _size(root) > sum(map(_size, records)):

@@ -107,8 +107,14 @@ class _Loader:
         work = self._catalogue
         # A source may gain a column with the name of a field or run that the user made earlier.
         taken = {name.casefold() for name in (*work.fields, *work.made_fields, *work.runs)}
+        labels = {column.role: column.label for column in index.metadata.layout}
         every = [
-            Field(unused_name(work.renamed.get(name, name), taken), values, index.id)
+            Field(
+                unused_name(work.renamed.get(name, name), taken),
+                values,
+                index.id,
+                label=labels.get(name, ""),
+            )
             for name, values in index.metadata.fields.items()
         ]
         every += filter(

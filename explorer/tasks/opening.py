@@ -6,7 +6,7 @@ from typing import Literal
 
 from explorer.analyses.base import Context
 from explorer.corpus.cql.conditions import span_names
-from explorer.corpus.fields import FieldKind
+from explorer.corpus.fields import FieldKind, titled
 from explorer.corpus.folder import sweep_staging
 from explorer.corpus.languages import language_name
 from explorer.corpus.layers import finished, united_ranges
@@ -33,6 +33,12 @@ class FieldInfo:
     made_by_user: bool
     is_derived: bool
     is_multiple: bool
+    label: str = ""
+
+    @property
+    def title(self) -> str:
+        """The name with any label, for a list of fields."""
+        return titled(self.name, self.label)
 
 
 @dataclass(frozen=True)
@@ -138,7 +144,9 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         tuple(sorted(corpus.codes.codes.drop_null().unique().to_pylist())),
         bool(len(index) and index.annotated.all()),
         tuple(
-            FieldInfo(f.name, f.kind, f.version, f.made_by_user, f.is_derived, f.is_multiple)
+            FieldInfo(
+                f.name, f.kind, f.version, f.made_by_user, f.is_derived, f.is_multiple, f.label
+            )
             for f in corpus.fields()
         ),
         dict(corpus.saved_scopes),

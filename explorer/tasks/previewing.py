@@ -58,6 +58,7 @@ class Preview:
     language_origin: str
     is_annotated: bool
     fields: dict[str, tuple[FieldKind, str]]
+    labels: dict[str, str]
     documents: list[PreviewedDocument]
     notes: tuple[str, ...]
     earlier: EarlierCorpus | None
@@ -129,6 +130,7 @@ class PreviewImport(Task):
                 index.language_origin,
                 bool(len(index) and index.annotated.all()),
                 {name: _field(name, index) for name in index.metadata.fields},
+                {column.role: column.label for column in index.metadata.layout},
                 [_shown(index, document) for document in range(min(len(index), SHOWN_DOCUMENTS))],
                 index.metadata.notes,
                 self._earlier(index, len(files)),

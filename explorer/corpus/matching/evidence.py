@@ -1,7 +1,7 @@
 """What, beside the text, tells documents apart: names, other cells and the order of the rows.
 
-None of it is taken on trust. Each kind counts only if it held for the documents whose text
-already says which they are.
+But for a survey's question, none of it is taken on trust. Each kind counts only if it held for
+the documents whose text already says which they are.
 """
 
 from functools import cached_property
@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, Mask, distinct
-from explorer.algorithms.strings import Strings, as_numpy
+from explorer.algorithms.strings import Strings, as_numpy, strings
 from explorer.corpus.matching.pairing import Pairs, Signatures, codes_of, combined
-from explorer.corpus.matching.reading import TELLING_BYTES, ReadDocuments, as_text
+from explorer.corpus.matching.reading import ANSWERS, TELLING_BYTES, ReadDocuments, as_text
 from explorer.corpus.storage import Columns
 
 _MOST_RENAMED = 0.1  # of names that are no counter, before none is believed
@@ -51,6 +51,17 @@ def _without_counters(cells: Columns, others: Columns) -> Columns:
     return {n: v for n, v in cells.items() if not (counts(v) or counts(others.get(n)))}
 
 
+def _questions(old: ReadDocuments, new: ReadDocuments) -> Signatures | None:
+    """Where a row was one document, it answered the question that heads its text column."""
+    if ANSWERS not in old.cells and ANSWERS not in new.cells:
+        return None
+    before, now = (
+        side.cells[ANSWERS] if ANSWERS in side.cells else strings([side.text_heading] * len(side))
+        for side in (old, new)
+    )
+    return codes_of(before, now)
+
+
 class Evidence:
     """`anchors` are the pairs known so far. A signature has a number for every row."""
 
@@ -62,6 +73,12 @@ class Evidence:
             _without_counters(old.cells, new.cells),
             _without_counters(new.cells, old.cells),
         )
+        # One person often says "No" to several questions, so the question always counts.
+        self._questions = _questions(old, new)
+        if self._questions is not None:
+            self.columns.append(self._questions)
+            before.pop(ANSWERS, None)
+            now.pop(ANSWERS, None)
         fresh = [name for name in now if name not in before]
         for name, values in before.items():
             # A column that is gone may have been renamed.
@@ -90,6 +107,11 @@ class Evidence:
         """In how many of the compared columns each pair differs."""
         each = (old[pairs.old] != new[pairs.new] for old, new in self.columns)
         return sum(each, np.zeros(len(pairs.old), np.int64))
+
+    def other_question(self, pairs: Pairs) -> Mask:
+        """Which pairs are answers to different questions of a survey."""
+        old, new = self._questions or self._blank
+        return old[pairs.old] != new[pairs.new]
 
     @cached_property
     def _names(self) -> tuple[Strings, Strings]:

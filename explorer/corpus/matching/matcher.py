@@ -228,7 +228,9 @@ class _Comparison:
         same_id, differing = evidence.same_id(pairs), evidence.differing(pairs)
         is_equal = self.old.read_hashes[pairs.old] == self._new.read_hashes[pairs.new]
         few_differ = differing <= np.maximum(len(evidence.columns) // 3, weak)
-        is_opposed = evidence.other_id(pairs) | ~(few_differ | same_id)
+        is_opposed = (
+            evidence.other_id(pairs) | evidence.other_question(pairs) | ~(few_differ | same_id)
+        )
         least = np.select([strong, weak, in_one_place], _LEAST_SIMILARITY[:3], _LEAST_SIMILARITY[3])
         fits = (similarity >= least) & (strong | weak | is_telling | is_equal) & ~held[pairs.new]
         fits &= ~is_opposed | (is_equal & self._new.are_telling[pairs.new])

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.strings import Strings, as_numpy, encoded, strings
 from explorer.corpus.documents import Metadata
+from explorer.corpus.fields import QUESTION
 from explorer.corpus.keys import read_keys
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.storage import Columns
@@ -22,6 +23,7 @@ from explorer.errors import Damaged
 # Many people give the same short answer, so below this a text alone does not say whose it is.
 TELLING_BYTES = 30
 FILE = "\0file"  # among the cells: the file that a row is from, where there are several
+ANSWERS = "\0question"  # and the question that it answers, where each answer is a document
 
 
 def as_text(values: pa.Array) -> Strings:
@@ -75,6 +77,7 @@ class ReadDocuments:
     is_format_1: bool = False
     have_left: bool = False  # before the last reading
     first_delivery: int | None = None  # how many of them it has, if that is known
+    text_heading: str = ""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -95,6 +98,8 @@ class ReadDocuments:
         are_files = bool(pc.all(pc.equal(origins.names, origins.files)).as_py())
         if not are_files and len(origins.files.unique()) > 1:
             cells[FILE] = origins.files
+        if options.by_question and QUESTION in cells:
+            cells[ANSWERS] = as_text(cells.pop(QUESTION)).fill_null("")
         return cls(
             keys,
             metadata.ids,
@@ -107,6 +112,7 @@ class ReadDocuments:
             are_files,
             split_of(options),
             first_delivery=metadata.segments[0].documents,
+            text_heading=next((c.heading for c in metadata.layout if c.role == "text"), ""),
         )
 
     @classmethod
@@ -137,4 +143,5 @@ class ReadDocuments:
             self.split,
             self.is_format_1,
             self.have_left,
+            text_heading=self.text_heading,
         )

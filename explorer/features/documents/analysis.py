@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
+from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table, excerpts
@@ -42,8 +43,19 @@ def _original_rows(subcorpus: Subcorpus) -> Table:
     return Table(table, subcorpus.index.path / "text.bin")
 
 
+def _fields(subcorpus: Subcorpus) -> Table:
+    fields = subcorpus.corpus.fields()
+    return Table(
+        {
+            Column("field", "Field"): strings(field.name for field in fields),
+            Column("type", "Type"): strings(field.kind for field in fields),
+            Column("label", "Label"): strings(field.label or None for field in fields),
+        }
+    )
+
+
 class Documents(Analysis):
-    """Each document's text and fields; `--table rows` gives the source's rows with your fields."""
+    """Each document's text and fields; `--table` gives the source's `rows`, or the `fields`."""
 
     name = "documents"
 
@@ -65,12 +77,15 @@ class Documents(Analysis):
         }
         taken = {column.name for column in table}
         for field in subcorpus.corpus.fields():
-            table[Column(unused_name(field.name, taken), field.name)] = field.values.take(rows)
+            column = Column(unused_name(field.name, taken), field.name, wording=field.label)
+            table[column] = field.values.take(rows)
         original = _original_rows(subcorpus)
 
         def result(notes: tuple[str, ...] = ()) -> Result:
             documents = Table(table, index.path / "text.bin")
-            return Result({"documents": documents, "rows": original}, notes)
+            return Result(
+                {"documents": documents, "rows": original, "fields": _fields(subcorpus)}, notes
+            )
 
         if not self.measures:
             return result()

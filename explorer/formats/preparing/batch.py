@@ -15,6 +15,7 @@ class Batch:
     """Every list but `notes` has an entry per document. `parts` number the pieces of a split.
 
     `originals` are the texts before anything was taken out, if anything may have been.
+    `as_read` still have their markup, and are what a later reading recognises them by.
     """
 
     file: SourceFile
@@ -22,11 +23,13 @@ class Batch:
     columns: dict[str, list[Cell]]
     headings: list[str]
     text_heading: str
-    rows: list[int] | None
+    rows: list[int | str] | None
     annotations: list[Annotation] | None
     notes: list[str] = field(default_factory=list)
     parts: list[int] | None = None
     originals: list[str] | None = None
+    as_read: list[str] | None = None
+    labels: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, file: SourceFile, contents: Contents) -> "Batch":
@@ -41,6 +44,7 @@ class Batch:
             contents.rows,
             contents.annotations if isinstance(contents, AnnotatedContents) else None,
             list(contents.notes),
+            labels=dict(contents.labels),
         )
 
     def add_column(self, name: str, cells: list[Cell]) -> None:
@@ -48,6 +52,12 @@ class Batch:
         name = unused_name(name, {heading.casefold() for heading in self.headings})
         self.columns[name] = cells
         self.headings.append(name)
+
+    def pop_column(self, name: str) -> list[Cell]:
+        """Take a column out, and return its cells, or none if there is no such column."""
+        if name in self.columns:
+            self.headings.remove(name)
+        return self.columns.pop(name, [])
 
     def take(self, documents: list[int]) -> None:
         """Keep or repeat documents, by their places."""
@@ -61,3 +71,4 @@ class Batch:
         self.annotations = self.annotations and taken(self.annotations)
         self.parts = self.parts and taken(self.parts)
         self.originals = self.originals and taken(self.originals)
+        self.as_read = self.as_read and taken(self.as_read)

@@ -1,5 +1,6 @@
 """Joining a table of metadata to files by their names."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,10 +11,8 @@ from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.columns import cell_text
 from explorer.formats.contents import Cell, NoText, Unreadable
 from explorer.formats.preparing.batch import Batch
-from explorer.formats.readers import read_file
-from explorer.formats.sources import SourceFile
-
-_TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".jsonl")
+from explorer.formats.readers import is_archive, read_file
+from explorer.formats.sources import PackedTable, SourceFile, is_metadata_table
 
 
 def _key(name: str) -> str:
@@ -22,18 +21,14 @@ def _key(name: str) -> str:
     )
 
 
-def _keys_of(name: str) -> list[str]:
-    """The ways in which a table may name a file, the most exact first."""
-    path = PurePosixPath(_key(name))
-    return [str(path), str(path.parent / path.stem), path.name, path.stem]
+def _keys_of(name: str, folder: str) -> list[str]:
+    """The ways in which a table in `folder` may name a file, the most exact first."""
+    path, whole = PurePosixPath(_key(name.removeprefix(folder))), PurePosixPath(_key(name))
+    paths = (str(own) for each in (path, whole) for own in (each, each.parent / each.stem))
+    return [*paths, path.name, path.stem]
 
 
-def is_metadata_table(name: str) -> bool:
-    """Whether a file is called metadata, in any case, with a table's ending such as .csv."""
-    return name.lower() in {f"metadata{suffix}" for suffix in _TABLES}
-
-
-def table_columns(name: str, path: str, key: str = "") -> dict[str, list[Cell]]:
+def table_columns(name: str, path: str | bytes, key: str = "") -> dict[str, list[Cell]]:
     """A table that has no text. Its `key` is read as that, since a text keeps no type or list."""
     options = ReadOptions(text_column=(key,) if key else ())
     if isinstance(contents := read_file(name, path, options), Unreadable):
@@ -47,10 +42,11 @@ def table_columns(name: str, path: str, key: str = "") -> dict[str, list[Cell]]:
 class MetadataTable:
     """The column that names the most files is the key."""
 
-    def __init__(self, name: str, path: str, file_names: Sequence[str]) -> None:
+    def __init__(self, name: str, path: str | bytes, file_names: Sequence[str]) -> None:
         """Raises Unreadable if it is no table, or names none of the files."""
-        self.name = name
-        known = {key for file_name in file_names for key in _keys_of(file_name)}
+        self.name, self.folder = name, name[: name.rfind("/") + 1]
+        file_names = [own for own in file_names if own.startswith(self.folder) and own != name]
+        known = {key for file_name in file_names for key in _keys_of(file_name, self.folder)}
         columns = table_columns(name, path)
         keys = {h: [_key(cell_text(cell)) for cell in cells] for h, cells in columns.items()}
         best = max(keys, key=lambda heading: len(known.intersection(keys[heading])), default="")
@@ -76,7 +72,9 @@ class MetadataTable:
 
     def join(self, batch: Batch) -> None:
         """Give the batch's documents the first row that names their file, if any does."""
-        key = next((key for key in _keys_of(batch.file.name) if key in self._rows), None)
+        key = next(
+            (key for key in _keys_of(batch.file.name, self.folder) if key in self._rows), None
+        )
         if key is None:
             self._without_row.append(batch.file.name)
             return
@@ -102,9 +100,61 @@ class MetadataTable:
         return notes
 
 
-def table_in_folder(files: Sequence[SourceFile], file_names: Sequence[str]) -> MetadataTable | None:
-    """A table named metadata beside the texts, if it does name them."""
-    for file in (file for file in files if is_metadata_table(file.name)):
+def _file_names(files: Sequence[SourceFile]) -> list[str]:
+    from explorer.formats.archives import members
+
+    return [
+        name
+        for file in files
+        for name in ([m.file.name for m in members(file)] if is_archive(file.name) else [file.name])
+    ]
+
+
+class Tables:
+    """The table that the user chose, or else those named metadata that do name the files.
+
+    Such a table serves its own folder and those inside it, on disk or in an archive.
+    """
+
+    def __init__(self, files: Sequence[SourceFile], chosen: str) -> None:
+        self._chosen, self._seen = chosen, set[PackedTable]()
+        self._by_folder: dict[tuple[str, str], MetadataTable] = {}  # with its source
+        self._general: MetadataTable | None = None  # for sources that have none of their own
+        if chosen:
+            self._general = MetadataTable.read(chosen, _file_names(files))
+        elif tables := [file for file in files if is_metadata_table(file.name)]:
+            names = _file_names(files)
+            for file in tables:
+                self._add(file.source, file.name, file.path, names)
+            tops = (table for table in self._by_folder.values() if not table.folder)
+            self._general = next(tops, None)
+
+    def _add(self, source: str, name: str, origin: str | bytes, names: Sequence[str]) -> None:
         with suppress(Unreadable):
-            return MetadataTable(file.name, file.path, [n for n in file_names if n != file.name])
-    return None
+            table = MetadataTable(name, origin, names)
+            self._by_folder.setdefault((source, table.folder), table)
+
+    def takes(self, file: SourceFile) -> bool:
+        """Whether the file is one of the tables. Those of its archive are noted on first sight."""
+        if self._chosen:
+            return file.path == self._chosen
+        for packed in file.tables:
+            if packed not in self._seen:
+                self._seen.add(packed)
+                self._add(file.source, packed.name, packed.data, packed.file_names)
+        return bool(self._by_folder) and any(t.name == file.name for t in self._above(file))
+
+    def _above(self, file: SourceFile) -> list[MetadataTable]:
+        folders = ["", *(file.name[: slash.end()] for slash in re.finditer("/", file.name))]
+        return list(filter(None, (self._by_folder.get((file.source, f)) for f in folders)))
+
+    def join(self, batch: Batch) -> None:
+        """Give the batch's documents the rows that name their file."""
+        own = self._above(batch.file) if self._by_folder else []
+        for table in own or filter(None, [self._general]):
+            table.join(batch)
+
+    def notes(self, *, is_complete: bool) -> list[str]:
+        """Each table's notes. Until all files are read, only that it is joined."""
+        tables = self._by_folder.values() or filter(None, [self._general])
+        return [note for table in tables for note in table.notes()[: None if is_complete else 1]]

@@ -8,14 +8,20 @@ from explorer.corpus.options import ImportOptions, ReadOptions
 from explorer.corpus.patterns import UserPattern
 from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.catalogue import read_catalogued
-from explorer.formats.contents import Contents, UnknownKind, Unreadable
+from explorer.formats.contents import Cell, Contents, Markup, UnknownKind, Unreadable
 from explorer.formats.preparing.batch import Batch
 from explorer.formats.preparing.cleaning import CLEANING, Removal
-from explorer.formats.preparing.joining import MetadataTable, table_in_folder
+from explorer.formats.preparing.joining import Tables
+from explorer.formats.preparing.markup import VERBATIM, without_markup
 from explorer.formats.preparing.splitting import Splitter
-from explorer.formats.readers import SUFFIXES, is_archive
+from explorer.formats.readers import SUFFIXES
 from explorer.formats.sources import SourceFile
 from explorer.monitor import Monitor
+
+_MARKUP_NOTES = {
+    "html": "Cells that hold HTML were read as their text, without the tags.",
+    "entities": "HTML entities such as &amp; were read as the characters that they stand for.",
+}
 
 
 def _field_pattern(pattern: str, purpose: str) -> UserPattern | None:
@@ -26,14 +32,16 @@ def _field_pattern(pattern: str, purpose: str) -> UserPattern | None:
     return compiled
 
 
-def _file_names(files: Sequence[SourceFile]) -> list[str]:
-    from explorer.formats.archives import members
-
-    return [
-        name
-        for file in files
-        for name in ([m.file.name for m in members(file)] if is_archive(file.name) else [file.name])
-    ]
+def _remove_markup(batch: Batch, markup: Markup, verbatim: list[Cell]) -> None:
+    """The batch keeps its list of texts if none has any."""
+    texts, kinds = batch.texts, set[Markup]()
+    for place in [n for n, text in enumerate(texts) if "&" in text or "<" in text]:
+        text, kind = without_markup(texts[place], markup)
+        if kind and not (verbatim and verbatim[place] is True):
+            batch.texts = batch.texts if kinds else list(texts)
+            batch.texts[place] = text
+            kinds.add(kind)
+    batch.notes += [note for kind, note in _MARKUP_NOTES.items() if kind in kinds]
 
 
 class Pipeline:
@@ -47,14 +55,8 @@ class Pipeline:
         self._text_fields = _field_pattern(options.text_pattern, "pattern for the text")
         self._removing = Removal(options.remove)
         self._splitter = Splitter(options) if options.split != "none" else None
-        if options.metadata:
-            self._table: MetadataTable | None = MetadataTable.read(
-                options.metadata, _file_names(files)
-            )
-            self._files = [file for file in files if file.path != options.metadata]
-        else:
-            self._table = table_in_folder(files, [file.name for file in files])
-            self._files = [f for f in files if not self._table or f.name != self._table.name]
+        self._tables = Tables(files, options.metadata)
+        self._files = [file for file in files if not self._tables.takes(file)]
         self._skipped: list[tuple[str, Unreadable]] = []
         self._unmatched = {"file": 0, "document": 0}
         self.first: Contents | None = None
@@ -65,6 +67,8 @@ class Pipeline:
         reading = read_catalogued(self._files, ReadOptions.like(self._options), self._monitor)
         with closing(reading):
             for file, contents in reading:
+                if self._tables.takes(file):
+                    continue
                 if isinstance(contents, Unreadable):
                     self._skipped.append((file.name, contents))
                     self.has_skipped = True
@@ -78,8 +82,10 @@ class Pipeline:
                         contents.text_heading,
                         encoding=contents.encoding,
                         sheets=contents.sheets,
+                        choices=contents.choices,
+                        chosen=contents.chosen,
                     )
-                yield self._prepared(Batch.of(file, contents))
+                yield self._prepared(Batch.of(file, contents), contents.markup)
         if self._skipped and self.first is None:
             kinds = (
                 f" Readable kinds: {' '.join(SUFFIXES)}."
@@ -89,9 +95,11 @@ class Pipeline:
             causes = [f"{name}: {cause}" for name, cause in self._skipped]
             raise ExplorerError(f"Could not read {listing(causes, 3)}.{kinds}")
 
-    def _prepared(self, batch: Batch) -> Batch:
-        if self._table is not None:
-            self._table.join(batch)
+    def _prepared(self, batch: Batch, markup: Markup) -> Batch:
+        self._tables.join(batch)
+        as_read, verbatim = batch.texts, batch.pop_column(VERBATIM)
+        if markup and not self._options.keep_markup:
+            _remove_markup(batch, markup, verbatim)
         if self._name_fields is not None:
             found = self._name_fields.first(unicodedata.normalize("NFC", batch.file.name))
             self._unmatched["file"] += not found
@@ -111,6 +119,10 @@ class Pipeline:
         if is_plain and (self._options.clean or self._removing):
             # A part of a cleaned text has no original but itself.
             batch.originals = before if self._splitter is None else batch.texts
+        if as_read is not before and self._splitter is None:
+            batch.as_read = as_read
+            # Markup could hide from the patterns something that must not be kept.
+            batch.originals = before if self._removing else as_read
         if self._removing and is_plain:
             batch.texts = list(map(self._removing.applied_to, batch.texts))
         return batch
@@ -132,8 +144,7 @@ class Pipeline:
     def notes(self, *, is_complete: bool = True) -> list[str]:
         """Notes on skipped files, the metadata table and field patterns with no match."""
         notes = [f"Skipped {name}: {cause}." for name, cause in self._skipped]
-        if self._table is not None:
-            notes += self._table.notes()[: None if is_complete else 1]
+        notes += self._tables.notes(is_complete=is_complete)
         return notes + [
             f"The pattern for fields matched nothing in {counted(count, noun)}."
             for noun, count in self._unmatched.items()

@@ -42,8 +42,8 @@ class EditDialog(Dialog):
 
     def field_box(self, fits: Callable[[FieldInfo], bool], name: str) -> QComboBox:
         """A combo box of the fields that fit, set to `name` or else the first."""
-        names = [field.name for field in self.session.corpus.fields if fits(field)]
-        fill_combo(box := QComboBox(), {n: n for n in names}, name if name in names else names[0])
+        titles = {field.name: field.title for field in self.session.corpus.fields if fits(field)}
+        fill_combo(box := QComboBox(), titles, name if name in titles else next(iter(titles)))
         return box
 
     def refuse(self, message: str) -> None:

@@ -8,7 +8,8 @@ from explorer.corpus.scope import Contains, Missing, Not, Range, Scope, Values
 from explorer.errors import ExplorerError
 from explorer.gui.dialogs.filter_pages import DatePage, FilterPage, NumberPage, TextPage, ValuesPage
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import STRETCH, button, clear, column, label, row, shortened
+from explorer.gui.widgets.basics import STRETCH, button, clear, column, label, row
+from explorer.gui.widgets.editors import add_choice
 from explorer.gui.widgets.popup import Popup
 from explorer.tasks.scopes import CountScope
 
@@ -26,7 +27,8 @@ class FilterPopup(Popup):
         self._session, self._fields = session, session.corpus.fields
         self.subject = QComboBox()
         self.subject.setAccessibleName("Filter by")
-        self.subject.addItems([shortened(field.name, 40) for field in self._fields])
+        for field in self._fields:
+            add_choice(self.subject, field.title, field.name, 40)
         self.subject.addItems(["Words in the text", "An expression"])
         self.subject.setMinimumWidth(_WIDTH - 90)
         self.exclude = QCheckBox("Leave these out")

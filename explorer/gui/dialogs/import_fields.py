@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QWidget
 
+from explorer.corpus.fields import titled
 from explorer.corpus.options import FIELD_TYPES
 from explorer.gui.widgets.basics import (
     Line,
@@ -28,29 +29,32 @@ class TextColumns(QWidget):
     def __init__(self, form: Form) -> None:
         super().__init__()
         self._form = form
-        self._headings: list[str] = []
+        self._titles: dict[str, str] = {}
         self._chosen: list[str] = []
         self.button = menu_button("", self._fill, "combo")
         self.button.setAccessibleName("Text column")
         self.setLayout(row(self.button))
 
-    def show_columns(self, headings: list[str], found: str) -> None:
-        """Offer these headings, with the form's choice, or else `found`, as the text."""
-        self._headings, self._chosen = headings, list(self._form.values["text_column"] or [found])
+    def show_columns(self, labels: dict[str, str], chosen: list[str]) -> None:
+        """Offer the columns, each with any label, and tick those that are the text."""
+        self._titles = {heading: titled(heading, own) for heading, own in labels.items()}
+        self._chosen = chosen
         self.button.setText(caption(" + ".join(self._chosen), 28))
 
     def _choose(self, columns: list[str]) -> None:
         self._form.set("text_column", tuple(columns))
 
     def _fill(self, menu: QMenu) -> None:
-        for heading in self._headings:
-            action = add_action(menu, heading, partial(self._choose, [heading]))
+        for heading, title in self._titles.items():
+            action = add_action(menu, title, partial(self._choose, [heading]))
             action.setCheckable(True)
             action.setChecked(heading in self._chosen)
         menu.addSeparator()
         adding = menu.addMenu("Add another column")
-        for heading in (heading for heading in self._headings if heading not in self._chosen):
-            add_action(adding, heading, partial(self._choose, [*self._chosen, heading]))
+        for heading in (heading for heading in self._titles if heading not in self._chosen):
+            add_action(
+                adding, self._titles[heading], partial(self._choose, [*self._chosen, heading])
+            )
 
 
 class FieldGrid(QWidget):
@@ -70,14 +74,14 @@ class FieldGrid(QWidget):
         others = [s for s in self._form.values[option] if s.rpartition("=")[0] != field]
         self._form.set(option, (*others, *(f"{field}={v.strip()}" for v in values if v.strip())))
 
-    def _add_row(self, field: str) -> None:
+    def _add_row(self, field: str, title: str) -> None:
         kind, codes = QComboBox(), QLineEdit(", ".join(self._settings("missing", field)))
         kind.setFixedWidth(kind.fontMetrics().horizontalAdvance("Number (found)") + 44)
         codes.setFixedWidth(90)
         codes.setPlaceholderText("such as 99")
         kind.activated.connect(lambda _: self._set("field_type", field, [kind.currentData()]))
         codes.editingFinished.connect(lambda: self._set("missing", field, codes.text().split(",")))
-        for place, widget in enumerate((Line(field), kind, codes)):
+        for place, widget in enumerate((Line(title), kind, codes)):
             widget.setAccessibleName(field)
             self._grid.addWidget(widget, len(self.rows) + 1, place)
         self.rows[field] = (kind, codes)
@@ -95,7 +99,7 @@ class FieldGrid(QWidget):
             for place, heading in enumerate(("FIELD", "TYPE", "NO VALUE") if names else ()):
                 self._grid.addWidget(label(heading, "section"), 0, place)
             for name in names:
-                self._add_row(name)
+                self._add_row(name, titled(name, preview.labels.get(name, "")))
             if len(names) < len(preview.fields):
                 rest = f"{len(preview.fields) - len(names):,} more fields keep the types found."
                 self._grid.addWidget(label(rest, "note"), len(names) + 1, 0, 1, 3)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QScrollArea, QSta
 from explorer.corpus.languages import language_name
 from explorer.corpus.options import ImportOptions, IndexOptions
 from explorer.errors import ExplorerError, counted
-from explorer.formats.readers import SUFFIXES, is_archive
+from explorer.formats.readers import NAMED_KINDS, SUFFIXES, is_archive
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.dialogs.import_fields import FieldGrid, TextColumns
 from explorer.gui.dialogs.import_preview import TokenPreview
@@ -131,18 +131,22 @@ class ImportDialog(Dialog):
             } | ENCODINGS
 
         kinds = {s[1:]: s for s in sorted(SUFFIXES) if not is_archive(s)} | {"pos": "word/TAG"}
-        self._choice("read_as", lambda: {"": "By each file's name"} | kinds)
+        self._choice("read_as", lambda: {"": "As found"} | kinds | NAMED_KINDS)
         self.encoding = self._choice("encoding", encodings)
         self.sheet = self._choice("sheet", lambda: {"": "As found"} | {s: s for s in self._sheets})
         self.form.widget("columns", "such as word,lemma,tag")
         self.form.widget("token_pattern", r"such as \w+")
         self._reading_rows = self.form.rows(
-            *("read_as", "encoding", "sheet", "columns"),
+            *("read_as", "encoding", "sheet", "by_question", "columns"),
             *("language", "tokenizer", "token_pattern", "sentences"),
         )
         self.text_columns = TextColumns(self.form)
         self._reading_rows.insertRow(3, label("Text column", "muted"), self.text_columns)
-        for widget in (self.text_columns, self.sheet.widget, self.form.widget("columns")):
+        for widget in (
+            self.text_columns,
+            self.sheet.widget,
+            *map(self.form.widget, ("by_question", "columns")),
+        ):
             self._reading_rows.setRowVisible(widget, False)
         for name in IndexOptions.parameters() if self._adding_to else ():
             self.form.widget(name).setEnabled(False)  # one corpus has one kind of token
@@ -163,7 +167,7 @@ class ImportDialog(Dialog):
         self.form.use("remove", patterns)
         self.form.widget("split_pattern", "such as ^CHAPTER")
         self._text_rows: QFormLayout = self.form.rows(
-            "clean", "remove", "split", "split_pattern", "split_length"
+            "keep_markup", "clean", "remove", "split", "split_pattern", "split_length"
         )
         return self._text_rows
 
@@ -241,9 +245,11 @@ class ImportDialog(Dialog):
         if (first := preview.first) is not None:
             self._sheets, self._found_encoding = first.sheets, first.encoding
             self.form.show_again()
-            self.text_columns.show_columns(first.headings, first.text_heading)
+            self.text_columns.show_columns(first.choices, first.chosen)
             rows = self._reading_rows
-            rows.setRowVisible(self.text_columns, len(first.headings) > 1)
+            rows.setRowVisible(self.text_columns, len(first.choices) > 1)
+            is_asked = len(first.choices) > 1 or self.form.values["by_question"]
+            rows.setRowVisible(self.form.widget("by_question"), is_asked)
             rows.setRowVisible(self.sheet.widget, len(first.sheets) > 1)
             rows.setRowVisible(self.form.widget("columns"), preview.is_annotated)
 

@@ -18,6 +18,7 @@ from explorer.gui.widgets.basics import (
     label,
     row,
     shortened,
+    tooltip,
 )
 
 Report = Callable[[Any], None]
@@ -32,11 +33,18 @@ class Editor:
     is_typed: bool = False
 
 
+def add_choice(combo: QComboBox, text: str, value: str, most: int = 32) -> None:
+    """Add an entry to a box. One that is too long is cut, and shown whole in its tooltip."""
+    combo.addItem(shortened(text, most), value)
+    if len(text) > most:
+        combo.setItemData(combo.count() - 1, tooltip(text), Qt.ItemDataRole.ToolTipRole)
+
+
 def fill_combo(combo: QComboBox, labels: Mapping[str, str], current: str) -> None:
     """A value that is not among the labels is added, so that the box never misstates it."""
     combo.clear()
     for value, text in labels.items():
-        combo.addItem(shortened(text, 32), value)
+        add_choice(combo, text, value)
     if current not in labels:
         combo.addItem(shortened(current, 32), current)
     combo.setCurrentIndex(combo.findData(current))

@@ -112,7 +112,7 @@ def _fields(title: str, session: Session, report: Report) -> Editor:
 
     def fill(menu: QMenu) -> None:
         for field in session.corpus.fields:
-            action = add_action(menu, field.name, partial(toggle, field.name))
+            action = add_action(menu, field.title, partial(toggle, field.name))
             action.setCheckable(True)
             action.setChecked(field.name in chosen)
 
@@ -200,7 +200,7 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
             return choice(lambda _: {name: ATTRIBUTES.get(name, name) for name in known}, report)
         case FieldName(unset) if session:
             return choice(
-                lambda _: {"": unset} | {f.name: f.name for f in session.corpus.fields},
+                lambda _: {"": unset} | {f.name: f.title for f in session.corpus.fields},
                 report,
             )
         case ClusteringName() if session:

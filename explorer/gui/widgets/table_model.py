@@ -104,4 +104,4 @@ class TableModel(QAbstractTableModel):
             return shortened(column.label, 40) + arrow
         if role == _ALIGNMENT:
             return self.alignments[section]
-        return tooltip(column.help) if role == _TOOLTIP else None
+        return tooltip(column.help or column.wording) if role == _TOOLTIP else None

@@ -68,7 +68,8 @@ class SharedDocuments:
     def _note_removal(self, row: int, text: bytes) -> None:
         stored, metadata = self.index.text_of(row), self.index.metadata
         original = metadata.origins.originals[row].as_py() or stored.decode()
-        self.scrubber.learn(original, text.decode())
+        # Markup in the original may hide a match that the stored text has.
+        self.scrubber.learn("\n".join(dict.fromkeys([original, stored.decode()])), text.decode())
         self.scrubber.changed["the texts"] += text != stored
         if self.index.annotated[row] and self.scrubber.plain(original) != original:
             raise ExplorerError(
@@ -154,5 +155,6 @@ class SharedDocuments:
             elif spelled is not None:
                 spelled = self.scrubber.column(spelled.take(self.rows))
             written |= {} if spelled is None else {name: spelled}
-            layout.append(SourceColumn(self.scrubber.plain(heading) or name, name))
+            label = self.scrubber.plain(field.label) if field and field.label else ""
+            layout.append(SourceColumn(self.scrubber.plain(heading) or name, name, label))
         return fields, written, layout

@@ -12,6 +12,7 @@ from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.manifest import FORMAT, read_manifest
 from explorer.corpus.options import IndexOptions
 from explorer.corpus.storage import packed
+from explorer.corpus.texts import plain_layout
 from explorer.errors import ExplorerError, counted, listing
 from explorer.files import replacing
 from explorer.monitor import Monitor
@@ -107,7 +108,7 @@ def write_shared(
             "format": FORMAT,
             "name": documents.scrubber.plain(manifest.name).strip() or "Shared corpus",
             "options": IndexOptions.like(corpus.index.options).plain(),
-            "layout": [[column.heading, column.role] for column in layout],
+            "layout": plain_layout(layout),
             "work": asdict(work.catalogue()),
             "annotation": {
                 kind: _write_annotation(archive, folder, kind, documents, monitor)
