@@ -13,6 +13,7 @@ from explorer.formats.record_files import kind_of
 from explorer.formats.records import from_records
 
 Tagged = dict[str, list[str]]
+_CREDIT = re.compile(r" ?\[ABSTRACT FROM (?:AUTHOR|PUBLISHER)\]")
 _FIRST = ("id", "title", "authors", "year", "journal", "keywords", "type", "doi", "abstract")
 _SEVERAL = {"authors", "short authors", "editors", "keywords", "keywords plus", "mesh terms"}
 _SEVERAL |= {"references", "categories", "research areas", "addresses", "affiliations", "type"}
@@ -180,13 +181,17 @@ def _cell(name: str, values: list[str]) -> Cell:
         return list(dict.fromkeys(filter(None, map(str.strip, items))))
     if name == "year":
         return year[0] if (year := re.search(r"\d{4}", values[0])) else None
-    return ("\n\n" if name == "abstract" else "; ").join(dict.fromkeys(values))
+    if name == "abstract":
+        return _CREDIT.sub("", "\n\n".join(dict.fromkeys(values)))
+    return "; ".join(dict.fromkeys(values))
 
 
 def _named(given: Tagged, dialect: _Dialect) -> dict[str, Cell]:
     """A tag with no name here is a field under the tag itself."""
     tagged = {tag: own for tag, values in given.items() if (own := list(filter(None, values)))}
     record: dict[str, Cell] = defaultdict(lambda: None)
+    if len(tagged.get("AB", ())) > 1 and tagged["AB"][-1].startswith("Copyright "):
+        record["copyright"] = tagged["AB"].pop()  # EBSCO gives its notice as a second abstract
     used = {"FN", "VR"}
     for name, tags in dialect.fields.items():
         if tag := next((tag for tag in tags.split() if tag in tagged), ""):

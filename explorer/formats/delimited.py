@@ -9,6 +9,7 @@ from itertools import islice
 
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
+from explorer.formats.columns import TEXT_HEADINGS
 from explorer.formats.contents import Contents
 from explorer.formats.decoding import text_reader, unfenced
 from explorer.formats.formula_guards import remove_guards
@@ -112,6 +113,8 @@ def _fit(text: str, separator: str) -> float:
 
 def _has_headings(text: str, separator: str, width: int) -> bool:
     rows = list(islice(_Rows(text, separator), _SAMPLE_ROWS))
+    if "".join(rows[0]).strip().casefold() in TEXT_HEADINGS:
+        return False
     first = next(place for place, row in enumerate(rows) if len(row) == width)
     set_apart = not any(map(str.strip, rows[first - 1]))
     short = sum(len(cell.split()) <= 2 for cell in rows[first])

@@ -73,8 +73,8 @@ def _fields(paragraphs: list[str], unkeyed: str) -> Record:
     record: Record = {name: " ".join(parts) for name, parts in values.items()}
     for name in _INDEXING & record.keys():
         record[name] = [re.sub(r" ?\(\d+%\)", "", each) for each in record[name].split("; ")]
-    if words := re.match(r"\d+\b(?![.,])", record.get("length", "")):
-        record["length"] = words[0]
+    if words := re.match(r"\d[\d.,]*", record.get("length", "")):
+        record["length"] = re.sub("[.,]", "", words[0])
     return record
 
 
@@ -139,8 +139,7 @@ def _numbered(text: str) -> Record:
 
 def _uni(text: str, *, is_first: bool) -> Record:
     """Headline, publication, date, keyed lines, Body, the body and keyed lines."""
-    if "\n\n" not in text.strip():  # saved from Word as text, with a paragraph on each line
-        text = text.replace("\n", "\n\n")
+    text = text.replace("\n", "\n\n")  # saved from Word as text, each line is a paragraph
     above, *below = NEXIS_BODY.split(text, maxsplit=1)
     head, rest = _paragraphs(above), _paragraphs("".join(below))
     ends = (n for n, each in enumerate(head) if _key(each) in _ABOVE or _COPYRIGHT.match(each))

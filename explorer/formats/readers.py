@@ -116,7 +116,7 @@ def read_file(name: str, origin: str | bytes, options: ReadOptions) -> Contents 
                 origin = file.readall()
         contents = reader(origin, options)
         if not options.read_as and _own_suffix(name) in _MAY_HOLD_RECORDS:
-            return as_records(contents, options)
+            return as_records(contents, _own_suffix(name), options)
         return contents
     except Exception as error:
         return Unreadable("it is empty") if origin == b"" else as_unreadable(error)

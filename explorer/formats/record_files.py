@@ -18,8 +18,9 @@ _OPENINGS = re.compile(
     r"|(?P<tweets>window\.YTD\.\w*tweet|\[?\s*\{(?s:.*)\"(?:id_str|edit_history_tweet_ids)\":)"
     # Before its first record, RIS may have a number or a few lines on its provider.
     r"|(?P<ris>(?:(?:\d+\.|<\d+>|Record #.*|[\w ]{1,30}: ?.*)\s*\n){0,6}"
-    r"TY {1,2}- \w.*\n+[A-Z][A-Z\d] {1,2}-))"
+    r"(?:TY {1,2}- \w.*\n+|(?:[A-Z][A-Z\d]  - .*\n){3})[A-Z][A-Z\d] {1,2}-))"
 )
+_RIS_TYPE = re.compile(r"^TY {1,2}- ", re.MULTILINE)
 _NEXIS_START = re.compile(NEXIS_START, re.MULTILINE)
 _NEXIS_LENGTH = re.compile(r"^(?:LENGTH|LÄNGE|LONGUEUR|LOAD-DATE): ", re.MULTILINE)
 
@@ -36,12 +37,13 @@ def is_nexis(text: str) -> bool:
 
 def kind_of(text: str) -> str:
     """The kind of export that a text with line feeds is, as `read_as` names it, or nothing."""
-    if found := _OPENINGS.match(text, 0, _HEAD):
+    found = _OPENINGS.match(text, 0, _HEAD)
+    if found and (found.lastgroup != "ris" or _RIS_TYPE.search(text)):
         return found.lastgroup or ""
     return "nexis" if is_nexis(text) else ""
 
 
-def as_records(document: Contents, options: ReadOptions) -> Contents:
+def as_records(document: Contents, ending: str, options: ReadOptions) -> Contents:
     """The records in a file that was read as one document, or else that document."""
     (text,) = document.texts
     match kind := kind_of(text):
@@ -63,7 +65,7 @@ def as_records(document: Contents, options: ReadOptions) -> Contents:
             from explorer.formats import bibliographies
 
             contents = bibliographies.from_text(text, options, kind)
-    contents.notes[1:1] = ["To read such a file as one document, set its kind (--read-as)."]
+    contents.notes[0] += f" For one document, read it as {ending or '.txt'} (--read-as)."
     contents.notes += document.notes
     contents.encoding = document.encoding
     return contents

@@ -44,7 +44,9 @@ def _is_wording(names: list[str], row: list[str], below: list[list[str]]) -> boo
     if 2 * len(list(filter(_CODE.fullmatch, names))) <= len(names) or not all(cells.values()):
         return False
     return any(
-        " " in cell and any(column) and all(each.isdigit() for each in column if each)
+        (" " in cell or cell.endswith("?"))
+        and any(column)
+        and all(each.isdigit() for each in column if each)
         for cell, *column in zip(row, *below, strict=False)
     )
 

@@ -61,6 +61,8 @@ def from_columns(
         contents = by_question(columns, chosen, labels)
     else:
         contents = _by_row(columns, chosen, labels)
+        if questions and not options.text_column and chosen[0] not in questions:
+            contents.notes.append(f"No question has written answers, so the text is {chosen[0]}.")
         others = {h: columns[h] for h in questions if h in columns and h not in chosen}
         if not options.text_column and (also := open_questions(others)):
             contents.notes.append(

@@ -12,7 +12,8 @@ Columns = dict[str, list[Cell]]
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 1000, 2000
 # AB, TI, DI and UT are Web of Science's tags.
 _ABSTRACTS = ("abstract", "abstract note", "abstractnote", "ab", "résumé", "resumen", "resumo")
-_TITLES = ("title", "article title", "document title", "item title", "ti", "titre", "título")
+_TITLES = ("title", "article title", "document title", "item title", "display_name", "ti")
+
 _WORK_NUMBERS = ("doi", "item doi", "pmid", "di", "ut")
 _APPARATUS = re.compile(
     "ref|cit|author|affiliat|address|keyword|mesh|tags|fund|acknowledg|note|extra|^..$", re.I

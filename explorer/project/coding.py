@@ -4,7 +4,7 @@ A line is known by its document's key, its offset, and its text with some contex
 longer at the stored offset, it is sought in the document.
 """
 
-from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,9 @@ from explorer.corpus.index import Index
 from explorer.corpus.line_codes import LineCodes
 from explorer.corpus.query import Hits
 from explorer.corpus.storage import Columns
+from explorer.formats.preparing.markup import offsets_without_markup
+
+_Line = tuple[int, bytes, int, int]  # the context's offset and text, and the coded words within it
 
 _CONTEXT_TOKENS = 4
 _TELLING_SIDE = 12  # bytes
@@ -67,24 +70,41 @@ def _start_in(text: bytes, offset: int, context: bytes, start: int, end: int) ->
     return _by_part_of_context(text, context[:start], context[start:end], context[end:])
 
 
-def starts_in(stored: Columns, documents: Ints, text_of: Callable[[int], bytes]) -> Ints:
+def _before_markup_went(index: Index, row: int, lines: list[_Line]) -> dict[_Line, int]:
+    """The starts of lines that were coded while the text still had its tags and entities."""
+    if not lines or (original := index.metadata.origins.originals[row].as_py()) is None:
+        return {}
+    data, text = original.encode(), index.text_of(row)
+    old = {line: line[0] + line[2] for line in lines if data.startswith(line[1], line[0])}
+    moved = offsets_without_markup(data, old.values(), text) if old else {}
+    return {
+        line: moved[start]
+        for line, start in old.items()
+        if start in moved and text.startswith(line[1][line[2] : line[3]], moved[start])
+    }
+
+
+def starts_in(stored: Columns, documents: Ints, index: Index) -> Ints:
     """Each line's offset in its document's text, or -1. So is its document, if that is gone."""
-    lines = list(
-        zip(*(stored[n].to_pylist() for n in ("offset", "context", "start", "end")), strict=True)
+    cells = zip(
+        *(stored[n].to_pylist() for n in ("offset", "context", "start", "end")), strict=True
     )
-    starts, text, loaded = np.full(len(lines), -1), b"", -1
-    for line in np.argsort(documents)[np.count_nonzero(documents < 0) :].tolist():
-        if documents[line] != loaded:
-            text = text_of(loaded := int(documents[line]))
-        offset, context, start, end = lines[line]
-        starts[line] = _start_in(text, offset, context.encode(), start, end)
+    lines = [(offset, context.encode(), start, end) for offset, context, start, end in cells]
+    starts = np.full(len(lines), -1)
+    present = np.argsort(documents)[np.count_nonzero(documents < 0) :].tolist()
+    for row, group in groupby(present, lambda place: int(documents[place])):
+        text, own = index.text_of(row), {place: lines[place] for place in group}
+        shifted = [line for line in own.values() if not text.startswith(line[1], line[0])]
+        known = _before_markup_went(index, row, shifted)
+        for place, line in own.items():
+            starts[place] = known[line] if line in known else _start_in(text, *line)
     return starts
 
 
 def located(index: Index, stored: Columns) -> Ints:
     """Each stored line as a packed range of the tokens that it reaches into, or -1."""
     documents = index.key_finder.rows(as_numpy(stored["key"]))
-    offsets = starts_in(stored, documents, index.text_of)
+    offsets = starts_in(stored, documents, index)
     found = np.flatnonzero(offsets >= 0)
     first = index.text_bounds[documents[found]] + offsets[found]
     last = first + (as_numpy(stored["end"]) - as_numpy(stored["start"]))[found]

@@ -27,7 +27,7 @@ RECORDS = [{"year": 1990, "story": TEXTS[0]}, {"year": 1991, "story": TEXTS[1]}]
         ("year,story\n1990,{0}\n1991,{1}\n", "more cells"),
         ("year;story\n1990;{0}\n1991;{1}\nTotal;\n", "totals"),
         ("year;story\nAD;\n1990;{0}\n1991;{1}\n", "units"),
-        ('year;story\nYear;Tell us\n{{"ImportId":"a"}};x\n1990;{0}\n1991;{1}', "question wording"),
+        ('year;story\nYear;Tell us\n{{"ImportId":"a"}};x\n1990;{0}\n1991;{1}', "Qualtrics"),
     ],
 )
 def test_tables_as_people_save_them(table, note):
@@ -182,3 +182,64 @@ def test_parquet():
     assert contents.texts == TEXTS
     assert contents.columns == {"at": [datetime(1970, 1, 1), None], "by.name": ["desk", None]}
     assert "picture" in contents.notes[0]
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_valid_quoting_is_never_mended(separator, ending):
+    texts = [f"The counts were{ending}2{separator}500 in all", "Fine"]
+    written = io.StringIO()
+    writer = csv.writer(written, delimiter=separator, lineterminator=ending)
+    writer.writerows([("id", "text"), *enumerate(texts)])
+    contents = read("a.csv", written.getvalue())
+    assert (contents.texts, contents.notes) == (texts, [])
+
+
+def test_rows_between_stray_quotes_are_kept_where_the_quoting_is_not_valid():
+    texts = ['"Stop', 'said he"', 'a 12" record']
+    table = "id,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(texts))
+    assert read("a.csv", table).texts == texts
+
+
+def cited(row):
+    return "; ".join(f"Roe A., A study of subject {row}{n}, Journal, (199{n})" for n in range(9))
+
+
+def table_of(headings, *columns, above=()):
+    rows = [*above, headings.split(","), *zip(*columns, strict=True)]
+    csv.writer(written := io.StringIO()).writerows(rows)
+    return written.getvalue()
+
+
+TITLES, CITED = ["On hours", "On costs"], [cited("a"), cited("b")]
+THANKS = [f"We thank all who helped us with the {n} part of this work, at length" for n in "ab"]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Title,Abstract,References,Funding Text 1",
+        "Article Title,Abstract,Cited References,Funding Text",
+        "TI,AB,CR,FX",
+        "Title,Abstract Note,Manual Tags,Notes",
+    ],
+)
+def test_the_text_of_a_bibliography_is_the_abstract(headings):
+    assert read("a.csv", table_of(headings, TITLES, TEXTS, CITED, THANKS)).texts == TEXTS
+
+
+def test_a_bibliography_under_a_line_about_the_export():
+    headings = "Title,Abstract,Publication Date (print)," + ",".join("ABCDEFGHIJ")
+    table = table_of(headings, TITLES, TEXTS, *[["1", "2"]] * 11, above=[["About the data: a, b"]])
+    assert read("a.csv", table).texts == TEXTS
+
+
+def test_titles_stand_in_for_abstracts_and_a_full_text_comes_before_both():
+    contents = read("a.csv", table_of("PMID,Title,Authors", "12", TITLES, THANKS))
+    assert (contents.texts, "no abstracts" in contents.notes[0]) == (TITLES, True)
+    papers = [text * 30 for text in TEXTS]
+    assert read("a.csv", table_of("title,abstract,paper", TITLES, TEXTS, papers)).texts == papers
+
+
+def test_a_list_is_not_the_text_whatever_its_heading():
+    assert read("a.csv", table_of("Inhalt,Literatur", TEXTS, CITED)).texts == TEXTS

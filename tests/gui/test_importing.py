@@ -62,6 +62,24 @@ def test_the_dialog_previews_each_choice_and_remembers_them(user, tmp_path):
     assert user.shown(ImportDialog).form.values["encoding"] == "cp850"
 
 
+def test_a_survey_shows_its_questions_and_each_answer_can_be_a_document(user, tmp_path):
+    (path := tmp_path / "survey.csv").write_text(
+        "ResponseId,Q1,Q2,Q3\nResponse ID,Your <b>age</b>?,What is good?,What is bad?\n"
+        "R_1,1990,The view from the quay,The bus is late\n"
+    )
+    dialog = start_import(user, path)
+    assert "The  bus" not in dialog.preview.toPlainText()
+    user.menu(dialog.text_columns.button, "Add another column", "Q3 · What is bad?")
+    user.click(dialog.form.widget("by_question"), QPoint(6, 8))
+    assert "1#Q3   question: Q3" in dialog.preview.toPlainText()
+    user.click(dialog.primary)
+    rows = user.go("Documents").table.rows
+    place = [column.name for column in rows.columns].index("Q1")
+    tip = rows.headerData(place, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
+    assert "Your &lt;b&gt;age" in tip
+    assert (user.column("question"), rows.index(0, place).data()) == (["Q2", "Q3"], "1990")
+
+
 def test_the_report_lists_what_was_skipped_and_one_click_excludes_duplicates(user, tmp_path):
     text = " ".join(f"word{number}" for number in range(40))
     files = {

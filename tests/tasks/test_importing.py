@@ -142,7 +142,8 @@ def test_original_rows_have_the_text_as_the_source_has_it(source_of, tmp_path):
 
 def test_the_samples():
     news, town = (open_corpus(sample_source(name)) for name in ("news", "town"))
-    assert (len(news), news.language, news.notes) == (300, "en", ())
+    assert (len(news), news.language) == (300, "en")
+    assert news.notes == ("HTML was read as its text, without the tags, in 1 document.",)
     assert (len(town), town.fields["date"], town.fields["subject"]) == (48, "date", "text")
 
 

@@ -2,8 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from html.entities import html5
+from itertools import accumulate, chain, pairwise
 
 from explorer.formats.contents import Markup, Unreadable
 
@@ -31,6 +33,7 @@ _FENCED = r"```.*?```|(?<!`)`[^`'\n]+`"
 _PIECE = re.compile(rf"{_FENCED}|<!--[^<]*?-->|<!(?i:doctype)[^<>]*>|{_TAG.pattern}|<|\n", re.S)
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _PROGRAM = re.compile(r"""(?:\w\(|[=+] ?|echo )["']<|return \(?\s*<|(?:[{}]|\w\);)[ \r]*$""", re.M)
+_MARK = re.compile("\ue000([0-9]+)\ue001".encode())  # private-use characters
 _QUOTES_CODE = {"pre", "code", "script", "style"}
 _ESCAPED_WHOLE = re.compile(rf"\s*&lt;(?:!--|(?:{_BLOCKS})(?:&gt;|\s))")
 
@@ -83,7 +86,7 @@ def _html_text(cell: str) -> str | None:
 
     with suppress(Unreadable):  # nested past the limit, and so left as it is
         (text,) = from_html(_PIECE.sub(safe, _BARE_AMPERSAND.sub("&amp;", cell))).texts
-        return text if quotes_code else without_entities(text)
+        return text if paired & {"pre", "code"} else without_entities(text)
     return None
 
 
@@ -97,3 +100,16 @@ def without_markup(text: str, markup: Markup) -> tuple[str, Markup]:
         shown = _html_text(html.unescape(text))
         return (plain, "entities") if shown is None else (shown, "html")
     return plain, "entities"
+
+
+def offsets_without_markup(original: bytes, offsets: Iterable[int], text: bytes) -> dict[int, int]:
+    """Where offsets of words in the original lie in `text`, if that is it without its markup."""
+    edges = sorted(set(offsets))
+    pieces = (original[start:end] for start, end in pairwise([0, *edges, len(original)]))
+    marks = [*(f"\ue000{edge}\ue001".encode() for edge in edges), b""]
+    marked = b"".join(chain.from_iterable(zip(pieces, marks, strict=True))).decode(errors="replace")
+    for markup in ("html", "entities"):
+        parts = _MARK.split(without_markup(marked, markup)[0].encode())
+        if b"".join(parts[::2]) == text:
+            return dict(zip(map(int, parts[1::2]), accumulate(map(len, parts[::2])), strict=False))
+    return {}

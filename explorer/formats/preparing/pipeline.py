@@ -19,8 +19,8 @@ from explorer.formats.sources import SourceFile
 from explorer.monitor import Monitor
 
 _MARKUP_NOTES = {
-    "html": "Cells that hold HTML were read as their text, without the tags.",
-    "entities": "HTML entities such as &amp; were read as the characters that they stand for.",
+    "html": "HTML was read as its text, without the tags, in {}.",
+    "entities": "HTML entities such as &amp; were read as their characters in {}.",
 }
 
 
@@ -30,18 +30,6 @@ def _field_pattern(pattern: str, purpose: str) -> UserPattern | None:
     if not (compiled := UserPattern(pattern, purpose)).names:
         raise ExplorerError(f"The {purpose} needs a named group, such as (?P<year>\\d+).")
     return compiled
-
-
-def _remove_markup(batch: Batch, markup: Markup, verbatim: list[Cell]) -> None:
-    """The batch keeps its list of texts if none has any."""
-    texts, kinds = batch.texts, set[Markup]()
-    for place in [n for n, text in enumerate(texts) if "&" in text or "<" in text]:
-        text, kind = without_markup(texts[place], markup)
-        if kind and not (verbatim and verbatim[place] is True):
-            batch.texts = batch.texts if kinds else list(texts)
-            batch.texts[place] = text
-            kinds.add(kind)
-    batch.notes += [note for kind, note in _MARKUP_NOTES.items() if kind in kinds]
 
 
 class Pipeline:
@@ -59,6 +47,7 @@ class Pipeline:
         self._files = [file for file in files if not self._tables.takes(file)]
         self._skipped: list[tuple[str, Unreadable]] = []
         self._unmatched = {"file": 0, "document": 0}
+        self._with_markup = dict.fromkeys(_MARKUP_NOTES, 0)
         self.first: Contents | None = None
         self.has_skipped = False  # a file, or records of one
 
@@ -99,7 +88,7 @@ class Pipeline:
         self._tables.join(batch)
         as_read, verbatim = batch.texts, batch.pop_column(VERBATIM)
         if markup and not self._options.keep_markup:
-            _remove_markup(batch, markup, verbatim)
+            self._remove_markup(batch, markup, verbatim)
         if self._name_fields is not None:
             found = self._name_fields.first(unicodedata.normalize("NFC", batch.file.name))
             self._unmatched["file"] += not found
@@ -127,6 +116,16 @@ class Pipeline:
             batch.texts = list(map(self._removing.applied_to, batch.texts))
         return batch
 
+    def _remove_markup(self, batch: Batch, markup: Markup, verbatim: list[Cell]) -> None:
+        """The batch keeps its list of texts if none has any."""
+        texts = batch.texts
+        for place in [n for n, text in enumerate(texts) if "&" in text or "<" in text]:
+            text, kind = without_markup(texts[place], markup)
+            if kind and not (verbatim and verbatim[place] is True):
+                batch.texts = list(texts) if batch.texts is texts else batch.texts
+                batch.texts[place] = text
+                self._with_markup[kind] += 1
+
     def _add_text_fields(
         self, pattern: UserPattern, batch: Batch, wholes: Iterator[tuple[str, str]]
     ) -> None:
@@ -142,9 +141,14 @@ class Pipeline:
             batch.add_column(name, [found and found[name] for found in matches])
 
     def notes(self, *, is_complete: bool = True) -> list[str]:
-        """Notes on skipped files, the metadata table and field patterns with no match."""
+        """Notes on skipped files, metadata tables, markup and field patterns with no match."""
         notes = [f"Skipped {name}: {cause}." for name, cause in self._skipped]
         notes += self._tables.notes(is_complete=is_complete)
+        notes += [
+            _MARKUP_NOTES[kind].format(counted(count, "document"))
+            for kind, count in self._with_markup.items()
+            if count
+        ]
         return notes + [
             f"The pattern for fields matched nothing in {counted(count, noun)}."
             for noun, count in self._unmatched.items()

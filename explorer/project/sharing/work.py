@@ -50,7 +50,7 @@ class SharedWork:
         """Each line is anchored anew, since its context may have held what is removed."""
         stored, documents = self._present(self._work.codes), self._documents
         rows = documents.index.key_finder.rows(as_numpy(stored["key"]))
-        starts = coding.starts_in(stored, rows, documents.index.text_of)
+        starts = coding.starts_in(stored, rows, documents.index)
         edges = np.stack([starts, starts + as_numpy(stored["end"]) - as_numpy(stored["start"])], 1)
         found = np.flatnonzero(starts >= 0)[np.argsort(rows[starts >= 0], kind="stable")]
         kept, contexts, leads = [], [], []

@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 from datetime import date
 
@@ -45,6 +46,24 @@ def test_a_table_named_metadata_is_joined_only_if_it_names_the_files(read):
         {"id": "a.txt", "text": "one", "year": 1990}
     ]
     assert texts(read({"metadata.csv": "text\nits own words\n"})) == ["one", "its own words"]
+
+
+@pytest.mark.parametrize("kind", ["", "zip", "tar", "gztar"])
+@pytest.mark.parametrize("folder", ["", "texts/"])
+def test_metadata_is_joined_in_an_archive_as_in_a_folder(tmp_path, kind, folder):
+    files = {"a.txt": "one", "sub/a.txt": "two", "Metadata.CSV": "file,n\na.txt,1\nsub/a,2\n"}
+    source = write_files(tmp_path / "in", {folder + name: text for name, text in files.items()})
+    corpus = open_corpus(shutil.make_archive(source, kind, source) if kind else source)
+    assert [(row["text"], row["n"]) for row in rows_of(corpus)] == [("one", 1), ("two", 2)]
+    assert len(corpus.notes) == 1
+
+
+def test_each_archive_has_its_own_metadata(tmp_path):
+    for n in "12":
+        own = write_files(tmp_path / n, {"a.txt": "one", "metadata.csv": f"file,n\na.txt,{n}\n"})
+        shutil.make_archive(tmp_path / "in" / n, "zip", own)
+    for sources in ([tmp_path / "in"], sorted((tmp_path / "in").iterdir())):
+        assert [row["n"] for row in rows_of(open_corpus(*sources))] == [1, 2]
 
 
 def test_fields_from_names_and_from_text_that_is_then_removed(read):
