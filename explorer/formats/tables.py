@@ -17,6 +17,10 @@ def _is_labels(texts: list[str]) -> bool:
     return all(text.isascii() and len(text.split(maxsplit=1)) < 2 for text in texts)
 
 
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
 def _by_row(columns: Columns, chosen: Sequence[str], labels: dict[str, str]) -> Contents:
     """Columns that are joined into the text also stay, so that the rows can be exported."""
     if len(chosen) == 1:
@@ -49,10 +53,10 @@ def from_columns(
     questions: Sequence[str] = (),
 ) -> Contents:
     """The `chosen` columns are the text. A survey has `labels`, and maybe open `questions`."""
-    labels = {
+    labels = {  # Start Date says no more than StartDate
         heading: label
         for heading, given in (labels or {}).items()
-        if (label := " ".join(given.split())) and label != heading
+        if (label := " ".join(given.split())) and _letters(label) != _letters(heading)
     }
     if options.by_question:
         rows = len(columns[chosen[0]])

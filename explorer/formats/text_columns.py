@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from string import ascii_letters
 
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
@@ -42,7 +43,8 @@ def _distinct(cells: list[Cell]) -> set[str]:
 def _is_list(values: list[str]) -> bool:
     """References, names and keywords have several times the separators that sentences have."""
     text = "\n".join(values)
-    letters = len(re.findall("[A-Za-z]", text))
+    data = text.encode(errors="replace")
+    letters = len(data) - len(data.translate(None, ascii_letters.encode()))
     strong = text.count("; ") + text.count("|")
     return 2 * letters > len(text) and 500 * strong > letters < 25 * (strong + text.count(","))
 

@@ -73,7 +73,7 @@ def _shown(index: Index, document: int) -> PreviewedDocument:
     values = {name: flat(cells[document].as_py()) for name, cells in index.metadata.fields.items()}
     return PreviewedDocument(
         index.metadata.ids[document].as_py(),
-        {name: str(value) for name, value in values.items() if value is not None},
+        {name: str(value) for name, value in values.items() if value not in (None, "")},
         [words[start:end] for start, end in pairwise([*starts, len(words)])],
         last - first > len(words),
     )

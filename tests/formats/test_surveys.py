@@ -136,6 +136,11 @@ def test_work_does_not_pass_to_the_same_answer_to_another_question(survey):
     assert marked(survey(by_question=True, text_column=("Q2", "Q3"))) == [("R_3abc", "Q2")]
 
 
+def test_work_does_not_pass_when_another_question_becomes_the_text(survey):
+    survey(text_column="Q4").set_field("mine", "x", where="Q1 = 45")
+    assert marked(survey(text_column="Q3")) == []
+
+
 FRAME = {"SEX": [1.0, 2, 9, 1], "SCALE": [1.0, 3, 4, 7], "Q3": CHANGE}
 VALUES = {"SEX": {1: "Female", 2: "Male", 9: "Refused"}, "SCALE": {1: "Never", 7: "Always"}}
 LABELS = {"SEX": "Your sex", "SCALE": "How often?", "Q3": "What would you change?"}
@@ -167,7 +172,7 @@ def test_spss_portable(tmp_path):
 def stata(version):
     frame = pd.DataFrame({"sex": pd.Categorical(["Female", "Male", None, "Male"]), "q3": CHANGE})
     frame.to_stata(
-        saved := io.BytesIO(), write_index=False, version=version, variable_labels={"sex": "Sex"}
+        saved := io.BytesIO(), write_index=False, version=version, variable_labels={"sex": "Who?"}
     )
     return saved.getvalue()
 
@@ -175,7 +180,7 @@ def stata(version):
 @pytest.mark.parametrize("version", [114, 117, 118])
 def test_stata_as_pandas_writes_it(version):
     contents = read("a.dta", stata(version))
-    assert (contents.texts, contents.labels) == (CHANGE, {"sex": "Sex"})
+    assert (contents.texts, contents.labels) == (CHANGE, {"sex": "Who?"})
     assert contents.columns == {"sex": ["Female", "Male", None, "Male"]}
 
 

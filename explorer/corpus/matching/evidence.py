@@ -53,7 +53,8 @@ def _without_counters(cells: Columns, others: Columns) -> Columns:
 
 def _questions(old: ReadDocuments, new: ReadDocuments) -> Signatures | None:
     """Where a row was one document, it answered the question that heads its text column."""
-    if ANSWERS not in old.cells and ANSWERS not in new.cells:
+    is_another = old.is_survey and new.is_survey and old.text_heading.casefold() in new.cells
+    if not is_another and ANSWERS not in old.cells and ANSWERS not in new.cells:
         return None
     before, now = (
         side.cells[ANSWERS] if ANSWERS in side.cells else strings([side.text_heading] * len(side))

@@ -78,6 +78,7 @@ class ReadDocuments:
     have_left: bool = False  # before the last reading
     first_delivery: int | None = None  # how many of them it has, if that is known
     text_heading: str = ""
+    is_survey: bool = False  # whether its columns have labels, and so are questions
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -113,6 +114,7 @@ class ReadDocuments:
             split_of(options),
             first_delivery=metadata.segments[0].documents,
             text_heading=next((c.heading for c in metadata.layout if c.role == "text"), ""),
+            is_survey=any(column.label for column in metadata.layout),
         )
 
     @classmethod
@@ -144,4 +146,5 @@ class ReadDocuments:
             self.is_format_1,
             self.have_left,
             text_heading=self.text_heading,
+            is_survey=self.is_survey,
         )

@@ -136,13 +136,13 @@ class Tables:
 
     def takes(self, file: SourceFile) -> bool:
         """Whether the file is one of the tables. Those of its archive are noted on first sight."""
-        if self._chosen:
+        if self._chosen or not (file.tables or self._by_folder):
             return file.path == self._chosen
         for packed in file.tables:
             if packed not in self._seen:
                 self._seen.add(packed)
                 self._add(file.source, packed.name, packed.data, packed.file_names)
-        return bool(self._by_folder) and any(t.name == file.name for t in self._above(file))
+        return any(table.name == file.name for table in self._above(file))
 
     def _above(self, file: SourceFile) -> list[MetadataTable]:
         folders = ["", *(file.name[: slash.end()] for slash in re.finditer("/", file.name))]

@@ -32,6 +32,20 @@ def _field_pattern(pattern: str, purpose: str) -> UserPattern | None:
     return compiled
 
 
+def _parts_as_read(
+    batch: Batch, wholes: Iterator[tuple[str, str]], splitter: Splitter, markup: Markup
+) -> list[str]:
+    """Each part with its markup, where a split of the text as it was read gives that part."""
+    parts, marked = [], dict[str, str]()
+    for text, part in zip(batch.texts, batch.parts or (), strict=True):
+        if part == 1:
+            as_read, plain = next(wholes)
+            own = splitter.parts_of(as_read) if as_read != plain else []
+            marked = {without_markup(each, markup)[0]: each for each in own}
+        parts.append(marked.get(text, text))
+    return parts
+
+
 class Pipeline:
     """Reads the files and yields their documents in batches: joined, cleaned and split."""
 
@@ -108,10 +122,14 @@ class Pipeline:
         if is_plain and (self._options.clean or self._removing):
             # A part of a cleaned text has no original but itself.
             batch.originals = before if self._splitter is None else batch.texts
-        if as_read is not before and self._splitter is None:
+        if as_read is not before:
+            if self._splitter is not None:
+                as_read = _parts_as_read(
+                    batch, zip(as_read, before, strict=True), self._splitter, markup
+                )
             batch.as_read = as_read
             # Markup could hide from the patterns something that must not be kept.
-            batch.originals = before if self._removing else as_read
+            batch.originals = batch.originals if self._removing else as_read
         if self._removing and is_plain:
             batch.texts = list(map(self._removing.applied_to, batch.texts))
         return batch

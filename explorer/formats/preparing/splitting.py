@@ -57,6 +57,10 @@ class Splitter:
         starts = [found.start() for found in self._pattern.find_all(text)]
         return [text[a:b] for a, b in pairwise([0, *starts, len(text)])]
 
+    def parts_of(self, text: str) -> list[str]:
+        """The parts of a text that is not annotated, of which there is at least one."""
+        return list(filter(None, map(str.strip, self._pieces(text)))) or [""]
+
     def split(self, batch: Batch) -> None:
         """Replace each document with its pieces; annotated text splits only by sentence."""
         if batch.annotations is not None and self._options.split != "sentence":
@@ -65,8 +69,7 @@ class Splitter:
         if self._options.split == "sentence" and not self._language:
             self._language = detect_language([text[:_SAMPLE] for text in batch.texts[:12]]) or ""
         if batch.annotations is None:
-            stripped = ([piece.strip() for piece in self._pieces(text)] for text in batch.texts)
-            texts, annotations = [list(filter(None, each)) or [""] for each in stripped], None
+            texts, annotations = list(map(self.parts_of, batch.texts)), None
         else:
             pairs = list(map(_sentences_of, batch.texts, batch.annotations))
             texts = [[text for text, _ in each] for each in pairs]

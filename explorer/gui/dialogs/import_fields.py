@@ -74,16 +74,18 @@ class FieldGrid(QWidget):
         others = [s for s in self._form.values[option] if s.rpartition("=")[0] != field]
         self._form.set(option, (*others, *(f"{field}={v.strip()}" for v in values if v.strip())))
 
-    def _add_row(self, field: str, title: str) -> None:
+    def _add_row(self, field: str, wording: str) -> None:
         kind, codes = QComboBox(), QLineEdit(", ".join(self._settings("missing", field)))
         kind.setFixedWidth(kind.fontMetrics().horizontalAdvance("Number (found)") + 44)
         codes.setFixedWidth(90)
         codes.setPlaceholderText("such as 99")
         kind.activated.connect(lambda _: self._set("field_type", field, [kind.currentData()]))
         codes.editingFinished.connect(lambda: self._set("missing", field, codes.text().split(",")))
-        for place, widget in enumerate((Line(title), kind, codes)):
+        for place, widget in enumerate((Line(field), kind, codes)):
             widget.setAccessibleName(field)
-            self._grid.addWidget(widget, len(self.rows) + 1, place)
+            self._grid.addWidget(widget, 2 * len(self.rows) + 1, place)
+        if wording:
+            self._grid.addWidget(Line(wording, "note"), 2 * len(self.rows) + 2, 0, 1, 3)
         self.rows[field] = (kind, codes)
 
     def reset(self) -> None:
@@ -99,10 +101,10 @@ class FieldGrid(QWidget):
             for place, heading in enumerate(("FIELD", "TYPE", "NO VALUE") if names else ()):
                 self._grid.addWidget(label(heading, "section"), 0, place)
             for name in names:
-                self._add_row(name, titled(name, preview.labels.get(name, "")))
+                self._add_row(name, preview.labels.get(name, ""))
             if len(names) < len(preview.fields):
                 rest = f"{len(preview.fields) - len(names):,} more fields keep the types found."
-                self._grid.addWidget(label(rest, "note"), len(names) + 1, 0, 1, 3)
+                self._grid.addWidget(label(rest, "note"), 2 * len(names) + 1, 0, 1, 3)
             self._grid.setColumnStretch(0, 1)
         for name, (kind, _) in self.rows.items():
             (found, examples), chosen = preview.fields[name], self._settings("field_type", name)

@@ -167,7 +167,7 @@ class ImportDialog(Dialog):
         self.form.use("remove", patterns)
         self.form.widget("split_pattern", "such as ^CHAPTER")
         self._text_rows: QFormLayout = self.form.rows(
-            "keep_markup", "clean", "remove", "split", "split_pattern", "split_length"
+            "clean", "remove", "keep_markup", "split", "split_pattern", "split_length"
         )
         return self._text_rows
 

@@ -84,18 +84,20 @@ def test_which_files_have_it_removed(tmp_path):
     assert texts(open_corpus(tmp_path / "in", keep_markup=True))[:2] == [post, post]
 
 
-def test_work_follows_when_the_markup_goes(source_of):
+@pytest.mark.parametrize("split", ["none", "paragraph"])
+def test_work_follows_when_the_markup_goes(source_of, split):
     posts = ['<div class="post"><b>No</b></div>', "<p><i>No</i>, <i>No</i></p>", "&quot;No&quot;"]
-    before = open_corpus(source_of(*posts, name="a.jsonl"), keep_markup=True, language="en")
-    before.set_field("mine", "yes", where="id = 1")
+    options = {"language": "en", "split": split}
+    before = open_corpus(source_of(*posts, name="a.jsonl"), keep_markup=True, **options)
+    before.set_field("mine", "yes", where={"id": rows_of(before)[0]["id"]})
     hits = find_query(before.ref.open(), "no", "norm", Monitor())
     work.code_lines(before.ref, hits.where([True, False, True, True]), code="x")
-    after = open_corpus(source_of(*posts[::-1], name="a.jsonl"), language="en")
+    after = open_corpus(source_of(*posts[::-1], name="a.jsonl"), **options)
     assert [(row["text"], row["mine"]) for row in rows_of(after)] == [
         *(('"No"', None), ("No, No", None), ("No", "yes"))
     ]
     lines = after.run("concordance", query="no")["lines"].rows()
-    assert [(line["id"], line["left"]) for line in lines if line["code"] != "x"] == [("2", "")]
+    assert [(line["id"][0], line["left"]) for line in lines if line["code"] != "x"] == [("2", "")]
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out", "out.vrt", "out.conllu"])
