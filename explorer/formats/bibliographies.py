@@ -32,7 +32,7 @@ class _Dialect(NamedTuple):
 
 _RIS = _Dialect(
     "RIS",
-    re.compile(r"([A-Z][A-Z\d]) {1,2}-(?: |$)"),
+    re.compile(r"([A-Z][A-Z\d])\s{1,2}[-–](?:\s|$)"),  # also as pasted from a page
     ("TY",),
     {
         "title": "TI T1 CT BT",
@@ -167,9 +167,10 @@ def _opens(tag: str, record: Iterable[str], dialect: _Dialect) -> bool:
 def _tab_delimited(text: str) -> Iterator[Tagged]:
     """Web of Science quotes nothing, and joins a field's items with semicolons."""
     header, *lines = (line.lstrip("\ufeff") for line in text.strip().split("\n"))
+    tags = list(map(str.strip, header.split("\t")))
     for line in lines:
         if line.strip() and line != header:
-            record = {t: [v] for t, v in zip(header.split("\t"), line.split("\t"), strict=False)}
+            record = {t: [v.strip()] for t, v in zip(tags, line.split("\t"), strict=False)}
             for tag in record.keys() & {"C1", "CR"}:
                 record[tag] = re.split(r"; (?![^\[\]]{0,9999}\])", record[tag][0])
             yield record

@@ -31,7 +31,7 @@ def is_nexis(text: str) -> bool:
         return bool(NEXIS_BODY.search(text))
     # The plain searches spare ordinary text the pattern, which is slow.
     cover = text[:_COVER]
-    has_word = " DOCUM" in cover or "ument 1" in cover or "umento 1" in cover
+    has_word = " DOCUM" in cover or "ument 1" in cover
     return has_word and bool(_NEXIS_START.search(cover) and _NEXIS_LENGTH.search(text))
 
 

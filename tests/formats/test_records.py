@@ -159,6 +159,7 @@ SAVED = {
     "plain": str.encode,
     "windows": lambda text: (text + "\n\n").replace("\n", "\r\n").encode("utf-8-sig"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
+    "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
 }
 
