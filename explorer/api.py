@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
 from explorer.analyses.results import Result, Table
 from explorer.analyses.spacy_model import GrammarText
@@ -15,6 +16,9 @@ from explorer.charts.options import CHART_SUFFIXES, Figure
 from explorer.charts.reporting import PINNED, PinResult, SaveReport
 from explorer.charts.system import require_qt
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.kinds import attribute_names, kinds_of
+from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.parts.rules import PartRule
 from explorer.corpus.scope import EVERYTHING, Missing, Scope, Values, all_of, any_of
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.corpus.subcorpus import Subcorpus
@@ -25,7 +29,7 @@ from explorer.formats.columns import cell_text
 from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
-from explorer.project import field_edits, history, pins, runs, settling, work
+from explorer.project import field_edits, history, part_edits, pins, runs, settling, work
 from explorer.project.changes import Kind
 from explorer.project.from_memory import is_frame, stored_source
 from explorer.project.library import cache_folder
@@ -176,12 +180,47 @@ class Corpus:
         """What the fields hold, for those whose source says so: a survey question's wording."""
         return {field.name: field.label for field in snapshot(self.ref).fields() if field.label}
 
-    def _subcorpus(self, where: Where) -> Subcorpus:
-        return Subcorpus.of(snapshot(self.ref), _scope(where), self._monitor)
+    @property
+    def parts(self) -> dict[str, list[str]]:
+        """Each kind of part, with its attributes as a scope names them."""
+        index = snapshot(self.ref).index
+        return {kind: attribute_names(index, kind) for kind in kinds_of(index)}
 
-    def count(self, where: Where = None) -> int:
-        """The number of included documents, or of those that match `where`."""
-        return len(self._subcorpus(where))
+    def define_parts(
+        self, name: str, *, context: int | None = None, **way: str | int | None
+    ) -> int:
+        """Make a kind of part by one of `starts`, `matches`, `words`, `query` and `cql`.
+
+        A hit has `context` words on each side, or else its sentence. Returns how many there are.
+        """
+        with _file_errors():
+            return part_edits.define_parts(self.ref, name, PartRule.of(way, context))
+
+    def delete_parts(self, name: str) -> None:
+        """Delete a kind of part that you defined."""
+        with _file_errors():
+            part_edits.delete_parts(self.ref, name)
+
+    def _per(self, unit: str) -> CorpusRef:
+        """With the unit's name as the corpus spells it."""
+        return self.ref.per(unit and snapshot(self.ref).units_named(unit).name)
+
+    def _subcorpus(self, where: Where, per: str = "") -> Subcorpus:
+        return Subcorpus.of(snapshot(self.ref.per(per)), _scope(where), self._monitor)
+
+    def _whole_units(self, where: Where, per: str = "") -> Ints:
+        """For changes, which would otherwise reach text that the scope leaves out."""
+        subcorpus = self._subcorpus(where, per)
+        if subcorpus.index.id != Subcorpus.everything(subcorpus.corpus).index.id:
+            raise ExplorerError(
+                f"That scope takes only some of the text of its {unit_plural(per)}, and this "
+                "changes them whole. Choose them by a field, or make the parts the unit with `per`."
+            )
+        return subcorpus.documents
+
+    def count(self, where: Where = None, *, per: str = "") -> int:
+        """The number of included documents or parts, or of those that match `where`."""
+        return len(self._subcorpus(where, per))
 
     def run(
         self,
@@ -189,15 +228,17 @@ class Corpus:
         /,
         *,
         where: Where = None,
+        per: str = "",
         cache: bool = True,
         keep: str | None = None,
         **parameters: Any,
     ) -> Answer:
         """`where` is a scope expression, or a mapping from fields to a value or a list of them.
 
+        `per` names the kind of part that is counted as a document otherwise is.
         `keep` names a run for the result of `clusters` or `topics`, or a field for predictions.
         """
-        request = Request(self.ref, _scope(where), analysis_named(analysis).of(parameters))
+        request = Request(self._per(per), _scope(where), analysis_named(analysis).of(parameters))
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
             request.analysis.obtain_models(self._monitor)
@@ -206,12 +247,12 @@ class Corpus:
             return Answer(request, runner.answer(request), runner)
 
     def searcher(
-        self, *, where: Where = None, **parameters: Any
+        self, *, where: Where = None, per: str = "", **parameters: Any
     ) -> Callable[..., list[tuple[str, float]]]:
         """For many ranked queries: a function from a query and a limit to ids with scores."""
         from explorer.features.search.ranking import SearchIndex, ranker_for
 
-        subcorpus = self._subcorpus(where)
+        subcorpus = self._subcorpus(where, per)
         runner = Runner(self._monitor, ResultCache(cache_folder()))
         ranker = ranker_for(SearchIndex.of(parameters), subcorpus, runner)
         ids = subcorpus.index.metadata.ids.take(subcorpus.documents).to_pylist()
@@ -224,10 +265,10 @@ class Corpus:
 
         return search
 
-    def set_field(self, name: str, value: object, *, where: Where = None) -> None:
-        """Give the documents of a scope a text value in a field of your own. None clears it."""
+    def set_field(self, name: str, value: object, *, where: Where = None, per: str = "") -> None:
+        """Give a scope's documents or parts a text value in a field of your own. None clears it."""
         with _file_errors():
-            work.set_field(self.ref, name, cell_text(value), self._subcorpus(where).documents)
+            work.set_field(self._per(per), name, cell_text(value), self._whole_units(where, per))
 
     def annotate(
         self,
@@ -235,11 +276,12 @@ class Corpus:
         *,
         tags_only: bool = False,
         where: Where = None,
+        per: str = "",
         scheduler: str = "",
     ) -> None:
         """Add spaCy's layers, doing only what is missing. A model that is named is downloaded."""
         with _file_errors():
-            task = Annotate(self.ref, os.fspath(model), tags_only, _scope(where), scheduler)
+            task = Annotate(self._per(per), os.fspath(model), tags_only, _scope(where), scheduler)
             task.run(Runner(self._monitor, None))
 
     def apply_chunks(self, grammar: PathLike) -> None:
@@ -252,7 +294,7 @@ class Corpus:
     @property
     def runs(self) -> dict[str, list[str]]:
         """Each kept run with the names of its clusters 1, 2, …"""
-        return {name: run.shown_names for name, run in snapshot(self.ref).runs().items()}
+        return {name: run.shown_names for name, run in snapshot(self.ref).kept_runs.items()}
 
     def name_cluster(self, run: str, cluster: int, name: str) -> None:
         """Give a cluster of a kept run a name of your own, by its number."""
@@ -271,16 +313,16 @@ class Corpus:
         with _file_errors():
             runs.delete_run(self.ref, run)
 
-    def exclude(self, where: Where) -> None:
+    def exclude(self, where: Where, *, per: str = "") -> None:
         """Leave a scope's documents out of every analysis. None brings them all back."""
         with self._changing():
-            documents = None if where is None else self._subcorpus(where).documents
-            work.set_aside(self.ref, "excluded", documents)
+            documents = None if where is None else self._whole_units(where, per)
+            work.set_aside(self._per(per), "excluded", documents)
 
     def remove(self, where: Where) -> None:
         """Take a scope's documents out of the corpus, and of what is shared. None undoes that."""
         with self._changing():
-            documents = None if where is None else self._subcorpus(where).documents
+            documents = None if where is None else self._whole_units(where)
             work.set_aside(self.ref, "removed", documents)
 
     def add(self, *sources: PathLike | Iterable[str], **options: Any) -> None:
@@ -296,9 +338,7 @@ class Corpus:
     def edit(self, field: str, value: object, *, where: Where) -> None:
         """Change any field's cells in a scope. None clears them. The source is not touched."""
         with _file_errors():
-            field_edits.edit_cells(
-                self.ref, field, cell_text(value), self._subcorpus(where).documents
-            )
+            field_edits.edit_cells(self.ref, field, cell_text(value), self._whole_units(where))
 
     def rename_values(self, field: str, old: Any, new: object) -> None:
         """Give one value, or a list of them, a new name. Values of one name are merged."""
@@ -360,10 +400,10 @@ class Corpus:
         with _file_errors():
             return Share(self.ref, Path(path), patterns.remove).run(Runner(self._monitor, None))
 
-    def export(self, path: PathLike, *, where: Where = None) -> list[str]:
+    def export(self, path: PathLike, *, where: Where = None, per: str = "") -> list[str]:
         """Write .conllu, .vrt, .jsonl or a folder of texts. Returns notes on what was left out."""
         with _file_errors():
-            return ExportCorpus(self.ref, _scope(where), Path(path)).run(
+            return ExportCorpus(self._per(per), _scope(where), Path(path)).run(
                 Runner(self._monitor, None)
             )
 

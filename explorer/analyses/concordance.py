@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, order_by, ratio, run_bounds
+from explorer.algorithms.arrays import Ints, order_by, ratio, run_bounds, segment_of
 from explorer.algorithms.strings import as_numpy
 from explorer.analyses import columns
 from explorer.analyses.base import Context, Request
@@ -49,14 +49,13 @@ def _place_of(place: str, starts: Any, ends: Any) -> Any:
     return starts - distance if place.startswith("L") else ends + distance - 1
 
 
-def _field_ranks(subcorpus: Subcorpus, name: str, documents: Ints) -> Ints:
+def _field_ranks(subcorpus: Subcorpus, name: str, hits: Hits) -> Ints:
     """A document with several values sorts by its lowest, and one with none sorts last."""
-    groups = group_documents(
-        subcorpus.corpus.field(name.removeprefix("field:")), subcorpus.documents, "day"
-    )
+    subcorpus = subcorpus.cut_by(name)
+    groups = group_documents(subcorpus.corpus.field(name), subcorpus.documents, "day")
     ranks = np.zeros(len(subcorpus.corpus), np.int64)
     ranks[groups.documents[::-1]] = groups.numbers[::-1]
-    return ranks[documents]
+    return ranks[subcorpus.documents_of(hits)]
 
 
 def _sort_keys(subcorpus: Subcorpus, name: str, hits: Hits, documents: Ints) -> list[Ints]:
@@ -68,8 +67,7 @@ def _sort_keys(subcorpus: Subcorpus, name: str, hits: Hits, documents: Ints) -> 
         return np.where((positions >= low) & (positions < high), found + 1, 0)
 
     if name in CONTEXT_PLACES:
-        limits = index.token_bounds[documents], index.token_bounds[documents + 1]
-        return [ranks_at(_place_of(name, *hits), *limits)]
+        return [ranks_at(_place_of(name, *hits), *index.limits_of(hits.starts, documents))]
     if name == "match":
         longest = min(int((hits.ends - hits.starts).max(initial=1)), _LONGEST_SORTED_MATCH)
         return [ranks_at(hits.starts + offset, *hits) for offset in range(longest)]
@@ -79,13 +77,13 @@ def _sort_keys(subcorpus: Subcorpus, name: str, hits: Hits, documents: Ints) -> 
             as_numpy(codes.is_null()).astype(np.int64),
             sorted_vocabulary(pc.fill_null(codes, ""))[0],
         ]
-    return [_field_ranks(subcorpus, name, documents)]
+    return [_field_ranks(subcorpus, name.removeprefix("field:"), hits)]
 
 
 def context_ranges(index: Index, hits: Hits, documents: Ints, context: int) -> list[Ints]:
     """Six byte offsets for each hit: both ends of its left context, itself and its right."""
-    first = np.maximum(hits.starts - context, index.token_bounds[documents])
-    last = np.minimum(hits.ends + context, index.token_bounds[documents + 1])
+    low, high = index.limits_of(hits.starts, documents)
+    first, last = np.maximum(hits.starts - context, low), np.minimum(hits.ends + context, high)
     start, end = index.starts_of(hits.starts), index.ends_of(hits.ends - 1)
     left_end = np.where(first < hits.starts, index.ends_of(hits.starts - 1), start)
     right = index.starts_of(np.minimum(hits.ends, last - 1))
@@ -125,14 +123,19 @@ class Concordance(HitAnalysis):
         every = [key for several in keys for key in several]
         return order_by(every) if every else np.arange(len(documents))
 
-    def _own_columns(self, subcorpus: Subcorpus, hits: Hits, rows: Ints) -> dict[Column, Any]:
+    def _own_columns(self, subcorpus: Subcorpus, hits: Hits) -> dict[Column, Any]:
         codes, struck = subcorpus.corpus.line_codes().of(hits)
         added: dict[Column, Any] = (
             {Column(CODE, "Code"): codes} if codes.null_count < len(codes) else {}
         )
         added |= {STRUCK: struck} if struck.any() else {}
         taken = {"id", "left", "match", "right", CODE, STRUCK.name}
-        for field in map(subcorpus.corpus.field, self.show):
+        for name in self.show:
+            pieces = subcorpus.cut_by(name)
+            field, rows = (
+                pieces.corpus.field(name),
+                segment_of(pieces.index.token_bounds, hits.starts),
+            )
             added[Column(unused_name(field.name, taken), field.name)] = field.values.take(rows)
         return added
 
@@ -143,15 +146,16 @@ class Concordance(HitAnalysis):
         # Offsets are looked up in text order, which reads the mapped files from end to end.
         values = [documents, *hits, *context_ranges(index, hits, documents, self.context)]
         rows, starts, ends, *offsets = context.map(lambda v: v.take(order), values, "Sorting")
+        placed = index.positions_in_whole(starts)
         lines = {
             columns.DOCUMENT: rows,
-            START: starts,
-            END: ends,
+            START: placed,
+            END: ends if placed is starts else placed + ends - starts,
             columns.ID: pa.DictionaryArray.from_arrays(rows, index.metadata.ids),
             LEFT: excerpts(*offsets[0:2]),
             MATCH: excerpts(*offsets[2:4]),
             RIGHT: excerpts(*offsets[4:6]),
-            **self._own_columns(subcorpus, Hits(starts, ends), rows),
+            **self._own_columns(subcorpus, Hits(starts, ends)),
         }
         found = np.array([len(documents)])
         summary = {

@@ -55,6 +55,8 @@ ARI = Column("ari", "ARI", "Adjusted Rand index: 1 for the same groups, 0 by cha
 NMI = Column("nmi", "NMI", "Mutual information over the mean of the two entropies, from 0 to 1.", 3)
 EXTERNAL = (PURITY, RAND, PAIR_PRECISION, PAIR_RECALL, ARI, NMI)
 
+TEXT = Column("text", "Text", excerpt="exact")
+
 _OPENING_TOKENS = 24
 
 
@@ -67,6 +69,7 @@ def openings(index: Index, documents: Ints) -> Any:
     """A column of text ranges that cover the first few tokens of each document."""
     first, last = index.token_bounds[documents], index.token_bounds[documents + 1]
     ranges, filled = np.zeros((2, len(documents)), np.int64), last > first
+    last = np.minimum(last, index.limits_of(first, documents)[1])
     ends = np.minimum(first + _OPENING_TOKENS, last)[filled] - 1
     ranges[:, filled] = index.starts_of(first[filled]), index.ends_of(ends)
     return excerpts(*ranges)
@@ -77,3 +80,11 @@ X, Y = Column("x", "x", "Its place across.", 3), Column("y", "y", "Its place upw
 
 
 MOST_CLUSTERS = 1000
+
+
+def whole_texts(index: Index, documents: Ints) -> dict[Column, Any]:
+    """The column of texts: ranges of the corpus's, unless a unit is in several stretches."""
+    bounds, starts, ends = index.stretches_of(documents)
+    if (np.diff(bounds) == 1).all():
+        return {TEXT: excerpts(starts, ends)}
+    return {replace(TEXT, excerpt=""): index.texts(documents)}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypedDict
 
 from explorer.algorithms.arrays import Ints
@@ -14,9 +15,11 @@ from explorer.analyses.term_counts import OWN_LANGUAGE
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.languages import language_names
 from explorer.corpus.runs import Run
+from explorer.corpus.scope_syntax import parse_scope
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
+from explorer.monitor import Monitor
 from explorer.project import runs
 from explorer.project.embedding_models import DEFAULT_MODEL, is_hub_name
 from explorer.project.library import may_follow
@@ -83,12 +86,19 @@ def kept_as(made: Result, corpus: Snapshot) -> str:
 
 def documents_of(run: str, subcorpus: Subcorpus) -> Subcorpus:
     """Those that a kept run was made from, whatever the scope is now."""
-    return Subcorpus(subcorpus.corpus, subcorpus.corpus.field(run).pairs()[0])
+    every = Subcorpus.everything(subcorpus.corpus)
+    documents, kept = every.corpus.field(run).pairs()[0], every.corpus.run(run)
+    # A scope of parts took only some of their text. Any other may name what is gone.
+    with suppress(ExplorerError):
+        every = every.narrowed(parse_scope(kept.scope if kept else ""), Monitor())
+    return Subcorpus(every.corpus, documents)
 
 
 def stored_parameters(name: str, analysis: str, subcorpus: Subcorpus) -> dict[str, Any]:
     """A saved run's parameters, refused if of another analysis or naming untrusted files."""
     run = subcorpus.corpus.run(name)
+    if run is not None and run.unit != subcorpus.corpus.units.name:
+        raise ExplorerError(f"“{name}” is a run on another unit: {run.unit or 'the document'}.")
     if run is None or run.analysis != analysis:
         kind = "topics" if "topic" in analysis else "a clustering algorithm"
         raise ExplorerError(f"“{name}” is not a run of {kind}.")

@@ -19,7 +19,6 @@ from explorer.corpus.characters import has_unspaced
 from explorer.corpus.cql.matcher import find_cql
 from explorer.corpus.groups import group_scope
 from explorer.corpus.query import Hits, find_in_compounds, find_items, find_query, item_labels
-from explorer.corpus.scope_masks import mask_of
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.corpus.text_search import find_regex
 from explorer.corpus.windows import near
@@ -157,10 +156,11 @@ class LineFilter(SharedSettings):
             != self.not_near
         )
 
-    def _having(self, subcorpus: Subcorpus, hits: Hits, documents: Ints, monitor: Monitor) -> Mask:
+    def _having(self, subcorpus: Subcorpus, hits: Hits, monitor: Monitor) -> Mask:
         if self.is_field(subcorpus, self.having):
-            scope = group_scope(self.having.removeprefix("field:"), self.value)
-            return mask_of(scope, subcorpus.corpus, monitor)[documents]
+            scope = group_scope(name := self.having.removeprefix("field:"), self.value)
+            pieces = subcorpus.cut_by(name)
+            return pieces.narrowed(scope, monitor).mask[pieces.documents_of(hits)]
         labels = self.labels(subcorpus, hits, self.having)
         return as_numpy(labels.is_null()) if self.value is None else among(labels, [self.value])
 
@@ -188,7 +188,7 @@ class LineFilter(SharedSettings):
             keep(drawn, f"are drawn at random, with seed {self.seed}")
         if self.having:
             value = f"no {self.having}" if self.value is None else f"{self.having} “{self.value}”"
-            keep(self._having(subcorpus, hits, documents, monitor), f"have {value}")
+            keep(self._having(subcorpus, hits, monitor), f"have {value}")
         if self.hide_struck and (struck := subcorpus.corpus.line_codes().of(hits)[1]).any():
             keep(~struck, "are not struck out")
         return hits, documents, [self.search.note(), *notes]

@@ -71,6 +71,7 @@ def annotated(
     subcorpus: Subcorpus, model: SpacyModel, monitor: Monitor, *, as_given: bool = False
 ) -> Added:
     """The stored annotation, if it is this model's, with the rest of the scope held in memory."""
+    subcorpus = subcorpus.in_whole_documents()
     stored = subcorpus.index.layers.added
     kept = stored.patches if stored.version == model.version and not as_given else ()
     made = annotate_shards(

@@ -1,14 +1,12 @@
 """Each single item's count in a scope, without the cost of a full frequency list."""
 
-from functools import lru_cache
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
 from explorer.algorithms.arrays import SHARD, Ints, even_shards
 from explorer.algorithms.counting import SparseCounts, count_segments
 from explorer.analyses.units import Unit
-from explorer.corpus.index import open_index
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.monitor import Monitor
 
@@ -21,17 +19,11 @@ def _summed(cells: SparseCounts, types: int, monitor: Monitor) -> Ints:
         )
 
     totals = np.zeros((2, types), np.int64)
-    for partial in monitor.map(
+    for each in monitor.map(
         add, even_shards(len(cells.items), max(SHARD, 2 * types)), "Counting words"
     ):
-        totals += partial
+        totals += each
     return totals
-
-
-@lru_cache(maxsize=2)
-def _whole(path: Path) -> Ints:
-    index = open_index(path)
-    return _summed(index.document_counts, len(index.attribute("norm").vocabulary), Monitor())
 
 
 def item_totals(subcorpus: Subcorpus, unit: Unit, monitor: Monitor) -> Ints:
@@ -45,4 +37,5 @@ def item_totals(subcorpus: Subcorpus, unit: Unit, monitor: Monitor) -> Ints:
         return _summed(subcorpus.document_counts(), types, monitor)
     # Most of the corpus is quicker to count by what it leaves out.
     others = Subcorpus(subcorpus.corpus, np.flatnonzero(~subcorpus.mask))
-    return _whole(index.path) - _summed(others.document_counts(), types, monitor)
+    whole = index.once("totals", partial(_summed, index.document_counts, types, Monitor()))
+    return whole - _summed(others.document_counts(), types, monitor)

@@ -8,6 +8,7 @@ from explorer.analyses.spacy_model import Annotator
 from explorer.charts.catalogue import chart_names
 from explorer.charts.options import Figure
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.rules import HOW
 from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Declared, Several, Switch
 from explorer.project.samples import SAMPLES
@@ -21,6 +22,7 @@ _COMMANDS = """commands:
   corpus-explorer run ANALYSIS SOURCE...             a panel's result, with no window
   corpus-explorer import SOURCE... --to NAME.corpus  index once, to a chosen folder
   corpus-explorer add NAME.corpus SOURCE...          add documents to a corpus
+  corpus-explorer parts SOURCE...                    list the kinds of part, or define one
   corpus-explorer share SOURCE... --to FILE.zip      the corpus and its work in one file
   corpus-explorer annotate SOURCE...                 tag and parse all of it; resumable
   corpus-explorer export SOURCE... --to PATH         write the documents in another format
@@ -131,9 +133,35 @@ def _scope_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FIELD=VALUE",
-        help="keep these documents; also != < <= > >=. Values of one field are alternatives",
+        help="keep these documents, or parts as in speech.speaker=Guest; also != < <= > >=. "
+        "Values of one field are alternatives",
     )
-    parser.add_argument("--scope", default="", help="keep the documents of an expression")
+    parser.add_argument("--scope", default="", help="keep the text of an expression")
+    parser.add_argument(
+        "--per",
+        default="",
+        metavar="PART",
+        help="count each such part, or speaker, where a document otherwise is",
+    )
+
+
+def parts_parser() -> argparse.ArgumentParser:
+    """The parser for `parts`, which lists a corpus's kinds of part and defines more."""
+    parser = _Parser("corpus-explorer parts")
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help=_SOURCE_HELP)
+    change = parser.add_mutually_exclusive_group()
+    change.add_argument(
+        "--define", metavar="NAME", help="make a kind of part, in one of these ways"
+    )
+    change.add_argument("--delete", metavar="NAME", help="delete a kind that you defined")
+    for how, meaning in HOW.items():
+        kind, metavar = (int, "N") if how == "words" else (str, "TEXT")
+        parser.add_argument(f"--{how}", type=kind, metavar=metavar, help=meaning)
+    parser.add_argument(
+        "--context", type=int, metavar="N", help="words on each side of a hit, or else its sentence"
+    )
+    _declare(parser, "reading the sources", ImportOptions)
+    return parser
 
 
 def export_parser() -> argparse.ArgumentParser:

@@ -17,6 +17,7 @@ from explorer.cli.arguments import (
     export_parser,
     given,
     import_parser,
+    parts_parser,
     run_parser,
     share_parser,
     window_parser,
@@ -24,6 +25,8 @@ from explorer.cli.arguments import (
 from explorer.cli.printing import TerminalMonitor, print_json, print_table
 from explorer.corpus.folder import is_corpus
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.naming import counted_units, unit_noun, unit_plural
+from explorer.corpus.parts.rules import HOW
 from explorer.corpus.scope import Scope, all_of
 from explorer.corpus.scope_syntax import parse_scope, parse_where
 from explorer.engine.startup import keep_pandas_out
@@ -61,9 +64,9 @@ def _scope(options: Namespace) -> Scope:
 def _export(words: list[str], monitor: TerminalMonitor) -> int:
     options = export_parser().parse_args(words)
     scope, corpus = _scope(options), _open(options, monitor)
-    for note in corpus.export(options.to, where=scope):
+    for note in corpus.export(options.to, where=scope, per=options.per):
         monitor.say(note)
-    monitor.say(f"{counted(corpus.count(scope), 'document')} in {options.to}")
+    monitor.say(f"{counted(corpus.count(scope, per=options.per), 'document')} in {options.to}")
     return 0
 
 
@@ -72,11 +75,15 @@ def _annotate(words: list[str], monitor: TerminalMonitor) -> int:
     scope, corpus = _scope(options), _open(options, monitor)
     if options.chunk_grammar is None or options.model or options.tags_only:
         corpus.annotate(
-            options.model, tags_only=options.tags_only, where=scope, scheduler=options.scheduler
+            options.model,
+            tags_only=options.tags_only,
+            where=scope,
+            per=options.per,
+            scheduler=options.scheduler,
         )
     if options.chunk_grammar is not None:
         corpus.apply_chunks(options.chunk_grammar)
-    monitor.say(f"Annotated {counted(corpus.count(scope), 'document')}.")
+    monitor.say(f"Annotated {counted_units(corpus.count(scope, per=options.per), options.per)}.")
     return 0
 
 
@@ -131,6 +138,22 @@ def _share(words: list[str], monitor: TerminalMonitor) -> int:
     return 0
 
 
+def _parts(words: list[str], monitor: TerminalMonitor) -> int:
+    options = parts_parser().parse_args(words)
+    rule = {name: vars(options).pop(name) for name in (*HOW, "context")}
+    if options.define is None and any(value is not None for value in rule.values()):
+        raise ExplorerError("Name the new kind of part, with --define NAME.")
+    corpus = _open(options, monitor)
+    if options.define is not None:
+        corpus.define_parts(options.define, **rule)
+    if options.delete is not None:
+        corpus.delete_parts(options.delete)
+    monitor.clear()
+    for kind, attributes in corpus.parts.items():
+        print(f"{kind}\t{corpus.count(per=kind)}\t{', '.join(attributes)}")
+    return 0
+
+
 def _run(words: list[str], monitor: TerminalMonitor) -> int:
     wanted = words[0] if words else ""
     for failure in [] if is_registered(wanted) else plugin_failures():
@@ -143,11 +166,14 @@ def _run(words: list[str], monitor: TerminalMonitor) -> int:
     analysis.of(parameters)
     Figure.of(figure)
     corpus = _open(options, monitor)
-    if not corpus.count(scope):
-        monitor.say(
-            f"No document is in the scope {scope}." if len(corpus) else "There are no documents."
-        )
-    answer = corpus.run(options.analysis, where=scope, keep=options.keep, **parameters)
+    if not corpus.count(scope, per=options.per):
+        if corpus.count(per=options.per):
+            monitor.say(f"No {unit_noun(options.per)} is in the scope {scope}.")
+        else:
+            monitor.say(f"There are no {unit_plural(options.per)}.")
+    answer = corpus.run(
+        options.analysis, where=scope, per=options.per, keep=options.keep, **parameters
+    )
     for note in answer.notes:
         monitor.say(note)
     if options.out:
@@ -181,6 +207,7 @@ _COMMANDS = {
     "run": _run,
     "import": _import,
     "add": _add,
+    "parts": _parts,
     "share": _share,
     "annotate": _annotate,
     "export": _export,

@@ -22,6 +22,7 @@ from explorer.corpus.builder import check_size
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.index import Index, offset_type
+from explorer.corpus.parts.stored import appended, write_parts
 from explorer.corpus.storage import write_table
 from explorer.corpus.texts import write_metadata
 from explorer.files import flush_to_disk
@@ -146,7 +147,10 @@ class Appender:
         )
         self._write("word-counts.bin", [base.word_counts, addition.word_counts], "<i8")
         self._write("annotated.bin", [base.annotated, addition.annotated], "u1")
+        parts = appended(base.stored_parts, addition.stored_parts, len(base.text))
+        write_parts(self._path, parts)
         changed = {
+            "parts": list(parts),
             "layers": self._layers(),
             "has_own_tokens": base.has_own_tokens or addition.has_own_tokens,
         }

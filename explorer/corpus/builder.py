@@ -1,5 +1,6 @@
 """Writes a new index: first the texts as they are read, then everything found in them."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -12,16 +13,15 @@ from numpy.typing import NDArray
 
 from explorer.algorithms.arrays import (
     Ints,
-    Mask,
     bounds_of,
     distinct,
     joined,
-    segment_shards,
     segment_sums,
 )
-from explorer.algorithms.counting import SparseCounts, count_cells, join_cells
+from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, encoded, matches, strings
 from explorer.corpus.annotation import Annotation, Gathered
+from explorer.corpus.cells import count_words
 from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import fold_all, sorted_vocabulary
@@ -37,6 +37,14 @@ from explorer.corpus.languages import (
     abbreviations,
 )
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.stored import (
+    ASIDE,
+    GatheredParts,
+    Part,
+    block_edges,
+    ranges_of,
+    write_parts,
+)
 from explorer.corpus.scan_file import FileScanner
 from explorer.corpus.storage import write_table
 from explorer.corpus.texts import SEPARATOR, write_metadata
@@ -75,7 +83,7 @@ class IndexBuilder:
     def __init__(self, path: Path, options: ImportOptions, monitor: Monitor) -> None:
         self.path, self._options, self._monitor = path, options, monitor
         self._lengths: list[int] = []
-        self._gathered = Gathered()
+        self._gathered, self._parts = Gathered(), GatheredParts()
         self._text = (path / "text.bin").open("wb", buffering=1 << 20)
         # The language model takes as long to load as ten megabytes of text take to index.
         self._background = ThreadPoolExecutor(1)
@@ -96,8 +104,12 @@ class IndexBuilder:
         if not self._options.language:
             self._waiting.append(self._background.submit(load_identifier))
 
-    def add(self, text: bytes, annotation: Annotation | None = None) -> None:
-        """Append one document's encoded text, with any annotation that came with it."""
+    def add(
+        self, text: bytes, annotation: Annotation | None = None, parts: Sequence[Part] = ()
+    ) -> None:
+        """Append one document's encoded text, with any annotation and parts that came with it."""
+        if parts:
+            self._parts.add(self._text.tell(), parts)
         if annotation is not None:
             self._gathered.add(len(self._lengths), self._text.tell(), annotation)
         self._text.write(text)
@@ -122,8 +134,15 @@ class IndexBuilder:
         options, text_bounds = self._options, self.text_bounds
         tokenizer = Tokenizer(options.tokenizer, options.token_pattern)
         given = self._gathered.tokens(len(self._lengths))
+        write_parts(self.path, parts := self._parts.tables())
         scanner = FileScanner(
-            self.path / "text.bin", text_bounds, tokenizer, options.sentences == "lines", given
+            self.path / "text.bin",
+            text_bounds,
+            tokenizer,
+            options.sentences == "lines",
+            given,
+            ranges_of(parts.get(ASIDE)),
+            block_edges(parts),
         )
         self._write("text-bounds", text_bounds, "<i8")
         self._wait()
@@ -134,7 +153,7 @@ class IndexBuilder:
         self._monitor.progress("Building the vocabulary")
         is_word = matches(words, WORD_PATTERN)
         norm_of_word, norms = sorted_vocabulary(fold_all(words, language))
-        self._count_words(tokens, token_bounds, norm_of_word, is_word)
+        self._write_cells(count_words(tokens, token_bounds, norm_of_word, is_word, self._monitor))
         self._write_table("words", {"word": words, "norm": norm_of_word, "is_word": is_word})
         self._write_table("norms", {"norm": norms})
         self._write("annotated", given.documents if given else np.zeros(len(self._lengths)), "u1")
@@ -149,6 +168,7 @@ class IndexBuilder:
             "language": language,
             "language_origin": "chosen" if options.language else "found" if found else "assumed",
             "languages": [] if options.language else _languages_in(scanner),
+            "parts": list(parts),
             "layers": self._gathered.layer_names,
             "has_own_tokens": given is not None,
             "derived_version": DERIVED_VERSION,
@@ -216,19 +236,7 @@ class IndexBuilder:
         self._monitor.each(renumber, range(len(local_ids)), "Building the vocabulary")
         return tokens, words
 
-    def _count_words(self, tokens: Ints, bounds: Ints, norm_of_word: Ints, is_word: Mask) -> None:
-        """Store each document's count of each word, which most analyses start from."""
-        punctuation = int(norm_of_word.max(initial=0)) + 1
-        counted = np.where(is_word, norm_of_word, punctuation).astype(np.int32)
-
-        def count(shard: slice) -> SparseCounts:
-            inner = bounds[shard.start : shard.stop + 1]
-            cells = count_cells(counted.take(tokens[inner[0] : inner[-1]]), inner - inner[0])
-            kept = cells.items != punctuation
-            lengths = segment_sums(kept, cells.bounds)
-            return SparseCounts(bounds_of(lengths), cells.items[kept], cells.counts[kept])
-
-        cells = join_cells(list(self._monitor.map(count, segment_shards(bounds), "Indexing")))
+    def _write_cells(self, cells: SparseCounts) -> None:
         self._write("cell-bounds", cells.bounds, "<i8")
         self._write("cell-norms", cells.items, "<i4")
         self._write("cell-counts", cells.counts, "<i4")

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,15 +12,31 @@ from explorer.algorithms.strings import as_numpy
 from explorer.corpus.fields import Field
 from explorer.corpus.index import Index
 from explorer.corpus.line_codes import LineCodes
+from explorer.corpus.parts.kinds import (
+    attribute_names,
+    kind_named,
+    kinds_of,
+    marked_kinds,
+    units_of,
+)
+from explorer.corpus.parts.overlap import Overlap, carried_over, overlap_of
+from explorer.corpus.parts.stretches import Stretches
+from explorer.corpus.parts.units import Units
+from explorer.corpus.parts.view import stretches_in, units_in, view_of
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, listing
 
+SPEAKER, SPEAKER_FIELD = "speaker", "speech.speaker"
 _ALL_FIELDS = "fields"
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """An index with the user's work. It notes in `reads` the version of each part it hands out."""
+    """An index with the user's work. It notes in `reads` the version of each thing it hands out.
+
+    The index may be a view of parts. Fields are held as their own units have them, and are handed
+    out as the index's units do.
+    """
 
     index: Index
     every_field: Mapping[str, Field] = field(default_factory=dict)
@@ -34,6 +51,7 @@ class Snapshot:
     damage: tuple[str, ...] = ()  # notes on work that could not be read
     # Rules that no longer fit their field, each with a note, by the rule's place.
     idle_edits: Mapping[int, str] = field(default_factory=dict)
+    excluded_parts: Field | None = None  # of the units that the snapshot was made for
     reads: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -44,13 +62,87 @@ class Snapshot:
         fresh = replace(self, reads={})
         return replace(fresh, index=self.index.watched(fresh._note))
 
-    def _find(self, name: str) -> Field | None:
+    def viewing(self, units: Units, stretches: Stretches | None = None) -> "Snapshot":
+        """The same work with these units, or with only some stretches of them."""
+        index = view_of(self.index.whole, units, stretches)
+        return replace(self, index=index.watched(self._note))
+
+    @property
+    def units(self) -> Units:
+        """What the index has as its documents."""
+        return units_in(self.index)
+
+    def units_named(self, name: str) -> Units:
+        """A kind of part; `speaker`; or a field, whose units are all that share a value."""
+        whole = self.index.whole
+        if name == self.units.name:
+            return self.units
+        if not name or kind_named(whole, name):
+            return units_of(whole, name)
+        is_speaker = name.casefold() == SPEAKER and SPEAKER_FIELD in self.part_fields()
+        if (found := self._find(SPEAKER_FIELD if is_speaker else name, is_merged=False)) is None:
+            raise ExplorerError(
+                f"The corpus has no parts or field called “{name}”. "
+                f"Its parts are: {listing(kinds_of(whole), 20)}."
+            )
+        name, base = SPEAKER if is_speaker else found.name, self.units_named(found.unit)
+        make = partial(base.merged, name, found, is_across=not is_speaker)
+        return base.once(f"merged {name}", found.version, make)
+
+    def part_fields(self) -> list[str]:
+        """The attributes of the source's parts and the user's, such as speech.speaker."""
+        return [n for kind in marked_kinds(self.index) for n in attribute_names(self.index, kind)]
+
+    def _attribute(self, name: str) -> Field | None:
+        for dot in (place for place, character in enumerate(name) if character == "."):
+            if kind := kind_named(self.index, name[:dot]):
+                for own in attribute_names(self.index, kind):
+                    if own.casefold() == name.casefold():
+                        return units_of(self.index, kind).attribute(own)
+        return None
+
+    def _find(self, name: str, *, is_merged: bool = True) -> Field | None:
+        """As its own units have it. A document's field wins over a part's attribute."""
+        units = self.units
+        if is_merged and units.is_merged and name.casefold() in map(str.casefold, units.attributes):
+            return units.attribute(*units.attributes)
         if name in self.kept_runs:
             column = self.run_columns.get(self.kept_runs[name].stored)
             return column and replace(column, name=name)
-        every = dict(self.every_field) | {"id": Field("id", self.index.metadata.ids, self.index.id)}
-        alike = (found for found in every.values() if found.name.casefold() == name.casefold())
-        return every.get(name) or next(alike, None)
+        alike = (
+            each for own, each in self.every_field.items() if own.casefold() == name.casefold()
+        )
+        if found := self.every_field.get(name) or next(alike, None):
+            return found
+        if name.casefold() == "id":
+            return Field("id", units.ids, self.index.whole.id, unit=units.name)
+        if name.casefold() == "document" and units.name:
+            return Field("document", self.index.whole.metadata.ids, self.index.whole.id)
+        return self._attribute(name)
+
+    def _overlap(self, unit: str) -> Overlap:
+        """With all of the units' text, whatever the view leaves out."""
+        units, others = self.units, self.units_named(unit)
+        make = partial(overlap_of, units.stretches, others)
+        return units.once(f"overlap {unit}", others.version, make)
+
+    def _divides(self, unit: str) -> bool:
+        if unit == self.units.name:
+            return False
+        overlap = self._overlap(unit)
+        return not (overlap.contains and overlap.is_single)
+
+    def here(self, found: Field) -> Field:
+        """A field as the index's units have it."""
+        units, stretches = self.units, stretches_in(self.index)
+        if found.unit == units.name:
+            return found
+        if stretches is not units.stretches and self._divides(found.unit):
+            overlap = overlap_of(stretches, self.units_named(found.unit))
+            return replace(carried_over(found, overlap, len(self)), unit=units.name)
+        make = partial(carried_over, found, self._overlap(found.unit), len(self))
+        values = units.once(f"field {found.name}", found.version, make).values
+        return replace(found, values=values, unit=units.name)
 
     def version_of(self, part: str) -> str:
         """Selections are not tracked, as each is named by its content."""
@@ -62,7 +154,10 @@ class Snapshot:
         if kind == "layers":
             return repr(self.index.layers.store.names)
         if kind == "excluded":
-            return repr([each and each.version for each in (self.excluded, self.removed)])
+            marks = (self.excluded, self.removed, self.excluded_parts)
+            return repr([each and each.version for each in marks])
+        if kind == "parts":
+            return repr(self.index.whole.part_rules)
         if kind == "codes":
             return self.codes.version
         if kind == "judgements":
@@ -71,28 +166,52 @@ class Snapshot:
             runs = self.kept_runs.get(name) if kind == "run" else self.kept_runs
             return hashlib.sha256(ascii(runs).encode()).hexdigest()
         if kind == _ALL_FIELDS:
-            return repr([(found.name, found.version) for found in self.every_field.values()])
-        found = self._find(name)
+            versions = [(found.name, found.version) for found in self.every_field.values()]
+            return repr((versions, self.index.whole.part_rules))
+        found = self._find(name, is_merged=False)
         return found.version if found else ""
 
     def _note(self, part: str) -> None:
         self.reads[part] = self.version_of(part)
 
     def fields(self) -> list[Field]:
-        """Every field, noting that the caller depends on them all."""
+        """Every field that describes whole units, noting that the caller depends on them all."""
         self._note(_ALL_FIELDS)
-        return list(self.every_field.values())
+        units = self.units
+        if not units.name:
+            return [found for found in self.every_field.values() if not found.unit]
+        kinds = [units.name] if not units.is_merged and kind_named(self.index, units.name) else []
+        kinds += [k for k in marked_kinds(self.index) if self._overlap(k).contains]
+        names = [name for kind in kinds for name in attribute_names(self.index, kind)]
+        names += units.attributes if units.is_merged else ()
+        names += ["document"] if len(self.index.whole) > 1 else []
+        names += [
+            name
+            for name, found in self.every_field.items()
+            if found.unit in ("", units.name) or self._overlap(found.unit).contains
+        ]
+        pairs = ((found, self.here(found)) for found in filter(None, map(self._find, names)))
+        alike = (here for found, here in pairs if found.is_multiple or not here.is_multiple)
+        return list({found.name: found for found in alike}.values())
 
-    def field(self, name: str) -> Field:
-        """By name, in any case. `id` counts as a field, and so do a run's cluster numbers."""
+    def own_field(self, name: str) -> Field:
+        """By name, in any case, as its own `unit` has it. `id` and a run's clusters are fields."""
         self._note(f"field:{name}")
         if found := self._find(name):
             return found
-        fields = f"Its fields are: {listing(['id', *self.every_field])}."
+        fields = f"Its fields are: {listing(['id', *self.every_field, *self.part_fields()], 20)}."
         runs = f" Its runs are: {listing(f'“{run}”' for run in self.kept_runs)}."
         raise ExplorerError(
             f"The corpus has no field “{name}”. {fields}{runs if self.kept_runs else ''}"
         )
+
+    def field(self, name: str) -> Field:
+        """A field by its name. A unit that holds several parts has all of their values."""
+        return self.here(self.own_field(name))
+
+    def divides_units(self, name: str) -> bool:
+        """Whether the field is one of parts that are smaller than the units, or cross them."""
+        return self._divides(self.own_field(name).unit)
 
     def run(self, name: str) -> Run | None:
         """The kept run of this name, or None; the read is noted either way."""
@@ -100,9 +219,9 @@ class Snapshot:
         return self.kept_runs.get(name)
 
     def runs(self) -> Mapping[str, Run]:
-        """Oldest first."""
+        """Those of these units, oldest first."""
         self._note("runs")
-        return self.kept_runs
+        return {name: run for name, run in self.kept_runs.items() if run.unit == self.units.name}
 
     def saved_scope(self, name: str) -> str:
         """The text of a saved scope; an unknown name is refused, listing the known."""
@@ -116,7 +235,7 @@ class Snapshot:
         self._note("excluded")
         mask = np.ones(len(self), bool)
         for mark in filter(None, marks):
-            mask &= as_numpy(mark.values.is_null())
+            mask &= as_numpy(self.here(mark).values.is_null())
         return mask
 
     def present(self) -> Mask:
@@ -125,12 +244,15 @@ class Snapshot:
 
     def included(self) -> Mask:
         """A mask of the documents that are neither removed nor excluded."""
-        return self._without(self.removed, self.excluded)
+        mask = self._without(self.removed, self.excluded)
+        if self.excluded_parts is not None and self.excluded_parts.unit == self.units.name:
+            mask &= as_numpy(self.excluded_parts.values.is_null())
+        return mask
 
     def line_codes(self) -> LineCodes:
         """The user's codes for concordance lines, noting that they were read."""
         self._note("codes")
-        return self.codes
+        return replace(self.codes, placing=self.index.positions_in_whole)
 
     def judgements(self) -> list[str]:
         """The queries whose results the user has marked."""

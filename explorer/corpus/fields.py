@@ -31,6 +31,7 @@ class Field:
     is_edited: bool = False  # a field of the source, with the user's changes
     order: tuple[str, ...] = ()
     label: str = ""
+    unit: str = ""  # what has the values, if not the documents
 
     @property
     def is_multiple(self) -> bool:

@@ -1,17 +1,21 @@
 """Documents grouped by a field's values, for comparisons and trends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Floats, Ints, distinct
+from explorer.algorithms.arrays import Floats, Ints, distinct, run_bounds, segment_of
 from explorer.algorithms.strings import Strings, as_numpy, places_in, strings
+from explorer.checksums import checksum
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import sorted_vocabulary, tidy_all
+from explorer.corpus.parts.units import Units
+from explorer.corpus.parts.view import stretches_in
 from explorer.corpus.scope import Missing, Scope, Values
 from explorer.corpus.scope_masks import numbers_of
+from explorer.corpus.subcorpus import Subcorpus
 
 PERIODS = {"auto": "Automatic", "day": "Day", "month": "Month", "year": "Year"}
 _UNITS = {"day": "D", "month": "M", "year": "Y"}
@@ -88,3 +92,30 @@ def group_documents(field: Field, documents: Ints, period: str = "auto") -> Grou
     bounds = np.searchsorted(packed >> 32, np.arange(len(labels) + 1))
     period = period if field.kind == "date" else ""
     return Groups(labels, positions, bounds, packed & 0xFFFFFFFF, period)
+
+
+def _regrouped(subcorpus: Subcorpus, pieces: Subcorpus, groups: Groups) -> tuple[Subcorpus, Groups]:
+    """A unit for the text that each of the subcorpus's units has in each group."""
+    stretches = stretches_in(pieces.index).take(groups.documents)
+    firsts = pieces.index.token_bounds[groups.documents]
+    owners = segment_of(subcorpus.index.token_bounds[:-1], firsts)
+    is_empty = ~stretches.has_tokens
+    owners[is_empty] = stretches_in(subcorpus.index).holding(stretches.take(is_empty))
+    runs = run_bounds(groups.numbers << 32 | owners)
+    count = len(runs) - 1
+    stretches = stretches._replace(units=np.repeat(np.arange(count), np.diff(runs)))
+    stretches = stretches.joined_up(stretches.units)
+    version = checksum(b"".join(each.tobytes() for each in stretches))
+    units = Units(pieces.index.whole, "grouped pieces", version, count, stretches)
+    grouped = Subcorpus(subcorpus.corpus.viewing(units), np.arange(count))
+    bounds = np.searchsorted(runs, groups.bounds)
+    return grouped, replace(groups, bounds=bounds, documents=grouped.documents)
+
+
+def group_text(subcorpus: Subcorpus, name: str, period: str = "auto") -> tuple[Subcorpus, Groups]:
+    """The text in the order of its groups. By an attribute of parts, a document is divided."""
+    pieces = subcorpus.cut_by(name)
+    groups = group_documents(pieces.corpus.field(name), pieces.documents, period)
+    if pieces is subcorpus:
+        return Subcorpus(subcorpus.corpus, groups.documents), groups
+    return _regrouped(subcorpus, pieces, groups)

@@ -4,7 +4,7 @@ docs/storage.md describes each file.
 """
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.arrays import Ints, Mask, segment_of
 from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, as_numpy
 from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.folding import fold_all, sorted_vocabulary, spelling_all
 from explorer.corpus.keys import KeyFinder, read_keys
 from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
+from explorer.corpus.parts.rules import PartRule
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
 from explorer.corpus.texts import Texts, naming_damage, require_equal
@@ -56,6 +57,7 @@ class Index(Texts):
         self.tokenizer = Tokenizer(
             self.options.tokenizer, self.options.token_pattern, self.language
         )
+        self.part_rules: Mapping[str, PartRule] = {}
         with naming_damage(path):
             self._open()
 
@@ -63,6 +65,7 @@ class Index(Texts):
         path = self.path
         self.is_outdated = self.about["derived_version"] != DERIVED_VERSION
         self.token_bounds = map_array(path / "token-bounds.bin", "<i8", len(self) + 1)
+        self.stretch_bounds = self.token_bounds  # which no match or window crosses
         size = int(self.token_bounds[-1])
         self.tokens = map_array(path / "tokens.bin", "<i4", size)
         self.token_starts = map_array(path / "token-starts.bin", offset_type(len(self.text)), size)
@@ -99,6 +102,31 @@ class Index(Texts):
         own = self.layers.store.gold if gold else {}
         store = LayerStore(own, added or Added(), self.token_bounds, self.sentence_bounds)
         return self._with_layers(Layers(store))
+
+    def with_rules(self, rules: Mapping[str, PartRule]) -> "Index":
+        """This index with the parts that the user has defined."""
+        other = copy.copy(self)
+        other.part_rules = rules
+        return other
+
+    @property
+    def whole(self) -> "Index":
+        """The index of the whole documents, of which this may show only some parts."""
+        return self
+
+    def positions_in_whole(self, positions: Ints) -> Ints:
+        """Where these tokens are in the whole index, which the reader and the codes go by."""
+        return positions
+
+    def limits_of(self, positions: Ints, documents: Ints) -> tuple[Ints, Ints]:
+        """The first token and the end of the running text around tokens of these documents."""
+        if self.whole is not self:
+            documents = segment_of(self.stretch_bounds[:-1], positions).clip(0)
+        return self.stretch_bounds[documents], self.stretch_bounds.take(documents + 1, mode="clip")
+
+    def tokens_before(self, offsets: Ints) -> Ints:
+        """For byte offsets, the number of tokens that start earlier."""
+        return np.searchsorted(self.token_starts, offsets.astype(self.token_starts.dtype))
 
     def watched(self, note: Callable[[str], None]) -> "Index":
         """This index with layers that tell `note` whenever they are read."""
@@ -190,16 +218,18 @@ class Index(Texts):
         names = dict.fromkeys(["norm", "stem", "word", *self.layers.primary(), *shadowed])
         return [name for name in names if name.removeprefix(SHADOWED) not in STRUCTURAL]
 
+    def _offsets_in_text(self, document: int, positions: Ints) -> tuple[Ints, Ints]:
+        origin = self.text_bounds[document]
+        return self.starts_of(positions) - origin, self.ends_of(positions) - origin
+
     def annotation(self, document: int) -> Annotation:
         """A document's tokens, sentences and layers, whether given or found."""
         first, last = self.token_bounds[document : document + 2]
-        positions, origin = np.arange(first, last), self.text_bounds[document]
         sentences = self.sentence_bounds[
             slice(*np.searchsorted(self.sentence_bounds, [first, last]))
         ]
         return Annotation(
-            self.starts_of(positions) - origin,
-            self.ends_of(positions) - origin,
+            *self._offsets_in_text(document, np.arange(first, last)),
             sentences - first,
             {
                 n: self.layers[n][1].take(self.layers[n][0][first:last])

@@ -1,5 +1,6 @@
 """A corpus's layers as analyses see them: the source's own, and a model's where it has none."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -116,6 +117,7 @@ class LayerStore:
         self._layers: dict[str, Layer] = {}
         self._coverage: dict[str, Mask] = {}
         self.attributes: dict[str, Any] = {}  # for the index, which derives them
+        self.views: OrderedDict[str, Any] = OrderedDict()  # of parts of the index
 
     @cached_property
     def _patches(self) -> dict[str, list[Patch]]:
@@ -220,6 +222,10 @@ class Layers(Mapping[str, Layer]):
 
     def __len__(self) -> int:
         return len(self.store.names)
+
+    def note(self, part: str) -> None:
+        """Tell the watcher that something else was read."""
+        self._note(part)
 
     @property
     def added(self) -> Added:

@@ -1,5 +1,6 @@
 """The user's categories for concordance lines, placed in one index."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,12 +20,14 @@ class LineCodes:
     codes: Strings = field(default_factory=lambda: strings([]))
     struck: Mask = field(default_factory=lambda: np.zeros(0, bool))
     lost: int = 0  # stored lines that are no longer in the text
+    placing: Callable[[Ints], Ints] = np.asarray  # from a view's tokens to the whole index's
 
     def of(self, hits: Hits) -> tuple[Strings, Mask]:
         """Each hit's code, or null, and whether it is struck out."""
         if not len(self.ranges):
             return pa.nulls(len(hits.starts), pa.large_string()), np.zeros(len(hits.starts), bool)
-        packed = hits.packed()
+        starts = self.placing(hits.starts)
+        packed = Hits(starts, starts + hits.ends - hits.starts).packed()
         places = np.searchsorted(self.ranges, packed).clip(max=len(self.ranges) - 1)
         found = self.ranges[places] == packed
         return self.codes.take(pa.array(places, mask=~found)), self.struck[places] & found

@@ -221,7 +221,7 @@ def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hi
         raise ExplorerError(f"A query has at most {LONGEST_QUERY} words.")
     phrases = re.split(r"\s\|\s", query)
     found = [hits for each in phrases for hits in _find_phrase(index, each, attribute, monitor)]
-    hits = _inside(united(found), index.token_bounds)
+    hits = _inside(united(found), index.stretch_bounds)
     # Of alternatives that match at one place, the shortest is the hit.
     repeats = hits.starts[1:] == hits.starts[:-1]
     return hits.where(np.append(True, ~repeats)) if repeats.any() else hits

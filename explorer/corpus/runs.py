@@ -17,6 +17,7 @@ class Run:
     names: list[str]
     analysis: str
     renamed: dict[str, str] = field(default_factory=dict)
+    unit: str = ""  # what was clustered, if not the documents
 
     @property
     def shown_names(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints, Mask, segment_of
+from explorer.algorithms.arrays import Ints, Mask, positions_in, segment_of
 from explorer.algorithms.strings import Strings, encoded
 from explorer.corpus.annotation import GivenTokens
 from explorer.corpus.languages import abbreviations
@@ -41,14 +41,24 @@ class FileScanner:
     text_bounds: Ints
     tokenizer: Tokenizer
     by_lines: bool
-    given: GivenTokens | None = None
+    given: GivenTokens | None
+    asides: tuple[Ints, Ints]
+    part_edges: Ints  # at which a sentence must start
 
     def read(self, start: int, stop: int) -> bytes:
-        """The bytes of the text file from `start` up to `stop`."""
+        """The bytes of the text file from `start` up to `stop`, with spaces for the asides."""
         # Reading, unlike mapping, leaves the pages out of the process's memory.
         with self.path.open("rb") as file:
             file.seek(start)
-            return file.read(stop - start)
+            text = file.read(stop - start)
+        starts, ends = self.asides
+        near = slice(np.searchsorted(ends, start, "right"), np.searchsorted(starts, stop))
+        if near.start >= near.stop:
+            return text
+        data = np.frombuffer(text, np.uint8).copy()
+        places = positions_in(*((edges[near] - start).clip(0, len(data)) for edges in self.asides))
+        data[places] = ord(" ")
+        return data.tobytes()
 
     def _cut_after(self, offset: int) -> int:
         """The next document's start or, if that is far off, the next end of a word."""
@@ -105,6 +115,8 @@ class FileScanner:
         origin, text = self._with_margins(start, stop)
         tokens = scan_words(text, language)
         breaks = find_breaks(text, tokens, by_lines=self.by_lines)
+        edges = self.part_edges[slice(*np.searchsorted(self.part_edges, [start, stop]))]
+        breaks = replace(breaks, certain=np.append(breaks.certain, edges - origin))
         documents = self.text_bounds[slice(*np.searchsorted(self.text_bounds, [start, stop]))]
         if self.tokenizer.name != "default":
             sentences = breaks.settle(abbreviations(language))

@@ -1,11 +1,23 @@
-"""Scopes: expressions that pick documents. Each prints as the text that `parse_scope` reads."""
+"""Scopes: expressions that pick text. Each prints as the text that `parse_scope` reads."""
 
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-KEYWORDS = {"all", "and", "or", "not", "in", "contains", "selection", "saved", "is", "missing"}
+KEYWORDS = {
+    "all",
+    "and",
+    "or",
+    "not",
+    "in",
+    "contains",
+    "selection",
+    "saved",
+    "is",
+    "missing",
+    "inside",
+}
 BARE = r"""[^\s()=<>!,"']+"""
 
 
@@ -74,6 +86,16 @@ class Contains:
 
 
 @dataclass(frozen=True)
+class Inside:
+    """The text of every part of one kind."""
+
+    kind: str
+
+    def __str__(self) -> str:
+        return f"inside {quoted(self.kind)}"
+
+
+@dataclass(frozen=True)
 class Selected:
     """A stored set of documents, named by its size and a hash of its members."""
 
@@ -123,7 +145,9 @@ class AnyOf:
         return " or ".join(map(_grouped, self.parts))
 
 
-Scope = Values | Range | Compare | Missing | Contains | Selected | Saved | Not | AllOf | AnyOf
+Scope = (
+    Values | Range | Compare | Missing | Contains | Inside | Selected | Saved | Not | AllOf | AnyOf
+)
 EVERYTHING: Scope = AllOf(())
 
 

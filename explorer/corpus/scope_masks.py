@@ -1,23 +1,31 @@
-"""Which documents a scope picks."""
+"""Which text a scope picks."""
 
 import math
 import re
+from collections.abc import Mapping
 from datetime import date
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Floats, Mask, segment_of
+from explorer.algorithms.arrays import Floats, Ints, Mask, segment_of
 from explorer.algorithms.strings import among, as_numpy
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import tidy, tidy_all
+from explorer.corpus.parts.kinds import units_of
+from explorer.corpus.parts.stretches import Stretches
+from explorer.corpus.parts.units import Units
+from explorer.corpus.parts.view import stretches_in
 from explorer.corpus.query import find_query
 from explorer.corpus.scope import (
     AllOf,
     AnyOf,
     Compare,
     Contains,
+    Inside,
     Missing,
     Not,
     Range,
@@ -73,33 +81,112 @@ def _passing(field: Field, values: pa.Array, scope: Values | Range | Compare) ->
     return passing
 
 
-def mask_of(scope: Scope, corpus: Snapshot, monitor: Monitor, within: tuple[str, ...] = ()) -> Mask:
-    """`within` names the saved scopes that are being expanded."""
-    mask = np.zeros(len(corpus), bool)
+class _Picked(NamedTuple):
+    """A condition's outcome for each of some units, and for the text outside them all."""
+
+    units: Units
+    mask: Mask
+    elsewhere: bool = False
+
+
+def _expanded(scope: Scope, corpus: Snapshot, within: tuple[str, ...] = ()) -> Scope:
+    """With each saved scope written out. `within` names those that are being expanded."""
     match scope:
-        case AllOf(parts):
-            mask[:] = True
-            for part in parts:
-                mask &= mask_of(part, corpus, monitor, within)
-        case AnyOf(parts):
-            for part in parts:
-                mask |= mask_of(part, corpus, monitor, within)
+        case AllOf(parts) | AnyOf(parts):
+            return type(scope)(tuple(_expanded(part, corpus, within) for part in parts))
         case Not(part):
-            mask = ~mask_of(part, corpus, monitor, within)
+            return Not(_expanded(part, corpus, within))
         case Saved(name):
             if name in within:
                 raise ExplorerError(f"The saved scope “{name}” cannot contain itself.")
-            mask = mask_of(parse_scope(corpus.saved_scope(name)), corpus, monitor, (*within, name))
+            return _expanded(parse_scope(corpus.saved_scope(name)), corpus, (*within, name))
+    return scope
+
+
+def _leaves(scope: Scope) -> list[Scope]:
+    if isinstance(scope, AllOf | AnyOf):
+        return [leaf for part in scope.parts for leaf in _leaves(part)]
+    return _leaves(scope.part) if isinstance(scope, Not) else [scope]
+
+
+def _marking(units: Units, rows: Ints | slice) -> _Picked:
+    mask = np.zeros(units.count, bool)
+    mask[rows] = True
+    return _Picked(units, mask)
+
+
+def _by_field(scope: Values | Range | Compare, field: Field, corpus: Snapshot) -> _Picked:
+    rows, values = field.pairs()
+    return _marking(corpus.units_named(field.unit), rows[_passing(field, values, scope)])
+
+
+def _picked(scope: Scope, corpus: Snapshot, monitor: Monitor) -> _Picked:
+    match scope:
         case Selected(name):
-            mask = as_numpy(corpus.selection(name).values.is_valid())
+            field = corpus.selection(name)
+            return _marking(corpus.units_named(field.unit), field.pairs()[0])
+        case Inside(kind):
+            corpus.index.layers.note("parts")
+            return _marking(units_of(corpus.index, kind), slice(None))
         case Contains(query):
-            hits = find_query(corpus.index, query, "norm", monitor)
-            mask[segment_of(corpus.index.token_bounds, hits.starts)] = True
+            index = corpus.viewing(corpus.units).index
+            hits = find_query(index, query, "norm", monitor)
+            return _marking(corpus.units, segment_of(index.token_bounds, hits.starts))
         case Missing(name):
-            mask[corpus.field(name).pairs()[0]] = True
-            mask = ~mask
+            field = corpus.own_field(name)
+            units, present, _ = _marking(corpus.units_named(field.unit), field.pairs()[0])
+            return _Picked(units, ~present, elsewhere=True)
         case Values(name) | Range(name) | Compare(name):
-            field = corpus.field(name)
-            documents, values = field.pairs()
-            mask[documents[_passing(field, values, scope)]] = True
-    return mask
+            picked = _by_field(scope, field := corpus.own_field(name), corpus)
+            if field.name == "id" and field.unit and not picked.mask.any():
+                return _by_field(scope, corpus.own_field("document"), corpus)
+            return picked
+    raise AssertionError(scope)
+
+
+def _combined(scope: Scope, leaves: Mapping[Scope, Mask], size: int) -> Mask:
+    match scope:
+        case AllOf(parts):
+            masks = (_combined(part, leaves, size) for part in parts)
+            return reduce(np.logical_and, masks, np.ones(size, bool))
+        case AnyOf(parts):
+            masks = (_combined(part, leaves, size) for part in parts)
+            return reduce(np.logical_or, masks, np.zeros(size, bool))
+        case Not(part):
+            return ~_combined(part, leaves, size)
+    return leaves[scope]
+
+
+class Pieces(NamedTuple):
+    """An index's stretches, cut finely enough that each piece is in a scope or out of it."""
+
+    stretches: Stretches
+    owners: Ints  # the stretch that each was cut from
+
+
+def _cut_for(corpus: Snapshot, others: list[Units]) -> tuple[Pieces, dict[str, Ints]]:
+    """With the row, among each of the other units, of every piece."""
+
+    def cut() -> tuple[Pieces, dict[str, Ints]]:
+        own = stretches_in(corpus.index)
+        by = [units.stretches for units in others if units.name]
+        pieces = (
+            Pieces(*own.cut(corpus.index.whole, by)) if by else Pieces(own, np.arange(own.size))
+        )
+        return pieces, {units.name: units.stretches.holding(pieces.stretches) for units in others}
+
+    return corpus.index.once(f"pieces {[(units.name, units.version) for units in others]}", cut)
+
+
+def pieces_in(scope: Scope, corpus: Snapshot, monitor: Monitor) -> tuple[Pieces, Mask]:
+    """The pieces of the corpus's index, and which of them the scope picks."""
+    scope, own = _expanded(scope, corpus), corpus.units.name
+    picked = {leaf: _picked(leaf, corpus, monitor) for leaf in dict.fromkeys(_leaves(scope))}
+    others = {each.units.name: each.units for each in picked.values() if each.units.name != own}
+    pieces, rows = _cut_for(corpus, [others[name] for name in sorted(others)])
+    rows = rows | {own: pieces.stretches.units}
+    leaves = {
+        leaf: np.append(mask, elsewhere)[rows[units.name]]
+        for leaf, (units, mask, elsewhere) in picked.items()
+    }
+    return pieces, _combined(scope, leaves, len(pieces.owners))

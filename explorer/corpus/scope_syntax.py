@@ -9,6 +9,7 @@ from explorer.corpus.scope import (
     EVERYTHING,
     Compare,
     Contains,
+    Inside,
     Missing,
     Not,
     Range,
@@ -25,6 +26,7 @@ from explorer.parameters import Kind
 _TOKEN = re.compile(rf""""(?:[^"]|"")*"|'(?:[^']|'')*'|[<>!]=|{BARE}|\S""")
 _WHERE = re.compile(r"(.+?)(>=|<=|!=|=|<|>)(.*)", re.DOTALL)
 _COMPARISONS = ("<", "<=", ">", ">=")
+_OPERATORS = ("=", "!=", "in", "from", "is", *_COMPARISONS)
 _DEEPEST = 50
 
 
@@ -83,6 +85,13 @@ class _Parser:
                 self._expect(")")
             self._depth -= 1
             return scope
+        # A field may be called inside, and is then followed by an operator.
+        if (
+            len(self._tokens) > 1
+            and self._tokens[-2].lower() not in _OPERATORS
+            and self._take("inside")
+        ):
+            return Inside(self._value("a kind of part"))
         match self._take("all", "contains", "selection", "saved"):
             case "all":
                 return EVERYTHING
@@ -95,7 +104,7 @@ class _Parser:
         return self._condition(self._value("a field"))
 
     def _condition(self, field: str) -> Scope:
-        match operator := self._take("=", "!=", "in", "from", "is", *_COMPARISONS):
+        match operator := self._take(*_OPERATORS):
             case "":
                 self._fail("=, !=, <, <=, >, >=, “in”, “from” or “is missing”")
             case "in":

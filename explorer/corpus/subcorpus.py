@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,10 @@ from explorer.algorithms.arrays import (
     Ints,
     Mask,
     bounds_of,
+    distinct,
     gather,
+    positions_in,
+    segment_of,
     segment_of_sorted,
     segment_shards,
     segment_sums,
@@ -18,9 +21,12 @@ from explorer.algorithms.arrays import (
 from explorer.algorithms.counting import SparseCounts
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.index import Index
+from explorer.corpus.parts.kinds import units_of
+from explorer.corpus.parts.units import Units
+from explorer.corpus.parts.view import stretches_in
 from explorer.corpus.query import Hits
-from explorer.corpus.scope import Scope
-from explorer.corpus.scope_masks import mask_of
+from explorer.corpus.scope import EVERYTHING, Scope
+from explorer.corpus.scope_masks import Pieces, pieces_in
 from explorer.monitor import Monitor
 
 
@@ -34,15 +40,71 @@ class TokenReading(NamedTuple):
 
 @dataclass(frozen=True)
 class Subcorpus:
-    """`documents` are row numbers: ascending for a scope, in group order for groups."""
+    """`documents` are row numbers: ascending for a scope, in group order for groups.
+
+    They are the corpus's units. Where a scope takes only some of a unit's text, the corpus has a
+    view of just that text as its index, in which the units keep their numbers.
+    """
 
     corpus: Snapshot
     documents: Ints
 
     @classmethod
-    def of(cls, corpus: Snapshot, scope: Scope, monitor: Monitor) -> Self:
-        """The documents that a scope matches, less the removed and excluded ones."""
-        return cls(corpus, np.flatnonzero(mask_of(scope, corpus, monitor) & corpus.included()))
+    def of(cls, corpus: Snapshot, scope: Scope, monitor: Monitor) -> "Subcorpus":
+        """The text that a scope matches, less the removed and excluded documents."""
+        return cls.everything(corpus).narrowed(scope, monitor)
+
+    @classmethod
+    def everything(cls, corpus: Snapshot) -> "Subcorpus":
+        """All the text of the included units, whatever the corpus's view leaves out."""
+        corpus = corpus.viewing(corpus.units)
+        return cls(corpus, np.flatnonzero(corpus.included()))
+
+    def _with_pieces(self, pieces: Pieces, picked: Mask) -> "Subcorpus":
+        (stretches, owners), size = pieces, len(self.corpus)
+        picked = picked & self.mask[stretches.units]
+        if stretches.size == size and (np.diff(stretches.units) == 1).all():
+            return Subcorpus(self.corpus, np.flatnonzero(picked))
+        # Text without tokens, such as a speaker's label, decides only for a unit with no other.
+        has_tokens = stretches.has_tokens
+        counts = has_tokens | (np.bincount(stretches.units, has_tokens, size) == 0)[stretches.units]
+        is_kept = np.bincount(stretches.units, picked & counts, size) > 0
+        if not (is_kept[stretches.units] & has_tokens & ~picked).any():
+            return Subcorpus(self.corpus, np.flatnonzero(is_kept))
+        kept = stretches.take(picked & counts).joined_up(owners[picked & counts])
+        return Subcorpus(self.corpus.viewing(self.corpus.units, kept), np.flatnonzero(is_kept))
+
+    def narrowed(self, scope: Scope, monitor: Monitor) -> "Subcorpus":
+        """The text of this that is also in a scope."""
+        if scope == EVERYTHING:
+            return self
+        return self._with_pieces(*pieces_in(scope, self.corpus, monitor))
+
+    def cut_by(self, field: str) -> "Subcorpus":
+        """The same tokens, in units that are small enough for a field of parts to describe each."""
+        if not self.corpus.divides_units(field):
+            return self
+        corpus, index = self.corpus, self.index
+        others = corpus.units_named(corpus.own_field(field).unit)
+
+        def cut() -> tuple[Units, Ints]:
+            pieces, _ = stretches_in(index).cut(index.whole, [others.stretches])
+            pieces = pieces.take(pieces.has_tokens | (others.stretches.holding(pieces) >= 0))
+            version = f"{index.id} {others.version}"
+            name = f"{others.name} pieces"
+            return Units(
+                index.whole, name, version, pieces.size, pieces.each_a_unit()
+            ), pieces.units
+
+        units, owners = index.once(f"cut by {others.name} {others.version}", cut)
+        return Subcorpus(corpus.viewing(units), np.flatnonzero(self.mask[owners]))
+
+    def in_whole_documents(self) -> "Subcorpus":
+        """The documents that this has any text of, in the index of the whole."""
+        stretches, whole = stretches_in(self.index), self.index.whole
+        starts = stretches.starts[self.mask[stretches.units]]
+        documents = distinct(segment_of(whole.text_bounds, starts))
+        return Subcorpus(self.corpus.viewing(units_of(whole, "")), documents)
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -60,8 +122,13 @@ class Subcorpus:
         return mask
 
     def rest(self) -> "Subcorpus":
-        """The corpus's included documents that are not in this subcorpus."""
-        return Subcorpus(self.corpus, np.flatnonzero(~self.mask & self.corpus.included()))
+        """The corpus's included text that is not in this subcorpus."""
+        every, own = Subcorpus.everything(self.corpus), stretches_in(self.index)
+        if every.index.id == self.index.id and not self.corpus.units.is_merged:
+            return Subcorpus(self.corpus, every.documents[~self.mask[every.documents]])
+        own = own.take(self.mask[own.units])
+        pieces = Pieces(*stretches_in(every.index).cut(self.index.whole, [own]))
+        return every._with_pieces(pieces, own.holding(pieces.stretches) < 0)
 
     def unannotated(self, layers: Iterable[str]) -> tuple[int, list[str]]:
         """How many documents lack one of the layers, and which layers those are."""
@@ -105,10 +172,19 @@ class Subcorpus:
         )
 
     def ids(
-        self, reading: TokenReading, monitor: Monitor, *, drop_negative: bool
+        self,
+        reading: TokenReading,
+        monitor: Monitor,
+        *,
+        drop_negative: bool,
+        by_stretch: bool = False,
     ) -> tuple[Ints, Ints]:
-        """The ids of the documents' tokens, joined, with the documents' bounds."""
+        """The ids of the documents' tokens, joined, with the bounds of those or the stretches."""
         starts, ends = self._ranges(self.index.token_bounds)
+        if by_stretch and self.index.whole is not self.index:
+            edges = self.index.stretch_bounds
+            rows = positions_in(np.searchsorted(edges, starts), np.searchsorted(edges, ends))
+            starts, ends = edges[rows], edges[rows + 1]
         bounds = bounds_of(ends - starts)
 
         def read(shard: slice) -> tuple[Ints, Ints]:
@@ -122,16 +198,20 @@ class Subcorpus:
             kept = ids >= 0
             return ids[kept], segment_sums(kept, inner)
 
-        every, lengths, filled = np.empty(bounds[-1], np.int32), np.zeros(len(self), np.int64), 0
+        every, lengths, filled = np.empty(bounds[-1], np.int32), np.zeros(len(starts), np.int64), 0
         shards = segment_shards(bounds)
         for shard, (ids, counts) in zip(shards, monitor.map(read, shards, "Reading"), strict=True):
             every[filled : filled + len(ids)], lengths[shard] = ids, counts
             filled += len(ids)
         return every[:filled], bounds_of(lengths)
 
+    def documents_of(self, hits: Hits) -> Ints:
+        """The document in which each hit starts."""
+        return segment_of_sorted(self.index.token_bounds, hits.starts)
+
     def keep(self, hits: Hits) -> tuple[Hits, Ints]:
         """The hits that lie in these documents, and the document of each."""
-        documents = segment_of_sorted(self.index.token_bounds, hits.starts)
+        documents = self.documents_of(hits)
         if len(self) == len(self.corpus):
             return hits, documents
         kept = self.mask[documents]

@@ -5,12 +5,13 @@ import numpy as np
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import character_offsets
 from explorer.corpus.index import Index
+from explorer.corpus.parts.view import stretches_in
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.query import Hits
 from explorer.monitor import Monitor
 
 
-def _in_document(index: Index, pattern: UserPattern, document: int, start: int, end: int) -> Ints:
+def _in_stretch(index: Index, pattern: UserPattern, stretch: int, start: int, end: int) -> Ints:
     data = index.text[start:end]
     text = data.tobytes().decode()
     spans: Ints = np.array(pattern.spans(text), np.int64).reshape(-1, 2)
@@ -18,7 +19,7 @@ def _in_document(index: Index, pattern: UserPattern, document: int, start: int, 
         return spans.ravel()
     if len(text) < len(data):
         spans = character_offsets(data)[spans]
-    first, last = index.token_bounds[document : document + 2]
+    first, last = index.stretch_bounds[stretch : stretch + 2]
     tokens = np.arange(first, last)
     starts = np.searchsorted(index.ends_of(tokens), spans[:, 0] + start, "right") + first
     ends = np.searchsorted(index.starts_of(tokens), spans[:, 1] + start) + first
@@ -30,7 +31,11 @@ def find_regex(
 ) -> Hits:
     """The matches of a regular expression in the documents' text, as ranges of tokens."""
     pattern, found = UserPattern(regex, "regular expression", ignore_case=not keep_case), []
-    for done, place in enumerate(zip(documents, *index.text_ranges(documents), strict=True)):
-        monitor.progress("Searching the text", done, len(documents))
-        found.append(_in_document(index, pattern, *place))
+    own = stretches_in(index)
+    rows = np.flatnonzero(np.isin(own.units, documents))
+    for done, place in enumerate(
+        np.column_stack([rows, own.starts[rows], own.ends[rows]]).tolist()
+    ):
+        monitor.progress("Searching the text", done, len(rows))
+        found.append(_in_stretch(index, pattern, *place))
     return Hits.unpacked(found)

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.strings import Strings, slices
 from explorer.corpus.documents import Metadata, Origins, Segment, SourceColumn
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.stored import ASIDE, Part, parts_between, ranges_of, read_parts
 from explorer.corpus.storage import DAMAGE, map_array, map_table, write_table
 from explorer.errors import Damaged
 from explorer.files import flush_to_disk, read_json, write_json
@@ -98,6 +99,7 @@ class Texts:
             self.has_own_tokens = bool(self.about["has_own_tokens"])
             self.text_bounds = map_array(path / "text-bounds.bin", "<i8")
             self.text = map_array(path / "text.bin", "u1", self.text_bounds[-1])
+            self.stored_parts = read_parts(path, self.about.get("parts", ()), len(self.text))
             self.metadata = metadata = _read_metadata(path, self.about)
             require_equal(
                 len(self),
@@ -109,6 +111,17 @@ class Texts:
     def __len__(self) -> int:
         return len(self.metadata.ids)
 
+    def parts_of(self, document: int) -> list[Part]:
+        """One document's stored parts, as an index takes them."""
+        if not self.stored_parts:
+            return []
+        return parts_between(self.stored_parts, *self.text_bounds[document : document + 2].tolist())
+
+    def has_asides(self, starts: Ints, ends: Ints) -> Mask:
+        """Which ranges of bytes hold some text that is not counted."""
+        low, high = ranges_of(self.stored_parts.get(ASIDE))
+        return np.searchsorted(high, starts, "right") < np.searchsorted(low, ends)
+
     @cached_property
     def text_hashes(self) -> Ints:
         """The hash of each document's text, as recorded at import."""
@@ -117,6 +130,10 @@ class Texts:
     def text_ranges(self, documents: Ints) -> tuple[Ints, Ints]:
         """The start and end bytes of these documents' texts, without the separator."""
         return self.text_bounds[documents], self.text_bounds[documents + 1] - len(SEPARATOR)
+
+    def stretches_of(self, documents: Ints) -> tuple[Ints, Ints, Ints]:
+        """Bounds by document over the ranges of bytes that make up their texts; and the ranges."""
+        return np.arange(len(documents) + 1), *self.text_ranges(documents)
 
     def texts(self, documents: Ints) -> Strings:
         """These documents' texts as an Arrow array of strings."""

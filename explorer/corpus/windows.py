@@ -1,4 +1,4 @@
-"""The words around hits. A window skips punctuation, and ends where its document does."""
+"""The words around hits. A window skips punctuation, and ends where the running text does."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
@@ -87,10 +87,12 @@ def over_windows(
     every_token: bool = False,
 ) -> Iterator[Outcome]:
     """Apply a function to the windows of the hits, some documents at a time and in order."""
-    firsts = np.searchsorted(hits.starts, index.token_bounds)
+    firsts = np.searchsorted(hits.starts, index.stretch_bounds)
 
     def apply(shard: slice) -> Outcome:
-        bounds, own = (each[shard.start : shard.stop + 1] for each in (index.token_bounds, firsts))
+        bounds, own = (
+            each[shard.start : shard.stop + 1] for each in (index.stretch_bounds, firsts)
+        )
         origin, tokens = int(bounds[0]), index.tokens[bounds[0] : bounds[-1]]
         is_counted = np.ones(len(tokens), bool) if every_token else index.are_words(tokens)
         words = np.flatnonzero(is_counted)
@@ -107,7 +109,9 @@ def over_windows(
         return function(Windows(origin, words, low, start, end, high))
 
     shards = [
-        s for s in segment_shards(index.token_bounds, 2 * SHARD) if firsts[s.stop] > firsts[s.start]
+        s
+        for s in segment_shards(index.stretch_bounds, 2 * SHARD)
+        if firsts[s.stop] > firsts[s.start]
     ]
     return monitor.map(apply, shards, "Reading the contexts")
 

@@ -30,7 +30,7 @@ def _scope_options(scope: Scope) -> list[str]:
         part
         for part in parts
         if isinstance(part, Values)
-        and re.fullmatch(r"\w+", part.field)
+        and re.fullmatch(r"[\w.]+", part.field)
         and all(value and value == value.strip() for value in part.values)
     ]
     if len({part.field.casefold() for part in simple}) < len(parts):
@@ -47,6 +47,7 @@ def command_words(request: Request, corpus: CorpusInfo) -> list[str]:
         *map(str, corpus.address),
         *_options(corpus.options),
         *_scope_options(request.scope),
+        *(_option("--per", request.corpus.unit) if request.corpus.unit else ()),
         *_options(request.analysis),
     ]
 
@@ -101,6 +102,8 @@ def as_python(request: Request, corpus: CorpusInfo) -> str:
     running = [repr(request.analysis.name)]
     if request.scope != EVERYTHING:
         running.append(f"where={str(request.scope)!r}")
+    if request.corpus.unit:
+        running.append(f"per={request.corpus.unit!r}")
     running += [f"{name}={value!r}" for name, value in request.analysis.plain().items()]
     return (
         "from explorer import open_corpus\n\n"

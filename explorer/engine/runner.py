@@ -80,7 +80,7 @@ class Runner(Context):
         self, analysis: Analysis, subcorpus: Subcorpus
     ) -> tuple[Result, dict[str, str]]:
         """With no cache, what one answer asks for twice is still computed once."""
-        key = (analysis, subcorpus.index.path, subcorpus.documents.tobytes())
+        key = (analysis, subcorpus.index.path, subcorpus.index.id, subcorpus.documents.tobytes())
         if key not in self._parts:
             self._parts[key] = self._compute(analysis, subcorpus)
         return self._parts[key]

@@ -1,17 +1,19 @@
 """Joins the documents of many files into one set of ids and typed fields."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 
+import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.strings import strings
+from explorer.algorithms.strings import character_offsets, strings
 from explorer.corpus.annotation import Annotation
 from explorer.corpus.documents import Metadata, Origins, Segment, SourceColumn, made_distinct
 from explorer.corpus.fields import unused_name
 from explorer.corpus.keys import text_hash
 from explorer.corpus.options import PrepareOptions
+from explorer.corpus.parts.stored import Part
 from explorer.errors import ExplorerError, listing
 from explorer.formats.columns import cell_text
 from explorer.formats.contents import Cell
@@ -32,6 +34,15 @@ def _encoded(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         return _encodable(text).encode()
+
+
+def _in_bytes(parts: Sequence[Part], data: bytes) -> list[Part]:
+    offsets = character_offsets(np.frombuffer(data, np.uint8))
+    ranges = offsets.take([part[1:3] for part in parts], mode="clip").tolist()
+    return [
+        Part(p.kind, start, end, p.attributes)
+        for p, (start, end) in zip(parts, ranges, strict=True)
+    ]
 
 
 def _clean(cell: Cell) -> Cell:
@@ -89,7 +100,7 @@ class Collector:
         self._paths: list[str] = []
         self._rows: list[int | str | None] = []
         self._labels: dict[str, str] = {}
-        self._parts: list[int | None] = []
+        self._pieces: list[int | None] = []
         self._hashes: list[int] = []
         self._read_hashes: list[int] = []
         self._originals: list[str | None] = []
@@ -102,22 +113,23 @@ class Collector:
     def __len__(self) -> int:
         return len(self._paths)
 
-    def add(self, batch: Batch) -> Iterator[tuple[bytes, Annotation | None]]:
+    def add(self, batch: Batch) -> Iterator[tuple[bytes, Annotation | None, Sequence[Part]]]:
         """Take in a file's documents, and yield their texts as UTF-8."""
         size = len(batch.texts)
         self._add_columns(batch)
         self._files += 1
         self._paths += repeat(unicodedata.normalize("NFC", batch.file.name), size)
         self._rows += batch.rows or repeat(None, size)
-        self._parts += batch.parts or repeat(None, size)
+        self._pieces += batch.pieces or repeat(None, size)
         self._sources += repeat(batch.file.source, size)
         for note in batch.notes:
             self._notes.setdefault(note, []).append(batch.file.name)
-        for text, as_read, original, annotation in zip(
+        for text, as_read, original, annotation, parts in zip(
             batch.texts,
             batch.as_read or batch.originals or batch.texts,
             batch.originals or batch.texts,
             batch.annotations or repeat(None),
+            batch.parts or repeat(()),
             strict=False,
         ):
             data, is_changed = _encoded(text), original != text
@@ -125,7 +137,11 @@ class Collector:
             self._read_hashes.append(own if as_read == text else text_hash(_encoded(as_read)))
             kept = _encodable(self._forgetting.applied_to(original)) if is_changed else text
             self._originals.append(None if kept == text else kept)
-            yield data, annotation
+            yield (
+                data,
+                annotation,
+                _in_bytes(parts, data) if parts and not text.isascii() else parts,
+            )
 
     def _add_columns(self, batch: Batch) -> None:
         taken: set[str] = set()
@@ -158,7 +174,7 @@ class Collector:
 
     def _origins(self, names: list[str], stable: list[bool]) -> Origins:
         """The parts of a split have no names, since an edit moves their numbers."""
-        wholes = zip(names, stable, self._parts, strict=True)
+        wholes = zip(names, stable, self._pieces, strict=True)
         return Origins(
             strings(self._sources),
             strings(self._paths),
@@ -173,9 +189,9 @@ class Collector:
             "folder": [path.partition("/")[0] if "/" in path else None for path in self._paths],
             "source": list(self._sources) if self._several_sources else [],
             "document": [
-                name if part else None for name, part in zip(names, self._parts, strict=True)
+                name if part else None for name, part in zip(names, self._pieces, strict=True)
             ],
-            "part": list(self._parts),
+            "part": list(self._pieces),
         }
 
     def unknown_fields(self, fields: dict[str, pa.Array]) -> list[str]:
@@ -216,7 +232,7 @@ class Collector:
             raise ExplorerError(
                 f"There is no field “{unknown[0]}”. The fields are: {listing(fields)}."
             )
-        ids = (f"{n}#{part}" if part else n for n, part in zip(names, self._parts, strict=True))
+        ids = (f"{n}#{part}" if part else n for n, part in zip(names, self._pieces, strict=True))
         made_roles = [column.role for column in layout[len(layout) - len(made) :]]
         source_field = dict(zip((name for name, *_ in made), made_roles, strict=True)).get("source")
         segment = Segment(

@@ -1,8 +1,11 @@
 """What a reader finds in one file."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from explorer.corpus.parts.stored import Part
 
 # A cell as the file has it: None, text, a number, a date, or a list of those.
 Cell = Any
@@ -56,6 +59,7 @@ class Contents:
     has_skipped: bool = False  # some of its records could not be read
     labels: dict[str, str] = field(default_factory=dict)
     markup: Markup = ""
+    parts: list[Sequence[Part]] | None = None  # for each text, in characters
     # What was found, for the import dialog to show beside the choices that override it.
     encoding: str = ""
     sheets: list[str] = field(default_factory=list)  # the one that was read comes first

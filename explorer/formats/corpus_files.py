@@ -36,10 +36,10 @@ def _documents(subcorpus: Subcorpus, monitor: Monitor) -> Iterator[Document]:
     for shard in even_shards(len(subcorpus), 256):
         rows = subcorpus.documents[shard]
         values = {name: column.take(rows).to_pylist() for name, column in columns.items()}
-        for place, (start, end) in enumerate(zip(*subcorpus.index.text_ranges(rows), strict=True)):
+        for place, row in enumerate(rows.tolist()):
             monitor.progress("Writing documents", shard.start + place, len(subcorpus))
             fields = {name: cells[place] for name, cells in values.items()}
-            yield int(rows[place]), subcorpus.index.text[start:end].tobytes(), fields
+            yield row, subcorpus.index.text_of(row), fields
 
 
 def _json_line(record: dict[str, Any]) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from explorer.corpus.parts.rules import PartRule
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError
 
@@ -54,10 +55,14 @@ class Catalogue:
     runs: dict[str, Run] = field(default_factory=dict)
     run_columns: dict[str, str] = field(default_factory=dict)  # a run's `stored` → file
     pins: dict[str, str] = field(default_factory=dict)  # name, in the report's order → file
+    parts: dict[str, PartRule] = field(default_factory=dict)  # by the name of their kind
+    field_units: dict[str, str] = field(default_factory=dict)  # for fields that are of parts
+    selection_units: dict[str, str] = field(default_factory=dict)  # the same for selections
+    excluded_parts: dict[str, str] = field(default_factory=dict)  # unit → file
 
     def files(self) -> set[str]:
         """The names of all the work files to which the catalogue refers."""
-        tables = (self.fields, self.selections, self.run_columns, self.pins)
+        tables = (self.fields, self.selections, self.run_columns, self.pins, self.excluded_parts)
         single = (self.excluded, self.removed, self.codes, self.settled)
         named = (name for table in tables for name in table.values())
         return set(filter(None, (*named, *single, *(rule.file for rule in self.rules))))
@@ -75,6 +80,10 @@ class Catalogue:
             raise ValueError("it is no list of work")
         catalogue = cls(**stored)
         catalogue.runs = {name: Run(**run) for name, run in stored["runs"].items()}
+        try:
+            catalogue.parts = {n: PartRule(**rule) for n, rule in stored.get("parts", {}).items()}
+        except ExplorerError as error:
+            raise ValueError(str(error)) from None
         catalogue.rules = [
             Rule(**rule | {"made": tuple(rule["made"]), "terms": tuple(rule["terms"])})
             for rule in stored["rules"]

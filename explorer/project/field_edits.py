@@ -34,7 +34,8 @@ from explorer.project.snapshots import CorpusRef, snapshot
 
 
 def _editable(ref: CorpusRef, name: str) -> Field:
-    if (field := snapshot(ref).field(name)).name not in snapshot(ref).every_field:
+    corpus = snapshot(ref.per(""))
+    if (field := corpus.own_field(name)).name not in (*corpus.every_field, *corpus.part_fields()):
         raise ExplorerError(f"“{field.name}” is not a field that can be edited.")
     return field
 
@@ -64,6 +65,10 @@ def edit_cells(ref: CorpusRef, name: str, value: str, documents: Ints) -> None:
     """An empty value clears them. The source's file is never changed."""
     if (field := _editable(ref, name)).made_by_user:
         return work.set_field(ref, field.name, value, documents)
+    if field.unit:
+        raise ExplorerError(f"The values of “{field.name}” can be renamed, but not set one by one.")
+    if ref.unit:
+        raise ExplorerError(f"“{field.name}” describes whole documents. Make them the unit.")
     value = value.strip()
     typed = type_column([cell_of(value, field)], field.kind).values
     each = typed.flatten() if field.is_multiple else typed
@@ -160,7 +165,7 @@ def _first_rows(keys: Strings, columns: list[pa.Array]) -> tuple[Ints, str]:
 
 def plan_join(ref: CorpusRef, path: Path, name: str = "", heading: str = "") -> JoinPlan:
     """Whichever of the field and the column is not named is the one that joins the most."""
-    corpus = snapshot(ref)
+    corpus = snapshot(ref.per(""))
     try:
         cells = table_columns(path.name, str(path), heading)
     except Unreadable as error:
@@ -251,6 +256,8 @@ def take_name_pieces(ref: CorpusRef, names: Sequence[str]) -> None:
 def rename_field(ref: CorpusRef, name: str, new: str) -> None:
     """Edits and saved scopes follow. Those that waited for a field of the new name apply again."""
     field, new = _editable(ref, name), checked_name(new, "field")
+    if field.name in snapshot(ref).part_fields():
+        raise ExplorerError(f"“{field.name}” is an attribute of parts, and keeps its name.")
     shown = dict(zip(snapshot(ref).every_field, ref.open().metadata.fields, strict=False))
 
     def called(own: str) -> str:
@@ -262,6 +269,10 @@ def rename_field(ref: CorpusRef, name: str, new: str) -> None:
         if field.name in shown:
             catalogue.renamed[shown[field.name]] = new
         catalogue.fields = {called(own): file for own, file in catalogue.fields.items()}
+        catalogue.field_units = {called(n): called(u) for n, u in catalogue.field_units.items()}
+        catalogue.selection_units = {n: called(u) for n, u in catalogue.selection_units.items()}
+        catalogue.runs = {n: replace(r, unit=called(r.unit)) for n, r in catalogue.runs.items()}
+        catalogue.excluded_parts = {called(u): f for u, f in catalogue.excluded_parts.items()}
         catalogue.rules = [
             replace(
                 r,
@@ -292,6 +303,7 @@ def delete_field(ref: CorpusRef, name: str) -> None:
         if dependent := [made for rule in own for made in rule.made if made]:
             raise ExplorerError(f"Delete {listing(dependent)} first, which come from “{name}”.")
         catalogue.fields.pop(name, None)
+        catalogue.field_units.pop(name, None)
         rules = (
             replace(rule, made=tuple("" if made == name else made for made in rule.made))
             for rule in catalogue.rules

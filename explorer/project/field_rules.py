@@ -107,7 +107,7 @@ def bin_labels(field: Field, edges: Sequence[str]) -> tuple[str, ...]:
 
 def _bins(index: Index, rule: Rule, field: Field) -> list[pa.Array]:
     edges, (documents, values) = bin_edges(field, rule.terms), field.pairs()
-    places = np.full(len(index), -1)
+    places = np.full(len(field.values), -1)
     places[documents] = np.searchsorted(edges, numbers_of(field, values), "right")
     return [_with_nulls(strings(bin_labels(field, rule.terms)), places)]
 
@@ -190,7 +190,11 @@ def made_by(index: Index, rule: Rule, field: Field | None) -> list[Field]:
         return [replace(field, values=columns[0], version=version, is_edited=True, order=order)]
     order = bin_labels(field, rule.terms) if rule.kind == "bins" else ()
     named = zip(rule.made, columns, strict=True)
-    return [Field(n, values, version, is_derived=True, order=order) for n, values in named if n]
+    return [
+        Field(n, values, version, is_derived=True, order=order, unit=field.unit)
+        for n, values in named
+        if n
+    ]
 
 
 @lru_cache(maxsize=256)

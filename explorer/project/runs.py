@@ -9,7 +9,7 @@ from explorer.corpus.fields import unused_name
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted
 from explorer.project.catalogue import Catalogue, checked_name
-from explorer.project.snapshots import CorpusRef
+from explorer.project.snapshots import CorpusRef, keys_of
 from explorer.project.work import names_in_use
 
 
@@ -27,14 +27,15 @@ def require_free(ref: CorpusRef, name: str) -> None:
 
 def keep_run(ref: CorpusRef, name: str, run: Run, documents: Ints, labels: Ints) -> str:
     """Returns its name, which is numbered if taken. A run that is kept already stays as it is."""
+    keys, unit = keys_of(ref, documents)
     with ref.files.editing(f"Kept the run “{name}”") as catalogue:
         for known, kept in catalogue.runs.items():
             if kept.stored == run.stored:
                 return known
-        column = {"key": pa.array(ref.open().keys[documents]), "value": pa.array(labels)}
+        column = {"key": pa.array(keys), "value": pa.array(labels)}
         catalogue.run_columns[run.stored] = ref.files.store(column)
         name = unused_name(checked_name(name, "run"), names_in_use(ref, catalogue))
-        catalogue.runs[name] = run
+        catalogue.runs[name] = replace(run, unit=unit)
         return name
 
 

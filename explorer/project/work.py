@@ -13,7 +13,9 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints, distinct
 from explorer.algorithms.strings import as_numpy
 from explorer.checksums import checksum
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.folder import ReadOnly
+from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
 from explorer.corpus.storage import Columns, packed
@@ -21,7 +23,7 @@ from explorer.errors import Damaged, ExplorerError, counted
 from explorer.files import write_file
 from explorer.project import coding
 from explorer.project.catalogue import Catalogue, checked_name
-from explorer.project.snapshots import CorpusRef, passing_selection_file
+from explorer.project.snapshots import CorpusRef, keys_of, passing_selection_file
 
 
 def stored_or_nothing(ref: CorpusRef, file: str | None) -> Columns | None:
@@ -44,7 +46,8 @@ def names_in_use(ref: CorpusRef, catalogue: Catalogue) -> set[str]:
     """The case-folded names that a new field cannot take: id, text, all fields and runs."""
     own = (*catalogue.fields, *catalogue.made_fields, *catalogue.runs)
     sources = (catalogue.renamed.get(name, name) for name in ref.open().metadata.fields)
-    return {name.casefold() for name in ("id", "text", *sources, *own)}
+    parts = Snapshot(ref.open().with_rules(catalogue.parts)).part_fields()
+    return {name.casefold() for name in ("id", "text", *sources, *own, *parts)}
 
 
 def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> None:
@@ -55,13 +58,19 @@ def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> 
 
 def set_values(ref: CorpusRef, name: str, values: pa.Array, documents: Ints) -> None:
     """In a field that holds lists, semicolons divide a text."""
-    name, keys = checked_name(name, "field"), ref.open().keys[documents]
-    with ref.files.editing(f"Set “{name}” for {counted(len(keys), 'document')}") as catalogue:
+    name, (keys, unit) = checked_name(name, "field"), keys_of(ref, documents)
+    with ref.files.editing(f"Set “{name}” for {counted_units(len(keys), unit)}") as catalogue:
         name = next((own for own in catalogue.fields if own.casefold() == name.casefold()), name)
         if name.casefold() in map(str.casefold, catalogue.runs):
             raise ExplorerError(f"“{name}” is the name of a run. Choose another name.")
         if name not in catalogue.fields and name.casefold() in names_in_use(ref, catalogue):
             raise ExplorerError(f"“{name}” is a column of the source. Choose another name.")
+        if name in catalogue.fields and (own := catalogue.field_units.get(name, "")) != unit:
+            raise ExplorerError(
+                f"“{name}” has a value for each {own or 'document'}. Make that the unit, or "
+                "choose another name."
+            )
+        catalogue.field_units |= {name: unit} if unit else {}
         old = stored_or_nothing(ref, catalogue.fields.get(name))
         if old is not None and pa.types.is_list(old["value"].type):
             values = pc.split_pattern_regex(values, r"\s*;\s*").cast(old["value"].type)
@@ -80,29 +89,40 @@ def marked(keys: Ints) -> Columns:
 
 def store_selection(ref: CorpusRef, documents: Ints) -> Selected:
     """Store a set of documents by their keys, and return the scope that picks them."""
-    column = marked(ref.open().keys[documents])
+    keys, unit = keys_of(ref, documents)
+    column = marked(keys)
     name = f"{len(column['key'])}-{checksum(as_numpy(column['key']).tobytes())[:12]}"
     try:
         with ref.files.editing("") as catalogue:
             if name not in catalogue.selections:
                 catalogue.selections[name] = ref.files.store(column)
+                catalogue.selection_units |= {name: unit} if unit else {}
     except ReadOnly:
         (path := passing_selection_file(ref, name)).parent.mkdir(parents=True, exist_ok=True)
-        write_file(path, packed(column))
+        write_file(path, packed(column, unit))
     return Selected(name)
 
 
 def set_aside(ref: CorpusRef, how: Literal["excluded", "removed"], documents: Ints | None) -> None:
     """Leave documents out of every scope from now on. None brings them all back."""
+    keys, unit = keys_of(ref, np.zeros(0, np.int64) if documents is None else documents)
+    if unit and how == "removed" and documents is not None:
+        raise ExplorerError("Only whole documents can be removed. Make the document the unit.")
     description = f"Brought back the {how} documents"
     if documents is not None:
-        description = f"{how.capitalize()} {counted(len(documents), 'document')}"
+        description = f"{how.capitalize()} {counted_units(len(keys), unit)}"
     with ref.files.editing(description) as catalogue:
-        file = ""
-        if documents is not None:
-            keys, old = ref.open().keys[documents], stored_or_nothing(ref, getattr(catalogue, how))
-            file = ref.files.store(marked(np.append(keys, as_numpy(old["key"])) if old else keys))
-        setattr(catalogue, how, file)
+        if documents is None:
+            setattr(catalogue, how, "")
+            catalogue.excluded_parts = {} if how == "excluded" else catalogue.excluded_parts
+            return
+        file = catalogue.excluded_parts.get(unit) if unit else getattr(catalogue, how)
+        old = stored_or_nothing(ref, file)
+        file = ref.files.store(marked(np.append(keys, as_numpy(old["key"])) if old else keys))
+        if unit:
+            catalogue.excluded_parts[unit] = file
+        else:
+            setattr(catalogue, how, file)
 
 
 def code_lines(ref: CorpusRef, hits: Hits, **change: Any) -> None:
@@ -115,7 +135,7 @@ def code_lines(ref: CorpusRef, hits: Hits, **change: Any) -> None:
 
 def judge(ref: CorpusRef, query: str, documents: Ints, relevant: bool | None) -> None:
     """Mark documents as relevant to a query or not. None takes the mark away."""
-    keys, query = ref.open().keys[documents].tolist(), checked_name(query, "judged query")
+    keys, query = keys_of(ref, documents)[0].tolist(), checked_name(query, "judged query")
     with ref.files.editing(f"Judged {counted(len(keys), 'result')} of “{query}”") as catalogue:
         marks = catalogue.judgements.get(query, {}) | dict.fromkeys(map(str, keys), relevant)
         catalogue.judgements[query] = {key: mark for key, mark in marks.items() if mark is not None}

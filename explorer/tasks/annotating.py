@@ -46,7 +46,7 @@ class Annotate(Task):
 
     def run(self, context: Context) -> CorpusInfo:
         spacy_models.download(self.model, context)
-        subcorpus = Subcorpus.of(snapshot(self.ref), self.scope, context)
+        subcorpus = Subcorpus.of(snapshot(self.ref), self.scope, context).in_whole_documents()
         index = subcorpus.index
         model, kind = chosen_model(self.model, index), "tags" if self.tags_only else "all"
         with sole_writer(self.ref.folder, "model") as folder:
@@ -65,7 +65,7 @@ class Annotate(Task):
         if index.layers.added.grammar:
             with sole_writer(self.ref.folder, "chunks") as folder:
                 chunks = pointer(folder, "chunks")
-                _chunk(snapshot(self.ref).index, chunks, folder, context)
+                _chunk(snapshot(self.ref).index.whole, chunks, folder, context)
         return describe(self.ref)
 
 
@@ -94,7 +94,7 @@ class ApplyChunks(Task):
     model_only: bool = False
 
     def run(self, context: Context) -> None:
-        corpus = snapshot(self.ref)
+        corpus = snapshot(self.ref.per(""))
         index = corpus.index
         with sole_writer(self.ref.folder, "chunks") as folder:
             if not self.grammar:
@@ -129,5 +129,5 @@ def locate(ref: CorpusRef, document: int, position: int | None) -> tuple[str, in
     index = snapshot(ref).index
     ends = index.token_bounds[document : document + 2]
     sentences = cut_sentences(within(index.sentence_bounds, *ends))
-    number = np.searchsorted(sentences, position or 0, "right")
+    number = np.searchsorted(index.positions_in_whole(sentences[:-1]), position or 0, "right")
     return index.metadata.ids[document].as_py(), max(int(number), 1)

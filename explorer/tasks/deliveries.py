@@ -166,8 +166,8 @@ def read(
         builder.expect_much_text()
     with closing(pipeline.batches()) as batches:
         for batch in batches:
-            for text, annotation in collector.add(batch):
-                builder.add(text, annotation)
+            for document in collector.add(batch):
+                builder.add(*document)
     metadata = collector.metadata(pipeline.notes(), has_skipped=pipeline.has_skipped)
     return metadata, np.full(len(collector), -1)
 
@@ -181,6 +181,7 @@ def copy(path: Path, number: int, builder: IndexBuilder) -> tuple[Metadata, Ints
         if text_hash(text := texts.text_of(row)) != texts.text_hashes[row]:
             with naming_damage(path):
                 raise ValueError("text.bin has changed")
-        builder.add(text, index.annotation(row) if index and index.annotated[row] else None)
+        annotation = index.annotation(row) if index and index.annotated[row] else None
+        builder.add(text, annotation, texts.parts_of(row))
     keys = as_numpy(read_keys(path)["key"])[rows.start : rows.stop]
     return segment_of(texts.metadata, number, texts.options), keys

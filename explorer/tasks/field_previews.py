@@ -50,7 +50,7 @@ def preview_bins(
     ref: CorpusRef, name: str, given: tuple[str, ...] | None
 ) -> tuple[list[str], Rows]:
     """The edges, which are suggested if none are given, and each bin's documents."""
-    corpus = snapshot(ref)
+    corpus = snapshot(ref.per(snapshot(ref.per("")).own_field(name).unit))
     field, edges = as_ranges(corpus.field(name)), list(given or ())
     if given is None and len(values := numbers_of(field, field.pairs()[1])):
         edges = _round_edges(values, field.kind)

@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import Literal
 
 from explorer.analyses.base import Context
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.cql.conditions import span_names
-from explorer.corpus.fields import FieldKind, titled
+from explorer.corpus.fields import Field, FieldKind, titled
 from explorer.corpus.folder import sweep_staging
 from explorer.corpus.languages import language_name
 from explorer.corpus.layers import finished, united_ranges
 from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.kinds import kinds_of
+from explorer.corpus.parts.rules import PartRule
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted, listing
 from explorer.project import settling
@@ -40,6 +43,12 @@ class FieldInfo:
         """The name with any label, for a list of fields."""
         return titled(self.name, self.label)
 
+    @classmethod
+    def of(cls, field: Field) -> "FieldInfo":
+        """The description of a field."""
+        flags = field.made_by_user, field.is_derived, field.is_multiple
+        return cls(field.name, field.kind, field.version, *flags, field.label)
+
 
 @dataclass(frozen=True)
 class CorpusInfo:
@@ -51,7 +60,7 @@ class CorpusInfo:
     options: ImportOptions
     language: str
     language_origin: str
-    documents: int
+    documents: int  # in the units of `ref`
     tokens: int
     excluded: int
     removed: int
@@ -59,7 +68,10 @@ class CorpusInfo:
     spans: tuple[str, ...]
     codes: tuple[str, ...]
     is_annotated: bool
-    fields: tuple[FieldInfo, ...]
+    fields: tuple[FieldInfo, ...]  # that describe whole units
+    part_fields: tuple[FieldInfo, ...]  # of parts that lie inside the units, or across them
+    parts: tuple[str, ...]  # the kinds
+    part_rules: dict[str, PartRule]  # those that the user defined
     saved_scopes: dict[str, str]
     runs: dict[str, Run]
     model: str  # that annotated it
@@ -91,10 +103,15 @@ def _own_sources(folder: Path) -> tuple[Path, ...]:
     return sources if sources and all(source.exists() for source in sources) else ()
 
 
+def _other_fields(corpus: Snapshot, listed: list[Field]) -> list[str]:
+    every = dict.fromkeys([*corpus.part_fields(), *corpus.every_field])
+    return [name for name in every if name not in (field.name for field in listed)]
+
+
 def describe(ref: CorpusRef) -> CorpusInfo:
     """The summary of a corpus that the window holds: sizes, fields, runs, notes and changes."""
     corpus = snapshot(ref)
-    index, added = corpus.index, corpus.index.layers.added
+    index, added = corpus.index.whole, corpus.index.layers.added
     manifest, changed, present = read_manifest(ref.folder), settling.summary(ref), corpus.present()
     damage = (*corpus.damage, *added.notes)
     notes = [
@@ -135,7 +152,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         index.options,
         index.language,
         index.language_origin,
-        len(index),
+        len(corpus),
         len(index.tokens),
         int((present & ~corpus.included()).sum()),
         int((~present).sum()),
@@ -143,12 +160,10 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         tuple(span_names(index)),
         tuple(sorted(corpus.codes.codes.drop_null().unique().to_pylist())),
         bool(len(index) and index.annotated.all()),
-        tuple(
-            FieldInfo(
-                f.name, f.kind, f.version, f.made_by_user, f.is_derived, f.is_multiple, f.label
-            )
-            for f in corpus.fields()
-        ),
+        tuple(map(FieldInfo.of, fields := corpus.fields())),
+        tuple(FieldInfo.of(corpus.own_field(name)) for name in _other_fields(corpus, fields)),
+        tuple(kinds_of(index)),
+        dict(index.part_rules),
         dict(corpus.saved_scopes),
         dict(corpus.runs()),
         added.model,

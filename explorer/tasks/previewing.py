@@ -103,9 +103,13 @@ class PreviewImport(Task):
         ):
             for batch in islice(batches, _MOST_FILES):
                 batch.take(list(range(min(len(batch.texts), max(_MOST_ROWS - len(collector), 0)))))
-                for text, annotation in collector.add(batch):
+                for text, annotation, parts in collector.add(batch):
                     start = text[:_TEXT_BYTES].decode(errors="ignore").encode()
-                    builder.add(start if annotation is None else text, annotation)
+                    text = start if annotation is None else text
+                    inside = (
+                        p._replace(end=min(p.end, len(text))) for p in parts if p.start < len(text)
+                    )
+                    builder.add(text, annotation, list(inside))
             builder.finish(collector.metadata(pipeline.notes(is_complete=False), is_complete=False))
 
     def _earlier(self, index: Index, files: int) -> EarlierCorpus | None:

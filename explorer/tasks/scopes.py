@@ -64,6 +64,8 @@ class ListValues(Task):
 
     def run(self, context: Context) -> ValueList:
         corpus = snapshot(self.ref)
+        if corpus.divides_units(self.field):  # so that the counts are of its own parts
+            corpus = snapshot(self.ref.per(corpus.own_field(self.field).unit))
         field = corpus.field(self.field)
         groups = group_documents(field, np.flatnonzero(corpus.included()))
         counts = np.diff(groups.bounds)

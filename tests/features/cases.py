@@ -19,7 +19,7 @@ class Case:
     when_empty: dict | str = field(default_factory=dict)
     with_one_document: str = ""  # a piece of the refusal, if it is refused
     fixtures: tuple[str, ...] = ()
-    prepare: Callable = lambda corpus, folder: corpus
+    prepare: Callable = lambda corpus, folder, **parts: corpus  # `where` or `per`, if it has parts
 
 
 def every_case():

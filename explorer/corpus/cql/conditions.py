@@ -11,11 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.arrays import Ints, Mask, bounds_of
 from explorer.algorithms.strings import (
     Strings,
     among,
     as_numpy,
+    encoded,
     literal_pattern,
     matches,
     rewrite_non_ascii,
@@ -23,6 +24,8 @@ from explorer.algorithms.strings import (
 from explorer.corpus.cql.syntax import Comparison, Condition, Logic, Span, error_at
 from explorer.corpus.folding import without_accents
 from explorer.corpus.index import Index
+from explorer.corpus.parts.kinds import attribute_names, kind_named, kinds_of, units_of
+from explorer.corpus.parts.view import stretches_in
 from explorer.corpus.query import Test
 from explorer.corpus.spans import SPAN_LAYERS, spans_in
 from explorer.errors import ExplorerError, MissingResource, listing
@@ -118,21 +121,47 @@ def _tagged_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
     return spans.starts, spans.ends
 
 
+def _part_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
+    """A part that the scope breaks off is a span for each piece of it."""
+    index.layers.note("parts")
+    units = units_of(index, span.name)
+    wanted = np.ones(units.count, bool)
+    if span.label is not None:
+        names = attribute_names(index, units.name)
+        if (name := f"{units.name}.{span.label.attribute}") not in names:
+            known = listing(each.removeprefix(f"{units.name}.") for each in names)
+            problem = f"name one of the attributes of {units.name}: {known}"
+            raise error_at(query, span.label.position, problem)
+        rows, values = units.attribute(name).pairs()
+        codes, distinct = encoded(values.cast(pa.large_string()))
+        wanted[:] = False
+        wanted[rows[matching_values(query, distinct, span.label)[codes]]] = True
+    pieces, _ = stretches_in(index).cut(index.whole, [units.stretches])
+    bounds = bounds_of(pieces.lasts - pieces.firsts)
+    kept = np.append(wanted, False)[units.stretches.holding(pieces)] & pieces.has_tokens
+    return bounds[:-1][kept], bounds[1:][kept]
+
+
 def span_names(index: Index) -> list[str]:
-    """The spans that a query may name: s, text and the index's own span layers."""
-    return ["s", "text", *(name for name in sorted(SPAN_LAYERS) if name in index.layers)]
+    """The spans that a query may name: s, text, the index's own span layers and its parts."""
+    layers = (name for name in sorted(SPAN_LAYERS) if name in index.layers)
+    parts = (kind for kind in kinds_of(index) if kind != "sentence" and kind.isidentifier())
+    return list(dict.fromkeys(["s", "text", *layers, *parts]))
 
 
 def spans_of(query: str, index: Index, span: Span | None) -> tuple[Ints, Ints]:
-    """Starts and ends, in order and with no overlap. With no span, those of the documents."""
-    if span is not None and span.name not in span_names(index):
+    """Starts and ends, in order and with no overlap. With no span, those of the running text."""
+    if span is not None and span.name in SPAN_LAYERS and span.name in index.layers:
+        return _tagged_spans(query, index, span)
+    if span is not None and span.name not in ("s", "text"):
+        if kind_named(index, span.name):
+            return _part_spans(query, index, span)
         raise (MissingResource if span.name in SPAN_LAYERS else ExplorerError)(
             f"{error_at(query, span.position, f'{span.name} is missing')}  The corpus's spans are: "
-            f"{listing(span_names(index))}. For chunks and entities, annotate it."
+            f"{listing(span_names(index), 20)}. For chunks and entities, annotate it."
         )
-    if span is not None and span.name in index.layers:
-        return _tagged_spans(query, index, span)
     if span is not None and span.label is not None:
         raise error_at(query, span.label.position, f"{span.name} has no label; filter the scope")
-    bounds = index.sentence_bounds if span is not None and span.name == "s" else index.token_bounds
+    is_sentence = span is not None and span.name == "s"
+    bounds = index.sentence_bounds if is_sentence else index.stretch_bounds
     return bounds[:-1], bounds[1:]

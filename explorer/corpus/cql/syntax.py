@@ -190,8 +190,8 @@ def _built(query: str, node: Any) -> Any:
             return comparison if operator == "=" else Logic("not", (comparison,))
         case "bare", [string, flags]:
             return _comparison("word", string, flags, string.start_pos)
-        case "label", [_, string, flags]:
-            return string and _comparison("", string, flags, string.start_pos)
+        case "label", [name, string, flags]:
+            return string and _comparison(str(name or ""), string, flags, string.start_pos)
         case "negation", _:
             return Logic("not", tuple(parts))
         case "token", [condition]:

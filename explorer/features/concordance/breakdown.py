@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints, descending_order, ratio, segment_sums
+from explorer.algorithms.arrays import descending_order, ratio, segment_sums
 from explorer.algorithms.strings import as_numpy, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
@@ -52,10 +52,9 @@ class Breakdown(HitAnalysis):
             HITS: counts[order],
         }
 
-    def _by_field(
-        self, subcorpus: Subcorpus, documents: Ints
-    ) -> tuple[dict[Column, Any], GroupFacts]:
-        field = subcorpus.corpus.field(self.by.removeprefix("field:"))
+    def _by_field(self, subcorpus: Subcorpus, hits: Hits) -> tuple[dict[Column, Any], GroupFacts]:
+        subcorpus = subcorpus.cut_by(name := self.by.removeprefix("field:"))
+        field, documents = subcorpus.corpus.field(name), subcorpus.documents_of(hits)
         groups = group_documents(field, subcorpus.documents)
         facts = GroupFacts(field=field.name, kind=field.kind, period=groups.period)
         each = np.bincount(documents, minlength=len(subcorpus.corpus))[groups.documents]
@@ -81,9 +80,7 @@ class Breakdown(HitAnalysis):
         is_field = self.filters.is_field(subcorpus, self.by)
         facts = BreakdownFacts(hits=len(documents), wanted=self.search.wanted)
         table, grouping = (
-            self._by_field(subcorpus, documents)
-            if is_field
-            else (self._by_label(subcorpus, hits), None)
+            self._by_field(subcorpus, hits) if is_field else (self._by_label(subcorpus, hits), None)
         )
         table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
         heading = self.by.removeprefix("field:") if is_field else self.search.item_name(self.by)

@@ -58,7 +58,7 @@ class HitPlaces(HitAnalysis):
         }
         by_hit = {
             columns.DOCUMENT: owners,
-            START: starts,
+            START: index.positions_in_whole(starts),
             columns.ID: pa.DictionaryArray.from_arrays(owners, index.metadata.ids),
             PLACE: (starts - first) / (last - first),
         }

@@ -8,15 +8,14 @@ import pyarrow.compute as pc
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.analyses.group_columns import whole_texts
+from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import Unit
 from explorer.corpus.fields import unused_name
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.measuring import MEASURES, Measurer
 from explorer.features.frequency.analysis import Frequency
 from explorer.parameters import Switch, group, parameter
-
-TEXT = Column("text", "Text", excerpt="exact")
 
 
 def _original_rows(subcorpus: Subcorpus) -> Table:
@@ -30,14 +29,14 @@ def _original_rows(subcorpus: Subcorpus) -> Table:
         if source.role == "text":
             originals = metadata.origins.originals.take(rows)
             if originals.null_count == len(rows):
-                table[TEXT.called(name)] = excerpts(*subcorpus.index.text_ranges(rows))
+                table |= {c.called(name): v for c, v in whole_texts(subcorpus.index, rows).items()}
             else:
                 table[Column(name, name)] = pc.coalesce(originals, subcorpus.index.texts(rows))
         else:
             table[Column(name, name)] = stored[source.role].take(rows)
     for field in subcorpus.corpus.fields():
-        if field.made_by_user or field.is_derived or field.is_edited:
-            is_copy = field.is_edited and not field.is_derived
+        if subcorpus.corpus.units.name or field.made_by_user or field.is_derived or field.is_edited:
+            is_copy = field.is_edited and not field.is_derived and not subcorpus.corpus.units.name
             name = unused_name(f"{field.name} (edited)" if is_copy else field.name, taken)
             table[Column(name, name)] = field.values.take(rows)
     return Table(table, subcorpus.index.path / "text.bin")
@@ -73,7 +72,7 @@ class Documents(Analysis):
         table: dict[Column, Any] = {
             columns.DOCUMENT: rows,
             columns.ID: index.metadata.ids.take(rows),
-            TEXT: excerpts(*index.text_ranges(rows)),
+            **whole_texts(index, rows),
         }
         taken = {column.name for column in table}
         for field in subcorpus.corpus.fields():

@@ -157,7 +157,8 @@ def group_evidence(request: Request, cell: Cell) -> Request | None:
 
 def save_as_field(ref: CorpusRef, run: str, field: str) -> None:
     """Give each document the name of its cluster, in a field of the user's."""
-    corpus = snapshot(ref)
+    kept = snapshot(ref).run(run)
+    corpus = snapshot(ref := ref.per(kept.unit) if kept else ref)
     found = clustering_named(run, Subcorpus(corpus, np.arange(len(corpus))))
     documents = np.flatnonzero(found.labels >= 0)
     names = strings([None, *found.names[1:]])

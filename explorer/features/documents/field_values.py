@@ -20,14 +20,12 @@ class FieldValues(Analysis):
     by_field: GroupField = group(GroupField)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        groups, facts = self.by_field.groups(subcorpus)
+        grouped, groups, facts = self.by_field.grouped(subcorpus)
         values = {
             columns.GROUP.called("group", facts["field"]): groups.labels,
             columns.POSITION: groups.positions,
             columns.DOCUMENTS: np.diff(groups.bounds),
-            columns.WORDS: segment_sums(
-                subcorpus.index.word_counts[groups.documents], groups.bounds
-            ),
+            columns.WORDS: segment_sums(grouped.word_counts(), groups.bounds),
         }
         return Result({"groups": Table(values)}, facts=facts)
 

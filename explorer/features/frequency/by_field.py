@@ -56,15 +56,13 @@ class ConditionalFrequency(Analysis):
         return list(listed.column("item")[: self.top].to_pylist())
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        groups, facts = self.by_field.groups(subcorpus)
-        sizes = segment_sums(
-            self.unit.sizes(Subcorpus(subcorpus.corpus, groups.documents)), groups.bounds
-        )
+        grouped, groups, facts = self.by_field.grouped(subcorpus)
+        sizes = segment_sums(self.unit.sizes(grouped), groups.bounds)
         words = self._words(subcorpus, context)
         counts = np.zeros((len(words), len(groups)), np.int64)
         for row, word in enumerate(words):
-            _, documents = self._search(word).search.matches(subcorpus, context)
-            each = np.bincount(documents, minlength=len(subcorpus.corpus))
+            _, documents = self._search(word).search.matches(grouped, context)
+            each = np.bincount(documents, minlength=len(grouped.corpus))
             counts[row] = segment_sums(each[groups.documents], groups.bounds)
         rates = ratio(counts * 1e6, sizes)
         group = columns.GROUP.called("group", facts["field"])

@@ -11,7 +11,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_field import likely_field
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.groups import group_documents, group_scope
+from explorer.corpus.groups import group_scope, group_text
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.corpus.subcorpus import Subcorpus
@@ -47,9 +47,9 @@ class CompareFrequencies(Analysis):
         """A whole corpus has no rest, so its two largest groups are compared."""
         if self.only is not None or self.against is not None or len(subcorpus.rest()):
             return self.only, self.against
-        if subcorpus.corpus.fields():
+        if subcorpus.corpus.fields() or subcorpus.corpus.part_fields():
             field = likely_field(subcorpus.corpus)
-            groups = group_documents(field, subcorpus.documents)
+            groups = group_text(subcorpus, field.name)[1]
             if len(largest := np.argsort(-np.diff(groups.bounds), kind="stable")[:2]) == 2:
                 a, b = (group_scope(field.name, v) for v in groups.labels.take(largest).to_pylist())
                 return a, b
@@ -61,10 +61,7 @@ class CompareFrequencies(Analysis):
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         only, against = self._sides(subcorpus)
         if only is not None:
-            narrower = Subcorpus.of(subcorpus.corpus, only, context)
-            subcorpus = Subcorpus(
-                subcorpus.corpus, subcorpus.documents[narrower.mask[subcorpus.documents]]
-            )
+            subcorpus = subcorpus.narrowed(only, context)
         other = (
             subcorpus.rest()
             if against is None

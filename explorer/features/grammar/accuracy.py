@@ -170,7 +170,7 @@ class AnnotationAccuracy(Analysis):
         }
         tokens: dict[Column, Any] = {
             columns.DOCUMENT: documents,
-            START: positions,
+            START: index.positions_in_whole(positions),
             columns.ID: pa.DictionaryArray.from_arrays(documents, index.metadata.ids),
             **{c: excerpts(*ranges[2 * n : 2 * n + 2]) for n, c in enumerate((LEFT, MATCH, RIGHT))},
             GOLD: pa.DictionaryArray.from_arrays(gold[0][positions], gold[1]),

@@ -17,7 +17,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_field import GroupField, group_in
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.scope import Scope
+from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -83,9 +83,7 @@ class Perplexity(Analysis):
             other, name = context.other_corpus(Path(self.test), subcorpus.index)
         elif self.test_on is not None:
             other, name = Subcorpus.of(subcorpus.corpus, self.test_on, context), str(self.test_on)
-            subcorpus = Subcorpus(
-                subcorpus.corpus, subcorpus.documents[~other.mask[subcorpus.documents]]
-            )
+            subcorpus = subcorpus.narrowed(Not(self.test_on), context)
         else:
             every = Sentences.of(subcorpus, context)
             held, unit = every.held_out(self.held_out, self.seed)
@@ -162,7 +160,8 @@ class CrossPerplexity(Analysis):
         return held, name
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        groups, facts = self.by_field.groups(subcorpus)
+        by_field = self.by_field.but(field=self.by_field.name_in(subcorpus))
+        groups, facts = by_field.groups(subcorpus := subcorpus.cut_by(by_field.field))
         if len(groups) > MOST_GROUPS:
             raise ExplorerError(
                 f"“{facts['field']}” has {len(groups):,} groups, and this takes {MOST_GROUPS}."

@@ -3,10 +3,11 @@
 from typing import NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, Mask, bounds_of, segment_of
 from explorer.algorithms.language.text import Text
-from explorer.algorithms.strings import Strings
+from explorer.algorithms.strings import Strings, encoded
 from explorer.corpus.query import item_labels
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.monitor import Monitor
@@ -44,10 +45,11 @@ class Sentences(NamedTuple):
 
         That is a document with its copies or, where too few differ, a sentence with its copies.
         """
-        _, units = np.unique(self.document_prints()[self.owners], return_inverse=True)
+        # In order of appearance, since the prints depend on words outside the scope too.
+        units, _ = encoded(pa.array(self.document_prints()[self.owners]))
         if units.max(initial=-1) + 1 >= least:
             return units, "documents"
-        return np.unique(self.text.fingerprints(), return_inverse=True)[1], "sentences"
+        return encoded(pa.array(self.text.fingerprints()))[0], "sentences"
 
     def folds(self, seed: int) -> tuple[Ints, str]:
         """From 1."""

@@ -57,7 +57,7 @@ class CrossScored(LanguageAnalysis):
         ends = starts + np.diff(bounds)
         table = {
             columns.DOCUMENT: documents,
-            FIRST_TOKEN: starts,
+            FIRST_TOKEN: index.positions_in_whole(starts),
             columns.ID: index.metadata.ids.take(documents),
             Column("text", "Sentence", excerpt="line"): excerpts(
                 index.starts_of(starts), index.ends_of(ends - 1)

@@ -9,11 +9,12 @@ from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.analyses.group_columns import whole_texts
+from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import Unit
 from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.documents.analysis import TEXT, Documents
+from explorer.features.documents.analysis import Documents
 from explorer.features.overview.near_duplicates import SHINGLE, near_duplicates
 from explorer.parameters import Decimal, parameter
 
@@ -38,11 +39,9 @@ def _exact_originals(subcorpus: Subcorpus, context: Context) -> Ints:
     """For each document, the place of the first with the same text, or -1."""
     first_with: dict[bytes, int] = {}
     originals = np.full(len(subcorpus), -1)
-    for place, (start, end) in enumerate(
-        zip(*subcorpus.index.text_ranges(subcorpus.documents), strict=True)
-    ):
+    for place, document in enumerate(subcorpus.documents.tolist()):
         context.progress("Comparing texts", place, len(subcorpus))
-        if text := b" ".join(subcorpus.index.text[start:end].tobytes().split()):
+        if text := b" ".join(subcorpus.index.text_of(document).split()):
             first = first_with.setdefault(hashlib.sha256(text).digest(), place)
             originals[place] = first if first < place else -1
     return originals
@@ -82,7 +81,7 @@ class Duplicates(Analysis):
             KIND: strings(["near", "exact"]).take(is_exact[places].astype(np.int64)),
             ORIGINAL: index.metadata.ids.take(subcorpus.documents[originals[places]]),
             SIMILARITY: similarities[places],
-            TEXT: excerpts(*index.text_ranges(rows)),
+            **whole_texts(index, rows),
         }
         facts = DuplicateFacts(exact=int(is_exact.sum()), near=len(places) - int(is_exact.sum()))
         return Result({"duplicates": Table(table, index.path / "text.bin")}, facts=facts)

@@ -21,8 +21,7 @@ class CompareGroups(Analysis):
     by_field: GroupField = group(GroupField)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        groups, facts = self.by_field.groups(subcorpus)
-        grouped = Subcorpus(subcorpus.corpus, groups.documents)
+        grouped, groups, facts = self.by_field.grouped(subcorpus)
         measurer = Measurer(grouped, groups.bounds, self.unit, context)
         found = measurer.counts() | measurer.diversity()
         table = Table(

@@ -7,12 +7,12 @@ from explorer.algorithms.arrays import descending_order, ratio
 from explorer.algorithms.strings import among, encoded, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.results import Column, Result, Table, excerpts
+from explorer.analyses.group_columns import whole_texts
+from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.identification import excerpt_of, identify_each
 from explorer.corpus.languages import language_name
 from explorer.corpus.options import Language
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.documents.analysis import TEXT
 from explorer.parameters import parameter
 from explorer.project import work
 
@@ -29,12 +29,9 @@ class DocumentLanguages(Analysis):
     name = "document-languages"
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        index = subcorpus.index
-        starts, ends = (each.tolist() for each in index.text_ranges(subcorpus.documents))
-        text = memoryview(index.text.data)
-
         def excerpt(row: int) -> str:
-            return excerpt_of(lambda a, b: bytes(text[a:b]), starts[row], ends[row])
+            text = subcorpus.index.text_of(int(subcorpus.documents[row]))
+            return excerpt_of(lambda start, end: text[start:end], 0, len(text))
 
         found = identify_each(excerpt, len(subcorpus), context)
         table = {
@@ -74,7 +71,7 @@ class Languages(Analysis):
             columns.ID: index.metadata.ids.take(rows),
             LANGUAGE: languages.take(places),
             PROBABILITY: each.column(PROBABILITY.name).take(places),
-            TEXT: excerpts(*index.text_ranges(rows)),
+            **whole_texts(index, rows),
         }
         tables = {
             "languages": Table(summary).take(descending_order(sizes)),

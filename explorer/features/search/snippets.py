@@ -27,8 +27,9 @@ def snippets(index: Index, documents: Ints, hits: Hits) -> dict[Column, pa.Array
     order = np.lexsort([(worth[own] - worth[reach]).round(9), owners])
     best = first.copy()
     best[high > low] = hits.starts[own[order[bounds_of(high - low)[:-1][high > low]]]]
-    start = np.maximum(best - _BEFORE, first)
-    end = np.minimum(start + _LENGTH, last)
+    around = index.limits_of(best, documents)
+    start = np.maximum(best - _BEFORE, np.maximum(first, around[0]))
+    end = np.minimum(start + _LENGTH, np.minimum(last, around[1]))
     ranges = np.zeros((2, len(documents)), np.int64)
     ranges[:, end > start] = (
         index.starts_of(start[end > start]),
@@ -40,5 +41,5 @@ def snippets(index: Index, documents: Ints, hits: Hits) -> dict[Column, pa.Array
     return {
         SNIPPET: excerpts(*ranges),
         MARKS: pa.LargeListArray.from_arrays(bounds_of(high - low), marks),
-        BEST: pa.array(best),
+        BEST: pa.array(index.positions_in_whole(best)),
     }

@@ -60,7 +60,10 @@ class Words(Analysis):
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         kept, counts, numbers = self.numbers(subcorpus, context)
         ids, bounds = subcorpus.ids(
-            TokenReading(subcorpus.index.tokens, numbers), context, drop_negative=True
+            TokenReading(subcorpus.index.tokens, numbers),
+            context,
+            drop_negative=True,
+            by_stretch=True,
         )
         ids[ids == len(kept)] = RARE
         words = item_labels(subcorpus.index.attribute("norm").vocabulary).take(kept)

@@ -1,10 +1,12 @@
 """One file's documents on their way to the index."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.corpus.annotation import Annotation
 from explorer.corpus.fields import unused_name
+from explorer.corpus.parts.stored import Part
 from explorer.formats.annotated.composing import AnnotatedContents
 from explorer.formats.contents import Cell, Contents
 from explorer.formats.sources import SourceFile
@@ -12,7 +14,7 @@ from explorer.formats.sources import SourceFile
 
 @dataclass
 class Batch:
-    """Every list but `notes` has an entry per document. `parts` number the pieces of a split.
+    """Every list but `notes` has an entry per document. `pieces` number those of a split.
 
     `originals` are the texts before anything was taken out, if anything may have been.
     `as_read` still have their markup, and are what a later reading recognises them by.
@@ -26,10 +28,11 @@ class Batch:
     rows: list[int | str] | None
     annotations: list[Annotation] | None
     notes: list[str] = field(default_factory=list)
-    parts: list[int] | None = None
+    pieces: list[int] | None = None
     originals: list[str] | None = None
     as_read: list[str] | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    parts: list[Sequence[Part]] | None = None
 
     @classmethod
     def of(cls, file: SourceFile, contents: Contents) -> "Batch":
@@ -45,6 +48,7 @@ class Batch:
             contents.annotations if isinstance(contents, AnnotatedContents) else None,
             list(contents.notes),
             labels=dict(contents.labels),
+            parts=contents.parts,
         )
 
     def add_column(self, name: str, cells: list[Cell]) -> None:
@@ -69,6 +73,7 @@ class Batch:
         self.columns = {name: taken(cells) for name, cells in self.columns.items()}
         self.rows = self.rows and taken(self.rows)
         self.annotations = self.annotations and taken(self.annotations)
-        self.parts = self.parts and taken(self.parts)
+        self.pieces = self.pieces and taken(self.pieces)
         self.originals = self.originals and taken(self.originals)
         self.as_read = self.as_read and taken(self.as_read)
+        self.parts = self.parts and taken(self.parts)

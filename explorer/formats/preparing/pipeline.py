@@ -149,7 +149,7 @@ class Pipeline:
     ) -> None:
         """A part with no match keeps the last one, as a chapter's title holds until the next."""
         matches, found = [], None
-        for text, part in zip(batch.texts, batch.parts or [1] * len(batch.texts), strict=True):
+        for text, part in zip(batch.texts, batch.pieces or [1] * len(batch.texts), strict=True):
             if part == 1:
                 before, cleaned = next(wholes)
                 found = None if pattern.first(cleaned) else pattern.first(before)

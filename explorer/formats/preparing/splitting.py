@@ -76,4 +76,4 @@ class Splitter:
             annotations = [annotation for each in pairs for _, annotation in each]
         batch.take([place for place, each in enumerate(texts) for _ in each])
         batch.texts, batch.annotations = [text for each in texts for text in each], annotations
-        batch.parts = [number + 1 for each in texts for number in range(len(each))]
+        batch.pieces = [number + 1 for each in texts for number in range(len(each))]

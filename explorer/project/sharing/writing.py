@@ -80,7 +80,7 @@ def write_shared(
     """The patterns and the names are removed, beside the import's patterns. Returns notes."""
     if path.suffix.lower() != ".zip":
         raise ExplorerError(f"{path.name}: the name of a shared file must end in .zip.")
-    corpus = snapshot(ref)
+    corpus = snapshot(ref := ref.per(""))
     manifest = read_manifest(ref.folder)
     folder = annotation_folder(ref.folder)
     if corpus.damage:

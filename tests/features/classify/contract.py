@@ -1,9 +1,9 @@
 from tests.features.cases import Case
 
 
-def partly_labelled(corpus, folder):
-    corpus.set_field("some", "sea", where="subject = harbour and date < 2024")
-    corpus.set_field("some", "sky", where="subject = weather")
+def partly_labelled(corpus, folder, per="", **parts):
+    corpus.set_field("some", "sea", where="subject = harbour and date < 2024", per=per)
+    corpus.set_field("some", "sky", where="subject = weather", per=per)
     return corpus
 
 

@@ -1,9 +1,9 @@
 from tests.features.cases import Case
 
 
-def with_runs(corpus, folder):
-    corpus.run("clusters", algorithm="agglomerative", k=3, keep="it's --Ward")
-    corpus.run("clusters", algorithm="divisive", k=4, keep="top down")
+def with_runs(corpus, folder, **parts):
+    corpus.run("clusters", algorithm="agglomerative", k=3, keep="it's --Ward", **parts)
+    corpus.run("clusters", algorithm="divisive", k=4, keep="top down", **parts)
     return corpus
 
 

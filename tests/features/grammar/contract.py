@@ -2,12 +2,12 @@ from explorer import open_corpus
 from tests.features.cases import Case
 
 
-def annotated(corpus, folder):
+def annotated(corpus, folder, **parts):
     corpus.annotate()
     return corpus
 
 
-def as_treebank(corpus, folder):
+def as_treebank(corpus, folder, **parts):
     annotated(corpus, folder).export(folder / "town.conllu")
     return open_corpus(folder / "town.conllu", language="en")
 

@@ -4,8 +4,8 @@ from explorer.project.work import judge
 from tests.features.cases import Case
 
 
-def judged(corpus, folder):
-    judge(corpus.ref, "sea wall", np.array([0, 13]), True)
+def judged(corpus, folder, per="", **parts):
+    judge(corpus.ref.per(per), "sea wall", np.array([0, 13]), True)
     return corpus
 
 

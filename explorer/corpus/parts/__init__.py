@@ -1,0 +1,1 @@
+"""Parts of documents, such as speeches and chapters, as scopes and as units."""

@@ -1,0 +1,27 @@
+"""What units are called in a sentence."""
+
+from explorer.errors import counted
+
+_UNCOUNTABLE = {"narration": "stretch of narration"}
+
+
+def unit_noun(unit: str) -> str:
+    """Such as document, speech or speaker."""
+    return _UNCOUNTABLE.get(unit, unit) or "document"
+
+
+def unit_plural(unit: str) -> str:
+    """Such as documents or speeches. A name that is no English noun just gets an s."""
+    head, joint, rest = unit_noun(unit).partition(" of ")
+    if head.endswith(("ch", "sh", "ss", "x")):
+        head += "es"
+    elif head.endswith("y") and head[-2:-1] not in "aeiou":
+        head = head[:-1] + "ies"
+    elif not head.endswith("s"):
+        head += "s"
+    return head + joint + rest
+
+
+def counted_units(count: int, unit: str) -> str:
+    """Such as 1 speech, or 1,200 speeches."""
+    return counted(count, unit_noun(unit)) if count == 1 else f"{count:,} {unit_plural(unit)}"

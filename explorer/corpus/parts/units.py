@@ -1,0 +1,142 @@
+"""What is counted as one: the documents, one kind of part, or the parts that share a value."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+
+from explorer.algorithms.arrays import Ints, positions_in, run_bounds, segment_of
+from explorer.algorithms.strings import Strings, as_numpy, encoded, strings
+from explorer.corpus.fields import Field
+from explorer.corpus.index import Index
+from explorer.corpus.keys import KeyFinder
+from explorer.corpus.parts.stretches import Stretches
+
+
+def numbered_within(groups: Ints) -> Ints:
+    """1, 2, … along each run of equal values."""
+    runs = run_bounds(groups)
+    return np.arange(1, len(groups) + 1) - np.repeat(runs[:-1], np.diff(runs))
+
+
+def _occurrences(values: Ints) -> Ints:
+    """1 for the first of each value, 2 for its next, and so on."""
+    order, numbers = np.argsort(values, kind="stable"), np.empty(len(values), np.int64)
+    numbers[order] = numbered_within(values[order])
+    return numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """`name` is empty for the documents. `version` changes whenever the units do.
+
+    `attributes` have names such as speech.speaker. Units that were `merged` have one each, the
+    value that they share, and lie in one document unless they are `across` documents.
+    """
+
+    index: Index
+    name: str
+    version: str
+    count: int
+    stretches: Stretches
+    attributes: Mapping[str, Callable[[], pa.Array]] = field(default_factory=dict)
+    is_merged: bool = False
+    is_across: bool = False
+    _kept: dict[str, tuple[str, Any]] = field(default_factory=dict)
+
+    def once(self, name: str, version: str, make: Callable[[], Any]) -> Any:
+        """Something derived from these units, which is kept until its version changes."""
+        if name not in self._kept or self._kept[name][0] != version:
+            self._kept[name] = version, make()
+        return self._kept[name][1]
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Unit i has the stretches from bound i to the next, and has at least one."""
+        return self.stretches.unit_bounds(self.count)
+
+    @cached_property
+    def documents(self) -> Ints:
+        """The document of each unit or, if it has several, the first."""
+        return segment_of(self.index.text_bounds, self.stretches.starts[self.bounds[:-1]])
+
+    def attribute(self, name: str) -> Field:
+        """One of the attributes, as a field of these units."""
+        return Field(name, self.attributes[name](), self.version, unit=self.name)
+
+    def _labels(self) -> Strings:
+        if self.is_merged:
+            (shared,) = self.attributes.values()
+            return shared().cast(pa.large_string())
+        numbers = self.attributes[f"{self.name}.number"]()
+        if numbers.null_count or not pa.types.is_integer(numbers.type):
+            numbers = pa.array(numbered_within(self.documents))
+        # A book's chapters may start again in its second volume.
+        if (_occurrences(self.documents << 32 | as_numpy(numbers) & 0xFFFFFFFF) > 1).any():
+            numbers = pa.array(numbered_within(self.documents))
+        return pc.binary_join_element_wise(
+            strings([self.name])[0], numbers.cast(pa.large_string()), strings([" "])[0]
+        )
+
+    @cached_property
+    def ids(self) -> Strings:
+        """Such as chapter 3, after the document's id and # if the corpus has several."""
+        own = self.index.metadata.ids
+        if not self.name:
+            return own
+        if self.is_across or len(own) == 1:
+            return self._labels()
+        return pc.binary_join_element_wise(
+            own.take(self.documents), self._labels(), strings(["#"])[0]
+        )
+
+    def _content_hashes(self) -> Ints:
+        seed = xxhash.xxh3_64_intdigest(self.name.encode())
+        if self.is_merged:
+            contents = (label.encode() for label in self._labels().to_pylist())
+            hashes = (xxhash.xxh3_64_intdigest(each, seed) for each in contents)
+        else:
+            text, (_, starts, ends, *_) = self.index.text.data, self.stretches
+            ranges = zip(starts.tolist(), ends.tolist(), strict=True)
+            hashes = (xxhash.xxh3_64_intdigest(text[start:end], seed) for start, end in ranges)
+        return np.fromiter(hashes, np.uint64, self.count).view(np.int64)
+
+    @cached_property
+    def keys(self) -> Ints:
+        """What work is tied to: a part's document and its text, so that others may come and go."""
+        if not self.name:
+            return self.index.keys
+        keys = self._content_hashes() + (0 if self.is_across else self.index.keys[self.documents])
+        return (keys + _occurrences(keys) * 0x1E3779B97F4A7C15) & (2**62 - 1)
+
+    @cached_property
+    def key_finder(self) -> KeyFinder:
+        """Finds units' rows from their keys."""
+        return KeyFinder(self.keys) if self.name else self.index.key_finder
+
+    def merged(self, name: str, by: Field, *, is_across: bool) -> "Units":
+        """A unit for each value of a field of these. One with several values is in several."""
+        rows, values = by.pairs()
+        codes, _ = encoded(values)
+        groups = codes if is_across else self.documents[rows] << 32 | codes
+        numbers, _ = encoded(pa.array(groups))
+        order = np.argsort(numbers, kind="stable")
+        rows, numbers = rows[order], numbers[order].astype(np.int64)
+        low, high = self.bounds[rows], self.bounds[rows + 1]
+        stretches = self.stretches.take(positions_in(low, high))
+        shared = values.take(order[run_bounds(numbers)[:-1]])
+        return Units(
+            self.index,
+            name,
+            f"{self.version} {by.version}",
+            len(shared),
+            stretches._replace(units=np.repeat(numbers, high - low)),
+            {by.name: lambda: shared},
+            is_merged=True,
+            is_across=is_across,
+        )
