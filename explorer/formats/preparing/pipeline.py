@@ -37,7 +37,7 @@ def _parts_as_read(
 ) -> list[str]:
     """Each part with its markup, where a split of the text as it was read gives that part."""
     parts, marked = [], dict[str, str]()
-    for text, part in zip(batch.texts, batch.parts or (), strict=True):
+    for text, part in zip(batch.texts, batch.pieces or (), strict=True):
         if part == 1:
             as_read, plain = next(wholes)
             own = splitter.parts_of(as_read) if as_read != plain else []
