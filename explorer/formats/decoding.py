@@ -1,11 +1,13 @@
 """Bytes to text."""
 
+import codecs
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.corpus.options import ReadOptions
+from explorer.errors import counted
 from explorer.formats.contents import Contents, Unreadable
 
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
@@ -19,6 +21,13 @@ _RARE = [
     ),
     *("maclatin2", "maciceland", "macturkish", "hp-roman8"),
 ]
+# As the Encoding Standard says: text with these labels has Windows's quotes and dashes in it.
+_AS_BROWSERS = {
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "iso8859-11": "cp874",
+    "tis-620": "cp874",
+}
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 COLOURS_REMOVED = "Terminal colour codes were removed."
 _FENCED = re.compile(r"\s*```\w*[ \r]*\n(.*\n)```\s*", re.DOTALL)
@@ -31,15 +40,26 @@ def _detector() -> Any:
     return UnicodeDammit
 
 
-def decode_with_name(
+class Decoded(NamedTuple):
+    """A text, its encoding, and how many of its characters stand for bytes that did not fit."""
+
+    text: str
+    encoding: str
+    replaced: int = 0
+
+
+def _decoded_as(data: bytes, encoding: str) -> Decoded:
+    text = data.decode(encoding, "replace")
+    replaced = len(text) - len(data.decode(encoding, "ignore")) if "\ufffd" in text else 0
+    return Decoded(text.removeprefix("\ufeff"), encoding, replaced)
+
+
+def decoded(
     data: bytes, encoding: str = "", *, declared: str = "", is_html: bool = False
-) -> tuple[str, str]:
-    """The text and its encoding. The user's choice is final, and one that is `declared` is not."""
-    if encoding:
-        try:
-            return data.decode(encoding).removeprefix("\ufeff"), encoding
-        except UnicodeError as error:
-            raise Unreadable(f"it is not in the chosen encoding ({error})") from None
+) -> Decoded:
+    """The user's choice of encoding is final, and one that is `declared` is not."""
+    if encoding or not data:
+        return _decoded_as(data, encoding or "utf-8")
     found = _detector()(
         data,
         [declared] if declared else [],
@@ -47,12 +67,23 @@ def decode_with_name(
         user_encodings=["utf-8"],
         exclude_encodings=_RARE,
     )
-    return found.unicode_markup or "" if data else "", found.original_encoding or "utf-8"
+    name = found.original_encoding or "utf-8"
+    if found.contains_replacement_characters:
+        return _decoded_as(data, name)
+    if superset := _AS_BROWSERS.get(codecs.lookup(name).name):
+        return _decoded_as(data, superset)
+    return Decoded(found.unicode_markup or "", name)
 
 
 def decode(data: bytes, encoding: str = "") -> str:
     """The bytes as text, detecting their encoding if none is given."""
-    return decode_with_name(data, encoding)[0]
+    return decoded(data, encoding).text
+
+
+def replacement_notes(replaced: int) -> list[str]:
+    """What the import report says of bytes that did not fit the encoding, if there were any."""
+    note = f"Bytes that do not fit its encoding are shown as �, in {counted(replaced, 'place')}."
+    return [note] if replaced else []
 
 
 def _refuse_binary(text: str) -> None:
@@ -69,11 +100,12 @@ def text_reader(
     """Makes a reader of bytes from a reader of text."""
 
     def read(data: bytes, options: ReadOptions) -> Contents:
-        text, encoding = decode_with_name(data, options.encoding, is_html=is_html)
+        text, encoding, replaced = decoded(data, options.encoding, is_html=is_html)
         text, codes = COLOUR_CODE.subn("", text) if "\x1b" in text else (text, 0)
         _refuse_binary(text)
         contents = parse(text, options)
         contents.notes += [COLOURS_REMOVED] if codes else []
+        contents.notes += replacement_notes(replaced)
         if not options.encoding and not encoding.startswith("utf"):
             contents.notes.append(
                 f"Not UTF-8, and read as {encoding}. If letters look wrong, set the encoding."

@@ -11,11 +11,12 @@ from typing import Any
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
 from explorer.formats.contents import Cell, Contents, Unreadable
-from explorer.formats.decoding import decode_with_name, with_line_feeds
+from explorer.formats.decoding import decode, decoded, replacement_notes, with_line_feeds
 from explorer.formats.html_pages import from_html
 
 _HEADERS = ("from", "to", "cc", "date", "subject", "newsgroups", "message-id", "in-reply-to")
 _SEPARATOR = re.compile(rb"^From .*\n(?=[!-9;-~]+:)", re.MULTILINE)
+_SIGNATURE = "-- "
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
@@ -33,12 +34,34 @@ def _shown_parts(part: Any) -> Iterator[Message]:
 
 
 def _header(name: str, written: str, encoding: str) -> Cell:
-    written = decode_with_name(written.encode("ascii", "surrogateescape"), encoding)[0]
+    written = decode(written.encode("ascii", "surrogateescape"), encoding)
     if name == "date":
         with suppress(ValueError, OverflowError):
             return parsedate_to_datetime(written).date()
     # Read as free text, since the parsers of addresses rewrite those that they find odd.
     return " ".join(policy.default.header_factory("subject", " ".join(written.split())).split())
+
+
+def _unflowed(text: str, *, deletes_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    parts, open_depth = [], None
+    for line in with_line_feeds(text).split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        content = line[depth:].removeprefix(" ")
+        if depth != open_depth or content == _SIGNATURE:
+            parts.append("\n" + ">" * depth + " " * bool(depth))
+        flows = content.endswith(" ") and content != _SIGNATURE
+        parts.append(content[:-1] if flows and deletes_space else content)
+        open_depth = depth if flows else None
+    return "".join(parts)
+
+
+def _text(part: Message, content: str) -> str:
+    if part.get_content_type() == "text/html":
+        return from_html(content).texts[0]
+    if str(part.get_param("format")).lower() == "flowed":
+        return _unflowed(content, deletes_space=str(part.get_param("delsp")).lower() == "yes")
+    return content
 
 
 class _Mail:
@@ -50,7 +73,7 @@ class _Mail:
             for name in _HEADERS
             if name in written
         }
-        self.encoding, self.has_attachments, texts = "", False, []
+        self.encoding, self.has_attachments, self.replaced, texts = "", False, 0, []
         for part in _shown_parts(message):
             kind = part.get_content_type()
             is_text = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
@@ -58,10 +81,11 @@ class _Mail:
                 self.has_attachments = True
                 continue
             payload: Any = part.get_payload(decode=True)
-            text, self.encoding = decode_with_name(
+            text, self.encoding, replaced = decoded(
                 payload, options.encoding, declared=part.get_content_charset("")
             )
-            texts.append(from_html(text).texts[0] if kind == "text/html" else text)
+            texts.append(_text(part, text))
+            self.replaced += replaced
         self.text = "\n\n".join(filter(None, (with_line_feeds(text).strip() for text in texts)))
 
 
@@ -70,7 +94,8 @@ def _contents(mails: list[_Mail]) -> Contents:
         raise Unreadable("it has no mail headers. If it is plain text, end its name with .txt")
     columns = {name: [mail.fields.get(name) for mail in mails] for name in _HEADERS}
     present = {name: cells for name, cells in columns.items() if any(cells)}
-    return Contents([mail.text for mail in mails], present, encoding=mails[0].encoding)
+    notes = replacement_notes(sum(mail.replaced for mail in mails))
+    return Contents([mail.text for mail in mails], present, notes=notes, encoding=mails[0].encoding)
 
 
 def read(data: bytes, options: ReadOptions) -> Contents:

@@ -8,10 +8,10 @@ from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.decoding import text_reader, with_line_feeds
 
-_TIMES = re.compile(r"^ *\d+:\d[\d:.,]* *--> *\d+:\d.*\n?", re.MULTILINE)
+_TIMES = re.compile(r"^[ \t\f]*\d+:\d[\d:.,]*[ \t\f]*-->[ \t\f]*\d+:\d.*\n?", re.MULTILINE)
 _STYLING = re.compile(r"<rt>[^<]*|</?[A-Za-z][^<>\n]*>|<\d[\d:.]+>|\{\\[^{}\n]*\}")
 _WORD_TIME = re.compile(r"<\d[\d:]+\.\d+>")
-_NEXT_NUMBER = re.compile(r"(?:^|\n) *\d+ *\n\Z")
+_NEXT_NUMBER = re.compile(r"(?:^|\n)[ \t]*\d+[ \t]*\n\Z")
 
 
 @text_reader

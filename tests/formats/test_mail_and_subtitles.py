@@ -2,6 +2,8 @@ import mailbox
 from datetime import date
 from email.message import EmailMessage
 
+import pytest
+
 from tests.formats.making import read, refusal, text_of
 
 
@@ -77,3 +79,26 @@ def test_rolling_captions_are_read_once():
 def test_plain_text_under_these_names_is_refused():
     assert "no mail headers" in refusal("a.eml", "Just words")
     assert "no subtitle times" in refusal("a.srt", "Just words")
+
+
+@pytest.mark.parametrize("space", ["\t", " \t ", "\f", ""])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_any_white_space_may_stand_in_a_cue_timing(space, line_end):
+    cues = (f"{space}00:0{n}.000{space}-->{space}00:0{n}.500\talign:left\nw{n}\n\n" for n in (1, 2))
+    assert text_of("a.vtt", f"WEBVTT\n\n{''.join(cues)}".replace("\n", line_end)) == "w1\nw2"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body", "text"),
+    [
+        ("format=flowed; delsp=yes", "har \nbour  \nwall\nnext", "harbour wall\nnext"),
+        ('Format="Flowed"; DelSp="Yes"', "今日は \n雨", "今日は雨"),
+        ("format=flowed", "one \ntwo\n From here\n\nend", "one two\nFrom here\n\nend"),
+        ("format=flowed", "> one \n> two \n>> three \nfour", "> one two \n>> three \nfour"),
+        ("format=flowed; delsp=yes", "bye\n-- \nThe desk", "bye\n-- \nThe desk"),
+        ("delsp=yes", "one \ntwo", "one \ntwo"),
+    ],
+)
+def test_flowed_lines_are_joined_as_rfc_3676_says(parameters, body, text):
+    raw = f"Subject: s\nContent-Type: text/plain; charset=utf-8; {parameters}\n\n{body}\n"
+    assert text_of("a.eml", raw.replace("\n", "\r\n")) == text

@@ -32,7 +32,6 @@ def test_plain_text():
     assert text_of("letter.1802", "a\r\nb\rc") == "a\nb\nc"
     assert text_of("a.TXT", "\x1b[32mgreen\x1b[0m") == "green"
     assert text_of("a.txt", "да".encode("koi8-r"), encoding="koi8-r") == "да"
-    assert "chosen encoding" in refusal("a.txt", b"\xff", encoding="utf-8")
     assert "binary" in refusal("a.txt", bytes(range(32)) * 9)
     assert ".png" in refusal("a.png", b"x")
 
