@@ -1,13 +1,14 @@
 """The teaching corpora that NLTK distributes, read with their categories and gold annotation."""
 
-import html
 import re
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
 from explorer.corpus.options import ReadOptions
+from explorer.formats import catalogue_faults as faults
+from explorer.formats.catalogue_faults import Faults, mended
 from explorer.formats.contents import Cell, Contents, Unreadable
 from explorer.formats.readers import read_file
 from explorer.formats.reading import read_files
@@ -21,7 +22,7 @@ Outcomes = Generator[tuple[SourceFile, Contents | Unreadable], None, None]
 class CatalogueEntry:
     """`files` matches the documents' paths; its `id` group and other named groups are fields.
 
-    `categories` names the field that the corpus's cats.txt fills.
+    `categories` names the field that the corpus's cats.txt fills. `faults` are mended on reading.
     """
 
     title: str
@@ -30,7 +31,7 @@ class CatalogueEntry:
     files: str
     kind: str = "txt"
     categories: str = ""
-    mend: Callable[[str], str] | None = None
+    faults: Faults = ()
 
 
 CATALOGUE = {
@@ -41,6 +42,7 @@ CATALOGUE = {
         r"(?P<id>c[a-z]\d\d)",
         "pos",
         "genre",
+        faults.BROWN,
     ),
     "reuters": CatalogueEntry(
         "Reuters-21578",
@@ -48,25 +50,28 @@ CATALOGUE = {
         "Reuters Ltd. and Carnegie Group. For research only.",
         r"(?P<id>(?P<split>training|test)/\d+)",
         categories="topics",
-        mend=html.unescape,
+        faults=faults.REUTERS,
     ),
     "gutenberg": CatalogueEntry(
         "Gutenberg selection",
         "18 books, among them Austen, Melville, Shakespeare and the King James Bible.",
         "Project Gutenberg. In the public domain.",
         r"(?P<id>(?P<author>[a-z]+)-(?P<title>\w+))\.txt",
+        faults=faults.GUTENBERG,
     ),
     "inaugural": CatalogueEntry(
         "Inaugural addresses",
         "The inaugural addresses of the presidents of the United States, from 1789.",
         "In the public domain.",
         r"(?P<id>(?P<year>\d{4})-(?P<president>\w+))\.txt",
+        faults=faults.INAUGURAL,
     ),
     "movie_reviews": CatalogueEntry(
         "Movie reviews",
         "2,000 film reviews, half positive and half negative.",
         "Pang and Lee. CC BY 4.0.",
         r"(?P<sentiment>neg|pos)/(?P<id>\w+)\.txt",
+        faults=faults.MOVIE_REVIEWS,
     ),
     "treebank": CatalogueEntry(
         "Penn Treebank sample",
@@ -81,6 +86,7 @@ CATALOGUE = {
         "Tjong Kim Sang and Buchholz; the text is from the Penn Treebank. No licence is stated.",
         r"(?P<id>(?P<split>train|test))\.txt",
         "conll",
+        faults=faults.CONLL2000,
     ),
 }
 
@@ -105,10 +111,14 @@ def _members(name: str, files: Sequence[SourceFile]) -> dict[str, str | bytes | 
     return {m.file.name.removeprefix(f"{name}/"): m.data for m in members(files[0])}
 
 
+def _content(origin: str | bytes) -> bytes:
+    return Path(origin).read_bytes() if isinstance(origin, str) else origin
+
+
 def _categories(listing: str | bytes | Unreadable) -> dict[str, Cell]:
     if isinstance(listing, Unreadable):
         return {}
-    text = (Path(listing).read_bytes() if isinstance(listing, str) else listing).decode("latin-1")
+    text = _content(listing).decode("latin-1")
     rows = {path: names for path, *names in map(str.split, filter(str.strip, text.splitlines()))}
     is_single = all(len(names) == 1 for names in rows.values())
     return {path: names[0] if is_single else names for path, names in rows.items()}
@@ -125,13 +135,12 @@ def _read_entry(
         if isinstance(origin, Unreadable):
             yield replace(files[0], name=path), origin
         elif found:
-            contents = read_file(path, origin, options)
+            contents = read_file(path, mended(_content(origin), entry.faults), options)
             if isinstance(contents, Contents):
                 fields = found.groupdict() | (
                     {entry.categories: categories.get(path)} if entry.categories else {}
                 )
                 contents.columns |= {field: [value] for field, value in fields.items()}
-                contents.texts = list(map(entry.mend or str, contents.texts))
             yield replace(files[0], name=path.rpartition("/")[2]), contents
 
 

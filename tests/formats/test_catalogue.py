@@ -82,3 +82,22 @@ def test_conll2000_keeps_its_chunks():
     assert {row["item"]: row["count"] for row in tags}[
         "B-NP"
     ] == 12_422  # as published for the task
+
+
+@pytest.mark.parametrize(
+    ("name", "mended"),
+    [
+        ("inaugural", ["In America's ideal of freedom", "but not weary—we are"]),
+        ("gutenberg", ["Cæsar", "Barrès", "café"]),
+        ("movie_reviews", ["of today's movies", "you won't want to le", "sets of clichés"]),
+        ("reuters", ["Turkey's standoff", "<MC.T>"]),
+        ("brown", [" & "]),
+        ("conll2000", ["president/product", "("]),
+    ],
+)
+def test_known_faults_are_mended(name, mended):
+    corpus = opened(name)
+    text = "\n".join(row["text"] for row in rows_of(corpus))
+    assert [each for each in mended if each not in text] == []
+    assert re.findall(r"[\x00-\x08\x0e-\x1f\x7f-\xbf\ufffd]|&(?:amp|lt|nbsp)|-LRB-|\\/", text) == []
+    assert not corpus.notes
