@@ -3,8 +3,11 @@
 import ctypes
 import re
 import statistics
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,11 +18,13 @@ from explorer.corpus.options import ReadOptions
 from explorer.errors import counted
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.hyphens import BREAK, rejoin
+from explorer.formats.pdf_accents import Box, accent_edits
 
 _LINE = re.compile(rf"[^\s{BREAK}][^\r\n{BREAK}]*{BREAK}?")
 _PAGE_NUMBER = re.compile(r"[-– ]*(\d{1,4})[-– ]*")
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": ""})
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _WIDER_GAP = 1.2
 _SHORT_LINE = 0.6
 
@@ -30,15 +35,34 @@ class _Line(NamedTuple):
     size: float
 
 
-def _lines(text_page: Any) -> list[_Line]:
+def _text(text_page: Any) -> tuple[str, Callable[[int], int]]:
+    """A page's text, and a way from a place in it to PDFium's number for the character."""
     text = text_page.get_text_range(errors="replace").replace("\x02", BREAK)
-    lines, position, units = [], 0, 0
+    astral = [found.start() for found in _ASTRAL.finditer(text)]
+
+    def character(place: int) -> int:
+        units = place + bisect_left(astral, place)  # PDFium counts in UTF-16 units
+        return raw.FPDFText_GetCharIndexFromTextIndex(text_page, units)
+
+    @cache
+    def box(place: int, *, loose: bool = False) -> Box:
+        try:
+            return Box(*text_page.get_charbox(character(place), loose))
+        except pdfium.PdfiumError:
+            return Box(0, 0, 0, 0)
+
+    if not (edits := accent_edits(text, box, partial(box, loose=True))):
+        return text, character
+    pieces = [edits.get(place, each) for place, each in enumerate(text)]
+    origins = [place for place, piece in enumerate(pieces) for _ in piece]
+    return "".join(pieces), lambda place: character(origins[place])
+
+
+def _lines(text_page: Any) -> list[_Line]:
+    (text, character_at), lines = _text(text_page), []
     x, y = ctypes.c_double(), ctypes.c_double()
     for found in _LINE.finditer(text):
-        # PDFium counts in UTF-16 units.
-        units += len(text[position : found.start()].encode("utf-16-le")) // 2
-        position = found.start()
-        character = raw.FPDFText_GetCharIndexFromTextIndex(text_page, units)
+        character = character_at(found.start())
         raw.FPDFText_GetCharOrigin(text_page, character, x, y)
         size = raw.FPDFText_GetFontSize(text_page, character)
         written = re.sub(r"(?<=\w)[-\xad‐]$", BREAK, found[0].rstrip())

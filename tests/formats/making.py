@@ -78,9 +78,9 @@ def open_document(kind, body):
     )
 
 
-def pdf_of_streams(streams, trailer=b""):
+def pdf_of_streams(streams, trailer=b"", encoding=b"/WinAnsiEncoding"):
     """A page for each content stream, which is given compressed."""
-    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding%s>>" % encoding
     kids = b" ".join(b"%d 0 R" % (3 + 2 * place) for place in range(len(streams)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",

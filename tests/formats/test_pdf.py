@@ -1,7 +1,9 @@
+import zlib
+
 import pytest
 
 from explorer.formats.hyphens import BREAK, rejoin
-from tests.formats.making import pdf, read, refusal, text_of
+from tests.formats.making import pdf, pdf_of_streams, read, refusal, text_of
 
 
 def test_a_word_broken_at_a_line_end_is_rejoined():
@@ -62,3 +64,41 @@ def test_a_password_is_reported():
 
 def test_a_damaged_file_is_reported():
     assert "damaged" in refusal("a.pdf", pdf("Words")[:40])
+
+
+def set_as_tex_does(*pieces):
+    """A piece is text, or a letter with its accent, which is raised over a capital."""
+    stream, x = "", 50.0
+    for piece in pieces:
+        text, accent = (piece, "") if isinstance(piece, str) else piece
+        width = sum(WIDTHS[letter] for letter in text) / 100
+        if accent:
+            y = 702.2 if text.isupper() and accent != "¸" else 700
+            stream += f"BT /F 10 Tf {x + (width - 3.33) / 2} {y} Td ({accent}) Tj ET\n"
+        stream += f"BT /F 10 Tf {x} 700 Td ({text}) Tj ET\n"
+        x += width
+    # The letter ð stands in for the dotless i, which the font's usual encoding lacks.
+    data = zlib.compress(stream.replace("ı", "ð").encode("cp1252"))
+    encoding = b"<</BaseEncoding/WinAnsiEncoding/Differences[240/dotlessi]>>"
+    return pdf_of_streams([data], encoding=encoding)
+
+
+WIDTHS = {" ": 278, "ı": 278, "t": 278, "`": 333, "E": 667, "C": 722, "c": 500, "v": 500}
+WIDTHS |= dict.fromkeys("aenou", 556)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "text"),
+    [
+        (
+            ["un ", ("e", "´"), "t", ("e", "´"), " au ", ("a", "`"), " o", ("u", "`")],
+            "un été au à où",
+        ),
+        (["une ", ("E", "´"), "tat ", ("e", "ˆ"), "t"], "une État êt"),
+        (["na", ("ı", "¨"), "ve a", ("n", "˜"), "o"], "naïve año"),
+        ([("C", "¸"), "a ", ("c", "¸"), "a"], "Ça ça"),
+        (["`une` a`e"], "`une` a`e"),
+    ],
+)
+def test_an_accent_joins_the_letter_that_it_stands_on(pieces, text):
+    assert text_of("a.pdf", set_as_tex_does(*pieces)) == text
