@@ -14,16 +14,19 @@ from explorer.formats.annotated.composing import (
     unescaped,
 )
 from explorer.formats.annotated.field_text import field_value
-from explorer.formats.contents import Contents
+from explorer.formats.contents import Cell, Contents
 from explorer.formats.decoding import text_reader, with_line_feeds
+from explorer.formats.limits import DEEPEST_NESTING, too_deep
 
 SPACES, LEAD, NO_SPACE = "spaces", "leading_spaces", "SpaceAfter=No"
 ENTITIES = {"&quot;": '"', "&apos;": "'", "&#9;": "\t", "&#10;": "\n", "&#13;": "\r"}
 
 _TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)((?:\s[^\t]*?)?)/?>\s*")
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_INDENT = re.compile(r"^[ \t]+(?=</?[A-Za-z_][^\t\n]*>[ \t]*$)", re.MULTILINE)
 _DECLARED = re.compile(r"<!--\s*#vrt positional-attributes:([^>]*?)-->")
-_DOCUMENT_TAGS = ("doc", "text", "file", "article")
+# The first of these that a file has marks its documents. Others may stand around them.
+_DOCUMENT_TAGS = ("doc", "text|article", "file")
 _SENTENCE_TAGS, _PARAGRAPH_TAGS = ("s", "sentence"), ("p", "paragraph")
 
 
@@ -35,6 +38,16 @@ def _is_markup(line: str) -> bool:
     return line.startswith("<") and bool(line.startswith(("<!", "<?")) or _TAG.fullmatch(line))
 
 
+def _fields(attributes: str) -> dict[str, Cell]:
+    pairs = ((unquote(name), _plain("".join(v))) for name, *v in _ATTRIBUTE.findall(attributes))
+    return {name: field_value(value) for name, value in pairs}
+
+
+def _document_tag(text: str) -> str:
+    found = (re.search(rf"^<({names})[\s>]", text, re.MULTILINE) for names in _DOCUMENT_TAGS)
+    return next((tag[1] for tag in found if tag), "")
+
+
 class _Reader:
     def __init__(self, names: list[str], document_tag: str) -> None:
         self._names, self._document_tag = names, document_tag
@@ -43,6 +56,7 @@ class _Reader:
         self._rows: list[list[str]] = []
         self._glued: list[int] = []
         self._is_open = False
+        self._around: dict[str, dict[str, Cell]] = {}  # the open elements outside the documents
 
     def end_sentence(self) -> None:
         if not self._rows:
@@ -60,8 +74,10 @@ class _Reader:
         self._rows, self._glued = [], []
 
     def _start_document(self, attributes: str) -> None:
-        pairs = ((unquote(name), _plain("".join(v))) for name, *v in _ATTRIBUTE.findall(attributes))
-        fields = {name: field_value(value) for name, value in pairs}
+        fields = _fields(attributes)
+        for tag, own in self._around.items():
+            for name, value in own.items():
+                fields.setdefault(f"{tag}_{name}", value)
         self.drafts.append(Draft(fields, lead=str(fields.pop(LEAD, ""))))
         self._is_open = True
 
@@ -76,6 +92,14 @@ class _Reader:
                     self._start_document(attributes)
             elif name in _PARAGRAPH_TAGS and not closes and self._is_open:
                 self.drafts[-1].end_paragraph()
+        elif closes and name in self._around:
+            del self._around[name]
+        elif self._document_tag and not (closes or self._is_open or self._rows):
+            if len(self._around) >= DEEPEST_NESTING:
+                raise too_deep("structures")
+            self._around[name] = {
+                n: v for n, v in _fields(attributes).items() if ":" not in n and n != "xmlns"
+            }
         elif name not in ("g", "corpus"):
             self.other_tags.add(name)
 
@@ -89,15 +113,15 @@ class _Reader:
 
 
 def _parse(text: str, options: ReadOptions) -> Contents:
-    lines = with_line_feeds(text).split("\n")
+    text = _INDENT.sub("", with_line_feeds(text))
+    lines = text.split("\n")
     width = max(
         (line.count("\t") + 1 for line in lines if line and not _is_markup(line)), default=0
     )
     declared = _DECLARED.search(text[:4096])
     usual = [unquote(name.rstrip("/")) for name in declared[1].split()] if declared else ["word"]
     names = column_names(options.columns, width, usual)
-    outermost = re.search(rf"^<({'|'.join(_DOCUMENT_TAGS)})[\s>]", text, re.MULTILINE)
-    reader = _Reader(names, outermost[1] if outermost else "")
+    reader = _Reader(names, _document_tag(text))
     for line in lines:
         reader.take(line)
     reader.end_sentence()
