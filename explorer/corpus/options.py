@@ -8,7 +8,16 @@ from typing import Any
 from explorer.corpus.languages import language_code
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, Declared, Kind, NameOrFile, Several, Whole, parameter
+from explorer.parameters import (
+    Choice,
+    Declared,
+    Kind,
+    NameOrFile,
+    Several,
+    Switch,
+    Whole,
+    parameter,
+)
 
 FIELD_TYPES = {
     "text": "Text",
@@ -156,6 +165,12 @@ class ReadOptions(Declared):
     )
     columns: str = parameter(
         "", Kind(), "Columns", "The columns of a vertical or CoNLL file, such as word,lemma,tag."
+    )
+    whole_page: bool = parameter(
+        False,
+        Switch(),
+        "Whole web pages",
+        "Keep a page's menus, sidebars and footer. By default, only its main text is read.",
     )
 
 

@@ -9,16 +9,15 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import IO, NamedTuple
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipFile
 
 from explorer.formats.contents import Unreadable, as_unreadable
 from explorer.formats.limits import DEEPEST_ARCHIVE, Allowance, check_file_size, too_deep
 from explorer.formats.readers import is_archive
 from explorer.formats.sources import SourceFile, is_hidden, printable
-from explorer.formats.zips import read_member, unpacked_size
+from explorer.formats.zips import member_name, read_member, unpacked_size
 
 _COMPRESSIONS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_UTF8_NAME = 0x800
 _CHUNK = 2**20
 
 
@@ -35,19 +34,11 @@ class _Entry(NamedTuple):
     load: Callable[[], bytes] | None  # None for a link or a device
 
 
-def _zip_name(member: ZipInfo) -> str:
-    # macOS writes names in UTF-8 without setting the flag that says so.
-    if not member.flag_bits & _UTF8_NAME:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
-    return member.filename
-
-
 def _zip_entries(stream: IO[bytes], allowance: Allowance) -> Iterator[_Entry]:
     archive = ZipFile(stream)
     allowance.spend(unpacked_size(archive))
     for member in archive.infolist():
-        name = _zip_name(member).replace("\\", "/")
+        name = member_name(member).replace("\\", "/")
         if stat.S_ISLNK(member.external_attr >> 16):
             yield _Entry(name, None)
         elif not name.endswith("/"):

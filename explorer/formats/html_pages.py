@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 from lxml import etree
 
-from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents
-from explorer.formats.decoding import text_reader, with_line_feeds
+from explorer.formats.decoding import with_line_feeds
 from explorer.formats.flow import LINE, PARAGRAPH, running_text
 from explorer.formats.limits import DEEPEST_HTML, too_deep
 
@@ -20,11 +20,35 @@ _BLOCKS = (
 _MARKS = dict.fromkeys(_BLOCKS.split(), PARAGRAPH) | {"button": " ", "img": " "}
 _UNSEEN = {"script", "style", "title", "template", "noscript", "iframe", "svg", "xml"}
 _UNSEEN |= {"del", "rt", "rp"}  # a tracked deletion, and a pronunciation set above a word
+_FURNITURE = {"nav", "aside", "footer", "select", "button", "label", "dialog"}
+_FURNITURE_ROLES = {"navigation", "complementary", "contentinfo", "banner", "search", "dialog"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _TWO_BREAKS = re.compile(rf"{LINE}\s*{LINE}")
 
 
-class _Page:
+class Block(NamedTuple):
+    """A paragraph, heading, item or cell. Its sizes are in characters, without spaces."""
+
+    text: str
+    size: int
+    prose: int  # outside links and menus
+
+
+def _flowed(parts: list[str]) -> str:
+    return running_text([_TWO_BREAKS.sub(PARAGRAPH, "".join(parts))])
+
+
+def _size(text: str) -> int:
+    return sum(map(len, text.replace(LINE, "").split()))
+
+
+def _is_furniture(tag: str, attributes: Mapping[str, str]) -> bool:
+    if tag == "a":
+        return "href" in attributes
+    return tag in _FURNITURE or attributes.get("role") in _FURNITURE_ROLES
+
+
+class Page:
     """Takes the parser's events, so no tree is built."""
 
     def __init__(self) -> None:
@@ -32,8 +56,11 @@ class _Page:
         self.title: list[str] = []
         self._depth = self._preformatted = 0
         self._hidden_at: tuple[int, str] | None = None
+        self._furniture_at = 0
+        self._prose: set[int] = set()  # places among the parts
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """The parser has opened an element."""
         self._depth += 1
         if self._depth > DEEPEST_HTML:
             raise too_deep("elements", DEEPEST_HTML)
@@ -46,8 +73,13 @@ class _Page:
             self._hidden_at = self._depth, tag
         else:
             self.parts.append(LINE if tag == "br" else _MARKS.get(tag, ""))
+            if not self._furniture_at and _is_furniture(tag, attributes):
+                self._furniture_at = self._depth
 
     def end(self, tag: str) -> None:
+        """The parser has closed an element."""
+        if self._furniture_at == self._depth:
+            self._furniture_at = 0
         if not self._hidden_at:
             self.parts.append(_MARKS.get(tag, ""))
         elif self._hidden_at[0] == self._depth:
@@ -56,27 +88,47 @@ class _Page:
         self._depth -= 1
 
     def data(self, text: str) -> None:
+        """The parser has found text."""
         if not self._hidden_at:
+            if not self._furniture_at:
+                self._prose.add(len(self.parts))
             self.parts.append(text.replace("\n", LINE) if self._preformatted else text)
         elif self._hidden_at[1] == "title":
             self.title.append(text)
 
     def close(self) -> None:
-        pass
+        """The parser has finished."""
+
+    def text(self) -> str:
+        """All the running text."""
+        return _flowed(self.parts)
+
+    def blocks(self) -> list[Block]:
+        """The running text, block by block."""
+        blocks = []
+        for is_break, run in groupby(enumerate(self.parts), lambda pair: pair[1] == PARAGRAPH):
+            parts = dict(run)
+            if not is_break and (text := _flowed(list(parts.values()))):
+                prose = "".join(part for place, part in parts.items() if place in self._prose)
+                blocks.append(Block(text, _size(text), _size(prose)))
+        return blocks
+
+    def contents(self, text: str) -> Contents:
+        """Some or all of the text as one document, with any title as a field."""
+        title = running_text(self.title)
+        return Contents([text], {"title": [title]} if title else {})
 
 
-def from_html(source: str) -> Contents:
-    """The visible text of HTML as one document, with any title as a field."""
-    page = _Page()
+def parsed(source: str) -> Page:
+    """The text of HTML in pieces, which know whether they are links or stand around the content."""
+    page = Page()
     if source.strip():
         parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)
         etree.fromstring(with_line_feeds(source).encode(errors="replace"), parser)
-    text = running_text([_TWO_BREAKS.sub(PARAGRAPH, "".join(page.parts))])
-    title = running_text(page.title)
-    return Contents([text], {"title": [title]} if title else {})
+    return page
 
 
-@partial(text_reader, is_html=True)
-def read(text: str, options: ReadOptions) -> Contents:
-    """An HTML file as one document, decoded with regard to the charset that it declares."""
-    return from_html(text)
+def from_html(source: str) -> Contents:
+    """All the visible text of a page or a fragment as one document, with any title as a field."""
+    page = parsed(source)
+    return page.contents(page.text())

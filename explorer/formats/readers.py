@@ -28,7 +28,8 @@ _SLOW = {
     "docx:read": [".docx"],
     "odt:read": [".odt"],
     "rtf:read": [".rtf"],
-    "html_pages:read": [".html", ".htm", ".xhtml"],
+    "web_pages:read": [".html", ".htm", ".xhtml"],
+    "epub:read": [".epub"],
     "markdown:read": [".md", ".markdown"],
     "xml_files:read": [".xml", ".tei"],
     "mail:read": [".eml"],
@@ -71,6 +72,11 @@ def is_slow(name: str, options: ReadOptions) -> bool:
 def is_fragile(name: str, options: ReadOptions) -> bool:
     """Whether the file has a native parser that can crash, and so needs another process."""
     return _BY_SUFFIX.get(_suffix(name, options)) in _FRAGILE
+
+
+def is_web_page(name: str, options: ReadOptions) -> bool:
+    """Whether the file is read as a web page, whose main text can be told from the whole."""
+    return _BY_SUFFIX.get(_suffix(name, options)) == "web_pages:read"
 
 
 @cache

@@ -21,6 +21,7 @@ _READING_LIBRARIES = (
     "pypdfium2",
     "python-calamine",
     "striprtf",
+    "trafilatura",
 )
 _QUICK_TO_READ = 64 << 20  # bytes, of which each file counts for at least a thousandth
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}

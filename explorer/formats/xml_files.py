@@ -12,6 +12,7 @@ from explorer.formats.flow import LINE, PARAGRAPH, Element, Role, TextFlow, loca
 from explorer.formats.html_pages import from_html
 from explorer.formats.records import from_records
 from explorer.formats.tei import from_tei, is_tei
+from explorer.formats.web_pages import from_page
 from explorer.formats.xml_trees import parse_text
 
 _INLINE = ["a", "b", "i", "u", "em", "hi", "span", "strong", "emphasis", "sub", "sup"]
@@ -109,7 +110,7 @@ def read(text: str, options: ReadOptions) -> Contents:
     """The documents in an XML file; XHTML is read as a web page, and no XInclude is opened."""
     root = parse_text(text)
     if local_name(root) == "html":
-        return from_html(text)
+        return from_page(text, options)
     contents = _from_tree(root, options)
     if next(root.iter("{http://www.w3.org/2001/XInclude}include"), None) is not None:
         contents.notes.append("The files that it includes were not opened. Add them as sources.")

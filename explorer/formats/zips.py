@@ -1,18 +1,28 @@
 """Reading zip files within the limits, as archives and as the wrapping of office documents."""
 
 import io
+from contextlib import suppress
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from explorer.formats.contents import Unreadable
 from explorer.formats.limits import Allowance, check_file_size
 
-_ENCRYPTED = 0x1
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a newer document that has a password
 
 
 def unpacked_size(archive: ZipFile) -> int:
     """The bytes that all members would take once unpacked, as the archive itself states."""
     return sum(member.file_size for member in archive.infolist())
+
+
+def member_name(member: ZipInfo) -> str:
+    """A member's path within the archive."""
+    # macOS writes names in UTF-8 without setting the flag that says so.
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def check_member(member: ZipInfo) -> None:

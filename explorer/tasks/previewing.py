@@ -16,6 +16,7 @@ from explorer.corpus.options import ImportOptions
 from explorer.formats.collector import Collector
 from explorer.formats.contents import Contents
 from explorer.formats.preparing.pipeline import Pipeline
+from explorer.formats.readers import is_web_page
 from explorer.formats.sources import list_files, stamp_of
 from explorer.formats.table_files import flat
 from explorer.project.sharing.receiving import is_shared
@@ -57,6 +58,7 @@ class Preview:
     language: str
     language_origin: str
     is_annotated: bool
+    has_web_pages: bool
     fields: dict[str, tuple[FieldKind, str]]
     documents: list[PreviewedDocument]
     notes: tuple[str, ...]
@@ -122,12 +124,14 @@ class PreviewImport(Task):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             self._index(pipeline, Path(folder), context)
             index = Index(Path(folder))
+            names = [*index.metadata.origins.files.unique().to_pylist(), *(f.name for f in files)]
             return Preview(
                 len(files),
                 pipeline.first,
                 index.language,
                 index.language_origin,
                 bool(len(index) and index.annotated.all()),
+                any(is_web_page(name, self.options) for name in names),
                 {name: _field(name, index) for name in index.metadata.fields},
                 [_shown(index, document) for document in range(min(len(index), SHOWN_DOCUMENTS))],
                 index.metadata.notes,

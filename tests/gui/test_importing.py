@@ -134,3 +134,12 @@ def test_damaged_settings_do_not_stop_the_start(in_town, home):
     in_town.start()
     in_town.click(in_town.window.start.samples["town"])
     assert in_town.page.figures[columns.DOCUMENTS].text() == "48"
+
+
+def test_the_whole_of_a_web_page_is_a_choice(user, tmp_path):
+    page = '<nav><a href="/">Tickets</a></nav><h1>Notice</h1><p>The pier is closed today.</p>'
+    dialog = start_import(user, write_files(tmp_path, {"a.html": page}) / "a.html")
+    assert "Tickets" not in dialog.preview.toPlainText()
+    assert "were left out" in dialog.notes.text()
+    user.click(dialog.form.widget("whole_page"), QPoint(6, 8))
+    assert "Tickets" in dialog.preview.toPlainText()

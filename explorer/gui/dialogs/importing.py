@@ -137,12 +137,16 @@ class ImportDialog(Dialog):
         self.form.widget("columns", "such as word,lemma,tag")
         self.form.widget("token_pattern", r"such as \w+")
         self._reading_rows = self.form.rows(
-            *("read_as", "encoding", "sheet", "columns"),
+            *("read_as", "encoding", "sheet", "columns", "whole_page"),
             *("language", "tokenizer", "token_pattern", "sentences"),
         )
         self.text_columns = TextColumns(self.form)
         self._reading_rows.insertRow(3, label("Text column", "muted"), self.text_columns)
-        for widget in (self.text_columns, self.sheet.widget, self.form.widget("columns")):
+        for widget in (
+            self.text_columns,
+            self.sheet.widget,
+            *map(self.form.widget, ("columns", "whole_page")),
+        ):
             self._reading_rows.setRowVisible(widget, False)
         for name in IndexOptions.parameters() if self._adding_to else ():
             self.form.widget(name).setEnabled(False)  # one corpus has one kind of token
@@ -246,6 +250,7 @@ class ImportDialog(Dialog):
             rows.setRowVisible(self.text_columns, len(first.headings) > 1)
             rows.setRowVisible(self.sheet.widget, len(first.sheets) > 1)
             rows.setRowVisible(self.form.widget("columns"), preview.is_annotated)
+            rows.setRowVisible(self.form.widget("whole_page"), preview.has_web_pages)
 
     def _task(self, options: ImportOptions) -> Task:
         if self._adding_to is None:
