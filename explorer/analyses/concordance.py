@@ -17,6 +17,7 @@ from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.groups import group_documents
 from explorer.corpus.index import Index, TokenRanges
 from explorer.corpus.query import Hits
+from explorer.corpus.spellings import whole_tokens
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.monitor import Monitor
 from explorer.parameters import FieldName, Kind, Several, Whole, group, parameter
@@ -84,6 +85,7 @@ def _sort_keys(subcorpus: Subcorpus, name: str, hits: Hits, documents: Ints) -> 
 
 def context_ranges(index: Index, hits: Hits, documents: Ints, context: int) -> list[Ints]:
     """Six byte offsets for each hit: both ends of its left context, itself and its right."""
+    hits = Hits(*whole_tokens(index, *hits))
     first = np.maximum(hits.starts - context, index.token_bounds[documents])
     last = np.minimum(hits.ends + context, index.token_bounds[documents + 1])
     start, end = index.starts_of(hits.starts), index.ends_of(hits.ends - 1)

@@ -90,7 +90,7 @@ class Passage(NamedTuple):
     def of(cls, index: Index, pieces: Shard) -> Self:
         """Read a shard's words from the index, with their spacing and numbers."""
         positions = pieces.positions
-        spaced = np.append(index.starts_of(positions[1:]) > index.ends_of(positions[:-1]), True)
+        spaced = np.append(index.starts_of(positions[1:]) != index.ends_of(positions[:-1]), True)
         firsts = index.sentence_bounds[segment_of(index.sentence_bounds, positions)]
         numbers = (positions - firsts + 1).astype(np.int32)
         words = index.words.take(index.tokens[positions])

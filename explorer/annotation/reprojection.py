@@ -8,6 +8,7 @@ from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import among, as_numpy, encoded, matches
 from explorer.annotation.passages import Passage
 from explorer.annotation.projection import Projection, Theirs
+from explorer.corpus.multiwords import told_apart
 from explorer.corpus.spans import SPAN_LAYERS
 from explorer.corpus.storage import Columns
 
@@ -47,12 +48,12 @@ def reprojected(
         if name in SPAN_LAYERS
     }
     tokens = Theirs(
-        *theirs,
+        *told_apart(*theirs),
         among(layers["pos"], ["PUNCT"]) if "pos" in layers else np.zeros(len(theirs[0]), bool),
         _heads(stored) if {"head", "dep"} <= stored.keys() else None,
         {name: numbered(values) for name, values in layers.items() if name in _VALUE_LAYERS},
         spans,
         texts.__getitem__,
     )
-    made = Projection(passage, *ours, tokens).layers()
+    made = Projection(passage, *told_apart(*ours), tokens).layers()
     return {name: values.dictionary_encode() for name, values in made.items()}

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, Mask, joined
 from explorer.algorithms.strings import Strings, encoded, strings
+from explorer.corpus.multiwords import MULTIWORD, UNSPELLED, unspelled_words
 
 LAYER_LABELS = {
     "lemma": "Lemmas",
@@ -23,8 +24,8 @@ LAYER_LABELS = {
 }
 LAYER_LABELS |= {f"model_{name}": f"{label}, the model's" for name, label in LAYER_LABELS.items()}
 # Layers that hold structure, which it makes no sense to count.
-STRUCTURAL = ("head", "tree", "multiword")
-RESERVED = ("norm", "cased", "stem", "snowball", "porter", "lancaster")
+STRUCTURAL = ("head", "tree", MULTIWORD, UNSPELLED)
+RESERVED = ("norm", "cased", "stem", "snowball", "porter", "lancaster", UNSPELLED)
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,16 @@ class Annotation:
 
 @dataclass(frozen=True)
 class GivenTokens:
-    """Every annotated document's tokens and sentences, as offsets in the corpus's text."""
+    """Every annotated document's tokens and sentences, as offsets in the corpus's text.
+
+    `unspelled` has the starts and the words of the tokens whose range spells something else.
+    """
 
     documents: Mask
     starts: Ints
     ends: Ints
     sentences: Ints
+    unspelled: tuple[Ints, Strings]
 
 
 @dataclass
@@ -53,6 +58,7 @@ class Gathered:
 
     _documents: list[int] = field(default_factory=list)
     _offsets: list[tuple[Ints, Ints, Ints]] = field(default_factory=list)
+    _unspelled: list[tuple[Ints, Strings]] = field(default_factory=list)
     _layers: dict[str, dict[int, tuple[Ints, Strings]]] = field(default_factory=dict)
 
     def add(self, document: int, offset: int, annotation: Annotation) -> None:
@@ -60,6 +66,9 @@ class Gathered:
         starts, ends = annotation.starts + offset, annotation.ends + offset
         self._documents.append(document)
         self._offsets.append((starts, ends, starts[annotation.sentences]))
+        if UNSPELLED in annotation.layers:
+            places, words = unspelled_words(annotation.layers[UNSPELLED])
+            self._unspelled.append((starts[places], words))
         for name, values in annotation.layers.items():
             self._layers.setdefault(name, {})[document] = encoded(values)
 
@@ -69,7 +78,10 @@ class Gathered:
             return None
         mask = np.zeros(documents, bool)
         mask[self._documents] = True
-        return GivenTokens(mask, *(joined(list(part)) for part in zip(*self._offsets, strict=True)))
+        starts, ends, sentences = (joined(list(part)) for part in zip(*self._offsets, strict=True))
+        places = joined([own for own, _ in self._unspelled])
+        words = pa.concat_arrays([strings([]), *(own for _, own in self._unspelled)])
+        return GivenTokens(mask, starts, ends, sentences, (places, words))
 
     @property
     def layer_names(self) -> list[str]:

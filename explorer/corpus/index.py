@@ -19,6 +19,7 @@ from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.folding import fold_all, sorted_vocabulary, spelling_all
 from explorer.corpus.keys import KeyFinder, read_keys
 from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
+from explorer.corpus.multiwords import UNSPELLED, spelled_lengths
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
 from explorer.corpus.texts import Texts, naming_damage, require_equal
@@ -87,6 +88,7 @@ class Index(Texts):
             )
             for number, name in enumerate(self.about["layers"])
         }
+        self._unspelled = gold.get(UNSPELLED)
         self.layers = Layers(LayerStore(gold, Added(), self.token_bounds, self.sentence_bounds))
 
     def _with_layers(self, layers: Layers) -> "Index":
@@ -136,7 +138,12 @@ class Index(Texts):
 
     def ends_of(self, positions: Ints) -> Ints:
         """The byte offset just past each of the tokens at these positions."""
-        return self.token_starts[positions] + self._word_lengths[self.tokens[positions]]
+        lengths = self._word_lengths[self.tokens[positions]]
+        if self._unspelled is not None:
+            codes, values = self._unspelled
+            own = self.once("spelled lengths", lambda: spelled_lengths(values))[codes[positions]]
+            lengths = np.where(own > 0, own, lengths)
+        return self.token_starts[positions] + lengths
 
     def values_of(self, attribute: str, words: Strings) -> Strings:
         """What `word`, `cased`, `norm` or a stemmer's name makes of tokens as written."""

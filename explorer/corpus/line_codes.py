@@ -1,5 +1,6 @@
 """The user's categories for concordance lines, placed in one index."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,12 +20,14 @@ class LineCodes:
     codes: Strings = field(default_factory=lambda: strings([]))
     struck: Mask = field(default_factory=lambda: np.zeros(0, bool))
     lost: int = 0  # stored lines that are no longer in the text
+    # The words of "du" have one place in the text, and so one code.
+    widen: Callable[[Ints, Ints], tuple[Ints, Ints]] = field(default=Hits, compare=False)
 
     def of(self, hits: Hits) -> tuple[Strings, Mask]:
         """Each hit's code, or null, and whether it is struck out."""
         if not len(self.ranges):
             return pa.nulls(len(hits.starts), pa.large_string()), np.zeros(len(hits.starts), bool)
-        packed = hits.packed()
+        packed = Hits(*self.widen(*hits)).packed()
         places = np.searchsorted(self.ranges, packed).clip(max=len(self.ranges) - 1)
         found = self.ranges[places] == packed
         return self.codes.take(pa.array(places, mask=~found)), self.struck[places] & found

@@ -24,7 +24,8 @@ from explorer.algorithms.strings import Strings, among, as_numpy, literal_patter
 from explorer.corpus.characters import has_unspaced
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.folding import fold, fold_all
-from explorer.corpus.index import Index
+from explorer.corpus.index import Attribute, Index
+from explorer.corpus.spellings import Spelled, is_spelling, multiwords_of
 from explorer.corpus.unspaced_search import Speller
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
@@ -53,6 +54,14 @@ class Test:
         for code in self._few:
             found |= codes == code
         return found
+
+
+class _SpelledTest(Test):
+    """A condition that the spelling of a multiword token can meet too."""
+
+    def __init__(self, test: Test, spelled: Spelled) -> None:
+        super().__init__(test.codes, test.wanted)
+        self.spelled = spelled
 
 
 # A query is a list of slots. A slot has alternatives, each a sequence of tests.
@@ -93,7 +102,8 @@ def _is_given_token(index: Index, phrase: str) -> bool:
     """Whether the source or another tokenizer has this as one token."""
     is_foreign = index.tokenizer.name != "default" or index.annotated.any()
     norms = index.attribute("norm").vocabulary
-    return bool(is_foreign and among(norms, [fold(phrase, index.language)]).any())
+    is_known = is_foreign and among(norms, [fold(phrase, index.language)]).any()
+    return bool(is_known) or is_spelling(index, phrase)
 
 
 def _has_wildcard(text: str) -> bool:
@@ -114,7 +124,18 @@ def _alternatives(chunk: str) -> list[str]:
 
 
 def _test(index: Index, token: str, attribute: str) -> Test:
-    vocabulary, of_code, codes = index.attribute(attribute)
+    test = _word_test(index, token, attribute, index.attribute(attribute), index.is_word)
+    if attribute in index.layers or (multiwords := multiwords_of(index)) is None:
+        return test
+    forms = multiwords.forms(index, attribute)
+    by_form = _word_test(index, token, attribute, forms, True)
+    return _SpelledTest(test, multiwords.where(by_form.holds(slice(None)), test.holds))
+
+
+def _word_test(
+    index: Index, token: str, attribute: str, forms: Attribute, is_word: Mask | bool
+) -> Test:
+    vocabulary, of_code, codes = forms
     is_layer = attribute in index.layers
     if not (is_layer or _has_wildcard(token)):
         return Test(codes, among(vocabulary, index.values_of(attribute, strings([token])))[of_code])
@@ -123,7 +144,7 @@ def _test(index: Index, token: str, attribute: str) -> Test:
     pattern = literal_pattern(value, {_ANY_RUN: ".*", _ANY_ONE: "."})
     values = fold_all(vocabulary, index.language) if is_layer else vocabulary
     wanted = matches(values, f"(?s)^{pattern}$")[of_code]
-    return Test(codes, wanted & (np.arange(len(wanted)) > 0 if is_layer else index.is_word))
+    return Test(codes, wanted & (np.arange(len(wanted)) > 0 if is_layer else is_word))
 
 
 def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
@@ -152,8 +173,11 @@ def positions_passing(test: Test, monitor: Monitor) -> Ints:
 def _extended(index: Index, hits: Hits, sequence: list[Test]) -> Hits:
     for test in sequence:
         hits = hits.where(hits.ends < len(index.tokens))
-        hits = hits.where(test.holds(hits.ends))
+        before, hits = hits, hits.where(test.holds(hits.ends))
         hits = Hits(hits.starts, hits.ends + 1)
+        if isinstance(test, _SpelledTest):
+            kept, ends = test.spelled.from_starts(before.ends)
+            hits = united([hits, Hits(before.starts[kept], ends)])
     return hits
 
 
@@ -171,8 +195,10 @@ def _inside(hits: Hits, bounds: Ints) -> Hits:
 def _find(index: Index, slots: list[Slot], monitor: Monitor) -> Hits:
     firsts = np.logical_or.reduce([sequence[0].wanted for sequence in slots[0]])
     starts = positions_passing(Test(slots[0][0][0].codes, firsts), monitor)
+    if spelled := [each[0].spelled for each in slots[0] if isinstance(each[0], _SpelledTest)]:
+        starts = distinct(joined([starts, *(each.starts for each in spelled)]))
     hits = Hits(starts, starts)
-    if len(slots[0]) == 1:  # its first test has just been passed
+    if len(slots[0]) == 1 and not spelled:  # its first test has just been passed
         hits, slots = Hits(starts, starts + 1), [[slots[0][0][1:]], *slots[1:]]
     for slot in slots:
         monitor.check()

@@ -13,6 +13,7 @@ from explorer.algorithms.arrays import Ints, Mask, segment_of
 from explorer.algorithms.strings import Strings, encoded
 from explorer.corpus.annotation import GivenTokens
 from explorer.corpus.languages import abbreviations
+from explorer.corpus.multiwords import with_words
 from explorer.corpus.scanner import ScannedTokens, scan_words
 from explorer.corpus.sentences import Breaks, find_breaks
 from explorer.corpus.tokenizers import Tokenizer
@@ -98,7 +99,10 @@ class FileScanner:
         ends = np.sort(np.append(tokens.ends[free], given.ends[own] - origin))
         breaks = breaks.moved(lambda offsets: np.where(is_free(offsets), offsets, -1))
         certain = np.append(breaks.certain, given.sentences[inside(given.sentences)] - origin)
-        return ScannedTokens.at(text, starts, ends), replace(breaks, certain=certain)
+        places, words = given.unspelled
+        tokens = ScannedTokens.at(text, starts, ends)
+        tokens = with_words(tokens, places[inside(places)] - origin, words[inside(places)])
+        return tokens, replace(breaks, certain=certain)
 
     def scan(self, start: int, stop: int, language: str) -> TextShard:
         """The tokens that start in a range, and the places where sentences may start."""

@@ -5,6 +5,7 @@ longer at the stored offset, it is sought in the document.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from explorer.algorithms.strings import as_numpy, slices, strings
 from explorer.corpus.index import Index
 from explorer.corpus.line_codes import LineCodes
 from explorer.corpus.query import Hits
+from explorer.corpus.spellings import whole_tokens
 from explorer.corpus.storage import Columns
 
 _CONTEXT_TOKENS = 4
@@ -109,12 +111,14 @@ def line_codes(index: Index, stored: Columns, version: str) -> LineCodes:
         stored["code"].take(order),
         as_numpy(stored["struck"])[order],
         len(ranges) - len(order),
+        partial(whole_tokens, index),
     )
 
 
 def recoded(index: Index, old: Columns | None, hits: Hits, change: dict[str, Any]) -> Columns:
     """The stored lines after `change` sets the code or the strike of some hits."""
     codes, struck = (line_codes(index, old, "") if old else LineCodes()).of(hits)
+    hits = Hits(*whole_tokens(index, *hits))
     if "code" in change:
         codes = strings([change["code"].strip() or None] * len(struck))
     struck = np.full(len(struck), change["struck"]) if "struck" in change else struck

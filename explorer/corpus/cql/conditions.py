@@ -25,6 +25,7 @@ from explorer.corpus.folding import without_accents
 from explorer.corpus.index import Index
 from explorer.corpus.query import Test
 from explorer.corpus.spans import SPAN_LAYERS, spans_in
+from explorer.corpus.spellings import Spelled, multiwords_of
 from explorer.errors import ExplorerError, MissingResource, listing
 
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]")
@@ -109,6 +110,27 @@ def holds(bound: Bound, places: Ints | slice) -> Mask:
     if isinstance(bound, Test):
         return bound.holds(places)
     return bound.join([holds(part, places) for part in bound.parts])
+
+
+def spelled_matches(query: str, index: Index, condition: Condition, bound: Bound) -> Spelled | None:
+    """The multiword tokens that meet the condition by their spelling alone, if there are any.
+
+    Their other attributes are those of their first word.
+    """
+    if (multiwords := multiwords_of(index)) is None:
+        return None
+
+    def met(part: Condition) -> Mask:
+        if isinstance(part, Logic):
+            return _JOINS[part.operator](list(map(met, part.parts)))
+        if part.attribute in index.layers:
+            return holds(bind(query, index, part), multiwords.starts)
+        name = "snowball" if part.attribute == "stem" else part.attribute
+        vocabulary, of_code, codes = multiwords.forms(index, name)
+        return matching_values(query, vocabulary, part)[of_code][codes]
+
+    spelled = multiwords.where(met(condition), lambda places: holds(bound, places))
+    return spelled if len(spelled.starts) else None
 
 
 def _tagged_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:

@@ -21,7 +21,7 @@ from explorer.algorithms.arrays import (
     run_bounds,
     segment_shards,
 )
-from explorer.corpus.cql.conditions import Bound, bind, holds, spans_of
+from explorer.corpus.cql.conditions import Bound, bind, holds, spans_of, spelled_matches
 from explorer.corpus.cql.syntax import (
     Alternation,
     Concatenation,
@@ -36,6 +36,7 @@ from explorer.corpus.cql.syntax import (
 )
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits
+from explorer.corpus.spellings import Spelled
 from explorer.monitor import Monitor
 
 _UNREACHED = np.iinfo(np.int64).max
@@ -72,10 +73,11 @@ class _Matcher:
         self._index, self._query, self._monitor = index, query, monitor
         self._sign = -1 if longest else 1
         self._conditions: dict[Token, Bound] = {}
+        self._spelled: dict[Token, Spelled] = {}
         self._edges: dict[Edge, Ints] = {}
         self._bind(query.pattern)
         self.starts, self.ends = spans_of(query.text, index, query.within or self._enclosing())
-        self._anchor = self._best_anchor()
+        self._anchor = None if self._spelled else self._best_anchor()  # it counts on fixed lengths
 
     def _top(self) -> tuple[Pattern, ...]:
         pattern = self._query.pattern
@@ -94,7 +96,9 @@ class _Matcher:
     def _bind(self, pattern: Pattern) -> None:
         match pattern:
             case Token(condition) if condition is not None:
-                self._conditions[pattern] = bind(self._query.text, self._index, condition)
+                bound = self._conditions[pattern] = bind(self._query.text, self._index, condition)
+                if spelled := spelled_matches(self._query.text, self._index, condition, bound):
+                    self._spelled[pattern] = spelled
             case Edge(span, opens):
                 self._edges[pattern] = spans_of(self._query.text, self._index, span)[not opens]
             case Concatenation(parts) | Alternation(parts):
@@ -143,8 +147,13 @@ class _Matcher:
         kept = places.at > self.starts[places.segment]
         if token in self._conditions:
             kept &= holds(self._conditions[token], places.at - 1)
-        places = places.where(np.flatnonzero(kept))
-        return places._replace(at=places.at - 1)
+        words = places.where(np.flatnonzero(kept))
+        words = words._replace(at=words.at - 1)
+        if token not in self._spelled:
+            return words
+        kept, starts = self._spelled[token].from_ends(places.at)
+        whole = places.where(kept)._replace(at=starts)
+        return _merged([words, whole.where(starts >= self.starts[whole.segment])])
 
     def _at_edge(self, edge: Edge, places: _Places) -> _Places:
         marks = self._edges[edge]
@@ -190,7 +199,7 @@ class _Matcher:
         for _ in range(repeat.least):
             places = self._before(repeat.part, places)
         if repeat.most == math.inf and len(places.at):
-            if isinstance(repeat.part, Token):
+            if isinstance(repeat.part, Token) and repeat.part not in self._spelled:
                 return self._before_run(repeat.part, places)
             return self._before_loop(repeat.part, places)
         found = [places]

@@ -17,6 +17,7 @@ from explorer.annotation.passages import Passage, Shard, cut_sentences, piece_bo
 from explorer.annotation.spreading import AnnotationJob
 from explorer.corpus.index import Index
 from explorer.corpus.layers import MODEL_LAYERS
+from explorer.corpus.multiwords import MULTIWORD, UNSPELLED
 from explorer.corpus.query import literal_query
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, MissingResource, listing
@@ -218,7 +219,7 @@ class Piece(TextView):
         else:
             passage = Passage.of(index, Shard.between(own))
             layers, gold = self._stored(index, document, *own)
-        given = listing(name for name in gold if name != "multiword")
+        given = listing(name for name in gold if name not in (MULTIWORD, UNSPELLED))
         notes = [f"The source's own {given}."] if gold else []
         if self.runs_model:
             model = chosen_model(self.sample.model, index)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import as_numpy, strings
 from explorer.corpus.annotation import RESERVED, Annotation
+from explorer.corpus.multiwords import MULTIWORD, UNSPELLED, multiwords_in, unspelled_value
 from explorer.formats.contents import Cell, Contents, Unreadable
 
 _ESCAPES = {"\\": "\\\\", " ": "\\s", "\t": "\\t", "\r": "\\r", "\n": "\\n", "|": "\\p"}
@@ -81,17 +82,40 @@ class Draft:
         gaps = [" " if gap is None else gap for gap in self.gaps]
         if gaps and self.gaps[-1] is None:
             gaps[-1] = ""
+        spellings, unspelled = self._spellings(gaps)
         pieces = [""] * (2 * len(gaps))
-        pieces[0::2], pieces[1::2] = self.words, gaps
+        pieces[0::2], pieces[1::2] = spellings, gaps
         lengths = _byte_lengths(pieces)
         ends = np.cumsum(lengths)[0::2] + len(self.lead.encode())
+        starts = ends - lengths[0::2]
         layers = {
             f"{name}_" if name in RESERVED else name: strings(v + [""] * (len(gaps) - len(v)))
             for name, v in self.layers.items()
             if any(v)
         }
-        annotation = Annotation(ends - lengths[0::2], ends, np.array(self.sentences, int), layers)
+        if unspelled:
+            values = [""] * len(gaps)
+            for own in unspelled:
+                starts[own] = starts[own.start]
+                size = ends[own.start] - starts[own.start]
+                values[own] = [unspelled_value(size, word) for word in self.words[own]]
+            layers[UNSPELLED] = strings(values)
+        annotation = Annotation(starts, ends, np.array(self.sentences, int), layers)
         return self.lead + "".join(pieces), annotation
+
+    def _spellings(self, gaps: list[str]) -> tuple[list[str], list[slice]]:
+        """Each token's text, and the multiword tokens whose words are not in their spelling.
+
+        The gaps inside all multiword tokens are closed.
+        """
+        spellings, unspelled = list(self.words), []
+        for own, form in multiwords_in(self.layers.get(MULTIWORD, []), len(gaps)):
+            inner = [""] * (own.stop - own.start - 1)
+            gaps[own.start : own.stop - 1] = inner
+            if "".join(self.words[own]) != form:
+                spellings[own] = [form, *inner]
+                unspelled.append(own)
+        return spellings, unspelled
 
 
 def contents_of(drafts: list[Draft], notes: Sequence[str] = ()) -> AnnotatedContents:

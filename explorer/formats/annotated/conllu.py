@@ -8,6 +8,7 @@ from conllu import parse_incr
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS
 
+from explorer.corpus.multiwords import MULTIWORD, multiword_value
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted
 from explorer.formats.annotated.composing import Draft, contents_of, unescaped
@@ -55,13 +56,11 @@ def _add(draft: Draft, sentence: Any) -> None:
             values[place] = unescaped(own[key])
     for token in (token for token in sentence if "-" in token["id"]):
         first, last = map(int, token["id"].split("-"))
-        layers.setdefault("multiword", [""] * len(words))[first - 1] = (
-            f"{last - first} {token['form']}"
-        )
-        # The parts of "du", de and le, are not in its spelling, so they stay apart.
-        if "".join(words[first - 1 : last]) == token["form"]:
-            gaps[first - 1 : last - 1] = [""] * (last - first)
-        gaps[last - 1] = _gap(_extras(token) or extras[last - 1])
+        if not 0 < first <= last <= len(words):
+            raise ValueError(f"the range {token['id']} is not within its words")
+        spellings = layers.setdefault(MULTIWORD, [""] * len(words))
+        spellings[first - 1] = multiword_value(last - first + 1, token["form"])
+        gaps[last - 1] = _gap(extras[last - 1] | _extras(token))
     if tokens and not draft.words:
         draft.lead = unescaped(extras[0].get("SpacesBefore", ""))
     draft.add_sentence(words, layers, gaps)

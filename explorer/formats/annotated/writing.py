@@ -1,7 +1,7 @@
 """Documents as CoNLL-U or vertical text, in a form that the readers give back unchanged."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from xml.sax.saxutils import escape
@@ -10,9 +10,17 @@ import numpy as np
 
 from explorer.algorithms.strings import slices
 from explorer.corpus.annotation import Annotation
+from explorer.corpus.multiwords import (
+    MULTIWORD,
+    UNSPELLED,
+    multiwords_in,
+    replaced,
+    unspelled_words,
+)
 from explorer.formats.annotated import conllu, vertical
 from explorer.formats.annotated.composing import escaped
 from explorer.formats.annotated.field_text import field_text
+from explorer.formats.annotated.universal import in_universal_terms
 from explorer.formats.contents import Cell
 
 _ENTITIES = {
@@ -35,14 +43,20 @@ class Written:
     def of(cls, text: bytes, annotation: Annotation, fields: dict[str, Cell]) -> "Written":
         """Cut a text into its tokens and the gaps between, dropping fields with no value."""
         data, starts, ends = np.frombuffer(text, np.uint8), annotation.starts, annotation.ends
-        lead, *gaps = slices(data, np.append(0, ends), np.append(starts, len(data))).to_pylist()
+        after = np.append(0, ends)
+        lead, *gaps = slices(
+            data, after, np.maximum(np.append(starts, len(data)), after)
+        ).to_pylist()
+        words, layers = slices(data, starts, ends), dict(annotation.layers)
+        if UNSPELLED in layers:
+            words = replaced(words, *unspelled_words(layers.pop(UNSPELLED)))
         return cls(
             {name: value for name, value in fields.items() if value is not None},
             lead,
-            slices(data, starts, ends).to_pylist(),
+            words.to_pylist(),
             gaps,
             [range(*pair) for pair in pairwise([*annotation.sentences.tolist(), len(starts)])],
-            {name: values.to_pylist() for name, values in annotation.layers.items()},
+            {name: values.to_pylist() for name, values in layers.items()},
         )
 
     def spacing(self, token: int) -> str:
@@ -58,18 +72,39 @@ def _name(name: str) -> str:
     return re.sub(r"""[\s=%"'<>/]""", lambda c: "".join(f"%{b:02X}" for b in c[0].encode()), name)
 
 
-def _conllu_token(document: Written, token: int, number: int) -> Iterator[str]:
-    layers = {name: values[token] for name, values in document.layers.items()}
-    if multiword := layers.pop("multiword", ""):
-        span, _, form = multiword.partition(" ")
-        yield "\t".join([f"{number}-{number + int(span)}", form, *"________"])
-    standard = [layers.pop(name, "") or "_" for name in conllu.LAYERS.values()]
-    misc = [document.spacing(token)]
-    if not token and document.lead:
-        misc.append(f"SpacesBefore={escaped(document.lead)}")
-    misc += [f"{conllu.LAYER_PREFIX}{escaped(n)}={escaped(v)}" for n, v in layers.items() if v]
-    form = " ".join(document.words[token].split())  # the format has no way to write a line break
-    yield "\t".join([str(number), form, *standard, "_", "|".join(filter(None, misc)) or "_"])
+def _row(number: str, form: str, standard: Iterable[str], misc: Iterable[str]) -> str:
+    form = " ".join(form.split())  # the format has no way to write a line break
+    cells = [number, form, *standard, "", "|".join(filter(None, misc))]
+    return "\t".join(cell or "_" for cell in cells)
+
+
+def _conllu_sentence(document: Written, sentence: range) -> Iterator[str]:
+    """Its text and rows. A value that its column may not hold goes to MISC, to be read back."""
+    span = slice(sentence.start, sentence.stop)
+    layers = {name: values[span] for name, values in document.layers.items()}
+    spellings, gaps = document.words[span], document.gaps[span]
+    spacing, ranges = list(map(document.spacing, sentence)), {}
+    blank = [""] * len(sentence)
+    for own, form in multiwords_in(layers.pop(MULTIWORD, []), len(sentence)):
+        misc = [spacing[own.stop - 1]]
+        ranges[own.start] = _row(f"{own.start + 1}-{own.stop}", form, [""] * 6, misc)
+        spacing[own] = spellings[own] = blank[own]
+        spellings[own.start], gaps[own.start : own.stop - 1] = form, blank[own][1:]
+    yield f"# text = {' '.join(''.join(map(str.__add__, spellings, gaps)).split())}"
+    columns = in_universal_terms({n: layers.get(n, blank) for n in conllu.LAYERS.values()})
+    for place, token in enumerate(sentence):
+        if place in ranges:
+            yield ranges[place]
+        misc = [spacing[place]]
+        if not token and document.lead:
+            misc.append(f"SpacesBefore={escaped(document.lead)}")
+        misc += [
+            f"{conllu.LAYER_PREFIX}{escaped(name)}={escaped(values[place])}"
+            for name, values in layers.items()
+            if values[place] not in ("", columns.get(name, blank)[place])
+        ]
+        standard = (values[place] for values in columns.values())
+        yield _row(str(place + 1), document.words[token], standard, misc)
 
 
 def conllu_lines(document: Written) -> Iterator[str]:
@@ -80,17 +115,14 @@ def conllu_lines(document: Written) -> Iterator[str]:
     if not document.words:
         yield from [f"# {conllu.BLANK_TEXT} = {escaped(document.lead)}", ""]
     for count, sentence in enumerate(document.sentences, start=1):
-        text = "".join(document.words[token] + document.gaps[token] for token in sentence)
         yield f"# sent_id = {_name(document.fields['id'])}-{count}"
-        yield f"# text = {' '.join(text.split())}"
-        for number, token in enumerate(sentence, start=1):
-            yield from _conllu_token(document, token, number)
+        yield from _conllu_sentence(document, sentence)
         yield ""
 
 
 def vertical_header(layers: list[str]) -> str:
     """The comment that opens a VRT file and names its columns."""
-    names = " ".join(["word", *map(_name, layers), vertical.SPACES])
+    names = " ".join(["word", *(_name(n) for n in layers if n != UNSPELLED), vertical.SPACES])
     return f"<!-- #vrt positional-attributes: {names} -->"
 
 

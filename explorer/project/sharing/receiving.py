@@ -24,6 +24,7 @@ from explorer.corpus.builder import IndexBuilder
 from explorer.corpus.documents import Metadata, Origins, Segment
 from explorer.corpus.keys import text_hash
 from explorer.corpus.manifest import FORMAT, Delivery, Manifest, Reading
+from explorer.corpus.multiwords import UNSPELLED, fits_ranges
 from explorer.corpus.options import ImportOptions, IndexOptions
 from explorer.corpus.storage import DAMAGE, Columns, unpacked
 from explorer.corpus.texts import read_layout, require_equal
@@ -79,7 +80,9 @@ def _is_field(values: pa.Array) -> bool:
 
 def _annotation(tokens: Columns, rows: slice, text: bytes) -> Annotation:
     starts, ends = (as_numpy(tokens[edge][rows]).astype(np.int64) for edge in ("start", "end"))
-    edges = np.concatenate([[0], np.stack([starts, ends], axis=1).ravel(), [len(text)]])
+    ranges = np.stack([starts, ends], axis=1)
+    is_new = np.diff(ranges, axis=0, prepend=-1).any(axis=1)  # the words of "du" have one range
+    edges = np.concatenate([[0], ranges[is_new].ravel(), [len(text)]])
     _require((np.diff(edges) >= 0).all() and (starts < ends).all(), "tokens")
     _require((np.frombuffer(text + b" ", np.uint8)[edges] & 0xC0 != 0x80).all(), "tokens")
     layers = {
@@ -87,6 +90,7 @@ def _annotation(tokens: Columns, rows: slice, text: bytes) -> Annotation:
         for name, values in tokens.items()
         if name.startswith("layer ")
     }
+    _require(fits_ranges(layers.get(UNSPELLED), ends - starts, is_new), "tokens")
     return Annotation(starts, ends, np.flatnonzero(tokens["opens"][rows]), layers)
 
 

@@ -37,7 +37,7 @@ CONLLU = tabbed("""# newdoc
 def test_conllu_ranges_and_empty_nodes_are_not_tokens(read):
     corpus = read("a.conllu", "\ufeff" + CONLLU.replace("\n", "\r\n"))
     assert tokens_of(corpus) == [[["de", "le", "U.S.", "!"]], [["ca", "n't"]]]
-    assert [row["text"] for row in rows_of(corpus)] == ["de le U.S.!", "can't"]
+    assert [row["text"] for row in rows_of(corpus)] == ["du U.S.!", "can't"]
     assert counts(corpus, attribute="tag") == {"NNP": 1, ".": 1, "MD": 1, "RB": 1}
     assert counts(corpus, attribute="lemma").keys() == {"de", "le", "U.S.", "can", "not"}
     assert "1 empty node" in corpus.notes[0]
@@ -46,7 +46,7 @@ def test_conllu_ranges_and_empty_nodes_are_not_tokens(read):
 
 @pytest.mark.parametrize(
     ("query", "attribute", "expected"),
-    [("u.s.", "norm", "U.S."), ("can not", "lemma", "can't"), ("adp * prop*", "pos", "de le U.S.")],
+    [("u.s.", "norm", "U.S."), ("can not", "lemma", "can't"), ("adp * prop*", "pos", "du U.S.")],
 )
 def test_searching_gold_tokens_and_layers(read, query, attribute, expected):
     lines = read("a.conllu", CONLLU).run("concordance", query=query, match=attribute)["lines"]
@@ -166,3 +166,18 @@ def test_plain_and_annotated_files_mix_and_a_tokenizer_changes_only_the_plain(tm
 def test_a_missing_layer_says_where_to_get_it(town):
     with pytest.raises(ExplorerError, match=r"no attribute “lemma”.*CoNLL-U"):
         counts(town, attribute="lemma")
+
+
+@pytest.mark.parametrize("root", ["file", "text", "corpus", "vertical"])
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_a_root_around_vertical_documents_gives_them_its_attributes(read, root, indent):
+    inner = (f'{indent}<doc id="{word}">\n{word}\n{indent}</doc>\n' for word in ("owl", "hen"))
+    text = f'<?xml version="1.0"?>\n<{root} id="f">\n{"".join(inner)}</{root}>\n'
+    assert rows_of(read("a.vert", text)) == [
+        {"id": word, "text": word, f"{root}_id": "f"} for word in ("owl", "hen")
+    ]
+
+
+def test_file_marks_vertical_documents_where_nothing_else_does(read):
+    corpus = read("a.vrt", '<file id="a">\nowl\n</file>\n<file id="b">\nhen\n</file>\n')
+    assert rows_of(corpus) == [{"id": "a", "text": "owl"}, {"id": "b", "text": "hen"}]
