@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.formats.contents import Contents
+from explorer.formats.hyphens import BREAK, rejoin
 
 Element = Any  # lxml's, which has no type annotations
 
 # Marks that survive the collapsing of white space. XML cannot hold these characters.
 PARAGRAPH, LINE, JOIN = "\x01", "\x02", "\x03"
+_HYPHEN = re.compile(rf"(?<=\w)[-‐¬⸗]{JOIN}(?=\w)")
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 
 
@@ -26,11 +28,23 @@ class Apart(Enum):
 Role = str | Apart
 
 
+class Instead(NamedTuple):
+    """What stands in the running text in place of an element and its content."""
+
+    text: str
+
+
+def mended(text: str) -> str:
+    """With the words joined that a JOIN mark divides. A hyphen there stays only in a compound."""
+    pieces = JOIN.join(filter(None, (piece.strip(f" {LINE}") for piece in text.split(JOIN))))
+    return rejoin(_HYPHEN.sub(BREAK, pieces).replace(JOIN, "")) if JOIN in text else text
+
+
 def running_text(parts: Iterable[str]) -> str:
     """Pieces of text and break marks joined, with spaces collapsed and paragraphs set apart."""
     text = _SPACES.sub(" ", "".join(parts).replace("\xad", ""))
     if JOIN in text:
-        text = "".join(piece.strip(f" {LINE}") for piece in text.split(JOIN))
+        text = mended(text)
     paragraphs = (
         "\n".join(filter(None, map(str.strip, paragraph.split(LINE))))
         for paragraph in text.split(PARAGRAPH)
@@ -52,7 +66,9 @@ def document(text: str, notes: list[str]) -> Contents:
 class TextFlow:
     """Reads XML elements by their roles. `text_in` names the only elements that hold text."""
 
-    def __init__(self, role: Callable[[Element], Role], text_in: Iterable[str] = ()) -> None:
+    def __init__(
+        self, role: Callable[[Element], Role | Instead], text_in: Iterable[str] = ()
+    ) -> None:
         self._role, self._text_in = role, frozenset(text_in)
         self.notes: list[str] = []
 
@@ -77,6 +93,8 @@ class TextFlow:
                 parts.append(role)
                 self._walk(child, parts, boxes)
                 parts.append(role if len(child) or child.text else "")
+            elif isinstance(role, Instead):
+                parts.append(role.text)
             elif role is Apart.BOX:
                 boxes.append(PARAGRAPH)
                 self._walk(child, boxes, boxes)

@@ -1,7 +1,9 @@
 """TEI: the body as text, and the notes and the header as fields."""
 
+from explorer.formats.annotated.composing import contents_of
 from explorer.formats.contents import Cell, Contents
-from explorer.formats.flow import JOIN, LINE, PARAGRAPH, Apart, Element, Role, TextFlow, local_name
+from explorer.formats.flow import JOIN, LINE, PARAGRAPH, Apart, Element, Role, local_name
+from explorer.formats.tei_tokens import XML_ID, TokenFlow, TokenText
 
 _BLOCKS = (
     "ab argument body byline castItem cell closer dateline div div1 div2 div3 div4 epigraph head "
@@ -10,16 +12,36 @@ _BLOCKS = (
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(_BLOCKS.split(), PARAGRAPH),
     **dict.fromkeys(["l", "lb"], LINE),
-    **dict.fromkeys(["w", "s", "pb", "cb", "gap", "space", "pause", "label", "stage"], " "),
+    **dict.fromkeys(["s", "pb", "cb", "gap", "space", "pause", "label", "stage"], " "),
     **dict.fromkeys(["del", "fw", "figDesc", "desc", "front", "back", "teiHeader"], Apart.SKIP),
     "note": Apart.NOTE,
 }
 _PREFERRED = ("{*}corr", "{*}reg", "{*}expan", "{*}lem")
+_EVENTS = ("print", "premiere", "written")  # as DraCor names them
+_VALUES = ("when", "when-iso", "date", "ident")
+_RANGES = ("from", "notBefore", "to", "notAfter")
 # The first path that finds something gives the field.
 _HEADER = {
     "title": ["titleStmt/title"],
     "author": ["titleStmt/author", "sourceDesc//author"],
-    "date": ["creation//date", "correspAction/date", "sourceDesc//date", "publicationStmt/date"],
+    # The work's date, where there is one, comes before that of an edition or of the file.
+    "date": [
+        "bibl[@type='firstEdition']//date",
+        "creation//date",
+        "creation[@date]",
+        "origDate",
+        "correspAction[@type='sent']/date",
+        "correspAction/date",
+        *(f"listEvent/event[@type='{kind}']" for kind in _EVENTS),
+        *(
+            f"sourceDesc//date[@type='{kind}']"
+            for kind in (*_EVENTS, "firstPublication", "creation")
+        ),
+        "setting/date",
+        "recording[@date]",
+        "sourceDesc//date",
+        "publicationStmt/date",
+    ],
     "publisher": ["sourceDesc//publisher", "publicationStmt/publisher"],
     "place": ["sourceDesc//pubPlace", "publicationStmt/pubPlace"],
     "language": ["langUsage/language"],
@@ -32,21 +54,29 @@ def _role(element: Element) -> Role:
     if local_name(parent) in ("choice", "app") and name != "note":
         chosen = next(parent.iterchildren(*_PREFERRED), parent[0])
         return "" if element is chosen else Apart.SKIP
+    if name == "seg" and local_name(parent) == "u" and element.find("{*}s") is not None:
+        return PARAGRAPH  # of a speech, in ParlaMint
     return JOIN if element.get("break") == "no" else _ROLES.get(name, "")
 
 
 def _header_value(element: Element) -> str:
     names = [child.text or "" for child in element.iter("{*}forename", "{*}surname")]
     written = " ".join(names) or "".join(element.itertext())
-    return element.get("when") or element.get("ident") or " ".join(written.split())
+    is_event = local_name(element) in ("event", "creation", "recording")  # their text is no date
+    values = [*map(element.get, _VALUES), "" if is_event else " ".join(written.split())]
+    # The British National Corpus writes 0000 for a date that is not known.
+    return next(
+        (each for each in [*values, *map(element.get, _RANGES)] if each and each != "0000"), ""
+    )
 
 
 def _fields(text: Element) -> dict[str, Cell]:
     fields: dict[str, Cell] = {}
+    about = list(text.iterchildren("{*}teiHeader", "{*}standOff"))
     for name, paths in _HEADER.items():
         for path in paths:
             steps = "/".join(step and f"{{*}}{step}" for step in path.split("/"))
-            values = map(_header_value, text.iterfind(f"{{*}}teiHeader//{steps}"))
+            values = (_header_value(e) for part in about for e in part.iterfind(f".//{steps}"))
             if found := list(dict.fromkeys(filter(None, values))):
                 fields[name] = found if name in ("author", "keywords") and found[1:] else found[0]
                 break
@@ -59,25 +89,29 @@ def is_tei(root: Element) -> bool:
     return known or root.find("{*}teiHeader") is not None
 
 
-def _record(text: Element) -> dict[str, Cell]:
-    flow = TextFlow(_role)
-    parts = [part for part in text if local_name(part) not in ("teiHeader", "standOff")]
-    record = {"text": "\n\n".join(filter(None, map(flow.text, parts))), **_fields(text)}
-    if notes := "\n\n".join(filter(None, flow.notes)):
-        record["notes"] = notes
-    return record
+def _record(text: Element) -> tuple[TokenText, dict[str, Cell]]:
+    flow = TokenFlow(_role)
+    body = flow.read([part for part in text if local_name(part) not in ("teiHeader", "standOff")])
+    return body, _fields(text) | {"notes": "\n\n".join(filter(None, flow.notes)) or None}
+
+
+def _texts(bodies: list[TokenText]) -> Contents:
+    """A file that marks only some words, or some letters, is left to the corpus's tokenizer."""
+    if sum(body.tokenised - body.loose for body in bodies) <= 0:
+        return Contents([body.text() for body in bodies])
+    return contents_of([body.draft() for body in bodies])
 
 
 def from_tei(root: Element) -> Contents:
     """A document for each innermost TEI element, without its front and back matter."""
     members = [each for each in root.iter("{*}TEI", "{*}TEI.2") if each.find("{*}TEI") is None]
     is_corpus = bool(members) and members[0] is not root
-    records = [_record(each) for each in members or [root]]
+    bodies, records = zip(*map(_record, members or [root]), strict=True)
     for record, member in zip(records, members if is_corpus else [], strict=False):
-        record["id"] = member.get("{http://www.w3.org/XML/1998/namespace}id", member.get("id"))
+        record["id"] = member.get(XML_ID, member.get("id"))
     names = dict.fromkeys(name for record in records for name in record if record[name])
-    columns = {name: [record.get(name) for record in records] for name in names if name != "text"}
-    contents = Contents([record["text"] for record in records], columns)
+    contents = _texts(list(bodies))
+    contents.columns = {name: [record.get(name) for record in records] for name in names}
     contents.rows = list(range(1, len(records) + 1)) if is_corpus else None
     if any("".join(part.itertext()).strip() for part in root.iter("{*}front", "{*}back")):
         contents.notes.append("Only the body was read, without the front and back matter.")

@@ -72,7 +72,7 @@ def test_tei_header_and_notes_become_fields():
         ("<app><rdg>grey</rdg><rdg>gray</rdg></app>", "grey"),
         ('har\n <lb break="no"/>bour<lb/>wall<fw>12</fw>', "harbour\nwall"),
         ("<del>old</del><add>new</add> <hi>S</hi>ea", "new Sea"),
-        ("<s><w>a</w><w>sea</w><pc>.</pc></s>", "a sea ."),
+        ("<s><w>a</w><w>sea</w><pc>.</pc></s>", "a sea."),
     ],
 )
 def test_tei_gives_one_reading(markup, text):
