@@ -18,7 +18,6 @@ GUTENBERG: Faults = (*_LATIN_1, (rb"\x1a", ""))
 # The address of 2005 has the punctuation of Big5.
 INAUGURAL: Faults = (
     (rb"\xa1X", "—"),
-    (rb"\xa1V", "–"),
     (rb"\xa1K", "…"),
     (rb"\xa1\xa6", "'"),
     (rb"\xa1[\xa7\xa8]", '"'),

@@ -68,8 +68,8 @@ def accent_edits(text: str, ink: Boxes, cell: Boxes) -> dict[int, str]:
             if not 0 <= place < len(text) or not text[place].isalpha() or text[place] in _ABOVE:
                 continue
             if mark := _mark(found[0], own, ink(place)):
-                letter = edits.get(place) or _DOTTED.get(text[place], text[place])
-                edits[place] = unicodedata.normalize("NFC", letter + mark)
+                base = edits.get(place) or _DOTTED.get(text[place], text[place])
+                edits[place] = unicodedata.normalize("NFC", base + mark)
                 edits[found.start()] = ""
                 break
     for found in _STROKE.finditer(text):

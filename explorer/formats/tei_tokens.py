@@ -108,10 +108,12 @@ class TokenFlow:
         for number, after in zip(pieces[0::2], pieces[1::2], strict=True):
             token = self._tokens[int(number)]
             if tokens and token.is_continued and not tokens[-1].after.strip(f"{_LAYOUT}\n"):
-                tokens[-1].text = mended(tokens[-1].text + JOIN + token.text)
+                tokens[-1].text += JOIN + token.text
             else:
                 tokens.append(token)
             tokens[-1].after = after
+        for token in (token for token in tokens if JOIN in token.text):
+            token.text = mended(token.text)
         return TokenText(lead, tokens)
 
     def read(self, parts: list[Element]) -> "TokenText":
@@ -125,6 +127,9 @@ class TokenFlow:
 
 
 def _written_out(gap: str) -> str:
+    """With spaces in place of their marks."""
+    if SPACE not in gap and GLUE not in gap:
+        return gap
     return re.sub(r" *(\n+) *|( ) *", r"\1\2", gap.replace(GLUE, "").replace(SPACE, " "))
 
 
@@ -156,9 +161,10 @@ class TokenText:
         yield from _split(self._lead, None)
         for token, following in pairwise([*self._tokens, Token("")]):
             loose = token.after.lstrip()
-            yield replace(token, after=token.after[: len(token.after) - len(loose)])
-            is_inside = token.sentence is following.sentence
-            yield from _split(loose, token.sentence if is_inside else None) if loose else ()
+            yield replace(token, after=token.after.removesuffix(loose)) if loose else token
+            if loose:
+                is_inside = token.sentence is following.sentence
+                yield from _split(loose, token.sentence if is_inside else None)
 
     def draft(self) -> Draft:
         """The tokens in their sentences. Outside any <s>, those are found by punctuation."""

@@ -15,7 +15,7 @@ from explorer.formats.decoding import text_reader
 from explorer.formats.html_pages import Block, parsed
 
 _LONG = 200  # characters; notices and captions are mostly shorter
-_REMEDY = "To keep it, choose whole web pages (--whole-page)."
+_REMEDY = "To keep them, choose whole web pages (--whole-page)."
 
 
 def _squeezed(text: str) -> str:

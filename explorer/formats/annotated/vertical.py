@@ -16,7 +16,7 @@ from explorer.formats.annotated.composing import (
 from explorer.formats.annotated.field_text import field_value
 from explorer.formats.contents import Cell, Contents
 from explorer.formats.decoding import text_reader, with_line_feeds
-from explorer.formats.limits import DEEPEST_NESTING, too_deep
+from explorer.formats.limits import DEEPEST_NESTING, check_extent, too_deep
 
 SPACES, LEAD, NO_SPACE = "spaces", "leading_spaces", "SpaceAfter=No"
 ENTITIES = {"&quot;": '"', "&apos;": "'", "&#9;": "\t", "&#10;": "\n", "&#13;": "\r"}
@@ -49,8 +49,8 @@ def _document_tag(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, names: list[str], document_tag: str) -> None:
-        self._names, self._document_tag = names, document_tag
+    def __init__(self, names: list[str], document_tag: str, size: int) -> None:
+        self._names, self._document_tag, self._size = names, document_tag, size
         self.drafts: list[Draft] = []
         self.other_tags: set[str] = set()
         self._rows: list[list[str]] = []
@@ -78,6 +78,7 @@ class _Reader:
         for tag, own in self._around.items():
             for name, value in own.items():
                 fields.setdefault(f"{tag}_{name}", value)
+        check_extent(len(self.drafts), len(fields), self._size)
         self.drafts.append(Draft(fields, lead=str(fields.pop(LEAD, ""))))
         self._is_open = True
 
@@ -121,7 +122,7 @@ def _parse(text: str, options: ReadOptions) -> Contents:
     declared = _DECLARED.search(text[:4096])
     usual = [unquote(name.rstrip("/")) for name in declared[1].split()] if declared else ["word"]
     names = column_names(options.columns, width, usual)
-    reader = _Reader(names, _document_tag(text))
+    reader = _Reader(names, _document_tag(text), len(text))
     for line in lines:
         reader.take(line)
     reader.end_sentence()

@@ -81,7 +81,7 @@ def _is_field(values: pa.Array) -> bool:
 def _annotation(tokens: Columns, rows: slice, text: bytes) -> Annotation:
     starts, ends = (as_numpy(tokens[edge][rows]).astype(np.int64) for edge in ("start", "end"))
     ranges = np.stack([starts, ends], axis=1)
-    is_new = np.diff(ranges, axis=0, prepend=-1).any(axis=1)  # the words of "du" have one range
+    is_new = (np.diff(starts, prepend=-1) | np.diff(ends, prepend=-1)) != 0  # "du" is two words
     edges = np.concatenate([[0], ranges[is_new].ravel(), [len(text)]])
     _require((np.diff(edges) >= 0).all() and (starts < ends).all(), "tokens")
     _require((np.frombuffer(text + b" ", np.uint8)[edges] & 0xC0 != 0x80).all(), "tokens")

@@ -6,9 +6,12 @@ import conllu
 import pytest
 
 from explorer import open_corpus
+from explorer.analyses.concordance import Concordance
 from explorer.corpus.query import find_query
+from explorer.engine.runner import Runner
 from explorer.monitor import Monitor
 from explorer.project.work import code_lines
+from explorer.tasks.reading import ReadPage
 from tests.support import column, counts, layers_of, rows_of, tokens_of
 
 ROWS = """1 Vue vue NOUN _ _ 0 root _ _
@@ -82,6 +85,12 @@ def test_a_line_shows_the_spelling_once(source, query):
         ("Vue", "Du", "port à, verlo du"),
         ("Vue Du port à, verlo", "du", ""),
     ]
+
+
+def test_the_reader_marks_the_spelling(source):
+    task = ReadPage(open_corpus(source).ref, 0, marking=Concordance(query="le"))
+    page = task.run(Runner(Monitor(), None))
+    assert [page.text[start:end] for start, end in page.marks] == ["Du", "du"]
 
 
 def test_other_tokens_more_documents_and_a_split_keep_them(source, tmp_path):
