@@ -1,6 +1,5 @@
 """TEI: the body as text, and the notes and the header as fields."""
 
-from explorer.formats.annotated.composing import contents_of
 from explorer.formats.contents import Cell, Contents
 from explorer.formats.flow import JOIN, LINE, PARAGRAPH, Apart, Element, Role, local_name
 from explorer.formats.tei_tokens import XML_ID, TokenFlow, TokenText
@@ -99,7 +98,11 @@ def _texts(bodies: list[TokenText]) -> Contents:
     """A file that marks only some words, or some letters, is left to the corpus's tokenizer."""
     if sum(body.tokenised - body.loose for body in bodies) <= 0:
         return Contents([body.text() for body in bodies])
-    return contents_of([body.draft() for body in bodies])
+    # These load the tokenizer, which other XML does without.
+    from explorer.formats.annotated.composing import contents_of
+    from explorer.formats.annotated.tei import draft_of
+
+    return contents_of(list(map(draft_of, bodies)))
 
 
 def from_tei(root: Element) -> Contents:

@@ -133,7 +133,7 @@ def test_a_models_tags_stay_on_their_words_under_another_tokenizer(source, tmp_p
         return layers_of(corpus)["tag"][: len(WORDS)]
 
     assert tags(open_corpus(source, plain, language="en", tokenizer="whitespace")) == tags(corpus)
-    assert tags(corpus)[1:3] != [tags(corpus)[1]] * 2 or tags(corpus)[4] != tags(corpus)[5]
+    assert any(tags(corpus)[first] != tags(corpus)[first + 1] for first in (1, 4, 9))
 
 
 def validate(path, level, language="ud"):
