@@ -137,7 +137,7 @@ class ImportDialog(Dialog):
         self.form.widget("columns", "such as word,lemma,tag")
         self.form.widget("token_pattern", r"such as \w+")
         self._reading_rows = self.form.rows(
-            *("read_as", "encoding", "sheet", "by_question", "columns"),
+            *("read_as", "encoding", "sheet", "by_question", "columns", "whole_page"),
             *("language", "tokenizer", "token_pattern", "sentences"),
         )
         self.text_columns = TextColumns(self.form)
@@ -145,7 +145,7 @@ class ImportDialog(Dialog):
         for widget in (
             self.text_columns,
             self.sheet.widget,
-            *map(self.form.widget, ("by_question", "columns")),
+            *map(self.form.widget, ("by_question", "columns", "whole_page")),
         ):
             self._reading_rows.setRowVisible(widget, False)
         for name in IndexOptions.parameters() if self._adding_to else ():
@@ -252,6 +252,7 @@ class ImportDialog(Dialog):
             rows.setRowVisible(self.form.widget("by_question"), is_asked)
             rows.setRowVisible(self.sheet.widget, len(first.sheets) > 1)
             rows.setRowVisible(self.form.widget("columns"), preview.is_annotated)
+            rows.setRowVisible(self.form.widget("whole_page"), preview.has_web_pages)
 
     def _task(self, options: ImportOptions) -> Task:
         if self._adding_to is None:
