@@ -25,7 +25,7 @@ from explorer.formats.columns import cell_text
 from explorer.formats.report_page import write_report
 from explorer.formats.table_files import TABLE_SUFFIXES, write_table_file
 from explorer.monitor import Monitor
-from explorer.project import field_edits, history, pins, runs, settling, work
+from explorer.project import field_edits, history, pins, runs, settling, stop_words, work
 from explorer.project.changes import Kind
 from explorer.project.from_memory import is_frame, stored_source
 from explorer.project.library import cache_folder
@@ -267,6 +267,26 @@ class Corpus:
         """Remove a kept run from the work saved with the corpus."""
         with _file_errors():
             runs.delete_run(self.ref, run)
+
+    @property
+    def stop_words(self) -> list[str]:
+        """The stop list as it stands: your own words, and then the language's."""
+        return stop_words.words_in_force(self.ref)
+
+    def add_stop_words(self, words: str | Iterable[str]) -> None:
+        """Put words or phrases on this corpus's stop list."""
+        with self._changing():
+            stop_words.add_stop_words(self.ref, [words] if isinstance(words, str) else words)
+
+    def remove_stop_words(self, words: str | Iterable[str]) -> None:
+        """Take words off the stop list, whether they are yours or the language's."""
+        with self._changing():
+            stop_words.remove_stop_words(self.ref, [words] if isinstance(words, str) else words)
+
+    def reset_stop_list(self) -> None:
+        """Go back to the language's list as it is built in."""
+        with self._changing():
+            stop_words.reset_stop_list(self.ref)
 
     def exclude(self, where: Where) -> None:
         """Leave a scope's documents out of every analysis. None brings them all back."""

@@ -42,7 +42,9 @@ def file_checksum(path: Path) -> str:
 
 def folder_checksum(*folders: Path) -> str:
     """Changes with the code and the tables of facts in some folders."""
-    files = sorted(p for f in folders for p in f.rglob("*.*") if p.suffix in (".py", ".toml"))
+    files = sorted(
+        p for f in folders for p in f.rglob("*.*") if p.suffix in (".py", ".toml", ".txt")
+    )
     return checksum(" ".join(map(read_checksum, files)).encode())
 
 

@@ -6,6 +6,8 @@ from explorer.analyses.results import Column
 DOCUMENT = Column("#document", "Row", hidden=True)
 ID = Column("id", "Document", "The document's id: from the id column, its path, or its row.")
 ITEM = Column("item", "Item")
+WORD = Column("word", "Word", words="norm")
+IS_WORD = Column("#is_word", "Whether the item is made of words", hidden=True)
 GROUP = Column("group", "Group", "A value of the field. Blank for documents that have none.")
 POSITION = Column("#position", "Position", hidden=True)
 COUNT = Column("count", "Count", "Occurrences in the scope. Click to read them.", link=True)

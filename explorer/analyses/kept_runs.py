@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypedDict
 
 from explorer.algorithms.arrays import Ints
@@ -10,11 +11,10 @@ from explorer.algorithms.strings import as_numpy
 from explorer.analyses.base import Analysis, Context, Request
 from explorer.analyses.embeddings import VECTOR_MODELS
 from explorer.analyses.results import Result
-from explorer.analyses.term_counts import OWN_LANGUAGE
+from explorer.analyses.stop_lists import MINE, USUAL, StopLists, is_path, spelt_out
 from explorer.corpus.corpus import Snapshot
-from explorer.corpus.languages import language_names
 from explorer.corpus.runs import Run
-from explorer.corpus.stoplists import LONG_ENGLISH
+from explorer.corpus.stoplists import Changes, is_change
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.project import runs
@@ -57,6 +57,8 @@ def run_facts(
     values = {
         name: p.kind.plain(getattr(made_by, name)) for name, p in made_by.parameters().items()
     }
+    if MINE in (names := StopLists().read(values["stopwords"])):
+        values["stopwords"] = StopLists().plain(spelt_out(names, subcorpus.corpus.stop_words()))
     return {
         "title": ", ".join([method, *details[:3]]),
         "parameters": values,
@@ -92,12 +94,24 @@ def stored_parameters(name: str, analysis: str, subcorpus: Subcorpus) -> dict[st
     if run is None or run.analysis != analysis:
         kind = "topics" if "topic" in analysis else "a clustering algorithm"
         raise ExplorerError(f"“{name}” is not a run of {kind}.")
-    folder = subcorpus.index.path.parent
-    stopwords, model, vectors = (
-        str(run.parameters.get(n, "")) for n in ("stopwords", "embeddings", "word_vectors")
-    )
+    return _trusted_parameters(name, run, subcorpus.index.path.parent)
+
+
+def recalled_parameters(name: str, run: Run, folder: Path, changes: Changes) -> dict[str, Any]:
+    """For a form. While the user's stop words are those of the run, it goes on following them."""
+    parameters = _trusted_parameters(name, run, folder)
+    names = StopLists().read(parameters.get("stopwords", USUAL))
+    following = (*USUAL, *(n for n in names if n not in USUAL and not is_change(n)))
+    is_current = set(spelt_out(following, changes)) == set(names)
+    return parameters | {"stopwords": following} if is_current else parameters
+
+
+def _trusted_parameters(name: str, run: Run, folder: Path) -> dict[str, Any]:
+    model, vectors = (str(run.parameters.get(n, "")) for n in ("embeddings", "word_vectors"))
+    lists = run.parameters.get("stopwords", [])
+    names = map(str, lists if isinstance(lists, list) else [lists])
     if not (
-        may_follow(folder, stopwords, ("", OWN_LANGUAGE, LONG_ENGLISH, *language_names()))
+        (may_follow(folder) or not any(map(is_path, names)))
         and may_follow(folder, model, ("", DEFAULT_MODEL), is_hub_name)
         and may_follow(folder, vectors, ("", *VECTOR_MODELS))
     ):

@@ -40,6 +40,7 @@ class Column:
     hidden: bool = False
     numbers_groups: bool = False  # clusters or topics, which are shown with their colours
     excerpt: Literal["", "exact", "line"] = ""
+    words: str = ""  # if it holds words or n-grams, their form: norm, lemma, a stemmer's name…
 
     def called(self, name: str, label: str | None = None) -> Self:
         """A copy under another name, which is also its label unless one is given."""

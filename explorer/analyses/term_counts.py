@@ -2,32 +2,40 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, bounds_of, distinct, positions_in, segment_sums
+from explorer.algorithms.arrays import Ints, Mask, bounds_of, distinct, positions_in, segment_sums
 from explorer.algorithms.counting import count_segments
 from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, matches, strings
 from explorer.analyses.base import Analysis, Context, SharedSettings
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.units import AttributeName, stop_words
+from explorer.analyses.stop_lists import (
+    USUAL,
+    change_notes,
+    list_titles,
+    stop_list_parameter,
+    stop_words,
+)
+from explorer.analyses.units import AttributeName, word_form
 from explorer.corpus.characters import WORD_PATTERN
-from explorer.corpus.folding import fold_all, sorted_vocabulary
+from explorer.corpus.corpus import Snapshot
+from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.index import Index
 from explorer.corpus.query import item_labels, joined_labels, literal_query, split_like_text
 from explorer.corpus.stemmers import STEMMERS, has_stemmer
-from explorer.corpus.stoplists import has_stop_list
+from explorer.corpus.stoplists import StopWords
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
 from explorer.memory import require_memory
-from explorer.parameters import Choice, NameOrFile, Switch, Whole, group, parameter
+from explorer.parameters import Choice, Switch, Whole, group, parameter
 
 TERM = Column("term", "Term")
-OWN_LANGUAGE = "auto"
 EDGE = "␣"
 
 
@@ -50,12 +58,7 @@ class Terms(SharedSettings):
         "snowball", Choice(STEMMERS), "Stemmer", "Snowball follows the language."
     )
     n: int = parameter(1, Whole(1, 3), "Length", "Words in a term. None crosses a stop word.")
-    stopwords: str = parameter(
-        OWN_LANGUAGE,
-        NameOrFile(),
-        "Stop list",
-        "auto is the language's own; or a code, a file, or nothing.",
-    )
+    stopwords: tuple[str, ...] = stop_list_parameter(USUAL, "Its words are no terms.")
     keep_hyphens: bool = parameter(
         False, Switch(), "Keep hyphenated words whole", "Otherwise they split."
     )
@@ -66,16 +69,23 @@ class Terms(SharedSettings):
             return self.attribute
         return self.stemmer if has_stemmer(self.stemmer, index.language) else "norm"
 
-    def stop_list(self, index: Index) -> str:
-        """The stop list's name, with the corpus's own language resolved; empty for none."""
-        if self.stopwords != OWN_LANGUAGE:
-            return self.stopwords
-        return index.language if has_stop_list(index.language) else ""
+    def column(self, index: Index) -> Column:
+        """The `term` column, which knows what form its words have."""
+        return replace(TERM, words=word_form(self.form(index)))
 
-    def stopped(self, index: Index) -> Strings:
-        """The stop words, case-folded; empty if there is no stop list."""
-        name = self.stop_list(index)
-        return fold_all(stop_words(name, index) if name else strings([]))
+    def stop_lists(self, index: Index) -> tuple[str, ...]:
+        """The names of the lists to use."""
+        return self.stopwords
+
+    def stopped(self, corpus: Snapshot) -> Strings:
+        """The stop words, folded; empty if there is no stop list."""
+        return strings(stop_words(self.stop_lists(corpus.index), corpus).words)
+
+    def in_stop_phrases(self, ngrams: Strings, corpus: Snapshot) -> Mask:
+        """Which terms of several words hold a phrase of the stop list."""
+        index = corpus.index
+        phrases = stop_words(self.stop_lists(index), corpus).phrases
+        return StopWords(phrases=phrases).hides(ngrams, self.form(index), index)
 
     def terms_of(
         self, words: Strings, stopped: Strings, index: Index
@@ -84,7 +94,11 @@ class Terms(SharedSettings):
         parts = pc.split_pattern(words, "-", max_splits=0 if self.keep_hyphens else None)
         pieces = parts.flatten()
         is_term = as_numpy(pc.binary_length(pieces)) > 0
-        is_term &= ~among(fold_all(pieces), stopped)
+        is_term &= ~among(index.values_of("norm", pieces), stopped)
+        sizes = np.diff(as_numpy(parts.offsets))
+        whole = np.zeros(len(words), bool)  # such as peut-être, whose parts need not be listed
+        whole[sizes > 1] = among(index.values_of("norm", words.filter(sizes > 1)), stopped)
+        is_term &= ~np.repeat(whole, sizes)
         ids = np.full(len(pieces), -1, np.int32)
         ids[is_term], terms = sorted_vocabulary(
             index.values_of(self.form(index), pieces.filter(is_term))
@@ -122,15 +136,16 @@ class Terms(SharedSettings):
         """Facts for a result, naming the attribute by which its terms are matched."""
         return TermFacts(match="stem" if self.form(index) in STEMMERS else self.form(index))
 
-    def term_notes(self, index: Index) -> list[str]:
-        """A note on the form of the terms, and on whether stop words are kept."""
-        form, stops = self.form(index), self.stop_list(index)
+    def term_notes(self, corpus: Snapshot) -> list[str]:
+        """Notes on the form of the terms, and on the stop words that are left out."""
+        form, names = self.form(corpus.index), self.stop_lists(corpus.index)
         kind = (
             f"{STEMMERS[form]} stems"
             if form in STEMMERS
             else {"norm": "Lower-cased words"}.get(form, form)
         )
-        return [f"{kind}, {'without' if stops else 'with'} stop words."]
+        stops = "without" if list_titles(names, corpus) else "with"
+        return [f"{kind}, {stops} stop words.", *change_notes(names, corpus)]
 
 
 class Features(Terms):
@@ -150,6 +165,9 @@ class Features(Terms):
     def form(self, index: Index) -> str:
         return "norm" if self.characters and self.attribute == "stem" else super().form(index)
 
+    def column(self, index: Index) -> Column:
+        return TERM if self.characters else super().column(index)
+
     def lines_of(self, term: str | None, facts: TermFacts) -> Concordance:
         if not self.characters or not term:
             return super().lines_of(term, facts)
@@ -157,9 +175,9 @@ class Features(Terms):
         query = before + literal_query(term.strip(EDGE)) + after
         return Concordance(query=query, match=facts["match"])
 
-    def term_notes(self, index: Index) -> list[str]:
+    def term_notes(self, corpus: Snapshot) -> list[str]:
         runs = [f"Runs of {counted(self.characters, 'character')} in them."]
-        return super().term_notes(index) + (runs if self.characters else [])
+        return super().term_notes(corpus) + (runs if self.characters else [])
 
 
 class TermCounts(Analysis):
@@ -206,7 +224,7 @@ class TermCounts(Analysis):
             "terms": found.indices.astype(np.int32),
             "counts": found.data,
         }
-        notes = tuple(self.terms.term_notes(subcorpus.index))
+        notes = tuple(self.terms.term_notes(subcorpus.corpus))
         return Result({"terms": Table({TERM: terms})}, notes, arrays=arrays)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
@@ -215,7 +233,7 @@ class TermCounts(Analysis):
         index, n = subcorpus.index, self.terms.n
         vocabulary, of_code, codes = index.attribute(self.terms.source(index))
         context.progress("Finding the terms")
-        stopped = self.terms.stopped(index)
+        stopped = self.terms.stopped(subcorpus.corpus)
         part_bounds, part_ids, terms = self.terms.terms_of(vocabulary, stopped, index)
         words, bounds = subcorpus.ids(
             TokenReading(codes, of_code, index.is_word), context, drop_negative=False
@@ -240,6 +258,11 @@ class TermCounts(Analysis):
         for offset in range(1, n):
             keys = keys * len(terms) + stream[offset:][is_counted[: len(stream) - offset]]
         used = distinct(keys) if n > 1 else np.flatnonzero(np.bincount(keys))
+        base = max(len(terms), 1)
+        labels = joined_labels(terms, [used // base**p % base for p in reversed(range(n))])
+        if n > 1 and (hidden := self.terms.in_stop_phrases(labels, subcorpus.corpus)).any():
+            is_counted[is_counted] = kept = ~np.isin(keys, used[hidden])
+            keys, used, labels = keys[kept], used[~hidden], labels.filter(~hidden)
         ids = (
             np.searchsorted(used, keys)
             if n > 1
@@ -248,8 +271,6 @@ class TermCounts(Analysis):
         cells = count_segments(
             ids.astype(np.int32), bounds_of(segment_sums(is_counted, moved(rows))), context
         )
-        base = max(len(terms), 1)
-        labels = joined_labels(terms, [used // base**p % base for p in reversed(range(n))])
         owners = np.repeat(np.arange(len(subcorpus)), self._rows_per_document(rows, bounds))
         documents = subcorpus.documents[owners]
         arrays = {
@@ -259,9 +280,8 @@ class TermCounts(Analysis):
             "documents": documents,
             "starts": rows[:-1] - bounds[owners] + index.token_bounds[documents],
         }
-        return Result(
-            {"terms": Table({TERM: labels})}, tuple(self.terms.term_notes(index)), arrays=arrays
-        )
+        notes = tuple(self.terms.term_notes(subcorpus.corpus))
+        return Result({"terms": Table({self.terms.column(index): labels})}, notes, arrays=arrays)
 
     @staticmethod
     def _rows_per_document(rows: Ints, bounds: Ints) -> Ints:

@@ -7,18 +7,19 @@ import pyarrow.compute as pc
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, as_numpy, character_runs, places_in, strings
 from explorer.analyses.term_counts import EDGE, Features
-from explorer.corpus.index import Index
+from explorer.corpus.corpus import Snapshot
 
 
 def term_places(
-    made_by: Features, terms: Strings, index: Index, document: int
+    made_by: Features, terms: Strings, corpus: Snapshot, document: int
 ) -> tuple[Ints, Ints]:
     """Tokens, counted from the document's first, and the terms that they are part of."""
+    index = corpus.index
     first, last = index.token_bounds[document : document + 2]
     vocabulary, of_code, codes = index.attribute(made_by.source(index))
     words = vocabulary.take(of_code[codes[first:last]].clip(0))
     whole = made_by.but(keep_hyphens=made_by.keep_hyphens or bool(made_by.characters))
-    bounds, ids, own = whole.terms_of(words, made_by.stopped(index), index)
+    bounds, ids, own = whole.terms_of(words, made_by.stopped(corpus), index)
     tokens = np.repeat(np.arange(last - first), np.diff(bounds))
     is_gap = (ids < 0) | ~index.is_word[index.tokens[first:last]][tokens]
     parts, pairs = own.take(pa.array(ids, mask=is_gap)), [np.zeros((2, 0), int)]

@@ -1,26 +1,19 @@
 """The parameters that say what is counted, shared by every analysis of words."""
 
-from pathlib import Path
-
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
-from explorer.algorithms.strings import Strings, among, strings
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.strings import Strings
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.columns import ITEM
 from explorer.analyses.results import Column
+from explorer.analyses.stop_lists import change_notes, list_titles, stop_list_parameter, stop_words
 from explorer.corpus.annotation import LAYER_LABELS
-from explorer.corpus.clitics import is_clitic
-from explorer.corpus.folding import fold_all
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.index import Index
-from explorer.corpus.languages import language_name, language_names
-from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import STEMMERS
-from explorer.corpus.stoplists import LONG_ENGLISH, stop_list
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
-from explorer.errors import ExplorerError
-from explorer.formats.decoding import decode
-from explorer.parameters import Choice, Kind, NameOrFile, Switch, group, parameter
+from explorer.parameters import Choice, Kind, Switch, group, parameter
 
 ATTRIBUTES = {"norm": "Words", "stem": "Stems", "word": "Forms as written"} | LAYER_LABELS
 _OF_WORDS = ("norm", "stem", "word", "lemma", "model_lemma")
@@ -32,17 +25,9 @@ class AttributeName(Kind):
     metavar = "NAME"
 
 
-def stop_words(name: str, index: Index) -> Strings:
-    """A language's list or a file's, split into tokens as the text is."""
-    if name in (*language_names(), LONG_ENGLISH):
-        entries = stop_list(name)
-    elif Path(name).is_file():
-        lines = decode(Path(name).read_bytes()).splitlines()
-        entries = [entry for line in lines if not line.startswith("# ") for entry in line.split()]
-    else:
-        raise ExplorerError(f"The stop list {name} is neither a file nor a language's code.")
-    whole = [entry for entry in entries if is_clitic(entry)]
-    return strings(whole + index.tokenizer.split("\n".join(e for e in entries if not is_clitic(e))))
+def word_form(form: str) -> str:
+    """The form itself if its items are words, which a stop list can hold; otherwise empty."""
+    return form if form in (*_OF_WORDS, "cased", *STEMMERS) else ""
 
 
 class Forms(SharedSettings):
@@ -86,6 +71,12 @@ class Forms(SharedSettings):
             "dep": "Relation",
             "feats": "Feature set",
         }.get(attribute, attribute.capitalize())
+
+    def item_column(self, attribute: str) -> Column:
+        """The `item` column, for the values of an attribute."""
+        return Column(
+            ITEM.name, self.item_name(attribute), words=word_form(self.form_of(attribute))
+        )
 
     def counts_every_token_of(self, attribute: str) -> bool:
         """Tags describe punctuation too, so their lists always count it."""
@@ -141,7 +132,7 @@ class Unit(Forms):
     @property
     def column(self) -> Column:
         """The `item` column, labelled for this unit."""
-        return ITEM.called("item", self.item_name(self.attribute))
+        return self.item_column(self.attribute)
 
     def note(self) -> str:
         """A sentence that names the unit and says whether punctuation counts."""
@@ -153,27 +144,14 @@ class StopList(SharedSettings):
     """The words that a list of counts hides."""
 
     unit: Unit = group(Unit)
-    stopwords: str = parameter(
-        "",
-        NameOrFile(),
-        "Stop list",
-        "Hides rows and changes no total: a language's code, or a file with a word on each line.",
-    )
+    stopwords: tuple[str, ...] = stop_list_parameter((), "Hides rows and changes no total.")
 
-    def labels(self, index: Index) -> Strings:
-        """The items that the stop list hides. Case never saves a word from it."""
-        words = stop_words(self.stopwords, index)
-        if self.unit.form not in ("word", "cased") and self.unit.form not in index.layers:
-            return item_labels(index.values_of(self.unit.form, words))
-        vocabulary = index.attribute(self.unit.form).vocabulary
-        return item_labels(vocabulary.filter(among(fold_all(vocabulary), fold_all(words))))
+    def hides(self, items: Strings, corpus: Snapshot) -> Mask:
+        """Which words or n-grams the stop list hides. Case never saves a word from it."""
+        return stop_words(self.stopwords, corpus).hides(items, self.unit.form, corpus.index)
 
-    def notes(self) -> list[str]:
-        """A note naming the stop list that hides items, if there is one."""
-        is_built_in = self.stopwords in language_names()
-        name = (
-            f"the {language_name(self.stopwords)} stop list"
-            if is_built_in
-            else Path(self.stopwords).name
-        )
-        return [f"Items with a word on {name} are hidden."] if self.stopwords else []
+    def notes(self, corpus: Snapshot) -> list[str]:
+        """Notes that name the lists and the user's words that hide items."""
+        lists = " or ".join(list_titles(self.stopwords, corpus))
+        hidden = [f"Items with a word on {lists} are hidden."] if lists else []
+        return hidden + change_notes(self.stopwords, corpus)

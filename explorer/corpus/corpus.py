@@ -34,6 +34,7 @@ class Snapshot:
     damage: tuple[str, ...] = ()  # notes on work that could not be read
     # Rules that no longer fit their field, each with a note, by the rule's place.
     idle_edits: Mapping[int, str] = field(default_factory=dict)
+    stop_list_changes: Mapping[str, bool] = field(default_factory=dict)
     reads: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -67,6 +68,8 @@ class Snapshot:
             return self.codes.version
         if kind == "judgements":
             return hashlib.sha256(ascii(self.marks).encode()).hexdigest()
+        if kind == "stop words":
+            return hashlib.sha256(ascii(self.stop_list_changes).encode()).hexdigest()
         if kind in ("run", "runs"):
             runs = self.kept_runs.get(name) if kind == "run" else self.kept_runs
             return hashlib.sha256(ascii(runs).encode()).hexdigest()
@@ -131,6 +134,11 @@ class Snapshot:
         """The user's codes for concordance lines, noting that they were read."""
         self._note("codes")
         return self.codes
+
+    def stop_words(self) -> Mapping[str, bool]:
+        """The user's own stop words as True, and those that they took off the list as False."""
+        self._note("stop words")
+        return self.stop_list_changes
 
     def judgements(self) -> list[str]:
         """The queries whose results the user has marked."""

@@ -42,7 +42,6 @@ _LIBRARIES = (
     "icu4py",
     "nltk",
     "PyStemmer",
-    "stopwordsiso",
     "scikit-learn",
     "fastcluster",
     "openTSNE",

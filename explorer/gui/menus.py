@@ -19,6 +19,7 @@ from explorer.gui.dialogs.manual import ManualDialog
 from explorer.gui.dialogs.models import ModelsDialog
 from explorer.gui.dialogs.report import ReportDialog
 from explorer.gui.dialogs.sharing import ShareDialog
+from explorer.gui.dialogs.stop_list import StopListDialog
 from explorer.gui.jobs import Jobs
 from explorer.gui.opener import Opener
 from explorer.gui.recents import recents
@@ -115,6 +116,7 @@ class Menus(QObject):
         self._add(menu, "Search", search, Key.Find)
         self._add(menu, "Add a filter…", lambda w: w.top_bar.scope.add_button.click(), "Ctrl+L")
         self._add(menu, "Clear the selection", lambda w: w.session.select(Selection()))
+        self._add(menu, "Stop list…", lambda w: StopListDialog(w.session, w).open())
         menu.addSeparator()
         add_action(menu, "Cancel the running job", self.cancel_wanted.emit).setShortcut("Ctrl+.")
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -11,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from explorer.algorithms.arrays import Ints, Mask
 from explorer.analyses.base import Analysis, Cell, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.kept_runs import ShownRunFacts
+from explorer.analyses.kept_runs import ShownRunFacts, recalled_parameters
 from explorer.analyses.results import Result
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
@@ -95,6 +96,7 @@ class Session(QObject):
     opened = Signal(object)  # a Request to show, remembering the way back
     noticed = Signal(str)
     filter_wanted = Signal()
+    stop_list_edited = Signal()
     reindexed = Signal(object)  # the description of a new index, which needs a new session
 
     def __init__(
@@ -125,6 +127,11 @@ class Session(QObject):
     def request(self, analysis: Analysis) -> Request:
         """A request for this analysis on the open corpus and the present scope."""
         return Request(self.corpus.ref, self.scope, analysis)
+
+    def run_parameters(self, name: str) -> dict[str, Any]:
+        """A kept run's, for a form; refused if they name a file that may not be followed."""
+        corpus = self.corpus
+        return recalled_parameters(name, corpus.runs[name], corpus.ref.folder, corpus.stop_words)
 
     def _move_scope(self, scope: Scope, history: History) -> None:
         history.append(self.scope)

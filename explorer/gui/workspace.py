@@ -79,6 +79,7 @@ class Workspace(QWidget):
         self.navigation.chosen.connect(self.show_panel)
         self.top_bar.search.searched.connect(self._search)
         session.opened.connect(self._open)
+        session.stop_list_edited.connect(lambda: self.page.use_stop_list())
         # What an import left out should be seen before any count is trusted.
         has_skipped = corpus.is_new and corpus.has_skipped
         stored, names = session.stored.get("page", ""), page_names()

@@ -54,6 +54,7 @@ class Catalogue:
     runs: dict[str, Run] = field(default_factory=dict)
     run_columns: dict[str, str] = field(default_factory=dict)  # a run's `stored` → file
     pins: dict[str, str] = field(default_factory=dict)  # name, in the report's order → file
+    stop_words: dict[str, bool] = field(default_factory=dict)  # word → added, or else taken off
 
     def files(self) -> set[str]:
         """The names of all the work files to which the catalogue refers."""

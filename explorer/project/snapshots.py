@@ -153,6 +153,7 @@ def snapshot(ref: CorpusRef) -> Snapshot:
         _StoredColumns(ref, work.run_columns),
         tuple(filter(None, (latest.note, *loader.damage))),
         loader.idle,
+        work.stop_words,
     )
 
 

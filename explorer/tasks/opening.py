@@ -55,6 +55,7 @@ class CorpusInfo:
     fields: tuple[FieldInfo, ...]
     saved_scopes: dict[str, str]
     runs: dict[str, Run]
+    stop_words: dict[str, bool]  # the user's changes to the list
     model: str  # that annotated it
     annotated_share: float
     chunk_grammar: str
@@ -136,6 +137,7 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         ),
         dict(corpus.saved_scopes),
         dict(corpus.runs()),
+        dict(corpus.stop_words()),
         added.model,
         int((ends - starts).sum()) / max(len(index.tokens), 1),
         # The viewer would take a grammar without a rule for the name of a file.

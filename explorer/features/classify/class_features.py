@@ -9,6 +9,7 @@ from explorer.algorithms.arrays import Floats, Mask, bounds_of, segment_of
 from explorer.algorithms.strings import strings
 from explorer.algorithms.topic_models import best_columns
 from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
+from explorer.analyses.columns import IS_WORD
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermFacts
@@ -116,14 +117,15 @@ class ClassFeatures(Analysis):
         kinds = segment_of(bounds_of(np.array([len(block.names) for block in blocks], int)), places)
         table: dict[Column, Any] = {
             CLASS: labels.classes.take(owners),
-            Column("feature", "Feature"): pa.concat_arrays(
-                [strings([]), *(b.names for b in blocks)]
-            ).take(places),
+            self.classifier.feature_set.terms.column(subcorpus.index).called(
+                "feature", "Feature"
+            ): pa.concat_arrays([strings([]), *(b.names for b in blocks)]).take(places),
             Column("kind", "Kind"): strings(block.kind for block in blocks).take(kinds),
             WEIGHT: slopes[owners, places].astype(np.float64),
             HOLDING: holding[owners, places],
             NUMBER: owners + 1,
             _BLOCK: kinds,
+            IS_WORD: np.array([block.kind in ("word", "words") for block in blocks], bool)[kinds],
         }
         matrices = [
             (b.matrix.plain(), b.matrix.terms.term_facts(subcorpus.index)) if b.matrix else None

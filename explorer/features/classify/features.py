@@ -68,7 +68,7 @@ def _statistics(subcorpus: Subcorpus) -> Floats:
 def places_of(block: Block, one: Subcorpus, context: Context) -> tuple[Ints, Ints]:
     """In a subcorpus of one document: tokens, from its first, and the columns they count in."""
     if block.matrix is not None:
-        return term_places(block.matrix.terms, block.names, one.index, one.documents[0])
+        return term_places(block.matrix.terms, block.names, one.corpus, one.documents[0])
     pairs = [np.zeros((2, 0), int)]
     for column, query in enumerate(block.names.to_pylist() if block.kind == "query" else ()):
         hits = search_for(query).search.matches(one, context)[0]
@@ -81,7 +81,7 @@ def places_of(block: Block, one: Subcorpus, context: Context) -> tuple[Ints, Int
 class FeatureSet(VectorSource):
     """The features that a classifier goes by."""
 
-    terms: Terms = group(Terms, attribute="norm", stopwords="")
+    terms: Terms = group(Terms, attribute="norm", stopwords=())
     weighting: Weighting = group(Weighting, idf="smooth")
     n: int = parameter(
         0,

@@ -56,7 +56,9 @@ class Flow(Analysis):
         return documents_in(request, *sides_of(cell))
 
 
-def words_apart(request: Request, cell: Cell, stopwords: str) -> tuple[Request, str] | None:
+def words_apart(
+    request: Request, cell: Cell, stopwords: tuple[str, ...]
+) -> tuple[Request, str] | None:
     """The keywords of a ribbon or a group, and what they are measured against.
 
     A ribbon is set against the rest of the cluster that it leaves or, if it is all of that, of

@@ -61,7 +61,9 @@ def cluster_words(
         for values in (np.ones(len(cells.items), np.int32), cells.counts)
     )
     sizes, totals = members.sum(axis=1), np.bincount(held.col, held.data, len(vocabulary))
-    is_word = matches(vocabulary, _NAMING_WORD) & ~among(vocabulary, terms.stopped(subcorpus.index))
+    is_word = matches(vocabulary, _NAMING_WORD) & ~among(
+        vocabulary, terms.stopped(subcorpus.corpus)
+    )
     is_common = held.data * float(sizes.sum()) >= sizes[held.row] * totals[held.col]
     cell = np.flatnonzero(is_word[held.col] & is_common)
     scores = Contingency.of(

@@ -118,7 +118,9 @@ class ClustersPage(RepresentingPage):
         try:
             self.present(
                 Clusters.of(
-                    (run.parameters if run else self.form.values) | own | {"clustering": name}
+                    (self.session.run_parameters(name) if run else self.form.values)
+                    | own
+                    | {"clustering": name}
                 )
             )
         except ExplorerError:

@@ -65,7 +65,7 @@ class Profile(Analysis):
         scores[2] = float(ratio(sums.sum(), sizes.sum()))
         keywords = {
             CLUSTER: words.clusters,
-            columns.ITEM.called("item", "Keyword"): words.words,
+            columns.WORD.called("item", "Keyword"): words.words,
             columns.COUNT: words.counts,
             _HOLDING: words.documents,
             _WORD_SCORE: words.scores,

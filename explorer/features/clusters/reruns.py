@@ -50,7 +50,9 @@ def _request_of(name: str, subcorpus: Subcorpus, context: Context) -> tuple[Part
     own = documents_of(name, subcorpus)
     labels = context.result(partition, own).arrays["labels"]
     if not np.array_equal(labels, clustering_named(name, own).labels):
-        raise ExplorerError(f"The documents have changed since “{name}” was made. Run it again.")
+        raise ExplorerError(
+            f"The documents or a stop list have changed since “{name}” was made. Run it again."
+        )
     return partition, own
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.association import Contingency
-from explorer.algorithms.strings import among
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import HITS, Concordance
@@ -136,7 +135,7 @@ class Collocates(HitAnalysis):
         facts = WindowFacts(hits=len(hits.starts), slots=slots, words=words)
         rows = np.flatnonzero(observed >= self.window.min_count)
         if self.stop_list.stopwords:
-            rows = rows[~among(labels.take(rows), self.stop_list.labels(subcorpus.index))]
+            rows = rows[~self.stop_list.hides(labels.take(rows), subcorpus.corpus)]
         overall = item_totals(subcorpus, self.unit, context)[0][rows] if len(rows) else rows
         scores = collocation_scores(*self.window.tables(observed[rows], overall, facts))
         order = np.argsort(-attraction(scores, self.rank_by), kind="stable")
@@ -153,7 +152,7 @@ class Collocates(HitAnalysis):
             f"a count of at least {self.window.min_count}.",
             *([matched] if self.search.match != "norm" else []),
             self.unit.note(),
-            *self.stop_list.notes(),
+            *self.stop_list.notes(subcorpus.corpus),
         )
         return Result(
             {"collocates": Table(table), "summary": Table(summary)},

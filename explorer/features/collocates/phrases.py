@@ -60,7 +60,9 @@ class Phrases(Analysis):
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         every = context.result(self.word_list.unfiltered(), subcorpus)
         listed, words = every["frequency"], every.facts_as(FrequencyFacts)["words"]
-        kept = self.word_list.shown(listed.column("item"), listed.numbers("count"), subcorpus.index)
+        kept = self.word_list.shown(
+            listed.column("item"), listed.numbers("count"), subcorpus.corpus
+        )
         listed = listed.take(np.flatnonzero(kept))
         items, counts = listed.column("item"), listed.numbers("count")
         halves = np.array(
@@ -85,7 +87,11 @@ class Phrases(Analysis):
         cut = (
             ["A trigram is scored as a pair, cut where its bond is weaker."] if self.n == 3 else []
         )
-        notes = (f"A count of at least {self.min_count}.", *cut, *self.word_list.notes())
+        notes = (
+            f"A count of at least {self.min_count}.",
+            *cut,
+            *self.word_list.notes(subcorpus.corpus),
+        )
         return Result({"phrases": Table(rows)}, notes, PhraseFacts(words=words, score=self.rank_by))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -86,8 +86,9 @@ class Breakdown(HitAnalysis):
             else (self._by_label(subcorpus, hits), None)
         )
         table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
-        heading = self.by.removeprefix("field:") if is_field else self.search.item_name(self.by)
-        named = {c.called("item", heading) if c == columns.ITEM else c: v for c, v in table.items()}
+        field = columns.ITEM.called("item", self.by.removeprefix("field:"))
+        item = field if is_field else self.search.item_column(self.by)
+        named = {item if c == columns.ITEM else c: v for c, v in table.items()}
         return Result({"breakdown": Table(named)}, tuple(notes), {**facts, **(grouping or {})})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from typing import Any, TypedDict
 
 import numpy as np
-import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask, bounds_of, descending_order, segment_sums
+from explorer.algorithms.arrays import Ints, Mask, descending_order
 from explorer.algorithms.dispersion import Spread, spread_of_cells
 from explorer.algorithms.ngrams import NgramCounter, ngram_starts
-from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
+from explorer.algorithms.strings import Strings, literal_pattern, matches, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import StopList, Unit
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.index import Index
 from explorer.corpus.query import item_labels, joined_labels
 from explorer.corpus.subcorpus import Subcorpus
@@ -77,19 +77,16 @@ class WordList(SharedSettings):
                 choices.append(literal_pattern(choice))
         return ("" if keeps_case else "(?i)") + "|".join(choices)
 
-    def shown(self, items: Strings, counts: Ints, index: Index) -> Mask:
+    def shown(self, items: Strings, counts: Ints, corpus: Snapshot) -> Mask:
         """Which items pass the minimum count, the filter and the stop list."""
         shown = counts >= self.min_count
         if self.filter.strip():
-            shown &= matches(items, self._filter_pattern(index))
+            shown &= matches(items, self._filter_pattern(corpus.index))
         if self.stop_list.stopwords:
-            parts = pc.split_pattern(items.filter(shown), " ")
-            stopped = among(parts.flatten(), self.stop_list.labels(index))
-            bounds = bounds_of(as_numpy(pc.list_value_length(parts)))
-            shown[shown] = segment_sums(stopped, bounds) == 0
+            shown[shown] = ~self.stop_list.hides(items.filter(shown), corpus)
         return shown
 
-    def notes(self) -> tuple[str, ...]:
+    def notes(self, corpus: Snapshot) -> tuple[str, ...]:
         """Notes on the unit, on what n-grams may cross, and on the stop list."""
         notes = [self.unit.note()]
         if self.n > 1:
@@ -98,12 +95,14 @@ class WordList(SharedSettings):
                 if self.unit.counts_every_token
                 else "N-grams cross neither punctuation nor a sentence's end."
             )
-        return (*notes, *self.stop_list.notes())
+        return (*notes, *self.stop_list.notes(corpus))
 
     @property
     def item_column(self) -> Column:
         """The `item` column, labelled with the unit or as n-grams."""
-        return self.unit.column if self.n == 1 else columns.ITEM.called("item", f"{self.n}-gram")
+        return (
+            self.unit.column if self.n == 1 else self.unit.column.called("item", f"{self.n}-gram")
+        )
 
     def lines_of_items(self, *items: str | None) -> Concordance:
         """The concordance of these items, matched by the list's own attribute."""
@@ -125,9 +124,11 @@ class Frequency(Analysis):
         every = context.result(self.word_list.unfiltered(), subcorpus)
         table = every["frequency"]
         counts = table.numbers("count")
-        shown = self.word_list.shown(table.column("item"), counts, subcorpus.index)
+        shown = self.word_list.shown(table.column("item"), counts, subcorpus.corpus)
         rows = np.flatnonzero(shown & (counts == 1) if self.hapaxes else shown)
-        return Result({"frequency": table.take(rows)}, self.word_list.notes(), every.facts)
+        return Result(
+            {"frequency": table.take(rows)}, self.word_list.notes(subcorpus.corpus), every.facts
+        )
 
     def _occurrences(self, subcorpus: Subcorpus, context: Context) -> NgramCounter:
         ids, bounds = subcorpus.ids(
@@ -165,7 +166,9 @@ class Frequency(Analysis):
             DP: dp,
         }
         return Result(
-            {"frequency": Table(table)}, self.word_list.notes(), FrequencyFacts(words=words)
+            {"frequency": Table(table)},
+            self.word_list.notes(subcorpus.corpus),
+            FrequencyFacts(words=words),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

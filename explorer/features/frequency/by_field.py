@@ -94,7 +94,7 @@ class ConditionalFrequency(Analysis):
         }
         notes = [self.unit.note()]
         if not self.word:
-            notes += ["The most frequent words.", *self.stop_list.notes()]
+            notes += ["The most frequent words.", *self.stop_list.notes(subcorpus.corpus)]
         return Result(tables, tuple(notes), ConditionalFacts(**facts, columns=names))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

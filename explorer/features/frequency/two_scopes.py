@@ -81,7 +81,7 @@ class CompareFrequencies(Analysis):
             [[first.facts_as(FrequencyFacts)["words"]], [second.facts_as(FrequencyFacts)["words"]]]
         )
         rates = ratio(counts * 1e6, words)
-        rows = np.flatnonzero(self.word_list.shown(items, counts.sum(axis=0), subcorpus.index))
+        rows = np.flatnonzero(self.word_list.shown(items, counts.sum(axis=0), subcorpus.corpus))
         rows = rows[np.argsort(-np.nansum(rates[:, rows], axis=0), kind="stable")]
         table = {self.word_list.item_column: items.take(rows)}
         for side, letter in enumerate("ab"):
@@ -98,7 +98,9 @@ class CompareFrequencies(Analysis):
                 "AB", names, words[:, 0], (subcorpus, other), strict=True
             )
         ]
-        return Result({"frequency": Table(table)}, (*sizes, *self.word_list.notes()), facts)
+        return Result(
+            {"frequency": Table(table)}, (*sizes, *self.word_list.notes(subcorpus.corpus)), facts
+        )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         facts = cell.result.facts_as(TwoScopeFacts)

@@ -105,7 +105,14 @@ class WordSketch(Analysis):
 
     def _relations(self, index: Index, lemma: str, in_scope: Mask) -> dict[Column, list[Any]]:
         table: dict[Column, list[Any]] = {
-            c: [] for c in (RELATION, columns.ITEM, columns.COUNT, _SCORE, _QUERY)
+            c: []
+            for c in (
+                RELATION,
+                Column("item", "Item", words="lemma"),
+                columns.COUNT,
+                _SCORE,
+                _QUERY,
+            )
         }
         if not lemma:
             return table

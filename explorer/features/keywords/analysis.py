@@ -186,7 +186,7 @@ class Keywords(Analysis):
         items, counts, documents = self._aligned(target, reference)
         is_rarer = counts[0] * float(reference.words) < counts[1] * float(target.words)
         shown = self.word_list.shown(
-            items, np.where(is_rarer, counts[1], counts[0]), subcorpus.index
+            items, np.where(is_rarer, counts[1], counts[0]), subcorpus.corpus
         )
         rows = np.flatnonzero(
             shown & (np.where(is_rarer, documents[1], documents[0]) >= self.min_documents)
@@ -222,7 +222,7 @@ class Keywords(Analysis):
         )
         sizes = f"{counted(target.words, 'word')} against {reference.words:,} in {name}."
         least = f"A count of at least {self.min_count}."
-        notes = [sizes, least, *self.word_list.notes()]
+        notes = [sizes, least, *self.word_list.notes(subcorpus.corpus)]
         if is_here and self.unit.form in subcorpus.index.layers:
             others = (
                 Subcorpus.of(subcorpus.corpus, self.against, context)

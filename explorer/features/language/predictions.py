@@ -89,7 +89,7 @@ class NextWord(LanguageAnalysis):
         before = trained.words.take(np.array(used, int)).to_pylist()
         ngrams = zip(rows.tolist(), words.to_pylist(), strict=True)
         following = {
-            columns.ITEM.called("item", "Word"): words,
+            columns.WORD.called("item", "Word"): words,
             PROBABILITY: shares[rows],
             COUNT: pa.array(counts[rows], mask=counts[rows] < 0),
             QUERY: strings(

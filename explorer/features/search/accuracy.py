@@ -167,7 +167,7 @@ class SearchAccuracy(Analysis):
                 curves[r] += interpolated_precision(ranked, every) / len(judged)
         return Result(
             self._tables(rankings, judged, scores, curves),
-            (*notes, *self.terms.term_notes(subcorpus.index)),
+            (*notes, *self.terms.term_notes(subcorpus.corpus)),
             JudgedFacts(queries=len(judged)),
         )
 

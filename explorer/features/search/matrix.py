@@ -13,7 +13,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TERM, Features, TermCounts, TermFacts
+from explorer.analyses.term_counts import Features, TermCounts, TermFacts
 from explorer.corpus.scope import Scope, Values
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
@@ -98,7 +98,7 @@ class Vocabulary(Analysis):
         totals = np.bincount(cells["terms"], cells["counts"], len(terms)).astype(np.int64)
         kept, idf = self.weighting.pruned(terms, frequencies, totals, rows)
         table = {
-            TERM: terms.take(kept),
+            counts["terms"].columns["term"]: terms.take(kept),
             TERM_COUNT: totals[kept],
             DF: frequencies[kept],
             IDF: idf[kept],
@@ -154,7 +154,7 @@ class DocumentMatrix(Analysis):
         listed = {
             columns.ID: pa.DictionaryArray.from_arrays(owners, ids),
             **({PASSAGE: np.repeat(numbers, sizes)} if self.counts.passage else {}),
-            TERM: pa.DictionaryArray.from_arrays(places, terms.column("term")),
+            terms.columns["term"]: pa.DictionaryArray.from_arrays(places, terms.column("term")),
             TERM_COUNT: counts,
             WEIGHT: weights,
         }

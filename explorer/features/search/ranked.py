@@ -12,7 +12,7 @@ from explorer.algorithms.strings import Strings, among, places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TERM, TermCounts, TermFacts, Terms
+from explorer.analyses.term_counts import TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.scope import Values
@@ -151,7 +151,7 @@ class Search(Analysis):
         bounds = np.searchsorted(places, np.arange(len(rows) + 1))
         table = {
             columns.ID: pa.DictionaryArray.from_arrays(places, ids),
-            TERM: pa.DictionaryArray.from_arrays(terms, ranker.terms),
+            ranker.column: pa.DictionaryArray.from_arrays(terms, ranker.terms),
             TERM_COUNT: counts,
             DF: np.diff(ranker.arrays["bounds"])[terms],
             IDF: ranker.arrays["idf"][terms],

@@ -13,7 +13,7 @@ from explorer.algorithms.vectors import latent_axes, unit
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Terms
-from explorer.corpus.index import Index
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
@@ -89,13 +89,14 @@ class Weighted(NamedTuple):
 class Ranker:
     """Holds what a query needs, so that one costs no more than reading its terms' rows."""
 
-    def __init__(self, settings: SearchIndex, index: Index, built: Result) -> None:
+    def __init__(self, settings: SearchIndex, corpus: Snapshot, built: Result) -> None:
         self.settings = settings
         self.notes = built.notes
-        self._index = index
+        self._index = index = corpus.index
+        self.column = settings.terms.column(index)
         self.arrays = built.arrays
         self.terms = built["terms"].column("term")
-        self._stopped = settings.terms.stopped(index)
+        self._stopped = settings.terms.stopped(corpus)
         self._numbers = {term: number for number, term in enumerate(self.terms.to_pylist())}
         self._terms_of_chunk = lru_cache(maxsize=1 << 16)(
             partial(settings.terms.chunk_terms, index, self._stopped)
@@ -198,8 +199,12 @@ _recent: dict[object, Ranker] = {}
 def ranker_for(settings: SearchIndex, subcorpus: Subcorpus, context: Context) -> Ranker:
     """A worker keeps the last one, so that a keystroke loads nothing."""
     built = context.result(settings, subcorpus)
-    key = built.stored_at, subcorpus.index.layers.store.added.state
+    key = (
+        built.stored_at,
+        subcorpus.index.layers.store.added.state,
+        subcorpus.corpus.version_of("stop words"),
+    )
     if built.stored_at is None or key not in _recent:
         _recent.clear()
-        _recent[key] = Ranker(settings, subcorpus.index, built)
+        _recent[key] = Ranker(settings, subcorpus.corpus, built)
     return _recent[key]

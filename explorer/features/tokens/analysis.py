@@ -27,7 +27,7 @@ from explorer.parameters import Kind, group, parameter
 EXAMPLE = "Dr. O'Brien wasn't running the well-known studies; she'd paid $1,000.50 #happily :-)"
 TOKEN = Column("token", "Token", "As the corpus's own tokenizer splits the text.", link=True)
 LEMMA = Column("lemma", "Lemma", "The dictionary form, as a spaCy model reads the sentence.")
-NORM = Column("norm", "Word", "The form that is counted and searched for.")
+NORM = Column("norm", "Word", "The form that is counted and searched for.", words="norm")
 
 
 class TokenFacts(TypedDict, total=False):

@@ -102,7 +102,9 @@ class TopicAnalysis(Analysis):
             return None
         first, last = index.token_bounds[document : document + 2]
         terms = model["terms"].column("term")
-        tokens, own = term_places(self.method.matrix_of(subcorpus).terms, terms, index, document)
+        tokens, own = term_places(
+            self.method.matrix_of(subcorpus).terms, terms, subcorpus.corpus, document
+        )
         rows = segment_of(arrays["row_starts"], first + tokens).clip(0)
         parts = np.abs(arrays["row_mixtures"][rows] * arrays["words"][:, own].T)
         strengths, groups = np.zeros(last - first), np.zeros(last - first, int)
@@ -162,7 +164,9 @@ class Topics(TopicAnalysis):
         return Table(
             {
                 TOPIC: _numbered(*best.shape),
-                Column("word", "Word"): model["terms"].column("term").take(best.ravel()),
+                model["terms"].columns["term"].called("word", "Word"): model["terms"]
+                .column("term")
+                .take(best.ravel()),
                 WEIGHT: np.take_along_axis(words, best, 1).ravel().astype(np.float64),
                 IN_TOPIC: parts.ravel() * (np.nan if is_lsa else 1),
                 columns.COUNT: counts[best.ravel()],

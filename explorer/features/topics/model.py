@@ -13,7 +13,8 @@ from explorer.analyses.base import Analysis, Context, Request, SharedSettings
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.kept_runs import RunFacts, keep_run, run_facts
 from explorer.analyses.results import Result
-from explorer.analyses.term_counts import OWN_LANGUAGE, Terms
+from explorer.analyses.stop_lists import OWN_LANGUAGE
+from explorer.analyses.term_counts import Terms
 from explorer.corpus.index import Index
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
@@ -85,9 +86,11 @@ class Rows(NamedTuple):
 class TopicTerms(Terms):
     """Terms with the longer stop list for English, as topics need."""
 
-    def stop_list(self, index: Index) -> str:
-        is_english = self.stopwords == OWN_LANGUAGE and index.language == "en"
-        return LONG_ENGLISH if is_english else super().stop_list(index)
+    def stop_lists(self, index: Index) -> tuple[str, ...]:
+        is_english = index.language == "en"
+        return tuple(
+            LONG_ENGLISH if is_english and n == OWN_LANGUAGE else n for n in self.stopwords
+        )
 
 
 class TopicMethod(SharedSettings):
@@ -131,7 +134,7 @@ class TopicMethod(SharedSettings):
         most = self.weighting.max_df if rows >= 20 or "max_df" in self.plain() else 1
         return DocumentMatrix.like(
             self,
-            stopwords=self.terms.stop_list(subcorpus.index),
+            stopwords=self.terms.stop_lists(subcorpus.index),
             passage=passage,
             min_df=least,
             max_df=most,

@@ -13,7 +13,7 @@ from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.corpus.scope_syntax import parse_scope
-from explorer.errors import counted
+from explorer.errors import ExplorerError, counted
 from explorer.features.documents.run_tools import RunTools
 from explorer.features.topics.analysis import Inference, Prevalence, TopicFacts, Topics
 from explorer.features.topics.model import TopicMethod, TopicModel
@@ -98,7 +98,11 @@ class TopicsPage(_BrowsingPage):
 
     def _recall(self, name: str) -> None:
         if run := self.session.corpus.runs.get(name):
-            asked = Topics.of(self.form.values | run.parameters)
+            try:
+                asked = Topics.of(self.form.values | self.session.run_parameters(name))
+            except ExplorerError as error:
+                self.session.jobs.unhandled_failure.emit(str(error))
+                return
             self.session.show(Request(self.session.corpus.ref, parse_scope(run.scope), asked))
 
     def headline(self, result: Result) -> str:

@@ -109,7 +109,7 @@ class WordVectors(VectorAnalysis):
             return strings([None] * (len(rows) - 1))
         near = stream.near(rows.clip(0), np.ones(self.embedding.reach), context)
         first = near[[0]].tocoo()
-        usable = (first.data > 1) & ~among(vocabulary, Terms().stopped(subcorpus.index))[first.col]
+        usable = (first.data > 1) & ~among(vocabulary, Terms().stopped(subcorpus.corpus))[first.col]
         shared = np.sort(first.col[usable])
         seen = near[:, shared].toarray()
         expected = np.outer(near.sum(axis=1), counts[shared] / counts.sum())
@@ -139,8 +139,8 @@ class WordVectors(VectorAnalysis):
             np.corrcoef(ranks)[0, 1] if known.sum() > 1 and np.ptp(ranks, axis=1).all() else np.nan
         )
         table = {
-            Column("a", "A"): words[0],
-            Column("b", "B"): words[1],
+            WORD.called("a", "A"): words[0],
+            WORD.called("b", "B"): words[1],
             Column("judged", "Judged", "The file's number.", 2): judged,
             SIMILARITY: cosines,
         }

@@ -12,7 +12,7 @@ from explorer.algorithms.vectors import unit
 from explorer.algorithms.word_vectors import RARE, Stream
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context
-from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.results import Result, Table
 from explorer.analyses.totals import item_totals
 from explorer.analyses.units import Unit
 from explorer.corpus.folding import fold, fold_all
@@ -22,7 +22,7 @@ from explorer.errors import ExplorerError, listing
 from explorer.features.topics.model import TopicTerms
 from explorer.parameters import Whole, parameter
 
-WORD = Column("word", "Word")
+WORD = columns.WORD
 _EXAMPLES_FROM = 150
 _SMALL_SCOPE = 50_000  # words, below which fewer occurrences have to do
 
@@ -107,7 +107,7 @@ class TrainedVectors:
 
     def content_rows(self, subcorpus: Subcorpus) -> Ints:
         """Without stop words, numbers and single letters; the scope's commonest first."""
-        is_stopped = among(self.words, TopicTerms().stopped(subcorpus.index))
+        is_stopped = among(self.words, TopicTerms().stopped(subcorpus.corpus))
         rows = np.flatnonzero(matches(self.words, r"\pL\pL|\p{Lo}") & ~is_stopped)
         return rows[np.argsort(-self.counts[rows], kind="stable")]
 

@@ -126,7 +126,7 @@ class WordNet(Analysis):
         related = {
             **{
                 c: strings(row[n] for row in rows)
-                for n, c in enumerate((SENSE, RELATION, columns.ITEM.called("item", "Word")))
+                for n, c in enumerate((SENSE, RELATION, columns.WORD.called("item", "Word")))
             },
             columns.COUNT: np.array([counts[item] for item in searched], np.int64),
             SEARCHED: strings(searched),

@@ -12,8 +12,8 @@ from explorer.tasks.editing import Consult
 
 _HINT = (
     "Each row is all your work as it was after that step: fields, edits, exclusions, codes, runs, "
-    "scopes and the report. Restoring one is a new step, so nothing is lost. The documents "
-    "stay as they are: added files go with Take out again."
+    "scopes, stop words and the report. Restoring one is a new step, so nothing is lost. The "
+    "documents stay as they are: added files go with Take out again."
 )
 
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
 
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.results import GapFacts, Result
+from explorer.analyses.stop_lists import USUAL, with_own_words
 from explorer.charts.specs import Chart
 from explorer.corpus.scope import EVERYTHING
-from explorer.corpus.stoplists import SHORT_LISTS
 from explorer.errors import ExplorerError, Failure
 from explorer.gui.dialogs.annotating import NEEDS_ANNOTATION, ask_to_annotate
 from explorer.gui.dialogs.models import download_question
@@ -112,10 +112,16 @@ class Page(QWidget):
         """The analysis to start with when no usable parameters are stored."""
         return self.analysis()
 
-    def usual_stop_list(self) -> str:
+    def usual_stop_list(self) -> tuple[str, ...]:
         """For a first view that function words would otherwise fill."""
-        language = self.session.corpus.language
-        return language if language in SHORT_LISTS else ""
+        return USUAL
+
+    def use_stop_list(self) -> None:
+        """Put the list that the user has just edited in force, if the page takes one."""
+        if (names := self.form.values.get("stopwords")) is not None:
+            language = self.session.corpus.language
+            if (wanted := with_own_words(names, language)) != names:
+                self.replace_lost({"stopwords": wanted})
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         """The heading and advice to show in place of a result that has nothing in it."""

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QStackedLayout, QWidget
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedLayout, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
@@ -24,6 +25,7 @@ from explorer.gui.session import Focus, Selection, Session
 from explorer.gui.widgets.basics import frame, icon_button, row, with_role
 from explorer.gui.widgets.live_canvas import ZOOM_STEP, LiveCanvas
 from explorer.gui.widgets.message import Message
+from explorer.gui.widgets.stop_word_action import offer_stop_words
 from explorer.tasks.scopes import ListDocuments
 
 
@@ -123,6 +125,14 @@ class ChartView(QFrame):
 
     def resizeEvent(self, event: Any) -> None:
         self._place_tools()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        pick = self.canvas.pick_at(self.canvas.viewport().mapFrom(self, event.pos()))
+        if pick and self._shown and (table := self._shown[1].tables.get(pick.table)):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            offer_stop_words(menu, self._session, table, np.array([pick.row]))
+            menu.deleteLater() if menu.isEmpty() else menu.popup(event.globalPos())
 
     def _mark(self) -> None:
         if (marks := self.canvas.marks) is not None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -46,9 +46,12 @@ class LiveCanvas(Canvas):
             else position
         )
 
+    def pick_at(self, position: QPoint) -> Pick | None:
+        """The mark at a place in the viewport, if there is one."""
+        return self.drawing.pick(self.mapToScene(position)) if self.drawing else None
+
     def _pick(self, event: QMouseEvent) -> Pick | None:
-        point = self.mapToScene(event.position().toPoint())
-        return self.drawing.pick(point) if self.drawing else None
+        return self.pick_at(event.position().toPoint())
 
     def _holds_cut(self, point: QPointF) -> bool:
         return isinstance(self.marks, BranchMarks) and self.marks.holds_cut(point)

@@ -19,13 +19,21 @@ from explorer.analyses.concordance import SORT_KEYS, SortKey
 from explorer.analyses.embeddings import EmbeddingModel
 from explorer.analyses.search_query import CODE, Grouper
 from explorer.analyses.spacy_model import GrammarText, ModelName
-from explorer.analyses.term_counts import OWN_LANGUAGE
+from explorer.analyses.stop_lists import (
+    MINE,
+    OWN_LANGUAGE,
+    USUAL,
+    StopLists,
+    list_title,
+    with_own_words,
+)
 from explorer.analyses.units import ATTRIBUTES, AttributeName
-from explorer.corpus.languages import language_name, language_names
 from explorer.corpus.options import FilePath, Language
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.stoplists import is_change, list_names
 from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
+from explorer.gui.dialogs.stop_list import StopListDialog
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import (
     add_action,
@@ -38,6 +46,7 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.editors import Editor, Report, choice, code_box
 from explorer.gui.widgets.language_choice import language_choice
+from explorer.gui.widgets.popup import Popup
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.parameters import (
     Choice,
@@ -52,7 +61,7 @@ from explorer.parameters import (
 )
 from explorer.project.spacy_models import present_models
 
-_BROWSE = "\0browse"
+_BROWSE, _EDIT = "\0browse", "\0edit"
 
 
 def _number(kind: Whole | Decimal, report: Report) -> Editor:
@@ -164,13 +173,55 @@ def _choice_or_path(
     return editor
 
 
-def _stop_list(session: Session, report: Report) -> Editor:
-    def labels(current: str) -> dict[str, str]:
-        codes = [code for code in (session.corpus.language, current) if code in language_names()]
-        automatic = {OWN_LANGUAGE: "The language's own"} if current == OWN_LANGUAGE else {}
-        return {"": "None"} | {code: language_name(code) for code in codes} | automatic
+def _stop_list_title(names: tuple[str, ...], session: Session) -> str:
+    language, changes = session.corpus.language, session.corpus.stop_words
+    lists = (language if name == OWN_LANGUAGE else name for name in names)
+    titles = [
+        list_title(name)
+        for name in lists
+        if not (name == MINE or is_change(name) or (name == language and name not in list_names()))
+    ]
+    if MINE in names and (changes or not titles):
+        titles.append("my words")
+    if any(map(is_change, names)):
+        titles.append("earlier words")
+    title = " + ".join(titles) or "none"
+    return title[0].upper() + title[1:] + (" alone" if len(names) == 1 and titles else "")
 
-    return _choice_or_path(labels, "Own list", ask_for_files, report)
+
+def _stop_list(session: Session, report: Report) -> Editor:
+    """The last two entries are actions. A file adds to the language's list."""
+    choices: list[tuple[str, ...]] = []
+    shown: tuple[str, ...] = ()
+
+    def show(names: tuple[str, ...]) -> None:
+        nonlocal shown
+        shown, choices[:] = names, dict.fromkeys([(), USUAL, names])
+        editor.show(str(choices.index(names)))
+
+    def labels(_: str) -> dict[str, str]:
+        titles = {str(n): _stop_list_title(names, session) for n, names in enumerate(choices)}
+        return titles | {_EDIT: "Edit the list…", _BROWSE: "Add a file…"}
+
+    def add_file(paths: list[Path]) -> None:
+        report(
+            tuple(dict.fromkeys([*with_own_words(shown, session.corpus.language), str(paths[0])]))
+        )
+
+    def picked(value: str) -> None:
+        if value not in (_EDIT, _BROWSE):
+            return report(choices[int(value)])
+        show(shown)
+        owner: Any = editor.widget.window()
+        if isinstance(owner, Popup):  # which closes, and would take the dialog with it
+            owner.hide()
+            owner = owner.parent()
+        if value == _EDIT:
+            return StopListDialog(session, owner).open()
+        return ask_for_files(owner, "Add a file", add_file)
+
+    editor = choice(labels, picked)
+    return Editor(editor.widget, show)
 
 
 def model_choice(report: Report) -> Editor:
@@ -213,9 +264,9 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
             return model_choice(report)
         case GrammarText():
             return code_box(report)
-        case NameOrFile() if parameter.name != "stopwords":
+        case NameOrFile():
             return _file(parameter.label, report)
-        case NameOrFile() if session:
+        case StopLists() if session:
             return _stop_list(session, report)
         case OtherScope() if session:
             scopes = ScopeEditor(session)

@@ -18,6 +18,7 @@ from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.widgets.cells import PADDING, CellPainter
 from explorer.gui.widgets.explanation import ExplanationPopup
+from explorer.gui.widgets.stop_word_action import offer_stop_words
 from explorer.gui.widgets.table_model import TableModel
 from explorer.tasks.tables import SortTable
 
@@ -287,7 +288,11 @@ class ResultTable(QTableView):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if (index := self.indexAt(event.pos())).isValid():
-            self.menu_wanted.emit(menu, *self._place(index))
+            row, name = self._place(index)
+            self.menu_wanted.emit(menu, row, name)
+            rows = self.selected_rows() if self.selectionModel().isSelected(index) else [row]
+            assert self.rows.table is not None  # or there would be no cell
+            offer_stop_words(menu, self._session, self.rows.table, np.asarray(rows), name)
         if self.selectionModel().hasSelection():
             add_action(menu, "Copy selected rows", partial(self.copy, self.selected_rows()))
         add_action(menu, "Copy all rows", partial(self.copy, self.rows.order))

@@ -12,6 +12,7 @@ from explorer.algorithms.arrays import run_bounds
 from explorer.algorithms.strings import as_numpy, strings
 from explorer.checksums import checksum
 from explorer.corpus.runs import Run
+from explorer.corpus.stoplists import is_change
 from explorer.corpus.storage import Columns, packed
 from explorer.errors import counted
 from explorer.project import coding
@@ -90,6 +91,9 @@ class SharedWork:
             name: without_folders(value) if isinstance(value, str) else value
             for name, value in run.parameters.items()
         }
+        if isinstance(lists := parameters.get("stopwords"), list):
+            names = (name if is_change(name) else without_folders(name) for name in lists)
+            parameters["stopwords"] = [name for name in names if generated(name) == name]
         return replace(
             run,
             parameters={
@@ -127,7 +131,14 @@ class SharedWork:
             for query, marks in work.judgements.items()
             if self._is_clean(query)
         }
+        # One part of a name that is removed may be a stop word.
+        shared.stop_words = {
+            word: stops
+            for word, stops in work.stop_words.items()
+            if self._scrubber.generated(word) == word
+        }
         for noun, lost in (
+            ("stop word", len(work.stop_words) - len(shared.stop_words)),
             ("saved scope", len(work.scopes) - len(shared.scopes)),
             ("judged ranking", len(work.judgements) - len(shared.judgements)),
         ):
