@@ -17,6 +17,7 @@ import numpy as np
 
 from explorer import open_corpus
 from explorer.analyses.stop_lists import stop_words
+from explorer.corpus.corpus import Snapshot
 from explorer.project.snapshots import snapshot
 
 CLOSED, CONTENT, OTHER = 1, 2, 4
@@ -38,7 +39,9 @@ def written_tokens(path: Path) -> Iterator[tuple[str, str, int]]:
         yield "", "\n", 0
 
 
-def classed_words(path: Path, language: str, folder: Path):
+def classed_words(
+    path: Path, language: str, folder: Path
+) -> tuple[Snapshot, Counter[str], Counter[str]]:
     """The treebank's text as a corpus, with counts of its closed-class and its content words."""
     tokens = list(written_tokens(path))
     text = "".join(form + space for form, space, _ in tokens)

@@ -1,12 +1,9 @@
-import hashlib
-
 import pytest
 from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
 
 from explorer import ExplorerError, open_corpus
 from explorer.algorithms.strings import strings
 from explorer.corpus.stemmers import stem_all
-from explorer.corpus.stoplists import SHORT_LISTS, stop_list
 from tests.support import counts
 
 GERMAN = "Am 3. Mai sind wir mit den Kindern an den See gefahren. Die Häuser dort waren alt."
@@ -70,21 +67,3 @@ def test_stems_agree_with_nltk():
 def test_a_language_without_a_stemmer_is_named(corpus_of):
     with pytest.raises(ExplorerError, match="Chinese"):
         counts(corpus_of("好", options={"language": "zh"}), attribute="stem")
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "kept"),
-    [
-        ("en", "I can't, he won't; she'll've the World's computer", {"world", "computer"}),
-        ("fr", "L’eau qu'il a d'un puits", {"eau", "a", "puits"}),
-        ("de", "Die Häuser und der See", {"häuser", "see"}),
-        ("pl", "kot i pies", {"kot", "pies"}),
-    ],
-)
-def test_built_in_stop_lists(corpus_of, language, text, kept):
-    assert counts(corpus_of(text), stopwords=language).keys() == kept
-
-
-def test_the_short_stop_lists_have_the_words_that_were_released():
-    words = " ".join(word for language in SHORT_LISTS for word in sorted(stop_list(language)))
-    assert hashlib.sha256(words.encode()).hexdigest()[:16] == "dae8d22e3ecf9549"

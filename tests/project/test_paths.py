@@ -7,6 +7,7 @@ import pytest
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.kept_runs import stored_parameters
 from explorer.analyses.spacy_model import default_model
+from explorer.analyses.stop_lists import StopLists
 from explorer.corpus.runs import Run
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.partition import Partition
@@ -24,7 +25,7 @@ FILE_PARAMETERS = [
     (analysis.name, name)
     for analysis in (Partition, TopicModel)
     for name, declared in analysis.parameters().items()
-    if isinstance(declared.kind, NameOrFile)
+    if isinstance(declared.kind, NameOrFile | StopLists)
 ]
 
 
