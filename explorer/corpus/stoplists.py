@@ -13,6 +13,7 @@ from explorer.algorithms.strings import Strings, among, as_numpy, strings
 from explorer.corpus.clitics import is_clitic
 from explorer.corpus.index import Index
 from explorer.corpus.query import item_labels, joined_labels
+from explorer.corpus.stemmers import STEMMERS
 from explorer.errors import ExplorerError
 from explorer.files import RESOURCES
 
@@ -102,6 +103,21 @@ def _cut_words(words: Iterable[str], index: Index) -> dict[str, list[str]]:
     return {word: own for word, own in cut.items() if word not in whole}
 
 
+def _outnumbered(words: frozenset[str], stemmer: str, index: Index) -> set[str]:
+    """The built-in words whose stem mostly stands for others, as that of several may for severe."""
+    norms, stems, cells = index.attribute("norm"), index.attribute(stemmer), index.document_counts
+    size = len(norms.vocabulary)
+    totals = index.once("norm totals", lambda: np.bincount(cells.items, cells.counts, size))
+    stem_of = np.zeros(size, np.int32)
+    stem_of[norms.of_code] = stems.of_code
+    lead = np.bincount(
+        stem_of, np.where(among(norms.vocabulary, words), -totals, totals), len(stems.vocabulary)
+    )
+    built_in = strings(folded(stop_list(index.language), index))
+    is_spared = among(index.values_of(stemmer, built_in), stems.vocabulary.filter(lead > 0))
+    return set(built_in.filter(is_spared).to_pylist())
+
+
 @dataclass(frozen=True)
 class StopWords:
     """A stop list as folded tokens. A phrase hides n-grams, and none of its words alone."""
@@ -146,7 +162,10 @@ class StopWords:
         def labels(words: Iterable[str]) -> Strings:
             return item_labels(index.values_of(form, strings(words)))
 
-        stopped = among(tokens, labels(self.words))
+        words = (
+            self.words - _outnumbered(self.words, form, index) if form in STEMMERS else self.words
+        )
+        stopped = among(tokens, labels(words))
         for length in {len(phrase) for phrase in self.phrases if len(phrase) <= len(tokens)}:
             own = [phrase for phrase in self.phrases if len(phrase) == length]
             columns = [labels(words) for words in zip(*own, strict=True)]

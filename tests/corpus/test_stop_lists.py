@@ -73,6 +73,12 @@ def test_contractions_are_hidden_however_they_are_split(corpus_of, options):
     assert counts(corpus, stopwords="en").keys() == {"think", "rain"}
 
 
+def test_a_stem_is_hidden_if_it_mostly_stands_for_stop_words(corpus_of):
+    corpus = corpus_of("several severe, severely cold; be being beings")
+    assert counts(corpus, attribute="stem", stopwords="en") == {"sever": 3, "cold": 1}
+    assert counts(corpus, attribute="stem", stopwords=["en", "+severe"]) == {"cold": 1}
+
+
 def test_the_long_english_list_extends_the_short(corpus_of):
     assert counts(corpus_of("The fox said so"), stopwords="en-long") == {"fox": 1}
 

@@ -164,5 +164,5 @@ def test_the_menu_edits_the_list_of_a_language_that_has_none(user, corpus_of):
     dialog = user.shown(StopListDialog)
     assert "no built-in list" in dialog.summary.text()
     dialog.typed.setPlainText("ko\nte")
-    user.click(dialog.add)
+    user.click(dialog.primary)
     assert user.column("item") == ["whare"]

@@ -75,6 +75,7 @@ class StopListDialog(Dialog):
         parts = (label("Stop list", "heading"), self.summary, both, self.status, self.error, foot)
         (layout := column(*parts, margins=18, spacing=10)).setStretchFactor(both, 1)
         self.setLayout(layout)
+        self.primary.setDefault(False)  # or Enter in the search box would close it
         self.cancel.hide()
         self.error.hide()
         self.resize(680, 540)
@@ -90,8 +91,7 @@ class StopListDialog(Dialog):
         if self._session.corpus.language not in list_names():
             counts = f"{self._language} has no built-in list. Your own has {own:,}"
         self.summary.setText(
-            f"{counts}{f'; {off:,} taken off' if off else ''}. "
-            "Changes are saved with this corpus, and Edit · Undo takes them back."
+            f"{counts}{f'; {off:,} taken off' if off else ''}. Changes are saved with this corpus."
         )
         self._filter()
 
@@ -115,6 +115,7 @@ class StopListDialog(Dialog):
 
     def _enable(self) -> None:
         self.add.setEnabled(bool(self.typed.toPlainText().strip()))
+        self.primary.setText("Add and close" if self.add.isEnabled() else "Close")
         self.take_off.setEnabled(bool(self._chosen(is_on=True)))
         self.put_back.setEnabled(bool(self._chosen(is_on=False)))
         self.reset.setEnabled(bool(self._session.corpus.stop_words))
@@ -156,6 +157,12 @@ class StopListDialog(Dialog):
         else:
             self.typed.clear()
             self.search.clear()
+
+    def confirm(self) -> None:
+        if self.add.isEnabled():
+            self._add_typed()
+        if not self.add.isEnabled():
+            self.accept()
 
     def _load(self, paths: list[Path]) -> None:
         self._session.jobs.start(
