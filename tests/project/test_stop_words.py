@@ -118,7 +118,9 @@ def test_a_foreign_run_follows_no_file_among_its_lists(tmp_path):
 
 def test_they_are_shared_without_what_is_removed(corpus_of, tmp_path):
     corpus = corpus_of("Zoe Quill fed hens", "hens fed", "cats ran", "cats ran far")
-    corpus.add_stop_words(["quill", "far"])
+    corpus.add_stop_words("quill")
+    corpus.run("clusters", k=2, stopwords="mine", keep="one")
+    corpus.add_stop_words("far")
     (file := tmp_path / "private" / "stops.txt").parent.mkdir()
     file.write_text("sea")
     corpus.run("clusters", k=2, stopwords=[*USUAL, file], keep="two")

@@ -16,6 +16,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context, Highlighting, Request
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.stop_lists import change_notes
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
 from explorer.features.classify.class_features import deciding_words
@@ -126,7 +127,8 @@ class Evaluation(Analysis):
         """The checked labels, a mask of the test documents for each round, and notes."""
         labels = self.split.classes(subcorpus).checked(subcorpus)
         tests, note = self.split.tests(subcorpus, labels, context)
-        return labels, tests, [note, *labels.notes(subcorpus)]
+        own_words = change_notes(self.classifier.feature_set.terms.stopwords, subcorpus.corpus)
+        return labels, tests, [note, *labels.notes(subcorpus), *own_words]
 
     def held_out_scores(
         self, subcorpus: Subcorpus, labels: Labels, training: Mask, test: Mask, context: Context

@@ -12,6 +12,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Reques
 from explorer.analyses.columns import IS_WORD
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.stop_lists import change_notes
 from explorer.analyses.term_counts import TermFacts
 from explorer.corpus.groups import group_scope
 from explorer.corpus.subcorpus import Subcorpus
@@ -103,6 +104,7 @@ class ClassFeatures(Analysis):
         slopes: Floats = np.zeros((0, 0))
         blocks, holding = [], np.zeros((0, 0), int)
         notes = labels.notes(subcorpus)
+        notes += change_notes(self.classifier.feature_set.terms.stopwords, subcorpus.corpus)
         if count:
             notes.insert(0, (trained := self.classifier.trained(every, labels, context)).note)
             features = side_by_side(blocks := trained.features(every, context))

@@ -81,8 +81,8 @@ class NetworkCurves(Analysis):
         return Result({"curves": Table(table)}, tuple(notes), facts)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        (labels, tests, _), done = self.evaluation.rounds(subcorpus, context), dict[str, Table]()
-        notes = labels.notes(subcorpus)
+        labels, tests, (_, *notes) = self.evaluation.rounds(subcorpus, context)
+        done: dict[str, Table] = {}
         if self.evaluation.network.activation == "step":
             notes.append("The step has no slope, so no gradient reaches the layers under it.")
         if self.evaluation.network.start == "zeros":

@@ -15,6 +15,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Context
 from explorer.analyses.group_columns import COLOUR, METHODS, NAME, X, Y
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.stop_lists import MINE, change_notes
 from explorer.corpus.query import item_labels
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError
@@ -144,7 +145,7 @@ class WordMap(VectorAnalysis):
         points = _points(trained, rows, layout.arrays["places"]) | {GROUP: names, COLOUR: labels}
         return Result(
             {"points": Table(points), "groups": Table(groups)},
-            trained.notes,
+            (*trained.notes, *change_notes([MINE], subcorpus.corpus)),
             WordMapFacts(**layout.facts_as(WordLayoutFacts), colour=self.colour),
         )
 
@@ -194,7 +195,7 @@ class WordAxes(VectorAnalysis):
         places = np.einsum("ij,kj->ik", trained.units[rows], np.array(axes))
         return Result(
             {"points": Table(_points(trained, rows, places))},
-            trained.notes,
+            (*trained.notes, *change_notes([] if self.word else [MINE], subcorpus.corpus)),
             AxisFacts(axes=list(map(str, names))),
         )
 

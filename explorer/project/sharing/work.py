@@ -91,9 +91,11 @@ class SharedWork:
             name: without_folders(value) if isinstance(value, str) else value
             for name, value in run.parameters.items()
         }
-        if isinstance(lists := parameters.get("stopwords"), list):
-            names = (name if is_change(name) else without_folders(name) for name in lists)
-            parameters["stopwords"] = [name for name in names if generated(name) == name]
+        if lists := run.parameters.get("stopwords"):
+            given = lists if isinstance(lists, list) else [lists]
+            names = (name if is_change(name) else without_folders(name) for name in given)
+            clean = [name for name in names if generated(name) == name]
+            parameters["stopwords"] = clean if len(clean) > 1 else "".join(clean)
         return replace(
             run,
             parameters={
