@@ -41,6 +41,7 @@ class Column:
     numbers_groups: bool = False  # clusters or topics, which are shown with their colours
     excerpt: Literal["", "exact", "line"] = ""
     wording: str = ""  # a field's label, such as its survey question
+    words: str = ""  # if it holds words or n-grams, their form: norm, lemma, a stemmer's name…
 
     def called(self, name: str, label: str | None = None) -> Self:
         """A copy under another name, which is also its label unless one is given."""

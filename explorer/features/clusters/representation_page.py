@@ -14,7 +14,7 @@ from explorer.project.embedding_models import DEFAULT_MODEL
 
 REPRESENTATION = tuple(name for name in Representation.parameters() if name != "seed")
 DETAILS = (
-    *("n", "characters", "stopwords", "keep_hyphens", "tf", "idf", *PRUNING),
+    *("n", "characters", "stopwords", "keep_hyphens", "addresses", "tf", "idf", *PRUNING),
     *("dimensions", "unreduced", "embeddings", "any_language", "topics", "word_vectors", "seed"),
 )
 # The parameters that replace terms, with their labels and the values that they start from.

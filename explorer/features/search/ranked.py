@@ -12,7 +12,7 @@ from explorer.algorithms.strings import Strings, among, places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TERM, TermCounts, TermFacts, Terms
+from explorer.analyses.term_counts import TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.subcorpus import Subcorpus
@@ -53,7 +53,7 @@ class Search(Analysis):
 
     name = "search"
 
-    terms: Terms = group(Terms)
+    terms: Terms = group(Terms, addresses="keep")
     retrieval: RetrievalModel = group(RetrievalModel)
     query: str = parameter("", Kind(), "Query", "Words; for Boolean, with AND, OR, NOT and quotes.")
     like_document: str = parameter(
@@ -150,7 +150,7 @@ class Search(Analysis):
         bounds = np.searchsorted(places, np.arange(len(rows) + 1))
         table = {
             columns.ID: pa.DictionaryArray.from_arrays(places, ids),
-            TERM: pa.DictionaryArray.from_arrays(terms, ranker.terms),
+            ranker.column: pa.DictionaryArray.from_arrays(terms, ranker.terms),
             TERM_COUNT: counts,
             DF: np.diff(ranker.arrays["bounds"])[terms],
             IDF: ranker.arrays["idf"][terms],
