@@ -11,7 +11,7 @@ from explorer.corpus.neighbours import Neighbours
 BULLETS = "•⁃‣◦▪●"
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 # Consecutive labels have consecutive places, and the gap keeps z from following 99.
-_LABELS = strings([*map(str, range(1, 100)), "", *_LETTERS])
+_LABELS = [*map(str, range(1, 100)), "", *_LETTERS]
 _FIRSTS = (0, 100)
 # An item is tied to its list's start by at most this much text, which a shard's margin covers.
 _REACH = 900
@@ -32,7 +32,7 @@ def find_list_items(near: Neighbours, marks: Ints, starts_line: Mask) -> ListIte
     marks = marks[~is_bullet & near.touch_previous(marks) & (marks > 0)]
     marks = marks[near.are_short(2)[near.tokens.ids[marks - 1]]]
     ids, labels = near.types(marks - 1)
-    values = places_in(labels, _LABELS)[ids]
+    values = places_in(labels, strings(_LABELS))[ids]
     has_bullet = near.are(marks - 2, BULLETS)
     (capital,) = near.match(marks + 1 + near.are(marks + 1, ")"), r"^\p{Lu}")
     kept = (values >= 0) & capital & (has_bullet | ~near.touch_previous(marks - 1))

@@ -59,6 +59,7 @@ class Catalogue:
     field_units: dict[str, str] = field(default_factory=dict)  # for fields that are of parts
     selection_units: dict[str, str] = field(default_factory=dict)  # the same for selections
     excluded_parts: dict[str, str] = field(default_factory=dict)  # unit → file
+    stop_words: dict[str, bool] = field(default_factory=dict)  # word → added, or else taken off
 
     def files(self) -> set[str]:
         """The names of all the work files to which the catalogue refers."""

@@ -203,6 +203,7 @@ def snapshot(ref: CorpusRef) -> Snapshot:
         excluded_parts=loader.column("the list of excluded parts", "", left_out, units.name),
         damage=tuple(filter(None, (latest.note, *loader.damage))),
         idle_edits=loader.idle,
+        stop_list_changes=work.stop_words,
     )
     return replace(corpus, index=view_of(index, units))
 

@@ -49,8 +49,9 @@ def test_tokens_that_are_longer_or_shorter_than_spacys(corpus_of, english):
     found = {row["word"]: row for row in annotated(corpus)}
     assert (found["text-books"]["lemma"], found["text-books"]["dep"]) == ("text-book", "dobj")
     assert found["well-known"]["lemma"] == "well-known"
-    assert (found["U"]["dep"], found["S"]["dep"], found["S"]["head"]) == ("nsubj", "goeswith", "2")
     assert column(corpus.run("annotations")["entities"], "text") == ["U.S."]
+    title, stop = annotated(corpus_of("Mr. Lee left."))[:2]
+    assert (title["dep"], stop["dep"], stop["head"]) == ("compound", "punct", "1")
     spaced = annotated(
         corpus_of("They don't like mice, really.", options={"tokenizer": "whitespace"})
     )

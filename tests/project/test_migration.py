@@ -43,6 +43,7 @@ def test_it_opens_whole_and_stays_whole_when_its_source_is_read_again(version, t
     assert as_shown(corpus, expected) == expected
     assert not (folder / "work").exists()
     assert "2 documents no longer in the source" in corpus.notes[0]
+    assert "has been split into words anew" in corpus.notes[-1]
     assert open_corpus(folder, tokenizer="whitespace").count("theme = sea") == corpus.count(
         "theme = sea"
     )

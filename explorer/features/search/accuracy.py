@@ -99,7 +99,7 @@ class SearchAccuracy(Analysis):
     name = "search-accuracy"
     is_quick = False
 
-    terms: Terms = group(Terms)
+    terms: Terms = group(Terms, addresses="keep")
     retrieval: RetrievalModel = group(RetrievalModel)
     queries: str = parameter(
         "", FilePath(), "Queries", "An id, a tab and the text on each line, or TREC topics."
@@ -167,7 +167,7 @@ class SearchAccuracy(Analysis):
                 curves[r] += interpolated_precision(ranked, every) / len(judged)
         return Result(
             self._tables(rankings, judged, scores, curves),
-            (*notes, *self.terms.term_notes(subcorpus.index)),
+            (*notes, *self.terms.term_notes(subcorpus.corpus)),
             JudgedFacts(queries=len(judged)),
         )
 

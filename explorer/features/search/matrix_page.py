@@ -35,6 +35,7 @@ class MatrixPage(Page):
             "characters",
             "stopwords",
             "keep_hyphens",
+            "addresses",
             "stemmer",
             "gamma",
             "log_base",
