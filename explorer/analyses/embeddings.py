@@ -85,7 +85,9 @@ def embed(subcorpus: Subcorpus, name: str, context: Context, *, any_language: bo
         shards = segment_shards(bounds_of(subcorpus.token_counts()[missing]), _TOKENS_IN_A_SHARD)
 
         def work(shard: slice) -> list[Floats]:
-            return [model.vector(t, context) for t in index.texts(documents[shard]).to_pylist()]
+            return [
+                model.vector(t, context) for t in index.counted_texts(documents[shard]).to_pylist()
+            ]
 
         for shard, made in zip(shards, context.map(work, shards, "Embedding"), strict=True):
             vectors[row_of[documents[shard]]] = made

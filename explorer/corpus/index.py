@@ -6,6 +6,7 @@ docs/storage.md describes each file.
 import copy
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,13 +15,14 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, Mask, segment_of
 from explorer.algorithms.counting import SparseCounts
-from explorer.algorithms.strings import Strings, as_numpy
+from explorer.algorithms.strings import Strings, as_numpy, strings
 from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.folding import fold_all, sorted_vocabulary, spelling_all
 from explorer.corpus.keys import KeyFinder, read_keys
 from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
 from explorer.corpus.multiwords import UNSPELLED, spelled_lengths
 from explorer.corpus.parts.rules import PartRule
+from explorer.corpus.parts.stored import ASIDE, ranges_of, without_asides
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
 from explorer.corpus.texts import Texts, naming_damage, require_equal
@@ -224,6 +226,19 @@ class Index(Texts):
         shadowed = (name for name in self.layers if name.startswith(SHADOWED))
         names = dict.fromkeys(["norm", "stem", "word", *self.layers.primary(), *shadowed])
         return [name for name in names if name.removeprefix(SHADOWED) not in STRUCTURAL]
+
+    def counted_texts(self, documents: Ints) -> Strings:
+        """Their texts without labels, directions and other asides."""
+        bounds, starts, ends = self.stretches_of(documents)
+        if not self.whole.has_asides(starts, ends).any():
+            return self.texts(documents)
+        asides = ranges_of(self.whole.stored_parts[ASIDE])
+
+        def counted(start: int, end: int) -> bytes:
+            return b" ".join(without_asides(self.text[start:end].tobytes(), start, asides).split())
+
+        pieces = list(map(counted, starts.tolist(), ends.tolist()))
+        return strings(b" ".join(pieces[low:high]).decode() for low, high in pairwise(bounds))
 
     def _offsets_in_text(self, document: int, positions: Ints) -> tuple[Ints, Ints]:
         origin = self.text_bounds[document]

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints, Mask, positions_in, segment_of
+from explorer.algorithms.arrays import Ints, Mask, segment_of
 from explorer.algorithms.strings import Strings, encoded
 from explorer.corpus.annotation import GivenTokens
 from explorer.corpus.languages import abbreviations
 from explorer.corpus.multiwords import with_words
+from explorer.corpus.parts.stored import without_asides
 from explorer.corpus.scanner import ScannedTokens, scan_words
 from explorer.corpus.sentences import Breaks, find_breaks
 from explorer.corpus.tokenizers import Tokenizer
@@ -51,15 +52,7 @@ class FileScanner:
         # Reading, unlike mapping, leaves the pages out of the process's memory.
         with self.path.open("rb") as file:
             file.seek(start)
-            text = file.read(stop - start)
-        starts, ends = self.asides
-        near = slice(np.searchsorted(ends, start, "right"), np.searchsorted(starts, stop))
-        if near.start >= near.stop:
-            return text
-        data = np.frombuffer(text, np.uint8).copy()
-        places = positions_in(*((edges[near] - start).clip(0, len(data)) for edges in self.asides))
-        data[places] = ord(" ")
-        return data.tobytes()
+            return without_asides(file.read(stop - start), start, self.asides)
 
     def _cut_after(self, offset: int) -> int:
         """The next document's start or, if that is far off, the next end of a word."""

@@ -131,7 +131,7 @@ def line_codes(index: Index, stored: Columns, version: str) -> LineCodes:
         stored["code"].take(order),
         as_numpy(stored["struck"])[order],
         len(ranges) - len(order),
-        partial(whole_tokens, index),
+        widen=partial(whole_tokens, index),
     )
 
 

@@ -33,7 +33,8 @@ def keys_with_work(folder: Path, catalogue: Catalogue, files: list[str]) -> Ints
     found = [np.array([int(k) for marks in catalogue.judgements.values() for k in marks], np.int64)]
     for name in files:
         with suppress(Damaged, KeyError):
-            found.append(as_numpy(WorkFiles(folder).columns(name)["key"]))
+            columns = WorkFiles(folder).columns(name)
+            found.append(as_numpy(columns.get("document", columns["key"])))
     return distinct(joined(found))
 
 

@@ -9,8 +9,8 @@ from explorer.corpus.fields import unused_name
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted
 from explorer.project.catalogue import Catalogue, checked_name
-from explorer.project.snapshots import CorpusRef, keys_of
-from explorer.project.work import names_in_use
+from explorer.project.snapshots import CorpusRef, units_of_ref
+from explorer.project.work import names_in_use, with_documents
 
 
 def _run(catalogue: Catalogue, name: str) -> Run:
@@ -27,15 +27,15 @@ def require_free(ref: CorpusRef, name: str) -> None:
 
 def keep_run(ref: CorpusRef, name: str, run: Run, documents: Ints, labels: Ints) -> str:
     """Returns its name, which is numbered if taken. A run that is kept already stays as it is."""
-    keys, unit = keys_of(ref, documents)
+    units = units_of_ref(ref)
     with ref.files.editing(f"Kept the run “{name}”") as catalogue:
         for known, kept in catalogue.runs.items():
             if kept.stored == run.stored:
                 return known
-        column = {"key": pa.array(keys), "value": pa.array(labels)}
-        catalogue.run_columns[run.stored] = ref.files.store(column)
+        column = {"key": pa.array(units.keys[documents]), "value": pa.array(labels)}
+        catalogue.run_columns[run.stored] = ref.files.store(with_documents(column, units))
         name = unused_name(checked_name(name, "run"), names_in_use(ref, catalogue))
-        catalogue.runs[name] = replace(run, unit=unit)
+        catalogue.runs[name] = replace(run, unit=units.name)
         return name
 
 

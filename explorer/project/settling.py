@@ -11,6 +11,7 @@ import pyarrow as pa
 from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.strings import among, as_numpy, places_in
 from explorer.corpus.keys import KeyFinder
+from explorer.corpus.parts.units import moved_keys
 from explorer.corpus.storage import Columns
 from explorer.errors import Damaged, counted
 from explorer.formats.table_files import flat
@@ -128,10 +129,10 @@ def summary(ref: CorpusRef) -> Summary:
 def _work_on(ref: CorpusRef, keys: Ints) -> list[str]:
     catalogue, found = ref.files.latest().catalogue, {key: list[str]() for key in keys.tolist()}
 
-    def rows(file: str) -> list[dict[str, object]]:
-        with suppress(Damaged):
+    def rows(file: str, owner: str = "key") -> list[dict[str, object]]:
+        with suppress(Damaged, KeyError):
             table = pa.table(ref.files.columns(file) if file else {"key": []})
-            return list(table.filter(np.isin(table["key"], keys)).to_pylist())
+            return list(table.filter(np.isin(table[owner], keys)).to_pylist())
         return []
 
     for how in ("removed", "excluded"):
@@ -140,6 +141,8 @@ def _work_on(ref: CorpusRef, keys: Ints) -> list[str]:
     for name, file in catalogue.fields.items():
         for row in rows(file):
             found[row["key"]].append(f"{name}: {flat(row['value'])}")
+        for key, count in Counter(row["document"] for row in rows(file, "document")).items():
+            found[key].append(f"{name} for {counted(count, 'part')}")
     for key, count in Counter(row["key"] for row in rows(catalogue.codes)).items():
         found[key].append(counted(count, "coded line"))
     return [", ".join(found[key]) for key in keys.tolist()]
@@ -176,16 +179,17 @@ def _moved(keys: Ints, moves: dict[int, int], *, once_each: bool) -> Ints:
 def _move_work(ref: CorpusRef, catalogue: Catalogue, moves: dict[int, int]) -> None:
     def moved(file: str, *, once_each: bool = True) -> str:
         columns = work.stored_or_nothing(ref, file)
-        if (
-            columns is None
-            or "key" not in columns
-            or not np.isin(columns["key"], list(moves)).any()
-        ):
+        owner = "document" if columns and "document" in columns else "key"
+        if not columns or "key" not in columns or not np.isin(columns[owner], list(moves)).any():
             return file
-        keys = _moved(as_numpy(columns["key"]), moves, once_each=once_each)
-        return ref.files.store(columns | {"key": pa.array(keys)})
+        before = as_numpy(columns[owner])
+        changed = {owner: _moved(before, moves, once_each=once_each)}
+        if owner == "document":
+            changed["key"] = moved_keys(as_numpy(columns["key"]), before, changed[owner])
+        return ref.files.store(columns | {name: pa.array(keys) for name, keys in changed.items()})
 
-    for table in (catalogue.fields, catalogue.selections, catalogue.run_columns):
+    tables = (catalogue.fields, catalogue.selections, catalogue.run_columns)
+    for table in (*tables, catalogue.excluded_parts):
         table.update({name: moved(file) for name, file in table.items()})
     catalogue.excluded, catalogue.removed = moved(catalogue.excluded), moved(catalogue.removed)
     catalogue.codes = moved(catalogue.codes, once_each=False)

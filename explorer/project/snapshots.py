@@ -8,7 +8,6 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints
 from explorer.checksums import checksum
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field, unused_name
@@ -208,10 +207,9 @@ def snapshot(ref: CorpusRef) -> Snapshot:
     return replace(corpus, index=view_of(index, units))
 
 
-def keys_of(ref: CorpusRef, rows: Ints) -> tuple[Ints, str]:
-    """The keys of some of the reference's units, and what the units are called."""
-    units = snapshot(ref).units if ref.unit else units_of(ref.open(), "")
-    return units.keys[rows], units.name
+def units_of_ref(ref: CorpusRef) -> Units:
+    """What the reference counts as one, to whose keys the user's work on them is tied."""
+    return snapshot(ref).units if ref.unit else units_of(ref.open(), "")
 
 
 def notes_on_work(ref: CorpusRef) -> list[str]:

@@ -15,7 +15,9 @@ from explorer.algorithms.strings import as_numpy
 from explorer.checksums import checksum
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.folder import ReadOnly
+from explorer.corpus.keys import KeyFinder
 from explorer.corpus.parts.naming import counted_units
+from explorer.corpus.parts.units import Units
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import Scope, Selected
 from explorer.corpus.storage import Columns, packed
@@ -23,7 +25,7 @@ from explorer.errors import Damaged, ExplorerError, counted
 from explorer.files import write_file
 from explorer.project import coding
 from explorer.project.catalogue import Catalogue, checked_name
-from explorer.project.snapshots import CorpusRef, keys_of, passing_selection_file
+from explorer.project.snapshots import CorpusRef, passing_selection_file, units_of_ref
 
 
 def stored_or_nothing(ref: CorpusRef, file: str | None) -> Columns | None:
@@ -42,6 +44,19 @@ def updated(old: Columns | None, keys: Ints, values: pa.Array) -> Columns:
     return {name: pa.concat_arrays([old[name].filter(kept), new[name]]) for name in new}
 
 
+def with_documents(column: Columns, units: Units, old: Columns | None = None) -> Columns:
+    """Work on parts also names their documents, which are then kept in mind if they go."""
+    if not units.name or units.is_across:
+        return column
+    keys = as_numpy(column["key"])
+    rows = units.key_finder.rows(keys)
+    documents = np.append(units.index.keys[units.documents], -1)[rows]
+    if old is not None and "document" in old:
+        earlier = KeyFinder(as_numpy(old["key"])).rows(keys[rows < 0])
+        documents[rows < 0] = np.append(as_numpy(old["document"]), -1)[earlier]
+    return column | {"document": pa.array(documents)}
+
+
 def names_in_use(ref: CorpusRef, catalogue: Catalogue) -> set[str]:
     """The case-folded names that a new field cannot take: id, text, all fields and runs."""
     own = (*catalogue.fields, *catalogue.made_fields, *catalogue.runs)
@@ -58,7 +73,8 @@ def set_field(ref: CorpusRef, name: str, value: str | None, documents: Ints) -> 
 
 def set_values(ref: CorpusRef, name: str, values: pa.Array, documents: Ints) -> None:
     """In a field that holds lists, semicolons divide a text."""
-    name, (keys, unit) = checked_name(name, "field"), keys_of(ref, documents)
+    name, units = checked_name(name, "field"), units_of_ref(ref)
+    keys, unit = units.keys[documents], units.name
     with ref.files.editing(f"Set “{name}” for {counted_units(len(keys), unit)}") as catalogue:
         name = next((own for own in catalogue.fields if own.casefold() == name.casefold()), name)
         if name.casefold() in map(str.casefold, catalogue.runs):
@@ -74,7 +90,7 @@ def set_values(ref: CorpusRef, name: str, values: pa.Array, documents: Ints) -> 
         old = stored_or_nothing(ref, catalogue.fields.get(name))
         if old is not None and pa.types.is_list(old["value"].type):
             values = pc.split_pattern_regex(values, r"\s*;\s*").cast(old["value"].type)
-        column = updated(old, keys, values)
+        column = with_documents(updated(old, keys, values), units, old)
         has_value = column["value"].is_valid()
         catalogue.fields[name] = ref.files.store(
             {n: c.filter(has_value) for n, c in column.items()}
@@ -89,9 +105,11 @@ def marked(keys: Ints) -> Columns:
 
 def store_selection(ref: CorpusRef, documents: Ints) -> Selected:
     """Store a set of documents by their keys, and return the scope that picks them."""
-    keys, unit = keys_of(ref, documents)
-    column = marked(keys)
-    name = f"{len(column['key'])}-{checksum(as_numpy(column['key']).tobytes())[:12]}"
+    units = units_of_ref(ref)
+    column, unit = with_documents(marked(units.keys[documents]), units), units.name
+    name = (
+        f"{len(column['key'])}-{checksum(as_numpy(column['key']).tobytes() + unit.encode())[:12]}"
+    )
     try:
         with ref.files.editing("") as catalogue:
             if name not in catalogue.selections:
@@ -105,7 +123,8 @@ def store_selection(ref: CorpusRef, documents: Ints) -> Selected:
 
 def set_aside(ref: CorpusRef, how: Literal["excluded", "removed"], documents: Ints | None) -> None:
     """Leave documents out of every scope from now on. None brings them all back."""
-    keys, unit = keys_of(ref, np.zeros(0, np.int64) if documents is None else documents)
+    units = units_of_ref(ref)
+    keys, unit = units.keys[slice(0) if documents is None else documents], units.name
     if unit and how == "removed" and documents is not None:
         raise ExplorerError("Only whole documents can be removed. Make the document the unit.")
     description = f"Brought back the {how} documents"
@@ -118,7 +137,8 @@ def set_aside(ref: CorpusRef, how: Literal["excluded", "removed"], documents: In
             return
         file = catalogue.excluded_parts.get(unit) if unit else getattr(catalogue, how)
         old = stored_or_nothing(ref, file)
-        file = ref.files.store(marked(np.append(keys, as_numpy(old["key"])) if old else keys))
+        column = marked(np.append(keys, as_numpy(old["key"])) if old else keys)
+        file = ref.files.store(with_documents(column, units, old))
         if unit:
             catalogue.excluded_parts[unit] = file
         else:
@@ -135,7 +155,7 @@ def code_lines(ref: CorpusRef, hits: Hits, **change: Any) -> None:
 
 def judge(ref: CorpusRef, query: str, documents: Ints, relevant: bool | None) -> None:
     """Mark documents as relevant to a query or not. None takes the mark away."""
-    keys, query = keys_of(ref, documents)[0].tolist(), checked_name(query, "judged query")
+    keys, query = units_of_ref(ref).keys[documents].tolist(), checked_name(query, "judged query")
     with ref.files.editing(f"Judged {counted(len(keys), 'result')} of “{query}”") as catalogue:
         marks = catalogue.judgements.get(query, {}) | dict.fromkeys(map(str, keys), relevant)
         catalogue.judgements[query] = {key: mark for key, mark in marks.items() if mark is not None}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints, distinct, joined
+from explorer.algorithms.arrays import Ints, distinct, joined, positions_in
 from explorer.algorithms.strings import as_numpy, strings
 from explorer.corpus.storage import Columns, map_table, write_table
 from explorer.files import flush_to_disk
@@ -74,6 +74,19 @@ def ranges_of(table: Columns | None) -> tuple[Ints, Ints]:
     return as_numpy(table[START]), as_numpy(table[END])
 
 
+def without_asides(text: bytes, start: int, asides: tuple[Ints, Ints]) -> bytes:
+    """Text that lies at an offset in the corpus's, with spaces in place of its asides."""
+    first, last = (
+        np.searchsorted(asides[1], start, "right"),
+        np.searchsorted(asides[0], start + len(text)),
+    )
+    if first >= last:
+        return text
+    data = np.frombuffer(text, np.uint8).copy()
+    data[positions_in(*((edges[first:last] - start).clip(0, len(data)) for edges in asides))] = 32
+    return data.tobytes()
+
+
 def block_edges(tables: Mapping[str, Columns]) -> Ints:
     """The byte offsets at which a part forces a new sentence."""
     return distinct(joined([edges for kind in _BLOCKS for edges in ranges_of(tables.get(kind))]))
@@ -86,13 +99,21 @@ def write_parts(index: Path, tables: Mapping[str, Columns]) -> None:
         flush_to_disk(path)
 
 
-def read_parts(index: Path, kinds: Sequence[str], text_size: int) -> dict[str, Columns]:
+def check_parts(tables: Mapping[str, Columns], text_size: int) -> None:
     """Raises ValueError unless each kind's parts lie in order inside the text."""
-    tables = {str(kind): map_table(index / f"parts-{n}.arrow") for n, kind in enumerate(kinds)}
     for table in tables.values():
+        types = (pa.int64() if name in (START, END) else pa.large_string() for name in table)
+        if [column.type for column in table.values()] != list(types):
+            raise ValueError("its parts are not valid")
         edges = np.column_stack(ranges_of(table)).ravel()
-        if (np.diff(edges, prepend=0, append=text_size) < 0).any():
+        if not (np.diff(edges, prepend=0, append=text_size) >= 0).all():
             raise ValueError("its parts are out of order")
+
+
+def read_parts(index: Path, kinds: Sequence[str], text_size: int) -> dict[str, Columns]:
+    """The tables of an index's parts, checked."""
+    tables = {str(kind): map_table(index / f"parts-{n}.arrow") for n, kind in enumerate(kinds)}
+    check_parts(tables, text_size)
     return tables
 
 

@@ -1,6 +1,6 @@
 """What is counted as one: the documents, one kind of part, or the parts that share a value."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,6 +16,13 @@ from explorer.corpus.fields import Field
 from explorer.corpus.index import Index
 from explorer.corpus.keys import KeyFinder
 from explorer.corpus.parts.stretches import Stretches
+
+_KEY_BITS, _ODD_FACTOR = 2**62 - 1, 0x1E3779B97F4A7C15
+
+
+def moved_keys(keys: Ints, documents: Ints, others: Ints) -> Ints:
+    """The keys that parts of some documents would have in others, all given by their keys."""
+    return (keys - documents + others) & _KEY_BITS
 
 
 def numbered_within(groups: Ints) -> Ints:
@@ -95,24 +102,26 @@ class Units:
             own.take(self.documents), self._labels(), strings(["#"])[0]
         )
 
-    def _content_hashes(self) -> Ints:
-        seed = xxhash.xxh3_64_intdigest(self.name.encode())
+    def contents(self) -> Iterator[bytes | memoryview]:
+        """What each is known by: its text or, if they are merged, the value that it stands for."""
         if self.is_merged:
-            contents = (label.encode() for label in self._labels().to_pylist())
-            hashes = (xxhash.xxh3_64_intdigest(each, seed) for each in contents)
-        else:
-            text, (_, starts, ends, *_) = self.index.text.data, self.stretches
-            ranges = zip(starts.tolist(), ends.tolist(), strict=True)
-            hashes = (xxhash.xxh3_64_intdigest(text[start:end], seed) for start, end in ranges)
-        return np.fromiter(hashes, np.uint64, self.count).view(np.int64)
+            return (label.encode() for label in self._labels().to_pylist())
+        text, (_, starts, ends, *_) = self.index.text.data, self.stretches
+        return (text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
+
+    def keys_for(self, contents: Iterable[bytes | memoryview]) -> Ints:
+        """The keys that the units have with these contents.
+
+        A document's key is added, so that `moved_keys` can follow it to another.
+        """
+        hashes = np.fromiter(map(xxhash.xxh3_64_intdigest, contents), np.uint64, self.count)
+        keys = hashes.view(np.int64) + (0 if self.is_across else self.index.keys[self.documents])
+        return (keys + _occurrences(keys) * _ODD_FACTOR) & _KEY_BITS
 
     @cached_property
     def keys(self) -> Ints:
         """What work is tied to: a part's document and its text, so that others may come and go."""
-        if not self.name:
-            return self.index.keys
-        keys = self._content_hashes() + (0 if self.is_across else self.index.keys[self.documents])
-        return (keys + _occurrences(keys) * 0x1E3779B97F4A7C15) & (2**62 - 1)
+        return self.keys_for(self.contents()) if self.name else self.index.keys
 
     @cached_property
     def key_finder(self) -> KeyFinder:

@@ -54,7 +54,7 @@ class SharedDocuments:
             for name in (*corpus.every_field, *corpus.kept_runs)
         }
         self.hashes: list[int] = []
-        self._sizes: list[int] = []
+        self.sizes: list[int] = []
 
     def removal(self, row: int) -> Removal:
         """The patterns that the import has not taken out of this text already."""
@@ -82,7 +82,7 @@ class SharedDocuments:
         for done, row in enumerate(self.rows.tolist()):
             monitor.progress("Writing the texts", done, len(self.rows))
             file.write(text := self.text(row))
-            self._sizes.append(len(text))
+            self.sizes.append(len(text))
             self.hashes.append(text_hash(text))
             if self.scrubber:
                 self._note_removal(row, text)
@@ -117,7 +117,7 @@ class SharedDocuments:
         return {
             "key": pa.array(self.keys),
             "id": self._ids(),
-            "size": pa.array(self._sizes, pa.int64()),
+            "size": pa.array(self.sizes, pa.int64()),
             "tokens": pa.array(counts),
             "name": self.scrubber.column(origins.names.take(rows)),
             "source": self.scrubber.column(origins.sources.take(rows)).fill_null(""),
@@ -146,7 +146,11 @@ class SharedDocuments:
         by_role = dict(zip(metadata.fields, every.values(), strict=False))
         columns = [(each.heading, each.role, by_role.get(each.role)) for each in metadata.layout]
         columns = [(f.name if f and f.name != role else head, role, f) for head, role, f in columns]
-        columns += [(field.name, "", field) for field in every.values() if field.is_derived]
+        columns += [
+            (field.name, "", field)
+            for field in every.values()
+            if field.is_derived and not field.unit
+        ]
         fields, written, layout = Columns(), Columns(), []
         for heading, role, field in columns:
             name, spelled = self.names[field.name] if field else role, metadata.written.get(role)

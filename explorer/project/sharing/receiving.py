@@ -26,8 +26,9 @@ from explorer.corpus.keys import text_hash
 from explorer.corpus.manifest import FORMAT, Delivery, Manifest, Reading
 from explorer.corpus.multiwords import UNSPELLED, fits_ranges
 from explorer.corpus.options import ImportOptions, IndexOptions
+from explorer.corpus.parts.stored import Part, check_parts, parts_between
 from explorer.corpus.storage import DAMAGE, Columns, unpacked
-from explorer.corpus.texts import read_layout, require_equal
+from explorer.corpus.texts import SEPARATOR, read_layout, require_equal
 from explorer.errors import ExplorerError
 from explorer.formats.contents import Unreadable
 from explorer.formats.limits import Allowance
@@ -94,6 +95,13 @@ def _annotation(tokens: Columns, rows: slice, text: bytes) -> Annotation:
     return Annotation(starts, ends, np.flatnonzero(tokens["opens"][rows]), layers)
 
 
+def _checked(parts: list[Part], text: bytes) -> list[Part]:
+    edges = [edge for part in parts for edge in part[1:3]]
+    _require(max(edges, default=0) <= len(text), "parts")
+    _require(all((text[edge : edge + 1] or b" ")[0] & 0xC0 != 0x80 for edge in edges), "parts")
+    return parts
+
+
 class _Reader:
     def __init__(self, archive: ZipFile, monitor: Monitor) -> None:
         self._archive, self._monitor = archive, monitor
@@ -110,6 +118,9 @@ class _Reader:
         check_member(member)
         _require((sizes >= 0).all() and sum(sizes.tolist()) == member.file_size, "texts")
         require_equal(bounds[-1], len(tokens["start"]))
+        kinds, starts = self.contents.get("parts", ()), bounds_of(sizes + len(SEPARATOR)).tolist()
+        parts = {str(kind): self._table(f"parts-{n}.arrow")[0] for n, kind in enumerate(kinds)}
+        check_parts(parts, starts[-1])
         with self._archive.open(member) as file:
             for row, size in enumerate(sizes.tolist()):
                 self._monitor.progress("Unpacking", row, len(sizes))
@@ -119,7 +130,7 @@ class _Reader:
                     if counts[row] >= 0
                     else None
                 )
-                builder.add(text, own)
+                builder.add(text, own, _checked(parts_between(parts, *starts[row : row + 2]), text))
                 hashes.append(text_hash(text))
         return np.array(hashes, np.uint64)
 

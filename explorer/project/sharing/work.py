@@ -11,13 +11,16 @@ import pyarrow as pa
 from explorer.algorithms.arrays import run_bounds
 from explorer.algorithms.strings import as_numpy, strings
 from explorer.checksums import checksum
+from explorer.corpus.fields import Field
 from explorer.corpus.runs import Run
 from explorer.corpus.stoplists import is_change
 from explorer.corpus.storage import Columns, packed
-from explorer.errors import counted
+from explorer.errors import ExplorerError, counted
 from explorer.project import coding
 from explorer.project.catalogue import Catalogue, Rule
 from explorer.project.sharing.documents import SharedDocuments
+from explorer.project.sharing.parts import SharedParts
+from explorer.project.work import with_documents
 from explorer.project.work_files import WorkFiles
 
 _CONTEXT_BYTES = 30
@@ -33,7 +36,7 @@ class SharedWork:
 
     def __init__(self, stored: WorkFiles, documents: SharedDocuments) -> None:
         self._stored, self._documents, self._scrubber = stored, documents, documents.scrubber
-        self._work = stored.latest().catalogue
+        self._work, self.parts = stored.latest().catalogue, SharedParts(documents)
         self.files: dict[str, bytes] = {}
         self.left_out: list[str] = []
 
@@ -42,8 +45,24 @@ class SharedWork:
         self.files[name := checksum(content)] = content
         return name
 
-    def _present(self, file: str) -> Columns:
+    def _unit(self, unit: str) -> str | None:
+        """Its name in the shared file, or None if what defines it is left out."""
+        corpus = self._documents.corpus
+        if unit in self._work.parts and not self._is_clean(unit, self._work.parts[unit].text):
+            return None
+        try:
+            units = corpus.units_named(unit)
+        except ExplorerError:
+            return None
+        if not units.is_across:
+            return unit
+        field = corpus.own_field(unit)
+        return None if self._unit(field.unit) is None else self._documents.names.get(unit, unit)
+
+    def _present(self, file: str, unit: str = "") -> Columns:
         columns = self._stored.columns(file)
+        if unit:
+            return self.parts.rekeyed(columns, self._documents.corpus.units_named(unit))
         is_present = np.isin(as_numpy(columns["key"]), self._documents.keys)
         return {name: column.filter(is_present) for name, column in columns.items()}
 
@@ -108,17 +127,42 @@ class SharedWork:
             renamed={number: plain(name) for number, name in run.renamed.items() if plain(name)},
         )
 
+    def _column(self, field: Field) -> Columns:
+        if field.made_by_user:
+            return self._present(self._work.fields[field.name], field.unit)
+        units = self._documents.corpus.units_named(field.unit)
+        column = with_documents({"key": pa.array(units.keys), "value": field.values}, units)
+        return self.parts.rekeyed(column, units)
+
+    def _on_parts(self, shared: Catalogue) -> None:
+        work = self._work
+        shared.parts = {n: rule for n, rule in work.parts.items() if self._unit(n) is not None}
+        if lost := len(work.parts) - len(shared.parts):
+            self.left_out.append(f"{counted(lost, 'definition')} of parts with a match")
+        for own, file in work.excluded_parts.items():
+            if unit := self._unit(own):
+                shared.excluded_parts[unit] = self._store(self._present(file, own))
+        for name, file in work.selections.items():
+            if (unit := self._unit(own := work.selection_units.get(name, ""))) is not None:
+                shared.selections[name] = self._store(self._present(file, own))
+                shared.selection_units |= {name: unit} if unit else {}
+
     def _fields(self, shared: Catalogue) -> None:
         names, scrubber = self._documents.names, self._scrubber
         # A field may have been made of a run's names.
         generated = {
             n: scrubber.generated(n) for run in self._work.runs.values() for n in run.names
         }
-        for name, file in self._work.fields.items():
-            column = self._present(file)
-            column["value"] = scrubber.column(column["value"], f"“{names[name]}”", generated)
-            shared.fields[names[name]] = self._store(column)
         for field in self._documents.corpus.every_field.values():
+            name, unit = names[field.name], self._unit(field.unit)
+            if unit is None:
+                self.left_out.append(f"the field “{name}”, whose parts are defined by a match")
+                continue
+            if field.made_by_user or (field.is_derived and unit):
+                column = self._column(field)
+                column["value"] = scrubber.column(column["value"], f"“{name}”", generated)
+                shared.fields[name] = self._store(column)
+                shared.field_units |= {name: unit} if unit else {}
             if field.order:
                 order = tuple(map(scrubber.plain, field.order))
                 shared.rules.append(Rule("order", names[field.name], terms=order))
@@ -151,14 +195,16 @@ class SharedWork:
         work, shared = self._work, Catalogue()
         self._fields(shared)
         self._queries(shared)
-        shared.selections = {n: self._store(self._present(f)) for n, f in work.selections.items()}
+        self._on_parts(shared)
         shared.excluded = work.excluded and self._store(self._present(work.excluded))
         shared.codes = work.codes and self._codes()
         for name, run in work.runs.items():
-            shared.runs[self._documents.names[name]] = self._run(run)
-            shared.run_columns[run.stored] = self._store(
-                self._present(work.run_columns[run.stored])
-            )
+            if (unit := self._unit(run.unit)) is None:
+                self.left_out.append("a run on parts that are defined by a match")
+                continue
+            shared.runs[self._documents.names[name]] = replace(self._run(run), unit=unit)
+            column = self._present(work.run_columns[run.stored], run.unit)
+            shared.run_columns[run.stored] = self._store(column)
         # A pin shows the corpus as it was, with what has since been removed.
         if work.pins and (self._scrubber or work.removed):
             self.left_out.append("the report, which may show what is removed")

@@ -92,14 +92,17 @@ def write_shared(
     asked = {pattern_for(name): name for name in sorted(names, key=len, reverse=True)}
     asked |= {pattern: pattern for pattern in remove}
     documents = SharedDocuments(corpus, manifest, list(asked), maybe_removed(ref))
-    work = SharedWork(ref.files, documents)
-    if held := int(corpus.present().sum()) - len(documents.rows):
-        work.left_out.append(
-            f"{counted(held, 'document')} that you may have removed before its text changed"
-        )
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open("text.bin", "w", force_zip64=True) as member:
             documents.write_texts(member, monitor)
+        work = SharedWork(ref.files, documents)
+        if held := int(corpus.present().sum()) - len(documents.rows):
+            work.left_out.append(
+                f"{counted(held, 'document')} that you may have removed before its text changed"
+            )
+        parts = work.parts.tables()
+        for number, columns in enumerate(parts.values()):
+            archive.writestr(f"parts-{number}.arrow", packed(columns))
         table, (fields, written, layout) = documents.table(), documents.fields()
         tables = {"documents": table, "fields": fields, "written": written}
         for name, columns in (tables | {"tokens": documents.own_tokens()}).items():
@@ -109,6 +112,7 @@ def write_shared(
             "name": documents.scrubber.plain(manifest.name).strip() or "Shared corpus",
             "options": IndexOptions.like(corpus.index.options).plain(),
             "layout": plain_layout(layout),
+            "parts": list(parts),
             "work": asdict(work.catalogue()),
             "annotation": {
                 kind: _write_annotation(archive, folder, kind, documents, monitor)
