@@ -10,6 +10,7 @@ import editing
 import files
 import grammar
 import language
+import parts
 import search
 import topics
 import walk
@@ -25,6 +26,7 @@ if __name__ == "__main__":
         files,
         editing,
         search,
+        parts,
         clusters,
         grammar,
         language,
