@@ -14,6 +14,7 @@ modules += ["icu4py"]
 modules += ["pyreadstat", "narwhals"]
 modules += [each.name for each in pkgutil.iter_modules() if each.name.startswith("_tomotopy")]
 with_data = ["explorer", "spacy", "thinc", "chardet", "py3langid", "lark", "iso639", "trafilatura"]
+with_data += ["unicode_rbnf"]
 from_gensim = ["lee_background.cor", "wordsim353.tsv", "simlex999.txt", "questions-words.txt"]
 notices = Path(workpath, "THIRD-PARTY-NOTICES.txt")
 subprocess.run([sys.executable, here / "notices.py", notices], check=True)

@@ -71,6 +71,12 @@ class Suffix(Kind):
         return str(super().read(given)).strip(". ").lower()
 
 
+class PartKind(Kind):
+    """A parameter that names a kind of part, such as speech."""
+
+    metavar = "KIND"
+
+
 class Pattern(Kind):
     """A parameter that is a regular expression, which is not checked until it is used."""
 
@@ -217,6 +223,13 @@ class PrepareOptions(Declared):
         Patterns(Pattern()),
         "Also remove",
         r"A pattern whose matches are taken out, such as \[.*?\]",
+    )
+    without_parts: tuple[str, ...] = parameter(
+        (),
+        Several(PartKind()),
+        "Without parts",
+        "A kind of part that was found wrongly, such as speech or chapter. The labels and "
+        "comments that go with it are then counted as text.",
     )
     split: str = parameter(
         "none", Choice(SPLITS), "Split into", "Make several documents of each one."

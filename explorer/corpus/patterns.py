@@ -108,8 +108,8 @@ class UserPattern:
             self._seconds_left = seconds - (time.thread_time() - start)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        """The start and end of every match, in characters."""
-        return [found.span() for found in self.find_all(text)]
+        """The start and end of every match, in characters and in order."""
+        return sorted(found.span() for found in self.find_all(text))
 
     def find_all(self, text: str) -> list[Any]:
         """Every match object in the text, found within the time allowed."""

@@ -86,8 +86,9 @@ def replacement_notes(replaced: int) -> list[str]:
     return [note] if replaced else []
 
 
-def _refuse_binary(text: str) -> None:
+def _refuse_binary(text: str, own_controls: str) -> None:
     sample = text[:_SAMPLE].rstrip("\0").encode(errors="replace")
+    sample = sample.translate(None, own_controls.encode())
     if len(sample) - len(sample.translate(None, _CONTROLS)) > 4 + len(sample) // 25:
         raise Unreadable(
             "it holds binary data, not text. If it is text, choose its encoding, such as utf-16-le"
@@ -95,14 +96,14 @@ def _refuse_binary(text: str) -> None:
 
 
 def text_reader(
-    parse: Callable[[str, ReadOptions], Contents], *, is_html: bool = False
+    parse: Callable[[str, ReadOptions], Contents], *, is_html: bool = False, own_controls: str = ""
 ) -> Callable[[bytes, ReadOptions], Contents]:
-    """Makes a reader of bytes from a reader of text."""
+    """Makes a reader of bytes from a reader of text, whose format may use `own_controls`."""
 
     def read(data: bytes, options: ReadOptions) -> Contents:
         text, encoding, replaced = decoded(data, options.encoding, is_html=is_html)
         text, codes = COLOUR_CODE.subn("", text) if "\x1b" in text else (text, 0)
-        _refuse_binary(text)
+        _refuse_binary(text, own_controls)
         contents = parse(text, options)
         contents.notes += [COLOURS_REMOVED] if codes else []
         contents.notes += replacement_notes(replaced)

@@ -24,6 +24,7 @@ _QUICK = {
     "iramuteq:read": [".iramuteq"],
     "nexis:read": [".nexis"],
     "subtitles:read": [".srt", ".vtt"],
+    "talk.chat:read": [".cha"],
     "annotated.conllu:read": [".conllu"],
     "annotated.vertical:read": [".vrt", ".vert"],
     "annotated.tagged:read": [".pos", ".tagged"],
@@ -39,6 +40,7 @@ _SLOW = {
     "epub:read": [".epub"],
     "markdown:read": [".md", ".markdown"],
     "xml_files:read": [".xml", ".tei"],
+    "talk.elan:read": [".eaf"],
     "mail:read": [".eml"],
     "mail:read_mailbox": [".mbox"],
 }

@@ -22,6 +22,7 @@ _READING_LIBRARIES = (
     "pyreadstat",
     "python-calamine",
     "striprtf",
+    "unicode-rbnf",
     "trafilatura",
 )
 _QUICK_TO_READ = 64 << 20  # bytes, of which each file counts for at least a thousandth

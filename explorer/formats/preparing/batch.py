@@ -1,6 +1,6 @@
 """One file's documents on their way to the index."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,7 +48,7 @@ class Batch:
             contents.annotations if isinstance(contents, AnnotatedContents) else None,
             list(contents.notes),
             labels=dict(contents.labels),
-            parts=contents.parts,
+            parts=list(contents.parts) if contents.parts and any(contents.parts) else None,
         )
 
     def add_column(self, name: str, cells: list[Cell]) -> None:
@@ -62,6 +62,14 @@ class Batch:
         if name in self.columns:
             self.headings.remove(name)
         return self.columns.pop(name, [])
+
+    def edit(self, change: Callable[[str, Sequence[Part]], tuple[str, Sequence[Part]]]) -> None:
+        """Replace each text and its parts with what `change` makes of them."""
+        if self.parts is None:
+            self.texts = [change(text, ())[0] for text in self.texts]
+            return
+        changed = list(map(change, self.texts, self.parts))
+        self.texts, self.parts = [text for text, _ in changed], [parts for _, parts in changed]
 
     def take(self, documents: list[int]) -> None:
         """Keep or repeat documents, by their places."""

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 
 from explorer.corpus.options import ImportOptions, ReadOptions
 from explorer.corpus.patterns import UserPattern
@@ -10,7 +11,9 @@ from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.catalogue import read_catalogued
 from explorer.formats.contents import Cell, Contents, Markup, UnknownKind, Unreadable
 from explorer.formats.preparing.batch import Batch
-from explorer.formats.preparing.cleaning import CLEANING, Removal
+from explorer.formats.preparing.cleaning import CLEANING, Removal, cleaned
+from explorer.formats.preparing.editing import parts_rewritten
+from explorer.formats.preparing.finding import FoundParts, guess_parts
 from explorer.formats.preparing.joining import Tables
 from explorer.formats.preparing.markup import VERBATIM, without_markup
 from explorer.formats.preparing.splitting import Splitter
@@ -55,6 +58,9 @@ class Pipeline:
         self._options, self._monitor = options, monitor
         self._name_fields = _field_pattern(options.name_pattern, "pattern for file names")
         self._text_fields = _field_pattern(options.text_pattern, "pattern for the text")
+        self._cleaning = [
+            step for name in CLEANING if name in options.clean for step in CLEANING[name]
+        ]
         self._removing = Removal(options.remove)
         self._splitter = Splitter(options) if options.split != "none" else None
         self._tables = Tables(files, options.metadata)
@@ -62,6 +68,7 @@ class Pipeline:
         self._skipped: list[tuple[str, Unreadable]] = []
         self._unmatched = {"file": 0, "document": 0}
         self._with_markup = dict.fromkeys(_MARKUP_NOTES, 0)
+        self.parts = FoundParts(options.without_parts)
         self.first: Contents | None = None
         self.has_skipped = False  # a file, or records of one
 
@@ -111,14 +118,19 @@ class Pipeline:
         before, is_plain = batch.texts, batch.annotations is None
         if not is_plain and (self._options.clean or self._removing):
             batch.notes.append("Annotated text keeps its tokens, so it is not cleaned.")
-        for name in CLEANING if is_plain else ():
-            if name in self._options.clean:
-                batch.texts = list(map(CLEANING[name], batch.texts))
-        cleaned = batch.texts
+        if is_plain and self._cleaning:
+            batch.edit(partial(cleaned, steps=self._cleaning))
+        if is_plain:
+            guess_parts(batch)
+        self.parts.take_in(batch)
+        if self._removing and batch.parts:
+            batch.parts = [self._removing.applied_to_attributes(parts) for parts in batch.parts]
+        self.parts.count_speakers(batch)
+        clean = batch.texts
         if self._splitter is not None:
             self._splitter.split(batch)
         if self._text_fields is not None:
-            self._add_text_fields(self._text_fields, batch, iter(zip(before, cleaned, strict=True)))
+            self._add_text_fields(self._text_fields, batch, iter(zip(before, clean, strict=True)))
         if is_plain and (self._options.clean or self._removing):
             # A part of a cleaned text has no original but itself.
             batch.originals = before if self._splitter is None else batch.texts
@@ -131,7 +143,7 @@ class Pipeline:
             # Markup could hide from the patterns something that must not be kept.
             batch.originals = batch.originals if self._removing else as_read
         if self._removing and is_plain:
-            batch.texts = list(map(self._removing.applied_to, batch.texts))
+            batch.edit(self._removing.applied_with)
         return batch
 
     def _remove_markup(self, batch: Batch, markup: Markup, verbatim: list[Cell]) -> None:
@@ -141,6 +153,10 @@ class Pipeline:
             text, kind = without_markup(texts[place], markup)
             if kind and not (verbatim and verbatim[place] is True):
                 batch.texts = list(texts) if batch.texts is texts else batch.texts
+                if batch.parts and batch.parts[place]:
+                    batch.parts[place] = parts_rewritten(
+                        batch.parts[place], texts[place], lambda own: without_markup(own, markup)[0]
+                    )
                 batch.texts[place] = text
                 self._with_markup[kind] += 1
 
@@ -151,17 +167,18 @@ class Pipeline:
         matches, found = [], None
         for text, part in zip(batch.texts, batch.pieces or [1] * len(batch.texts), strict=True):
             if part == 1:
-                before, cleaned = next(wholes)
-                found = None if pattern.first(cleaned) else pattern.first(before)
+                before, clean = next(wholes)
+                found = None if pattern.first(clean) else pattern.first(before)
             matches.append(found := pattern.first(text) or found)
         self._unmatched["document"] += matches.count(None)
         for name in pattern.names:
             batch.add_column(name, [found and found[name] for found in matches])
 
     def notes(self, *, is_complete: bool = True) -> list[str]:
-        """Notes on skipped files, metadata tables, markup and field patterns with no match."""
+        """Notes on skipped files, metadata tables, parts, markup and unmatched field patterns."""
         notes = [f"Skipped {name}: {cause}." for name, cause in self._skipped]
         notes += self._tables.notes(is_complete=is_complete)
+        notes += self.parts.notes(is_complete=is_complete)
         notes += [
             _MARKUP_NOTES[kind].format(counted(count, "document"))
             for kind, count in self._with_markup.items()

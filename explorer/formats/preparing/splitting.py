@@ -1,20 +1,25 @@
 """Making several documents of one."""
 
 import re
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import pairwise, repeat
 
 import numpy as np
 
+from explorer.algorithms.strings import character_offsets
 from explorer.corpus.annotation import Annotation
 from explorer.corpus.identification import detect_language
 from explorer.corpus.languages import DEFAULT_LANGUAGE, abbreviations
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.stored import Part
 from explorer.corpus.patterns import UserPattern
 from explorer.corpus.scanner import scan_words
 from explorer.corpus.sentences import find_breaks
 from explorer.formats.preparing.batch import Batch
+from explorer.formats.preparing.editing import Span, parts_of_pieces
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_VISIBLE = re.compile(r"\S")
 _SAMPLE = 2000
 
 
@@ -26,6 +31,19 @@ def _sentences_of(text: str, whole: Annotation) -> list[tuple[str, Annotation]]:
         part = Annotation(starts - starts[0], ends - starts[0], np.zeros(1, int), layers)
         parts.append((data[starts[0] : ends[-1]].decode(), part))
     return parts or [(text, whole)]
+
+
+def _spans(text: str, pieces: list[str], whole: Annotation | None) -> list[Span]:
+    """Where the pieces lie in the text. Unless it is annotated, only space is between them."""
+    if whole is not None and len(whole.sentences):
+        offsets = character_offsets(np.frombuffer(text.encode(), np.uint8))
+        starts = np.searchsorted(offsets, whole.starts[whole.sentences]).tolist()
+        return [(start, start + len(piece)) for start, piece in zip(starts, pieces, strict=True)]
+    spans, end = [], 0
+    for piece in pieces:
+        start = found.start() if (found := _VISIBLE.search(text, end)) else end
+        spans.append((start, end := start + len(piece)))
+    return spans
 
 
 class Splitter:
@@ -74,6 +92,15 @@ class Splitter:
             pairs = list(map(_sentences_of, batch.texts, batch.annotations))
             texts = [[text for text, _ in each] for each in pairs]
             annotations = [annotation for each in pairs for _, annotation in each]
+        parts: list[Sequence[Part]] = []
+        wholes = zip(
+            batch.parts or (), batch.texts, texts, batch.annotations or repeat(None), strict=False
+        )
+        for own, text, pieces, whole in wholes:
+            parts += (
+                parts_of_pieces(own, _spans(text, pieces, whole)) if own else [()] * len(pieces)
+            )
         batch.take([place for place, each in enumerate(texts) for _ in each])
         batch.texts, batch.annotations = [text for each in texts for text in each], annotations
+        batch.parts = parts or None
         batch.pieces = [number + 1 for each in texts for number in range(len(each))]

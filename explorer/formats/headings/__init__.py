@@ -1,0 +1,1 @@
+"""Chapters, acts and scenes, found by their headings in plain text."""

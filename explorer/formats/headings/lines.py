@@ -1,0 +1,133 @@
+"""The lines of a text that read as numbered headings."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from explorer.formats.headings.numbers import figure, spelt
+
+# For each kind, its words with the languages in which their numbers may be spelt.
+_WORDS = {
+    "chapter": "chapter=en chap=en,fr stave=en kapitel=de,sv,da capitel=de,da kap=de chapitre=fr "
+    "capítulo=es,pt capitulo=es,pt capitolo=it capítol=ca capitolul=ro hoofdstuk=nl kapitlet=sv "
+    "kapittel=no luku=fi rozdział=pl kapitola=cs fejezet=hu bölüm=tr глава=ru розділ=uk "
+    "κεφάλαιο=el caput=la 章=zh,ja 回=zh",
+    "volume": "volume=en,fr,it,pt vol=en book=en part=en canto=en,it,es,pt letter=en band=de "
+    "buch=de teil=de theil=de gesang=de tome=fr livre=fr partie=fr lettre=fr libro=es,it "
+    "parte=es,it,pt tomo=es livro=pt boek=nl deel=nl том=ru книга=ru часть=ru 卷=zh 部=zh,ja",
+    "act": "act=en actus=la akt=de,sv,pl aufzug=de acte=fr acto=es,pt atto=it ato=pt bedrijf=nl "
+    "действие=ru акт=ru 幕=zh,ja",
+    "scene": "scene=en,fr scena=la,it,pl scoena=la scaena=la szene=de auftritt=de scène=fr "
+    "escena=es cena=pt toneel=nl явление=ru сцена=ru 场=zh 場=ja",
+}
+_KINDS = {
+    word: (kind, languages.replace(",", " "))
+    for kind, entries in _WORDS.items()
+    for word, _, languages in (entry.partition("=") for entry in entries.split())
+}
+BARE, UNNUMBERED = "bare", "unnumbered"
+LAST = -1  # the number of “Chapter the Last”
+_SPACED = "|".join(sorted((word for word in _KINDS if len(word) > 1), key=len, reverse=True))
+_CAPITALISED = "|".join(f"{w.capitalize()}|{w.upper()}" for w in _SPACED.split("|"))
+_UNSPACED = "".join(word for word in _KINDS if len(word) == 1)
+_LEAD = r"[ \t\xa0\u3000\f*_#=\[]*+"
+_NUMBER_FIRST = rf"(?P<before>(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?)(?P<after>(?i:{_SPACED}))"
+_HEADING = re.compile(
+    rf"{_LEAD}(?:(?P<word>{_CAPITALISED})\b\.?[ \t\xa0]*+(?P<rest>\w.*)"
+    rf"|第(?P<count>\w{{1,7}}?)(?P<sign>[{_UNSPACED}])(?P<name>(?:\W.*)?)"
+    rf"|{_NUMBER_FIRST}(?P<tail>\s*+(?:[.:—–*_-].*)?)"
+    r"|[-—– ]*+(?P<figure>\d{1,3}+|[IVXLC]{1,9}+)(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
+    r"|(?P<other>(?i:(?:pr[oó]|[eé]p[ií])log(?:ue|o)?|conclusion|пролог|эпилог))[.:]?\s*+)"
+)
+_SHORT_TEXT = 6000  # characters, too few for chapters that have only numbers
+_INITIALS = "".join(sorted({word[0].upper() for word in _KINDS if len(word) > 1}))
+_SHORT_HEADING = re.compile(
+    rf"\n{_LEAD}(?:第|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
+    rf"|(?=[^\n]{{5,40}}+\n)[^\n]*? (?i:{_SPACED})\b)"
+)
+_LINE = re.compile(r"^.{1,200}$", re.MULTILINE)
+_NUMBER_WORD = re.compile(r"[^\W_]+")
+_ARTICLE = re.compile(r"(?:the|das|der|le|la|el|il|det|het) ", re.IGNORECASE)
+_LAST = re.compile("last|letzte[sr]?|derni[eè]re?|[uú]ltim[oa]|последняя", re.IGNORECASE)
+_TRIMMED = " \t\r\xa0\u3000.,:;—–-*_#=[]"
+_FOLLOWING = re.compile(r"\n(?P<gap>\s*\n)?(?P<lines>.{1,120}(?:\n.{0,119}\S.*)?)(?=\n\s*\n)")
+_SENTENCE = re.compile(r"""[.,;:!?…"”’»。]\s*$""")
+
+
+class Heading(NamedTuple):
+    """`end` is that of its line. A heading that `is_apart` has a blank line above it."""
+
+    kind: str
+    start: int
+    end: int
+    number: int
+    title: str
+    is_apart: bool
+
+
+def _value(words: str, languages: str) -> int | None:
+    words = _ARTICLE.sub("", words.strip(_TRIMMED), count=1)
+    if _LAST.fullmatch(words):
+        return LAST
+    return figure(words) if figure(words) is not None else spelt(words, languages)
+
+
+def _number_and_title(rest: str, languages: str) -> tuple[int | None, str]:
+    """The longest run of words that is a number, unless a sentence goes on after it."""
+    for word in reversed(list(_NUMBER_WORD.finditer(rest, 0, 40))[:5]):
+        words, title = rest[: word.end()], rest[word.end() :]
+        if (number := None if "." in words else _value(words, languages)) is not None:
+            goes_on = re.match(r"[.:-]\d|[)'’]", title) or title.lstrip(" ,;")[:1].islower()
+            return None if goes_on else number, title
+    return None, ""
+
+
+def _read(found: re.Match[str]) -> tuple[str, int | None, str]:
+    if found["figure"]:
+        return BARE, figure(found["figure"]), found["title"]
+    if found["other"]:
+        return UNNUMBERED, 0, found["other"]
+    word = found["word"] or found["sign"] or found["after"]
+    kind, languages = _KINDS.get(word.lower(), ("", ""))
+    if found["word"]:
+        return kind, *_number_and_title(found["rest"], languages)
+    if found["sign"]:
+        return kind, _value(found["count"], languages), found["name"]
+    is_lower = found["before"][0].islower()
+    return kind, None if is_lower else _value(found["before"], languages), found["tail"]
+
+
+def headings_in(text: str) -> Iterator[Heading]:
+    """In order. “Act I, Scene 2” gives two headings."""
+    last_end = 0
+    for line in _LINE.finditer(text):
+        if not (found := _HEADING.fullmatch(line[0])):
+            continue
+        above = text[max(line.start() - 100, 0) : line.start()]
+        is_apart = line.start() <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()
+        start = line.end() - len(line[0].lstrip())
+        while found:
+            kind, number, title = _read(found)
+            title = " ".join(title.strip(_TRIMMED).split())
+            found = _HEADING.fullmatch(title) if kind in ("act", "volume") else None
+            found = found if found and (found["word"] or found["after"]) else None
+            if number is not None:
+                yield Heading(kind, start, line.end(), number, "" if found else title, is_apart)
+                last_end = line.end()
+
+
+def title_below(text: str, heading: Heading) -> str:
+    """A line or two of their own under a heading, unless they read as the story's first words."""
+    found = _FOLLOWING.match(text, heading.end, heading.end + 600)
+    title = " ".join(found["lines"].split()) if found else ""
+    if not found or len(title) > 160 or title.isdigit():
+        return ""
+    words = [word for word in _NUMBER_WORD.findall(title) if len(word) > 3]
+    is_styled = title.isupper() or (len(words) > 1 and all(word[0].isupper() for word in words))
+    is_title = is_styled or not found["gap"] or not _SENTENCE.search(title)
+    return title.strip(_TRIMMED) if is_title else ""
+
+
+def may_have_headings(text: str) -> bool:
+    """A quick look, which most short texts fail."""
+    return len(text) > _SHORT_TEXT or bool(_SHORT_HEADING.search(text))

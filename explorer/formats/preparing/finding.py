@@ -1,0 +1,116 @@
+"""Guessing the parts that a document's reader did not give, and reporting all that it has."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from explorer.corpus.parts.naming import counted_units
+from explorer.corpus.parts.stored import ASIDE, SEVERAL, Part
+from explorer.errors import counted
+from explorer.formats.headings.outline import find_divisions
+from explorer.formats.preparing.batch import Batch
+from explorer.formats.preparing.cleaning import end_of_book
+from explorer.formats.talk.turns import SPEECH
+from explorer.formats.talk.typed import find_speeches
+from explorer.formats.talk.whatsapp import find_messages
+
+_DIVISIONS = frozenset(["chapter", "act", "scene"])
+_HEADED = {*_DIVISIONS, "section"}
+_ASIDE_NOUNS = {"label": "labels", "direction": "directions", "time": "time stamps"}
+
+
+def guessed(text: str, given: Sequence[Part]) -> tuple[list[Part], list[str]]:
+    """The parts of kinds that are not among those given, and notes on them."""
+    kinds = {part.kind for part in given}
+    if SPEECH not in kinds and (chat := find_messages(text))[0]:
+        return chat
+    found = find_divisions(text, end_of_book) if kinds.isdisjoint(_DIVISIONS) else []
+    if SPEECH not in kinds:
+        headed = (part for part in (*given, *found) if part.kind in _HEADED)
+        found += find_speeches(text, sorted(edge for part in headed for edge in part[1:3]))
+    return found, []
+
+
+def guess_parts(batch: Batch) -> None:
+    """A text of one line has none to find, which spares a table of posts all the work."""
+    for place in [n for n, text in enumerate(batch.texts) if "\n" in text]:
+        given = batch.parts[place] if batch.parts else ()
+        found, notes = guessed(batch.texts[place], given)
+        if found:
+            batch.parts = batch.parts or [()] * len(batch.texts)
+            batch.parts[place] = [*given, *found]
+            batch.notes += [note for note in notes if note not in batch.notes]
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _kind_of(part: Part) -> str:
+    return part.attributes.get("of", ASIDE) if part.kind == ASIDE else part.kind
+
+
+class FoundParts:
+    """Counts the parts of an import, and takes out the kinds that the user turned off.
+
+    `counts` has those too, and a kind of which there are only asides.
+    """
+
+    def __init__(self, without: Iterable[str]) -> None:
+        self._without = {kind.casefold(): kind for kind in without}
+        self.counts: Counter[str] = Counter()
+        self.speakers: Counter[str] = Counter()
+        self._documents = self._words = self._uncounted = 0
+        self._aside_types: dict[str, None] = {}
+
+    def is_off(self, kind: str) -> bool:
+        """Whether the user turned the kind off."""
+        return kind.casefold() in self._without
+
+    def take_in(self, batch: Batch) -> None:
+        """Count the batch's parts, and leave it those that are wanted."""
+        for place, parts in enumerate(batch.parts or ()):
+            if not parts or not batch.parts:
+                continue
+            for part in parts:
+                self.counts[_kind_of(part)] += part.kind != ASIDE
+            if self._without:
+                parts = [p for p in parts if not (self.is_off(p.kind) or self.is_off(_kind_of(p)))]
+                batch.parts[place] = parts
+            self._documents += bool(parts)
+            self._count_asides(batch.texts[place], [p for p in parts if p.kind == ASIDE])
+
+    def count_speakers(self, batch: Batch) -> None:
+        """Once their names are as they will be stored."""
+        for parts in batch.parts or ():
+            names = (p.attributes.get("speaker") for p in parts if p.kind == SPEECH)
+            self.speakers.update(name for each in names if each for name in each.split(SEVERAL))
+
+    def _count_asides(self, text: str, asides: list[Part]) -> None:
+        reached = 0
+        for _, start, end, attributes in sorted(asides, key=lambda part: part.start):
+            self._uncounted += len(text[max(start, reached) : end].split())
+            self._aside_types[_ASIDE_NOUNS.get(attributes.get("type", ""), "notes")] = None
+            reached = max(reached, end)
+        self._words += len(text.split()) if asides else 0
+
+    def notes(self, *, is_complete: bool) -> list[str]:
+        """What was found, how much text is not counted, and what was turned off."""
+        notes = []
+        kinds = {kind: n for kind, n in self.counts.items() if n and not self.is_off(kind)}
+        if kinds:
+            by = f" by {counted(len(self.speakers), 'speaker')}" if self.speakers else ""
+            found = [counted_units(n, kind) + by * (kind == SPEECH) for kind, n in kinds.items()]
+            notes.append(f"Found {_listed(found)} in {counted(self._documents, 'document')}.")
+        if self._uncounted:
+            notes.append(
+                f"{_listed(list(self._aside_types)).capitalize()} are shown but not counted: "
+                f"{counted(self._uncounted, 'word')}, or {self._uncounted / self._words:.1%} of "
+                "the documents that have them. To count them, turn their parts off "
+                "(--without-parts)."
+            )
+        known = {ASIDE, *map(str.casefold, self.counts)}
+        return notes + [
+            f"There are no parts called “{kind}” to turn off."
+            for name, kind in self._without.items()
+            if name not in known and is_complete
+        ]

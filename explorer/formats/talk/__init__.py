@@ -1,0 +1,1 @@
+"""Transcripts and chats: who speaks when, and what in them is not speech."""
