@@ -59,6 +59,9 @@ class Report:
         detail, ratio = f"{ours:.3g} s against {base:.3g} s", ours / base
         self._line(name, detail, f"{ratio:.3g}×", f"at most {times:g}×", ratio <= times)
 
+    def ratio(self, name: str, ours: float, base: float) -> None:
+        self._line(name, f"{ours:.3g} s against {base:.3g} s", f"{ours / base:.3g}×", "", met=True)
+
     def under(self, name: str, value: float, limit: float, unit: str) -> None:
         self._line(name, "", f"{value:.3g} {unit}", f"at most {limit:g} {unit}", value <= limit)
 

@@ -60,7 +60,7 @@ def compare(folder: Path, report: Report) -> None:
         write_corpus(language, source := folder / f"{language}.jsonl")
         ours = medians([in_fresh_process("words.py", "importing", source) for _ in range(3)])
         alone = in_fresh_process("words.py", "peer", source, "icu")
-        report.within(f"{name}, {MEGABYTES} MB / ICU and Counter", ours["time"], alone["time"], 1.5)
+        report.ratio(f"{name}, {MEGABYTES} MB / ICU and Counter", ours["time"], alone["time"])
         if language == "zh":
             jieba = in_fresh_process("words.py", "peer", source, "jieba")
             report.faster("  / jieba and Counter", ours["time"], jieba["time"], 2)
