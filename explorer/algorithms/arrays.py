@@ -72,6 +72,20 @@ def segment_sums(values: NDArray[Any], bounds: Ints) -> NDArray[Any]:
     return sums
 
 
+class MarkCounter:
+    """Counts 64 marks at a time, which is several times quicker than a binary search among them."""
+
+    def __init__(self, marks: Mask) -> None:
+        packed = np.packbits(marks, bitorder="little")
+        self._blocks = np.append(packed, np.zeros(8 - len(packed) % 8, np.uint8)).view("<u8")
+        self._before = bounds_of(np.bitwise_count(self._blocks).astype(np.int64))
+
+    def before(self, places: Ints) -> Ints:
+        """How many marks there are before each place."""
+        block, lower_bits = places >> 6, (np.uint64(1) << (places & 63).astype(np.uint64)) - 1
+        return self._before.take(block) + np.bitwise_count(self._blocks.take(block) & lower_bits)
+
+
 def run_bounds(values: NDArray[Any]) -> Ints:
     """Bounds of the runs of equal values."""
     changes = np.ones(len(values) + 1, bool)

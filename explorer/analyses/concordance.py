@@ -148,7 +148,7 @@ class Concordance(HitAnalysis):
         # Offsets are looked up in text order, which reads the mapped files from end to end.
         values = [documents, *hits, *context_ranges(index, hits, documents, self.context)]
         rows, starts, ends, *offsets = context.map(lambda v: v.take(order), values, "Sorting")
-        placed = index.positions_in_whole(starts)
+        placed = starts if index.whole is index else index.positions_in_whole(hits.starts)[order]
         lines = {
             columns.DOCUMENT: rows,
             START: placed,

@@ -63,9 +63,11 @@ class Snapshot:
         fresh = replace(self, reads={})
         return replace(fresh, index=self.index.watched(fresh._note))
 
-    def viewing(self, units: Units, stretches: Stretches | None = None) -> "Snapshot":
-        """The same work with these units, or with only some stretches of them."""
-        index = view_of(self.index.whole, units, stretches)
+    def viewing(
+        self, units: Units, stretches: Stretches | None = None, name: str = ""
+    ) -> "Snapshot":
+        """The same work with these units, or with only some named stretches of them."""
+        index = view_of(self.index.whole, units, stretches, name)
         return replace(self, index=index.watched(self._note))
 
     @property

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask, segment_of
+from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, as_numpy, strings
 from explorer.corpus.annotation import STRUCTURAL, Annotation
@@ -124,9 +124,7 @@ class Index(Texts):
 
     def limits_of(self, positions: Ints, documents: Ints) -> tuple[Ints, Ints]:
         """The first token and the end of the running text around tokens of these documents."""
-        if self.whole is not self:
-            documents = segment_of(self.stretch_bounds[:-1], positions).clip(0)
-        return self.stretch_bounds[documents], self.stretch_bounds.take(documents + 1, mode="clip")
+        return self.token_bounds[documents], self.token_bounds[documents + 1]
 
     def tokens_before(self, offsets: Ints) -> Ints:
         """For byte offsets, the number of tokens that start earlier."""
@@ -159,7 +157,8 @@ class Index(Texts):
         return tokens < words if lead else self.is_word.take(tokens)
 
     @property
-    def _word_lengths(self) -> Ints:
+    def word_lengths(self) -> Ints:
+        """The bytes of each entry of the vocabulary."""
         return self.once("lengths", lambda: as_numpy(pc.binary_length(self.words)))
 
     def starts_of(self, positions: Ints) -> Ints:
@@ -168,7 +167,7 @@ class Index(Texts):
 
     def ends_of(self, positions: Ints) -> Ints:
         """The byte offset just past each of the tokens at these positions."""
-        lengths = self._word_lengths[self.tokens[positions]]
+        lengths = self.word_lengths[self.tokens[positions]]
         if self._unspelled is not None:
             codes, values = self._unspelled
             own = self.once("spelled lengths", lambda: spelled_lengths(values))[codes[positions]]

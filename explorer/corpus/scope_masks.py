@@ -16,9 +16,8 @@ from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import tidy, tidy_all
 from explorer.corpus.parts.kinds import units_of
-from explorer.corpus.parts.stretches import Stretches
+from explorer.corpus.parts.pieces import Pieces
 from explorer.corpus.parts.units import Units
-from explorer.corpus.parts.view import stretches_in
 from explorer.corpus.query import find_query
 from explorer.corpus.scope import (
     AllOf,
@@ -116,8 +115,13 @@ def _marking(units: Units, rows: Ints | slice) -> _Picked:
 
 
 def _by_field(scope: Values | Range | Compare, field: Field, corpus: Snapshot) -> _Picked:
-    rows, values = field.pairs()
-    return _marking(corpus.units_named(field.unit), rows[_passing(field, values, scope)])
+    units = corpus.units_named(field.unit)
+
+    def passing() -> _Picked:
+        rows, values = field.pairs()
+        return _marking(units, rows[_passing(field, values, scope)])
+
+    return units.once(f"passing {field.name}", f"{field.version} {scope}", passing)
 
 
 def _picked(scope: Scope, corpus: Snapshot, monitor: Monitor) -> _Picked:
@@ -157,22 +161,11 @@ def _combined(scope: Scope, leaves: Mapping[Scope, Mask], size: int) -> Mask:
     return leaves[scope]
 
 
-class Pieces(NamedTuple):
-    """An index's stretches, cut finely enough that each piece is in a scope or out of it."""
-
-    stretches: Stretches
-    owners: Ints  # the stretch that each was cut from
-
-
 def _cut_for(corpus: Snapshot, others: list[Units]) -> tuple[Pieces, dict[str, Ints]]:
     """With the row, among each of the other units, of every piece."""
 
     def cut() -> tuple[Pieces, dict[str, Ints]]:
-        own = stretches_in(corpus.index)
-        by = [units.stretches for units in others if units.name]
-        pieces = (
-            Pieces(*own.cut(corpus.index.whole, by)) if by else Pieces(own, np.arange(own.size))
-        )
+        pieces = Pieces(corpus.index, [units.stretches for units in others if units.name])
         return pieces, {units.name: units.stretches.holding(pieces.stretches) for units in others}
 
     return corpus.index.once(f"pieces {[(units.name, units.version) for units in others]}", cut)
@@ -189,4 +182,4 @@ def pieces_in(scope: Scope, corpus: Snapshot, monitor: Monitor) -> tuple[Pieces,
         leaf: np.append(mask, elsewhere)[rows[units.name]]
         for leaf, (units, mask, elsewhere) in picked.items()
     }
-    return pieces, _combined(scope, leaves, len(pieces.owners))
+    return pieces, _combined(scope, leaves, pieces.stretches.size)

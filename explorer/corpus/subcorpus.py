@@ -22,11 +22,12 @@ from explorer.algorithms.counting import SparseCounts
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.index import Index
 from explorer.corpus.parts.kinds import units_of
+from explorer.corpus.parts.pieces import Pieces
 from explorer.corpus.parts.units import Units
 from explorer.corpus.parts.view import stretches_in
 from explorer.corpus.query import Hits
 from explorer.corpus.scope import EVERYTHING, Scope
-from explorer.corpus.scope_masks import Pieces, pieces_in
+from explorer.corpus.scope_masks import pieces_in
 from explorer.monitor import Monitor
 
 
@@ -48,6 +49,8 @@ class Subcorpus:
 
     corpus: Snapshot
     documents: Ints
+    # What a view was cut from: an index, its pieces and those picked. The others are the rest.
+    _cut: tuple[str, Pieces, Mask] | None = None
 
     @classmethod
     def of(cls, corpus: Snapshot, scope: Scope, monitor: Monitor) -> "Subcorpus":
@@ -61,18 +64,13 @@ class Subcorpus:
         return cls(corpus, np.flatnonzero(corpus.included()))
 
     def _with_pieces(self, pieces: Pieces, picked: Mask) -> "Subcorpus":
-        (stretches, owners), size = pieces, len(self.corpus)
-        picked = picked & self.mask[stretches.units]
-        if stretches.size == size and (np.diff(stretches.units) == 1).all():
-            return Subcorpus(self.corpus, np.flatnonzero(picked))
-        # Text without tokens, such as a speaker's label, decides only for a unit with no other.
-        has_tokens = stretches.has_tokens
-        counts = has_tokens | (np.bincount(stretches.units, has_tokens, size) == 0)[stretches.units]
-        is_kept = np.bincount(stretches.units, picked & counts, size) > 0
-        if not (is_kept[stretches.units] & has_tokens & ~picked).any():
-            return Subcorpus(self.corpus, np.flatnonzero(is_kept))
-        kept = stretches.take(picked & counts).joined_up(owners[picked & counts])
-        return Subcorpus(self.corpus.viewing(self.corpus.units, kept), np.flatnonzero(is_kept))
+        if len(self) < len(self.corpus):
+            picked = picked & self.mask[pieces.stretches.units]
+        documents, stretches, name = pieces.taken(picked)
+        if stretches is None:
+            return Subcorpus(self.corpus, documents)
+        corpus = self.corpus.viewing(self.corpus.units, stretches, name)
+        return Subcorpus(corpus, documents, (self.index.id, pieces, picked))
 
     def narrowed(self, scope: Scope, monitor: Monitor) -> "Subcorpus":
         """The text of this that is also in a scope."""
@@ -126,8 +124,10 @@ class Subcorpus:
         every, own = Subcorpus.everything(self.corpus), stretches_in(self.index)
         if every.index.id == self.index.id and not self.corpus.units.is_merged:
             return Subcorpus(self.corpus, every.documents[~self.mask[every.documents]])
+        if self._cut and self._cut[0] == every.index.id and not self.corpus.units.is_merged:
+            return every._with_pieces(self._cut[1], ~self._cut[2])
         own = own.take(self.mask[own.units])
-        pieces = Pieces(*stretches_in(every.index).cut(self.index.whole, [own]))
+        pieces = Pieces(every.index, [own])
         return every._with_pieces(pieces, own.holding(pieces.stretches) < 0)
 
     def unannotated(self, layers: Iterable[str]) -> tuple[int, list[str]]:

@@ -8,8 +8,8 @@ import numpy as np
 from explorer.algorithms.arrays import (
     SHARD,
     Ints,
+    MarkCounter,
     Mask,
-    bounds_of,
     joined,
     positions_in,
     segment_shards,
@@ -29,15 +29,6 @@ def _smeared(marks: Mask, width: int) -> Mask:
         marks[step:] |= marks[:-step]
         covered += step
     return marks
-
-
-def _marks_before(marks: Mask, places: Ints) -> Ints:
-    """Counted 64 at a time, which is several times quicker than a binary search for each place."""
-    packed = np.packbits(marks, bitorder="little")
-    blocks = np.append(packed, np.zeros(8 - len(packed) % 8, np.uint8)).view("<u8")
-    block, lower_bits = places >> 6, (np.uint64(1) << (places & 63).astype(np.uint64)) - 1
-    before = bounds_of(np.bitwise_count(blocks).astype(np.int64))
-    return before.take(block) + np.bitwise_count(blocks.take(block) & lower_bits)
 
 
 class Windows(NamedTuple):
@@ -97,12 +88,8 @@ def over_windows(
         is_counted = np.ones(len(tokens), bool) if every_token else index.are_words(tokens)
         words = np.flatnonzero(is_counted)
         starts, ends = (edge[own[0] : own[-1]] - origin for edge in hits)
-        start = _marks_before(is_counted, starts)
-        end = (
-            start + is_counted[starts]
-            if (ends - starts == 1).all()
-            else _marks_before(is_counted, ends)
-        )
+        start = (counter := MarkCounter(is_counted)).before(starts)
+        end = start + is_counted[starts] if (ends - starts == 1).all() else counter.before(ends)
         limits, counts = np.searchsorted(words, bounds - origin), np.diff(own)
         low = np.maximum(start - sides[0], np.repeat(limits[:-1], counts))
         high = np.minimum(end + sides[1], np.repeat(limits[1:], counts))

@@ -95,5 +95,7 @@ class Stretches(NamedTuple):
     def joined_up(self, owners: Ints) -> "Stretches":
         """Pieces of one owner with no token between them, as one stretch."""
         apart = (owners[1:] != owners[:-1]) | (self.firsts[1:] != self.lasts[:-1])
-        heads, tails = np.append(True, apart)[: self.size], np.append(apart, True)[: self.size]
+        if apart.all():
+            return self
+        heads, tails = np.append(True, apart), np.append(apart, True)
         return self.take(heads)._replace(ends=self.ends[tails], lasts=self.lasts[tails])

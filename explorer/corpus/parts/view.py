@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import (
     Ints,
+    MarkCounter,
     Mask,
     bounds_of,
     distinct,
@@ -32,6 +33,7 @@ from explorer.corpus.documents import Metadata, Origins, SourceColumn
 from explorer.corpus.index import Attribute, Index
 from explorer.corpus.keys import KeyFinder
 from explorer.corpus.layers import Added, Layer, Layers, LayerStore, head_positions
+from explorer.corpus.multiwords import UNSPELLED
 from explorer.corpus.parts.kinds import units_of
 from explorer.corpus.parts.stretches import Stretches
 from explorer.corpus.parts.units import Units
@@ -39,6 +41,7 @@ from explorer.monitor import Monitor
 
 Value = TypeVar("Value")
 _MOST_KEPT = 6
+_MANY = 50_000  # tokens, for which gathering all offsets beats finding each in the whole
 _BETWEEN = "\n\n"
 
 
@@ -140,22 +143,50 @@ class View(Index):
         return self.stretches.firsts - self.stretch_bounds[:-1]
 
     def _gathered(self, values: Ints) -> Ints:
-        return gather(values, self.stretches.firsts, self.stretches.lasts)
+        """Arrow copies a stretch at a time, which is far quicker than an index for each token."""
+        firsts, lasts = self.stretches[3:]
+        if (firsts[1:] == lasts[:-1]).all() or not self.stretch_bounds[-1]:
+            return gather(values, firsts, lasts)
+        data, width = np.ascontiguousarray(values).view(np.uint8), values.itemsize
+        content = slices(data, firsts * width, lasts * width).buffers()[2]
+        return np.frombuffer(content, values.dtype, self.stretch_bounds[-1])
 
     @_shared
     def tokens(self) -> Ints:
         """Each token's row in the vocabulary."""
         return self._gathered(self.whole.tokens)
 
+    @_shared
+    def token_starts(self) -> Ints:
+        """Each token's offset in the text of the whole."""
+        return self._gathered(self.whole.token_starts)
+
+    def _stretches_at(self, positions: Ints) -> Ints:
+        """A concordance asks several times about the same hits."""
+        last = self._derived.get("last places")
+        if last is None or last[0] is not positions:
+            found = segment_of(self.stretch_bounds[:-1], positions).clip(0)
+            last = self._derived["last places"] = positions, found
+        return last[1]
+
+    def limits_of(self, positions: Ints, documents: Ints) -> tuple[Ints, Ints]:
+        own = self._stretches_at(positions)
+        return self.stretch_bounds[own], self.stretch_bounds.take(own + 1, mode="clip")
+
     def positions_in_whole(self, positions: Ints) -> Ints:
-        stretches = segment_of(self.stretch_bounds[:-1], positions).clip(0)
-        return positions + self._shifts[stretches] if self.stretches.size else positions
+        if not self.stretches.size:
+            return positions
+        return positions + self._shifts[self._stretches_at(positions)]
 
     def starts_of(self, positions: Ints) -> Ints:
-        return self.whole.starts_of(self.positions_in_whole(positions))
+        if len(positions) < _MANY:
+            return self.whole.starts_of(self.positions_in_whole(positions))
+        return super().starts_of(positions)
 
     def ends_of(self, positions: Ints) -> Ints:
-        return self.whole.ends_of(self.positions_in_whole(positions))
+        if len(positions) < _MANY or UNSPELLED in self.layers.store.gold:
+            return self.whole.ends_of(self.positions_in_whole(positions))
+        return self.token_starts[positions] + self.whole.word_lengths[self.tokens[positions]]
 
     @_shared
     def sentence_bounds(self) -> Ints:
@@ -168,7 +199,9 @@ class View(Index):
     @_shared
     def word_counts(self) -> Ints:
         """Each unit's number of words."""
-        return segment_sums(self.are_words(self.tokens), self.token_bounds)
+        whole, (*_, firsts, lasts) = self.whole, self.stretches
+        words = whole.once("word marks", lambda: MarkCounter(whole.are_words(whole.tokens)))
+        return segment_sums(words.before(lasts) - words.before(firsts), self.unit_bounds)
 
     @_shared
     def document_counts(self) -> SparseCounts:
@@ -275,12 +308,16 @@ def stretches_in(index: Index) -> Stretches:
     return index.stretches if isinstance(index, View) else units_of(index, "").stretches
 
 
-def view_of(whole: Index, units: Units, stretches: Stretches | None = None) -> Index:
-    """An index of the units, or of only these stretches of them. The last few are kept."""
+def view_of(
+    whole: Index, units: Units, stretches: Stretches | None = None, name: str = ""
+) -> Index:
+    """An index of the units, or of only some stretches of them. The last few are kept.
+
+    `name` must tell those stretches from any others of the same units.
+    """
     if stretches is None and not units.name:
         return whole
-    chosen = b"" if stretches is None else b"".join(each.tobytes() for each in stretches[:3]) + b"."
-    id = f"{whole.id}-{checksum(f'{units.name} {units.version}'.encode() + chosen)[:16]}"
+    id = f"{whole.id}-{checksum(f'{units.name} {units.version} {name}'.encode())[:16]}"
     kept: OrderedDict[str, View] = whole.layers.store.views
     if id not in kept or kept[id].whole.part_rules != whole.part_rules:
         unwatched = whole.watched(lambda part: None)
