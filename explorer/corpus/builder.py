@@ -64,7 +64,7 @@ def _language_of(scanner: FileScanner) -> str | None:
 
 def _languages_in(scanner: FileScanner) -> list[str]:
     bounds = scanner.text_bounds
-    documents = np.unique(np.linspace(0, len(bounds) - 2, _EXCERPTS).astype(int))
+    documents = np.unique(np.linspace(0, len(bounds) - 2, 2 * _EXCERPTS).astype(int))
     ranges = [bounds[row : row + 2].tolist() for row in documents] if len(bounds) > 2 else []
     return clear_languages([excerpt_of(scanner.read, *each) for each in ranges])
 

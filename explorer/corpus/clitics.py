@@ -41,6 +41,11 @@ _FIXED = re.compile(
 _LONGEST_PRONOUNS = 24
 
 
+def splits_pronouns(language: str) -> bool:
+    """Whether the language joins pronouns to a verb by a hyphen."""
+    return language in _PRONOUNS
+
+
 @cache
 def _pronoun(language: str) -> str:
     return f"{_HYPHEN}(?:{_PRONOUNS.get(language, _ALWAYS_PRONOUNS)})"

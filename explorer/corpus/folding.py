@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, as_numpy, encoded, rewrite_non_ascii
-from explorer.corpus.characters import APOSTROPHES, DIVIDERS, HYPHENS
+from explorer.corpus.characters import APOSTROPHES, DIVIDERS, HYPHENS, has_unspaced
 
 _LIGATURES = [0x132, 0x133, *range(0xFB00, 0xFB07), *range(0xFB13, 0xFB18)]
 _PLAIN = str.maketrans(
@@ -50,6 +50,7 @@ _OWN_VARIANTS = {
     "fa": _PERSIAN,
     "ur": _PERSIAN,
     "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
+    "fr": {"œ": "oe", "Œ": "Oe"},
     "he": {"”": '"'},
 }
 _CYRILLIC_STRESS = re.compile("(?<=[\u0400-\u04ff])\u0301")
@@ -75,6 +76,8 @@ def spelling(text: str, language: str = "") -> str:
     """Tidied, and without the marks and variant letters that writers use as they please."""
     tidied = tidy(text)
     plain = tidied.translate(_spelling_table(language))
+    if "\n" in plain and has_unspaced(plain):  # a word that a line's end cuts in two
+        plain = plain.replace("\r", "").replace("\n", "")
     if "\u0301" in plain:
         plain = _CYRILLIC_STRESS.sub("", plain)
     if language == "grc":  # an acute accent turns grave before another word

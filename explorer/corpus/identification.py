@@ -1,6 +1,7 @@
 """Telling the language of a corpus, and of each of its documents."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -14,7 +15,8 @@ _FEWEST_BYTES = 40
 _LEAST_CONFIDENCE = 0.3
 _EXCERPT_BYTES = 400
 _SURE, _LIKELY = 0.7, 0.5
-_NO_LANGUAGE = re.compile(r"(?<!\S)\S*?(?:://|@)\S*|[\d_]+")
+_NO_LANGUAGE = re.compile(r"(?<![\w.+-])[\w.+-]*+(?:://[!-~]*|@[\w.-]*)|[\d_]+", re.ASCII)
+_KANA = re.compile("[\u3041-\u30fa]")
 
 
 @cache
@@ -49,14 +51,21 @@ def excerpt_of(read: Callable[[int, int], bytes], start: int, end: int) -> str:
         middles = (start + size * sixth // 6 for sixth in (1, 3, 5))
         ranges = [(at - _EXCERPT_BYTES // 2, at + _EXCERPT_BYTES // 2) for at in middles]
     text = b" ".join(read(*each) for each in ranges).decode(errors="ignore")
-    return " ".join(_NO_LANGUAGE.sub(" ", text).split())
+    return " ".join(_NO_LANGUAGE.sub(" ", unicodedata.normalize("NFKC", text)).split())
+
+
+def _classified(excerpt: str) -> tuple[str, float]:
+    """Only Japanese has kana, however many Chinese characters stand around them."""
+    language, probability = load_identifier().classify(excerpt)
+    return ("ja", 1.0) if language == "zh" and _KANA.search(excerpt) else (language, probability)
 
 
 def clear_languages(excerpts: Sequence[str]) -> list[str]:
-    """The languages that a tenth or more of the excerpts are surely in, the commonest first."""
-    found = (load_identifier().classify(e) for e in excerpts if len(e.encode()) >= _FEWEST_BYTES)
+    """The commonest language and, if a tenth of the excerpts are surely in others, those."""
+    found = (_classified(each) for each in excerpts if len(each.encode()) >= _FEWEST_BYTES)
     sure = Counter(language for language, probability in found if probability >= _SURE)
-    return [language for language, count in sure.most_common() if 10 * count >= len(excerpts)]
+    others = sure.total() - max(sure.values(), default=0)
+    return [name for name, _ in sure.most_common(None if 10 * others >= sure.total() else 1)]
 
 
 def identify_each(
@@ -70,7 +79,7 @@ def identify_each(
     for number in range(count):
         monitor.progress("Telling the languages", number, count)
         text = excerpt(number)
-        found.append(identifier.classify(text) if any(map(str.isalpha, text)) else (None, None))
+        found.append(_classified(text) if any(map(str.isalpha, text)) else (None, None))
     sure = Counter(language for language, chance in found if language and chance >= _SURE)
     unseen = 1 / len(identifier.labels) + sure.total() / 1000
     doubtful = [n for n, (language, chance) in enumerate(found) if language and chance < _SURE]

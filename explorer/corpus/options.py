@@ -34,7 +34,7 @@ CLEANERS = {
 SPLITS = {
     "none": "Do not split",
     "sentence": "Sentences",
-    "paragraph": "Paragraphs",
+    "paragraph": "Paragraphs, or else lines",
     "pattern": "Parts that start at a pattern",
     "length": "Parts of equal length",
 }

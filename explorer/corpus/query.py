@@ -22,7 +22,7 @@ from explorer.algorithms.arrays import (
 )
 from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
 from explorer.corpus.characters import has_unspaced
-from explorer.corpus.clitics import is_clitic
+from explorer.corpus.clitics import is_clitic, splits_pronouns
 from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.index import Attribute, Index
 from explorer.corpus.spellings import Spelled, is_spelling, multiwords_of
@@ -154,6 +154,12 @@ def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
             [choice] if attribute in index.layers else split_like_text(index, choice)
             for choice in _alternatives(chunk)
         ]
+        if attribute not in index.layers and splits_pronouns(index.language):
+            # dit-* may stand for a verb and the pronoun that is split off it.
+            joined_on = (
+                c for c in _alternatives(chunk) if _has_wildcard(c) and "-" in c.strip("-")
+            )
+            sequences += [index.tokenizer.split(c.replace("-", " - ")) for c in joined_on]
         slot = [[_test(index, t, attribute) for t in tokens] for tokens in sequences]
         if slot := [sequence for sequence in slot if sequence]:
             slots.append(slot)

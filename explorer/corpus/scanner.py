@@ -30,7 +30,7 @@ from explorer.corpus.characters import (
 )
 from explorer.corpus.clitics import clitic_cuts, may_split_pattern
 from explorer.corpus.special_words import find_special_words
-from explorer.corpus.unspaced import word_edges
+from explorer.corpus.unspaced import split_words
 
 _JOINER = 0x200D
 _FLAG_LETTERS = (0x1F1E6, 0x1F1FF)
@@ -182,7 +182,9 @@ def scan_words(text: bytes, language: str = "") -> ScannedTokens:
         changes[places] = True
     changes[continued] = False
     if (kinds[characters.starts] == UNSPACED).any():
-        changes[word_edges(data, kinds == UNSPACED)] = True
+        word_starts, wrapped = split_words(data, kinds == UNSPACED)
+        changes[wrapped] = changes[wrapped + 1] = False
+        changes[word_starts] = True
     edges: Ints = np.flatnonzero(changes)
     if splittable.any():
         edges = _split_clitics(data, edges, starts[splittable], language)

@@ -129,7 +129,7 @@ class StopWords:
     def of(cls, entries: Iterable[str], index: Index, built_in: Iterable[str]) -> "StopWords":
         """An entry that the tokenizer cuts is a phrase, unless all its pieces are function words.
 
-        Those are clitics, the `built_in` words, and the pieces of a contraction among these.
+        Those are clitics, the `built_in` words, and the pieces of a listed or short contraction.
         """
         if not (entries := folded(entries, index)):
             return cls()
@@ -138,7 +138,8 @@ class StopWords:
         words, phrases = set(entries), set()
         for entry in entries:
             pieces = [piece for piece in cut.get(entry, ()) if any(map(str.isalnum, piece))]
-            is_contraction = entry in known and "'" in entry
+            is_short = all(len(piece) < 3 or is_clitic(piece) for piece in pieces)
+            is_contraction = "'" in entry and (entry in known or is_short)
             if pieces and (is_contraction or all(p in known or is_clitic(p) for p in pieces)):
                 words.update(pieces)
             elif entry in cut or " " in entry:

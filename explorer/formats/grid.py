@@ -44,6 +44,8 @@ def _first_table_row(rows: list[Row], wanted: str) -> int:
     first = next((i for i, cells in enumerate(top) if len(cells) >= enough), 0)
     if usual == 1 and len(top[0]) == 1:
         return 0
+    if len(top[0]) == usual - 1 > 0 and _extent(rows[0]) == usual and not _filled(rows[0][:1]):
+        return 0  # R and pandas leave the heading of the rows' numbers empty
     names = {wanted.casefold()} if wanted else {"text"}
     for place, cells in enumerate(top):
         if len(cells) >= enough and names & {cell.casefold() for cell in cells}:

@@ -43,6 +43,8 @@ def _read(parse: Callable[..., Any], data: bytes, options: ReadOptions, **given:
     questions = questions_among([n for n in columns if kinds[n] == "string" and n not in labelled])
     chosen = text_headings(columns, options, questions)
     contents = from_columns(columns, chosen, options, labels, questions)
+    if not options.text_column and chosen[0] in labelled:
+        contents.notes.append(f"No variable holds written answers, so the text is {chosen[0]}.")
     contents.notes[:0] = ["Values are shown by their labels, and those declared missing are empty."]
     if coded:
         contents.notes.append(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from explorer.corpus.fields import unused_name
 from explorer.corpus.options import ReadOptions
-from explorer.errors import listing
+from explorer.errors import counted, listing
 from explorer.formats.columns import TEXT_HEADINGS, cell_text
 from explorer.formats.contents import Contents
 from explorer.formats.decoding import COLOUR_CODE, COLOURS_REMOVED
@@ -41,7 +41,12 @@ def _by_row(columns: Columns, chosen: Sequence[str], labels: dict[str, str]) -> 
             f"The text is taken from “{heading}”, which holds single words. "
             "Check that the file has the column that you meant."
         )
+    said = len(contents.notes)
     note_missing_abstracts(contents)
+    if labels and not contents.notes[said:] and 0 < (empty := texts.count("")) < len(texts):
+        contents.notes.append(
+            f"No answer to {heading} in {counted(empty, 'row')}, kept with an empty text."
+        )
     return contents
 
 

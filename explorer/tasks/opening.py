@@ -106,10 +106,10 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         *notes_on_work(ref),
     ]
     if len(languages := index.about.get("languages", ())) > 1:
+        names, own = listing(map(language_name, languages), 4), language_name(index.language)
         notes.append(
-            f"The texts are in several languages: {listing(map(language_name, languages))}. Stop "
-            f"lists and stems follow {language_name(index.language)}. Overview · Languages, or "
-            "the analysis “languages”, makes a field to filter on."
+            f"The texts are in several languages: {names}. Stop lists and stems follow {own}. "
+            "Overview · Languages, or the analysis “languages”, makes a field to filter on."
         )
     if index.about.get("had_other_tokens"):
         notes.append(

@@ -57,3 +57,9 @@ def test_keeping_case_still_drops_optional_marks_and_the_written_form_keeps_them
     corpus = corpus_of("שָׁלוֹם שלום", options={"language": "he"})
     assert counts(corpus, keep_case=True) == {"שלום": 2}
     assert counts(corpus, attribute="word") == {"שָׁלוֹם": 1, "שלום": 1}
+
+
+def test_french_is_found_however_it_is_typed(corpus_of):
+    corpus = corpus_of("Mon cœur, dit-il. Le COEUR, dit-elle. Il dit.", options={"language": "fr"})
+    for query, hits in {"cœur": 2, "coeur": 2, "dit-*": 2, "*-il": 1, "dit": 3}.items():
+        assert corpus.run("concordance", query=query)["summary"].value("hits", 0) == hits

@@ -58,3 +58,12 @@ def test_tibetan_syllables_are_words_and_make_phrases(corpus_of):
     corpus = corpus_of("བོད་སྐད་དང་བོད། བོད་སྐད།", options={"language": "bo"})
     assert (hits(corpus, query="བོད"), hits(corpus, query="བོད་སྐད་")) == (3, 2)
     assert counts(corpus, n=2)["བོད སྐད"] == 2
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_word_runs_over_the_end_of_a_full_line(corpus_of, end):
+    text = "我们今天在北京大学学习中国历史和世界文化以及现代科学技术" * 2
+    cuts = [f"{text[:cut]}{end}{text[cut:]}" for cut in range(21, 28)]
+    whole = counts(corpus_of(text))
+    assert counts(corpus_of(*cuts)) == {word: len(cuts) * count for word, count in whole.items()}
+    assert counts(corpus_of(f"中{end}国")) == {"中": 1, "国": 1}

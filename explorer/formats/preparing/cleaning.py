@@ -19,6 +19,7 @@ _QUOTE = re.compile(r"[ \t]*\|?>")
 _ATTRIBUTION = re.compile(r"(?:wrote|writes|schrieb.{0,80}|a écrit ?|escribió|ha scritto):\s*$")
 _URL = re.compile(r"""\b(?:https?://|ftp://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]""", re.I)
 _MARKER = r"^[ \t]*\*{{3}} ?{} OF (?:TH(?:E|IS) )?PROJECT GUTENBERG[^*]{{0,300}}\*{{3}}"
+_LICENCE_LENGTH = 20_000
 _BOOK_START = re.compile(_MARKER.format("START") + r"|^\*END\*.{0,20}SMALL PRINT.*", re.I | re.M)
 _BOOK_END = re.compile(_MARKER.format("END") + r"|^End of (?:the )?Project Gutenberg", re.I | re.M)
 
@@ -41,6 +42,11 @@ def without_mail(text: str) -> str:
             kept.pop()
         kept.append("")
     return "\n".join(kept).strip()
+
+
+def has_gutenberg_licence(text: str) -> bool:
+    """Whether `without_gutenberg` would take anything out."""
+    return "Gutenberg" in text[-_LICENCE_LENGTH:] and without_gutenberg(text) != text
 
 
 def without_gutenberg(text: str) -> str:

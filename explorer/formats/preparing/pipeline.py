@@ -10,7 +10,7 @@ from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.catalogue import read_catalogued
 from explorer.formats.contents import Cell, Contents, Markup, UnknownKind, Unreadable
 from explorer.formats.preparing.batch import Batch
-from explorer.formats.preparing.cleaning import CLEANING, Removal
+from explorer.formats.preparing.cleaning import CLEANING, Removal, has_gutenberg_licence
 from explorer.formats.preparing.joining import Tables
 from explorer.formats.preparing.markup import VERBATIM, without_markup
 from explorer.formats.preparing.splitting import Splitter
@@ -114,6 +114,11 @@ class Pipeline:
         for name in CLEANING if is_plain else ():
             if name in self._options.clean:
                 batch.texts = list(map(CLEANING[name], batch.texts))
+        if batch.rows is None and any(map(has_gutenberg_licence, batch.texts)):
+            batch.notes.append(
+                "Project Gutenberg's header and licence are counted with the book. To leave them "
+                "out, tick them under Remove (--clean gutenberg)."
+            )
         cleaned = batch.texts
         if self._splitter is not None:
             self._splitter.split(batch)

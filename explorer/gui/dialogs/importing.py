@@ -231,7 +231,7 @@ class ImportDialog(Dialog):
         self.preview.show_documents(preview.documents)
         self.fields.show_fields(preview)
         language = f"{language_name(preview.language)} ({preview.language_origin})"
-        tokens = "the source's own tokens" if preview.is_annotated else "a sentence on each line"
+        tokens = "the source's own tokens" if preview.is_annotated else "shown a sentence to a line"
         shown = f"The first {counted(len(preview.documents), 'document')}"
         self.summary.say(f"{shown} of {counted(preview.files, 'file')}  ·  {language}  ·  {tokens}")
         more = (

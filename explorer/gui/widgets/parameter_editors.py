@@ -31,7 +31,7 @@ from explorer.analyses.units import ATTRIBUTES, AttributeName
 from explorer.corpus.options import FilePath, Language
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.scope_syntax import OtherScope
-from explorer.corpus.stoplists import is_change, list_names
+from explorer.corpus.stoplists import LONG_ENGLISH, is_change, list_names
 from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
 from explorer.gui.dialogs.stop_list import StopListDialog
 from explorer.gui.session import Session
@@ -190,7 +190,8 @@ def _stop_list_title(names: tuple[str, ...], session: Session) -> str:
 
 
 def _stop_list(session: Session, report: Report) -> Editor:
-    """The last two entries are actions. A file adds to the language's list."""
+    """A file adds to the language's list. Other languages' lists follow the two actions."""
+    others = sorted(list_names() - {session.corpus.language, LONG_ENGLISH}, key=list_title)
     choices: list[tuple[str, ...]] = []
     shown: tuple[str, ...] = ()
 
@@ -201,7 +202,8 @@ def _stop_list(session: Session, report: Report) -> Editor:
 
     def labels(_: str) -> dict[str, str]:
         titles = {str(n): _stop_list_title(names, session) for n, names in enumerate(choices)}
-        return titles | {_EDIT: "Edit the list…", _BROWSE: "Add a file…"}
+        actions = {_EDIT: "Edit the list…", _BROWSE: "Add a file…"}
+        return titles | actions | {name: f"{list_title(name)} instead" for name in others}
 
     def add_file(paths: list[Path]) -> None:
         report(
@@ -209,6 +211,8 @@ def _stop_list(session: Session, report: Report) -> Editor:
         )
 
     def picked(value: str) -> None:
+        if value in others:
+            return report((value, MINE))
         if value not in (_EDIT, _BROWSE):
             return report(choices[int(value)])
         show(shown)

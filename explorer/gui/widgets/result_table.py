@@ -15,7 +15,7 @@ from explorer.analyses.results import Result
 from explorer.gui.exports import copy_table
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import add_action
+from explorer.gui.widgets.basics import add_action, for_font
 from explorer.gui.widgets.cells import PADDING, CellPainter
 from explorer.gui.widgets.explanation import ExplanationPopup
 from explorer.gui.widgets.stop_word_action import offer_stop_words
@@ -24,6 +24,7 @@ from explorer.tasks.tables import SortTable
 
 ROW_HEIGHT = 25
 _MEASURED_CELLS, _WIDEST = 400, 220
+_NARROW = 120
 _MANY_ROWS = 100_000  # far-apart rows of such a table may each wait for the disk
 
 
@@ -88,6 +89,8 @@ class ResultTable(QTableView):
         place, current = self.verticalScrollBar().value(), self.currentIndex()
         had_selection = self.selectionModel().hasSelection()
         is_same_length = len(result[name]) == self.rows.rowCount()
+        # In a list of words that has lost some, the same place holds a word that nobody chose.
+        keeps_rows = is_same_length or not any(column.words for column in before)
         self._sorter.stop()
         self._selecting.stop()
         self._shown, self._is_part = (request, result, name), rows is not None
@@ -103,7 +106,7 @@ class ResultTable(QTableView):
             self._sort(sorting)
         self.scrollToTop()
         if is_again:
-            self._return_to(place, current.row() if had_selection else -1)
+            self._return_to(place, current.row() if had_selection and keeps_rows else -1)
 
     @property
     def whole_table(self) -> str:
@@ -151,8 +154,9 @@ class ResultTable(QTableView):
         fixed = header.length() - sum(map(header.sectionSize, self._elastic))
         spare = self.viewport().width() - fixed - sum(self._elastic.values())
         for place, usual in self._elastic.items():
-            # It gives up a little sooner than make the table scroll.
-            header.resizeSection(place, max(usual + spare // len(self._elastic), usual * 2 // 3))
+            # It gives up a little sooner than make the table scroll, unless it is narrow as it is.
+            least = max(usual * 2 // 3, min(usual, for_font(_NARROW)))
+            header.resizeSection(place, max(usual + spare // len(self._elastic), least))
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

@@ -57,3 +57,18 @@ def test_from_a_count_to_its_documents_and_a_field(user, source_of):
     user.click(page.save)
     user.shown(NameDialog).confirm()
     user.until(lambda: "language" in [field.name for field in page.session.corpus.fields])
+
+
+def test_only_the_handle_is_taken_out_and_shaped_letters_are_read(corpus_of):
+    arabic = "ﺍﻟﺴﻼﻡ ﻋﻠﻴﻜﻢ ﻳﺎ ﺻﺪﻳﻘﻲ"
+    corpus = corpus_of(
+        "@bob12きょうはとてもいいてんきですね", "東京都港区芝公園地震発生です", arabic
+    )
+    assert column(corpus.run("languages")["documents"], "language") == ["ja", "ja", "ar"]
+
+
+def test_the_stop_list_of_another_language_can_be_chosen(user, source_of):
+    user.open(source_of(*TEXTS, *list(TEXTS)[:2] * 3))
+    page = user.go("Frequency")
+    user.choose(page.form.widget("stopwords"), "French instead")
+    assert {"the", "les"} & set(user.column("item")) == {"the"}
