@@ -11,7 +11,7 @@ from explorer.errors import ExplorerError, counted, listing
 from explorer.formats.catalogue import read_catalogued
 from explorer.formats.contents import Cell, Contents, Markup, UnknownKind, Unreadable
 from explorer.formats.preparing.batch import Batch
-from explorer.formats.preparing.cleaning import CLEANING, Removal, cleaned
+from explorer.formats.preparing.cleaning import CLEANING, Removal, cleaned, end_of_book
 from explorer.formats.preparing.editing import parts_rewritten
 from explorer.formats.preparing.finding import FoundParts, guess_parts
 from explorer.formats.preparing.joining import Tables
@@ -120,6 +120,11 @@ class Pipeline:
             batch.notes.append("Annotated text keeps its tokens, so it is not cleaned.")
         if is_plain and self._cleaning:
             batch.edit(partial(cleaned, steps=self._cleaning))
+        if batch.rows is None and any(end_of_book(text) < len(text) for text in batch.texts):
+            batch.notes.append(
+                "Project Gutenberg's header and licence are counted with the book. To leave them "
+                "out, tick them under Remove (--clean gutenberg)."
+            )
         if is_plain:
             guess_parts(batch)
         self.parts.take_in(batch)
