@@ -1,21 +1,70 @@
-"""Quoted speech, found by its quotation marks."""
+"""Quoted speech, found by its quotation marks and, in some languages, by dashes."""
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Ints, Mask, distinct, joined, segment_of
 from explorer.algorithms.strings import among
 from explorer.corpus.index import Index
+from explorer.corpus.parts.dialogue import dash_words, dashed_speech, narrators_clauses
+from explorer.corpus.parts.quotation_marks import (
+    FAMILIES,
+    Marks,
+    family_of_words,
+    marks_of,
+    positions_of,
+)
+
+Ranges = tuple[Ints, Ints]
 
 
 def may_have_quotations(index: Index) -> bool:
-    """Whether the corpus has a quotation mark at all, which is quick to tell."""
-    return bool(among(index.words, "“").any())
+    """Whether the corpus has a quotation mark or a dialogue's dash, which is quick to tell."""
+    is_mark = (family_of_words(index) >= 0) & ~among(index.words, ["’"])
+    return bool((is_mark | dash_words(index)).any())
 
 
-def find_quotations(index: Index, paragraphs: Ints) -> tuple[Ints, Ints]:
+def _between_marks(index: Index, paragraphs: Ints, marks: Marks) -> Ranges:
+    from explorer.corpus.parts.quotation_pairs import paired  # numba is slow to load
+
+    following = np.full(len(marks.firsts), -1)
+    for family in range(len(FAMILIES)):
+        own = np.flatnonzero(marks.families == family)
+        following[own[:-1]] = own[1:]
+    paragraph = segment_of(paragraphs, marks.firsts)
+    openings, closings = paired(
+        marks.families,
+        following,
+        marks.opens,
+        marks.closes,
+        paragraph,
+        segment_of(index.token_bounds, marks.firsts),
+        marks.firsts == paragraphs[paragraph],
+    )
+    ends = np.where(closings < 0, paragraphs[paragraph[openings] + 1], marks.lasts[closings])
+    return marks.firsts[openings], ends
+
+
+def _inside(ranges: Ranges, positions: Ints) -> Mask:
+    """The ranges' starts are in order, and so are their ends."""
+    starts, ends = ranges
+    return np.searchsorted(starts, positions, "right") > np.searchsorted(ends, positions, "right")
+
+
+def _taken(ranges: Ranges, kept: Mask) -> Ranges:
+    return ranges[0][kept], ranges[1][kept]
+
+
+def find_quotations(index: Index, paragraphs: Ints) -> Ranges:
     """Ranges of tokens in text order, with their marks. None overlap or leave their paragraph."""
-    starts, ends = (np.flatnonzero(among(index.words, mark)[index.tokens]) for mark in "“”")
-    ends = np.append(ends, len(index.tokens))[np.searchsorted(ends, starts)] + 1
-    ends = np.minimum(ends, paragraphs[np.searchsorted(paragraphs, starts, "right")])
-    outer = np.append(True, starts[1:] >= ends[:-1])[: len(starts)]
-    return starts[outer], ends[outer]
+    marks = marks_of(index, paragraphs)
+    quoted = _between_marks(index, paragraphs, marks) if marks.opens.any() else (joined([]),) * 2
+    dashed = dashed_speech(index, paragraphs)
+    dashed = _taken(dashed, ~_inside(quoted, dashed[0]))
+    quoted = _taken(quoted, ~_inside(dashed, quoted[0]))
+    clauses = narrators_clauses(index)
+    edges = distinct(joined([*quoted, *dashed, *clauses, paragraphs]))
+    starts, ends = edges[:-1], edges[1:]
+    is_speech = (_inside(quoted, starts) | _inside(dashed, starts)) & ~_inside(clauses, starts)
+    starts, ends = starts[is_speech], ends[is_speech]
+    words = np.append(positions_of(index, index.is_word), len(index.tokens))
+    return _taken((starts, ends), words[np.searchsorted(words, starts)] < ends)

@@ -1,7 +1,7 @@
 """The lines of a text that read as numbered headings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explorer.formats.headings.numbers import figure, spelt
@@ -36,7 +36,8 @@ _HEADING = re.compile(
     rf"{_LEAD}(?:(?P<word>{_CAPITALISED})\b\.?[ \t\xa0]*+(?P<rest>\w.*)"
     rf"|第(?P<count>\w{{1,7}}?)(?P<sign>[{_UNSPACED}])(?P<name>(?:\W.*)?)"
     rf"|{_NUMBER_FIRST}(?P<tail>\s*+(?:[.:—–*_-].*)?)"
-    r"|[-—– ]*+(?P<figure>\d{1,3}+|[IVXLC]{1,9}+)(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
+    r"|[-—– ]*+(?P<figure>\d{1,3}+|[IVXLC]{1,9}+)"
+    r"(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
     r"|(?P<other>(?i:(?:pr[oó]|[eé]p[ií])log(?:ue|o)?|conclusion|пролог|эпилог))[.:]?\s*+)"
 )
 _SHORT_TEXT = 6000  # characters, too few for chapters that have only numbers
@@ -45,7 +46,13 @@ _SHORT_HEADING = re.compile(
     rf"\n{_LEAD}(?:第|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
     rf"|(?=[^\n]{{5,40}}+\n)[^\n]*? (?i:{_SPACED})\b)"
 )
-_LINE = re.compile(r"^.{1,200}$", re.MULTILINE)
+_LONGEST = 300  # characters. A longer line may start with a heading, and go on with the story.
+# Lines that are short or start with a heading's word, and so are worth the whole pattern
+_LINE = re.compile(
+    rf"\n(?={_LEAD}(?:[^\n]{{1,45}}+$|[\dIVXLC]++[.: ]|第|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
+    r"|(?:[\w-]++\.? ){1,3}\w++[.:—–] ?[^\n]{1,100}+$))(.+)",
+    re.MULTILINE,
+)
 _NUMBER_WORD = re.compile(r"[^\W_]+")
 _ARTICLE = re.compile(r"(?:the|das|der|le|la|el|il|det|het) ", re.IGNORECASE)
 _LAST = re.compile("last|letzte[sr]?|derni[eè]re?|[uú]ltim[oa]|последняя", re.IGNORECASE)
@@ -100,32 +107,44 @@ def _read(found: re.Match[str]) -> tuple[str, int | None, str]:
 def headings_in(text: str) -> Iterator[Heading]:
     """In order. “Act I, Scene 2” gives two headings."""
     last_end = 0
-    for line in _LINE.finditer(text):
-        if not (found := _HEADING.fullmatch(line[0])):
+    for line in _LINE.finditer("\n" + text):
+        if not (found := _HEADING.fullmatch(line[1], 0, _LONGEST)):
             continue
-        above = text[max(line.start() - 100, 0) : line.start()]
-        is_apart = line.start() <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()
-        start = line.end() - len(line[0].lstrip())
+        start, end = line.start(), line.end() - 1
+        above = text[max(start - 100, 0) : start]
+        is_apart = start <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()
+        start, is_run_in = end - len(line[1].lstrip()), len(line[1]) > _LONGEST
         while found:
             kind, number, title = _read(found)
+            if is_run_in:
+                number = number if found["word"] and title.startswith(".") else None
+                end, title = line.start() + _LONGEST - len(title), ""
             title = " ".join(title.strip(_TRIMMED).split())
             found = _HEADING.fullmatch(title) if kind in ("act", "volume") else None
             found = found if found and (found["word"] or found["after"]) else None
             if number is not None:
-                yield Heading(kind, start, line.end(), number, "" if found else title, is_apart)
-                last_end = line.end()
+                yield Heading(kind, start, end, number, "" if found else title, is_apart)
+                last_end = end
 
 
-def title_below(text: str, heading: Heading) -> str:
-    """A line or two of their own under a heading, unless they read as the story's first words."""
+def _lines_below(text: str, heading: Heading) -> tuple[str, bool]:
+    """A line or two of their own under a heading, and whether they look like a title."""
     found = _FOLLOWING.match(text, heading.end, heading.end + 600)
-    title = " ".join(found["lines"].split()) if found else ""
-    if not found or len(title) > 160 or title.isdigit():
-        return ""
-    words = [word for word in _NUMBER_WORD.findall(title) if len(word) > 3]
-    is_styled = title.isupper() or (len(words) > 1 and all(word[0].isupper() for word in words))
-    is_title = is_styled or not found["gap"] or not _SENTENCE.search(title)
-    return title.strip(_TRIMMED) if is_title else ""
+    lines = " ".join(found["lines"].split()) if found else ""
+    if not found or len(lines) > 160 or lines.isdigit():
+        return "", False
+    words = [word for word in _NUMBER_WORD.findall(lines) if len(word) > 3]
+    is_styled = lines.isupper() or (len(words) > 1 and all(word[0].isupper() for word in words))
+    return lines.strip(_TRIMMED), is_styled or not found["gap"] or not _SENTENCE.search(lines)
+
+
+def with_titles(text: str, headings: Sequence[Heading]) -> list[Heading]:
+    """Short lines under the headings are their titles if most have them, and many look so."""
+    below = [_lines_below(text, each) for each in headings if not each.title]
+    is_usual = 2 * sum(bool(lines) for lines, _ in below) > len(headings)
+    is_titled = is_usual and 3 * sum(is_title for _, is_title in below) >= len(below)
+    titles = (lines if is_titled else "" for lines, _ in below)
+    return [each._replace(title=each.title or next(titles)) for each in headings]
 
 
 def may_have_headings(text: str) -> bool:

@@ -10,11 +10,11 @@ _HIGHEST_SPELT = 150
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 # Forms that the Unicode data lacks; each list counts from one.
 _ORDINALS = {
-    "la": "primus/prima secundus/secunda/secunda tertius/tertia quartus/quarta quintus/quinta "
+    "la": "primus/prima secundus/secunda tertius/tertia quartus/quarta quintus/quinta "
     "sextus/sexta septimus/septima octavus/octava nonus/nona decimus/decima",
     "fr": "premier second/seconde",
-    "de": "eins zweytes/zweyter/zweyte",
 }
+_OLD_GERMAN = {"ey": "ei", "siebent": "siebt", "siebenz": "siebz", "sechsz": "sechz"}
 _INFLECTED = re.compile("ive|ental|onal|essi|plural|larger|year")
 
 
@@ -56,6 +56,8 @@ def figure(written: str) -> int | None:
 def spelt(words: str, languages: str) -> int | None:
     """The value of a cardinal or an ordinal in one of the languages."""
     key = _key(words)
+    for old, new in _OLD_GERMAN.items() if "de" in languages else ():
+        key = key.replace(old, new)
     if any(map(str.isdigit, words)):
         return None
     return next(filter(None, (_spelt(each).get(key) for each in languages.split())), None)

@@ -14,18 +14,19 @@ from explorer.formats.headings.lines import (
     Heading,
     headings_in,
     may_have_headings,
-    title_below,
+    with_titles,
 )
 
 Run = list[Heading]  # numbers that go up
 
 _LONG_CHAPTER = 2000  # characters. Bare numbers closer than this count verses, items or pages.
+_WIDEST_GAP = 30  # between two numbers, unless the next shows a misprint or a missing volume
 _ENDED = re.compile(r"""(?:[.!?…"”’'»«*_)\]。」—-]|[A-Z]{2})\s*\Z""")
 _PAGE_NUMBER = re.compile(r"(?:\.\s?\.|\s\s|\t|…)\s*\d+\s*\Z")
 
 
 def _runs(headings: Sequence[Heading]) -> list[Run]:
-    """A number that repeats is a running head. One that falls to no more than 2 starts again."""
+    """A number that repeats is a running head. One that falls starts again, unless it is a misprint."""
     runs: list[Run] = []
     for place, heading in enumerate(headings):
         last = runs[-1][-1].number if runs else 0
@@ -34,6 +35,12 @@ def _runs(headings: Sequence[Heading]) -> list[Run]:
         if runs and heading.number != last + 1 and following == [last + 1] != [heading.number + 1]:
             continue  # a mention
         if runs and heading.number == last > 1 and following != [last + 2]:
+            continue
+        if (
+            runs
+            and heading.number > last + _WIDEST_GAP
+            and not {heading.number + 1, last + 2} & set(following)
+        ):
             continue
         is_misprint = following == [last + 2] and heading.number > 1
         if not runs or (heading.number <= last and not is_misprint):
@@ -104,7 +111,6 @@ class _Outline:
             end = heading.start + len(self._text[heading.start : end].rstrip())
             attributes = {"number": str(heading.number), "title": heading.title}
             if kind == "chapter":
-                attributes["title"] = heading.title or title_below(self._text, heading)
                 attributes["volume"] = str(volume) if len(runs) > 1 else ""
             if heading.kind == UNNUMBERED:
                 del attributes["number"]
@@ -135,6 +141,7 @@ class _Outline:
         listed = [h for h in self.of_kind(first.kind) if before and before[0].start < h.start]
         runs[0][:0] = before if is_prologue and listed[0].start == first.start else []
         runs[-1] += after
+        runs = [with_titles(self._text, run) for run in runs]
         return self.parts("chapter", runs, self._volumes_before(runs))
 
     def acts_and_scenes(self) -> list[Part]:
@@ -150,7 +157,10 @@ class _Outline:
         else:
             scenes = self.divisions(self.of_kind("scene"))
         breaks = [each for run in acts for each in run]
-        return self.parts("act", acts, []) + self.parts("scene", scenes, breaks)
+        parts = self.parts("act", acts, []) + self.parts("scene", scenes, breaks)
+        # In a collection of stories, a play's last scene would take in all that follows.
+        is_whole = parts and min(part.start for part in parts) <= max(self._end / 3, _LONG_CHAPTER)
+        return parts if is_whole else []
 
 
 def find_divisions(text: str, end_of: Callable[[str], int] = len) -> list[Part]:

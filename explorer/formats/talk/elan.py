@@ -22,8 +22,9 @@ _SPOKEN = re.compile(
 )
 _UNSPOKEN = re.compile(
     r"transl\w*|tradu\w+|übersetzung|ft\w?|fe|free|lit|gloss\w*|gls|g[elnr]|mb|morph\w*|pos|ps|"
-    r"notes?|nt|comments?|com|kommentar|gest\w*|gaze|head|hands?|ipa|phon\w*|words?|wd|title|"
-    r"events?|actions?|noise|code|coding"
+    r"notes?|nt|comments?|com|kommentar|gest\w*|"
+    r"gaze|head|hands?|ipa|phon\w*|words?|wd|title|"
+    r"events?|actions?|noise|code|coding|markers?|trans"
 )
 _REFERENCE = re.compile(r"ref|id|segnum|segments?")
 _NUMBERED = re.compile(r"\S*\d\S*")

@@ -69,6 +69,22 @@ def _without_header(text: str, labels: list[Label]) -> list[Label]:
     return labels
 
 
+def _starts_afresh(text: str, label: Label) -> bool:
+    before = text[max(label.start - 50, 0) : label.start]
+    is_below_blank = not before.rstrip(" \t")[:-1].rpartition("\n")[2].strip()
+    return is_below_blank or evidence.is_finished(before)
+
+
+def _are_line_starts_by_chance(text: str, labels: Sequence[Label]) -> bool:
+    """In wrapped prose, a word and its colon come first on a line in the middle of a sentence."""
+    by_chance = sum(
+        not _starts_afresh(text, label) and text.count("\n", last.end + 1, label.start) > 1
+        for last, label in pairwise(labels)
+        if not label.clock
+    )
+    return 2 * by_chance > len(labels)
+
+
 def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     """The labels that recur, and of the others those that are written as these are."""
     counts = Counter(label.name for label in found)
@@ -91,11 +107,9 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
             return False
         if label.clock:
             return is_name(name)
-        before = text[max(label.start - 50, 0) : label.start]
-        is_apart = not before.strip() or "\n\n" in before[-3:] or evidence.is_finished(before)
         is_word = name.islower() or (name.lower() in words and len(name) > 1)
         is_alike = name.isupper() if in_capitals else not is_word
-        return is_name(name) and is_apart and is_alike
+        return is_name(name) and _starts_afresh(text, label) and is_alike
 
     kept = [label for label in found if label.name in regular or is_guest(label)]
     return kept if sum(label.name in regular for label in kept) >= 0.7 * len(kept) else []
@@ -121,6 +135,8 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
         and (has_roles or len(text) <= _LONG_TURN / 2 * len(labels))
     )
     if not is_enough or not fills_text or 4 * sum(not turn.strip() for turn in said) > len(said):
+        return False
+    if not has_roles and _are_line_starts_by_chance(text, labels):
         return False
     if style in BARE_STYLES and not has_roles:
         # Headings and refrains recur too, but less often, and further apart.

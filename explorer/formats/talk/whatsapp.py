@@ -1,7 +1,7 @@
 """WhatsApp's exported chats, from Android and iPhone and in any locale."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import pairwise
@@ -30,7 +30,7 @@ _HEADERS = [
 ]
 _OPENING = 600  # characters, in which the first message must start
 _QUICK_SIGN = re.compile(rf"\n[{_MARKS}\[]{{0,4}}+(?:\d{{1,4}}+[{_MARKS}]?[./:-]|[上下午])")
-_SENDER = re.compile(r"""(?P<name>[^\n:"“„«]{1,60}?)[ \xa0]?:(?: |$)""", re.MULTILINE)
+_SENDER = re.compile(r"""(?P<name>[^\n:"“„«]{1,60}?)[ \xa0]?:(?: |$|(?=[^\w/)(]))""", re.MULTILINE)
 _ORDERS = {"day first": "cba", "month first": "cab", "year first": "abc"}
 _BUDDHIST_ERA = 543
 
@@ -84,7 +84,7 @@ def _is_chat(text: str, headers: Sequence[re.Match[str]]) -> bool:
     if len(headers) < 2 or 3 * len(names) < len(headers) or 2 * others >= len(names):
         return False
     first = headers[0]
-    is_usual = bool(first["bracket"]) == bool(first["second"]) and len(first["a"]) < 4
+    is_usual = not first["second"] or (first["bracket"] and len(first["a"]) < 4)
     if (
         _NOTICE_MARK in text
         or wording.MEDIA.search(text)
@@ -111,13 +111,25 @@ def _placeholders(text: str, start: int, end: int, header: re.Match[str]) -> Ite
             yield aside(start + found.start(), start + found.end(), "note")
 
 
-def _message(text: str, header: re.Match[str], end: int, order: str) -> list[Part]:
+def _is_notice(message: str, name: str, has_written: bool) -> bool:
+    """An iPhone files its notices under a name. Pasted words may start with its mark too."""
+    words = message.translate(_WITHOUT_MARKS)
+    is_worded_so = name in words or words.endswith(".") or _NOTICE_MARK in message.lstrip(_MARKS)
+    return message.startswith(_NOTICE_MARK) and (
+        is_worded_so or not has_written or (len(words.split()) <= 4 and words[-1:].isalpha())
+    )
+
+
+def _message(
+    text: str, header: re.Match[str], end: int, order: str, writers: Container[str]
+) -> list[Part]:
     start, (name, body) = header.start(), _sender(text, header)
     end = trimmed_end(text, start, end)
     body = min(body, end)
     notes = list(_placeholders(text, body, end, header))
-    # An iPhone files notices under the name of the group or of the other person.
-    is_marked = header["bracket"] and text.startswith(_NOTICE_MARK, body) and not notes
+    is_marked = (
+        header["bracket"] and not notes and _is_notice(text[body:end], name, name in writers)
+    )
     if not name or is_marked or wording.ENCRYPTION.match(text, body):
         return [aside(start, end, "note")]
     day = _date(header, order)
@@ -135,12 +147,14 @@ def find_messages(text: str) -> tuple[list[Part], list[str]]:
     headers = [header for header in headers if header["bracket"] == headers[0]["bracket"]]
     if not headers or not _is_chat(text, headers):
         return [], []
+    senders = (_sender(text, header) for header in headers)
+    writers = {name for name, body in senders if not text.startswith(_NOTICE_MARK, body)}
     order, is_certain = _date_order(headers)
     ends = [*(header.start() for header in headers[1:]), len(text)]
     parts = [
         part
         for header, end in zip(headers, ends, strict=True)
-        for part in _message(text, header, end, order)
+        for part in _message(text, header, end, order, writers)
     ]
     doubt = f"Its dates do not show whether the day or the month is first, and were read {order}."
     return parts, [] if is_certain else [doubt]
