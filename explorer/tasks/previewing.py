@@ -3,8 +3,11 @@
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from explorer.analyses.base import Context
 from explorer.corpus import folder as store
@@ -13,6 +16,7 @@ from explorer.corpus.fields import Field, FieldKind
 from explorer.corpus.index import Index
 from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.stored import ASIDE
 from explorer.formats.collector import Collector
 from explorer.formats.contents import Contents
 from explorer.formats.preparing.pipeline import Pipeline
@@ -29,13 +33,20 @@ SHOWN_DOCUMENTS, SHOWN_TOKENS = 20, 80
 _MOST_FILES, _MOST_ROWS, _TEXT_BYTES = 20, 5000, 4000
 
 
+class Piece(NamedTuple):
+    """A token, or an aside that is shown and not counted."""
+
+    text: str
+    is_aside: bool
+
+
 @dataclass(frozen=True)
 class PreviewedDocument:
     """A document's id, fields and first tokenized sentences, for the import dialog."""
 
     id: str
     fields: dict[str, str]
-    sentences: list[list[str]]
+    lines: list[list[Piece]]
     is_cut: bool
 
 
@@ -64,20 +75,37 @@ class Preview:
     documents: list[PreviewedDocument]
     notes: tuple[str, ...]
     earlier: EarlierCorpus | None
+    parts: dict[str, int]  # how many of each kind, even if it is turned off
+    speakers: list[str]  # those who speak most often first
+
+
+def _lines(index: Index, document: int) -> tuple[list[list[Piece]], bool]:
+    """A sentence starts a line, as does an aside that starts one in the text; and if it is cut."""
+    first, last = index.token_bounds[document : document + 2].tolist()
+    positions, text = np.arange(first, min(last, first + SHOWN_TOKENS + 1)), index.text_of(document)
+    starts = (index.starts_of(positions) - index.text_bounds[document]).tolist()
+    words = index.words.take(index.tokens[positions]).to_pylist()
+    opens = np.isin(positions, index.sentence_bounds).tolist()
+    placed = list(zip(starts, opens, (Piece(word, False) for word in words), strict=True))
+    for kind, start, end, _ in index.parts_of(document):
+        if kind == ASIDE:
+            shown = " ".join(text[start:end].decode(errors="ignore").split())
+            placed.append((start, text[start - 1 : start] == b"\n", Piece(shown, True)))
+    lines: list[list[Piece]] = []
+    for _, opens_line, piece in sorted(placed)[:SHOWN_TOKENS]:
+        follows_label = lines and not piece.is_aside and all(each.is_aside for each in lines[-1])
+        if not lines or (opens_line and not follows_label):
+            lines.append([])
+        lines[-1].append(piece)
+    return lines, len(placed) > SHOWN_TOKENS
 
 
 def _shown(index: Index, document: int) -> PreviewedDocument:
-    first, last = index.token_bounds[document : document + 2]
-    words = index.words.take(index.tokens[first : min(last, first + SHOWN_TOKENS)]).to_pylist()
-    starts = [
-        start for start in index.annotation(document).sentences.tolist() if start < len(words)
-    ]
     values = {name: flat(cells[document].as_py()) for name, cells in index.metadata.fields.items()}
     return PreviewedDocument(
         index.metadata.ids[document].as_py(),
         {name: str(value) for name, value in values.items() if value not in (None, "")},
-        [words[start:end] for start, end in pairwise([*starts, len(words)])],
-        last - first > len(words),
+        *_lines(index, document),
     )
 
 
@@ -142,6 +170,8 @@ class PreviewImport(Task):
                 [_shown(index, document) for document in range(min(len(index), SHOWN_DOCUMENTS))],
                 index.metadata.notes,
                 self._earlier(index, len(files)),
+                dict(pipeline.parts.counts),
+                [name for name, _ in pipeline.parts.speakers.most_common()],
             )
 
 

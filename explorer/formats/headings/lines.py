@@ -29,9 +29,11 @@ BARE, UNNUMBERED = "bare", "unnumbered"
 LAST = -1  # the number of “Chapter the Last”
 _SPACED = "|".join(sorted((word for word in _KINDS if len(word) > 1), key=len, reverse=True))
 _CAPITALISED = "|".join(f"{w.capitalize()}|{w.upper()}" for w in _SPACED.split("|"))
+_INITIALS = "".join(sorted({word[0].upper() for word in _KINDS if len(word) > 1}))
+_ANY_CASE = rf"(?=[{_INITIALS}{_INITIALS.lower()}])(?:{_CAPITALISED}|{_SPACED})"
 _UNSPACED = "".join(word for word in _KINDS if len(word) == 1)
 _LEAD = r"[ \t\xa0\u3000\f*_#=\[]*+"
-_NUMBER_FIRST = rf"(?P<before>(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?)(?P<after>(?i:{_SPACED}))"
+_NUMBER_FIRST = rf"(?P<before>(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?)(?P<after>{_ANY_CASE})"
 _HEADING = re.compile(
     rf"{_LEAD}(?:(?P<word>{_CAPITALISED})\b\.?[ \t\xa0]*+(?P<rest>\w.*)"
     rf"|第(?P<count>\w{{1,7}}?)(?P<sign>[{_UNSPACED}])(?P<name>(?:\W.*)?)"
@@ -40,19 +42,14 @@ _HEADING = re.compile(
     r"(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
     r"|(?P<other>(?i:(?:pr[oó]|[eé]p[ií])log(?:ue|o)?|conclusion|пролог|эпилог))[.:]?\s*+)"
 )
-_SHORT_TEXT = 6000  # characters, too few for chapters that have only numbers
-_INITIALS = "".join(sorted({word[0].upper() for word in _KINDS if len(word) > 1}))
-_SHORT_HEADING = re.compile(
-    rf"\n{_LEAD}(?:第|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
-    rf"|(?=[^\n]{{5,40}}+\n)[^\n]*? (?i:{_SPACED})\b)"
-)
 _LONGEST = 300  # characters. A longer line may start with a heading, and go on with the story.
-# Lines that are short or start with a heading's word, and so are worth the whole pattern
-_LINE = re.compile(
-    rf"\n(?={_LEAD}(?:[^\n]{{1,45}}+$|[\dIVXLC]++[.: ]|第|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
-    r"|(?:[\w-]++\.? ){1,3}\w++[.:—–] ?[^\n]{1,100}+$))(.+)",
-    re.MULTILINE,
+# What makes a line worth the whole pattern
+_SIGNS = (
+    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_]*+$|[.:] | [-—–] )|第|[PEÉCПЭ]\w{{5,9}}+\W*+$"
+    rf"|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
+    rf"|(?=[^\n.:—–]{{0,45}}+(?:$|[.:—–]))(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?{_ANY_CASE}\b"
 )
+_LINE = re.compile(rf"\n(?![a-z])(?={_LEAD}(?![a-z])(?:{_SIGNS}))(.+)", re.MULTILINE)
 _NUMBER_WORD = re.compile(r"[^\W_]+")
 _ARTICLE = re.compile(r"(?:the|das|der|le|la|el|il|det|het) ", re.IGNORECASE)
 _LAST = re.compile("last|letzte[sr]?|derni[eè]re?|[uú]ltim[oa]|последняя", re.IGNORECASE)
@@ -145,8 +142,3 @@ def with_titles(text: str, headings: Sequence[Heading]) -> list[Heading]:
     is_titled = is_usual and 3 * sum(is_title for _, is_title in below) >= len(below)
     titles = (lines if is_titled else "" for lines, _ in below)
     return [each._replace(title=each.title or next(titles)) for each in headings]
-
-
-def may_have_headings(text: str) -> bool:
-    """A quick look, which most short texts fail."""
-    return len(text) > _SHORT_TEXT or bool(_SHORT_HEADING.search(text))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise, takewhile
 from statistics import median
 
 from explorer.corpus.parts.stored import Part
@@ -13,7 +13,6 @@ from explorer.formats.headings.lines import (
     UNNUMBERED,
     Heading,
     headings_in,
-    may_have_headings,
     with_titles,
 )
 
@@ -22,6 +21,7 @@ Run = list[Heading]  # numbers that go up
 _LONG_CHAPTER = 2000  # characters. Bare numbers closer than this count verses, items or pages.
 _WIDEST_GAP = 30  # between two numbers, unless the next shows a misprint or a missing volume
 _ENDED = re.compile(r"""(?:[.!?…"”’'»«*_)\]。」—-]|[A-Z]{2})\s*\Z""")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _PAGE_NUMBER = re.compile(r"(?:\.\s?\.|\s\s|\t|…)\s*\d+\s*\Z")
 
 
@@ -50,11 +50,13 @@ def _runs(headings: Sequence[Heading]) -> list[Run]:
 
 
 class _Outline:
-    def __init__(self, text: str, end: int) -> None:
+    def __init__(self, text: str, end: int, headings: Sequence[Heading]) -> None:
         self._text, self._end = text, end
         self._by_kind: dict[str, list[Heading]] = {}
-        has_blank_lines = 10 * len(re.findall(r"\n[ \t\r]*\n", text)) > text.count("\n") / 10
-        for each in headings_in(text[:end]):
+        has_blank_lines = len(list(islice(_BLANK_LINE.finditer(text), len(headings)))) == len(
+            headings
+        )
+        for each in takewhile(lambda each: each.start < end, headings):
             is_listed = _PAGE_NUMBER.search(text[each.start : each.end]) and each.title
             is_alone = not each.title and each.kind != BARE
             if (each.is_apart or is_alone or not has_blank_lines) and not is_listed:
@@ -83,7 +85,11 @@ class _Outline:
 
     def bare_chapters(self) -> list[Run]:
         """Numbers alone, in one kind of figure. A page's number often interrupts a sentence."""
-        bare = [each for each in self.of_kind(BARE) if each.is_apart]
+        bare = [
+            each
+            for each in self.of_kind(BARE)
+            if each.is_apart and (not each.title or _BLANK_LINE.match(self._text, each.end))
+        ]
 
         def shape(heading: Heading) -> tuple[bool, bool]:
             figures = self._text[heading.start : heading.end].strip("-—–*_#=[ ")
@@ -97,7 +103,8 @@ class _Outline:
             )
             is_book = len(later) > 1 and runs[0][0].number == 1 and ended >= 0.8 * len(later)
             is_listing = any(h.title[:1].islower() or len(h.title.split()) > 12 for h in later)
-            if is_book and not is_listing and runs[0][0].start < self._end / 3:
+            is_long = self._end > 10 * _LONG_CHAPTER
+            if is_book and is_long and not is_listing and runs[0][0].start < self._end / 3:
                 return runs
         return []
 
@@ -165,8 +172,8 @@ class _Outline:
 
 def find_divisions(text: str, end_of: Callable[[str], int] = len) -> list[Part]:
     """The chapters, acts and scenes of a text, of which the last stops at `end_of` the text."""
-    if not may_have_headings(text):
+    if len(headings := list(headings_in(text))) < 2:
         return []
-    outline = _Outline(text, end_of(text))
+    outline = _Outline(text, end_of(text), headings)
     play = outline.acts_and_scenes()
     return play + (outline.chapters() if not play or outline.of_kind("chapter") else [])

@@ -1,5 +1,6 @@
 """Guessing the parts that a document's reader did not give, and reporting all that it has."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +16,12 @@ from explorer.formats.talk.whatsapp import find_messages
 
 _DIVISIONS = frozenset(["chapter", "act", "scene"])
 _HEADED = {*_DIVISIONS, "section"}
+_SHORT_TEXT = 20_000  # characters
+# A short line, a word with a number, or a name in capitals
+_LIKE_A_HEADING = re.compile(
+    r"\n[ \t]*+(?![a-z])(?:(?:[^\n .]++\.? ?){1,4}+\n|\w++\.? [\dIVX]++[.:]|\d*+ *+[A-Z]++[.\t]|[QA]  |第|"
+    r"(?i:chap|kap|cap[ií]|act |scene |глава))"
+)
 _ASIDE_NOUNS = {"label": "labels", "direction": "directions", "time": "time stamps"}
 
 
@@ -30,9 +37,21 @@ def guessed(text: str, given: Sequence[Part]) -> tuple[list[Part], list[str]]:
     return found, []
 
 
+def _is_worth_a_look(text: str) -> bool:
+    """Most posts and newswires fail this, which takes a microsecond or two."""
+    return (
+        len(text) > _SHORT_TEXT
+        or text.count(":") > 1
+        or "：" in text
+        or (text.count("\n") > 2 and len(_LIKE_A_HEADING.findall("\n" + text)) > 1)
+    )
+
+
 def guess_parts(batch: Batch) -> None:
-    """A text of one line has none to find, which spares a table of posts all the work."""
-    for place in [n for n, text in enumerate(batch.texts) if "\n" in text]:
+    """Add to each document's parts those that are found in its text."""
+    for place in [
+        n for n, text in enumerate(batch.texts) if "\n" in text and _is_worth_a_look(text)
+    ]:
         given = batch.parts[place] if batch.parts else ()
         found, notes = guessed(batch.texts[place], given)
         if found:

@@ -87,9 +87,9 @@ def is_finished(said: str) -> bool:
 def sounds_like_talk(turns: Sequence[str]) -> bool:
     """People ask each other questions in sentences, or speak of themselves and each other."""
     personal = sum(bool(_PERSONAL.search(turn, 0, _SAMPLE)) for turn in turns)
-    if 3 * personal >= len(turns):
-        return True
     questions = sum(bool(_QUESTION.search(turn)) for turn in turns)
+    if (3 if questions else 1.5) * personal >= len(turns):
+        return True
     return 12 * questions >= len(turns) and 2 * sum(map(is_finished, turns)) >= len(turns)
 
 

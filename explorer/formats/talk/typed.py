@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 from explorer.corpus.parts.stored import Part
 from explorer.formats.talk import evidence
@@ -45,9 +46,9 @@ _NOTICES = re.compile(
 _TIME = re.compile(CLOCK)
 _HAS_TIME = re.compile(r":(?<=\d:)\d")
 _EARLY_COLON = re.compile(r"\n[^\n:：]{1,80}+[:：]")
-# A line that comes again soon, or a word in capitals or an initial that opens a line.
-_SHORT_LINE = re.compile(
-    r"\n[ \t\d]*+(?:[QA][.\t ]|[A-ZÀ-ÞА-Я. ]{3,40}[.(\[]|[^\n.,]{1,30}+(?=\n))"
+# A court's Q or A, a name in capitals, or a short line
+_BARE_LABEL = re.compile(
+    r"\n[ \t\d]*+(?![a-z])(?:[QA](?:[.\t]| {2})|[A-ZÀ-ÞА-Я ]{3,40}+[.(\[]|\w[\w .'’-]{0,29}+(?=\n))"
 )
 _WORD = re.compile(r"\w+")
 _OPENING = 20_000  # characters, in which a transcript's first turns must come
@@ -82,7 +83,7 @@ def _are_line_starts_by_chance(text: str, labels: Sequence[Label]) -> bool:
         for last, label in pairwise(labels)
         if not label.clock
     )
-    return 2 * by_chance > len(labels)
+    return 3 * by_chance > len(labels)
 
 
 def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
@@ -91,10 +92,14 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     regular = {
         name
         for name, count in counts.items()
-        if (count > 1 and is_name(name))
-        or (count > 3 and len(name.split()) <= 3 and style not in BARE_STYLES)
-        or evidence.is_role(name)
+        if (count > 1 and is_name(name)) or (evidence.is_role(name) and not name.islower())
     }
+    # Names in small letters are believed where nearly all that looks like a label is one of a few.
+    frequent = {name for name, count in counts.items() if count > 3 and len(name.split()) <= 3}
+    if style not in BARE_STYLES and sum(map(counts.__getitem__, frequent | regular)) >= 0.8 * len(
+        found
+    ):
+        regular |= frequent
     fields = set(filter(evidence.is_field, counts)) | set(filter(evidence.is_logger, counts))
     regular -= fields
     if not regular or sum(counts[name] for name in fields if counts[name] > 1) > len(found) / 3:
@@ -112,13 +117,16 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
         return is_name(name) and _starts_afresh(text, label) and is_alike
 
     kept = [label for label in found if label.name in regular or is_guest(label)]
-    return kept if sum(label.name in regular for label in kept) >= 0.7 * len(kept) else []
+    recurring = sum(label.name in regular for label in kept)
+    strays = sum(label.name not in fields for label in found) - len(kept)
+    is_regular = recurring >= 0.7 * len(kept) and (style in BARE_STYLES or strays <= len(kept))
+    return kept if is_regular else []
 
 
 def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
     names = [label.name for label in labels]
     counts, said = Counter(names), _said(text, labels)
-    has_roles = any(map(evidence.is_role, counts))
+    has_roles = 5 * sum(map(evidence.is_role, names)) >= len(names)
     changes = sum(a != b for a, b in pairwise(names))
     is_stamped = all(label.clock for label in labels)
     if has_roles and style not in BARE_STYLES:
@@ -132,7 +140,7 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
     fills_text = (
         labels[0].start <= max(0.4 * len(text), 600)
         and max(map(len, said)) <= max(0.6 * len(text), _LONG_TURN / 2)
-        and (has_roles or len(text) <= _LONG_TURN / 2 * len(labels))
+        and (has_roles or median(map(len, said)) <= _LONG_TURN / 3)
     )
     if not is_enough or not fills_text or 4 * sum(not turn.strip() for turn in said) > len(said):
         return False
@@ -153,6 +161,10 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
 
 def labels_of_style(text: str, style: Style) -> list[Label]:
     """The speakers' labels, if the text is a conversation written in that style."""
+    if len(text) > 2 * _OPENING:
+        names = [label.name for label in labels_in(text[:_OPENING], style)]
+        if len(set(names)) == len(names) and not (style.is_sure and names):
+            return []
     found = list(labels_in(text, style))
     if len(found) < min(style.fewest, 2):
         return []
@@ -173,7 +185,7 @@ def _likely_styles(text: str) -> Iterator[Style]:
             yield from TIMED_STYLES
         if len(_EARLY_COLON.findall(opening)) >= 2:
             yield COLON
-    if len(short := _SHORT_LINE.findall(opening)) >= 4 and len(set(short)) <= len(short) - 2:
+    if len(bare := _BARE_LABEL.findall(opening)) - len(set(bare)) >= 2:
         yield from BARE_STYLES
 
 

@@ -36,7 +36,7 @@ def _spaced(above: int) -> QTextBlockFormat:
 
 
 class TokenPreview(QTextEdit):
-    """Shows an import's first documents, a sentence to a line and each token tinted."""
+    """Shows an import's first documents, a sentence to a line, tokens tinted and asides dimmed."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(readOnly=True)
@@ -48,6 +48,8 @@ class TokenPreview(QTextEdit):
         """Replace the preview with these documents' ids, first fields and tokens."""
         colours, page = self._theme.colours, QTextDocument(self)
         muted, token = _look(colours.muted), _look(colours.text, colours.soft)
+        aside = _look(colours.muted)
+        aside.setFontItalic(True)
         page.setDefaultFont(self.font())
         page.setDocumentMargin(12)
         cursor = QTextCursor(page)
@@ -57,13 +59,13 @@ class TokenPreview(QTextEdit):
             cursor.insertText(shortened(document.id, 60), _look(colours.text, bold=True))
             for name, value in list(document.fields.items())[:_FIELDS_SHOWN]:
                 cursor.insertText(f"   {shortened(name, 24)}: {shortened(value, 30)}", muted)
-            for sentence in document.sentences:
+            for line in document.lines:
                 cursor.insertBlock(_spaced(2))
-                for word in sentence:
-                    cursor.insertText(shortened(word, 60), token)
+                for text, is_aside in line:
+                    cursor.insertText(shortened(text, 60), aside if is_aside else token)
                     cursor.insertText("  ", muted)
             cursor.insertText(
-                "…" if document.is_cut else "" if document.sentences else "   (no text)", muted
+                "…" if document.is_cut else "" if document.lines else "   (no text)", muted
             )
         old = self.document()
         self.setDocument(page)

@@ -13,6 +13,7 @@ from explorer.errors import ExplorerError, counted
 from explorer.formats.readers import NAMED_KINDS, SUFFIXES, is_archive
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.dialogs.import_fields import FieldGrid, TextColumns
+from explorer.gui.dialogs.import_parts import FoundPartsList
 from explorer.gui.dialogs.import_preview import TokenPreview
 from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.theme import Theme
@@ -150,7 +151,8 @@ class ImportDialog(Dialog):
             self._reading_rows.setRowVisible(widget, False)
         for name in IndexOptions.parameters() if self._adding_to else ():
             self.form.widget(name).setEnabled(False)  # one corpus has one kind of token
-        return self._reading_rows
+        self.parts = FoundPartsList(self.form)
+        return column(self._reading_rows, 8, self.parts)
 
     def _fields(self) -> QLayout:
         self.form.widget("name_pattern", r"such as (?P<year>\d+)-(?P<who>\w+)")
@@ -230,6 +232,7 @@ class ImportDialog(Dialog):
         self.primary.setEnabled(True)
         self.preview.show_documents(preview.documents)
         self.fields.show_fields(preview)
+        self.parts.show_parts(preview.parts, preview.speakers)
         language = f"{language_name(preview.language)} ({preview.language_origin})"
         tokens = "the source's own tokens" if preview.is_annotated else "a sentence on each line"
         shown = f"The first {counted(len(preview.documents), 'document')}"
