@@ -1,7 +1,7 @@
 """The lines of a text that read as numbered headings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explorer.formats.headings.numbers import figure, spelt
@@ -29,23 +29,27 @@ BARE, UNNUMBERED = "bare", "unnumbered"
 LAST = -1  # the number of “Chapter the Last”
 _SPACED = "|".join(sorted((word for word in _KINDS if len(word) > 1), key=len, reverse=True))
 _CAPITALISED = "|".join(f"{w.capitalize()}|{w.upper()}" for w in _SPACED.split("|"))
+_INITIALS = "".join(sorted({word[0].upper() for word in _KINDS if len(word) > 1}))
+_ANY_CASE = rf"(?=[{_INITIALS}{_INITIALS.lower()}])(?:{_CAPITALISED}|{_SPACED})"
 _UNSPACED = "".join(word for word in _KINDS if len(word) == 1)
 _LEAD = r"[ \t\xa0\u3000\f*_#=\[]*+"
-_NUMBER_FIRST = rf"(?P<before>(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?)(?P<after>(?i:{_SPACED}))"
+_NUMBER_FIRST = rf"(?P<before>(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?)(?P<after>{_ANY_CASE})"
 _HEADING = re.compile(
     rf"{_LEAD}(?:(?P<word>{_CAPITALISED})\b\.?[ \t\xa0]*+(?P<rest>\w.*)"
     rf"|第(?P<count>\w{{1,7}}?)(?P<sign>[{_UNSPACED}])(?P<name>(?:\W.*)?)"
     rf"|{_NUMBER_FIRST}(?P<tail>\s*+(?:[.:—–*_-].*)?)"
-    r"|[-—– ]*+(?P<figure>\d{1,3}+|[IVXLC]{1,9}+)(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
+    r"|[-—– ]*+(?P<figure>\d{1,3}+|[IVXLC]{1,9}+)"
+    r"(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
     r"|(?P<other>(?i:(?:pr[oó]|[eé]p[ií])log(?:ue|o)?|conclusion|пролог|эпилог))[.:]?\s*+)"
 )
-_SHORT_TEXT = 6000  # characters, too few for chapters that have only numbers
-_INITIALS = "".join(sorted({word[0].upper() for word in _KINDS if len(word) > 1}))
-_SHORT_HEADING = re.compile(
-    rf"\n{_LEAD}(?:第|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
-    rf"|(?=[^\n]{{5,40}}+\n)[^\n]*? (?i:{_SPACED})\b)"
+_LONGEST = 300  # characters. A longer line may start with a heading, and go on with the story.
+# What makes a line worth the whole pattern
+_SIGNS = (
+    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_]*+$|[.:] | [-—–] )|第|[PEÉCПЭ]\w{{5,9}}+\W*+$"
+    rf"|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
+    rf"|(?=[^\n.:—–]{{0,45}}+(?:$|[.:—–]))(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?{_ANY_CASE}\b"
 )
-_LINE = re.compile(r"^.{1,200}$", re.MULTILINE)
+_LINE = re.compile(rf"\n(?![a-z])(?={_LEAD}(?![a-z])(?:{_SIGNS}))(.+)", re.MULTILINE)
 _NUMBER_WORD = re.compile(r"[^\W_]+")
 _ARTICLE = re.compile(r"(?:the|das|der|le|la|el|il|det|het) ", re.IGNORECASE)
 _LAST = re.compile("last|letzte[sr]?|derni[eè]re?|[uú]ltim[oa]|последняя", re.IGNORECASE)
@@ -100,34 +104,41 @@ def _read(found: re.Match[str]) -> tuple[str, int | None, str]:
 def headings_in(text: str) -> Iterator[Heading]:
     """In order. “Act I, Scene 2” gives two headings."""
     last_end = 0
-    for line in _LINE.finditer(text):
-        if not (found := _HEADING.fullmatch(line[0])):
+    for line in _LINE.finditer("\n" + text):
+        if not (found := _HEADING.fullmatch(line[1], 0, _LONGEST)):
             continue
-        above = text[max(line.start() - 100, 0) : line.start()]
-        is_apart = line.start() <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()
-        start = line.end() - len(line[0].lstrip())
+        start, end = line.start(), line.end() - 1
+        above = text[max(start - 100, 0) : start]
+        is_apart = start <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()
+        start, is_run_in = end - len(line[1].lstrip()), len(line[1]) > _LONGEST
         while found:
             kind, number, title = _read(found)
+            if is_run_in:
+                number = number if found["word"] and title.startswith(".") else None
+                end, title = line.start() + _LONGEST - len(title), ""
             title = " ".join(title.strip(_TRIMMED).split())
             found = _HEADING.fullmatch(title) if kind in ("act", "volume") else None
             found = found if found and (found["word"] or found["after"]) else None
             if number is not None:
-                yield Heading(kind, start, line.end(), number, "" if found else title, is_apart)
-                last_end = line.end()
+                yield Heading(kind, start, end, number, "" if found else title, is_apart)
+                last_end = end
 
 
-def title_below(text: str, heading: Heading) -> str:
-    """A line or two of their own under a heading, unless they read as the story's first words."""
+def _lines_below(text: str, heading: Heading) -> tuple[str, bool]:
+    """A line or two of their own under a heading, and whether they look like a title."""
     found = _FOLLOWING.match(text, heading.end, heading.end + 600)
-    title = " ".join(found["lines"].split()) if found else ""
-    if not found or len(title) > 160 or title.isdigit():
-        return ""
-    words = [word for word in _NUMBER_WORD.findall(title) if len(word) > 3]
-    is_styled = title.isupper() or (len(words) > 1 and all(word[0].isupper() for word in words))
-    is_title = is_styled or not found["gap"] or not _SENTENCE.search(title)
-    return title.strip(_TRIMMED) if is_title else ""
+    lines = " ".join(found["lines"].split()) if found else ""
+    if not found or len(lines) > 160 or lines.isdigit():
+        return "", False
+    words = [word for word in _NUMBER_WORD.findall(lines) if len(word) > 3]
+    is_styled = lines.isupper() or (len(words) > 1 and all(word[0].isupper() for word in words))
+    return lines.strip(_TRIMMED), is_styled or not found["gap"] or not _SENTENCE.search(lines)
 
 
-def may_have_headings(text: str) -> bool:
-    """A quick look, which most short texts fail."""
-    return len(text) > _SHORT_TEXT or bool(_SHORT_HEADING.search(text))
+def with_titles(text: str, headings: Sequence[Heading]) -> list[Heading]:
+    """Short lines under the headings are their titles if most have them, and many look so."""
+    below = [_lines_below(text, each) for each in headings if not each.title]
+    is_usual = 2 * sum(bool(lines) for lines, _ in below) > len(headings)
+    is_titled = is_usual and 3 * sum(is_title for _, is_title in below) >= len(below)
+    titles = (lines if is_titled else "" for lines, _ in below)
+    return [each._replace(title=each.title or next(titles)) for each in headings]
