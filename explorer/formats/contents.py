@@ -60,6 +60,7 @@ class Contents:
     labels: dict[str, str] = field(default_factory=dict)
     markup: Markup = ""
     parts: list[Sequence[Part]] | None = None  # for each text, in characters
+    has_unlisted: bool = False  # speakers, whom another of the sources' files may list
     # What was found, for the import dialog to show beside the choices that override it.
     encoding: str = ""
     sheets: list[str] = field(default_factory=list)  # the one that was read comes first

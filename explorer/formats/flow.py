@@ -1,14 +1,16 @@
 """From marked-up text to running text, with a blank line between paragraphs."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from explorer.formats.contents import Contents
 from explorer.formats.hyphens import BREAK, rejoin
+from explorer.formats.marks import Mark
 
 Element = Any  # lxml's, which has no type annotations
+Marks = Mapping[Element, Sequence[Mark]]  # the parts that each element is, the outermost first
 
 # Marks that survive the collapsing of white space. XML cannot hold these characters.
 PARAGRAPH, LINE, JOIN = "\x01", "\x02", "\x03"
@@ -57,6 +59,11 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
+def written(element: Element) -> str:
+    """All the text in an element, on one line."""
+    return " ".join("".join(element.itertext()).split())
+
+
 def document(text: str, notes: list[str]) -> Contents:
     """One document, with its footnotes as the field `notes`."""
     written = "\n\n".join(filter(None, notes))
@@ -67,28 +74,37 @@ class TextFlow:
     """Reads XML elements by their roles. `text_in` names the only elements that hold text."""
 
     def __init__(
-        self, role: Callable[[Element], Role | Instead], text_in: Iterable[str] = ()
+        self,
+        role: Callable[[Element], Role | Instead],
+        text_in: Iterable[str] = (),
+        marks: Marks | None = None,
     ) -> None:
-        self._role, self._text_in = role, frozenset(text_in)
+        self._role, self._text_in, self._marks = role, frozenset(text_in), marks or {}
         self.notes: list[str] = []
 
     def text(self, element: Element) -> str:
         """An element's running text, with that of any text boxes placed after it."""
+        return running_text(self.pieces(element))
+
+    def pieces(self, element: Element) -> list[str]:
+        """What the running text is made of, with the marks of its parts."""
         parts: list[str] = []
         boxes: list[str] = []
         self._walk(element, parts, boxes)
-        return running_text(parts + boxes)
+        return parts + boxes
 
     def _walk(self, element: Element, parts: list[str], boxes: list[str]) -> None:
         if element.text and (not self._text_in or local_name(element) in self._text_in):
             parts.append(element.text)
         for child in element:
-            role = self._role(child)
+            role, marks = self._role(child), self._marks.get(child)
+            own_boxes: list[str] = []
+            if marks:
+                parts += marks
             if role == PARAGRAPH:
-                own_boxes: list[str] = []
                 parts.append(PARAGRAPH)
                 self._walk(child, parts, own_boxes)
-                parts += [*own_boxes, PARAGRAPH]
+                parts.append(PARAGRAPH)
             elif isinstance(role, str):
                 parts.append(role)
                 self._walk(child, parts, boxes)
@@ -100,5 +116,9 @@ class TextFlow:
                 self._walk(child, boxes, boxes)
             elif role is Apart.NOTE:
                 self.notes.append(self.text(child))
+            if marks:
+                parts += [mark for mark in marks if not mark.is_milestone]
+            if own_boxes:
+                parts += [*own_boxes, PARAGRAPH]
             if child.tail and not self._text_in:
                 parts.append(child.tail)

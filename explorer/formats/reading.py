@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import closing
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, Unreadable
@@ -14,6 +15,9 @@ from explorer.formats.readers import is_archive, is_fragile, is_slow, read_file
 from explorer.formats.sources import SourceFile
 from explorer.monitor import Monitor
 from explorer.subprocesses import can_start
+
+if TYPE_CHECKING:
+    from explorer.formats.tei_lists import Lists
 
 _SECONDS_ALONE = 0.25  # about what it takes to start a process
 _SECONDS_BETWEEN_CHECKS = 0.05
@@ -49,6 +53,17 @@ class _Reading:
         self._processes = ReadingProcesses(monitor.threads)
         self._seconds_on_slow_files = 0.0
 
+    @cached_property
+    def _lists(self) -> "Lists":
+        from explorer.formats.tei_lists import Lists
+
+        return Lists(self._files, self._monitor)
+
+    def _completed(self, file: SourceFile, outcome: Outcome) -> tuple[SourceFile, Outcome]:
+        if isinstance(outcome, Contents) and outcome.has_unlisted:
+            self._lists.complete(outcome)
+        return file, outcome
+
     def _start(self, job: _Job) -> Future[Outcome] | None:
         """None for a file that is to be read in this process, when its turn comes."""
         name, options = job.file.name, self._options
@@ -80,9 +95,9 @@ class _Reading:
             for job in _jobs(self._files):
                 ahead.append((job, self._start(job)))
                 while ahead and (ahead[0][1] is None or self._is_full(ahead)):
-                    yield self._finish(*ahead.popleft())
+                    yield self._completed(*self._finish(*ahead.popleft()))
             while ahead:
-                yield self._finish(*ahead.popleft())
+                yield self._completed(*self._finish(*ahead.popleft()))
 
     def _is_full(self, ahead: Sequence[tuple[_Job, object]]) -> bool:
         held = sum(len(job.origin) for job, _ in ahead if isinstance(job.origin, bytes))

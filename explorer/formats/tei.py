@@ -2,6 +2,8 @@
 
 from explorer.formats.contents import Cell, Contents
 from explorer.formats.flow import JOIN, LINE, PARAGRAPH, Apart, Element, Role, local_name
+from explorer.formats.tei_parts import Structure
+from explorer.formats.tei_people import UNLISTED, People
 from explorer.formats.tei_tokens import XML_ID, TokenFlow, TokenText
 
 _BLOCKS = (
@@ -88,10 +90,22 @@ def is_tei(root: Element) -> bool:
     return known or root.find("{*}teiHeader") is not None
 
 
-def _record(text: Element) -> tuple[TokenText, dict[str, Cell]]:
-    flow = TokenFlow(_role)
-    body = flow.read([part for part in text if local_name(part) not in ("teiHeader", "standOff")])
-    return body, _fields(text) | {"notes": "\n\n".join(filter(None, flow.notes)) or None}
+def is_about_a_corpus(root: Element) -> bool:
+    """Whether it is a list, or a corpus's root, whose texts are in other files."""
+    if local_name(root) == "teiCorpus":
+        return next(root.iter("{*}TEI", "{*}TEI.2", "{*}text"), None) is None
+    return "tei-c.org" in root.tag and local_name(root) in ("listPerson", "listOrg", "taxonomy")
+
+
+def _record(text: Element, people: People) -> tuple[TokenText, dict[str, Cell]]:
+    fields = _fields(text)
+    read = [part for part in text if local_name(part) not in ("teiHeader", "standOff")]
+    structure = Structure(read, _role, people, fields.get("date", ""))
+    flow = TokenFlow(_role, structure.marks, structure.shown)
+    body = flow.read(read)
+    body.parts = structure.settled(body.parts, body.text())
+    body.loose -= sum(len("".join(each.split())) for each in structure.shown.values())
+    return body, fields | {"notes": "\n\n".join(filter(None, flow.notes)) or None}
 
 
 def _texts(bodies: list[TokenText]) -> Contents:
@@ -109,11 +123,15 @@ def from_tei(root: Element) -> Contents:
     """A document for each innermost TEI element, without its front and back matter."""
     members = [each for each in root.iter("{*}TEI", "{*}TEI.2") if each.find("{*}TEI") is None]
     is_corpus = bool(members) and members[0] is not root
-    bodies, records = zip(*map(_record, members or [root]), strict=True)
+    people = People.of_corpus(root) if is_corpus else People()
+    read = (_record(member, people.with_those_in(member)) for member in members or [root])
+    bodies, records = zip(*read, strict=True)
     for record, member in zip(records, members if is_corpus else [], strict=False):
         record["id"] = member.get(XML_ID, member.get("id"))
     names = dict.fromkeys(name for record in records for name in record if record[name])
     contents = _texts(list(bodies))
+    contents.parts = [body.parts for body in bodies]
+    contents.has_unlisted = any(UNLISTED in p.attributes for body in bodies for p in body.parts)
     contents.columns = {name: [record.get(name) for record in records] for name in names}
     contents.rows = list(range(1, len(records) + 1)) if is_corpus else None
     if any("".join(part.itertext()).strip() for part in root.iter("{*}front", "{*}back")):

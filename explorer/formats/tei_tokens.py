@@ -1,10 +1,23 @@
 """TEI's <w>, <pc> and <c>: the tokens in a running text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
-from explorer.formats.flow import JOIN, Apart, Element, Instead, Role, TextFlow, local_name, mended
+from explorer.formats.flow import (
+    JOIN,
+    PARAGRAPH,
+    Apart,
+    Element,
+    Instead,
+    Marks,
+    Role,
+    TextFlow,
+    local_name,
+    mended,
+    running_text,
+)
+from explorer.formats.marks import placed
 from explorer.formats.tei_spacing import GLUE, SPACE, Token, spaces_between
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -21,10 +34,14 @@ def _ends_in_text(element: Element) -> bool:
 class TokenFlow:
     """Reads running text in which each token is a mark, and then settles the spaces."""
 
-    def __init__(self, role: Callable[[Element], Role]) -> None:
-        self._other_role = role
+    def __init__(
+        self, role: Callable[[Element], Role], marks: Marks, shown: Mapping[Element, str]
+    ) -> None:
+        """`shown` has the text of events and remarks, which the file does not spell as text."""
+        self._other_role, self._shown = role, shown
+        self._spelled: dict[str, str] = {}  # by what stands for each token
         self._tokens: list[Token] = []
-        self._flow = TextFlow(self._role)
+        self._flow = TextFlow(self._role, marks=marks)
 
     def _inner_role(self, element: Element) -> Role:
         role = self._other_role(element)
@@ -32,6 +49,10 @@ class TokenFlow:
 
     def _role(self, element: Element) -> Role | Instead:
         role = self._other_role(element)
+        if element in self._shown and role is not Apart.SKIP:
+            if role is Apart.NOTE:
+                self._flow.notes.append(self._flow.text(element))
+            return Instead(self._shown[element])
         if role == JOIN and self._tokens and not _ends_in_text(element):
             return Instead(JOIN + GLUE + JOIN)
         if local_name(element) not in ("w", "pc", "c") or isinstance(role, Apart):
@@ -55,9 +76,11 @@ class TokenFlow:
         before, after = (
             SPACE * (e == " " and "\n" not in written) for e in (written[0], written[-1])
         )
-        return Instead(f"{before}{_TOKEN}{len(self._tokens) - 1}{_TOKEN}{after}")
+        stand_in = f"{before}{_TOKEN}{len(self._tokens) - 1}{_TOKEN}{after}"
+        self._spelled[stand_in] = text
+        return Instead(stand_in)
 
-    def _taken_apart(self, marked: str) -> "TokenText":
+    def _taken_apart(self, marked: str, spelled: Sequence[str] = ()) -> "TokenText":
         lead, *pieces = marked.split(_TOKEN)
         tokens: list[Token] = []
         for number, after in zip(pieces[0::2], pieces[1::2], strict=True):
@@ -69,11 +92,13 @@ class TokenFlow:
             tokens[-1].after = after
         for token in (token for token in tokens if JOIN in token.text):
             token.text = mended(token.text)
-        return TokenText(lead, tokens)
+        return TokenText(lead, tokens, spelled)
 
     def read(self, parts: list[Element]) -> "TokenText":
         """The text of some elements, with a blank line between them."""
-        return self._taken_apart("\n\n".join(filter(None, map(self._flow.text, parts))))
+        pieces = [piece for part in parts for piece in (*self._flow.pieces(part), PARAGRAPH)]
+        spelled = list(map(self._spelled.get, pieces, pieces))
+        return self._taken_apart(running_text(pieces), spelled)
 
     @property
     def notes(self) -> list[str]:
@@ -91,11 +116,12 @@ def _written_out(gap: str) -> str:
 class TokenText:
     """Tokens, and what stands between them: spaces, and any text that is in no token."""
 
-    def __init__(self, lead: str, tokens: list[Token]) -> None:
+    def __init__(self, lead: str, tokens: list[Token], pieces: Sequence[str] = ()) -> None:
         self.lead, self.tokens = _written_out(lead).lstrip(), tokens
         self.tokenised = sum(len("".join(token.text.split())) for token in tokens)
         self.loose = sum(map(len, _written_out(lead + "".join(t.after for t in tokens)).split()))
         self._settle_spaces()
+        self.parts = placed(pieces, self.text())
 
     def _settle_spaces(self) -> None:
         pairs = [(a, b) for a, b in pairwise(self.tokens) if not a.after.strip(_LAYOUT)]

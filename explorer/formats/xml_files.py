@@ -11,7 +11,7 @@ from explorer.formats.decoding import text_reader
 from explorer.formats.flow import LINE, PARAGRAPH, Element, Role, TextFlow, local_name
 from explorer.formats.html_pages import from_html
 from explorer.formats.records import from_records
-from explorer.formats.tei import from_tei, is_tei
+from explorer.formats.tei import from_tei, is_about_a_corpus, is_tei
 from explorer.formats.web_pages import from_page
 from explorer.formats.xml_trees import parse_text
 
@@ -90,6 +90,8 @@ def _record(element: Element) -> dict[str, Any]:
 
 
 def _from_tree(root: Element, options: ReadOptions) -> Contents:
+    if is_about_a_corpus(root) and not options.text_column:
+        return Contents([], rows=[], notes=["It describes a TEI corpus, and is no document."])
     if is_tei(root):
         return from_tei(root)
     if not (records := _find_records(root)):

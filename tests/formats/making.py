@@ -38,6 +38,16 @@ def text_of(name, data, **options):
     return text
 
 
+def parts_in(contents, kind, *names, document=0):
+    """The text of each part of a kind, with the named attributes."""
+    text, found = contents.texts[document], []
+    for part in (part for part in contents.parts[document] if part.kind == kind):
+        values = [part.attributes.get(name) or None for name in names]
+        own = text[part.start : part.end]
+        found.append((own, *values) if names else own)
+    return found
+
+
 def refusal(name, data, **options):
     outcome = _outcome(name, data, options)
     assert isinstance(outcome, Unreadable), outcome

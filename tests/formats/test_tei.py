@@ -78,7 +78,10 @@ def test_parlamint_with_a_contraction_and_its_tree(opened):
         <link ana="ud-syn:nmod_poss" target="#a #d"/></linkGrp></s></seg></u>""")
     )
     (row,) = rows_of(corpus)
-    assert (row["text"], row["notes"]) == ("Séance 1\n\nVue du port.", "La présidente")
+    assert (row["text"], row["notes"]) == (
+        "Séance 1\n\n[La présidente]\n\nVue du port.",
+        "La présidente",
+    )
     assert tokens_of(corpus) == [[["Séance", "1"], ["Vue", "de", "le", "port", "."]]]
     layers = {name: values[2:] for name, values in layers_of(corpus).items()}
     assert layers["pos"] == ["NOUN", "ADP", "DET", "NOUN", "PUNCT"]

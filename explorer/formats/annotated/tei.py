@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.corpus.languages import DEFAULT_LANGUAGE, abbreviations
 from explorer.corpus.multiwords import MULTIWORD, multiword_value
+from explorer.corpus.parts.stored import ASIDE
 from explorer.corpus.scanner import scan_words
 from explorer.corpus.sentences import find_breaks
 from explorer.corpus.tokenizers import Tokenizer
@@ -58,6 +59,8 @@ def _dependencies(sentence: Element, elements: list[Element]) -> Iterator[tuple[
 def _split(text: str, sentence: Element) -> Iterator[Token]:
     data, none = text.encode(), np.zeros(0, np.int64)
     starts, ends, *_ = Tokenizer().scan(data, none, none)
+    if skipped := data[: starts[0] if len(starts) else None].decode():
+        yield Token("", [], sentence, after=skipped)
     for start, end, following in zip(starts, ends, [*starts[1:], len(data)], strict=False):
         yield Token(data[start:end].decode(), [None], sentence, after=data[end:following].decode())
 
@@ -101,11 +104,31 @@ def _every_token(body: TokenText) -> Iterator[Token]:
             yield from _split(loose, token.sentence if is_inside else None)
 
 
+def _uncounted(body: TokenText, tokens: list[Token]) -> set[int]:
+    """The identities of the tokens in asides, whose text goes to the gap before them."""
+    starts = np.cumsum([0, *(len(token.text) + len(token.after) for token in tokens)])[:-1]
+    is_counted = np.array([bool(token.text) for token in tokens], bool)
+    asides = [part[1:3] for part in body.parts if part.kind == ASIDE]
+    for first, last in np.searchsorted(starts, asides).tolist():
+        is_counted[first:last] = False
+    return {id(tokens[place]) for place in np.flatnonzero(~is_counted).tolist()}
+
+
 def draft_of(body: TokenText) -> Draft:
     """The tokens in their sentences. Outside any <s>, those are found by punctuation."""
-    draft = Draft()
-    for sentence, run in groupby(_every_token(body), lambda token: token.sentence):
+    draft, every = Draft(), list(_every_token(body))
+    uncounted, sentences = _uncounted(body, every), []
+    for sentence, run in groupby(every, lambda token: token.sentence):
         tokens = list(run)
         for own in [tokens] if sentence is not None else _sentences(tokens):
-            _add(draft, own)
+            sentences.append([token for token in own if id(token) not in uncounted])
+    last = lead = Token("")
+    for is_uncounted, run in groupby(every, lambda token: id(token) in uncounted):
+        if is_uncounted:
+            last.after += "".join(token.text + token.after for token in run)
+        else:
+            *_, last = run
+    draft.lead = lead.after
+    for own in filter(None, sentences):
+        _add(draft, own)
     return draft
