@@ -161,3 +161,17 @@ def test_the_whole_of_a_web_page_is_a_choice(user, tmp_path):
     assert "were left out" in dialog.notes.text()
     user.click(dialog.form.widget("whole_page"), QPoint(6, 8))
     assert "Tickets" in dialog.preview.toPlainText()
+
+
+def test_the_dialog_shows_parts_and_turns_a_guess_off(user, tmp_path):
+    talk = "Host: How is the bus?\nGuest: Late [laughs].\nHost: And the train?\nGuest: Late too.\n"
+    (path := tmp_path / "talk.txt").write_text(talk)
+    dialog = start_import(user, path)
+    box = dialog.parts.boxes["speech"]
+    assert (box.text(), dialog.parts.speakers.text()) == ("4 speeches", "Speakers: Host, Guest")
+    assert "\nGuest:  Late  [laughs]  ." in dialog.preview.toPlainText()
+    user.click(box, QPoint(6, 8))
+    assert "Guest  :  Late  [  laughs  ]" in dialog.preview.toPlainText()
+    assert (box.isChecked(), box.text()) == (False, "4 speeches")
+    user.click(dialog.primary)
+    assert not user.window.session.ref.open().index.stored_parts

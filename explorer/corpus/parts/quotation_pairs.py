@@ -27,10 +27,10 @@ def _closing(
                 return at, after
             is_nested = False
         elif closes[at]:
-            if doubtful < 0 or closes[doubtful] == HARDLY:
+            if doubtful < 0 or closes[at] > closes[doubtful]:
                 doubtful = at
         elif opens[at]:
-            if doubtful >= 0 and closes[doubtful] > HARDLY:
+            if doubtful >= 0:
                 break
             is_nested = True
         at = after

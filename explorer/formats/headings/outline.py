@@ -26,7 +26,7 @@ _PAGE_NUMBER = re.compile(r"(?:\.\s?\.|\s\s|\t|…)\s*\d+\s*\Z")
 
 
 def _runs(headings: Sequence[Heading]) -> list[Run]:
-    """A number that repeats is a running head. One that falls starts again, unless it is a misprint."""
+    """A number that repeats is a running head. One that falls is a new start or a misprint."""
     runs: list[Run] = []
     for place, heading in enumerate(headings):
         last = runs[-1][-1].number if runs else 0

@@ -19,7 +19,8 @@ _HEADED = {*_DIVISIONS, "section"}
 _SHORT_TEXT = 20_000  # characters
 # A short line, a word with a number, or a name in capitals
 _LIKE_A_HEADING = re.compile(
-    r"\n[ \t]*+(?![a-z])(?:(?:[^\n .]++\.? ?){1,4}+\n|\w++\.? [\dIVX]++[.:]|\d*+ *+[A-Z]++[.\t]|[QA]  |第|"
+    r"\n[ \t]*+(?![a-z])(?:(?:[^\n .]++\.? ?){1,4}+\n|\w++\.? [\dIVX]++[.:]|"
+    r"\d*+ *+[A-Z]++[.\t]|[QA]  |第|"
     r"(?i:chap|kap|cap[ií]|act |scene |глава))"
 )
 _ASIDE_NOUNS = {"label": "labels", "direction": "directions", "time": "time stamps"}
@@ -33,7 +34,9 @@ def guessed(text: str, given: Sequence[Part]) -> tuple[list[Part], list[str]]:
     found = find_divisions(text, end_of_book) if kinds.isdisjoint(_DIVISIONS) else []
     if SPEECH not in kinds:
         headed = (part for part in (*given, *found) if part.kind in _HEADED)
-        found += find_speeches(text, sorted(edge for part in headed for edge in part[1:3]))
+        breaks = sorted(edge for part in headed for edge in (part.start, part.end))
+        is_play = any(part.kind in ("act", "scene") for part in (*given, *found))
+        found += find_speeches(text, breaks, is_play=is_play)
     return found, []
 
 

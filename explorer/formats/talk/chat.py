@@ -1,6 +1,7 @@
 """CHAT, the transcripts of CHILDES and TalkBank."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from datetime import date
 
@@ -17,7 +18,9 @@ _ITEM = re.compile(r"\[[^\[\]]*\]|[^\s\[]+|\[")
 _CODE = re.compile(r"\[.*|&.*|0\D*|(?:xxx?|yyy?|www)(?:@.*)?|\([\d:.]+\)|\+.*|[‡„]|#\S*", re.DOTALL)
 _TERMINATOR = re.compile(r'\+[./"!+?]*([.?])|\+=\.')
 # A form marker such as @c, a repeated segment, and signs for length, pitch, overlap and voice
-_IN_WORD = re.compile(r"[@$][\w:$&+*-]*|↫[^↫]*↫|[()<>:^ˈˌ↑↓⇗↗→↘⇘∞≈≋∙⌈⌉⌊⌋∆∇⁎⁇°◉▁▔☺♋∬Ϋ∮§‹›\x02\x01]")
+_IN_WORD = re.compile(
+    r"[@$][\w:$&+*-]*|↫[^↫]*↫|[()<>:^ˈˌ↑↓⇗↗→↘⇘∞≈≋∙⌈⌉⌊⌋∆∇⁎⁇°◉▁▔☺♋∬Ϋ∮§‹›≠⤇⤆⁑∾↻〔〕\x02\x01]"
+)
 _ID = ("language", "corpus", "code", "age", "sex", "group", "ses", "role", "education", "custom")
 _AGE = re.compile(r"(\d{1,3});(\d\d?)?")
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
@@ -40,10 +43,9 @@ def _participants(headers: list[tuple[str, str]]) -> dict[str, dict[str, str]]:
             person |= {key: cell for key, cell in cells.items() if cell}
             if age := _AGE.match(cells.get("age", "")):
                 person["months"] = str(12 * int(age[1]) + int(age[2] or 0))
-    names = [person["speaker"] for person in people.values()]
-    shared = {name for name in names if names.count(name) > 1}
+    names = Counter(person["speaker"] for person in people.values())
     for code, person in people.items():
-        person["speaker"] += f" ({code})" if person["speaker"] in shared else ""
+        person["speaker"] += f" ({code})" if names[person["speaker"]] > 1 else ""
     return people
 
 
@@ -59,7 +61,7 @@ def _write_utterance(script: Script, utterance: str) -> None:
         bare = item.strip("<>") or item
         if ending := _TERMINATOR.fullmatch(bare):
             script.write(f" {ending[1] or '.'}")
-        elif _CODE.fullmatch(bare.lstrip("⌈⌊").rstrip("⌉⌋")):
+        elif _CODE.fullmatch(bare) or _CODE.fullmatch(_IN_WORD.sub("", bare)):
             script.write(" ")
             script.write(bare, "note")
         elif word := _IN_WORD.sub("", bare):

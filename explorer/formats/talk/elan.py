@@ -27,7 +27,7 @@ _UNSPOKEN = re.compile(
     r"events?|actions?|noise|code|coding|markers?|trans"
 )
 _REFERENCE = re.compile(r"ref|id|segnum|segments?")
-_NUMBERED = re.compile(r"\S*\d\S*")
+_NUMBERED = re.compile(r"[^\s\d]*+\d\S*+")
 
 
 class _Annotation(NamedTuple):
@@ -159,10 +159,11 @@ def _script(lineages: dict[_Tier, list[_Tier]], spoken: Sequence[_Tier]) -> Scri
     families: dict[_Tier | None, list[tuple[float, float, int]]] = {None: order}
     for key in order:
         families.setdefault(lineages[spoken[key[2]]][-1], []).append(key)
+    others = lineages.keys() - spoken
     remarks: dict[tuple[float, float, int], dict[str, list[str]]] = {}
     for tier, lineage in lineages.items():
         keys = families.get(lineage[-1], order)
-        for each in tier.annotations if keys and tier not in spoken else ():
+        for each in tier.annotations if keys and tier in others else ():
             key = keys[max(bisect_right(keys, (each.start, inf)) - 1, 0)]
             if each.text:
                 remarks.setdefault(key, {}).setdefault(tier.name, []).append(each.text)
@@ -191,7 +192,7 @@ def read(text: str, options: ReadOptions) -> Contents:
     lineages = _lineages(_tiers(root))
     filled = [tier for tier in lineages if tier.size]
     chosen = [tier for tier in filled if tier.name in options.text_column]
-    found = chosen or _spoken(lineages) or filled
+    found = set(chosen or _spoken(lineages) or filled)
     spoken = [tier for tier in filled if tier in found]
     script = _script(lineages, spoken)
     contents = Contents([script.text], parts=[script.parts + comments(script.text)])

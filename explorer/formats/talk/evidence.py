@@ -45,6 +45,10 @@ _PERSONAL = re.compile(
     r"\b(?:I|(?i:you|your|we|my|me|yes|yeah|okay|thanks|ich|du|wir|ja|nein|je|j|vous|nous|tu|oui|"
     r"yo|sí|usted|eu|você|sim|io|sì|ik|jij|jag|jeg|minä|я|мы|вы|ты|да))\b|[我你私]"
 )
+_REPLY = re.compile(
+    r"(?i:yes|yeah|yep|no|nope|ok|okay|right|sure|well|so|oh|ah|um|uh|hm+|mm+|mhm|thanks|thank you|"
+    r"exactly|great|cool|hello|hi|bye|music|applause|laughter|amen|ja|nein|genau|oui|non|sí|да|нет)"
+)
 _QUESTION = re.compile(r"[?？؟](?![\w=&])")
 _FINISHED = re.compile(r"""[.?!…。？！؟।—-]["'”’»)]?\s*(?:[\[(#][^\n]{1,40})?\Z""")
 _NUMBERED = re.compile(r"[\s\d.#]+$|\s[IVX]+$")
@@ -72,6 +76,11 @@ def is_logger(name: str) -> bool:
 def is_role(name: str) -> bool:
     """Whether a label names a part in a conversation, such as Interviewer or Speaker 2."""
     return bool(_ROLE.fullmatch(name))
+
+
+def is_reply(name: str) -> bool:
+    """Whether it is a word that makes a turn by itself, such as Yes or OK."""
+    return bool(_REPLY.fullmatch(name))
 
 
 def asks(name: str) -> bool:

@@ -29,6 +29,7 @@ class Style(NamedTuple):
     pattern: re.Pattern[str]
     fewest: int
     is_sure: bool = False
+    is_bare: bool = False  # with neither a colon nor a time
 
 
 COLON = Style(re.compile(_COLON), 4)
@@ -59,12 +60,24 @@ TIMED_STYLES = (
     Style(re.compile(rf"{_LEAD}(?P<before>{_STAMP}){_SPACE}++(?P<name>{_NAME}){_LINE_END}"), 3),
 )
 _CAPITALS = r"[A-ZÀ-ÞА-Я][A-ZÀ-ÞА-Я'’-]{1,20}+(?:\.? [A-ZÀ-ÞА-Я'’-]{2,20}+){0,3}"
-# A court's questions and answers; a play's names in capitals; a name alone on its line
-BARE_STYLES = (
-    Style(re.compile(rf"{_LEAD}(?:\d{{1,2}}{_SPACE}++)?(?P<name>[QA])(?:\.{_SPACE}|\t| {{2}})"), 6),
-    Style(re.compile(rf"{_LEAD}(?P<name>{_CAPITALS})(?:\.(?=\s)|(?= [\[(])|{_LINE_END})"), 8),
-    Style(re.compile(rf"{_LEAD}(?P<name>[^\W\d_][\w .'’-]{{0,29}}+)(?<![.])(?=\n)"), 4),
+_TITLED = (
+    r"(?:(?:Mrs?|Dr|St)\. )?(?:[12]\. ?)?"
+    r"[A-ZÀ-ÞА-Я][\w'’-]{0,20}+(?: [A-ZÀ-ÞА-Я][\w'’-]{1,20}+){0,2}"
 )
+
+
+def _bare(pattern: str, fewest: int) -> Style:
+    return Style(re.compile(_LEAD + pattern), fewest, is_bare=True)
+
+
+ALONE = _bare(r"(?P<name>[^\W\d_][\w .'’-]{0,29}+)(?<![.])(?=\n)", 4)
+BARE_STYLES = (
+    _bare(rf"(?:\d{{1,2}}{_SPACE}++)?(?P<name>[QA])(?:\.{_SPACE}|\t| {{2}})", 6),  # in a court
+    _bare(rf"(?P<name>{_CAPITALS})(?:\.(?=\s)|(?= [\[(])|{_LINE_END})", 8),
+    ALONE,
+)
+# Outside a play, this is how any short sentence looks.
+IN_A_PLAY = _bare(rf"_?(?P<name>{_TITLED})(?:\._?|_\.)(?=\s)", 8)
 _PARTICLE = re.compile("al|and|bin|d[aeiou]|del|della|de[nr]|dos|el|et|l[ae]|of|the|und|v[ao]n|y")
 _BRACKET = re.compile(r" ?\([^()]*\)$")
 _NO_NAME = re.compile(r"""[?!;"“”{}/\\，。]|\w{5}\. |\w\(""")

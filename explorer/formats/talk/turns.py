@@ -24,7 +24,7 @@ _ROUND = (
 _COMMENT = re.compile(f"{_BRACKETED}|{_ROUND}", re.IGNORECASE)
 _ROUND_COMMENT = re.compile(_ROUND, re.IGNORECASE)
 _TIMED_PAUSE = re.compile(r"\((?:\.|\d\.\d)\)")
-_OVERLAP = re.compile(r":\s+\[[^\[\]]{1,300}\][^\n]*\n[^\n:]{1,40}:\s+\[|\w\[\w|\S {2,}\[")
+_OVERLAP = re.compile(r"\].{0,200}\n[^\n:]{1,40}:\s++\[|\w\[\w|\S {2,}+\[")
 
 
 class Turn(NamedTuple):

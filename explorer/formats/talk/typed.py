@@ -10,10 +10,13 @@ from statistics import median
 from explorer.corpus.parts.stored import Part
 from explorer.formats.talk import evidence
 from explorer.formats.talk.labels import (
+    ALONE,
     BARE_STYLES,
     COLON,
+    IN_A_PLAY,
     TIMED_STYLES,
     TIMING,
+    VOICE,
     Label,
     Style,
     is_name,
@@ -96,19 +99,19 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     }
     # Names in small letters are believed where nearly all that looks like a label is one of a few.
     frequent = {name for name, count in counts.items() if count > 3 and len(name.split()) <= 3}
-    if style not in BARE_STYLES and sum(map(counts.__getitem__, frequent | regular)) >= 0.8 * len(
-        found
-    ):
+    if not style.is_bare and sum(map(counts.__getitem__, frequent | regular)) >= 0.8 * len(found):
         regular |= frequent
     fields = set(filter(evidence.is_field, counts)) | set(filter(evidence.is_logger, counts))
     regular -= fields
+    if style.is_bare:
+        regular -= set(filter(evidence.is_reply, regular))
     if not regular or sum(counts[name] for name in fields if counts[name] > 1) > len(found) / 3:
         return []
     in_capitals, words = all(map(str.isupper, regular)), set(_WORD.findall(text))
 
     def is_guest(label: Label) -> bool:
         name = label.name
-        if name in fields or style is BARE_STYLES[-1]:
+        if name in fields or evidence.is_reply(name) or style in (ALONE, IN_A_PLAY):
             return False
         if label.clock:
             return is_name(name)
@@ -119,7 +122,7 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     kept = [label for label in found if label.name in regular or is_guest(label)]
     recurring = sum(label.name in regular for label in kept)
     strays = sum(label.name not in fields for label in found) - len(kept)
-    is_regular = recurring >= 0.7 * len(kept) and (style in BARE_STYLES or strays <= len(kept))
+    is_regular = recurring >= 0.7 * len(kept) and (style.is_bare or strays <= len(kept))
     return kept if is_regular else []
 
 
@@ -129,7 +132,7 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
     has_roles = 5 * sum(map(evidence.is_role, names)) >= len(names)
     changes = sum(a != b for a, b in pairwise(names))
     is_stamped = all(label.clock for label in labels)
-    if has_roles and style not in BARE_STYLES:
+    if has_roles and not style.is_bare:
         is_enough = changes >= 2 or (
             all(map(evidence.is_role, counts)) and (changes > 0 or is_stamped)
         )
@@ -146,7 +149,7 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
         return False
     if not has_roles and _are_line_starts_by_chance(text, labels):
         return False
-    if style in BARE_STYLES and not has_roles:
+    if style.is_bare and not has_roles:
         # Headings and refrains recur too, but less often, and further apart.
         is_dense = len(labels) >= max(8, 3 * len(counts)) and len(text) <= 1000 * len(labels)
         if not is_dense or 2 * changes < len(labels):
@@ -159,6 +162,16 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
     return evidence.sounds_like_talk(said)
 
 
+def _is_a_programs(text: str, labels: Sequence[Label], style: Style) -> bool:
+    """The first lines of plain subtitles stand where Teams puts names, but do not recur."""
+    names = [label.name for label in labels]
+    are_names = (
+        sum(map(is_name, names)) >= 0.7 * len(names) and len(set(names)) <= 2 + len(names) / 3
+    )
+    fills_text = 2 * len(labels) >= text.count("-->") and len(text) <= _LONG_TURN * len(labels)
+    return fills_text and (are_names or style is VOICE)
+
+
 def labels_of_style(text: str, style: Style) -> list[Label]:
     """The speakers' labels, if the text is a conversation written in that style."""
     if len(text) > 2 * _OPENING:
@@ -169,10 +182,7 @@ def labels_of_style(text: str, style: Style) -> list[Label]:
     if len(found) < min(style.fewest, 2):
         return []
     if style.is_sure:
-        is_regular = 2 * len(found) >= text.count("-->") and (
-            style.fewest == 1 or sum(is_name(label.name) for label in found) >= 0.7 * len(found)
-        )
-        return found if is_regular and len(text) <= _LONG_TURN * len(found) else []
+        return found if _is_a_programs(text, found, style) else []
     labels = _without_header(text, _speakers(text, with_usual_names(found), style))
     return labels if labels and _is_conversation(text, labels, style) else []
 
@@ -214,9 +224,10 @@ def _turns(
             yield Turn(stop, end, {})
 
 
-def find_speeches(text: str, breaks: Sequence[int] = ()) -> list[Part]:
+def find_speeches(text: str, breaks: Sequence[int] = (), *, is_play: bool = False) -> list[Part]:
     """Speeches and asides, or nothing if it is no transcript. A speech ends at any of `breaks`."""
-    labels = max((labels_of_style(text, s) for s in _likely_styles(text)), key=len, default=[])
+    styles = [*_likely_styles(text), *([IN_A_PLAY] if is_play else [])]
+    labels = max((labels_of_style(text, style) for style in styles), key=len, default=[])
     if not labels:
         return []
     stamps = [aside(*found.span(), "time") for found in _STAMPS.finditer(text)]
