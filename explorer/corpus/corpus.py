@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.arrays import Ints, Mask, segment_sums
 from explorer.algorithms.strings import as_numpy
 from explorer.corpus.fields import Field
 from explorer.corpus.index import Index
@@ -236,12 +236,17 @@ class Snapshot:
             raise ExplorerError(f"There is no saved scope “{name}”. Saved scopes: {known}.")
         return self.saved_scopes[name]
 
-    def _without(self, *marks: Field | None) -> Mask:
+    def stretches_without(self, *marks: Field | None) -> Mask:
+        """Which of the units' stretches lie in documents that have none of the marks."""
         self._note("excluded")
-        mask = np.ones(len(self), bool)
+        mask = np.ones(self.units.stretches.size, bool)
         for mark in filter(None, marks):
-            mask &= as_numpy(self.here(mark).values.is_null())
+            mask &= as_numpy(mark.values.is_null())[self.units.stretch_documents]
         return mask
+
+    def _without(self, *marks: Field | None) -> Mask:
+        kept, units = self.stretches_without(*marks), self.units
+        return kept if len(kept) == units.count else segment_sums(kept, units.bounds) > 0
 
     def present(self) -> Mask:
         """A mask of the documents that are not removed, excluded ones among them."""

@@ -19,6 +19,7 @@ from explorer.algorithms.arrays import (
     segment_sums,
 )
 from explorer.algorithms.counting import SparseCounts
+from explorer.checksums import checksum
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.index import Index
 from explorer.corpus.parts.kinds import units_of
@@ -60,7 +61,12 @@ class Subcorpus:
     @classmethod
     def everything(cls, corpus: Snapshot) -> "Subcorpus":
         """All the text of the included units, whatever the corpus's view leaves out."""
-        corpus = corpus.viewing(corpus.units)
+        corpus = corpus.viewing(units := corpus.units)
+        # A unit that spans documents keeps the text of those that are not left out.
+        if units.is_across:
+            kept = corpus.stretches_without(corpus.removed, corpus.excluded)
+            if not kept.all():
+                corpus = corpus.viewing(units, units.stretches.take(kept), checksum(kept.data))
         return cls(corpus, np.flatnonzero(corpus.included()))
 
     def _with_pieces(self, pieces: Pieces, picked: Mask) -> "Subcorpus":

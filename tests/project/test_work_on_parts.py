@@ -149,3 +149,10 @@ def test_a_colleague_gets_the_parts_and_their_work(folder, tmp_path, remove):
     with zipfile.ZipFile(tmp_path / "x.zip") as archive:
         assert any(b"Voss" in archive.read(n) for n in archive.namelist()) == (not remove)
     assert any("definition of parts" in note for note in notes) == bool(remove)
+
+
+def test_a_unit_across_documents_loses_only_the_text_of_an_excluded_one(folder):
+    corpus = open_corpus(folder)
+    corpus.exclude("id = b.vtt")
+    assert corpus.count(per="speech.speaker") == 2
+    assert counts(corpus, per="speech.speaker") == counts(open_corpus(folder / "a.vtt"))

@@ -68,9 +68,14 @@ class Units:
         return self.stretches.unit_bounds(self.count)
 
     @cached_property
+    def stretch_documents(self) -> Ints:
+        """The document in which each stretch lies."""
+        return segment_of(self.index.text_bounds, self.stretches.starts)
+
+    @cached_property
     def documents(self) -> Ints:
         """The document of each unit or, if it has several, the first."""
-        return segment_of(self.index.text_bounds, self.stretches.starts[self.bounds[:-1]])
+        return self.stretch_documents[self.bounds[:-1]]
 
     def attribute(self, name: str) -> Field:
         """One of the attributes, as a field of these units."""

@@ -261,6 +261,9 @@ class View(Index):
     @_shared
     def metadata(self) -> Metadata:
         """Parts have an id and a text of their own; their fields are the snapshot's to give."""
+        return self.units.once("metadata", "", self._metadata)
+
+    def _metadata(self) -> Metadata:
         own = self.whole.metadata
         origins = own.origins._replace(originals=pa.nulls(len(own.ids), pa.large_string()))
         if not self.units.name:
