@@ -53,7 +53,8 @@ def read(text: str, options: ReadOptions) -> Contents:
     else:
         cues[:-1] = [_NEXT_NUMBER.sub("", cue) for cue in cues[:-1]]
     voices: list[tuple[int, str]] = []
-    lines, notes = [], []
+    lines: list[Line] = []
+    notes = []
     for number, (time, cue) in enumerate(zip(times, cues, strict=True)):
         lines += _lines(cue, number, seconds_of(time), voices)
     if _WORD_TIME.search(text):

@@ -38,7 +38,7 @@ def _participants(headers: list[tuple[str, str]]) -> dict[str, dict[str, str]]:
                 people[code] = {"speaker": speaker, "code": code, "role": "".join(rest[-1:])}
     for name, value in headers:
         cells = dict(zip(_ID, map(str.strip, value.split("|")), strict=False))
-        if name == "ID" and (code := cells.get("code")):
+        if name == "ID" and (code := cells.get("code", "")):
             person = people.setdefault(code, {"speaker": code})
             person |= {key: cell for key, cell in cells.items() if cell}
             if age := _AGE.match(cells.get("age", "")):

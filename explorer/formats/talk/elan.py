@@ -127,7 +127,7 @@ def _lineages(tiers: Sequence[_Tier]) -> dict[_Tier, list[_Tier]]:
 
 
 def _speaker(lineage: Sequence[_Tier]) -> str:
-    named = (tier.participant or tier.name.partition("@")[2] for tier in lineage)
+    named = [tier.participant for tier in lineage] + [t.name.partition("@")[2] for t in lineage]
     return next(filter(None, named), lineage[-1].name)
 
 

@@ -60,23 +60,26 @@ _LONG_TURN = 5000  # characters
 
 def _said(text: str, labels: Sequence[Label]) -> list[str]:
     ends = [*(label.start for label in labels[1:]), len(text)]
-    return [text[label.end : end] for label, end in zip(labels, ends, strict=False)]
+    turns = (text[label.end : end] for label, end in zip(labels, ends, strict=False))
+    return [_STAMPS.sub("", turn) if ":" in turn else turn for turn in turns]
 
 
 def _without_header(text: str, labels: list[Label]) -> list[Label]:
     """Lines such as “Interviewer: Ann Lee” above the first turn only say who was there."""
     for place, (label, following) in enumerate(pairwise(labels)):
         value = text[label.end : following.start].strip().partition("\n")[0]
-        is_entry = is_name(value) and not evidence.is_finished(value) and not label.clock
+        is_entry = is_name(value) and not (
+            label.clock or evidence.is_finished(value) or evidence.is_reply(value)
+        )
         if not (is_entry and (len(value.split()) > 1 or evidence.is_role(label.name))):
             return labels[place:]
     return labels
 
 
 def _starts_afresh(text: str, label: Label) -> bool:
-    before = text[max(label.start - 50, 0) : label.start]
-    is_below_blank = not before.rstrip(" \t")[:-1].rpartition("\n")[2].strip()
-    return is_below_blank or evidence.is_finished(before)
+    before = text[max(label.start - 100, 0) : label.start]
+    above = before.rstrip(" \t")[:-1].rpartition("\n")[2].strip()
+    return not above or bool(_STAMPS.fullmatch(above)) or evidence.is_finished(before)
 
 
 def _are_line_starts_by_chance(text: str, labels: Sequence[Label]) -> bool:
@@ -104,7 +107,7 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     fields = set(filter(evidence.is_field, counts)) | set(filter(evidence.is_logger, counts))
     regular -= fields
     if style.is_bare:
-        regular -= set(filter(evidence.is_reply, regular))
+        regular = {name for name in regular if not evidence.is_reply(name)}
     if not regular or sum(counts[name] for name in fields if counts[name] > 1) > len(found) / 3:
         return []
     in_capitals, words = all(map(str.isupper, regular)), set(_WORD.findall(text))
@@ -159,7 +162,8 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
     is_interview = len(counts) <= 3 and any(map(evidence.asks, counts)) and style is COLON
     if sum(map(evidence.is_role, counts)) > 1 or (is_interview and "?" in text):
         return True
-    return evidence.sounds_like_talk(said)
+    has_cues = style is COLON and text.count(" --> ") >= len(labels)
+    return has_cues or evidence.sounds_like_talk(said)
 
 
 def _is_a_programs(text: str, labels: Sequence[Label], style: Style) -> bool:

@@ -4,10 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.corpus.options import ImportOptions
 from explorer.corpus.parts.stored import Part
+from explorer.formats.preparing.batch import Batch
 from explorer.formats.preparing.cleaning import CLEANING, Removal, cleaned
 from explorer.formats.preparing.editing import parts_rewritten
 from explorer.formats.preparing.markup import without_markup
+from explorer.formats.preparing.splitting import Splitter
+from explorer.formats.sources import SourceFile
+from tests.formats.making import read
 from tests.formats.talk.marking import document, imported
 
 VTT = (
@@ -58,16 +63,18 @@ def test_parts_are_clipped_to_pieces(tmp_path, options):
     assert letters(pieces) == [(who, n, letter) for who, n, text in expected for letter in text]
 
 
-def test_an_annotated_documents_parts_are_clipped_to_its_sentences(tmp_path):
-    turn = '<turn who="{}">\n<s>\ndéjà\nvu\n</s>\n<s>\n{}\n</s>\n</turn>\n'
-    data = "<text>\n" + turn.format("Ann", "été") + turn.format("Bo", "hiver") + "</text>\n"
-    pieces, _ = imported(tmp_path / "a.vrt", data, split="sentence", remove=("Bo",))
-    turns = [
-        (each.text[p.start : p.end], p.attributes["who"])
-        for each in pieces
-        for p in each.of_kind("turn")
+def test_an_annotated_documents_parts_are_clipped_to_its_sentences():
+    contents = read("a.pos", "déjà/R vu/V\nété/N\nhiver/N\n")
+    start = contents.texts[0].index("vu")
+    contents.parts = [[Part("turn", start, contents.texts[0].index("été") + 3)]]
+    batch = Batch.of(SourceFile("a", "a", "a"), contents)
+    Splitter(ImportOptions(split="sentence")).split(batch)
+    pieces = zip(batch.texts, batch.parts, strict=True)
+    assert [[text[p.start : p.end] for p in parts] for text, parts in pieces] == [
+        ["vu"],
+        ["été"],
+        [],
     ]
-    assert turns == [("déjà vu", "Ann"), ("été", "Ann"), ("déjà vu", ""), ("hiver", "")]
 
 
 def words_as_parts(text):

@@ -28,9 +28,17 @@ def test_chat(tmp_path, saved):
     assert found.said == [("Ann Lee", words), ("MOT", "oh dear")]
     assert found.words() == f"{words} oh dear"
     assert dict(found.of_kind("speech")[0].attributes) == {
-        **{"speaker": "Ann Lee", "code": "CHI", "role": "Target_Child", "sex": "female"},
-        **{"language": "eng", "corpus": "town", "age": "2;03.10", "months": "27"},
-        **{"time": "00:00:01", "seconds": "1.5", "date": "2024-03-14"},
+        "speaker": "Ann Lee",
+        "code": "CHI",
+        "role": "Target_Child",
+        "sex": "female",
+        "language": "eng",
+        "corpus": "town",
+        "age": "2;03.10",
+        "months": "27",
+        "time": "00:00:01",
+        "seconds": "1.5",
+        "date": "2024-03-14",
     }
     assert "det|the n|bus" in found.text
 

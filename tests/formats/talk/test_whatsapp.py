@@ -58,8 +58,10 @@ def test_what_android_writes_is_not_counted(tmp_path):
 def test_an_iphones_zip(tmp_path):
     at = "[14/03/2024, 00:05:09] "
     chat = (
-        f"{at}Street: \u200eZprávy a hovory jsou šifrovány\r\n{at}Bo: \u200eAnn přidala kontakt Bo\r\n"
-        f"\u200e{at}~\u202fAnn: \u200eobrázek vynechán\r\n\u200e{at}Bo: gate \u200eobrázek vynechán\r\n"
+        f"{at}Street: \u200eZprávy a hovory jsou šifrovány\r\n"
+        f"{at}Bo: \u200eAnn přidala kontakt Bo\r\n"
+        f"\u200e{at}~\u202fAnn: \u200eobrázek vynechán\r\n"
+        f"\u200e{at}Bo: gate \u200eobrázek vynechán\r\n"
         f"\u200e{at}Bo: plan.pdf • \u200e3 strany \u200edokument vynechán\r\n{at}Bo: late\r\n"
     )
     found = document(tmp_path / "chat.zip", zipped({"_chat.txt": chat.encode()}))

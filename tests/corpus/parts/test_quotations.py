@@ -1,6 +1,5 @@
 import pytest
 
-from explorer.corpus.options import ImportOptions
 from explorer.corpus.parts.kinds import kinds_of, units_of
 
 # What is quoted is between braces.
@@ -34,7 +33,7 @@ CASES = [
 
 
 def quotations(corpus_of, language, *texts):
-    index = corpus_of(*texts, options=ImportOptions(language=language)).index
+    index = corpus_of(*texts, options={"language": language}).ref.open()
     stretches = units_of(index, "quotation").stretches
     ranges = zip(stretches.starts, stretches.ends, strict=True)
     return [index.text[start:end].tobytes().decode() for start, end in ranges]
@@ -52,4 +51,4 @@ def test_no_quotation_leaves_its_document(corpus_of):
 
 def test_a_corpus_without_marks(corpus_of):
     assert quotations(corpus_of, "fr", "Il pleut.") == quotations(corpus_of, "fr", "") == []
-    assert "quotation" not in kinds_of(corpus_of("It rains.").index)
+    assert "quotation" not in kinds_of(corpus_of("It rains.").ref.open())
