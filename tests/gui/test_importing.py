@@ -109,7 +109,7 @@ def test_pasted_text_becomes_a_corpus_and_leaves_with_it(user, home):
     user.click(user.window.start.paste)
     user.click(user.shown(PasteDialog).primary)
     dialog = user.shown(ImportDialog)
-    user.choose(dialog.form.widget("split"), "Paragraphs")
+    user.choose(dialog.form.widget("split"), "Paragraphs, or else lines")
     user.click(dialog.primary)
     assert user.page.figures[columns.DOCUMENTS].text() == "2"
 
@@ -174,4 +174,4 @@ def test_the_dialog_shows_parts_and_turns_a_guess_off(user, tmp_path):
     assert "Guest  :  Late  [  laughs  ]" in dialog.preview.toPlainText()
     assert (box.isChecked(), box.text()) == (False, "4 speeches")
     user.click(dialog.primary)
-    assert not user.session.ref.open().index.stored_parts
+    assert not user.workspace.session.ref.open().index.stored_parts

@@ -13,7 +13,7 @@ _FAMILY_COUNT = len(FAMILIES)
 _MOST_PARAGRAPHS = 12  # between a mark and the one that closes it, where none repeats it
 
 
-@_compiled
+@_compiled  # type: ignore[untyped-decorator]
 def _closing(
     mark: int, following: Ints, paragraph: Ints, opens: Mask, closes: Ints
 ) -> tuple[int, int]:
@@ -37,7 +37,7 @@ def _closing(
     return doubtful, at
 
 
-@_compiled
+@_compiled  # type: ignore[untyped-decorator]
 def paired(
     families: Ints,
     following: Ints,

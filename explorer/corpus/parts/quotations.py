@@ -6,6 +6,7 @@ from explorer.algorithms.arrays import Ints, Mask, distinct, joined, segment_of
 from explorer.algorithms.strings import among
 from explorer.corpus.index import Index
 from explorer.corpus.parts.dialogue import dash_words, dashed_speech, narrators_clauses
+from explorer.corpus.parts.paragraphs import unwrapped_line_bounds
 from explorer.corpus.parts.quotation_marks import (
     FAMILIES,
     Marks,
@@ -56,6 +57,8 @@ def _taken(ranges: Ranges, kept: Mask) -> Ranges:
 
 def find_quotations(index: Index, paragraphs: Ints) -> Ranges:
     """Ranges of tokens in text order, with their marks. None overlap or leave their paragraph."""
+    # Where lines are not wrapped, each is a paragraph, whatever blank lines there are.
+    paragraphs = distinct(joined([paragraphs, unwrapped_line_bounds(index)]))
     marks = marks_of(index, paragraphs)
     quoted = _between_marks(index, paragraphs, marks) if marks.opens.any() else (joined([]),) * 2
     dashed = dashed_speech(index, paragraphs)

@@ -23,6 +23,7 @@ CASES = [
     ),
     ("fr", "{— Viens,} dit-elle, {il est tard.}\n\nIl resta.\n\n{--Non !} s'écria le hibou."),
     ("fr", "Il faut :\n\n- du pain\n\n- Du sel"),
+    ("fr", "Titre\n\n{— Viens" + " vite" * 50 + ".}\nIl resta."),
     ("es", "{—Ven} —dijo ella{—. Es tarde.}\n\nEl búho —ya viejo— se quedó."),
     ("ru", "{— Я — сова,} — сказала она. {— Уже поздно.}\n\nОна ушла. {«Да»}, — подумал он."),
     ("sv", "{”Kom hem”}, sa hon. {»Nej»}, sa han."),
