@@ -1,3 +1,4 @@
+import json
 import zipfile
 
 import pytest
@@ -62,6 +63,12 @@ def test_volumes_an_epilogue_and_the_licence(tmp_path):
     assert all(found.text[: part.end].endswith("town.") for part in found.of_kind("chapter"))
 
 
+def test_a_cell_with_windows_line_ends(tmp_path):
+    text = book(["I.", "II.", "III.", "Epilogue"], 90).replace("\n", "\r\n")
+    found = document(tmp_path / "a.jsonl", json.dumps({"text": text}))
+    assert found.values("chapter", "number") == ["1", "2", "3", None]
+
+
 def test_mentions_and_running_heads_start_no_chapter(tmp_path):
     headings = ["Chapter 1", "Chapter 3 tells of the hen.", "Chapter 2", "Chapter 2", "Chapter 3"]
     assert document(tmp_path / "a.txt", book(headings)).values("chapter", "number") == [
@@ -89,6 +96,7 @@ def test_what_has_no_chapters(tmp_path, text):
 def test_a_play(tmp_path, label):
     owl, hen = ("OWL", "HEN") if "\n" in label else ("Owl", "Mrs. Hen")
     talk = f"{label.format(owl)}Is it late? [Aside.]\n\n{label.format(hen)}I think so.\n\n" * 2
+    talk += "Exeunt.\n\nEnter Owl and Hen.\n\n"
     headings = ["ACT I\n\nSCENE I. A gate.", "SCENE II. A barn.", "ACT II, SCENE 1"]
     found = document(tmp_path / "a.txt", "".join(f"{each}\n\n{talk}" for each in headings))
     assert found.values("act", "number") == ["1", "2"]

@@ -39,13 +39,13 @@ _HEADING = re.compile(
     rf"|第(?P<count>\w{{1,7}}?)(?P<sign>[{_UNSPACED}])(?P<name>(?:\W.*)?)"
     rf"|{_NUMBER_FIRST}(?P<tail>\s*+(?:[.:—–*_-].*)?)"
     r"|[-—– ]*+(?P<figure>\d{1,3}+|[IVXLC]{1,9}+)"
-    r"(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
+    r"(?P<title>[-—–. *_\r]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
     r"|(?P<other>(?i:(?:pr[oó]|[eé]p[ií])log(?:ue|o)?|conclusion|пролог|эпилог))[.:]?\s*+)"
 )
 _LONGEST = 300  # characters. A longer line may start with a heading, and go on with the story.
 # What makes a line worth the whole pattern
 _SIGNS = (
-    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_]*+$|[.:] | [-—–] )|第|[PEÉCПЭ]\w{{5,9}}+[.: ]*+$"
+    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_\r]*+$|[.:] | [-—–] )|第|[PEÉCПЭ]\w{{5,9}}+[.: \r]*+$"
     rf"|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
     rf"|(?=[^\n.:—–]{{0,45}}+(?:$|[.:—–]))(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?{_ANY_CASE}\b"
 )

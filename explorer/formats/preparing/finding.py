@@ -11,7 +11,7 @@ from explorer.formats.headings.outline import find_divisions
 from explorer.formats.preparing.batch import Batch
 from explorer.formats.preparing.cleaning import end_of_book
 from explorer.formats.talk.turns import SPEECH
-from explorer.formats.talk.typed import find_speeches
+from explorer.formats.talk.typed import find_play_speeches, find_speeches
 from explorer.formats.talk.whatsapp import find_messages
 
 _DIVISIONS = frozenset(["chapter", "act", "scene"])
@@ -19,9 +19,8 @@ _HEADED = {*_DIVISIONS, "section"}
 _SHORT_TEXT = 20_000  # characters
 # A short line, a word with a number, or a name in capitals
 _LIKE_A_HEADING = re.compile(
-    r"\n[ \t]*+(?![a-z])(?:(?:[^\n .]++\.? ?){1,4}+\n|\w++\.? [\dIVX]++[.:]|"
-    r"\d*+ *+[A-Z]++[.\t]|[QA]  |第|"
-    r"(?i:chap|kap|cap[ií]|act |scene |глава))"
+    r"\n[ \t]*+(?![a-z])(?:(?:[^\r\n .,]++\.? ?){1,4}+\r?\n|\w++\.? [\dIVX]++[.:] |[QA][.\t ][ \t]|"
+    r"[\d ]*+(?:[A-Z]{2,}+|[QA])[.\t]|第|(?i:chap|kap|cap[ií]|act |scene |глава))"
 )
 _ASIDE_NOUNS = {"label": "labels", "direction": "directions", "time": "time stamps"}
 
@@ -32,12 +31,13 @@ def guessed(text: str, given: Sequence[Part]) -> tuple[list[Part], list[str]]:
     if SPEECH not in kinds and (chat := find_messages(text))[0]:
         return chat
     found = find_divisions(text, end_of_book) if kinds.isdisjoint(_DIVISIONS) else []
-    if SPEECH not in kinds:
-        headed = (part for part in (*given, *found) if part.kind in _HEADED)
-        breaks = sorted(edge for part in headed for edge in (part.start, part.end))
-        is_play = any(part.kind in ("act", "scene") for part in (*given, *found))
-        found += find_speeches(text, breaks, is_play=is_play)
-    return found, []
+    if SPEECH in kinds:
+        return found, []
+    if play := [part for part in (*given, *found) if part.kind in ("act", "scene")]:
+        return found + find_play_speeches(text, play), []
+    headed = (part for part in (*given, *found) if part.kind in _HEADED)
+    breaks = sorted(edge for part in headed for edge in (part.start, part.end))
+    return found + find_speeches(text, breaks), []
 
 
 def _is_worth_a_look(text: str) -> bool:

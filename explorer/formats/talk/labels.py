@@ -10,7 +10,7 @@ from explorer.formats.talk.turns import CLOCK
 _SPACE = r"[ \t\xa0\u202f]"
 _STAMP = rf"[\[(#]?{CLOCK}(?: ?[AP]M)?(?: ?(?:-|–|-->) ?{CLOCK})?[\])#]?"
 _NAME = r"[^\W\d_][^\n:：\[\]<>*=|\t]{0,59}?"
-_LINE_END = rf"{_SPACE}*+(?=\n)"
+_LINE_END = rf"{_SPACE}*+(?=\r?\n)"
 TIMING = rf"{CLOCK}{_SPACE}*+-->{_SPACE}*+{CLOCK}[^\n]*+"
 # Each pattern starts with a line feed, which a search finds far sooner than the start of a line.
 _LEAD = rf"\n{_SPACE}*+"

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
@@ -36,7 +36,7 @@ from explorer.formats.talk.turns import (
 
 _STAMPS = re.compile(
     rf"^(?:(?:\d+|[\da-f-]{{36}}\S*)\n\n?)?[ \t]*+{TIMING}"
-    rf"|^[ \t]*+{CLOCK}[ \t]*+$|[\[(#]{CLOCK}[\])#]",
+    rf"|^[ \t]*+{CLOCK}[ \t\r]*+$|[\[(#]{CLOCK}[\])#]",
     re.MULTILINE,
 )
 _NOTICES = re.compile(
@@ -45,6 +45,10 @@ _NOTICES = re.compile(
     r"transcription|(?:inició|detuvo|ha iniciado|ha detenido) la transcripción)[ \t]*$"
     r"|^Transcribed by https://otter\.ai",
     re.MULTILINE,
+)
+_DIRECTION = re.compile(
+    r"(?:\n[ \t\r]*+\n[ \t]*+(?=(?:Re-e|E)nter\b|Flourish\.|Alarums?\.)"
+    r"|\n[ \t]*+(?=Exit\b|Exeunt\b))(.+)"
 )
 _TIME = re.compile(CLOCK)
 _HAS_TIME = re.compile(r":(?<=\d:)\d")
@@ -176,12 +180,16 @@ def _is_a_programs(text: str, labels: Sequence[Label], style: Style) -> bool:
     return fills_text and (are_names or style is VOICE)
 
 
+def _opens_so(opening: str, style: Style) -> bool:
+    """A look at the opening spares a long book the rest."""
+    found = list(labels_in(opening, style))
+    return bool(found and (style.is_sure or _speakers(opening, found, style)))
+
+
 def labels_of_style(text: str, style: Style) -> list[Label]:
     """The speakers' labels, if the text is a conversation written in that style."""
-    if len(text) > 2 * _OPENING:
-        names = [label.name for label in labels_in(text[:_OPENING], style)]
-        if len(set(names)) == len(names) and not (style.is_sure and names):
-            return []
+    if len(text) > 2 * _OPENING and not _opens_so(text[:_OPENING], style):
+        return []
     found = list(labels_in(text, style))
     if len(found) < min(style.fewest, 2):
         return []
@@ -228,10 +236,29 @@ def _turns(
             yield Turn(stop, end, {})
 
 
-def find_speeches(text: str, breaks: Sequence[int] = (), *, is_play: bool = False) -> list[Part]:
+def _labels(text: str, styles: Iterable[Style]) -> list[Label]:
+    return max((labels_of_style(text, style) for style in styles), key=len, default=[])
+
+
+def find_play_speeches(text: str, divisions: Sequence[Part]) -> list[Part]:
+    """Those inside the acts and scenes, whose headings and directions name no speaker."""
+    breaks = sorted(edge for part in divisions for edge in (part.start, part.end))
+    first, starts = breaks[0], {part.start - breaks[0] for part in divisions}
+    body = text[first : breaks[-1]]
+    directions = [aside(*found.span(1), "direction") for found in _DIRECTION.finditer(body)]
+    rest = _DIRECTION.sub(lambda found: re.sub(".", " ", found[0]), body)
+    labels = _labels(rest, [*_likely_styles(rest), IN_A_PLAY])
+    labels = [label for label in labels if label.start not in starts]
+    parts = _parts(body, labels, [edge - first for edge in breaks]) + directions if labels else []
+    return [part._replace(start=part.start + first, end=part.end + first) for part in parts]
+
+
+def find_speeches(text: str, breaks: Sequence[int] = ()) -> list[Part]:
     """Speeches and asides, or nothing if it is no transcript. A speech ends at any of `breaks`."""
-    styles = [*_likely_styles(text), *([IN_A_PLAY] if is_play else [])]
-    labels = max((labels_of_style(text, style) for style in styles), key=len, default=[])
+    return _parts(text, _labels(text, _likely_styles(text)), breaks)
+
+
+def _parts(text: str, labels: Sequence[Label], breaks: Sequence[int]) -> list[Part]:
     if not labels:
         return []
     stamps = [aside(*found.span(), "time") for found in _STAMPS.finditer(text)]
