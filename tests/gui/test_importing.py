@@ -174,4 +174,5 @@ def test_the_dialog_shows_parts_and_turns_a_guess_off(user, tmp_path):
     assert "Guest  :  Late  [  laughs  ]" in dialog.preview.toPlainText()
     assert (box.isChecked(), box.text()) == (False, "4 speeches")
     user.click(dialog.primary)
-    assert not user.workspace.session.ref.open().index.stored_parts
+    user.go("Frequency")
+    assert {"guest", "laughs"} <= set(user.column("item"))

@@ -45,7 +45,8 @@ _HEADING = re.compile(
 _LONGEST = 300  # characters. A longer line may start with a heading, and go on with the story.
 # What makes a line worth the whole pattern
 _SIGNS = (
-    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_\r]*+$|[.:] | [-—–] )|第|[PEÉCПЭ]\w{{5,9}}+[.: \r]*+$"
+    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_\r]*+$|[.:] | [-—–] )"
+    rf"|第|[PEÉCПЭ]\w{{5,9}}+[.: \r]*+$"
     rf"|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
     rf"|(?=[^\n.:—–]{{0,45}}+(?:$|[.:—–]))(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?{_ANY_CASE}\b"
 )

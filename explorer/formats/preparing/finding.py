@@ -22,6 +22,7 @@ _LIKE_A_HEADING = re.compile(
     r"\n[ \t]*+(?![a-z])(?:(?:[^\r\n .,]++\.? ?){1,4}+\r?\n|\w++\.? [\dIVX]++[.:] |[QA][.\t ][ \t]|"
     r"[\d ]*+(?:[A-Z]{2,}+|[QA])[.\t]|第|(?i:chap|kap|cap[ií]|act |scene |глава))"
 )
+_WORD = re.compile(r"\w\S*")
 _ASIDE_NOUNS = {"label": "labels", "direction": "directions", "time": "time stamps"}
 
 
@@ -110,10 +111,10 @@ class FoundParts:
     def _count_asides(self, text: str, asides: list[Part]) -> None:
         reached = 0
         for _, start, end, attributes in sorted(asides, key=lambda part: part.start):
-            self._uncounted += len(text[max(start, reached) : end].split())
+            self._uncounted += len(_WORD.findall(text, max(start, reached), end))
             self._aside_types[_ASIDE_NOUNS.get(attributes.get("type", ""), "notes")] = None
             reached = max(reached, end)
-        self._words += len(text.split()) if asides else 0
+        self._words += _WORD.subn("", text)[1] if asides else 0
 
     def notes(self, *, is_complete: bool) -> list[str]:
         """What was found, how much text is not counted, and what was turned off."""

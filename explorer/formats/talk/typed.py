@@ -48,7 +48,7 @@ _NOTICES = re.compile(
 )
 _DIRECTION = re.compile(
     r"(?:\n[ \t\r]*+\n[ \t]*+(?=(?:Re-e|E)nter\b|Flourish\.|Alarums?\.)"
-    r"|\n[ \t]*+(?=Exit\b|Exeunt\b))(.+)"
+    r"|\n[ \t]*+(?=Exit\b|Exeunt\b|Enter(?:\.| [A-Z])))(.+)"
 )
 _TIME = re.compile(CLOCK)
 _HAS_TIME = re.compile(r":(?<=\d:)\d")
