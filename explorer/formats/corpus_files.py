@@ -7,10 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from explorer.algorithms.arrays import even_shards
+import numpy as np
+
+from explorer.algorithms.arrays import bounds_of, even_shards, positions_in
 from explorer.corpus.fields import unused_name
+from explorer.corpus.index import Index
+from explorer.corpus.parts.stored import ASIDE, END, START, Part, ranges_of
+from explorer.corpus.parts.view import BETWEEN_STRETCHES
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, listing
 from explorer.files import draft_of, patiently, replacing
 from explorer.formats.annotated.writing import (
     Written,
@@ -42,6 +47,50 @@ def _documents(subcorpus: Subcorpus, monitor: Monitor) -> Iterator[Document]:
             yield row, subcorpus.index.text_of(row), fields
 
 
+def _parts_in(index: Index, row: int) -> list[Part]:
+    """The stored parts in a document or a unit, cut to its stretches, in bytes of its own text."""
+    _, starts, ends = index.stretches_of(np.array([row]))
+    origins = starts - bounds_of(ends - starts + len(BETWEEN_STRETCHES))[:-1]
+    parts: list[Part] = []
+    for kind, table in index.whole.stored_parts.items():
+        low, high = ranges_of(table)
+        firsts, lasts = np.searchsorted(high, starts), np.searchsorted(low, ends, "right")
+        rows, own = positions_in(firsts, lasts), np.repeat(np.arange(len(starts)), lasts - firsts)
+        cut = np.maximum(low[rows], starts[own]), np.minimum(high[rows], ends[own])
+        is_inside = (cut[0] < cut[1]) | (low[rows] == high[rows])
+        rows, (begins, stops) = (
+            rows[is_inside],
+            ((e - origins[own])[is_inside].tolist() for e in cut),
+        )
+        cells = {n: v.take(rows).to_pylist() for n, v in table.items() if n not in (START, END)}
+        for place in range(len(rows)):
+            if place and rows[place] == rows[place - 1]:  # it goes on after text that is left out
+                parts[-1] = parts[-1]._replace(end=stops[place])
+            else:
+                attributes = {n: values[place] for n, values in cells.items() if values[place]}
+                parts.append(Part(kind, begins[place], stops[place], attributes))
+    return parts
+
+
+def _notes(suffix: str, subcorpus: Subcorpus) -> list[str]:
+    """What the format cannot hold."""
+    index, notes = subcorpus.index, []
+    has_tokens = suffix in (".conllu", ".vrt")
+    if index.annotated.any() and not has_tokens:
+        notes.append("The source's own tokens and tags are kept only by CoNLL-U and vertical text.")
+    if suffix != ".vrt" and (kinds := [k for k in index.whole.stored_parts if k != ASIDE]):
+        notes.append(f"Only vertical text keeps the source's parts: {listing(kinds)}.")
+    if (
+        not has_tokens
+        and index.whole.has_asides(*index.stretches_of(subcorpus.documents)[1:]).any()
+    ):
+        notes.append(
+            "The texts include labels, directions or notices, which will be counted if they are "
+            "read again. CoNLL-U and vertical text keep them uncounted."
+        )
+    return notes
+
+
 def _json_line(record: dict[str, Any]) -> str:
     return json.dumps(record, ensure_ascii=False, default=str)
 
@@ -59,7 +108,8 @@ def _lines(suffix: str, subcorpus: Subcorpus, monitor: Monitor) -> Iterator[str]
             own = text.decode()
             yield _json_line(fields | {"text": own} | _verbatim(own, "html"))
         else:
-            document = Written.of(text, subcorpus.index.annotation(row), fields)
+            parts = _parts_in(subcorpus.index, row) if suffix == ".vrt" else []
+            document = Written.of(text, subcorpus.index.annotation(row), fields, parts)
             yield from (vertical_lines if suffix == ".vrt" else conllu_lines)(document)
 
 
@@ -102,6 +152,4 @@ def write_corpus(path: Path, subcorpus: Subcorpus, monitor: Monitor) -> list[str
     else:
         kinds = ", ".join(CORPUS_KINDS)
         raise ExplorerError(f"{path.name}: a corpus is written as {kinds}, or as a folder.")
-    if subcorpus.index.annotated.any() and suffix not in (".conllu", ".vrt"):
-        return ["The source's own tokens and tags are kept only by CoNLL-U and vertical text."]
-    return []
+    return _notes(suffix, subcorpus)

@@ -1,6 +1,8 @@
 """Word documents, as they read with every tracked change accepted."""
 
 import posixpath
+import re
+from functools import cache
 from zipfile import ZipFile
 
 from explorer.corpus.options import ReadOptions
@@ -14,7 +16,11 @@ from explorer.formats.flow import (
     TextFlow,
     document,
     local_name,
+    running_text,
 )
+from explorer.formats.limits import DEEPEST_NESTING
+from explorer.formats.marks import Mark
+from explorer.formats.outline import heading_mark
 from explorer.formats.xml_trees import parse_part
 from explorer.formats.zips import open_office_file, read_member
 
@@ -26,6 +32,8 @@ _ROLES: dict[str, Role] = {
     "noBreakHyphen": "-",
     "txbxContent": Apart.BOX,
 }
+_HEADING = re.compile(r"heading ?([1-9])", re.IGNORECASE)
+_BODY_LEVEL = 10
 
 
 def _has(element: Element, *path: str) -> Element | None:
@@ -71,6 +79,52 @@ def _related(archive: ZipFile, part: str, *kinds: str) -> list[str]:
     ]
 
 
+def _setting(element: Element, *path: str) -> str:
+    found = _has(element, *path)
+    values = () if found is None else found.items()
+    return next((value for name, value in values if name.endswith("}val")), "")
+
+
+def _own_level(element: Element, name: str = "") -> int:
+    """Word's built-in styles have English names in every language. 0 is no level of its own."""
+    if (level := _setting(element, "pPr", "outlineLvl")).isdecimal():
+        return int(level) + 1
+    return int(found[1]) if (found := _HEADING.fullmatch(name)) else 0
+
+
+def _headings(root: Element, sheets: list[Element]) -> dict[Element, list[Mark]]:
+    """The paragraphs with an outline level, which a style may inherit. A text box has none."""
+    styles = {
+        id: style
+        for sheet in sheets
+        for style in sheet.iterchildren("{*}style")
+        for name, id in style.items()
+        if name.endswith("}styleId")
+    }
+
+    @cache
+    def level_of(id: str) -> int:
+        for _ in range(DEEPEST_NESTING):
+            if (style := styles.get(id)) is None:
+                return _own_level(root, id)
+            if level := _own_level(style, _setting(style, "name")):
+                return level
+            id = _setting(style, "basedOn")
+        return 0
+
+    levels = {}
+    for setting in root.iter("{*}pStyle", "{*}outlineLvl"):
+        if local_name(paragraph := setting.getparent().getparent()) == "p":
+            levels[paragraph] = _own_level(paragraph) or level_of(
+                _setting(paragraph, "pPr", "pStyle")
+            )
+    return {
+        paragraph: [heading_mark(level)]
+        for paragraph, level in levels.items()
+        if 0 < level < _BODY_LEVEL and next(paragraph.iterancestors("{*}txbxContent"), None) is None
+    }
+
+
 def read(data: bytes, options: ReadOptions) -> Contents:
     """A .docx file as one document, with its footnotes and endnotes kept as a field."""
     archive = open_office_file(data)
@@ -79,10 +133,13 @@ def read(data: bytes, options: ReadOptions) -> Contents:
     if local_name(root) != "document":
         raise Unreadable("it is not a Word document. Correct the ending of its name")
     _join_paragraphs(root)
-    flow = TextFlow(_role, text_in=["t"])
+    sheets = [name for name in _related(archive, main, "styles") if name in archive.namelist()]
+    styles = [parse_part(read_member(archive, name)) for name in sheets]
+    flow = TextFlow(_role, text_in=["t"], marks=_headings(root, styles))
     parts = _related(archive, main, "footnotes", "endnotes")
     notes = [flow.text(parse_part(read_member(archive, part))) for part in parts]
-    contents = document(flow.text(root), notes)
+    pieces = flow.pieces(root)
+    contents = document(running_text(pieces), notes, pieces)
     if next(root.iter("{*}altChunk"), None) is not None:
         contents.notes.append("An embedded document was left out. Save the file again in Word.")
     return contents

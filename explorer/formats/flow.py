@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from explorer.formats.contents import Contents
+from explorer.formats.contents import Cell, Contents
 from explorer.formats.hyphens import BREAK, rejoin
 from explorer.formats.marks import Mark
+from explorer.formats.outline import by_headings
 
 Element = Any  # lxml's, which has no type annotations
 Marks = Mapping[Element, Sequence[Mark]]  # the parts that each element is, the outermost first
@@ -61,13 +62,14 @@ def local_name(element: Element) -> str:
 
 def written(element: Element) -> str:
     """All the text in an element, on one line."""
-    return " ".join("".join(element.itertext()).split())
+    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
 
 
-def document(text: str, notes: list[str]) -> Contents:
-    """One document, with its footnotes as the field `notes`."""
-    written = "\n\n".join(filter(None, notes))
-    return Contents([text], {"notes": [written]} if written else {})
+def document(text: str, notes: list[str], pieces: Sequence[str] = ()) -> Contents:
+    """One document, with its footnotes as the field `notes` and the chapters of its headings."""
+    footnotes, parts = "\n\n".join(filter(None, notes)), by_headings(pieces, text)
+    fields: dict[str, list[Cell]] = {"notes": [footnotes]} if footnotes else {}
+    return Contents([text], fields, parts=[parts] if parts else None)
 
 
 class TextFlow:

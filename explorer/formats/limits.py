@@ -12,6 +12,7 @@ DEEPEST_MARKDOWN = 100
 MOST_ENTITY_TEXT = 10**6  # characters, or five times the file if that is more: libxml2's own rule
 ALWAYS_CELLS = 20 * 10**6  # in a table's rectangle, however few are filled
 MOST_CELLS_PER_BYTE = 10  # of the file, in a rectangle larger than that
+MOST_KINDS = 32  # of the structures that one XML or vertical file names itself
 ALWAYS_MEMORY = 2**30  # for a process that reads a PDF or another binary format
 MOST_MEMORY_PER_BYTE = 500
 

@@ -49,6 +49,8 @@ def read(text: str, options: ReadOptions) -> Contents:
     tokens = _PARSER.parse(text)
     if any(token.level >= DEEPEST_MARKDOWN - 1 for token in tokens):
         raise too_deep("lists and quotations", DEEPEST_MARKDOWN)
-    texts = from_html(_PARSER.renderer.render(tokens, _PARSER.options, {})).texts
+    page = from_html(_PARSER.renderer.render(tokens, _PARSER.options, {}))
     cells = cells_of(fields if isinstance(fields, dict) else {})
-    return Contents(texts, {name: [cell] for name, cell in cells}, notes=notes)
+    return Contents(
+        page.texts, {name: [cell] for name, cell in cells}, notes=notes, parts=page.parts
+    )

@@ -5,7 +5,7 @@ Assembly changes only white space and hyphens, so a place is known by the charac
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress, repeat
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class Mark(str):
     A milestone, such as a page, stands only once, and lasts until the next of its kind.
     """
 
+    __slots__ = ("attributes", "is_milestone", "kind")
     kind: str
     attributes: dict[str, str]
     is_milestone: bool
@@ -30,15 +31,9 @@ class Mark(str):
         cls, kind: str, attributes: dict[str, str], *, is_milestone: bool = False
     ) -> "Mark":
         """The attributes may be filled in until the parts are placed."""
-        mark = super().__new__(cls)
+        mark = str.__new__(cls)
         mark.kind, mark.attributes, mark.is_milestone = kind, attributes, is_milestone
         return mark
-
-
-def own_kind(name: str) -> str:
-    """The kind for a file's own structure. A dot would start an attribute's name."""
-    kind = name.replace(".", "_")
-    return f"{kind}_" if kind == ASIDE else kind
 
 
 @cache
@@ -63,22 +58,18 @@ def _after_mending(counts: Ints, before: Ints, after: Ints) -> Ints:
 
 def placed(pieces: Sequence[str], text: str) -> list[Part]:
     """The parts that are marked among the pieces of a text, without the space around them."""
-    edges = [
-        (piece, end)
-        for piece, end in zip(pieces, accumulate(map(len, pieces)), strict=True)
-        if type(piece) is Mark
-    ]
-    if not edges:
+    if not (marks := [piece for piece in pieces if type(piece) is Mark]):
         return []
+    offsets = compress(accumulate(map(len, pieces)), map(isinstance, pieces, repeat(Mark)))
     (written, before), (places, after) = _ink("".join(pieces)), _ink(text)
-    counts = np.searchsorted(written, [end for _, end in edges])
+    counts: Ints = np.searchsorted(written, list(offsets))
     if len(before) != len(after):
         counts = _after_mending(counts, before, after)
     counts = np.append(counts, len(places))
     starts = np.append(places, len(text))[counts].tolist()
     ends = np.append(0, places + 1)[counts].tolist()
     parts, outer_start = [], -1
-    for mark, first, last in _pairs([mark for mark, _ in edges]):
+    for mark, first, last in _pairs(marks):
         start, end = starts[first], ends[last]
         if start < end:
             outer_start = start

@@ -11,7 +11,9 @@ from explorer.formats.flow import (
     TextFlow,
     document,
     local_name,
+    running_text,
 )
+from explorer.formats.outline import heading_mark
 from explorer.formats.xml_trees import parse_part
 from explorer.formats.zips import open_office_file, read_member
 
@@ -34,10 +36,17 @@ def _role(element: Element) -> Role:
     return Apart.SKIP if name.endswith("-template") else _ROLES.get(name, "")
 
 
+def _level(heading: Element) -> int:
+    level = heading.get(heading.tag.removesuffix("h") + "outline-level", "")
+    return int(level) if level.isdecimal() else 1
+
+
 def read(data: bytes, options: ReadOptions) -> Contents:
     """An .odt file as one document, with its notes kept as a field."""
     body = parse_part(read_member(open_office_file(data), "content.xml")).find("{*}body/{*}text")
     if body is None:
         raise Unreadable("it is not a text document. Correct the ending of its name")
-    flow = TextFlow(_role)
-    return document(flow.text(body), flow.notes)
+    headings = (h for h in body.iter("{*}h") if next(h.iterancestors("{*}frame"), None) is None)
+    flow = TextFlow(_role, marks={each: [heading_mark(_level(each))] for each in headings})
+    pieces = flow.pieces(body)
+    return document(running_text(pieces), flow.notes, pieces)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from explorer.corpus.parts.stored import Part
-from explorer.formats.marks import Mark
+from explorer.formats.marks import Mark, placed
 
 CHAPTER, SECTION = "chapter", "section"
 CHAPTER_WORDS = (
@@ -17,6 +17,10 @@ CHAPTER_WORDS = (
 _NAMED = re.compile(rf"(?:\d+\.? )?(?:{'|'.join(CHAPTER_WORDS.split())})\b\.?", re.IGNORECASE)
 _NUMBER = re.compile(r"\s*(?:(\d{1,4})\b(?![.,]\d)|([IVXLC]+)(?:\s*$|\s*[.:)—–-]))")
 _AFTER_NAME = re.compile(r"\s*(?:(\d{1,4})|([IVXLC]+))\b", re.IGNORECASE)
+_UNNUMBERED = re.compile(
+    r"(?:pr[eé]fa[cz]|pr[oó]log|[eé]p[ií]log|foreword|afterword|vorwort|vorrede|nachwort)\w{0,4}\b",
+    re.IGNORECASE,
+)
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _HEADING = "heading"
 
@@ -55,7 +59,7 @@ def chapter_numbers(titles: Sequence[str]) -> list[str]:
         n is not None or bool(_NAMED.search(t)) for n, t in zip(numbers, titles, strict=True)
     ]
     if 2 * sum(are_numbered) < len(titles):
-        are_numbered = [True] * len(titles)
+        are_numbered = [not _UNNUMBERED.match(title) for title in titles]
     elif len(given) == sum(are_numbered) and all(a < b for a, b in pairwise(given)):
         return ["" if number is None else str(number) for number in numbers]
     counted = iter(range(1, len(titles) + 1))
@@ -88,7 +92,9 @@ def outline(headings: list[Heading], text: str) -> list[Part]:
         return ((h, _end_before(text, h.start, end)) for h, end in pairs if not h.is_apart)
 
     high = [each for each in headings if each.level <= top]
-    chapters = [(each, end) for each, end in extents(high) if each.level == top]
+    chapters = [
+        (each, end) for each, end in extents(high) if each.level == top and end > each.start
+    ]
     numbers = chapter_numbers([each.title for each, _ in chapters])
     return [
         Part(CHAPTER, each.start, end, {"number": number, "title": each.title})
@@ -100,10 +106,11 @@ def outline(headings: list[Heading], text: str) -> list[Part]:
     ]
 
 
-def headings_among(parts: Iterable[Part], text: str) -> list[Heading]:
-    """The marked headings that have some text."""
-    return [
+def by_headings(pieces: Sequence[str], text: str) -> list[Part]:
+    """The chapters and sections of a text, from the headings marked among its pieces."""
+    headings = [
         Heading(start, int(attributes["level"]), " ".join(text[start:end].split()))
-        for kind, start, end, attributes in parts
+        for kind, start, end, attributes in placed(pieces, text)
         if kind == _HEADING and start < end
     ]
+    return outline(headings, text)

@@ -15,9 +15,11 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from explorer.corpus.options import ReadOptions
+from explorer.corpus.parts.stored import Part
 from explorer.errors import counted
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.hyphens import BREAK, rejoin
+from explorer.formats.marks import Mark, placed
 from explorer.formats.pdf_accents import Box, accent_edits
 
 _LINE = re.compile(rf"[^\s{BREAK}][^\r\n{BREAK}]*{BREAK}?")
@@ -70,7 +72,8 @@ def _lines(text_page: Any) -> list[_Line]:
     return lines
 
 
-def _pages(data: bytes) -> list[list[_Line]]:
+def _pages(data: bytes) -> tuple[list[list[_Line]], list[str]]:
+    """Each page's lines, and the label that the file gives it, if any."""
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
@@ -82,11 +85,14 @@ def _pages(data: bytes) -> list[list[_Line]]:
         for page in document:
             with closing(page), closing(page.get_textpage()) as text_page:
                 pages.append(_lines(text_page))
-    return pages
+        return pages, list(map(document.get_page_label, range(len(pages))))
 
 
-def _drop_page_numbers(pages: list[list[_Line]]) -> bool:
-    """A number alone at the top or foot of most pages, which counts up with them."""
+def _drop_page_numbers(pages: list[list[_Line]]) -> list[str]:
+    """A number alone at the top or foot of most pages, which counts up with them.
+
+    Returns each page's number, also where it is not printed, as on a chapter's first page.
+    """
     found = [
         (int(number[1]) - place, page, line)
         for place, page in enumerate(pages)
@@ -97,7 +103,19 @@ def _drop_page_numbers(pages: list[list[_Line]]) -> bool:
     numbers = [each for each in found if offsets[each[0]] > max(len(pages) / 2, 1)]
     for _, page, line in numbers:
         page.remove(line)
-    return bool(numbers)
+    if not numbers:
+        return []
+    first = offsets.most_common(1)[0][0]
+    return [str(number) if number > 0 else "" for number in range(first, first + len(pages))]
+
+
+def _page_parts(pages: list[list[_Line]], labels: list[str], text: str) -> list[Part]:
+    pieces: list[str] = []
+    for lines, label in zip(pages, labels, strict=True):
+        own = "".join(line.text for line in lines).translate(_LIGATURES)
+        mark = Mark("page", {"label": label} if label else {}, is_milestone=True)
+        pieces += [mark, _UNMAPPED.sub("\ufffd", own)]
+    return placed(pieces, text)
 
 
 def _joined(pages: list[list[_Line]]) -> str:
@@ -122,8 +140,9 @@ def _joined(pages: list[list[_Line]]) -> str:
 
 def read(data: bytes, options: ReadOptions) -> Contents:
     """A PDF as one document, without page numbers; refused if it is a scan with no text."""
-    pages, notes = _pages(data), []
-    if _drop_page_numbers(pages):
+    (pages, labels), notes = _pages(data), []
+    if printed := _drop_page_numbers(pages):
+        labels = labels if any(labels) else printed
         notes.append("Its page numbers were left out.")
     remedy = "Run it through text recognition (OCR) first"
     if not any(pages):
@@ -137,4 +156,4 @@ def read(data: bytes, options: ReadOptions) -> Contents:
         raise Unreadable(f"its fonts do not say which letters they show. {remedy}")
     if unmapped:
         notes.append(f"Its fonts give no letter for {counted(unmapped, 'character')}, shown as �.")
-    return Contents([text], notes=notes)
+    return Contents([text], notes=notes, parts=[_page_parts(pages, labels, text)])

@@ -47,8 +47,9 @@ class Structure:
         self._mark_speech()
         for each in self._all("l"):
             self._mark(each, "line", {"label": each.get("n", "")} if each.get("n") else {})
-        for each in self._all(*_ASIDES):
-            self._set_aside(each, _ASIDES[local_name(each)])
+        for name, type in _ASIDES.items():
+            for each in self._all(name):
+                self._set_aside(each, type)
 
     def _reads(self, element: Element) -> bool:
         """Whether it is in the running text, and not in a note or the front matter."""
@@ -62,7 +63,7 @@ class Structure:
         return (each for root in self._roots for each in root.iterdescendants(*tags))
 
     def _all(self, *names: str) -> list[Element]:
-        return list(filter(self._reads, self._found(*names)))
+        return [each for each in self._found(*names) if self._reads(each.getparent())]
 
     def _mark(self, element: Element, kind: str, attributes: dict[str, str]) -> None:
         self.marks.setdefault(element, []).append(Mark(kind, attributes))
@@ -116,8 +117,8 @@ class Structure:
             self._show(each, f"[{_description(each)}]", "direction")
 
     def _mark_transcript(self, utterances: list[Element]) -> None:
-        for note in self._found("note"):
-            if self._reads(note.getparent()) and (text := written(note)):
+        for note in self._all("note"):
+            if text := written(note):
                 is_label = note.get("type") == "speaker"
                 text = text if is_label or text[0] in "([" else f"[{text}]"
                 self._show(note, text, "label" if is_label else "note")

@@ -50,6 +50,7 @@ class Speakers:
     def __init__(self, roots: list[Element], people: People, date: str) -> None:
         self._people, self._date, self._points = people, date, _timeline(roots)
         self._known: dict[str, dict[str, str]] = {}
+        self._listed: dict[str, dict[str, str]] = {}  # by `who`, as it is written
         self._by_name = {name.casefold(): id for id, (name, _) in people.persons.maps[0].items()}
 
     def _person(self, id: str, label: str) -> dict[str, str]:
@@ -66,14 +67,19 @@ class Speakers:
 
     def who(self, element: Element) -> dict[str, str]:
         """The name and the attributes of those who speak in an element."""
-        ids, speaker = ids_in(element.get("who", "")), element.find("{*}speaker")
+        pointers = element.get("who", "")
+        if pointers in self._listed:
+            return dict(self._listed[pointers])
+        ids, speaker = ids_in(pointers), element.find("{*}speaker")
         label = "" if speaker is None else written(speaker).strip(" .,:")
         if not ids:
             id = self._by_name.get(label.casefold(), f" {label}")
             return dict(self._person(id, label)) if label else {}
         people = [self._person(id, "" if ids[1:] else label) for id in ids]
         attributes = joined(people) if ids[1:] else dict(people[0])
-        if not label and not any(id in self._people.persons for id in ids):
+        if all(id in self._people.persons for id in ids):
+            self._listed[pointers] = dict(attributes)
+        elif not label and not any(id in self._people.persons for id in ids):
             attributes[UNLISTED] = " ".join(ids)
         return attributes
 

@@ -86,9 +86,9 @@ def from_page(source: str, options: ReadOptions) -> Contents:
     """A page as one document, with a note of how much stood around its main text."""
     page = parsed(source)
     if options.whole_page or not (blocks := page.blocks()):
-        return page.contents(page.text())
+        return page.contents()
     main = _main_blocks(source, blocks)
-    contents = page.contents("\n\n".join(block.text for block in main))
+    contents = page.contents(main)
     if left_out := 1 - sum(block.size for block in main) / sum(block.size for block in blocks):
         # In tenths, so that the report has a few lines however many pages there are.
         low = int(left_out * 10) * 10

@@ -39,7 +39,7 @@ from explorer.monitor import Monitor
 
 Value = TypeVar("Value")
 _MOST_KEPT = 6
-_BETWEEN = "\n\n"
+BETWEEN_STRETCHES = "\n\n"
 
 
 class _shared(Generic[Value]):
@@ -251,14 +251,14 @@ class View(Index):
         """A unit's stretches are joined by a blank line."""
         bounds, starts, ends = self.stretches_of(documents)
         pieces = pa.LargeListArray.from_arrays(bounds, slices(self.text, starts, ends))
-        return pc.binary_join(pieces, strings([_BETWEEN])[0])
+        return pc.binary_join(pieces, strings([BETWEEN_STRETCHES])[0])
 
     def text_of(self, document: int) -> bytes:
         return str(self.texts(np.array([document]))[0].as_py()).encode()
 
     def _offsets_in_text(self, document: int, positions: Ints) -> tuple[Ints, Ints]:
         _, starts, ends = self.stretches_of(np.array([document]))
-        origins = starts - bounds_of(ends - starts + len(_BETWEEN))[:-1]
+        origins = starts - bounds_of(ends - starts + len(BETWEEN_STRETCHES))[:-1]
         own = origins[segment_of(self.stretch_bounds, positions) - self.unit_bounds[document]]
         # A token that starts in a stretch may end beyond it.
         limits = ends[segment_of(self.stretch_bounds, positions) - self.unit_bounds[document]]

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints
-from explorer.algorithms.strings import as_numpy, strings
+from explorer.algorithms.strings import as_numpy, character_offsets, strings
 from explorer.corpus.annotation import RESERVED, Annotation
 from explorer.corpus.multiwords import MULTIWORD, UNSPELLED, multiwords_in, unspelled_value
+from explorer.corpus.parts.stored import Part
 from explorer.formats.contents import Cell, Contents, Unreadable
 
 _ESCAPES = {"\\": "\\\\", " ": "\\s", "\t": "\\t", "\r": "\\r", "\n": "\\n", "|": "\\p"}
@@ -43,6 +44,35 @@ def _byte_lengths(texts: list[str]) -> Ints:
 
 
 @dataclass
+class Span:
+    """A part, by its tokens from `first` up to `last`. One with none may `trail` those before."""
+
+    kind: str
+    first: int
+    last: int
+    attributes: dict[str, str]
+    trails: bool = False
+    characters: tuple[int, int] | None = None  # where its edges are not those of its tokens
+
+
+def _parts(spans: list[Span], text: str, annotation: Annotation) -> list[Part]:
+    if not spans:
+        return []
+    offsets = character_offsets(np.frombuffer(text.encode(), np.uint8))
+    starts = np.append(np.searchsorted(offsets, annotation.starts), len(text))
+    ends = np.append(0, np.searchsorted(offsets, annotation.ends))
+    parts = []
+    for span in spans:
+        start, end = int(starts[span.first]), int(ends[span.last])
+        if span.characters:
+            start, end = sorted(min(edge, len(text)) for edge in span.characters)
+        elif span.first == span.last:
+            start = end = end if span.trails else start
+        parts.append(Part(span.kind, start, end, span.attributes))
+    return parts
+
+
+@dataclass
 class Draft:
     """One document. `gaps` hold what follows each token, and `lead` what precedes the first."""
 
@@ -52,6 +82,7 @@ class Draft:
     gaps: list[str | None] = field(default_factory=list)
     sentences: list[int] = field(default_factory=list)
     layers: dict[str, list[str]] = field(default_factory=dict)
+    spans: list[Span] = field(default_factory=list)
 
     def add_sentence(
         self,
@@ -122,11 +153,13 @@ def contents_of(drafts: list[Draft], notes: Sequence[str] = ()) -> AnnotatedCont
     """The drafts of one file composed into texts, with their fields and annotations."""
     composed = [draft.compose() for draft in drafts]
     names = list(dict.fromkeys(name for draft in drafts for name in draft.fields))
+    parts = [_parts(draft.spans, *own) for draft, own in zip(drafts, composed, strict=True)]
     return AnnotatedContents(
         [text for text, _ in composed],
         {name: [draft.fields.get(name) for draft in drafts] for name in names},
         rows=None if len(drafts) == 1 else list(range(1, len(drafts) + 1)),
         notes=list(notes),
+        parts=list(parts) if any(parts) else None,
         annotations=[annotation for _, annotation in composed],
     )
 

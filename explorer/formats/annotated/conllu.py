@@ -1,6 +1,7 @@
 """CoNLL-U. `# newdoc` starts a document; multiword ranges and empty nodes are not tokens."""
 
 import io
+import re
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,7 +12,7 @@ from conllu.parser import DEFAULT_FIELDS
 from explorer.corpus.multiwords import MULTIWORD, multiword_value
 from explorer.corpus.options import ReadOptions
 from explorer.errors import counted
-from explorer.formats.annotated.composing import Draft, contents_of, unescaped
+from explorer.formats.annotated.composing import Draft, Span, contents_of, unescaped
 from explorer.formats.annotated.field_text import field_value
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.decoding import text_reader, with_line_feeds
@@ -26,6 +27,8 @@ LAYERS = {
 }
 FIELD_PREFIX, LAYER_PREFIX, BLANK_TEXT = "meta::", "Layer:", "blank_text"
 
+_NEW_PARAGRAPH = {"newpar", "newpar id", "newpar_id"}
+_OF_A_SPEECH = re.compile(r"speaker[ _](\w+)|speaker|addressee")
 _AS_WRITTEN = dict.fromkeys(DEFAULT_FIELDS, lambda line, place: line[place])
 # The library would drop a comment without a value, as a bare `# newdoc` is.
 _EVERY_COMMENT = {"__fallback__": lambda key, value: (key, value or "")}
@@ -71,7 +74,7 @@ def _note_comments(drafts: list[Draft], comments: dict[str, str]) -> None:
         drafts.append(Draft())
         if name := comments.get("newdoc id") or comments.get("newdoc_id"):
             drafts[-1].fields["id"] = field_value(name)
-    elif comments.keys() & {"newpar", "newpar id"}:
+    elif comments.keys() & _NEW_PARAGRAPH:
         drafts[-1].end_paragraph()
     for key, value in comments.items():
         if key.startswith(FIELD_PREFIX):
@@ -80,8 +83,42 @@ def _note_comments(drafts: list[Draft], comments: dict[str, str]) -> None:
         drafts[-1].lead = unescaped(comments[BLANK_TEXT])
 
 
+def _speech(comments: dict[str, str]) -> dict[str, str]:
+    """From `speaker` or `speaker_id`, with such comments as `speaker_sex` and `addressee`."""
+    own = {
+        found[1] or key: value
+        for key, value in comments.items()
+        if value and (found := _OF_A_SPEECH.fullmatch(key))
+    }
+    speaker = own.pop("speaker", "") or own.pop("name", "") or own.pop("id", "")
+    return {"speaker": speaker} | own if speaker else {}
+
+
+def _note_parts(draft: Draft, first: int, comments: dict[str, str], last: dict[str, Span]) -> None:
+    """A sentence from token `first` starts or lengthens a paragraph and a speech."""
+    if not first:
+        last.clear()
+    started = {}
+    if comments.keys() & _NEW_PARAGRAPH:
+        started["paragraph"] = {"id": comments.get("newpar id") or comments.get("newpar_id", "")}
+        if first and "paragraph" not in last:  # the first needs no comment
+            draft.spans.append(Span("paragraph", 0, first, {}))
+    if not (speech := _speech(comments)):
+        last.pop("speech", None)
+    elif "speech" not in last or last["speech"].attributes != speech:
+        started["speech"] = speech
+    for kind, attributes in started.items():
+        last[kind] = Span(
+            kind, first, first, {n: value for n, value in attributes.items() if value}
+        )
+        draft.spans.append(last[kind])
+    for span in last.values():
+        span.last = len(draft.words)
+
+
 def _parse(text: str, options: ReadOptions) -> Contents:
     drafts: list[Draft] = []
+    last_parts: dict[str, Span] = {}
     number = empty_nodes = 0
     stream = io.StringIO(with_line_feeds(text))
     try:
@@ -89,7 +126,9 @@ def _parse(text: str, options: ReadOptions) -> Contents:
             if any(not token["id"][:1].isdigit() or "form" not in token for token in sentence):
                 raise ValueError("a line does not start with a token's number")
             _note_comments(drafts, sentence.metadata)
+            first = len(drafts[-1].words)
             _add(drafts[-1], sentence)
+            _note_parts(drafts[-1], first, sentence.metadata, last_parts)
             empty_nodes += sum("." in token["id"] for token in sentence)
             number += 1
     except (ParseException, ValueError, IndexError) as error:

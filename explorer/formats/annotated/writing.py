@@ -1,14 +1,14 @@
 """Documents as CoNLL-U or vertical text, in a form that the readers give back unchanged."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from xml.sax.saxutils import escape
 
 import numpy as np
 
-from explorer.algorithms.strings import slices
+from explorer.algorithms.strings import character_offsets, slices
 from explorer.corpus.annotation import Annotation
 from explorer.corpus.multiwords import (
     MULTIWORD,
@@ -17,8 +17,9 @@ from explorer.corpus.multiwords import (
     replaced,
     unspelled_words,
 )
+from explorer.corpus.parts.stored import ASIDE, SEVERAL, Part
 from explorer.formats.annotated import conllu, vertical
-from explorer.formats.annotated.composing import escaped
+from explorer.formats.annotated.composing import Span, escaped
 from explorer.formats.annotated.field_text import field_text
 from explorer.formats.annotated.universal import in_universal_terms
 from explorer.formats.contents import Cell
@@ -26,6 +27,25 @@ from explorer.formats.contents import Cell
 _ENTITIES = {
     character: entity for entity, character in vertical.ENTITIES.items() if character != "'"
 }
+
+
+def _spans(parts: Sequence[Part], text: bytes, annotation: Annotation) -> list[Span]:
+    """From bytes to tokens, the outer first. Characters are kept where tokens do not give them."""
+    if not parts:
+        return []
+    parts = sorted(parts, key=lambda part: (part.start, -part.end))
+    edges = np.array([part[1:3] for part in parts])
+    tokens = np.searchsorted(annotation.starts, edges)
+    starts, ends = np.append(annotation.starts, -1), np.append(-1, annotation.ends)
+    are_whole = (starts[tokens[:, 0]] == edges[:, 0]) & (ends[tokens[:, 1]] == edges[:, 1])
+    are_whole &= tokens[:, 0] < tokens[:, 1]
+    characters = np.searchsorted(character_offsets(np.frombuffer(text, np.uint8)), edges).tolist()
+    return [
+        Span(part.kind, first, last, dict(part.attributes), characters=None if is_whole else (a, b))
+        for part, (first, last), (a, b), is_whole in zip(
+            parts, tokens.tolist(), characters, are_whole, strict=True
+        )
+    ]
 
 
 @dataclass(frozen=True)
@@ -38,9 +58,16 @@ class Written:
     gaps: list[str]
     sentences: list[range]
     layers: dict[str, list[str]]
+    spans: list[Span]
 
     @classmethod
-    def of(cls, text: bytes, annotation: Annotation, fields: dict[str, Cell]) -> "Written":
+    def of(
+        cls,
+        text: bytes,
+        annotation: Annotation,
+        fields: dict[str, Cell],
+        parts: Sequence[Part] = (),
+    ) -> "Written":
         """Cut a text into its tokens and the gaps between, dropping fields with no value."""
         data, starts, ends = np.frombuffer(text, np.uint8), annotation.starts, annotation.ends
         after = np.append(0, ends)
@@ -57,6 +84,7 @@ class Written:
             gaps,
             [range(*pair) for pair in pairwise([*annotation.sentences.tolist(), len(starts)])],
             {name: values.to_pylist() for name, values in layers.items()},
+            _spans(parts, text, annotation),
         )
 
     def spacing(self, token: int) -> str:
@@ -90,7 +118,9 @@ def _conllu_sentence(document: Written, sentence: range) -> Iterator[str]:
         ranges[own.start] = _row(f"{own.start + 1}-{own.stop}", form, [""] * 6, misc)
         spacing[own] = spellings[own] = blank[own]
         spellings[own.start], gaps[own.start : own.stop - 1] = form, blank[own][1:]
-    yield f"# text = {' '.join(''.join(map(str.__add__, spellings, gaps)).split())}"
+    # A gap may hold a label or a direction, which is not among the sentence's words.
+    text = "".join(word + " " * bool(gap) for word, gap in zip(spellings, gaps, strict=True))
+    yield f"# text = {' '.join(text.split())}"
     columns = in_universal_terms({n: layers.get(n, blank) for n in conllu.LAYERS.values()})
     for place, token in enumerate(sentence):
         if place in ranges:
@@ -126,16 +156,60 @@ def vertical_header(layers: list[str]) -> str:
     return f"<!-- #vrt positional-attributes: {names} -->"
 
 
-def vertical_lines(document: Written) -> Iterator[str]:
-    """Yield a document's lines of vertical text: a token to a line, in text and s tags."""
-    fields = document.fields | ({vertical.LEAD: document.lead} if document.lead else {})
+def _opening(tag: str, fields: dict[str, Cell]) -> str:
     pairs = (f'{_name(n)}="{escape(field_text(v), _ENTITIES)}"' for n, v in fields.items())
-    yield f"<text {' '.join(pairs)}>"
+    return " ".join([f"<{tag}", *pairs])
+
+
+def _tag(document: Written, span: Span, breaks: set[int]) -> str:
+    """Its kind, unless a reader would take that for something else or for a change of layout."""
+    tag = re.sub(r"^(?![A-Za-z_])|[^\w:-]", "_", span.kind)
+    is_set_apart = {span.first, span.last} <= breaks and not (
+        span.first and document.gaps[span.first - 1] == " "
+    )
+    is_taken = tag in vertical.RESERVED_TAGS or (
+        tag in vertical.PARAGRAPH_TAGS and not is_set_apart
+    )
+    return f"{tag}_" if is_taken else tag
+
+
+def _structures(document: Written) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    """The tags that close before each token, the outer first, and those that open there."""
+    closing: dict[int, list[str]] = {}
+    opening: dict[int, list[str]] = {}
+    breaks = {0, *(sentence.stop for sentence in document.sentences)}
+    for span in document.spans:
+        tag = _tag(document, span, breaks)
+        fields: dict[str, Cell] = {
+            name: value.split(SEVERAL) if SEVERAL in value else value
+            for name, value in span.attributes.items()
+        }
+        if tag != span.kind or (tag == ASIDE and not span.characters):
+            fields[vertical.KIND] = span.kind
+        if span.characters:
+            fields[vertical.RANGE] = "{}-{}".format(*span.characters)
+        is_empty = span.first == span.last
+        opening.setdefault(span.first, []).append(_opening(tag, fields) + "/" * is_empty + ">")
+        if not is_empty:
+            closing.setdefault(span.last, []).append(f"</{tag}>")
+    return closing, opening
+
+
+def vertical_lines(document: Written) -> Iterator[str]:
+    """Yield a document's lines of vertical text: a token to a line, in its parts and sentences."""
+    fields = document.fields | ({vertical.LEAD: document.lead} if document.lead else {})
+    closing, opening = _structures(document)
+    yield _opening("text", fields) + ">"
     for sentence in document.sentences:
+        yield from opening.pop(sentence.start, ())
         yield "<s>"
         for token in sentence:
+            if token in closing or token in opening:
+                yield from [*reversed(closing.pop(token, [])), *opening.pop(token, ())]
             cells = [values[token] or "_" for values in document.layers.values()]
             cells = [document.words[token], *cells, document.spacing(token) or "_"]
             yield "\t".join(escape(cell, _ENTITIES).replace("&quot;", '"') for cell in cells)
         yield "</s>"
+        yield from reversed(closing.pop(sentence.stop, []))
+    yield from opening.pop(len(document.words), ())
     yield "</text>"

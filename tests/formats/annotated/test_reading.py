@@ -95,7 +95,7 @@ def test_vertical_text(read):
     ]
     assert tokens_of(corpus) == [[["Cats", "<"], ["Ran"]], [["<"]]]
     assert layers_of(corpus)["lemma"] == ["cat", "<", "run", "<"]
-    assert "not kept: name" in corpus.notes[0]
+    assert len(corpus.run("documents", per="name")["documents"]) == 1
 
 
 def test_unnamed_vertical_columns_are_numbered_and_said_to_be(read):
