@@ -10,9 +10,9 @@ from urllib.parse import unquote
 from explorer.corpus.parts.stored import Part
 from explorer.formats.epub_paths import resolved
 from explorer.formats.flow import Element, written
+from explorer.formats.headings.levels import Heading, by_headings, outline
 from explorer.formats.html_pages import ANCHOR, Page
 from explorer.formats.marks import Mark, placed
-from explorer.formats.outline import Heading, by_headings, outline
 
 _TYPE = "{http://www.idpf.org/2007/ops}type"
 _MATTER_TYPES = (

@@ -6,9 +6,9 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from explorer.formats.contents import Cell, Contents
+from explorer.formats.headings.levels import by_headings
 from explorer.formats.hyphens import BREAK, rejoin
 from explorer.formats.marks import Mark
-from explorer.formats.outline import by_headings
 
 Element = Any  # lxml's, which has no type annotations
 Marks = Mapping[Element, Sequence[Mark]]  # the parts that each element is, the outermost first

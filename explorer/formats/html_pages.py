@@ -10,9 +10,9 @@ from lxml import etree
 from explorer.formats.contents import Contents
 from explorer.formats.decoding import with_line_feeds
 from explorer.formats.flow import LINE, PARAGRAPH, running_text
+from explorer.formats.headings.levels import by_headings, heading_mark
 from explorer.formats.limits import DEEPEST_HTML, too_deep
 from explorer.formats.marks import Mark
-from explorer.formats.outline import by_headings, heading_mark
 
 _BLOCKS = (
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset "

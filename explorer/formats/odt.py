@@ -13,7 +13,7 @@ from explorer.formats.flow import (
     local_name,
     running_text,
 )
-from explorer.formats.outline import heading_mark
+from explorer.formats.headings.levels import heading_mark
 from explorer.formats.xml_trees import parse_part
 from explorer.formats.zips import open_office_file, read_member
 

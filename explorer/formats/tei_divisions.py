@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Callable
 
 from explorer.formats.flow import Element
-from explorer.formats.outline import CHAPTER, CHAPTER_WORDS, SECTION, chapter_numbers
+from explorer.formats.headings.levels import CHAPTER, SECTION, chapter_numbers
+from explorer.formats.headings.lines import kind_called
 
 ACT, SCENE, DIVISION = "act", "scene", "division"
 DIVS = ("{*}div", *(f"{{*}}div{level}" for level in range(8)))
-_TYPES = {
-    ACT: "act acte akt aufzug acto atto jornada bedrijf",
-    SCENE: "scene scène szene auftritt escena scena toneel",
-    CHAPTER: CHAPTER_WORDS,
-}
-_KINDS = {type: kind for kind, types in _TYPES.items() for type in types.split()}
 
 
 def _type(div: Element) -> str:
     return div.get("type", "").strip()
+
+
+def _kind(div: Element) -> str:
+    kind = kind_called(_type(div))
+    return kind if kind in (ACT, SCENE, CHAPTER) else SECTION
 
 
 class Divisions:
@@ -26,7 +26,7 @@ class Divisions:
     def __init__(self, divs: list[Element]) -> None:
         """They are given in the order of the text."""
         self._parents = {div: next(div.iterancestors(*DIVS), None) for div in divs}
-        self.kinds = {div: _KINDS.get(_type(div).lower(), SECTION) for div in divs}
+        self.kinds = {div: _kind(div) for div in divs}
         if set(self.kinds.values()) == {SECTION}:
             self._tell_untyped([div for div in divs if not _type(div)])
         inside: dict[Element, set[str]] = {}

@@ -7,14 +7,15 @@ from itertools import pairwise
 
 from explorer.corpus.parts.stored import ASIDE, Part
 from explorer.formats.flow import PARAGRAPH, Apart, Element, Role, local_name, written
+from explorer.formats.headings.levels import SECTION
 from explorer.formats.marks import Mark
-from explorer.formats.outline import SECTION
+from explorer.formats.talk.turns import SPEECH
 from explorer.formats.tei_divisions import ACT, DIVS, SCENE, Divisions
 from explorer.formats.tei_people import People
 from explorer.formats.tei_speeches import Speakers
 from explorer.formats.tei_tokens import TokenFlow
 
-_SPEECH, _QUOTATION = "speech", "quotation"
+_QUOTATION = "quotation"
 _ASIDES = {
     **dict.fromkeys(["speaker", "castList"], "label"),
     **dict.fromkeys(["stage", "set", "camera", "view", "sound", "tech"], "direction"),
@@ -68,7 +69,7 @@ class Structure:
     def _mark(self, element: Element, kind: str, attributes: dict[str, str]) -> None:
         self.marks.setdefault(element, []).append(Mark(kind, attributes))
 
-    def _set_aside(self, element: Element, type: str, of: str = _SPEECH) -> None:
+    def _set_aside(self, element: Element, type: str, of: str = SPEECH) -> None:
         self._mark(element, ASIDE, {"of": of, "type": type})
 
     def _mark_pages(self) -> None:
@@ -106,7 +107,7 @@ class Structure:
 
     def _mark_speech(self) -> None:
         for each in self._all("sp", "u"):
-            self._mark(each, _SPEECH, self._speakers.speech(each))
+            self._mark(each, SPEECH, self._speakers.speech(each))
         for each in self._all("said", "q", "quote"):
             if each.get("direct") != "false":
                 own = {n: each.get(n) for n in ("type", "aloud", "mode") if each.get(n)}

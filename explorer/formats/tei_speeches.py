@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from explorer.corpus.fields import unused_name
 from explorer.formats.flow import Element, local_name, written
+from explorer.formats.talk.turns import timed
 from explorer.formats.tei_people import UNLISTED, People, ids_in, joined
 from explorer.formats.tei_tokens import XML_ID
 
@@ -14,15 +15,6 @@ def _seconds(clock: str) -> float:
     """From 12.5, or from 00:00:12.5."""
     pieces = reversed(clock.removesuffix("s").split(":"))
     return sum(float(piece) * 60**place for place, piece in enumerate(pieces))
-
-
-def timed(seconds: float) -> dict[str, str]:
-    """The attributes of a speech that starts so far into its recording."""
-    minutes, rest = divmod(int(seconds), 60)
-    return {
-        "time": f"{minutes // 60:02}:{minutes % 60:02}:{rest:02}",
-        "seconds": f"{seconds:.3f}".rstrip("0").rstrip("."),
-    }
 
 
 def _timeline(roots: list[Element]) -> dict[str, float]:

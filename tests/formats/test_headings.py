@@ -3,7 +3,8 @@ import io
 import docx as python_docx
 import pytest
 
-from explorer.formats.outline import chapter_numbers
+from explorer import open_corpus
+from explorer.formats.headings.levels import chapter_numbers
 from tests.formats.making import WORD, docx, open_document, parts_in, pdf, read, zipped
 from tests.formats.test_epub import CONTAINER, page
 
@@ -95,13 +96,21 @@ def test_chapters_that_say_so_outrank_the_volumes():
     [
         ("Note|Chapter XIV. Ice|CHAPTER xix|Epilogue", ["", "14", "19", ""]),
         ("Vorwort|3. Kapitel|4. Kapitel", ["", "3", "4"]),
-        ("Contents|Chapter One|Chapter Two", ["", "1", "2"]),
+        ("Contents|Chapter Nine|Zehntes Kapitel", ["", "9", "10"]),
         ("Prologue|I Go Home|1914 and After|Civil War", ["", "1", "2", "3"]),
         ("Introduction|Method", ["1", "2"]),
     ],
 )
 def test_chapters_have_the_books_numbers(titles, numbers):
     assert chapter_numbers(titles.split("|")) == numbers
+
+
+def test_a_plays_headings_give_acts_and_scenes(tmp_path):
+    scenes = "".join(f"## Scene {n}\n\n{'The tide is out. ' * 30}\n\n" for n in (1, 2))
+    (tmp_path / "a.md").write_text(f"# Act I\n\n{scenes}# Act II\n\n{scenes}", encoding="utf-8")
+    play = open_corpus(tmp_path / "a.md")
+    assert "chapter" not in play.parts
+    assert len(play.run("documents", per="scene")["documents"]) == 4
 
 
 def test_words_levels_come_from_styles_in_any_language():

@@ -48,6 +48,11 @@ def test_a_vertical_files_structures_keep_their_names(encoding, line_end):
     assert parts_in(contents, "turn", document=1) == ["one", "two"]
 
 
+def test_a_speech_has_its_speaker_under_the_usual_name():
+    contents = read("a.vrt", '<speech speaker_name="Vane, Ida">\nAye\n</speech>')
+    assert parts_in(contents, "speech", "speaker") == [("Aye", "Vane, Ida")]
+
+
 def test_structures_without_a_document_around_them():
     assert parts_in(read("a.vrt", '<u n="1">\na\n</u>\nb\n<u>\nc'), "u") == ["a", "c"]
 

@@ -55,6 +55,8 @@ def _span(name: str, attributes: str, first: int) -> Span:
     fields = _fields(attributes) if attributes else {}
     own = {n: SEVERAL.join(map(str, v)) if isinstance(v, list) else v for n, v in fields.items()}
     span = Span(own.pop(KIND, "") or own_kind(name), first, first, own)
+    if name == "speech" and (speaker := own.get("speaker_name") or own.get("who")):
+        own.setdefault("speaker", speaker)
     if found := _RANGE.fullmatch(own.get(RANGE, "")):
         del own[RANGE]
         span.characters = int(found[1]), int(found[2])

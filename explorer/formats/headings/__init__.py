@@ -1,1 +1,1 @@
-"""Chapters, acts and scenes, found by their headings in plain text."""
+"""Chapters, acts and scenes, from headings that a file marks or that plain text spells."""

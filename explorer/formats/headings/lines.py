@@ -69,6 +69,11 @@ class Heading(NamedTuple):
     is_apart: bool
 
 
+def kind_called(word: str) -> str:
+    """The kind of division that a word such as Kapitel names, or nothing."""
+    return _KINDS.get(word.lower(), ("", ""))[0]
+
+
 def _value(words: str, languages: str) -> int | None:
     words = _ARTICLE.sub("", words.strip(_TRIMMED), count=1)
     if _LAST.fullmatch(words):

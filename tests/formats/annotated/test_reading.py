@@ -101,7 +101,7 @@ def test_vertical_text(read):
 def test_unnamed_vertical_columns_are_numbered_and_said_to_be(read):
     corpus = read("a.vrt", VERTICAL)
     assert counts(corpus, attribute="column3")["SYM"] == 2
-    assert "word,column2,column3" in corpus.notes[0]
+    assert "word,column2,column3" in " ".join(corpus.notes)
 
 
 def test_word_tag_text(read):

@@ -1,4 +1,4 @@
-"""Chapters and sections, from headings of several levels."""
+"""Chapters and sections, from the headings that a file marks."""
 
 import re
 from collections import Counter
@@ -7,21 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from explorer.corpus.parts.stored import Part
+from explorer.formats.headings.lines import LAST, UNNUMBERED, headings_in
 from explorer.formats.marks import Mark, placed
 
 CHAPTER, SECTION = "chapter", "section"
-CHAPTER_WORDS = (
-    "chapter chap chapitre kapitel capitel capítulo capitulo capitolo capítol capitolul hoofdstuk "
-    "kapitola rozdział fejezet luku poglavje глава розділ κεφάλαιο"
-)
-_NAMED = re.compile(rf"(?:\d+\.? )?(?:{'|'.join(CHAPTER_WORDS.split())})\b\.?", re.IGNORECASE)
-_NUMBER = re.compile(r"\s*(?:(\d{1,4})\b(?![.,]\d)|([IVXLC]+)(?:\s*$|\s*[.:)—–-]))")
-_AFTER_NAME = re.compile(r"\s*(?:(\d{1,4})|([IVXLC]+))\b", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"(\d{1,3}) ")
 _UNNUMBERED = re.compile(
     r"(?:pr[eé]fa[cz]|pr[oó]log|[eé]p[ií]log|foreword|afterword|vorwort|vorrede|nachwort)\w{0,4}\b",
     re.IGNORECASE,
 )
-_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _HEADING = "heading"
 
 
@@ -39,39 +33,43 @@ def heading_mark(level: int) -> Mark:
     return Mark(_HEADING, {"level": str(level)})
 
 
-def _number_in(title: str) -> int | None:
-    named = _NAMED.match(title)
-    found = (named and _AFTER_NAME.match(title, named.end())) or _NUMBER.match(title)
-    if not found or found[1]:
-        return found and int(found[1])
-    values = [_ROMAN[letter] for letter in found[2].upper()]
-    return sum(-a if a < b else a for a, b in pairwise([*values, 0]))
+def _said_by(title: str) -> tuple[str, int | None]:
+    """The kind of division that a title names, such as chapter or act, and its number."""
+    found = next(headings_in(title), None)
+    if found and found.kind != UNNUMBERED:
+        return found.kind, found.number
+    bare = _BARE_NUMBER.match(title)
+    return "", int(bare[1]) if bare else None
 
 
 def chapter_numbers(titles: Sequence[str]) -> list[str]:
     """The book's own numbers, with none for a preface or an epilogue.
 
-    Where they start again in each volume, or are spelled out, the chapters are counted through.
+    Where they start again in each volume, the chapters are counted through.
     """
-    numbers = list(map(_number_in, titles))
+    numbers = [_said_by(title)[1] for title in titles]
     given = [number for number in numbers if number is not None]
-    are_numbered = [
-        n is not None or bool(_NAMED.search(t)) for n, t in zip(numbers, titles, strict=True)
-    ]
-    if 2 * sum(are_numbered) < len(titles):
+    are_numbered = [number is not None for number in numbers]
+    if 2 * len(given) < len(titles):
         are_numbered = [not _UNNUMBERED.match(title) for title in titles]
-    elif len(given) == sum(are_numbered) and all(a < b for a, b in pairwise(given)):
+    elif all(a < b for a, b in pairwise([LAST, *given])):
         return ["" if number is None else str(number) for number in numbers]
     counted = iter(range(1, len(titles) + 1))
     return [str(next(counted)) if is_numbered else "" for is_numbered in are_numbered]
 
 
 def _chapter_level(headings: list[Heading]) -> int | None:
-    """The level whose headings say “chapter”, or else the highest that occurs more than once."""
+    """The level whose headings say “chapter”, or else the highest that occurs more than once.
+
+    A play has none, and leaves its acts and scenes to be found by their words.
+    """
     counts = Counter(each.level for each in headings)
-    named = Counter(each.level for each in headings if _NAMED.match(each.title))
+    said = Counter((each.level, _said_by(each.title)[0]) for each in headings)
     repeated = sorted(level for level, count in counts.items() if count > 1)
-    return next(iter([n for n in repeated if 2 * named[n] > counts[n]] or repeated), None)
+    if named := [level for level in repeated if 2 * said[level, CHAPTER] > counts[level]]:
+        return named[0]
+    is_play = any(2 * (said[n, "act"] + said[n, "scene"]) > counts[n] for n in repeated)
+    return None if is_play or not repeated else repeated[0]
 
 
 def _end_before(text: str, start: int, end: int) -> int:
