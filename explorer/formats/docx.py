@@ -113,15 +113,17 @@ def _headings(root: Element, sheets: list[Element]) -> dict[Element, list[Mark]]
         return 0
 
     levels = {}
-    for setting in root.iter("{*}pStyle", "{*}outlineLvl"):
-        if local_name(paragraph := setting.getparent().getparent()) == "p":
-            levels[paragraph] = _own_level(paragraph) or level_of(
-                _setting(paragraph, "pPr", "pStyle")
-            )
+    for setting in root.iter("{*}pStyle"):
+        if level := level_of(_setting(setting)):
+            levels[setting.getparent().getparent()] = level
+    for paragraph in (each.getparent().getparent() for each in root.iter("{*}outlineLvl")):
+        levels[paragraph] = _own_level(paragraph)
     return {
         paragraph: [heading_mark(level)]
         for paragraph, level in levels.items()
-        if 0 < level < _BODY_LEVEL and next(paragraph.iterancestors("{*}txbxContent"), None) is None
+        if 0 < level < _BODY_LEVEL
+        and local_name(paragraph) == "p"
+        and next(paragraph.iterancestors("{*}txbxContent"), None) is None
     }
 
 

@@ -16,7 +16,7 @@ Marks = Mapping[Element, Sequence[Mark]]  # the parts that each element is, the 
 # Marks that survive the collapsing of white space. XML cannot hold these characters.
 PARAGRAPH, LINE, JOIN = "\x01", "\x02", "\x03"
 _HYPHEN = re.compile(rf"(?<=\w)[-‐¬⸗]{JOIN}(?=\w)")
-_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_SPACES = re.compile("  +")
 
 
 class Apart(Enum):
@@ -45,7 +45,8 @@ def mended(text: str) -> str:
 
 def running_text(parts: Iterable[str]) -> str:
     """Pieces of text and break marks joined, with spaces collapsed and paragraphs set apart."""
-    text = _SPACES.sub(" ", "".join(parts).replace("\xad", ""))
+    text = "".join(parts).replace("\xad", "")
+    text = _SPACES.sub(" ", text.replace("\n", " ").replace("\t", " ").replace("\r", " "))
     if JOIN in text:
         text = mended(text)
     paragraphs = (
@@ -119,7 +120,9 @@ class TextFlow:
             elif role is Apart.NOTE:
                 self.notes.append(self.text(child))
             if marks:
-                parts += [mark for mark in marks if not mark.is_milestone]
+                for mark in marks:
+                    if not mark.is_milestone:
+                        parts.append(mark)
             if own_boxes:
                 parts += [*own_boxes, PARAGRAPH]
             if child.tail and not self._text_in:

@@ -44,8 +44,8 @@ def _printed() -> Mask:
 def _ink(text: str) -> tuple[Ints, Ints]:
     """The places and the codes of the characters that are neither space nor a mark for a break."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    places = np.flatnonzero(_printed().take(codes, mode="clip"))
-    return places, codes[places]
+    is_ink = _printed()[np.minimum(codes, _LAST_SPACE + 1).astype(np.uint16)]
+    return np.flatnonzero(is_ink), codes[is_ink]
 
 
 def _after_mending(counts: Ints, before: Ints, after: Ints) -> Ints:
@@ -66,8 +66,8 @@ def placed(pieces: Sequence[str], text: str) -> list[Part]:
     if len(before) != len(after):
         counts = _after_mending(counts, before, after)
     counts = np.append(counts, len(places))
-    starts = np.append(places, len(text))[counts].tolist()
-    ends = np.append(0, places + 1)[counts].tolist()
+    padded = np.concatenate([[-1], places, [len(text)]])
+    starts, ends = padded[counts + 1].tolist(), (padded[counts] + 1).tolist()
     parts, outer_start = [], -1
     for mark, first, last in _pairs(marks):
         start, end = starts[first], ends[last]

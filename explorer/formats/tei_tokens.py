@@ -97,7 +97,7 @@ class TokenFlow:
     def read(self, parts: list[Element]) -> "TokenText":
         """The text of some elements, with a blank line between them."""
         pieces = [piece for part in parts for piece in (*self._flow.pieces(part), PARAGRAPH)]
-        spelled = list(map(self._spelled.get, pieces, pieces))
+        spelled = list(map(self._spelled.get, pieces, pieces)) if self._tokens else pieces
         return self._taken_apart(running_text(pieces), spelled)
 
     @property
