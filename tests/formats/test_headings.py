@@ -98,6 +98,7 @@ def test_chapters_that_say_so_outrank_the_volumes():
         ("Vorwort|3. Kapitel|4. Kapitel", ["", "3", "4"]),
         ("Contents|Chapter Nine|Zehntes Kapitel", ["", "9", "10"]),
         ("Prologue|I Go Home|1914 and After|Civil War", ["", "1", "2", "3"]),
+        ("IV --- Ice|5) Thaw|6 Mud|2.1 Worms", ["4", "5", "6", ""]),
         ("Introduction|Method", ["1", "2"]),
     ],
 )

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from explorer.corpus.parts.stored import Part
 from explorer.formats.headings.lines import LAST, UNNUMBERED, headings_in
+from explorer.formats.headings.numbers import figure
 from explorer.formats.marks import Mark, placed
 
 CHAPTER, SECTION = "chapter", "section"
-_BARE_NUMBER = re.compile(r"(\d{1,3}) ")
+_BARE_NUMBER = re.compile(r"\d{1,3}(?:(?=[ )])|(?=[.:]\D))|[IVXLC]+(?=\s*[-–—.:)])")
 _UNNUMBERED = re.compile(
     r"(?:pr[eé]fa[cz]|pr[oó]log|[eé]p[ií]log|foreword|afterword|vorwort|vorrede|nachwort)\w{0,4}\b",
     re.IGNORECASE,
@@ -39,7 +40,7 @@ def _said_by(title: str) -> tuple[str, int | None]:
     if found and found.kind != UNNUMBERED:
         return found.kind, found.number
     bare = _BARE_NUMBER.match(title)
-    return "", int(bare[1]) if bare else None
+    return "", figure(bare[0]) if bare else None
 
 
 def chapter_numbers(titles: Sequence[str]) -> list[str]:
