@@ -7,6 +7,8 @@ _UNCOUNTABLE = {"narration": "stretch of narration"}
 
 def unit_noun(unit: str) -> str:
     """Such as document, speech or speaker."""
+    if 0 < len(unit) < 3:  # an element's name, such as p
+        return f"{unit} part"
     return _UNCOUNTABLE.get(unit, unit) or "document"
 
 
