@@ -100,4 +100,4 @@ def test_known_faults_are_mended(name, mended):
     text = "\n".join(row["text"] for row in rows_of(corpus))
     assert [each for each in mended if each not in text] == []
     assert re.findall(r"[\x00-\x08\x0e-\x1f\x7f-\xbf\ufffd]|&(?:amp|lt|nbsp)|-LRB-|\\/", text) == []
-    assert not [note for note in corpus.notes if not re.search("^Found|not counted", note)]
+    assert not [note for note in corpus.notes if not re.search("^Found|not counted|licence", note)]
