@@ -108,11 +108,13 @@ def _read(found: re.Match[str]) -> tuple[str, int | None, str]:
 
 
 def headings_in(text: str) -> Iterator[Heading]:
-    """In order. “Act I, Scene 2” gives two headings."""
-    last_end = 0
-    for line in _LINE.finditer("\n" + text):
-        if not (found := _HEADING.fullmatch(line[1], 0, _LONGEST)):
-            continue
+    """In order, and none if only one line may be one. “Act I, Scene 2” gives two headings."""
+    lines = (
+        (line, _HEADING.fullmatch(line[1], 0, _LONGEST)) for line in _LINE.finditer("\n" + text)
+    )
+    last_end, likely = 0, [(line, found) for line, found in lines if found]
+    found: re.Match[str] | None
+    for line, found in likely if len(likely) > 1 else ():
         start, end = line.start(), line.end() - 1
         above = text[max(start - 100, 0) : start]
         is_apart = start <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()
