@@ -46,7 +46,8 @@ def test_a_list_of_files_or_numbers_is_refused(source_of):
 def test_a_report_stands_alone_and_keeps_text_as_text(corpus_of, tmp_path, qapp):
     (stops := tmp_path / "stops.txt").write_text("w3")
     hostile = '<script>alert(1)</script><img src="x">'
-    corpus = corpus_of(" ".join(f"w{n}" for n in range(150)), hostile, kind=["a", hostile])
+    texts = " ".join(f"w{n}" for n in range(150)), hostile
+    corpus = corpus_of(*texts, kind=["a", hostile], options={"keep_markup": True})
     corpus.run("statistics").pin()
     corpus.clear_report()
     words = corpus.run("frequency", where="kind = a", seed=7, stopwords=stops)

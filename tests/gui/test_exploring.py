@@ -227,7 +227,8 @@ def test_the_theme_reaches_tables_and_charts(in_town, theme):
 
 
 def test_markup_in_the_data_stays_text(user, source_of):
-    source = source_of("<b>bold</b> fox", id=["<h1>A & B"], **{"<i>kind": ["<img src=x>"]})
+    fields = {"id": ["<h1>A & B"], "<i>kind": ["<img src=x>"], "text_is_verbatim": [True]}
+    source = source_of("<b>bold</b> fox", **fields)
     user.open(source)
     user.search("fox")
     user.click_cell(0, "match")
