@@ -120,6 +120,10 @@ class FieldName(Kind):
     metavar = "FIELD"
 
 
+class UnitId(Kind):
+    """The id of a document or, with another unit, of one of those."""
+
+
 class ClusteringName(Kind):
     """A field, or a kept run."""
 

@@ -1,6 +1,7 @@
 """What an analysis returns: named tables, with what the window needs to show each column."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, TypeVar, cast
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from explorer.algorithms.arrays import Bytes, Ints, even_shards
 from explorer.algorithms.strings import as_numpy, on_one_line, slices
+from explorer.corpus.parts.wording import worded
 from explorer.corpus.storage import map_array, single_array
 from explorer.errors import ExplorerError, listing
 from explorer.formats.table_files import flat
@@ -121,6 +123,15 @@ class Table:
         """The raw arrays keyed by their Column, as the constructor takes them."""
         return {self.columns[name]: values for name, values in self.arrays.items()}
 
+    def worded(self, unit: str) -> "Table":
+        """With labels and help that name this unit. The columns' names stay."""
+        table = copy(self)
+        table.columns = {
+            name: replace(c, label=worded(c.label, unit), help=worded(c.help, unit))
+            for name, c in self.columns.items()
+        }
+        return table
+
     def take(self, rows: Ints) -> "Table":
         """A new table of the given rows, in that order."""
         return Table({c: a.take(rows) for c, a in self.by_column().items()}, self.text_file)
@@ -196,7 +207,7 @@ class Result:
     """`notes` state conventions and anything left out. `facts` are small values, as JSON.
 
     `arrays` serve other analyses. The engine fills in `documents`, the size of the scope,
-    `stored_at`, the file in the cache, and `gap_note`, on documents that lack a layer.
+    `unit`, what those are, `stored_at`, the file in the cache, and `gap_note`, on documents that lack a layer.
     """
 
     tables: dict[str, Table]
@@ -206,6 +217,13 @@ class Result:
     documents: int = 0
     stored_at: Path | None = None
     gap_note: str = ""
+    unit: str = ""
+
+    def worded(self, unit: str) -> "Result":
+        """With columns and notes that name this unit."""
+        tables = {name: table.worded(unit) for name, table in self.tables.items()}
+        notes = tuple(worded(note, unit) for note in self.notes)
+        return replace(self, tables=tables, notes=notes, unit=unit)
 
     @property
     def shown_notes(self) -> tuple[str, ...]:

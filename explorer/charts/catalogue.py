@@ -1,8 +1,12 @@
 """Making one of the charts that an analysis declares."""
 
+from dataclasses import replace
+from typing import Any
+
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
+from explorer.corpus.parts.wording import worded
 from explorer.errors import ExplorerError, listing
 from explorer.registry import blaming_plugin, registered
 
@@ -23,4 +27,8 @@ def chart_of(analysis: str, result: Result, view: View) -> Chart:
         chart: Chart = own.load(own.entry.charts[view.chart or names[0]])(result, view)
         if chart.is_empty:
             raise ExplorerError("There is nothing to draw.")
-    return chart
+    texts: dict[str, Any] = {
+        name: worded(getattr(chart, name), result.unit)
+        for name in ("title", "x_label", "y_label", "caption")
+    }
+    return replace(chart, counts=result.unit, **texts)

@@ -12,7 +12,8 @@ from explorer.analyses.base import Context, Request
 from explorer.analyses.results import Result, value_text
 from explorer.charts.options import Figure
 from explorer.charts.specs import Chart
-from explorer.errors import ExplorerError, counted
+from explorer.corpus.parts.naming import counted_units
+from explorer.errors import ExplorerError
 from explorer.formats.report_page import Pin, write_report
 from explorer.parameters import Declared
 from explorer.project import pins
@@ -35,7 +36,8 @@ def _settings(declared: Declared) -> str:
 
 def _about(request: Request, result: Result) -> dict[str, str]:
     about = {
-        "Scope": f"{request.scope} ({counted(result.documents, 'document')})",
+        "Scope": f"{request.scope} ({counted_units(result.documents, result.unit)})",
+        "Unit": request.corpus.unit,
         "Analysis": request.analysis.name,
         "Parameters": _settings(request.analysis),
         "Seed": str(request.analysis.seed),

@@ -35,6 +35,7 @@ class Chart:
     series: list[Series] = field(default_factory=list)
     caption: str = ""
     has_legend: bool = True
+    counts: str = ""  # what is counted as one, if not the document
     scale: tuple[str, str] | None = None  # names the ends of a colour scale, in the legend's place
 
     @property

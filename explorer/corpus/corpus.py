@@ -116,7 +116,7 @@ class Snapshot:
             return found
         if name.casefold() == "id":
             return Field("id", units.ids, self.index.whole.id, unit=units.name)
-        if name.casefold() == "document" and units.name:
+        if name.casefold() == "document":
             return Field("document", self.index.whole.metadata.ids, self.index.whole.id)
         return self._attribute(name)
 

@@ -11,10 +11,10 @@ from explorer.analyses.results import GapFacts, Result
 from explorer.corpus.index import Index
 from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import IndexOptions
+from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.engine.cache import ResultCache
-from explorer.errors import counted
 from explorer.monitor import Monitor
 from explorer.project.snapshots import snapshot
 from explorer.project.teaching import resolve_source
@@ -29,7 +29,7 @@ def _with_gaps_noted(result: Result, subcorpus: Subcorpus) -> Result:
     if not count:
         return replace(result, gap_note="")
     lacked = f"{names[0]} values" if len(names) == 1 else "annotation"
-    gap = f"{counted(count, 'document')} without {lacked}."
+    gap = f"{counted_units(count, subcorpus.corpus.units.name)} without {lacked}."
     return replace(result, gap_note=gap, facts={**result.facts, **GapFacts(unannotated=count)})
 
 
@@ -52,7 +52,9 @@ class Runner(Context):
         for _, previewing in reversed(self._computing[1:]):
             preview = previewing(preview) if previewing and isinstance(preview, Result) else None
         if isinstance(preview, Result):
-            self._monitor.publish(replace(preview, documents=len(self._computing[0][0])))
+            asked = self._computing[0][0]
+            preview = replace(preview, documents=len(asked)).worded(asked.corpus.units.name)
+            self._monitor.publish(preview)
 
     def side_file(self, name: str, subcorpus: Subcorpus) -> Path | None:
         return self._cache.side_file(name, subcorpus) if self._cache else None
@@ -74,7 +76,7 @@ class Runner(Context):
         own = replace(subcorpus, corpus=subcorpus.corpus.with_nothing_read())
         with blaming_plugin(type(analysis).__module__):
             result = replace(analysis.compute(own, self), documents=len(subcorpus))
-        return _with_gaps_noted(result, own), own.corpus.reads
+        return _with_gaps_noted(result.worded(own.corpus.units.name), own), own.corpus.reads
 
     def _remembered(
         self, analysis: Analysis, subcorpus: Subcorpus
@@ -113,4 +115,4 @@ class Runner(Context):
                 self._parts.clear()
         # Whatever asked for this result depends on all that it read.
         subcorpus.corpus.reads.update(reads)
-        return result
+        return replace(result, unit=subcorpus.corpus.units.name)

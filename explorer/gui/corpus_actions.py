@@ -2,15 +2,18 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from explorer.errors import counted, listing
+from explorer.corpus.parts.naming import unit_noun, unit_plural
+from explorer.errors import listing
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.field_edits import (
     BinsDialog,
     RenameFieldDialog,
     ValuesDialog,
+    has_own_name,
     has_ranges,
     has_values,
 )
@@ -30,7 +33,7 @@ from explorer.tasks.deliveries import addition_options
 def _ask_how_to_add(session: Session, parent: QWidget, paths: list[Path]) -> None:
     options = addition_options(session.corpus.options, {})
     dialog = ImportDialog(
-        tuple(paths), options, session.jobs, session.theme, parent, session.corpus.ref
+        tuple(paths), options, session.jobs, session.theme, parent, session.corpus.ref.per("")
     )
     dialog.chosen.connect(session.change_documents)
     dialog.open()
@@ -50,10 +53,15 @@ def fill_documents_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
                 listing((path.name for path in paths), 2),
                 partial(session.change_documents, task),
             )
-    for how in ("removed", "excluded"):
-        if count := getattr(corpus, how):
+    aside: dict[Literal["removed", "excluded"], tuple[int, str]] = {
+        "removed": (corpus.removed_documents, ""),
+        "excluded": (corpus.excluded, session.unit),
+    }
+    for how, (count, unit) in aside.items():
+        if count:
             back = partial(session.edit, Call(set_aside, corpus.ref, how, None), "Brought back.")
-            add_action(menu, f"Bring back {counted(count, f'{how} document')}", back)
+            noun = unit_noun(unit) if count == 1 else unit_plural(unit)
+            add_action(menu, f"Bring back {count:,} {how} {noun}", back)
 
 
 def _ask_to_delete(session: Session, parent: QWidget, name: str) -> None:
@@ -72,7 +80,7 @@ def fill_fields_menu(menu: QMenu, session: Session, parent: QWidget, field: str 
     def join(paths: list[Path]) -> None:
         JoinDialog(session, paths[0], parent).open()
 
-    fields = session.corpus.fields
+    fields = session.corpus.stored_fields
     values = add_action(
         menu, "Rename or merge values…", lambda: ValuesDialog(session, field, parent).open()
     )
@@ -84,7 +92,7 @@ def fill_fields_menu(menu: QMenu, session: Session, parent: QWidget, field: str 
     renaming = add_action(
         menu, "Rename a field…", lambda: RenameFieldDialog(session, field, parent).open()
     )
-    renaming.setEnabled(bool(fields))
+    renaming.setEnabled(any(map(has_own_name, fields)))
     dropping = menu.addMenu("Drop my edits of a field")
     for own in session.corpus.edited_fields:
         task = Call(drop_edits, session.corpus.ref, own)

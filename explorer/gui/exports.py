@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
+from explorer.corpus.parts.naming import unit_noun
 from explorer.gui.dialogs.files import ask_where_to_save
 from explorer.gui.session import Session
 from explorer.tasks.base import Task
@@ -47,7 +48,8 @@ def export_table(
     def write(path: Path) -> None:
         export(session, ExportTable(request, table, path, rows), path)
 
-    ask_where_to_save(parent, f"{session.corpus.name} {table}", TABLE_KINDS, write)
+    per = f" by {unit_noun(request.corpus.unit)}" if request.corpus.unit else ""
+    ask_where_to_save(parent, f"{session.corpus.name} {table}{per}", TABLE_KINDS, write)
 
 
 def export_model(

@@ -1,5 +1,6 @@
 """The window: the start screen or a workspace, over the job bar."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QTimer
@@ -7,14 +8,16 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEv
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from explorer.corpus.languages import language_name
+from explorer.corpus.parts.naming import unit_noun
 from explorer.corpus.tokenizers import TOKENIZERS
 from explorer.errors import counted
 from explorer.gui.dialogs.base import Confirmation, Notice
 from explorer.gui.job_bar import JobBar
-from explorer.gui.jobs import Jobs
+from explorer.gui.jobs import Channel, Jobs
 from explorer.gui.menus import Menus
 from explorer.gui.opener import Opener
 from explorer.gui.recents import forget, recents, remember
+from explorer.gui.session import gone_notice, stored_view
 from explorer.gui.start_screen import StartScreen
 from explorer.gui.theme import Theme, icon
 from explorer.gui.widgets.basics import column, frame
@@ -22,7 +25,9 @@ from explorer.gui.workspace import Workspace
 from explorer.project.library import settings_file
 from explorer.project.settings import Settings, wait_for_writes
 from explorer.registry import plugin_failures
+from explorer.tasks.base import Call
 from explorer.tasks.opening import CorpusInfo
+from explorer.tasks.units import FEW_DOCUMENTS, in_unit
 
 TITLE = "Corpus Explorer"
 
@@ -36,6 +41,7 @@ class MainWindow(QMainWindow):
         self.theme = Theme(application, self.settings.get("theme", "system"), self)
         self.jobs = Jobs(self)
         self.workspace: Workspace | None = None
+        self._dividing = Channel(self.jobs, self)
         self.opener = Opener(self.jobs, self.theme, self)
         self.opener.started.connect(lambda: self.start.say("Opening…"))
         self.opener.stopped.connect(self._stop_opening)
@@ -74,17 +80,43 @@ class MainWindow(QMainWindow):
             self.close_corpus()
 
     def _show(self, corpus: CorpusInfo) -> None:
+        """In the unit of its view or, the first time, in one that fits it."""
+        stored = stored_view(corpus, self.workspace.session if self.workspace else None)
+        may_divide = not stored.get("page", "") and corpus.documents <= FEW_DOCUMENTS
+        unit = None if may_divide else stored.get("unit", "")
+        self._dividing.stop()
+        if unit == "":
+            self._build(stored, unit, corpus)
+        else:
+            self._dividing.start(
+                "Dividing",
+                Call(in_unit, corpus, unit),
+                done=partial(self._build, stored, unit),
+                failed=lambda _: self._build(stored, unit, corpus),
+                cancelled=lambda _: self._build(stored, "", corpus),
+            )
+
+    def _build(self, stored: Settings, wanted: str | None, corpus: CorpusInfo) -> None:
         earlier = self.workspace.session if self.workspace else None
         self._discard_workspace()
         self.workspace = Workspace(
-            corpus, self.jobs, self.theme, self.menus.fill_corpus_menu, earlier
+            corpus, self.jobs, self.theme, self.menus.fill_corpus_menu, stored, earlier
         )
         session = self.workspace.session
         session.noticed.connect(self.job_bar.say)
         session.reindexed.connect(self._show)
         session.work_changed.connect(lambda: self._describe(session.corpus))
+        notices = []
         if corpus.is_new and corpus.changes and corpus.changes.is_fresh:
-            self.job_bar.say(f"{corpus.changes}.")
+            notices.append(f"{corpus.changes}.")
+        if wanted and wanted != session.unit:
+            notices.append(gone_notice(wanted))
+        elif wanted is None and session.unit:
+            notices.append(
+                f"Counting by {unit_noun(session.unit)}. The menu at the top changes that."
+            )
+        if notices:
+            self.job_bar.say(" ".join(notices))
         remember(self.settings, corpus)
         self._describe(corpus)
         # Building it and styling it each take a noticeable time, so events get a turn between.
@@ -131,6 +163,7 @@ class MainWindow(QMainWindow):
 
     def close_corpus(self) -> None:
         """Discard the workspace, and return to the start screen with its recent corpora."""
+        self._dividing.stop()
         self._discard_workspace()
         self.start.say()
         self.start.show_recents(recents(self.settings))

@@ -17,6 +17,7 @@ from explorer.gui.dialogs.export_corpus import ExportCorpusDialog
 from explorer.gui.dialogs.history import HistoryDialog
 from explorer.gui.dialogs.manual import ManualDialog
 from explorer.gui.dialogs.models import ModelsDialog
+from explorer.gui.dialogs.parts import PartsDialog
 from explorer.gui.dialogs.report import ReportDialog
 from explorer.gui.dialogs.sharing import ShareDialog
 from explorer.gui.jobs import Jobs
@@ -114,6 +115,7 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "Search", search, Key.Find)
         self._add(menu, "Add a filter…", lambda w: w.top_bar.scope.add_button.click(), "Ctrl+L")
+        self._add(menu, "Choose the unit", lambda w: w.top_bar.count.showMenu(), "Ctrl+U")
         self._add(menu, "Clear the selection", lambda w: w.session.select(Selection()))
         menu.addSeparator()
         add_action(menu, "Cancel the running job", self.cancel_wanted.emit).setShortcut("Ctrl+.")
@@ -163,6 +165,7 @@ class Menus(QObject):
         fill_documents_menu(menu, session, workspace)
         menu.addSeparator()
         fill_fields_menu(menu, session, workspace)
+        add_action(menu, "Define parts…", lambda: PartsDialog(session, workspace).open())
         menu.addSeparator()
         add_action(menu, "What changed…", self.show_changes)
         add_action(menu, "Earlier versions…", lambda: HistoryDialog(session, workspace).open())

@@ -9,17 +9,20 @@ from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from explorer import registry
 from explorer.declaration import Panel
+from explorer.gui.session import Session
 from explorer.gui.theme import icon
 from explorer.gui.widgets.basics import (
     STRETCH,
     Part,
     button,
+    caption,
     column,
     for_font,
     frame,
     label,
     with_role,
 )
+from explorer.gui.widgets.unit_words import keep_worded
 
 
 class Navigation(QScrollArea):
@@ -27,8 +30,9 @@ class Navigation(QScrollArea):
 
     chosen = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self._of_panel: dict[Panel, QPushButton] = {}
         parts: list[Part] = []
         for section, panels in groupby(registry.panels(), lambda panel: panel.section):
@@ -50,7 +54,7 @@ class Navigation(QScrollArea):
         made = button("", partial(self.chosen.emit, panel), "nav")
         path = registry.registered(panel.tabs[0]).icon
         made.setIcon(QIcon(str(path)) if path.is_file() else icon("plus"))
-        made.setText(f" {panel.title}")
+        keep_worded(self._session, made, panel.title, lambda t: made.setText(f" {caption(t, 15)}"))
         made.setIconSize(QSize(18, 18))
         made.setCheckable(True)
         self._of_panel[panel] = made

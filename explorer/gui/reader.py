@@ -1,4 +1,4 @@
-"""The document in focus, with its fields and the hits marked."""
+"""The document in focus, at a unit or a hit: its fields, its contents and the place in it."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
@@ -6,17 +6,17 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QFrame
 
 from explorer.analyses.concordance import Concordance
-from explorer.charts.style import mixed
 from explorer.corpus.query import literal_query
 from explorer.declaration import Link
 from explorer.errors import counted
 from explorer.formats.table_files import flat
+from explorer.gui.exports import copy_text
 from explorer.gui.jobs import Channel
-from explorer.gui.session import Session
+from explorer.gui.session import Focus, Session
 from explorer.gui.widgets.basics import (
     STRETCH,
     Line,
@@ -31,11 +31,15 @@ from explorer.gui.widgets.basics import (
     tooltip,
     with_role,
 )
+from explorer.gui.widgets.contents import ContentsPopup
 from explorer.gui.widgets.highlight_key import HighlightKey
+from explorer.gui.widgets.reader_text import ReaderText
 from explorer.registry import links
+from explorer.tasks.base import Call
+from explorer.tasks.places import Heading, contents
 from explorer.tasks.reading import ReaderPage, ReadPage
 
-_FIELDS_SHOWN, _STRONGEST = 8, 0.6
+_FIELDS_SHOWN = 8
 
 
 class Stepper(QFrame):
@@ -57,13 +61,16 @@ class Reader(QFrame):
         with_role(self, "surface").setMinimumWidth(240)
         self._session, self._channel = session, Channel(session.jobs, self)
         self.page: ReaderPage | None = None
+        self._marking: Concordance | None = None
+        self._number: int | None = None  # of the page that the user has turned to
+        self._wants_place = False  # the text has yet to be scrolled to the focus
         self.title, self.fields = Line(role="heading"), label(role="note", wraps=True)
         self.fields.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.fields.setMinimumWidth(1)
-        self.text = with_role(QPlainTextEdit(readOnly=True), "reader")
-        self.text.setAccessibleName("Document text")
-        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.text.document().setDocumentMargin(1)
+        self.text, self.place = ReaderText(session.theme), Line(role="muted")
+        self.text.cursorPositionChanged.connect(self._show_place)
+        self.contents = button("Contents", self._list_contents, "link", glyph="contents")
+        self._whereabouts = frame(row(self.place, self.contents, spacing=2))
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.text.customContextMenuRequested.connect(self._show_menu)
         self.hits, self.pages = Stepper("hit", self._step_hit), Stepper("page", self._step_page)
@@ -78,34 +85,50 @@ class Reader(QFrame):
             row(self.title, *self.links.values(), close, spacing=2),
             self.fields,
             self.key,
+            self._whereabouts,
             4,
             self.text,
             foot,
         )
         self.setLayout(column(*parts, margins=(14, 14, 8, 6), spacing=4, growing=self.text))
         session.focus_changed.connect(self._load)
-        session.work_changed.connect(partial(self._load, after_edit=True))
+        session.unit_changed.connect(self._keep_place)
+        session.scope_changed.connect(self._load_again)
+        session.work_changed.connect(partial(self._load_again, after_edit=True))
         session.selection_changed.connect(self._follow_words)
-        session.theme.changed.connect(self._paint_marks)
+        session.theme.changed.connect(self._paint)
         self.hide()
 
-    def _load(self, number: int | None = None, *, after_edit: bool = False) -> None:
-        focus = self._session.focus
+    def _load(self, number: int | None = None) -> None:
+        self._number, self._wants_place = number, True
+        self._load_again()
+
+    def _load_again(self, *, after_edit: bool = False) -> None:
+        session, focus = self._session, self._session.focus
         if focus is None:
             self._channel.stop()
+            self.page = None
             self.hide()
             return
-        position = focus.position if number is None else None
+        self._marking = focus.marking
         task = ReadPage(
-            self._session.corpus.ref,
+            session.corpus.ref,
             focus.document,
-            position,
-            number or 0,
+            focus.position,
+            self._number,
             focus.marking,
             focus.highlighted_by,
             may_train=after_edit and focus.highlighted_by is not None,
+            scope=session.scope,
         )
         self._channel.start("Reading", task, done=self._show, failed=self._read_plainly)
+
+    def _keep_place(self) -> None:
+        """A token stays what it is when the rows change."""
+        position = self.page.position if self.page else None
+        for link in self.links.values():
+            link.hide()  # until the page has the new unit's id
+        self._session.set_focus(None if position is None else Focus(None, position, self._marking))
 
     def _read_plainly(self, message: str) -> None:
         """What coloured the text may rest on a field that is gone."""
@@ -123,7 +146,7 @@ class Reader(QFrame):
     def _show(self, page: ReaderPage) -> None:
         self.page = page
         self.title.say(page.id)
-        known = [(name, flat(value)) for name, value in page.fields.items()]
+        known = [(name, flat(value)) for name, value in page.fields.items() if name != "document"]
         fields = [
             f"{shortened(name, 30)}: {shortened(str(value), 80)}"
             for name, value in known
@@ -134,24 +157,50 @@ class Reader(QFrame):
             "  ·  ".join([counted(page.words, "word"), *fields[:_FIELDS_SHOWN], *rest])
         )
         self.fields.setToolTip(tooltip("\n".join(fields[:60])) if rest else "")
-        cut = (
-            f"\n\n[{page.left_out:,} more bytes of this page are not shown.]"
-            if page.left_out
-            else ""
-        )
-        self.text.setCurrentCharFormat(QTextCharFormat())
-        self.text.setPlainText(page.text + cut)
+        for link in self.links.values():
+            link.setVisible(page.unit is not None)
+        self.contents.setVisible(page.has_contents)
+        self._whereabouts.setVisible(page.has_contents or any(name for _, name in page.places))
         self._show_steppers(page)
-        self._paint_marks()
+        self._paint()
         self.show()
-        if page.place is not None:
+        if self._wants_place:
+            self._wants_place = False
             self.layout().activate()  # type: ignore[union-attr]
-            self.text.setTextCursor(self._cursor(page.place, page.place))
-            self.text.centerCursor()
+            self.text.scroll_to(page.place or 0, to_top=page.place is None or page.is_at_start)
+        self._show_place()
+
+    def _paint(self) -> None:
+        if self.page is not None:
+            self.key.show_highlighting(self.page.highlighting, self._session.theme.chart_style)
+            self.text.show_page(self.page)
+
+    def _place_of(self, offset: int) -> str:
+        places = self.page.places if self.page else []
+        before = bisect_right(places, offset, key=lambda place: place[0])
+        return places[before - 1][1] if before else ""
+
+    def _show_place(self) -> None:
+        self.place.say(self._place_of(self.text.textCursor().selectionStart()))
+
+    def _list_contents(self) -> None:
+        def show(headings: list[Heading]) -> None:
+            popup = ContentsPopup(headings, page.position or 0, self)
+            popup.chosen.connect(self._go_to)
+            popup.show_under(self.contents)
+
+        if (page := self.page) is not None:
+            task = Call(contents, self._session.corpus.ref, page.document)
+            self._session.jobs.start("Reading the contents", task, self, done=show)
+
+    def _go_to(self, position: int) -> None:
+        if (focus := self._session.focus) is not None:
+            self._session.set_focus(replace(focus, position=position))
 
     def _show_steppers(self, page: ReaderPage) -> None:
         self.pages.setVisible(page.pages > 1)
-        self.pages.text.setText(f"Page {page.number + 1:,} of {page.pages:,}")
+        noun = "" if "page" in self._session.corpus.parts else "Page "  # lest it be cited
+        self.pages.text.setText(f"{noun}{page.number + 1:,} of {page.pages:,}")
         self.pages.back.setEnabled(page.number > 0)
         self.pages.forward.setEnabled(page.number + 1 < page.pages)
         self.hits.setVisible(bool(page.hits))
@@ -162,46 +211,6 @@ class Reader(QFrame):
             self.hits.text.setText(
                 f"Hit {bisect_right(page.hits, position):,} of {len(page.hits):,}"
             )
-
-    def _cursor(self, start: int, end: int) -> QTextCursor:
-        cursor = QTextCursor(self.text.document())
-        cursor.setPosition(start)
-        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        return cursor
-
-    def _paint_marks(self) -> None:
-        colours, marks = self._session.theme.colours, []
-        for ends in self.page.marks if self.page else ():
-            mark: Any = QTextEdit.ExtraSelection()
-            mark.cursor = self._cursor(*ends)
-            is_current = self.page is not None and ends == self.page.current
-            mark.format.setBackground(QColor(colours.current if is_current else colours.mark))
-            marks.append(mark)
-        self.text.setExtraSelections(marks)
-        self._paint_tokens()
-
-    def _paint_tokens(self) -> None:
-        style = self._session.theme.chart_style
-        highlighting = self.page.highlighting if self.page else None
-        self.key.show_highlighting(highlighting, style)
-        if self.page is None or highlighting is None:
-            return
-        groups = (
-            [2] * len(self.page.tokens)
-            if highlighting.groups is None
-            else highlighting.groups.tolist()
-        )
-        cursor, look = self._cursor(0, 0), QTextCharFormat()
-        cursor.beginEditBlock()
-        for ends, strength, group in zip(
-            self.page.tokens, highlighting.strengths.tolist(), groups, strict=True
-        ):
-            if strength > 0:
-                look.setBackground(
-                    mixed(style.background, style.group_colour(group), _STRONGEST * strength)
-                )
-                self._cursor(*ends).mergeCharFormat(look)
-        cursor.endEditBlock()
 
     def _follow(self, link: Link) -> None:
         if self.page is not None:
@@ -214,9 +223,16 @@ class Reader(QFrame):
     def _step_hit(self, step: int) -> None:
         focus, hits = self._session.focus, self.page.hits if self.page else []
         if focus is not None and hits:
-            here = -1 if focus.position is None else focus.position
+            here = focus.position
+            if here is None:  # from the start of the unit
+                here = (self.page and self.page.position or 0) - (step > 0)
             place = bisect_right(hits, here) if step > 0 else bisect_left(hits, here) - 1
-            self._session.set_focus(replace(focus, position=hits[place % len(hits)]))
+            self._go_to(hits[place % len(hits)])
+
+    def _citation(self, cursor: QTextCursor) -> str:
+        place = self._place_of(cursor.selectionStart()).replace("  ·  ", ", ")
+        source = ", ".join(filter(None, [self.page and self.page.document_id, place]))
+        return f"“{' '.join(cursor.selectedText().split())}” ({source})"
 
     def _show_menu(self, point: QPoint) -> None:
         cursor = self.text.textCursor()
@@ -229,4 +245,6 @@ class Reader(QFrame):
             request = self._session.request(Concordance(query=literal_query(words)))
             menu.addSeparator()
             add_action(menu, f"Search for “{words}”", partial(self._session.show, request))
+            cite = partial(copy_text, self._session, self._citation(cursor), "it with its place")
+            add_action(menu, "Copy with its place", cite)
         menu.popup(self.text.viewport().mapToGlobal(point))

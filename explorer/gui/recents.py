@@ -27,7 +27,7 @@ def recents(settings: Settings) -> list[Recent]:
 
 def remember(settings: Settings, corpus: CorpusInfo) -> None:
     """Put a corpus at the head of the list of recent ones in the settings."""
-    size = counted(corpus.documents - corpus.removed, "document")
+    size = counted(corpus.whole_documents, "document")
     latest = Recent(str(corpus.ref.folder), corpus.name, str(corpus.address[0]), size)
     others = [recent for recent in recents(settings) if recent.folder != latest.folder]
     settings.set("recent", [list(recent) for recent in [latest, *others][:_MOST]])

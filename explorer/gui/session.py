@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject, Signal
 from explorer.algorithms.arrays import Ints, Mask
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.concordance import Concordance
+from explorer.corpus.parts.naming import counted_units
+from explorer.corpus.parts.wording import worded
 from explorer.corpus.scope import EVERYTHING, Scope
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.declaration import Link
@@ -22,12 +24,14 @@ from explorer.gui.trainings import Trainings
 from explorer.project.history import undo
 from explorer.project.library import view_file
 from explorer.project.settings import Settings
+from explorer.project.snapshots import CorpusRef
 from explorer.project.work_files import Edit
 from explorer.registry import analysis_named
 from explorer.tasks.adding import ChangeDocuments
 from explorer.tasks.base import Call, Task
 from explorer.tasks.editing import Chosen, StoreSelection, Undoably
-from explorer.tasks.opening import CorpusInfo, describe
+from explorer.tasks.opening import CorpusInfo, describe_available
+from explorer.tasks.units import in_unit
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,15 @@ class EditStep:
     edits: tuple[Edit, ...]
 
 
-# A step to take back: an earlier scope, edits of the work, or the task that reverses an addition.
-History = deque[Scope | EditStep | ChangeDocuments]
+@dataclass(frozen=True)
+class UnitStep:
+    """The unit to go back to."""
+
+    unit: str
+
+
+# A step to take back: an earlier scope or unit, edits, or the task that reverses an addition.
+History = deque[Scope | UnitStep | EditStep | ChangeDocuments]
 _MOST_UNDONE = 100
 
 
@@ -50,6 +61,7 @@ class Selection:
     documents: Mask | None = None
     lines: Request | None = None
     is_too_large: bool = False  # the table keeps its rows, for copying, but shares nothing
+    unit: str = ""  # what the documents are
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -69,24 +81,37 @@ class Selection:
 
     def __str__(self) -> str:
         if self.documents is not None:
-            return counted(int(np.count_nonzero(self.documents)), "document")
+            return counted_units(int(np.count_nonzero(self.documents)), self.unit)
         return counted(len(self.words), "item") if self.words else ""
 
 
 @dataclass(frozen=True)
 class Focus:
-    """A document, a token in it, and the search or analysis that colours its text."""
+    """A unit's row, a token of the whole index, or both; and what colours the text."""
 
-    document: int
+    document: int | None
     position: int | None = None
     marking: Concordance | None = None
     highlighted_by: Request | None = None
 
 
+def gone_notice(unit: str) -> str:
+    """What the user is told when a unit cannot be had."""
+    return f"The corpus has no “{unit}” now, so whole documents are counted."
+
+
+def stored_view(corpus: CorpusInfo, earlier: "Session | None") -> Settings:
+    """The view of a corpus, which an earlier session on it may not have written yet."""
+    if earlier and earlier.corpus.ref.folder == corpus.ref.folder:
+        return earlier.stored
+    return Settings(view_file(corpus.ref.folder))
+
+
 class Session(QObject):
-    """The state that pages share about the open corpus: scope, selection, focus and undo."""
+    """The state that pages share about the open corpus: scope, unit, selection, focus and undo."""
 
     scope_changed = Signal()
+    unit_changed = Signal()  # rows mean something else from now on; `work_changed` follows
     work_changed = Signal()
     selection_changed = Signal()
     focus_changed = Signal()
@@ -101,13 +126,15 @@ class Session(QObject):
         jobs: Jobs,
         theme: Theme,
         parent: QObject,
+        stored: Settings,
         earlier: "Session | None",
     ) -> None:
-        """If the `earlier` session was on the same corpus, its view and its Undo carry on."""
+        """If the `earlier` session was on the same corpus, its Undo carries on."""
         super().__init__(parent)
         self.corpus, self.jobs, self.theme = corpus, jobs, theme
         same = earlier if earlier and earlier.corpus.ref.folder == corpus.ref.folder else None
-        self.stored: Settings = same.stored if same else Settings(view_file(corpus.ref.folder))
+        self.stored, self._dividing = stored, Channel(jobs, self)
+        stored.set("unit", self.unit)
         try:
             self.scope = parse_scope(self.stored.get("scope", ""))
         except ExplorerError:
@@ -119,6 +146,52 @@ class Session(QObject):
         self.trainings = Trainings(jobs, lambda: self.revision, self)
         self._undo: History = same._undo if same else deque(maxlen=_MOST_UNDONE)
         self._redo: History = same._redo if same else deque(maxlen=_MOST_UNDONE)
+
+    @property
+    def unit(self) -> str:
+        """What is counted as one, if not the document."""
+        return self.corpus.ref.unit
+
+    def worded(self, text: str) -> str:
+        """A `UnitText` as it reads for the present unit."""
+        return worded(text, self.unit)
+
+    def counted(self, count: int) -> str:
+        """Such as 12 chapters."""
+        return counted_units(count, self.unit)
+
+    def prepare_unit(self, unit: str, then: Callable[[CorpusInfo], object]) -> None:
+        """Describe the corpus in a unit, for `take_unit`. Nothing changes meanwhile."""
+
+        def done(revision: int, corpus: CorpusInfo) -> None:
+            if revision != self.revision:
+                return self.prepare_unit(unit, then)
+            if corpus.ref.unit != unit:
+                self.noticed.emit(gone_notice(unit))
+            then(corpus)
+            return None
+
+        self._dividing.stop()
+        if unit == self.unit:
+            then(self.corpus)
+        else:
+            task = Call(in_unit, self.corpus, unit)
+            self._dividing.start("Dividing", task, done=partial(done, self.revision))
+
+    def _move_unit(self, corpus: CorpusInfo, history: History) -> None:
+        if corpus.ref.unit != self.unit:
+            history.append(UnitStep(self.unit))
+            self._take(corpus)
+
+    def take_unit(self, corpus: CorpusInfo) -> None:
+        """Change to the unit that was prepared, as a step that can be undone."""
+        if corpus.ref.unit != self.unit:
+            self._redo.clear()
+            self._move_unit(corpus, self._undo)
+
+    def set_unit(self, unit: str) -> None:
+        """Count something else as one, as soon as a worker has found it."""
+        self.prepare_unit(unit, self.take_unit)
 
     def request(self, analysis: Analysis) -> Request:
         """A request for this analysis on the open corpus and the present scope."""
@@ -137,11 +210,13 @@ class Session(QObject):
             self._move_scope(scope, self._undo)
 
     def _step(self, source: History, target: History, notice: str) -> None:
-        if self._edits or not source:
+        if self._edits or self._dividing.is_busy or not source:
             return
         ref, change = self.corpus.ref, source.pop()
         if isinstance(change, ChangeDocuments):
             self._reindex(replace(change, ref=ref), target)
+        elif isinstance(change, UnitStep):
+            self.prepare_unit(change.unit, lambda corpus: self._move_unit(corpus, target))
         elif isinstance(change, EditStep):
             description = f"{notice}: {change.description}"
             task = Call(undo, ref, change.edits, description)
@@ -195,18 +270,33 @@ class Session(QObject):
         """Select documents by their rows; an empty array clears the selection."""
         mask = np.zeros(self.corpus.documents, bool)
         mask[documents] = True
-        self.select(Selection(mask) if len(documents) else Selection())
+        self.select(Selection(mask, unit=self.unit) if len(documents) else Selection())
 
     def reload(self, notice: str = "") -> None:
         """Learn of work that a job has added, and then give the notice, if there is one."""
-        task = Call(describe, self.corpus.ref)
-        self.jobs.start("Reading", task, self, done=partial(self._learn, notice))
+        ref = self.corpus.ref
+        task = Call(describe_available, ref)
+        self.jobs.start("Reading", task, self, done=partial(self._learn, notice, ref))
 
-    def _learn(self, notice: str, corpus: CorpusInfo) -> None:
+    def _learn(self, notice: str, asked: CorpusRef, corpus: CorpusInfo) -> None:
+        if asked != self.corpus.ref:  # the unit was changed meanwhile
+            return self.reload(notice)
+        if corpus.ref != asked:
+            notice = f"{notice} {gone_notice(asked.unit)}".strip()
         if notice:
             self.noticed.emit(notice)
+        return self._take(corpus)
+
+    def _take(self, corpus: CorpusInfo) -> None:
+        has_other_rows = corpus.unit_version != self.corpus.unit_version
+        if has_other_rows:
+            self.select(Selection())
+            self.focus = None  # the reader finds its place again, by its token
         self.corpus = corpus
         self.revision += 1
+        if has_other_rows:
+            self.stored.set("unit", self.unit)
+            self.unit_changed.emit()
         self.work_changed.emit()
 
     @property
@@ -227,11 +317,11 @@ class Session(QObject):
             answer, edits, corpus = outcome
             if edits:
                 history.append(EditStep((reverses or edits[-1]).description, edits))
-            self._learn(notice, corpus)
+            self._learn(notice, ref, corpus)
             then(answer)
 
-        failed = failed or self.jobs.unhandled_failure.emit
-        self.jobs.start("Saving", Undoably(self.corpus.ref, task), self, done=done, failed=failed)
+        ref, failed = self.corpus.ref, failed or self.jobs.unhandled_failure.emit
+        self.jobs.start("Saving", Undoably(ref, task), self, done=done, failed=failed)
 
     def edit(
         self,
@@ -248,7 +338,7 @@ class Session(QObject):
         def done(corpus: CorpusInfo) -> None:
             if len(corpus.additions) != len(self.corpus.additions):
                 history.append(replace(task, withdraws=not task.withdraws))
-            if corpus.ref == self.corpus.ref:
+            if corpus.ref.index == self.corpus.ref.index:
                 self.noticed.emit("Those files are in the corpus already, and have not changed.")
             else:
                 self.reindexed.emit(corpus)

@@ -12,9 +12,11 @@ from explorer.gui.dialogs.naming import ScopeDialog
 from explorer.gui.jobs import Channel
 from explorer.gui.search_box import SearchBox
 from explorer.gui.session import Session
+from explorer.gui.unit_menu import fill_unit_menu
 from explorer.gui.widgets.basics import (
     STRETCH,
     add_action,
+    caption,
     label,
     menu_button,
     row,
@@ -25,17 +27,21 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.project import work
 from explorer.tasks.base import Call
-from explorer.tasks.scopes import CountScope
+from explorer.tasks.scopes import CountScope, ScopeSize
+
+_ABOUT_UNITS = "Choose what is counted as one: documents, chapters, speeches or other parts."
 
 
 class TopBar(QFrame):
-    """The strip with the corpus's menu, its document count, the filters and the search box."""
+    """The strip with the corpus's menu, its count of units, the filters and the search box."""
 
     def __init__(self, session: Session, fill_corpus_menu: Callable[[QMenu], None]) -> None:
         super().__init__()
         self._session, self._counter = session, Channel(session.jobs, self)
         self.corpus = menu_button(shortened(session.corpus.name, 24), fill_corpus_menu, "name")
-        self.count, self.scope = label(role="muted"), ScopeEditor(session)
+        self.count = menu_button("", lambda menu: fill_unit_menu(menu, session, self))
+        self.count.setAccessibleName("Unit")
+        self.words, self.scope = label(role="muted"), ScopeEditor(session)
         self.scope.edited.connect(session.set_scope)
         self.saved = menu_button("", self._fill_saved, "icon", "bookmark")
         self.saved.setToolTip("Saved scopes")
@@ -45,6 +51,7 @@ class TopBar(QFrame):
         layout = row(
             self.corpus,
             self.count,
+            self.words,
             self.scope,
             self.saved,
             STRETCH,
@@ -60,19 +67,30 @@ class TopBar(QFrame):
 
     def _show_scope(self) -> None:
         session = self._session
-        total = counted(session.corpus.included, "document")
-        total += f", {session.corpus.excluded:,} excluded" if session.corpus.excluded else ""
         self.scope.show_scope(session.scope)
         self._counter.stop()
-        self.count.setToolTip("")
-        self.count.setText(total if session.scope == EVERYTHING else f"… of {total}")
-        if session.scope != EVERYTHING:
+        self._show_count("…")
+        self.words.hide()
+        self.count.setToolTip(tooltip(_ABOUT_UNITS))
+        if session.scope != EVERYTHING or session.unit:
             self._counter.start(
                 "Filtering",
                 CountScope(session.corpus.ref, session.scope),
-                done=lambda count: self.count.setText(f"{count:,} of {total}"),
+                done=self._show_size,
                 failed=lambda message: self.count.setToolTip(tooltip(message)),
             )
+
+    def _show_count(self, count: str) -> None:
+        session, corpus = self._session, self._session.corpus
+        total = session.counted(corpus.included)
+        total += f", {corpus.excluded:,} excluded" if corpus.excluded else ""
+        self.count.setText(caption(total if session.scope == EVERYTHING else f"{count} of {total}"))
+
+    def _show_size(self, size: ScopeSize) -> None:
+        self._show_count(f"{size.units:,}")
+        self.words.setText(counted(size.words, "word"))
+        self.words.setToolTip(tooltip(f"The whole documents have {size.every_word:,}."))
+        self.words.setVisible(size.of_parts)
 
     def _fill_saved(self, menu: QMenu) -> None:
         session = self._session

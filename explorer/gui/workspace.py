@@ -34,7 +34,8 @@ from explorer.gui.widgets.basics import (
     with_role,
 )
 from explorer.gui.widgets.selection_bar import SelectionBar
-from explorer.gui.widgets.tabs import Tabs
+from explorer.gui.widgets.unit_words import worded_tabs
+from explorer.project.settings import Settings
 from explorer.registry import links, page_names, registered
 from explorer.tasks.opening import CorpusInfo
 
@@ -54,17 +55,18 @@ class Workspace(QWidget):
         jobs: Jobs,
         theme: Theme,
         fill_corpus_menu: Callable[[QMenu], None],
+        stored: Settings,
         earlier: Session | None,
     ) -> None:
         super().__init__()
-        session = self.session = Session(corpus, jobs, theme, self, earlier)
+        session = self.session = Session(corpus, jobs, theme, self, stored, earlier)
         self._pages: dict[str, Page] = {}
         self._last_in_panel: dict[Panel, str] = {}
         self._tabbed: Panel | None = None
         self._history: list[Request] = []
         self._shared: dict[str, dict[str, Any]] = defaultdict(dict)
         self._searching: Any = None  # the page of hits that was in view last
-        self.top_bar, self.navigation = TopBar(session, fill_corpus_menu), Navigation()
+        self.top_bar, self.navigation = TopBar(session, fill_corpus_menu), Navigation(session)
         self.reader, self.selection_bar = Reader(session), SelectionBar(session)
         self._splitter = QSplitter(
             Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False
@@ -79,13 +81,14 @@ class Workspace(QWidget):
         self.navigation.chosen.connect(self.show_panel)
         self.top_bar.search.searched.connect(self._search)
         session.opened.connect(self._open)
+        session.unit_changed.connect(self._show_title)
         # What an import left out should be seen before any count is trusted.
         has_skipped = corpus.is_new and corpus.has_skipped
-        stored, names = session.stored.get("page", ""), page_names()
+        last, names = stored.get("page", ""), page_names()
         if has_skipped and links("import notes"):
             self.show_import_notes()
         else:
-            self.show_page(stored if stored in names else names[0])
+            self.show_page(last if last in names else names[0])
 
     def show_import_notes(self) -> None:
         """Go to the page that is linked for import notes, if there is one."""
@@ -191,9 +194,9 @@ class Workspace(QWidget):
         self.navigation.show_current(panel)
         if panel is not self._tabbed:
             self._tabbed = panel
-            self._title.setText(panel.title)
+            self._show_title()
             clear(self._tabs)
-            self.tabs = Tabs({tab: page_class(tab).title for tab in panel.tabs})
+            self.tabs = worded_tabs(self.session, {t: page_class(t).title for t in panel.tabs})
             self.tabs.chosen.connect(self.show_page)
             # Tabs take room from the reader before they wrap, but never widen the window.
             self.tabs.setMinimumWidth(min(self.tabs.sizeHint().width(), self._room_for_tabs()))
@@ -203,17 +206,25 @@ class Workspace(QWidget):
         self._stack.setCurrentWidget(self.page)
         self._show_headline()
 
+    def _show_title(self) -> None:
+        self._title.setText(self.session.worded(self.panel.title))
+
     def _room_for_tabs(self) -> int:
         taken = self.navigation.minimumWidth() + self.reader.minimumWidth() + _HEADER_GAPS
         taken += sum(each.sizeHint().width() for each in (self.back, self._title, self.export))
         return max(_SMALLEST_WINDOW - taken, 0)
 
     def _show_headline(self) -> None:
-        self.headline.say(self.page.headline(self.page.shown[1]) if self.page.shown else "")
+        text = self.page.headline(self.page.shown[1]) if self.page.shown else ""
+        self.headline.say(self.session.worded(text))
 
     def _go_to(self, request: Request) -> None:
+        self.session.prepare_unit(request.corpus.unit, partial(self._arrive, request))
+
+    def _arrive(self, request: Request, corpus: CorpusInfo) -> None:
         # Hidden meanwhile, so that no page starts on a question that is half changed.
         self.page.hide()
+        self.session.take_unit(corpus)
         self.session.set_scope(request.scope)
         (page := self._page(request.analysis.name)).present(request.analysis)
         self._searching = page if isinstance(request.analysis, HitAnalysis) else self._searching

@@ -165,8 +165,8 @@ class ChangeDocuments(Opening):
 
     def run(self, context: Context) -> CorpusInfo:
         change = withdraw if self.withdraws else partial(add, given=self.given)
-        ref = change(self.ref, self.sources, monitor=context)
-        return replace(describe(ref), is_new=ref != self.ref)
+        ref = change(before := self.ref.per(""), self.sources, monitor=context)
+        return replace(describe(ref), is_new=ref != before)
 
     def clean_up(self) -> None:
         store.sweep_staging(self.ref.folder)

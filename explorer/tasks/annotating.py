@@ -29,7 +29,8 @@ from explorer.project.annotation_files import (
 )
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
-from explorer.tasks.opening import CorpusInfo, describe
+from explorer.tasks.opening import CorpusInfo, describe_available
+from explorer.tasks.places import unit_at
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Annotate(Task):
             with sole_writer(self.ref.folder, "chunks") as folder:
                 chunks = pointer(folder, "chunks")
                 _chunk(snapshot(self.ref).index.whole, chunks, folder, context)
-        return describe(self.ref)
+        return describe_available(self.ref)
 
 
 def _chunk(index: Index, about: dict[str, str], folder: Path, monitor: Monitor) -> None:
@@ -124,10 +125,26 @@ class ApplyChunks(Task):
             point_to(folder, "chunks", about)
 
 
-def locate(ref: CorpusRef, document: int, position: int | None) -> tuple[str, int]:
-    """A document's id, and the number of the sentence that holds a token."""
-    index = snapshot(ref).index
-    ends = index.token_bounds[document : document + 2]
-    sentences = cut_sentences(within(index.sentence_bounds, *ends))
-    number = np.searchsorted(index.positions_in_whole(sentences[:-1]), position or 0, "right")
-    return index.metadata.ids[document].as_py(), max(int(number), 1)
+@dataclass(frozen=True)
+class LocateSentence(Task):
+    """Returns a unit's id, and the number of a token's sentence among those in scope.
+
+    The token is one of the whole index, and decides the unit. None if no unit has it.
+    """
+
+    ref: CorpusRef
+    scope: Scope
+    document: int | None
+    position: int | None
+
+    def run(self, context: Context) -> tuple[str, int] | None:
+        corpus, document = snapshot(self.ref), self.document
+        if self.position is not None:
+            document = unit_at(corpus.index, self.position, self.position + 1, document)
+        if document is None:
+            return None
+        index = Subcorpus.of(corpus, self.scope, context).index
+        ends = index.token_bounds[document : document + 2]
+        starts = index.positions_in_whole(cut_sentences(within(index.sentence_bounds, *ends))[:-1])
+        number = np.searchsorted(starts, self.position or 0, "right")
+        return index.metadata.ids[document].as_py(), max(int(number), 1)

@@ -16,7 +16,7 @@ from explorer.project import work
 from explorer.project.snapshots import CorpusRef
 from explorer.project.work_files import Edit, recording
 from explorer.tasks.base import Task
-from explorer.tasks.opening import CorpusInfo, describe
+from explorer.tasks.opening import CorpusInfo, describe_available
 
 # Row numbers, or a concordance that stands for the documents with a hit.
 Chosen = Ints | Request
@@ -96,4 +96,4 @@ class Undoably(Task):
 
     def run(self, context: Context) -> tuple[Any, tuple[Edit, ...], CorpusInfo]:
         with recording() as edits:
-            return self.task.run(context), tuple(edits), describe(self.ref)
+            return self.task.run(context), tuple(edits), describe_available(self.ref)

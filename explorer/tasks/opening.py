@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from explorer.analyses.base import Context
-from explorer.corpus.corpus import Snapshot
+from explorer.corpus.corpus import SPEAKER_FIELD, Snapshot
 from explorer.corpus.cql.conditions import span_names
 from explorer.corpus.fields import Field, FieldKind, titled
 from explorer.corpus.folder import sweep_staging
@@ -13,7 +13,7 @@ from explorer.corpus.languages import language_name
 from explorer.corpus.layers import finished, united_ranges
 from explorer.corpus.manifest import read_manifest
 from explorer.corpus.options import ImportOptions
-from explorer.corpus.parts.kinds import kinds_of
+from explorer.corpus.parts.kinds import kinds_of, units_of
 from explorer.corpus.parts.rules import PartRule
 from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted, listing
@@ -37,17 +37,14 @@ class FieldInfo:
     is_derived: bool
     is_multiple: bool
     label: str = ""
+    unit: str = ""  # what has the values, if not the documents
+    is_attribute: bool = False  # it comes with the parts
+    is_stored: bool = True  # and not a count or an id, which cannot be edited
 
     @property
     def title(self) -> str:
         """The name with any label, for a list of fields."""
         return titled(self.name, self.label)
-
-    @classmethod
-    def of(cls, field: Field) -> "FieldInfo":
-        """The description of a field."""
-        flags = field.made_by_user, field.is_derived, field.is_multiple
-        return cls(field.name, field.kind, field.version, *flags, field.label)
 
 
 @dataclass(frozen=True)
@@ -61,6 +58,9 @@ class CorpusInfo:
     language: str
     language_origin: str
     documents: int  # in the units of `ref`
+    unit_version: str  # changes whenever their rows do
+    whole_documents: int  # that are not removed
+    removed_documents: int
     tokens: int
     excluded: int
     removed: int
@@ -91,9 +91,24 @@ class CorpusInfo:
         return self.documents - self.removed - self.excluded
 
     @property
+    def every_field(self) -> tuple[FieldInfo, ...]:
+        """All that can filter, group or colour."""
+        return (*self.fields, *self.part_fields)
+
+    @property
+    def stored_fields(self) -> list[FieldInfo]:
+        """Those of the source and the user, whose values can be renamed."""
+        return [field for field in self.every_field if field.is_stored]
+
+    @property
+    def has_speakers(self) -> bool:
+        """Whether it has speeches that name their speakers."""
+        return any(f.name == SPEAKER_FIELD and f.is_attribute for f in self.every_field)
+
+    @property
     def clusterings(self) -> list[str]:
         """The names that can stand for a clustering: the kept runs, then the fields."""
-        return [*self.runs, *(field.name for field in self.fields)]
+        return [*self.runs, *(field.name for field in self.every_field)]
 
 
 def _own_sources(folder: Path) -> tuple[Path, ...]:
@@ -103,9 +118,21 @@ def _own_sources(folder: Path) -> tuple[Path, ...]:
     return sources if sources and all(source.exists() for source in sources) else ()
 
 
-def _other_fields(corpus: Snapshot, listed: list[Field]) -> list[str]:
-    every = dict.fromkeys([*corpus.part_fields(), *corpus.every_field])
-    return [name for name in every if name not in (field.name for field in listed)]
+def _described_fields(corpus: Snapshot, whole: Snapshot) -> list[tuple[FieldInfo, ...]]:
+    """Those that describe whole units, and the others."""
+    attributes = corpus.part_fields()
+    stored = dict.fromkeys([*attributes, *corpus.every_field])
+    listed = [field.name for field in corpus.fields()]
+
+    def about(name: str) -> FieldInfo:
+        field: Field = whole.own_field(name)
+        is_attribute = bool(field.unit) and name in attributes
+        flags = field.made_by_user, field.is_derived, field.is_multiple
+        origin = field.unit, is_attribute, name in stored
+        return FieldInfo(name, field.kind, field.version, *flags, field.label, *origin)
+
+    others = [name for name in stored if name not in listed]
+    return [tuple(map(about, names)) for names in (listed, others)]
 
 
 def describe(ref: CorpusRef) -> CorpusInfo:
@@ -144,6 +171,8 @@ def describe(ref: CorpusRef) -> CorpusInfo:
             f"{counted(changed.doubtful, 'document')} may be earlier ones that have work. "
             "The window asks about them under Corpus · What changed."
         )
+    whole = corpus.viewing(units_of(index, ""))
+    fields, part_fields = _described_fields(corpus, whole)
     starts, ends = united_ranges(finished(added.patches, tags_only=True))
     return CorpusInfo(
         ref,
@@ -153,6 +182,9 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         index.language,
         index.language_origin,
         len(corpus),
+        f"{ref.unit} {corpus.units.version}",
+        int(whole.present().sum()),
+        int((~whole.present()).sum()),
         len(index.tokens),
         int((present & ~corpus.included()).sum()),
         int((~present).sum()),
@@ -160,8 +192,8 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         tuple(span_names(index)),
         tuple(sorted(corpus.codes.codes.drop_null().unique().to_pylist())),
         bool(len(index) and index.annotated.all()),
-        tuple(map(FieldInfo.of, fields := corpus.fields())),
-        tuple(FieldInfo.of(corpus.own_field(name)) for name in _other_fields(corpus, fields)),
+        fields,
+        part_fields,
         tuple(kinds_of(index)),
         dict(index.part_rules),
         dict(corpus.saved_scopes),
@@ -177,6 +209,15 @@ def describe(ref: CorpusRef) -> CorpusInfo:
         damage,
         any(segment.has_skipped for segment in index.metadata.segments),
     )
+
+
+def describe_available(ref: CorpusRef) -> CorpusInfo:
+    """In whole documents, if the reference's kind of part or field is gone."""
+    try:
+        snapshot(ref)
+    except ExplorerError:
+        ref = ref.per("")
+    return describe(ref)
 
 
 class Opening(Task):

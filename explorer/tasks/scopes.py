@@ -1,7 +1,7 @@
 """What the scope bar and its filter show: a scope's size, and a field's values."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,15 +22,30 @@ from explorer.tasks.base import Task
 MOST_LISTED = 300
 
 
+class ScopeSize(NamedTuple):
+    """It is `of_parts` if it has only some of the text of its documents."""
+
+    units: int
+    words: int
+    every_word: int
+    of_parts: bool
+
+
 @dataclass(frozen=True)
 class CountScope(Task):
-    """Returns the number of documents in a scope."""
+    """Returns the size of a scope, beside the words of all the included documents."""
 
     ref: CorpusRef
     scope: Scope
 
-    def run(self, context: Context) -> int:
-        return len(Subcorpus.of(snapshot(self.ref), self.scope, context))
+    def run(self, context: Context) -> ScopeSize:
+        subcorpus = Subcorpus.of(snapshot(self.ref), self.scope, context)
+        documents = subcorpus.in_whole_documents()
+        own, theirs, every = (
+            int(each.word_counts().sum())
+            for each in (subcorpus, documents, Subcorpus.everything(documents.corpus))
+        )
+        return ScopeSize(len(subcorpus), own, every, own != theirs)
 
 
 @dataclass(frozen=True)
@@ -52,6 +67,7 @@ class ValueList:
     total: int
     lowest: Any
     highest: Any
+    unit: str  # that the counts are of
 
 
 @dataclass(frozen=True)
@@ -64,8 +80,9 @@ class ListValues(Task):
 
     def run(self, context: Context) -> ValueList:
         corpus = snapshot(self.ref)
-        if corpus.divides_units(self.field):  # so that the counts are of its own parts
-            corpus = snapshot(self.ref.per(corpus.own_field(self.field).unit))
+        if corpus.units.is_merged or corpus.divides_units(self.field):
+            own = snapshot(self.ref.per("")).own_field(self.field)
+            corpus = snapshot(self.ref.per(own.unit))  # so that the counts are of its own parts
         field = corpus.field(self.field)
         groups = group_documents(field, np.flatnonzero(corpus.included()))
         counts = np.diff(groups.bounds)
@@ -78,7 +95,7 @@ class ListValues(Task):
             zip(groups.labels.take(first).to_pylist(), counts[first].tolist(), strict=True)
         )
         ends = pc.min_max(field.pairs()[1]).as_py()
-        return ValueList(listed, len(rows), ends["min"], ends["max"])
+        return ValueList(listed, len(rows), ends["min"], ends["max"], corpus.units.name)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,14 @@ class BranchMarks(ZoomingMarks):
         return (-top * gutter / max(width - gutter, 1), top), (low, high)
 
     def _painter(self) -> TreePainter:
-        return TreePainter(self.cut, self.style, self.to_x, self.to_y, self.parentItem().height())
+        return TreePainter(
+            self.cut,
+            self.style,
+            self.to_x,
+            self.to_y,
+            self.parentItem().height(),
+            self._chart.counts,
+        )
 
     def holds_cut(self, point: QPointF) -> bool:
         """Whether a point in the box is near enough to the cut to drag it."""

@@ -38,6 +38,7 @@ class FacingTreeMarks(ZoomingMarks):
             lambda heights: self.to_x(abs(side - _TREE * (1 - heights / top))),
             lambda positions: self.to_y(positions / count),
             self.parentItem().height(),
+            self._chart.counts,
         )
 
     def _draw_links(self, painter: QPainter, first: TreePainter) -> None:

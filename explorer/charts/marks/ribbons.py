@@ -9,7 +9,7 @@ from explorer.charts.axes import category_ticks
 from explorer.charts.document_specs import Ribbons
 from explorer.charts.marks.base import Marks, Pick, Span
 from explorer.charts.style import Style, elided, text_width
-from explorer.errors import counted
+from explorer.corpus.parts.naming import counted_units
 
 _BLOCK, _NAME, _LONGEST_NAME, _THINNEST, _GAPS = 12, 13, 150, 0.6, 0.14
 
@@ -109,7 +109,7 @@ class RibbonMarks(Marks):
         if not 0 < point.x() < last or abs(at.x() - self.to_x(column)) <= _BLOCK / 2:
             apart = np.abs(self._tops + self._heights / 2 - point.y()) - self._heights / 2
             block = int(np.where(chart.columns == column, apart, np.inf).argmin())
-            size = counted(int(self.values[block, 0]), "document")
+            size = counted_units(int(self.values[block, 0]), chart.counts)
             about = f"{chart.series[block].label}\n{size}"
             return (
                 Pick("groups", block, "documents", about) if self.to_y(apart[block]) < 4 else None
@@ -126,4 +126,4 @@ class RibbonMarks(Marks):
             return None
         source, target, count, row = chart.flows[near[-1]].tolist()  # the thinnest lies on top
         names = f"{chart.series[source].label} → {chart.series[target].label}"
-        return Pick("ribbons", row, "documents", f"{names}\n{counted(count, 'document')}")
+        return Pick("ribbons", row, "documents", f"{names}\n{counted_units(count, chart.counts)}")

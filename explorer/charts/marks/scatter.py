@@ -14,7 +14,7 @@ from explorer.charts.marks.base import LEFT, Pick, Span
 from explorer.charts.marks.points import draw_points, stamp_points
 from explorer.charts.marks.zooming import ZoomingMarks
 from explorer.charts.style import Style, elided, font, mixed, text_width
-from explorer.errors import counted
+from explorer.corpus.parts.naming import counted_units
 
 _GAP, _KEY, _SHADES, _REACH, _LONGEST_NAME = 10, 14, 48, 7, 150
 _ROUNDS = 12  # a file draws each colour in so many turns, so that none lies wholly on top
@@ -219,7 +219,11 @@ class ScatterMarks(ZoomingMarks):
                 documents = self._items[pane.labels == pane.numbers[place]]
                 name = self._chart.series[row := int(pane.named[place])].label
                 return Pick(
-                    "groups", row, "", f"{name}\n{counted(len(documents), 'document')}", documents
+                    "groups",
+                    row,
+                    "",
+                    f"{name}\n{counted_units(len(documents), self._chart.counts)}",
+                    documents,
                 )
         rows, places = self._in_view(self.boxes()[self._pane_at(point)])
         apart = np.abs(places[:, 0] - point.x()) + np.abs(places[:, 1] - point.y())

@@ -11,7 +11,7 @@ from explorer.algorithms.arrays import Floats, Ints, Mask, segment_of
 from explorer.charts.document_specs import CutTree
 from explorer.charts.marks.base import Pick
 from explorer.charts.style import Style
-from explorer.errors import counted
+from explorer.corpus.parts.naming import counted_units
 
 _LEAST_SPAN, _REACH = 2.0, 7
 
@@ -34,7 +34,9 @@ class TreePainter:
         to_x: Callable[[Any], Any],
         to_y: Callable[[Any], Any],
         length: float,
+        unit: str,
     ) -> None:
+        self._unit = unit
         self._cut, self._style, self._length = cut, style, length
         self._tree, self._to_x, self._to_y = cut.tree, to_x, to_y
         self.bounds, self.numbers = cut.tree.stretches(cut.k)
@@ -110,7 +112,7 @@ class TreePainter:
         """The cluster at a position in the tree's order, with its documents."""
         place = int(segment_of(self.bounds, np.array(position)))
         documents = self._cut.documents[self.bounds[place] : self.bounds[place + 1]]
-        about = f"{self.name_of(self.numbers[place])}\n{counted(len(documents), 'document')}"
+        about = f"{self.name_of(self.numbers[place])}\n{counted_units(len(documents), self._unit)}"
         return Pick("clusters", int(self.numbers[place]) - 1, "", about, documents)
 
     def pick(self, point: QPointF) -> Pick | None:
@@ -124,5 +126,5 @@ class TreePainter:
             return None
         node, tree = int(nodes[apart.argmin()]), self._tree
         documents = self._cut.documents[tree.starts[node] : tree.ends[node]]
-        about = f"{counted(len(documents), 'document')}\nHeight: {tree.heights[node]:.4g}"
+        about = f"{counted_units(len(documents), self._unit)}\nHeight: {tree.heights[node]:.4g}"
         return Pick("nodes", node, "", about, documents)

@@ -7,7 +7,7 @@ _UNCOUNTABLE = {"narration": "stretch of narration"}
 
 def unit_noun(unit: str) -> str:
     """Such as document, speech or speaker."""
-    return _UNCOUNTABLE.get(unit, unit) or "document"
+    return _UNCOUNTABLE.get(unit, unit.rpartition(".")[2] or unit) or "document"
 
 
 def unit_plural(unit: str) -> str:

@@ -67,7 +67,8 @@ class Dendrogram(Analysis):
         unlinked = replace(columns.SIZE, help="The documents that it holds.", link=False)
         merges = {LEFT: children.ravel()[::2], RIGHT: children.ravel()[1::2], HEIGHT: heights}
         clusters = {
-            unlinked if c == columns.SIZE else c: v for c, v in cut["clusters"].by_column().items()
+            unlinked if c.name == columns.SIZE.name else c: v
+            for c, v in cut["clusters"].by_column().items()
         }
         tables = {
             "leaves": Table(leaves, index.path / "text.bin"),

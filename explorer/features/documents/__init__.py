@@ -1,10 +1,11 @@
 """Documents: the table of documents with their fields, and a field's values."""
 
+from explorer.corpus.parts.wording import UnitText, worded
 from explorer.declaration import Entry, Feature, Panel
 
 FEATURE = Feature(
     Panel(
-        "Documents",
+        UnitText("{Units}"),
         (
             Entry("documents", "analysis:Documents", "pages:DocumentsPage"),
             Entry(

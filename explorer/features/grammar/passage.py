@@ -20,7 +20,7 @@ from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.query import literal_query
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, MissingResource, listing
-from explorer.parameters import Kind, Switch, Whole, group, parameter
+from explorer.parameters import Kind, Switch, UnitId, Whole, group, parameter
 
 LONGEST_TYPED = 20_000
 WORD = Column("word", "Word")
@@ -98,7 +98,9 @@ class Excerpt(NamedTuple):
 class TextSample(Annotator):
     """The sentences to view: those of a document from some place on, or typed ones."""
 
-    document: str = parameter("", Kind(), "Document", "Its id. By default, the first of the scope.")
+    document: str = parameter(
+        "", UnitId(), "Document", "Its id. By default, the first of the scope."
+    )
     text: str = parameter("", Kind(), "Text", "Sentences of your own, in place of a document.")
     sentence: int = parameter(1, Whole(1), "Sentence", "The first to show.")
     model_only: bool = parameter(

@@ -9,6 +9,7 @@ from explorer.analyses.base import Analysis, Request
 from explorer.analyses.results import Result
 from explorer.annotation.chunking import DEFAULT_GRAMMAR
 from explorer.annotation.pcfg import EXAMPLE_GRAMMAR
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.grammar.passage import ExcerptFacts
 from explorer.features.grammar.views import (
     Chunking,
@@ -25,8 +26,7 @@ from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Part, button, column, row
 from explorer.gui.widgets.sheet_view import SheetView
 from explorer.project.teaching import installed
-from explorer.tasks.annotating import ApplyChunks, locate
-from explorer.tasks.base import Call
+from explorer.tasks.annotating import ApplyChunks, LocateSentence
 
 
 class ViewerPage(Page):
@@ -36,14 +36,17 @@ class ViewerPage(Page):
     needs_documents = False
     tables: ClassVar = {"tokens": "Tokens"}
     followed: ClassVar[Focus | None] = None  # by any of these pages, so that a tab keeps its place
-    if_empty = "There is no text to show", "Type a sentence above, or click a document elsewhere."
+    if_empty = (
+        "There is no text to show",
+        UnitText("Type a sentence above, or click any {unit} elsewhere."),
+    )
 
     def controls(self, *own: Part) -> QLayout:
         """Also makes the chart."""
         form, session = self.form, self.session
         self.chart, self._locator = SheetView(session), Channel(session.jobs, self)
         self.stepper = Stepper("sentence", self._step)
-        typed = form.widget("text", "Type a sentence, or click a document in any panel")
+        typed = form.widget("text", "Type a sentence, or click a text in any panel")
         typed.textEdited.connect(lambda _: form.values.update(sentence=1))
         session.focus_changed.connect(self._follow_focus)
         first = row(typed, self.stepper, form.more("sentence", "model", "model_only"))
@@ -52,14 +55,21 @@ class ViewerPage(Page):
         return column(first, row(*own, STRETCH, annotate))
 
     def _follow_focus(self) -> None:
-        def show(place: tuple[str, int]) -> None:
-            self.adopt({"document": place[0], "sentence": place[1], "text": ""})
+        def show(place: tuple[str, int] | None) -> None:
+            if place is not None:
+                self.adopt({"document": place[0], "sentence": place[1], "text": ""})
 
         focus = self.session.focus
         if self.isVisible() and focus is not None and focus is not ViewerPage.followed:
             ViewerPage.followed = focus
-            task = Call(locate, self.session.corpus.ref, focus.document, focus.position)
+            task = LocateSentence(
+                self.session.corpus.ref, self.session.scope, focus.document, focus.position
+            )
             self._locator.start("Finding the sentence", task, done=show)
+
+    def follow_unit(self) -> None:
+        self._locator.stop()
+        super().follow_unit()
 
     def showEvent(self, event: Any) -> None:
         super().showEvent(event)

@@ -29,7 +29,7 @@ from explorer.features.search.ranking import (
     ranker_for,
 )
 from explorer.features.search.snippets import snippets
-from explorer.parameters import Choice, ClusteringName, Kind, Whole, group, parameter
+from explorer.parameters import Choice, ClusteringName, Kind, UnitId, Whole, group, parameter
 
 RANK = Column("rank", "#", "Documents with equal scores keep the corpus's order.")
 SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
@@ -57,7 +57,7 @@ class Search(Analysis):
     retrieval: RetrievalModel = group(RetrievalModel)
     query: str = parameter("", Kind(), "Query", "Words; for Boolean, with AND, OR, NOT and quotes.")
     like_document: str = parameter(
-        "", Kind(), "Like document", "In place of a query: a document's id."
+        "", UnitId(), "Like document", "In place of a query: a document's id."
     )
     ranking: str = parameter(
         "bm25", Choice(RANKINGS | {"boolean": "Boolean"}), "Ranking", "How documents are scored."

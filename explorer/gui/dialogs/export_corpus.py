@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import EVERYTHING
 from explorer.formats.corpus_files import CORPUS_KINDS
 from explorer.gui.dialogs.base import Dialog
@@ -23,12 +24,12 @@ class ExportCorpusDialog(Dialog):
         super().__init__(parent, "Export corpus", "Export…")
         self._session = session
         self.kind = Tabs(CORPUS_KINDS | {_FOLDER: "Folder of texts"})
-        what = "every document" if session.scope == EVERYTHING else "the documents in the scope"
+        what = "every {unit}" if session.scope == EVERYTHING else "the {units} in the scope"
         hint = (
             "All four keep the texts, ids and fields. The first two keep tokens and tags as well."
         )
         self.lay_out(
-            label(f"Export {what}", "heading"),
+            label(session.worded(UnitText(f"Export {what}")), "heading"),
             row(self.kind, STRETCH),
             label(hint, "note", wraps=True),
         )

@@ -7,13 +7,16 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from explorer.algorithms.arrays import Ints
+from explorer.corpus.corpus import SPEAKER_FIELD
+from explorer.corpus.parts.wording import UnitText, worded
 from explorer.corpus.scope import with_field_renamed, with_value_renamed
-from explorer.errors import counted, listing
+from explorer.errors import listing
 from explorer.gui.dialogs.base import Dialog, labelled_rows
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label, row, shortened
-from explorer.gui.widgets.editors import fill_combo
+from explorer.gui.widgets.editors import fill_combo, first_choice
+from explorer.gui.widgets.field_choices import field_labels
 from explorer.gui.widgets.plain_list import PlainList
 from explorer.project import field_edits
 from explorer.tasks.base import Call
@@ -32,18 +35,29 @@ def has_ranges(field: FieldInfo) -> bool:
     return not field.is_multiple
 
 
+def has_cells(field: FieldInfo, unit: str) -> bool:
+    """Whether a field's values can be set for single rows of this unit."""
+    return field.is_stored and field.unit == unit and (field.made_by_user or not unit)
+
+
+def has_own_name(field: FieldInfo) -> bool:
+    """Whether a field can be renamed, as all but the attributes of parts can."""
+    return not field.is_attribute
+
+
 class EditDialog(Dialog):
     """It stays open, with the reason, if its edit is refused."""
 
     def __init__(self, session: Session, parent: QWidget, title: str, action: str) -> None:
         super().__init__(parent, title, action)
         self.session, self.channel = session, Channel(session.jobs, self)
+        self._ref = session.corpus.ref  # of which any rows are, should the unit change meanwhile
         self.finished.connect(self.channel.stop)
 
     def field_box(self, fits: Callable[[FieldInfo], bool], name: str) -> QComboBox:
         """A combo box of the fields that fit, set to `name` or else the first."""
-        titles = {field.name: field.title for field in self.session.corpus.fields if fits(field)}
-        fill_combo(box := QComboBox(), titles, name if name in titles else next(iter(titles)))
+        titles = field_labels(filter(fits, self.session.corpus.stored_fields))
+        fill_combo(box := QComboBox(), titles, name if name in titles else first_choice(titles))
         return box
 
     def refuse(self, message: str) -> None:
@@ -61,7 +75,7 @@ class EditDialog(Dialog):
         """Run the edit as a job, then call `then`, or show why it was refused."""
         self.error.clear()
         self.primary.setEnabled(False)
-        task = Call(change, self.session.corpus.ref, *details)
+        task = Call(change, self._ref, *details)
         self.session.edit(
             task, notice, self.while_open(lambda _: then()), self.while_open(self.refuse)
         )
@@ -75,11 +89,12 @@ class CellDialog(EditDialog):
     ) -> None:
         super().__init__(session, parent, "Edit", "Save")
         self._documents = documents
-        self.field, self.value = self.field_box(lambda _: True, field), QLineEdit(value)
+        self.field = self.field_box(lambda each: has_cells(each, session.unit), field)
+        self.value = QLineEdit(value)
         self.field.activated.connect(lambda _: self.value.clear())
         hint = "An empty value clears it. Your source file is not changed."
         self.lay_out(
-            label(f"Edit {counted(len(documents), 'document')}", "heading"),
+            label(f"Edit {session.counted(len(documents))}", "heading"),
             labelled_rows(("Field", self.field), ("Value", self.value)),
             label(hint, "note", wraps=True),
         )
@@ -97,7 +112,7 @@ class RenameFieldDialog(EditDialog):
 
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Rename a field", "Rename")
-        self.field, self.name = self.field_box(lambda _: True, field), QLineEdit()
+        self.field, self.name = self.field_box(has_own_name, field), QLineEdit()
         self.lay_out(
             label("Rename a field", "heading"),
             labelled_rows(("Field", self.field), ("New name", self.name)),
@@ -109,6 +124,8 @@ class RenameFieldDialog(EditDialog):
 
         def done() -> None:
             self.session.set_scope(with_field_renamed(self.session.scope, old, new))
+            if self._ref.unit == old:
+                self.session.set_unit(new)
             self.accept()
 
         self.apply(field_edits.rename_field, (old, new), f"“{old}” is now “{new}”.", done)
@@ -120,7 +137,7 @@ class ValuesDialog(EditDialog):
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Rename or merge values", "Rename")
         self._values: list[str] = []
-        self.field = self.field_box(has_values, field)
+        self.field = self.field_box(has_values, field or SPEAKER_FIELD)
         self.find_value = QLineEdit(placeholderText="Find a value")
         self.list, self.name = PlainList("Values", several=True), QLineEdit()
         self.hint = label(role="note", wraps=True)
@@ -146,7 +163,8 @@ class ValuesDialog(EditDialog):
     def _show(self, found: ValueList) -> None:
         listed = [(value, count) for value, count in found.commonest if value is not None]
         self._values = [value for value, _ in listed]
-        self.list.show_rows(["Value", "Documents"], ([v, f"{count:,}"] for v, count in listed))
+        headings = ["Value", worded(UnitText("{Units}"), found.unit)]
+        self.list.show_rows(headings, ([v, f"{count:,}"] for v, count in listed))
         hint = "To merge values, choose several with Ctrl or Shift. Files added later follow suit."
         if found.total > len(found.commonest):
             hint += f" These are the commonest of {found.total:,}."
@@ -180,7 +198,7 @@ class BinsDialog(EditDialog):
     def __init__(self, session: Session, field: str, parent: QWidget) -> None:
         super().__init__(session, parent, "Group into ranges", "Make the field")
         field = field or next(
-            (each.name for each in session.corpus.fields if each.kind != "text"), ""
+            (each.name for each in session.corpus.stored_fields if each.kind != "text"), ""
         )
         self.field = self.field_box(has_ranges, field)
         self.edges = QLineEdit()
@@ -210,11 +228,13 @@ class BinsDialog(EditDialog):
     def _preview(self, edges: tuple[str, ...] | None) -> None:
         def show(found: tuple[list[str], Rows]) -> None:
             self.error.clear()
-            self.list.show_rows(["Range", "Documents"], found[1])
+            self.list.show_rows(["Range", worded(UnitText("{Units}"), unit)], found[1])
             if edges is None:
                 self.edges.setText(", ".join(found[0]))
 
-        task = Call(preview_bins, self.session.corpus.ref, self.field.currentData(), edges)
+        name, fields = self.field.currentData(), self.session.corpus.stored_fields
+        unit = next((field.unit for field in fields if field.name == name), "")
+        task = Call(preview_bins, self.session.corpus.ref, name, edges)
         self.channel.start("Counting", task, done=show, failed=self.refuse)
 
     def confirm(self) -> None:

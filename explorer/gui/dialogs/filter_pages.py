@@ -1,17 +1,39 @@
 """The forms of the filter pop-up, one for each kind of condition."""
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QDateEdit, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from explorer.corpus.scope import Compare, Contains, Missing, Range, Scope, Values, any_of
+from explorer.corpus.parts.kinds import NARRATION
+from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.scope import (
+    AnyOf,
+    Compare,
+    Contains,
+    Inside,
+    Missing,
+    Range,
+    Scope,
+    Values,
+    any_of,
+)
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import column, label, row, shortened
+from explorer.gui.widgets.basics import caption, column, label, row, shortened
 from explorer.tasks.scopes import ListValues, ValueList
 
 _VALUE = Qt.ItemDataRole.UserRole
+
+
+def inside_noun(kind: str) -> str:
+    """What follows “inside”, such as quotations or narration."""
+    return kind if kind == NARRATION else unit_plural(kind)
+
+
+def alternatives(scope: Scope | None) -> tuple[Scope, ...]:
+    """The conditions of which one must hold."""
+    return scope.parts if isinstance(scope, AnyOf) else () if scope is None else (scope,)
 
 
 class FilterPage(QWidget):
@@ -29,8 +51,9 @@ class ValuesPage(FilterPage):
         super().__init__()
         self._session, self._field = session, field
         self._channel = Channel(session.jobs, self)
-        self._ticked: list[str | None] = list(given.values) if isinstance(given, Values) else []
-        self._ticked += [None] if isinstance(given, Missing) else []
+        self._ticked: list[str | None] = []
+        for each in alternatives(given):
+            self._ticked += each.values if isinstance(each, Values) else [None]
         self.search, self.list = QLineEdit(placeholderText="Find a value"), QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setUniformItemSizes(True)
@@ -59,7 +82,9 @@ class ValuesPage(FilterPage):
             self.list.addItem(item)
         shown = len(values.commonest)
         rest = f"The {shown} commonest of {values.total:,}. Type to find others."
-        self._more.setText(rest if shown < values.total else "With their numbers of documents.")
+        self._more.setText(
+            rest if shown < values.total else f"With their numbers of {unit_plural(values.unit)}."
+        )
 
     def _note_state(self, item: QListWidgetItem) -> None:
         self._pressed_state = item.checkState()
@@ -81,6 +106,26 @@ class ValuesPage(FilterPage):
         parts += [Missing(self._field)] if None in self._ticked else []
         if not parts:
             raise ExplorerError("Tick at least one value.")
+        return any_of(*parts)
+
+
+class InsidePage(FilterPage):
+    """The filter form for whole kinds of part, such as all the quotations."""
+
+    def __init__(self, session: Session, given: Scope | None) -> None:
+        super().__init__()
+        # Every word is in a sentence and, nearly always, in a paragraph.
+        kinds = [kind for kind in session.corpus.parts if kind not in ("sentence", "paragraph")]
+        ticked = [each.kind for each in alternatives(given) if isinstance(each, Inside)]
+        self.boxes = {
+            kind: QCheckBox(caption(f"Inside {inside_noun(kind)}"), checked=kind in ticked)
+            for kind in dict.fromkeys([*kinds, *ticked])
+        }
+        self.setLayout(column(*self.boxes.values(), spacing=8))
+
+    def scope(self) -> Scope:
+        if not (parts := [Inside(kind) for kind, box in self.boxes.items() if box.isChecked()]):
+            raise ExplorerError("Tick at least one kind.")
         return any_of(*parts)
 
 

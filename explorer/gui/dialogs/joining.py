@@ -22,7 +22,8 @@ class JoinDialog(EditDialog):
         self._path, self._names = path, list[str]()
         self.column, self.field = QComboBox(), QComboBox()
         self.summary, self.list = label("Reading…", wraps=True), PlainList("The table")
-        names = ["id", *(field.name for field in session.corpus.fields if not field.is_multiple)]
+        fields = session.corpus.stored_fields
+        names = ["id", *(field.name for field in fields if not (field.unit or field.is_multiple))]
         self._fields = {name: name for name in names}
         fill_combo(self.field, self._fields, "id")
         for box, name in ((self.column, "Column of the table"), (self.field, "Field")):

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.parts.wording import UnitText
 from explorer.gui.dialogs.base import Dialog, labelled_rows
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import label
@@ -18,15 +20,18 @@ class FieldDialog(Dialog):
 
     def __init__(self, session: Session, chosen: Chosen, subject: str, parent: QWidget) -> None:
         super().__init__(parent, "Save as field", "Save")
-        self._session, self._chosen = session, chosen
-        own = [field.name for field in session.corpus.fields if field.made_by_user]
+        self._session, self._chosen, self._ref = session, chosen, session.corpus.ref
+        own = [f.name for f in session.corpus.fields if f.made_by_user and f.unit == session.unit]
+        usual = f"selected {unit_plural(session.unit)}" if session.unit else "selected"
         self.name, self.value = QComboBox(editable=True), QLineEdit("yes")
-        self.name.addItems(own[::-1] or ["selected"])
+        self.name.addItems(own[::-1] or [usual])
         if line := self.name.lineEdit():
             line.selectAll()
         form = labelled_rows(("Field", self.name), ("Value", self.value))
-        hint = (
-            "Other documents keep the value they have. An empty value clears the field for these."
+        hint = session.worded(
+            UnitText(
+                "Other {units} keep the value they have. An empty value clears the field for these."
+            )
         )
         self.lay_out(
             label(f"Give {subject} a value", "heading"), form, label(hint, "note", wraps=True)
@@ -34,11 +39,15 @@ class FieldDialog(Dialog):
 
     def confirm(self) -> None:
         name, corpus = " ".join(self.name.currentText().split()), self._session.corpus
-        taken = ["id", "text", *(field.name for field in corpus.fields if not field.made_by_user)]
+        taken = [
+            "id",
+            "text",
+            *(field.name for field in corpus.every_field if not field.made_by_user),
+        ]
         if not name or name.casefold() in map(str.casefold, taken):
             self.error.setText("Choose a name that no column of the source has.")
             return
-        task = SetField(corpus.ref, name, self.value.text(), self._chosen)
+        task = SetField(self._ref, name, self.value.text(), self._chosen)
         self._session.edit(task, f"Saved the field “{name}”.")
         self.accept()
 

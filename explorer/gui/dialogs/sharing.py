@@ -24,7 +24,7 @@ class ShareDialog(Dialog):
         self.words.setPlainText(session.stored.get("left_out", ""))
         self.words.setAccessibleName("Leave out")
         about = (
-            f"It holds {counted(corpus.documents - corpus.removed, 'document')} with their fields, "
+            f"It holds {counted(corpus.whole_documents, 'document')} with their fields, "
             "your labels, codes, runs and annotation. A colleague opens it like any other file. "
             "Removed documents, earlier versions and your folders' names stay behind."
         )

@@ -8,9 +8,12 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedLayout, QWidget
 
 from explorer.analyses.base import Analysis, Request
+from explorer.analyses.concordance import SortKey
 from explorer.analyses.results import GapFacts, Result
+from explorer.analyses.search_query import Grouper
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.stoplists import SHORT_LISTS
 from explorer.errors import ExplorerError, Failure
@@ -28,7 +31,7 @@ from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.tabs import Tabs
 from explorer.gui.widgets.veil import Veil
 from explorer.gui.widgets.wrapping import wrapping
-from explorer.parameters import ClusteringName, FieldName, Kind, Several
+from explorer.parameters import ClusteringName, FieldName, Kind, Several, UnitId
 from explorer.tasks.base import RunAnalysis
 from explorer.tasks.models import Obtain
 
@@ -76,6 +79,7 @@ class Page(QWidget):
         self._patience.timeout.connect(self._veil.show)
         self.form.changed.connect(self._edited)
         session.scope_changed.connect(self.refresh)
+        session.unit_changed.connect(self.follow_unit)
         session.work_changed.connect(self.follow_work)
         self._forget_what_is_gone()
 
@@ -117,7 +121,9 @@ class Page(QWidget):
         orders = {view.whole_table: view.rows.order for view in self.findChildren(ResultTable)}
         return [
             Exportable(
-                f"Table: {text}" if len(self.tables) > 1 else "Table", name, orders.get(name)
+                f"Table: {self.session.worded(text)}" if len(self.tables) > 1 else "Table",
+                name,
+                orders.get(name),
             )
             for name, text in self.tables.items()
             if name in present
@@ -232,18 +238,23 @@ class Page(QWidget):
         stored.set(
             "parameters", stored.get("parameters", {}) | {self.analysis.name: self.asked.plain()}
         )
+        stored.set(f"{self.analysis.name}.unit", self.session.unit)
         self.parameters_changed.emit()
         return True
 
     def _forget_what_is_gone(self) -> None:
-        """Runs and fields that were deleted or renamed give way to the default."""
+        """Runs and fields that are gone, and ids of another unit, give way to the default."""
         corpus, kept = self.session.corpus, {}
-        fields = {field.name for field in corpus.fields}
+        fields = {field.name for field in corpus.every_field}
         deleted, self._fields = self._fields - fields, fields
 
         def is_gone(kind: Kind, value: str) -> bool:
             if isinstance(kind, ClusteringName):
                 return bool(value) and value not in corpus.clusterings
+            if isinstance(kind, UnitId):
+                return bool(value) and self.option("unit", "") != self.session.unit
+            if isinstance(kind, SortKey | Grouper):
+                return value.removeprefix("field:") in deleted
             return isinstance(kind, FieldName) and value in deleted
 
         for name, declared in self.asked.parameters().items():
@@ -259,6 +270,13 @@ class Page(QWidget):
     def replace_lost(self, values: Mapping[str, Any]) -> None:
         """Adopt values in place of parameters that name something no longer there."""
         self.adopt(values)
+
+    def follow_unit(self) -> None:
+        """What is shown or under way has rows of the last unit, and goes at once."""
+        self._channel.stop()
+        self.state.drop()
+        if not self.state.is_refused:
+            self.say("")
 
     def follow_work(self) -> None:
         """When the user's work changes, drop parameters for what is gone, and refresh."""
@@ -307,7 +325,7 @@ class Page(QWidget):
 
         self.wait_for(request)
         self._channel.start(
-            self.title,
+            self.session.worded(self.title),
             RunAnalysis(request),
             preview=partial(self._show, request),
             done=partial(end, partial(self._show, request)),
@@ -344,15 +362,18 @@ class Page(QWidget):
     def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
         """Show a message, and perhaps a button, in place of the result."""
         self.state.shown = None
-        self.message.say(heading, detail, remedy)
+        self.message.say(self.session.worded(heading), self.session.worded(detail), remedy)
         self._settle(self.message, "")
 
     def _show(self, request: Request, result: Result) -> None:
-        if not self.session.corpus.documents and self.needs_documents:
+        if not self.session.corpus.documents and self.session.unit and self.needs_documents:
+            remedy = ("Count whole documents", partial(self.session.set_unit, ""))
+            self.say(UnitText("This corpus has no {units}"), "", remedy)
+        elif not self.session.corpus.documents and self.needs_documents:
             self.say("This corpus is empty", "Its sources hold no documents. Open others.")
         elif not result.documents and self.needs_documents:
             remedy = ("Remove all filters", partial(self.session.set_scope, EVERYTHING))
-            self.say("No document is in this scope", "The filters leave nothing.", remedy)
+            self.say(UnitText("No {unit} is in this scope"), "The filters leave nothing.", remedy)
         elif empty := self.emptiness(request, result):
             self.say(*empty)
         else:

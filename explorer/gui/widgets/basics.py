@@ -137,6 +137,15 @@ def add_action(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
     return made
 
 
+def add_heading(menu: QMenu, text: str) -> None:
+    """Add an entry that only names those after it."""
+    made = menu.addAction(caption(text))
+    made.setEnabled(False)
+    font = made.font()
+    font.setBold(True)
+    made.setFont(font)
+
+
 def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margins: Margins, spacing: int) -> None:
     layout.setContentsMargins(*(margins if isinstance(margins, tuple) else (margins,) * 4))
     layout.setSpacing(spacing)

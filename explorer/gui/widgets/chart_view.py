@@ -62,6 +62,13 @@ class ChartView(QFrame):
         self.canvas.enclosed.connect(self._enclose)
         session.theme.changed.connect(self._draw)
         session.selection_changed.connect(self._mark)
+        session.unit_changed.connect(self._forget)
+
+    def _forget(self) -> None:
+        """Its marks, and any that are being selected, stand for rows of the last unit."""
+        self._channel.stop()
+        self._shown = self.chart = None
+        self._paint(None)
 
     def hold(self, canvas: LiveCanvas) -> QWidget:
         """The widget that holds the canvas: the canvas itself, unless a subclass wraps it."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
     QPlainTextEdit,
@@ -22,6 +22,7 @@ from explorer.gui.widgets.basics import (
 )
 
 Report = Callable[[Any], None]
+_HEADING = "\0heading "
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,29 @@ def add_choice(combo: QComboBox, text: str, value: str, most: int = 32) -> None:
         combo.setItemData(combo.count() - 1, tooltip(text), Qt.ItemDataRole.ToolTipRole)
 
 
-def fill_combo(combo: QComboBox, labels: Mapping[str, str], current: str) -> None:
+def heading_entry(text: str) -> dict[str, str]:
+    """Among a box's labels, one that names those after it and cannot be chosen."""
+    return {_HEADING + text: text}
+
+
+def first_choice(labels: Mapping[str, str]) -> str:
+    """The first value that is no heading."""
+    return next(value for value in labels if not value.startswith(_HEADING))
+
+
+def fill_combo(combo: QComboBox, labels: Mapping[str, str], current: str, most: int = 32) -> None:
     """A value that is not among the labels is added, so that the box never misstates it."""
     combo.clear()
     for value, text in labels.items():
-        add_choice(combo, text, value)
+        add_choice(combo, text, value, most)
+        if value.startswith(_HEADING):
+            item, font = (
+                cast(QStandardItemModel, combo.model()).item(combo.count() - 1),
+                combo.font(),
+            )
+            font.setBold(True)
+            item.setFont(font)
+            item.setFlags(Qt.ItemFlag.NoItemFlags)
     if current not in labels:
         combo.addItem(shortened(current, 32), current)
     combo.setCurrentIndex(combo.findData(current))

@@ -3,13 +3,22 @@
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
 
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import button, label, row, tooltip
 from explorer.gui.widgets.editors import Editor
 from explorer.gui.widgets.parameter_editors import editor_for
 from explorer.gui.widgets.popup import Popup
+from explorer.gui.widgets.unit_words import keep_worded
 from explorer.parameters import Declared, Switch
 
 TYPING_PAUSE_MS = 180
@@ -87,16 +96,24 @@ class Form(QObject):
         """Bind a widget of the owner's own making, which reports through `set`."""
         self._editors[name] = editor
         editor.show(self.values[name])
-        editor.widget.setToolTip(tooltip(self._parameters[name].help))
+        own, parameter = editor.widget, self._parameters[name]
+        keep_worded(self._session, own, parameter.help, lambda text: own.setToolTip(tooltip(text)))
+        if isinstance(own, QCheckBox) and own.text() == parameter.label:
+            keep_worded(self._session, own, parameter.label, own.setText)
         for widget in (editor.widget, *editor.widget.findChildren(QWidget)):
             if widget is editor.widget or not (
                 widget.accessibleName() or isinstance(widget, QPushButton)
             ):
                 widget.setAccessibleName(self._parameters[name].label)
 
+    def _label(self, text: str) -> QLabel:
+        made = label(role="muted")
+        keep_worded(self._session, made, text, made.setText)
+        return made
+
     def labelled(self, name: str, text: str = "") -> QLayout:
         """A parameter's editor in a row after its label, or after `text` if given."""
-        heading = label(text or self._parameters[name].label, "muted")
+        heading = self._label(text or self._parameters[name].label)
         return row(heading, self.widget(name), 4, spacing=6)
 
     def rows(self, *names: str) -> QFormLayout:
@@ -106,7 +123,7 @@ class Form(QObject):
         for name in names:
             parameter = self._parameters[name]
             heading = "" if isinstance(parameter.kind, Switch) else parameter.label
-            layout.addRow(label(heading, "muted"), self.widget(name))
+            layout.addRow(self._label(heading), self.widget(name))
         return layout
 
     def more(self, *names: str, text: str = "More") -> QPushButton:

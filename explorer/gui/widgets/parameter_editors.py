@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -29,6 +29,7 @@ from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import (
     add_action,
+    add_heading,
     button,
     column,
     for_font,
@@ -37,6 +38,7 @@ from explorer.gui.widgets.basics import (
     row,
 )
 from explorer.gui.widgets.editors import Editor, Report, choice, code_box
+from explorer.gui.widgets.field_choices import clustering_labels, field_labels, fields_by_unit
 from explorer.gui.widgets.language_choice import language_choice
 from explorer.gui.widgets.scope_editor import ScopeEditor
 from explorer.parameters import (
@@ -95,13 +97,13 @@ def _choices(labels: Callable[[], Mapping[str, str]], most: int, report: Report)
     editors = [choice(lambda _: {"": "—", **labels()}, changed) for _ in range(most)]
     for editor in editors:
         editor.widget.setFixedWidth(for_font(92))
+        cast(QComboBox, editor.widget).view().setMinimumWidth(for_font(200))
     box = frame(row(*(editor.widget for editor in editors), spacing=4))
     return Editor(box, show)
 
 
 def _field_keys(session: Session, taken: Mapping[str, str]) -> dict[str, str]:
-    names = ["id", *(field.name for field in session.corpus.fields)]
-    return {f"field:{name}" if name in taken else name: name for name in names}
+    return {"id": "id"} | field_labels(session.corpus.every_field, taken)
 
 
 def _fields(title: str, session: Session, report: Report) -> Editor:
@@ -111,14 +113,17 @@ def _fields(title: str, session: Session, report: Report) -> Editor:
         report(tuple(n for n in [*chosen, name] if n != name or name not in chosen))
 
     def fill(menu: QMenu) -> None:
-        for field in session.corpus.fields:
-            action = add_action(menu, field.title, partial(toggle, field.name))
-            action.setCheckable(True)
-            action.setChecked(field.name in chosen)
+        for heading, fields in (groups := fields_by_unit(session.corpus.every_field)).items():
+            if len(groups) > 1:
+                add_heading(menu, heading)
+            for field in fields:
+                action = add_action(menu, field.title, partial(toggle, field.name))
+                action.setCheckable(True)
+                action.setChecked(field.name in chosen)
 
     def show(names: tuple[str, ...]) -> None:
         chosen[:] = names
-        opener.setEnabled(bool(session.corpus.fields))
+        opener.setEnabled(bool(session.corpus.every_field))
 
     opener = menu_button(title, fill)
     return Editor(opener, show)
@@ -199,14 +204,9 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
             known = session.corpus.attributes if session else ()
             return choice(lambda _: {name: ATTRIBUTES.get(name, name) for name in known}, report)
         case FieldName(unset) if session:
-            return choice(
-                lambda _: {"": unset} | {f.name: f.title for f in session.corpus.fields},
-                report,
-            )
+            return choice(lambda _: {"": unset} | field_labels(session.corpus.every_field), report)
         case ClusteringName() if session:
-            return choice(
-                lambda _: {"": "Automatic"} | {n: n for n in session.corpus.clusterings}, report
-            )
+            return choice(lambda _: {"": "Automatic"} | clustering_labels(session.corpus), report)
         case EmbeddingModel():
             return _file(parameter.label, report, ask_for_folder)
         case ModelName():

@@ -71,6 +71,7 @@ class ResultTable(QTableView):
         self.clicked.connect(self._click)
         self.doubleClicked.connect(self._open_row)
         session.selection_changed.connect(self._follow_selection)
+        session.unit_changed.connect(self._forget)
 
     def show_table(
         self,
@@ -96,13 +97,20 @@ class ResultTable(QTableView):
         if (
             sorting
             and sorting[0] in result[name].columns
-            and (is_again or before == self.rows.columns)
+            and (is_again or [c.name for c in before] == [c.name for c in self.rows.columns])
         ):
             self.rows.sort_by(order if is_again and is_same_length else None, None)
             self._sort(sorting)
         self.scrollToTop()
         if is_again:
             self._return_to(place, current.row() if had_selection else -1)
+
+    def _forget(self) -> None:
+        """Its rows are those of the last unit. How it was sorted is kept for the next."""
+        self._sorter.stop()
+        self._selecting.stop()
+        self._shown = None
+        self.rows.forget_rows()
 
     @property
     def whole_table(self) -> str:

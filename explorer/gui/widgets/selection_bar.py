@@ -1,18 +1,24 @@
 """What can be done with the selection."""
 
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from PySide6.QtWidgets import QFrame
 
 from explorer.analyses.base import Analysis
+from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.parts.wording import UnitText
 from explorer.declaration import Link
 from explorer.gui.dialogs.naming import FieldDialog
 from explorer.gui.session import Selection, Session
-from explorer.gui.widgets.basics import STRETCH, button, icon_button, label, row, with_role
+from explorer.gui.widgets.basics import STRETCH, button, icon_button, label, row, tooltip, with_role
 from explorer.project.work import set_aside
 from explorer.registry import analysis_named, links
 from explorer.tasks.base import Call
+
+_REMOVING = "Take these documents out of the corpus. Undo brings them back."
+_EXCLUDING = UnitText("Leave these out while {units} are counted. Their documents stay whole.")
 
 
 class SelectionBar(QFrame):
@@ -30,7 +36,6 @@ class SelectionBar(QFrame):
             for link in links("selection")
         }
         self.remove = button("Remove", self._remove, "link")
-        self.remove.setToolTip("Take these documents out of the corpus. Undo brings them back.")
         dismiss = icon_button("close", "Clear the selection", lambda: session.select(Selection()))
         parts = (
             self.summary,
@@ -53,14 +58,19 @@ class SelectionBar(QFrame):
         self.summary.setText(f"{selection} selected")
         self.lines.setVisible(selection.lines is not None)
         self.remove.setVisible(selection.documents is not None)
+        self.remove.setText("Exclude" if self._session.unit else "Remove")
+        self.remove.setToolTip(
+            tooltip(self._session.worded(_EXCLUDING if self._session.unit else _REMOVING))
+        )
 
     def _remove(self) -> None:
         session, selection = self._session, self._session.selection
         assert selection.documents is not None  # or the button would be hidden
-        task = Call(set_aside, session.corpus.ref, "removed", np.flatnonzero(selection.documents))
+        how: Literal["excluded", "removed"] = "excluded" if session.unit else "removed"
+        task = Call(set_aside, session.corpus.ref, how, np.flatnonzero(selection.documents))
         session.select(Selection())
         session.set_focus(None)
-        session.edit(task, f"Removed {selection}. Undo takes that back.")
+        session.edit(task, f"{how.capitalize()} {selection}. Undo takes that back.")
 
     def _follow(self, link: Link) -> None:
         self._use_as_scope(analysis_named(link.analysis).of(link.values()))
@@ -71,6 +81,7 @@ class SelectionBar(QFrame):
 
     def _save_as_field(self) -> None:
         selection = self._session.selection
-        subject = f"the documents that contain {selection}" if selection.words else str(selection)
+        units = unit_plural(self._session.unit)
+        subject = f"the {units} that contain {selection}" if selection.words else str(selection)
         if (chosen := selection.chosen) is not None:
             FieldDialog(self._session, chosen, subject, self).open()

@@ -49,6 +49,12 @@ class TableModel(QAbstractTableModel):
         self.order, self.sorting = order, sorting
         self.endResetModel()
 
+    def forget_rows(self) -> None:
+        """Keep the columns and the sorting, with no rows."""
+        self.beginResetModel()
+        self._rows, self.order = 0, None
+        self.endResetModel()
+
     def is_numeric(self, name: str) -> bool:
         """Whether a column holds numbers; false while there is no table."""
         return self.table is not None and self.table.is_numeric(name)
