@@ -42,7 +42,8 @@ def file_checksum(path: Path) -> str:
 
 
 def _code_in(*folders: Path) -> Iterator[bytes]:
-    files = sorted(p for f in folders for p in f.rglob("*.*") if p.suffix in (".py", ".toml"))
+    kinds = (".py", ".toml", ".txt")
+    files = sorted(p for f in folders for p in f.rglob("*.*") if p.suffix in kinds)
     return map(Path.read_bytes, files)
 
 

@@ -9,6 +9,7 @@ from explorer.algorithms.arrays import Ints
 from explorer.analyses import columns
 from explorer.analyses.results import Column, excerpts
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText
 
 CLUSTERING = Column("clustering", "Clustering", "A run or a field.")
 CLUSTER = Column(
@@ -16,7 +17,7 @@ CLUSTER = Column(
 )
 NAME = Column("name", "Name", "From its keywords, unless you have renamed it.")
 SIZE = replace(columns.DOCUMENTS, help="Click to list them.")
-SCOPE = Column("#scope", "The scope of its documents", hidden=True)
+SCOPE = Column("#scope", UnitText("The scope of its {units}"), hidden=True)
 COLOUR = Column("#colour", "Its number in the palette", hidden=True)
 OPENING = Column("opening", "Opening", excerpt="line")
 
@@ -24,10 +25,12 @@ INERTIA = Column("inertia", "Inertia", "The sum of squared distances to the clus
 SILHOUETTE = Column(
     "silhouette",
     "Silhouette",
-    "From −1 to 1: how much nearer documents are to their own cluster than to the next one.",
+    UnitText(
+        "From −1 to 1: how much nearer {units} are to their own cluster than to the next one."
+    ),
     3,
 )
-WITHIN = Column("within", "Within", "The mean cosine of two documents in one cluster.", 3)
+WITHIN = Column("within", "Within", UnitText("The mean cosine of two {units} in one cluster."), 3)
 BETWEEN = Column("between", "Between", "The mean cosine of two in different clusters.", 3)
 DAVIES_BOULDIN = Column(
     "davies_bouldin",

@@ -43,6 +43,7 @@ class Column:
     numbers_groups: bool = False  # clusters or topics, which are shown with their colours
     excerpt: Literal["", "exact", "line"] = ""
     wording: str = ""  # a field's label, such as its survey question
+    words: str = ""  # if it holds words or n-grams, their form: norm, lemma, a stemmer's name…
 
     def called(self, name: str, label: str | None = None) -> Self:
         """A copy under another name, which is also its label unless one is given."""
@@ -207,7 +208,8 @@ class Result:
     """`notes` state conventions and anything left out. `facts` are small values, as JSON.
 
     `arrays` serve other analyses. The engine fills in `documents`, the size of the scope,
-    `unit`, what those are, `stored_at`, the file in the cache, and `gap_note`, on documents that lack a layer.
+    `unit`, what those are, `stored_at`, the file in the cache, and `gap_note`, on documents that
+    lack a layer.
     """
 
     tables: dict[str, Table]

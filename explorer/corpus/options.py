@@ -173,6 +173,12 @@ class ReadOptions(Declared):
     columns: str = parameter(
         "", Kind(), "Columns", "The columns of a vertical or CoNLL file, such as word,lemma,tag."
     )
+    whole_page: bool = parameter(
+        False,
+        Switch(),
+        "Whole web pages",
+        "Keep a page's menus, sidebars and footer. By default, only its main text is read.",
+    )
 
 
 class PrepareOptions(Declared):

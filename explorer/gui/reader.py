@@ -225,7 +225,7 @@ class Reader(QFrame):
         if focus is not None and hits:
             here = focus.position
             if here is None:  # from the start of the unit
-                here = (self.page and self.page.position or 0) - (step > 0)
+                here = ((self.page and self.page.position) or 0) - (step > 0)
             place = bisect_right(hits, here) if step > 0 else bisect_left(hits, here) - 1
             self._go_to(hits[place % len(hits)])
 

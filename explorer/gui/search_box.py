@@ -13,6 +13,7 @@ from explorer.gui.theme import icon
 from explorer.gui.widgets.basics import add_action, menu_button, row
 from explorer.gui.widgets.editors import fill_combo
 from explorer.gui.widgets.form import TYPING_PAUSE_MS
+from explorer.gui.widgets.span_completer import SpanCompleter
 from explorer.registry import links
 
 # These are the names of a search's parameters. Features add kinds of their own.
@@ -56,6 +57,7 @@ class SearchBox(QWidget):
         self.line.setAccessibleName("Search")
         self.line.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.line.setMinimumWidth(140)
+        self.completer = SpanCompleter(self.line)
         self.more = menu_button("", self._fill, "icon", "history")
         self.more.setToolTip("Earlier searches, and the query builder")
         self.more.setAccessibleName("Earlier searches")
@@ -84,6 +86,8 @@ class SearchBox(QWidget):
         if self.mode.currentData() not in ("cql", "regex"):
             self._pause.start()
             self._settled.start()
+        elif self.mode.currentData() == "cql":
+            self.completer.offer(self._session.corpus)
 
     def _change_mode(self) -> None:
         self.line.setPlaceholderText(self._hints[self.mode.currentData()])

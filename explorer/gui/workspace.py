@@ -82,6 +82,7 @@ class Workspace(QWidget):
         self.top_bar.search.searched.connect(self._search)
         session.opened.connect(self._open)
         session.unit_changed.connect(self._show_title)
+        session.stop_list_edited.connect(lambda: self.page.use_stop_list())
         # What an import left out should be seen before any count is trusted.
         has_skipped = corpus.is_new and corpus.has_skipped
         last, names = stored.get("page", ""), page_names()

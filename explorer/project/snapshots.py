@@ -8,7 +8,6 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints
 from explorer.checksums import checksum
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field, unused_name
@@ -203,14 +202,14 @@ def snapshot(ref: CorpusRef) -> Snapshot:
         excluded_parts=loader.column("the list of excluded parts", "", left_out, units.name),
         damage=tuple(filter(None, (latest.note, *loader.damage))),
         idle_edits=loader.idle,
+        stop_list_changes=work.stop_words,
     )
     return replace(corpus, index=view_of(index, units))
 
 
-def keys_of(ref: CorpusRef, rows: Ints) -> tuple[Ints, str]:
-    """The keys of some of the reference's units, and what the units are called."""
-    units = snapshot(ref).units if ref.unit else units_of(ref.open(), "")
-    return units.keys[rows], units.name
+def units_of_ref(ref: CorpusRef) -> Units:
+    """What the reference counts as one, to whose keys the user's work on them is tied."""
+    return snapshot(ref).units if ref.unit else units_of(ref.open(), "")
 
 
 def notes_on_work(ref: CorpusRef) -> list[str]:

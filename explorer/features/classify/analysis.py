@@ -14,6 +14,8 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context, Highlighting, Request
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.stop_lists import change_notes
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
 from explorer.features.classify import classifying
@@ -38,7 +40,9 @@ _EXPLAINED = {
     "f1": "The harmonic mean of precision and recall.",
 }
 _MEANS = {"macro": "The mean over the classes.", "micro": "With all decisions pooled."}
-ACCURACY = Column("accuracy", "Accuracy", "The share of documents that are wholly right.", 3)
+ACCURACY = Column(
+    "accuracy", "Accuracy", UnitText("The share of {units} that are wholly right."), 3
+)
 BASELINE = Column(
     "baseline", "Baseline", "The accuracy of always giving the training set's largest class.", 3
 )
@@ -105,7 +109,7 @@ def _confusion(gold: Mask, predicted: Mask, labels: Labels) -> Table:
         names, counts = labels.classes, np.zeros((gold.shape[1],) * 2, int)
         np.add.at(counts, (np.nonzero(gold)[1], np.nonzero(predicted)[1]), 1)
     rows, places = np.indices(counts.shape).reshape(2, -1)
-    count = Column("count", "Documents", "Of the tested ones.")
+    count = Column("count", UnitText("{Units}"), "Of the tested ones.")
     return Table(
         {CLASS: labels.classes.take(rows), PREDICTED: names.take(places), count: counts.ravel()}
     )
@@ -126,7 +130,8 @@ class Evaluation(Analysis):
         """The checked labels, a mask of the test documents for each round, and notes."""
         labels = self.split.classes(subcorpus).checked(subcorpus)
         tests, note = self.split.tests(subcorpus, labels, context)
-        return labels, tests, [note, *labels.notes(subcorpus)]
+        own_words = change_notes(self.classifier.feature_set.terms.stopwords, subcorpus.corpus)
+        return labels, tests, [note, *labels.notes(subcorpus), *own_words]
 
     def held_out_scores(
         self, subcorpus: Subcorpus, labels: Labels, training: Mask, test: Mask, context: Context
@@ -246,11 +251,11 @@ class Classify(Classification):
             ACCURACY: scores["accuracy"],
             BASELINE: found.arrays["baseline"].mean() if len(gold) else np.nan,
             **{column: scores[name] for name, column in MEANS.items()},
-            Column("tested", "Tested", "Documents."): len(gold),
+            Column("tested", "Tested", UnitText("{Units}.")): len(gold),
             Column(
                 "duplicates",
                 "Duplicates",
-                "Tested documents with a copy or near copy in their training set.",
+                UnitText("Tested {units} with a copy or near copy in their training set."),
             ): int(copied.sum()),
         }
         curves = np.reshape(

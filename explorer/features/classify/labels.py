@@ -10,6 +10,7 @@ from explorer.algorithms.strings import Strings, as_numpy
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.group_field import likely_field
 from explorer.corpus.groups import group_documents
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
@@ -94,7 +95,7 @@ class Target(SharedSettings):
         "",
         FieldName("Nothing"),
         "Keep together",
-        "Documents with one value of this field stay on one side of a split.",
+        UnitText("{Units} with one value of this field stay on one side of a split."),
     )
     validation: Scope | None = parameter(
         None,
@@ -138,7 +139,7 @@ class Split(Target):
     """How the labelled documents are divided for training and testing."""
 
     test: Scope | None = parameter(
-        None, OtherScope(), "Test on", "Test on these documents, and train on the others."
+        None, OtherScope(), "Test on", UnitText("Test on these {units}, and train on the others.")
     )
     folds: int = parameter(
         0,

@@ -12,6 +12,7 @@ from explorer.algorithms.network.optimisers import USUAL_RATES
 from explorer.algorithms.strings import strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.classify.analysis import BASELINE, MEANS, SCORES, Classify, Evaluation
@@ -90,7 +91,7 @@ class LearningCurve(Analysis):
         trained = (
             each.called(f"training_{each.name}", f"{each.label} in training") for each in SCORES
         )
-        table = {Column("documents", "Documents", "Trained on."): np.array(sizes, int)}
+        table = {Column("documents", UnitText("{Units}"), "Trained on."): np.array(sizes, int)}
         return Result(
             {"curve": Table(table | dict(zip((*SCORES, *trained), means, strict=True)))},
             tuple(notes),

@@ -13,7 +13,8 @@ from explorer.charts.document_specs import MOST_KEYED, Branches, CutTree, Pane, 
 from explorer.charts.options import View
 from explorer.charts.parts import first_of, group_series, names_of, series_of, sweep_of
 from explorer.charts.specs import Bars, Callout, Chart, Series, Stacks
-from explorer.errors import ExplorerError, counted
+from explorer.corpus.parts.naming import counted_units
+from explorer.errors import ExplorerError
 from explorer.features.clusters.analysis import GROUP_ROW, ClusterFacts
 from explorer.features.clusters.dendrogram import TreeFacts
 from explorer.features.clusters.maps import MapFacts, ScaleFacts
@@ -91,7 +92,7 @@ def dendrogram(result: Result, view: View) -> Chart:
     for title, groups in facts["strip"]:
         caption += [f"The strip shows {title}.", *legend_caption(groups)]
     return Branches(
-        title=f"{facts['method']} tree of {counted(len(leaves), 'document')}",
+        title=f"{facts['method']} tree of {counted_units(len(leaves), result.unit)}",
         x_label="Height",
         series=group_series(result, "strip"),
         cut=CutTree(tree, facts["k"], leaves.numbers(DOCUMENT.name), names),
@@ -117,7 +118,7 @@ def maps(result: Result, view: View) -> Chart:
     count, is_one = len(result["points"]), len(panes) == 1
     plain = Pane("", np.full(count, -1), np.ones(count, int), numbers, numbers, anchors)
     caption = [*facts["cautions"], *(["Still settling."] if not facts["is_final"] else [])]
-    title = f"{facts['method']} map of {counted(count, 'document')}"
+    title = f"{facts['method']} map of {counted_units(count, result.unit)}"
     if is_one:
         caption += [] if ends else legend_caption(facts["maps"][0][1])
         title, panes = f"{title}, by {panes[0].title}", [replace(panes[0], title="")]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.errors import counted
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.clusters.agreement import (
     CompareClusterings,
     ComparedFacts,
@@ -126,7 +126,7 @@ class FlowPage(ComparingPage):
         ):
             return
         request, others = found
-        size = counted(int(cell.number("documents")), "document")
+        size = self.session.counted(int(cell.number("documents")))
 
         def show(result: Result) -> None:
             scores = result["keywords"].numbers("log_likelihood")[:_WORDS_SHOWN]
@@ -154,7 +154,7 @@ class OverlapPage(ComparingPage, DocumentListPage):
     analysis = Overlap
     title = "Overlap"
     table_name = "moved"
-    tables: ClassVar = {"moved": "Documents that moved", "cells": "Contingency"}
+    tables: ClassVar = {"moved": UnitText("{Units} that moved"), "cells": "Contingency"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, chooser = self.form, self.chooser()

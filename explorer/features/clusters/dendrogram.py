@@ -8,6 +8,7 @@ import numpy as np
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.methods import TreeMethod, k_parameter
@@ -64,7 +65,7 @@ class Dendrogram(Analysis):
         strips = [clustering_named(name, subcorpus) for name in fields]
         if strips:
             arrays["strip"] = strips[0].labels[rows[order]]
-        unlinked = replace(columns.SIZE, help="The documents that it holds.", link=False)
+        unlinked = replace(columns.SIZE, help=UnitText("The {units} that it holds."), link=False)
         merges = {LEFT: children.ravel()[::2], RIGHT: children.ravel()[1::2], HEIGHT: heights}
         clusters = {
             unlinked if c.name == columns.SIZE.name else c: v

@@ -10,6 +10,7 @@ from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import Vectors, dense
 from explorer.analyses.base import Context, SharedSettings
 from explorer.analyses.group_columns import MOST_CLUSTERS
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters import density, hierarchies
@@ -49,7 +50,7 @@ class TreeMethod(SharedSettings):
         15_000,
         Whole(2),
         "Most leaves",
-        "A tree of more documents is built over micro-clusters. n leaves take 4n² bytes.",
+        UnitText("A tree of more {units} is built over micro-clusters. n leaves take 4n² bytes."),
     )
 
     def __post_init__(self) -> None:

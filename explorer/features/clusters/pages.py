@@ -11,6 +11,7 @@ from explorer.analyses.base import Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.charts.options import View
+from explorer.corpus.parts.wording import UnitText
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, ClusterFacts, Clusters
 from explorer.features.clusters.methods import WITH_K
@@ -26,7 +27,7 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side, stacked
-from explorer.gui.widgets.tabs import Tabs
+from explorer.gui.widgets.unit_words import worded_tabs
 
 # Beside k, the setting that matters most to each algorithm.
 _SETTINGS = {
@@ -44,7 +45,7 @@ class ClustersPage(RepresentingPage):
     title = "Clusters"
     instant = ("labels", "clustering")
     tables: ClassVar = {
-        "documents": "Documents with their clusters",
+        "documents": UnitText("{Units} with their clusters"),
         "clusters": "Clusters",
         "summary": "Scores",
         "keywords": "Keywords",
@@ -83,7 +84,9 @@ class ClustersPage(RepresentingPage):
         self.table.selectionModel().currentRowChanged.connect(lambda *_: self._show_cluster())
         self.table.row_visited.connect(lambda _: self._show_detail("one"))
         self.central.row_visited.connect(self._read)
-        self.detail = Tabs({"all": "Make-up", "one": "Keywords and central documents"})
+        self.detail = worded_tabs(
+            session, {"all": "Make-up", "one": UnitText("Keywords and central {units}")}
+        )
         self._details = QStackedWidget()
         one = stacked(self.words, self.central, (1, 1))
         self._details.addWidget(self.chart)
@@ -113,7 +116,9 @@ class ClustersPage(RepresentingPage):
         try:
             self.present(
                 Clusters.of(
-                    (run.parameters if run else self.form.values) | own | {"clustering": name}
+                    (self.session.run_parameters(name) if run else self.form.values)
+                    | own
+                    | {"clustering": name}
                 )
             )
         except ExplorerError:
@@ -142,7 +147,7 @@ class ClustersPage(RepresentingPage):
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         if len(result["clusters"]):
             return None
-        return "It covers no document of this scope", "Press Run, or widen the scope."
+        return UnitText("It covers no {unit} of this scope"), "Press Run, or widen the scope."
 
     def _show_cluster(self) -> None:
         if self.shown is None:

@@ -18,6 +18,7 @@ from explorer.analyses.embeddings import VECTOR_MODELS, EmbeddingModel, embed
 from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features, Terms
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
@@ -158,7 +159,10 @@ class Representation(VectorSource):
     )
     unreduced: bool = parameter(False, Switch(), "No LSA", "Use the terms' weights as they are.")
     distance: str = parameter(
-        "cosine", Choice(DISTANCES), "Distance", "Only cosine allows for a document's length."
+        "cosine",
+        Choice(DISTANCES),
+        "Distance",
+        UnitText("Only cosine allows for each {unit}'s length."),
     )
 
     def space(self, subcorpus: Subcorpus, context: Context, **changes: Any) -> Space:

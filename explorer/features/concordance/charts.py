@@ -17,6 +17,8 @@ from explorer.charts.parts import (
     wants_trend,
 )
 from explorer.charts.specs import Barcode, Chart
+from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.parts.wording import UnitText
 from explorer.errors import ExplorerError
 from explorer.features.concordance.breakdown import BreakdownFacts
 from explorer.features.concordance.dispersion import WantedFacts
@@ -48,10 +50,10 @@ def barcode(result: Result, view: View) -> Chart:
     firsts, counts = documents.numbers("#first")[rows], documents.numbers("hits")[rows]
     return Barcode(
         title=f"Where “{result.facts_as(WantedFacts)['wanted']}” occurs",
-        x_label="Place in the document",
+        x_label=UnitText("Place in the {unit}"),
         series=[series_of(result, "documents", "hits", rows)],
         categories=names_of(result, "documents", "id", rows),
         places=[places[first : first + count] for first, count in zip(firsts, counts, strict=True)],
         has_legend=False,
-        caption=cut_caption("first", len(rows), len(documents), "documents"),
+        caption=cut_caption("first", len(rows), len(documents), unit_plural(result.unit)),
     )

@@ -12,6 +12,7 @@ from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, START, Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.search_query import HitAnalysis, LineFilter, SearchQuery
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Switch, group, parameter
 
@@ -21,7 +22,9 @@ FIRST_HIT = Column(
     "From its start to its end. Click a stroke to read there.",
     hidden=True,
 )
-PLACE = Column("place", "Place", "From 0 at the document's first token to 1 after its last.", 4)
+PLACE = Column(
+    "place", "Place", UnitText("From 0 at the {unit}'s first token to 1 after its last."), 4
+)
 
 
 class WantedFacts(TypedDict):

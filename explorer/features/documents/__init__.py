@@ -1,6 +1,6 @@
 """Documents: the table of documents with their fields, and a field's values."""
 
-from explorer.corpus.parts.wording import UnitText, worded
+from explorer.corpus.parts.wording import UnitText
 from explorer.declaration import Entry, Feature, Panel
 
 FEATURE = Feature(

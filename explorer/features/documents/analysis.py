@@ -12,6 +12,7 @@ from explorer.analyses.group_columns import whole_texts
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import Unit
 from explorer.corpus.fields import unused_name
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.measuring import MEASURES, Measurer
 from explorer.features.frequency.analysis import Frequency
@@ -60,7 +61,7 @@ class Documents(Analysis):
 
     unit: Unit = group(Unit)
     measures: bool = parameter(
-        False, Switch(), "Measures", "Add each document's size and lexical diversity."
+        False, Switch(), "Measures", UnitText("Add each {unit}'s size and lexical diversity.")
     )
 
     @property

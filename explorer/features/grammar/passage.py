@@ -17,6 +17,8 @@ from explorer.annotation.passages import Passage, Shard, cut_sentences, piece_bo
 from explorer.annotation.spreading import AnnotationJob
 from explorer.corpus.index import Index
 from explorer.corpus.layers import MODEL_LAYERS
+from explorer.corpus.multiwords import MULTIWORD, UNSPELLED
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import literal_query
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, MissingResource, listing
@@ -26,7 +28,7 @@ LONGEST_TYPED = 20_000
 WORD = Column("word", "Word")
 SPACED = Column("#spaced", "A space follows", hidden=True)
 NUMBER = Column("number", "#", "Its place in the sentence, from 1.")
-SENTENCE = Column("sentence", "Sentence", "Its number in the document, from 1.")
+SENTENCE = Column("sentence", "Sentence", UnitText("Its number in the {unit}, from 1."))
 
 
 class PieceFacts(TypedDict):
@@ -99,9 +101,11 @@ class TextSample(Annotator):
     """The sentences to view: those of a document from some place on, or typed ones."""
 
     document: str = parameter(
-        "", UnitId(), "Document", "Its id. By default, the first of the scope."
+        "", UnitId(), UnitText("{Unit}"), "Its id. By default, the first of the scope."
     )
-    text: str = parameter("", Kind(), "Text", "Sentences of your own, in place of a document.")
+    text: str = parameter(
+        "", Kind(), "Text", UnitText("Sentences of your own, in place of the {unit}.")
+    )
     sentence: int = parameter(1, Whole(1), "Sentence", "The first to show.")
     model_only: bool = parameter(
         False,
@@ -220,7 +224,7 @@ class Piece(TextView):
         else:
             passage = Passage.of(index, Shard.between(own))
             layers, gold = self._stored(index, document, *own)
-        given = listing(name for name in gold if name != "multiword")
+        given = listing(name for name in gold if name not in (MULTIWORD, UNSPELLED))
         notes = [f"The source's own {given}."] if gold else []
         if self.runs_model:
             model = chosen_model(self.sample.model, index)

@@ -151,7 +151,7 @@ class SpansPage(Page):
 
     def _follow(self) -> None:
         if self.shown is not None:
-            (request, result), fields = self.shown, self.session.corpus.fields
+            (request, result), fields = self.shown, self.session.corpus.every_field
             spans = SpanCounts.like(request.analysis)
             if len(rows := self.table.selected_rows()) > _MOST_FOLLOWED:
                 self.session.noticed.emit(f"Select at most {_MOST_FOLLOWED} rows, or none for all.")

@@ -26,6 +26,7 @@ from explorer.analyses.scores import (
 from explorer.analyses.totals import item_totals
 from explorer.analyses.units import Unit
 from explorer.corpus.options import FilePath
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import item_labels
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope
@@ -84,7 +85,7 @@ class Keywords(Analysis):
         3, Whole(1), "Minimum count", "On the side where its rate is higher."
     )
     min_documents: int = parameter(
-        1, Whole(1), "Minimum documents", "On the side where its rate is higher."
+        1, Whole(1), UnitText("Minimum {units}"), "On the side where its rate is higher."
     )
     significance: str = parameter(
         "any",
@@ -184,7 +185,7 @@ class Keywords(Analysis):
         items, counts, documents = self._aligned(target, reference)
         is_rarer = counts[0] * float(reference.words) < counts[1] * float(target.words)
         shown = self.word_list.shown(
-            items, np.where(is_rarer, counts[1], counts[0]), subcorpus.index
+            items, np.where(is_rarer, counts[1], counts[0]), subcorpus.corpus
         )
         rows = np.flatnonzero(
             shown & (np.where(is_rarer, documents[1], documents[0]) >= self.min_documents)
@@ -220,7 +221,7 @@ class Keywords(Analysis):
         )
         sizes = f"{counted(target.words, 'word')} against {reference.words:,} in {name}."
         least = f"A count of at least {self.min_count}."
-        notes = [sizes, least, *self.word_list.notes()]
+        notes = [sizes, least, *self.word_list.notes(subcorpus.corpus)]
         if is_here and self.unit.form in subcorpus.index.layers:
             others = (
                 Subcorpus.of(subcorpus.corpus, self.against, context)

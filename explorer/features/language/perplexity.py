@@ -17,6 +17,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_field import GroupField, group_in
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
@@ -41,7 +42,9 @@ MOST_GROUPS = 60
 
 
 def _held_out_parameter() -> Any:
-    return parameter(0.1, Decimal(0.01, 0.9), "Held out", "The share of the documents to test on.")
+    return parameter(
+        0.1, Decimal(0.01, 0.9), "Held out", UnitText("The share of the {units} to test on.")
+    )
 
 
 def _columns(rows: list[dict[Column, float]]) -> dict[Column, Any]:
@@ -67,7 +70,7 @@ class Perplexity(Analysis):
         None,
         OtherScope(),
         "Test on",
-        "Test on these documents, and train on the rest of the scope.",
+        UnitText("Test on these {units}, and train on the rest of the scope."),
     )
     test: str = parameter("", SourcePath(), "Test corpus", "Test on another source or corpus.")
 

@@ -9,6 +9,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.results import Column, Result, value_text
 from explorer.charts.options import View
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.documents.measuring import HDD, MATTR, MEASURES, MTLD, SENTENCE_LENGTH, TTR
 from explorer.features.overview.groups import CompareGroups
 from explorer.features.overview.statistics import CORE_TYPES, Statistics
@@ -18,6 +19,7 @@ from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
+from explorer.gui.widgets.unit_words import keep_worded
 
 _TILES = (
     (
@@ -56,9 +58,11 @@ class SummaryPage(Page):
 
     def _tile(self, measure: Column) -> QWidget:
         figure = self.figures[measure] = label(role="figure")
-        content = column(label(measure.label, "note"), figure, margins=(12, 8, 4, 8), spacing=0)
+        name = label(role="note")
+        content = column(name, figure, margins=(12, 8, 4, 8), spacing=0)
         tile = card_button(content, measure.label, partial(self._open, measure), "tile")
-        tile.setToolTip(tooltip(measure.help))
+        keep_worded(self.session, name, measure.label, name.setText)
+        keep_worded(self.session, tile, measure.help, lambda text: tile.setToolTip(tooltip(text)))
         tile.setMinimumSize(70, 64)
         return tile
 
@@ -70,7 +74,9 @@ class SummaryPage(Page):
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         if result["summary"].value("words", 0):
             return None
-        return "These documents have no words", "If the source is a table, check its text column."
+        return UnitText(
+            "These {units} have no words"
+        ), "If the source is a table, check its text column."
 
     def draw(self, request: Request, result: Result) -> None:
         summary = result["summary"]

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QListView, QWidget
 
 from explorer.algorithms.strings import among
 from explorer.analyses.columns import DOCUMENT
+from explorer.corpus.parts.wording import UnitText
 from explorer.errors import counted
 from explorer.features.overview.duplicates import DuplicateFacts, Duplicates
 from explorer.gui.export_menu import Exportable
@@ -28,7 +29,7 @@ class ReportPage(DocumentListPage):
     title = "Import report"
     table_name = "duplicates"
     tables: ClassVar = {"duplicates": "Duplicates"}
-    if_empty = "No duplicates", "No document repeats another."
+    if_empty = "No duplicates", UnitText("No {unit} repeats another.")
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         notes = self.session.corpus.notes
@@ -76,14 +77,14 @@ class ReportPage(DocumentListPage):
         if self.shown is not None:
             table = self.shown[1]["duplicates"]
             documents = np.array(table.numbers(DOCUMENT.name)[among(table.column("kind"), kinds)])
-            notice = f"Excluded {counted(len(documents), 'document')}. The first of each is kept."
+            notice = f"Excluded {self.session.counted(len(documents))}. The first of each is kept."
             self.session.edit(
                 Call(set_aside, self.session.corpus.ref, "excluded", documents), notice
             )
 
     def _restore(self) -> None:
         self.session.edit(
-            Call(set_aside, self.session.corpus.ref, "excluded", None), "Every document is back."
+            Call(set_aside, self.session.corpus.ref, "excluded", None), "Brought back."
         )
 
     def exportable(self) -> list[Exportable]:

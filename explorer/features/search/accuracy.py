@@ -11,6 +11,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.options import FilePath
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.measures import RECALL_LEVELS, interpolated_precision, measures
@@ -26,7 +27,7 @@ from explorer.parameters import Choice, Several, Whole, group, parameter
 
 RANKING, QUERY = Column("ranking", "Ranking"), Column("query", "Query")
 QUERY_TEXT = Column("text", "Text", "Click to run it.", link=True)
-RECALL = Column("recall", "Recall", "The share of the relevant documents that is found.", 1)
+RECALL = Column("recall", "Recall", UnitText("The share of the relevant {units} that is found."), 1)
 _MEASURES = {
     "map": ("MAP", "Average precision over the whole ranking, as trec_eval has it."),
     "p_at_10": ("P@10", "The share of the first 10 results that is relevant."),
@@ -99,7 +100,7 @@ class SearchAccuracy(Analysis):
     name = "search-accuracy"
     is_quick = False
 
-    terms: Terms = group(Terms)
+    terms: Terms = group(Terms, addresses="keep")
     retrieval: RetrievalModel = group(RetrievalModel)
     queries: str = parameter(
         "", FilePath(), "Queries", "An id, a tab and the text on each line, or TREC topics."
@@ -167,7 +168,7 @@ class SearchAccuracy(Analysis):
                 curves[r] += interpolated_precision(ranked, every) / len(judged)
         return Result(
             self._tables(rankings, judged, scores, curves),
-            (*notes, *self.terms.term_notes(subcorpus.index)),
+            (*notes, *self.terms.term_notes(subcorpus.corpus)),
             JudgedFacts(queries=len(judged)),
         )
 

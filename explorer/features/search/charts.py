@@ -6,6 +6,7 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import grid_of, names_of, series_of
 from explorer.charts.specs import Chart, Lines, Series
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.search.accuracy import JudgedFacts
 
 _MATRIX_ROWS, _MATRIX_TERMS = 12, 24
@@ -42,4 +43,4 @@ def matrix(result: Result, view: View) -> Chart:
     )
     across = names_of(result, "terms", "term", used[shown])
     caption = f"{len(cells)} of {rows:,} rows and {len(shown)} of {columns:,} terms"
-    return grid_of(drawn, names, across, "Document matrix", caption=caption)
+    return grid_of(drawn, names, across, UnitText("{Unit} matrix"), caption=caption)

@@ -11,7 +11,7 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result, Table
 from explorer.analyses.term_counts import PRUNING
-from explorer.errors import counted
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.search.accuracy import JudgedFacts, SearchAccuracy
 from explorer.features.search.ranked import FIRST_TERM, REASONS, TERM_ROWS, Search, SearchFacts
 from explorer.features.search.ranking import RANKINGS
@@ -69,18 +69,18 @@ class SearchPage(DocumentListPage):
         search = Search.like(request.analysis)
         if not (search.query.strip() or search.like_document):
             return (
-                "Search for documents",
+                UnitText("Search for {units}"),
                 "Describe them in the search box above, or choose More like this in the reader.",
             )
         return (
             None
             if len(result["results"])
-            else ("No document matches", "  ".join(result.shown_notes))
+            else (UnitText("No {unit} matches"), "  ".join(result.shown_notes))
         )
 
     def headline(self, result: Result) -> str:
         like = self.form.values["like_document"]
-        return counted(result.facts_as(SearchFacts)["found"], "document") + (
+        return self.session.counted(result.facts_as(SearchFacts)["found"]) + (
             f" like {like}" if like else ""
         )
 

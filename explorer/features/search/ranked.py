@@ -12,8 +12,9 @@ from explorer.algorithms.strings import Strings, among, places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import TERM, TermCounts, TermFacts, Terms
+from explorer.analyses.term_counts import TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted, listing
@@ -31,13 +32,15 @@ from explorer.features.search.ranking import (
 from explorer.features.search.snippets import snippets
 from explorer.parameters import Choice, ClusteringName, Kind, UnitId, Whole, group, parameter
 
-RANK = Column("rank", "#", "Documents with equal scores keep the corpus's order.")
+RANK = Column("rank", "#", UnitText("{Units} with equal scores keep the corpus's order."))
 SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
 REASONS = Column("because", "Because")
 RELEVANT = Column("relevant", "Relevant")
 FIRST_TERM = Column("#first", "Row of its first term", hidden=True)
 TERM_ROWS = Column("#terms", "Rows of its terms", hidden=True)
-CONTRIBUTION = Column("contribution", "Contribution", "Its part of the document's score.", 4)
+CONTRIBUTION = Column(
+    "contribution", "Contribution", UnitText("Its part of the {unit}'s score."), 4
+)
 _REASONS_SHOWN, _MARKED_TERMS = 5, 30
 
 
@@ -53,21 +56,26 @@ class Search(Analysis):
 
     name = "search"
 
-    terms: Terms = group(Terms)
+    terms: Terms = group(Terms, addresses="keep")
     retrieval: RetrievalModel = group(RetrievalModel)
     query: str = parameter("", Kind(), "Query", "Words; for Boolean, with AND, OR, NOT and quotes.")
     like_document: str = parameter(
-        "", UnitId(), "Like document", "In place of a query: a document's id."
+        "", UnitId(), "Like document", UnitText("In place of a query: one {unit}'s id.")
     )
     ranking: str = parameter(
-        "bm25", Choice(RANKINGS | {"boolean": "Boolean"}), "Ranking", "How documents are scored."
+        "bm25",
+        Choice(RANKINGS | {"boolean": "Boolean"}),
+        "Ranking",
+        UnitText("How {units} are scored."),
     )
     limit: int = parameter(1000, Whole(), "Limit", "The most ranked results to give; 0 gives all.")
     nearest_clusters: int = parameter(
         0,
         Whole(0, 1000),
         "Nearest clusters",
-        "Search only so many clusters, those whose documents score highest on average; 0 is all.",
+        UnitText(
+            "Search only so many clusters, those whose {units} score highest on average; 0 is all."
+        ),
     )
     clustering: str = parameter(
         "",
@@ -150,7 +158,7 @@ class Search(Analysis):
         bounds = np.searchsorted(places, np.arange(len(rows) + 1))
         table = {
             columns.ID: pa.DictionaryArray.from_arrays(places, ids),
-            TERM: pa.DictionaryArray.from_arrays(terms, ranker.terms),
+            ranker.column: pa.DictionaryArray.from_arrays(terms, ranker.terms),
             TERM_COUNT: counts,
             DF: np.diff(ranker.arrays["bounds"])[terms],
             IDF: ranker.arrays["idf"][terms],

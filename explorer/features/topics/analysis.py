@@ -16,6 +16,7 @@ from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, ShownRunFacts, kep
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermFacts
 from explorer.analyses.term_positions import term_places
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
@@ -26,11 +27,17 @@ from explorer.features.topics.model import TopicMethod, TopicModel, TopicModelFa
 from explorer.parameters import Decimal, Kind, Whole, group, parameter
 
 TOPIC = Column(
-    "topic", "#", "From 1, largest first. 0 is a document with no terms.", numbers_groups=True
+    "topic",
+    "#",
+    UnitText("From 1, largest first. 0 is any {unit} with no terms."),
+    numbers_groups=True,
 )
 SHARE = Column("share", "Share", "Of the words; for LSA, of the matrix's sum of squares.", 3)
 COHERENCE = Column(
-    "coherence", "Coherence", "The mean NPMI of pairs of its top ten words, by documents.", 3
+    "coherence",
+    "Coherence",
+    UnitText("The mean NPMI of pairs of its top ten words, by {units}."),
+    3,
 )
 SINGULAR = Column(
     "singular_value", "Singular value", "The length of the matrix along this axis.", 3
@@ -100,7 +107,9 @@ class TopicAnalysis(Analysis):
             return None
         first, last = index.token_bounds[document : document + 2]
         terms = model["terms"].column("term")
-        tokens, own = term_places(self.method.matrix_of(subcorpus).terms, terms, index, document)
+        tokens, own = term_places(
+            self.method.matrix_of(subcorpus).terms, terms, subcorpus.corpus, document
+        )
         rows = segment_of(arrays["row_starts"], first + tokens).clip(0)
         parts = np.abs(arrays["row_mixtures"][rows] * arrays["words"][:, own].T)
         strengths, groups = np.zeros(last - first), np.zeros(last - first, int)
@@ -160,7 +169,9 @@ class Topics(TopicAnalysis):
         return Table(
             {
                 TOPIC: _numbered(*best.shape),
-                Column("word", "Word"): model["terms"].column("term").take(best.ravel()),
+                model["terms"].columns["term"].called("word", "Word"): model["terms"]
+                .column("term")
+                .take(best.ravel()),
                 WEIGHT: np.take_along_axis(words, best, 1).ravel().astype(np.float64),
                 IN_TOPIC: parts.ravel() * (np.nan if is_lsa else 1),
                 columns.COUNT: counts[best.ravel()],
@@ -265,7 +276,7 @@ class Prevalence(TopicAnalysis):
             NAME: strings(names).take(_numbered(k, len(groups)) - 1),
             columns.GROUP.called("group", facts["field"]): groups.labels.take(places),
             columns.POSITION: groups.positions[places],
-            replace(PART, help="The mean over the group's documents.", link=True): ratio(
+            replace(PART, help=UnitText("The mean over the group's {units}."), link=True): ratio(
                 sums, sizes[:, None]
             ).T.ravel(),
         }

@@ -21,6 +21,7 @@ from explorer.charts.parts import (
     wants_trend,
 )
 from explorer.charts.specs import Bars, Chart, Lines, Series
+from explorer.corpus.parts.wording import UnitText, worded
 from explorer.errors import ExplorerError, counted
 from explorer.features.topics.analysis import PrevalenceFacts, TopicFacts
 from explorer.features.topics.quality import AlignmentFacts, SweepFacts
@@ -119,7 +120,11 @@ def prevalence(result: Result, view: View) -> Chart:
     dated, chosen = np.flatnonzero(np.isfinite(positions)), _chosen(result, view, _USUAL_LINES)
     lines = ((topic, grid.series[topic - 1]) for topic in chosen)
     caption = [f"{len(chosen)} of {len(names)} topics."] if len(chosen) < len(names) else []
-    caption += ["Documents without a value are not drawn."] if len(dated) < len(groups) else []
+    caption += (
+        [worded(UnitText("{Units} without a value are not drawn."), result.unit)]
+        if len(dated) < len(groups)
+        else []
+    )
     return Lines(
         title=title,
         **axis,

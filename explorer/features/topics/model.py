@@ -11,8 +11,10 @@ from explorer.analyses.base import Analysis, Context, Request, SharedSettings
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.kept_runs import RunFacts, keep_run, run_facts
 from explorer.analyses.results import Result
-from explorer.analyses.term_counts import OWN_LANGUAGE, Terms
+from explorer.analyses.stop_lists import OWN_LANGUAGE
+from explorer.analyses.term_counts import Terms
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -85,9 +87,11 @@ class Rows(NamedTuple):
 class TopicTerms(Terms):
     """Terms with the longer stop list for English, as topics need."""
 
-    def stop_list(self, index: Index) -> str:
-        is_english = self.stopwords == OWN_LANGUAGE and index.language == "en"
-        return LONG_ENGLISH if is_english else super().stop_list(index)
+    def stop_lists(self, index: Index) -> tuple[str, ...]:
+        is_english = index.language == "en"
+        return tuple(
+            LONG_ENGLISH if is_english and n == OWN_LANGUAGE else n for n in self.stopwords
+        )
 
 
 class TopicMethod(SharedSettings):
@@ -100,14 +104,17 @@ class TopicMethod(SharedSettings):
     min_df: int = parameter(
         0,
         Whole(),
-        "Minimum documents",
-        "Drop terms in fewer documents or passages; 0 suits the scope's size.",
+        UnitText("Minimum {units}"),
+        UnitText("Drop terms in fewer {units} or passages; 0 suits the scope's size."),
     )
     model: str = parameter(
         "lda", Choice(MODELS), "Model", "LDA and pLSA read counts; NMF and LSA, weights."
     )
     alpha: float = parameter(
-        0.0, Decimal(0, 100, 3), "α", "LDA's prior on a document's topics; 0 learns one for each."
+        0.0,
+        Decimal(0, 100, 3),
+        "α",
+        UnitText("LDA's prior on each {unit}'s topics; 0 learns one for each."),
     )
     beta: float = parameter(0.01, Decimal(0.0001, 100, 4), "β", "LDA's prior on a topic's words.")
     iterations: int = parameter(200, Whole(1, 100_000), "Iterations", "Of sampling, EM or NMF.")
@@ -118,7 +125,7 @@ class TopicMethod(SharedSettings):
         f"Words in each; 0 takes {_USUAL_PASSAGE} if the documents are few and long.",
     )
     whole_documents: bool = parameter(
-        False, Switch(), "Whole documents", "Never cut them into passages."
+        False, Switch(), UnitText("Whole {units}"), "Never cut them into passages."
     )
 
     def matrix_of(self, subcorpus: Subcorpus) -> DocumentMatrix:
@@ -131,7 +138,7 @@ class TopicMethod(SharedSettings):
         most = self.weighting.max_df if rows >= 20 or "max_df" in self.plain() else 1
         return DocumentMatrix.like(
             self,
-            stopwords=self.terms.stop_list(subcorpus.index),
+            stopwords=self.terms.stop_lists(subcorpus.index),
             passage=passage,
             min_df=least,
             max_df=most,

@@ -11,6 +11,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_columns import NAME
 from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.topics import topic_models
@@ -22,7 +23,7 @@ K = Column("k", "Topics", "Click to see them.", link=True)
 PERPLEXITY = Column(
     "perplexity",
     "Perplexity",
-    "Of half of each held-out document, given its other half. Lower is better.",
+    UnitText("Of half of each held-out {unit}, given its other half. Lower is better."),
     1,
 )
 SIMILARITY = Column(

@@ -17,6 +17,7 @@ from explorer.analyses.totals import item_totals
 from explorer.analyses.units import Unit
 from explorer.corpus.folding import fold_all
 from explorer.corpus.options import FilePath
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import item_labels
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError, counted
@@ -63,7 +64,7 @@ class VectorTraining(Analysis):
         0, Whole(0, 50), "Window", "Words on each side; 0 takes 10, or 5 for word2vec."
     )
     document_window: bool = parameter(
-        False, Switch(), "Whole document as the window", "For the SVD and GloVe."
+        False, Switch(), UnitText("Whole {unit} as the window"), "For the SVD and GloVe."
     )
     raw_counts: bool = parameter(
         False, Switch(), "Raw counts", "Reduce the counts themselves, not their PPMI."

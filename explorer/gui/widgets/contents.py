@@ -11,7 +11,7 @@ _MOST_IN_VIEW = 16
 
 
 class ContentsPopup(Popup):
-    """Lists the headings, from the one that holds a token. It emits the chosen one's first token."""
+    """Lists the headings, from the one that holds a token. Emits the chosen one's token."""
 
     chosen = Signal(object)
 
