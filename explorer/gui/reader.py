@@ -185,7 +185,7 @@ class Reader(QFrame):
 
     def _list_contents(self) -> None:
         def show(headings: list[Heading]) -> None:
-            popup = ContentsPopup(headings, page.position or 0, self)
+            popup = ContentsPopup(headings, (page and page.position) or 0, self)
             popup.chosen.connect(self._go_to)
             popup.show_under(self.contents)
 
@@ -231,7 +231,7 @@ class Reader(QFrame):
 
     def _citation(self, cursor: QTextCursor) -> str:
         place = self._place_of(cursor.selectionStart()).replace("  ·  ", ", ")
-        source = ", ".join(filter(None, [self.page and self.page.document_id, place]))
+        source = ", ".join(filter(None, [self.page.document_id if self.page else "", place]))
         return f"“{' '.join(cursor.selectedText().split())}” ({source})"
 
     def _show_menu(self, point: QPoint) -> None:

@@ -27,8 +27,8 @@ def rule_for(search: SearchQuery) -> PartRule:
 def caution_about(request: Request) -> str:
     """How the rule's hits may differ from the lines, if they do."""
     asked = Concordance.like(request.analysis)
-    search, cautions = asked.search, []
-    is_filtered = asked.near or asked.near_item or asked.sample or asked.having or asked.hide_struck
+    search, lines, cautions = asked.search, asked.filters, []
+    is_filtered = lines.near or lines.near_item or lines.sample or lines.having or lines.hide_struck
     if request.scope != EVERYTHING or is_filtered:
         cautions.append("Parts are made of every hit, whatever the scope and the lines' filters.")
     if search.query and not _is_plain(search):

@@ -118,9 +118,11 @@ class InsidePage(FilterPage):
         kinds = [kind for kind in session.corpus.parts if kind not in ("sentence", "paragraph")]
         ticked = [each.kind for each in alternatives(given) if isinstance(each, Inside)]
         self.boxes = {
-            kind: QCheckBox(caption(f"Inside {inside_noun(kind)}"), checked=kind in ticked)
+            kind: QCheckBox(caption(f"Inside {inside_noun(kind)}"))
             for kind in dict.fromkeys([*kinds, *ticked])
         }
+        for kind in ticked:
+            self.boxes[kind].setChecked(True)
         self.setLayout(column(*self.boxes.values(), spacing=8))
 
     def scope(self) -> Scope:

@@ -144,7 +144,8 @@ class QueryBuilder(Dialog):
         self.found = label(role="muted")
         self.cql.setAccessibleName("The query in CQL")
         self.within = _combo(_spans(session), "Within", self._suggest)
-        self.having = QLineEdit(placeholderText="values, with commas", visible=False)
+        self.having = QLineEdit(placeholderText="values, with commas")
+        self.having.hide()
         self.having.setAccessibleName("The part's values")
         self.having.textChanged.connect(self._update)
         self._suggestions, self._suggester = (

@@ -1,6 +1,7 @@
 """Keeping a widget's words in step with the unit."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -31,9 +32,11 @@ def keep_worded(
 
 def worded_tabs(session: Session, labels: Mapping[str, str]) -> Tabs:
     """Tabs whose labels may name the unit."""
+
+    def show(name: str, text: str) -> None:
+        tabs.buttons[name].setText(caption(text))
+
     tabs = Tabs(labels)
-    for name, each in tabs.buttons.items():
-        keep_worded(
-            session, each, labels[name], lambda text, each=each: each.setText(caption(text))
-        )  # type: ignore[misc]
+    for name, text in labels.items():
+        keep_worded(session, tabs, text, partial(show, name))
     return tabs
