@@ -55,12 +55,13 @@ def write_novel(folder, name="novel.txt"):
 
 
 def write_interviews(folder, guests=(*VOICES, "Miller")):
-    """In each, the interviewer asks four questions of five words, and the answers have eight."""
+    """In each, the interviewer asks four questions of five words, and the answers have nine."""
     (folder := folder / "interviews").mkdir()
     random = Random(3)
     for number, guest in enumerate(guests, 1):
         turns = (
-            f"Interviewer: Could you describe your day?\n\n{guest}: {sentence(random, VOICES[guest])}"
+            f"Interviewer: Could you describe your day?\n\n"
+            f"{guest}: {sentence(random, VOICES[guest])}"
             for _ in range(4)
         )
         (folder / f"interview{number}.txt").write_text("\n\n".join(turns) + "\n", "utf-8")

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from explorer.features.frequency.by_field import ConditionalFrequency
 from explorer.gui.dialogs.field_edits import ValuesDialog
 from explorer.gui.dialogs.naming import FieldDialog
 from explorer.gui.dialogs.parts import PartsDialog
@@ -71,15 +72,16 @@ def test_one_characters_keywords_against_the_others(play):
         assert set(play.column("item")) >= set(VOICES[name].split())
         assert set(play.column("item")[:3]) <= set(VOICES[name].split())
         assert not {"turning", name.lower()} & set(play.column("item"))
-    assert play.workspace.top_bar.words.text() == f"{6 * 2 * 2 * 8} words"
+    assert play.workspace.top_bar.words.text() == f"{6 * 2 * 2 * 9} words"
 
 
 def test_a_novels_chapters_as_a_dendrogram(novel):
     assert count(novel) == "6 chapters"
-    chart = novel.go("Clusters", "Dendrogram").chart.chart
+    chart = novel.go("Clusters", "dendrogram").chart.chart
     assert chart.title.endswith("tree of 6 chapters")
     labels = [novel.page.chart.canvas.marks._leaf_label(leaf) for leaf in range(6)]
-    assert sorted(labels)[1].startswith("chapter 2 · ") and "The Mill" in sorted(labels)[1]
+    assert sorted(labels)[1].startswith("chapter 2 · ")
+    assert "The Mill" in sorted(labels)[1]
     at_sea = ["The Sea" in label for label in labels]
     assert at_sea in ([True] * 3 + [False] * 3, [False] * 3 + [True] * 3)
 
@@ -89,7 +91,7 @@ def test_interviews_without_the_interviewer(interviews):
     assert count(user) == "4 documents"
     filter_by_value(user, "speech.speaker", "Interviewer", leave_out=True)
     assert chips(user) == ["speaker: not Interviewer"]
-    assert user.workspace.top_bar.words.text() == f"{4 * 4 * 8} words"
+    assert user.workspace.top_bar.words.text() == f"{4 * 4 * 9} words"
     user.go("Frequency")
     assert not {"describe", "interviewer", "miller"} & set(user.column("item"))
     user.search("the")
@@ -193,7 +195,7 @@ def test_attributes_group_sort_and_merge(play):
 
 def test_a_trend_runs_along_the_chapters(novel):
     per(novel, "Documents")
-    page = novel.go("Frequency", "By field")
+    page = novel.go("Frequency", ConditionalFrequency.name)
     novel.choose(page.form.widget("field"), "chapter.number")
     novel.type(page.form.widget("word"), "tide")
     chart = page.chart.chart
@@ -217,7 +219,7 @@ def test_work_on_units_stays_with_them(interviews):
     per(user, "Documents")
     assert count(user) == "4 documents"
     filter_by_value(user, "selected speeches", "yes")
-    assert (count(user), user.workspace.top_bar.words.text()) == ("1 of 4 documents", "8 words")
+    assert (count(user), user.workspace.top_bar.words.text()) == ("1 of 4 documents", "9 words")
     assert user.column("id") == [chosen.partition("#")[0]]
 
 
@@ -232,7 +234,8 @@ def test_the_reader_has_contents_and_names_the_place(play):
     listed = play.shown(ContentsPopup).list
     titles = listed.model().stringList()
     assert [title.strip() for title in titles[:3]] == ["Act 1", "Scene 1", "Scene 2"]
-    assert titles[1].startswith(" ") and listed.currentIndex().row() == 5
+    assert titles[1].startswith(" ")
+    assert listed.currentIndex().row() == 5
     play.click(listed.viewport(), listed.visualRect(listed.model().index(3)).center())
     assert reader.place.text().startswith("Act 1 · Scene 3")
     assert reader.title.text() == "speech 13"
@@ -243,7 +246,8 @@ def test_parts_are_defined_counted_and_deleted(novel):
     dialog = novel.shown(PartsDialog)
     novel.choose(dialog.how, "Each match of a pattern is one")
     novel.type(dialog.text, "(Look")
-    assert not counted(novel, dialog) and "not valid" in dialog.error.text()
+    assert not counted(novel, dialog)
+    assert "not valid" in dialog.error.text()
     novel.type(dialog.text, r"Look at the (?P<thing>\w+)")
     assert counted(novel, dialog).startswith("72 parts")
     assert dialog.list.topLevelItem(0).text(3).startswith("Look at the")
