@@ -5,7 +5,9 @@ from explorer.corpus.parts.wording import UnitText
 
 DOCUMENT = Column("#document", "Row", hidden=True)
 ID = Column(
-    "id", UnitText("{Unit}"), "The document's id: from the id column, its path, or its row."
+    "id",
+    UnitText("{Unit}"),
+    "A document's id is from the id column, its path or its row. A part's has its number too.",
 )
 ITEM = Column("item", "Item")
 WORD = Column("word", "Word", words="norm")

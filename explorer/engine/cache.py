@@ -86,7 +86,8 @@ def write_result(path: Path, result: Result, reads: dict[str, str]) -> None:
             arrays[name] = [file.tell(), values.dtype.str, values.shape]
             file.write(np.ascontiguousarray(values).ravel().data)
         about = {
-            name: getattr(result, name) for name in ("notes", "facts", "documents", "gap_note")
+            name: getattr(result, name)
+            for name in ("notes", "facts", "documents", "gap_note", "unit")
         }
         footer = json.dumps(about | {"tables": tables, "arrays": arrays, "reads": reads}).encode()
         file.write(footer)
@@ -131,7 +132,7 @@ def read_result(path: Path) -> tuple[Result, dict[str, str]]:
         for name, (start, dtype, shape) in about["arrays"].items()
     }
     notes, facts, documents = tuple(about["notes"]), about["facts"], about["documents"]
-    result = Result(tables, notes, facts, arrays, documents, path, about["gap_note"])
+    result = Result(tables, notes, facts, arrays, documents, path, about["gap_note"], about["unit"])
     return result, about["reads"]
 
 

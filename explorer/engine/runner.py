@@ -115,4 +115,4 @@ class Runner(Context):
                 self._parts.clear()
         # Whatever asked for this result depends on all that it read.
         subcorpus.corpus.reads.update(reads)
-        return replace(result, unit=subcorpus.corpus.units.name)
+        return result

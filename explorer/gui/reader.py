@@ -7,9 +7,10 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QListView
 
 from explorer.analyses.concordance import Concordance
+from explorer.corpus.corpus import SPEAKER_FIELD
 from explorer.corpus.query import literal_query
 from explorer.declaration import Link
 from explorer.errors import counted
@@ -67,10 +68,12 @@ class Reader(QFrame):
         self.title, self.fields = Line(role="heading"), label(role="note", wraps=True)
         self.fields.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.fields.setMinimumWidth(1)
-        self.text, self.place = ReaderText(session.theme), Line(role="muted")
+        self.text, self.place = ReaderText(session.theme), label(wraps=True)
+        self.place.setMinimumWidth(1)
         self.text.cursorPositionChanged.connect(self._show_place)
         self.contents = button("Contents", self._list_contents, "link", glyph="contents")
-        self._whereabouts = frame(row(self.place, self.contents, spacing=2))
+        self._whereabouts = frame(whereabouts := row(self.place, self.contents, spacing=2))
+        whereabouts.setStretchFactor(self.place, 1)
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.text.customContextMenuRequested.connect(self._show_menu)
         self.hits, self.pages = Stepper("hit", self._step_hit), Stepper("page", self._step_page)
@@ -146,16 +149,22 @@ class Reader(QFrame):
     def _show(self, page: ReaderPage) -> None:
         self.page = page
         self.title.say(page.id)
-        known = [(name, flat(value)) for name, value in page.fields.items() if name != "document"]
+        # The title, the place and the text's own headings say these.
+        said = {"document", SPEAKER_FIELD} | {
+            f"{kind}.{name}" for kind in self._session.corpus.parts for name in ("number", "title")
+        }
+        said -= {
+            field.name for field in self._session.corpus.stored_fields if not field.is_attribute
+        }
+        known = [(name, flat(value)) for name, value in page.fields.items() if name not in said]
+        shown = _FIELDS_SHOWN // 2 if self._session.unit else _FIELDS_SHOWN
         fields = [
             f"{shortened(name, 30)}: {shortened(str(value), 80)}"
             for name, value in known
             if value not in (None, "")
         ]
-        rest = [f"{len(fields) - _FIELDS_SHOWN} more"] if len(fields) > _FIELDS_SHOWN else []
-        self.fields.setText(
-            "  ·  ".join([counted(page.words, "word"), *fields[:_FIELDS_SHOWN], *rest])
-        )
+        rest = [f"{len(fields) - shown} more"] if len(fields) > shown else []
+        self.fields.setText("  ·  ".join([counted(page.words, "word"), *fields[:shown], *rest]))
         self.fields.setToolTip(tooltip("\n".join(fields[:60])) if rest else "")
         for link in self.links.values():
             link.setVisible(page.unit is not None)
@@ -181,13 +190,14 @@ class Reader(QFrame):
         return places[before - 1][1] if before else ""
 
     def _show_place(self) -> None:
-        self.place.say(self._place_of(self.text.textCursor().selectionStart()))
+        self.place.setText(shortened(self._place_of(self.text.textCursor().selectionStart()), 160))
 
     def _list_contents(self) -> None:
         def show(headings: list[Heading]) -> None:
             popup = ContentsPopup(headings, (page and page.position) or 0, self)
             popup.chosen.connect(self._go_to)
             popup.show_under(self.contents)
+            popup.list.scrollTo(popup.list.currentIndex(), QListView.ScrollHint.PositionAtCenter)
 
         if (page := self.page) is not None:
             task = Call(contents, self._session.corpus.ref, page.document)
@@ -230,7 +240,7 @@ class Reader(QFrame):
             self._go_to(hits[place % len(hits)])
 
     def _citation(self, cursor: QTextCursor) -> str:
-        place = self._place_of(cursor.selectionStart()).replace("  ·  ", ", ")
+        place = self._place_of(cursor.selectionStart()).replace(" · ", ", ")
         source = ", ".join(filter(None, [self.page.document_id if self.page else "", place]))
         return f"“{' '.join(cursor.selectedText().split())}” ({source})"
 

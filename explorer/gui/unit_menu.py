@@ -11,6 +11,7 @@ from explorer.gui.dialogs.parts import PartsDialog
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action, add_heading
 from explorer.gui.widgets.field_choices import fields_by_unit
+from explorer.tasks.places import HEADED
 
 
 def fill_unit_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
@@ -24,7 +25,10 @@ def fill_unit_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
         action.setChecked(unit == session.unit)
 
     add_heading(menu, "Count as one")
-    for kind in ("", *(k for k in corpus.parts if k not in (*FOUND, *corpus.part_rules))):
+    own = [kind for kind in corpus.parts if kind not in (*FOUND, *corpus.part_rules)]
+    for kind in dict.fromkeys(
+        ["", *(k for k in HEADED if k in own), *sorted(own, key="speech".__eq__)]
+    ):
         offer(kind)
     if corpus.has_speakers and corpus.whole_documents > 1:
         offer(SPEAKER, "Speakers in each document")
@@ -40,10 +44,10 @@ def fill_unit_menu(menu: QMenu, session: Session, parent: QWidget) -> None:
     # A field that is named like a kind of part cannot be told from it.
     taken = {name.casefold() for name in (*corpus.parts, *FOUND, *[SPEAKER] * corpus.has_speakers)}
     fields = (f for f in corpus.stored_fields if f.name.casefold() not in taken)
-    for heading, own in (groups := fields_by_unit(fields)).items():
+    for heading, group in (groups := fields_by_unit(fields)).items():
         if len(groups) > 1:
             add_heading(sharing, heading)
-        for field in own:
+        for field in group:
             offer(field.name, field.title, sharing)
     sharing.setEnabled(bool(groups))
     add_action(menu, "Define parts…", lambda: PartsDialog(session, parent).open())

@@ -15,7 +15,8 @@ from explorer.project.snapshots import CorpusRef, snapshot
 
 HEADED = ("act", "chapter", "scene", "section")  # of two with the same text, the first is outer
 _SPEECH, _PAGE = "speech", "page"
-_TIMES = ("date", "time", "start")
+_TIMES = ("date", "time")
+_LONGEST_NAME, _LONGEST_HEADING = 30, 400
 
 
 def rows_within(parts: Stretches, start: int, end: int) -> Ints:
@@ -63,10 +64,13 @@ def _names(corpus: Snapshot, kind: str, rows: Ints, *, with_titles: bool = False
     ):
         numbered = kind.capitalize() + ("" if number is None else f" {number}")
         title = " ".join(str(title or "").split())
-        if title and (kind == "section" or number is None):  # which no book cites by a count
+        # A scene's number may run through the play, while its title has the one that is cited.
+        is_name = kind in ("act", "scene") and len(title) <= _LONGEST_NAME
+        if title and (is_name or kind == "section" or number is None):
             names.append(title)
-        elif title and with_titles and title.casefold() != numbered.casefold():
-            names.append(f"{numbered}  ·  {title}")
+        elif title and with_titles:
+            has_number = title.casefold().startswith(kind.casefold())
+            names.append(title if has_number else f"{numbered} · {title}")
         else:
             names.append(numbered)
     return names
@@ -88,7 +92,22 @@ def places_in_range(corpus: Snapshot, start: int, end: int) -> tuple[Ints, list[
         rows = segment_of(parts.starts, edges)
         for place in np.flatnonzero((rows >= 0) & (edges < parts.ends[rows])):
             places[place].append(names[rows[place]])
-    return edges, ["  ·  ".join(filter(None, names)) for names in places]
+    return edges, [" · ".join(filter(None, names)) for names in places]
+
+
+def headings_in_range(index: Index, start: int, end: int) -> Ints:
+    """A row of two bytes for each division whose first line ends in its title."""
+    found = []
+    for kind in divisions(index):
+        if (name := f"{kind}.title") not in (units := units_of(index, kind)).attributes:
+            continue
+        rows = rows_within(units.stretches, start, end)
+        titles = units.attribute(name).values.take(rows).to_pylist()
+        for first, title in zip(units.stretches.starts[rows].tolist(), titles, strict=True):
+            line = index.text[first : first + _LONGEST_HEADING].tobytes().partition(b"\n")[0]
+            if title and line.decode(errors="ignore").rstrip().endswith(str(title)):
+                found.append((first, first + len(line)))
+    return np.array(found, np.int64).reshape(-1, 2)
 
 
 class Heading(NamedTuple):
@@ -109,10 +128,10 @@ def contents(ref: CorpusRef, document: int) -> list[Heading]:
         parts = units_of(index, kind).stretches
         rows = rows_within(parts, *index.text_bounds[document : document + 2])
         titles = _names(corpus, kind, rows, with_titles=True)
-        depths = _values(corpus, kind, "level", rows)
+        levels = _values(corpus, kind, "level", rows)
         edges = (each[rows].tolist() for each in (parts.starts, parts.ends, parts.firsts))
-        for start, end, first, title, depth in zip(*edges, titles, depths, strict=True):
-            depth = min(max(depth - 1, 0), 8) if isinstance(depth, int) else 0
+        for start, end, first, title, level in zip(*edges, titles, levels, strict=True):
+            depth = min(max(level - 1, 0), 8) if isinstance(level, int) else 0
             found.append((kind == _PAGE, start, -end, rank, depth, title, min(first, last)))
     headings, open_ends = [], list[int]()
     for is_page, start, end, _, depth, title, first in sorted(found):

@@ -22,7 +22,13 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task
-from explorer.tasks.places import divisions, places_in_range, rows_within, unit_at
+from explorer.tasks.places import (
+    divisions,
+    headings_in_range,
+    places_in_range,
+    rows_within,
+    unit_at,
+)
 
 # Laying out more text at once would stall the window.
 PAGE_TOKENS = 1500
@@ -61,7 +67,7 @@ class ReaderPage:
     tokens: list[Range]
     extent: list[Range]  # of the unit, if it is a part
     dimmed: list[Range]  # out of scope
-    asides: list[tuple[Range, str]]  # each with its type
+    asides: list[tuple[Range, str]]  # each with its type, and the headings
     places: list[tuple[int, str]]  # where each place begins, and its name
     has_contents: bool
 
@@ -166,7 +172,9 @@ def _asides(index: Index, page: _Page) -> tuple[Ints, list[str]]:
     starts, ends = ranges_of(table)
     rows = np.arange(np.searchsorted(ends, page.start, "right"), np.searchsorted(starts, page.end))
     types = table["type"].take(rows).to_pylist() if table and "type" in table else [""] * len(rows)
-    return np.stack([starts[rows], ends[rows]], axis=1), [each or "" for each in types]
+    headings = headings_in_range(index, page.start, page.end)
+    ranges = np.concatenate([np.stack([starts[rows], ends[rows]], axis=1), headings])
+    return ranges, [each or "" for each in types] + ["heading"] * len(headings)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from explorer.analyses.group_columns import MOST_CLUSTERS
+from explorer.analyses.group_columns import MOST_CLUSTERS, TITLE
 from explorer.charts.axes import LINE
 from explorer.charts.document_specs import Branches
 from explorer.charts.marks.base import LEFT, Pick, Span
@@ -63,13 +63,9 @@ class BranchMarks(ZoomingMarks):
 
     def _leaf_label(self, position: int) -> str:
         leaves = self._chart.leaves
-        return " ".join(
-            [
-                leaves.value("id", position),
-                "·",
-                *leaves.value("opening", position, most_bytes=300).split(),
-            ]
-        )
+        title = TITLE.name in leaves.columns and leaves.value(TITLE.name, position)
+        text = str(title or leaves.value("opening", position, most_bytes=300))
+        return " ".join([leaves.value("id", position), "·", *text.split()])
 
     def _draw_strip(self, painter: QPainter, tree: TreePainter, left: float) -> None:
         """Where a band holds many documents, each value takes its share of the width."""

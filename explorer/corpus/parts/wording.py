@@ -25,6 +25,11 @@ class UnitText(str):
         return (self.template,)
 
 
+def so_many(count: int, adjective: str = "") -> str:
+    """For a `UnitText`: a number of units."""
+    return " ".join(filter(None, (f"{count:,}", adjective, "{unit}" if count == 1 else "{units}")))
+
+
 def worded(text: str, unit: str) -> str:
     """A `UnitText` for this unit. Any other text, such as the user's own, stays as it is."""
     return _filled(text.template, unit) if isinstance(text, UnitText) else text

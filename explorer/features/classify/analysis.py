@@ -15,9 +15,9 @@ from explorer.analyses.base import Analysis, Context, Highlighting, Request
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.stop_lists import change_notes
-from explorer.corpus.parts.wording import UnitText
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted, listing
+from explorer.errors import ExplorerError, listing
 from explorer.features.classify import classifying
 from explorer.features.classify.class_features import deciding_words
 from explorer.features.classify.classifying import RECALLS
@@ -35,8 +35,8 @@ from explorer.project import work
 from explorer.project.snapshots import snapshot
 
 _EXPLAINED = {
-    "precision": "Of the documents given the class, the share that have it.",
-    "recall": "Of the documents that have the class, the share given it.",
+    "precision": UnitText("Of the {units} given the class, the share that have it."),
+    "recall": UnitText("Of the {units} that have the class, the share given it."),
     "f1": "The harmonic mean of precision and recall.",
 }
 _MEANS = {"macro": "The mean over the classes.", "micro": "With all decisions pooled."}
@@ -291,8 +291,8 @@ class Classify(Classification):
                 ].ravel(),
             },
         }
-        copies = counted(int(copied.sum()), "tested document")
-        notes = [f"With a copy in training: {copies}."] if copied.any() else []
+        copies = so_many(int(copied.sum()), "tested")
+        notes = [UnitText(f"With a copy in training: {copies}.")] if copied.any() else []
         return Result(
             {n: Table(each, index.path / "text.bin") for n, each in tables.items()}
             | {"confusion": _confusion(gold, predicted, labels)},

@@ -10,11 +10,11 @@ from explorer.algorithms.strings import Strings, as_numpy
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.group_field import likely_field
 from explorer.corpus.groups import group_documents
-from explorer.corpus.parts.wording import UnitText
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.features.classify.classifying import folds_of, held_out
 from explorer.monitor import Monitor
 from explorer.parameters import Decimal, FieldName, Whole, parameter
@@ -79,9 +79,13 @@ class Labels(NamedTuple):
     def notes(self, subcorpus: Subcorpus) -> list[str]:
         """Notes on unlabelled documents, one-document classes and multiple labels."""
         bare, lonely = len(subcorpus) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
-        notes = [f"Left out, having no label: {counted(bare, 'document')}."] if bare else []
+        notes = [UnitText(f"Left out, having no label: {so_many(bare)}.")] if bare else []
         if lonely:
-            notes += [f"Classes of one document, which cannot be both learnt and tested: {lonely}."]
+            notes += [
+                UnitText(
+                    f"Classes of one {{unit}}, which cannot be both learnt and tested: {lonely}."
+                )
+            ]
         return [*notes, "Each label is set against the rest."] if self.is_multiple else notes
 
 

@@ -12,9 +12,9 @@ from explorer.algorithms.network.optimisers import USUAL_RATES
 from explorer.algorithms.strings import strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
-from explorer.corpus.parts.wording import UnitText
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.features.classify.analysis import BASELINE, MEANS, SCORES, Classify, Evaluation
 from explorer.features.classify.labels import Labels
 from explorer.features.classify.models import MODELS, USUAL_C, Classifier
@@ -170,7 +170,7 @@ class Tuning(Analysis):
             )
             notes.insert(
                 0,
-                f"Trial {best + 1} is best on {counted(held.sum(), 'validation document')}.",
+                UnitText(f"Trial {best + 1} is best on {so_many(held.sum(), 'validation')}."),
             )
         table: dict[Column, Any] = {
             Column("trial", "Trial", "From 1."): np.arange(1, len(trials) + 1)

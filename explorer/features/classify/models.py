@@ -14,8 +14,9 @@ from explorer.algorithms.strings import Strings, places_in, strings
 from explorer.algorithms.vectors import Vectors, one_thread
 from explorer.analyses.base import Analysis, Context, Previewing
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.features.classify.features import (
     Block,
     FeatureSet,
@@ -216,7 +217,7 @@ class TrainedClassifier:
     @property
     def note(self) -> str:
         """A sentence naming the model and how many documents it was fitted on."""
-        return f"{MODELS[self._asked.model]} of {counted(len(self._fitted), 'labelled document')}."
+        return UnitText(f"{MODELS[self._asked.model]} of {so_many(len(self._fitted), 'labelled')}.")
 
     def features(self, subcorpus: Subcorpus, context: Context) -> list[Block]:
         """The feature blocks of any documents, in the terms of the training ones."""

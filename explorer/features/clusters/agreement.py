@@ -147,7 +147,7 @@ class Overlap(Analysis):
             "groups": Table(group_columns(sides)),
         }
         notes = (
-            "Clusters are paired so that most documents stay; the others have moved.",
+            UnitText("Clusters are paired so that most {units} stay; the others have moved."),
             *first.gap_notes(),
             *second.gap_notes(),
         )

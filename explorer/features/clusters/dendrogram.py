@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Context
+from explorer.analyses.group_columns import TITLE
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
@@ -61,6 +62,8 @@ class Dendrogram(Analysis):
             LEAF: leaf_of[order],
             columns.OPENING: columns.openings(index, documents),
         }
+        if (title := f"{subcorpus.corpus.units.name}.title") in subcorpus.corpus.units.attributes:
+            leaves[TITLE] = subcorpus.corpus.field(title).values.take(documents)
         fields = [self.labels] if self.labels else label_fields(subcorpus.corpus)[:1]
         strips = [clustering_named(name, subcorpus) for name in fields]
         if strips:

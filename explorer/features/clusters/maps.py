@@ -15,8 +15,9 @@ from explorer.analyses.group_columns import METHODS, X, Y
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.fields import unused_name
 from explorer.corpus.groups import group_documents
+from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import Clusterings, ComparedFacts
 from explorer.features.clusters.overlaps import matched_colours
 from explorer.features.clusters.placement import beside_the_rest, densest_places
@@ -115,7 +116,9 @@ class Layout(Analysis):
         is_tsne = self.method == "tsne" and len(firsts) >= FEWEST_ROWS
         cautions = []
         if bare := len(subcorpus) - len(space.rows):
-            cautions.append(f"{counted(bare, 'document')} without terms at the lower right.")
+            cautions.append(
+                f"{counted_units(bare, subcorpus.corpus.units.name)} without terms at the lower right."
+            )
         if self.method == "tsne" and not is_tsne:
             cautions.append("Too few different documents for t-SNE.")
         axes = [f"Component {n} ({share:.0%} of the variance)" for n, share in enumerate(shares, 1)]

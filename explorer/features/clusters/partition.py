@@ -11,6 +11,7 @@ from explorer.analyses.base import Analysis, Context
 from explorer.analyses.group_columns import INERTIA, SILHOUETTE
 from explorer.analyses.kept_runs import run_facts
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.methods import (
@@ -133,11 +134,11 @@ class Partition(Analysis):
             f"{self.parameters()[name].label} {value:g}." for name, value in fit.settings.items()
         ]
         if (found_k := int(labels.max(initial=0))) < self.k and len(subcorpus):
-            used.append(f"Only {found_k} of the {self.k} clusters have documents.")
+            used.append(UnitText(f"Only {found_k} of the {self.k} clusters have {{units}}."))
         if noise := int((numbers == 0).sum()):
-            used.append(f"Noise, as cluster 0: {counted(noise, 'document')}.")
+            used.append(UnitText(f"Noise, as cluster 0: {so_many(noise)}."))
         if bare := len(subcorpus) - len(space.rows):
-            used.append(f"Unassigned for lack of terms, as cluster 0: {counted(bare, 'document')}.")
+            used.append(UnitText(f"Unassigned for lack of terms, as cluster 0: {so_many(bare)}."))
         facts = run_facts(
             self, self.method.method_name, ("algorithm", "linkage"), subcorpus, labels
         )
@@ -185,5 +186,7 @@ class Trials(Analysis):
 def sample_notes(silhouettes: np.ndarray) -> list[str]:
     """A note if silhouettes were measured on only a sample, or else an empty list."""
     measured = int(np.isfinite(silhouettes).sum())
-    note = f"Silhouettes are those of {measured:,} documents drawn at random, against all."
+    note = UnitText(
+        f"Silhouettes are those of {measured:,} {{units}} drawn at random, against all."
+    )
     return [note] if 0 < measured < len(silhouettes) else []

@@ -65,7 +65,7 @@ class HitPlaces(HitAnalysis):
             columns.ID: pa.DictionaryArray.from_arrays(owners, index.metadata.ids),
             PLACE: (starts - first) / (last - first),
         }
-        notes.append(f"{len(rows):,} of {len(subcorpus):,} documents have a hit.")
+        notes.append(UnitText(f"{len(rows):,} of {len(subcorpus):,} {{units}} have a hit."))
         return Result(
             {"documents": Table(by_document), "hits": Table(by_hit)},
             tuple(notes),

@@ -18,10 +18,11 @@ from explorer.analyses.results import Column, Table
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.groups import group_documents
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.scope import Not, Scope, Values, all_of
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.features.documents.analysis import Documents
 from explorer.project import work
 from explorer.project.snapshots import CorpusRef, snapshot
@@ -68,7 +69,8 @@ class Clustering:
     def gap_notes(self) -> list[str]:
         """A note counting the documents that have no group, if there are any."""
         gaps = int((self.labels < 0).sum())
-        return [f"{counted(gaps, 'document')} with no {self.title} left out."] if gaps else []
+        title = self.title.replace("{", "{{").replace("}", "}}")
+        return [UnitText(f"{so_many(gaps)} with no {title} left out.")] if gaps else []
 
     def of_few_groups(self) -> "Clustering":
         """This clustering, refused if it has more than MOST_GROUPS groups."""
@@ -122,7 +124,9 @@ def clustering_named(name: str, subcorpus: Subcorpus) -> Clustering:
 def label_fields(corpus: Snapshot) -> list[str]:
     """The fields that look like labels, having a few values."""
     counts = {f.name: pc.count_distinct(f.pairs()[1]).as_py() for f in corpus.fields()}
-    return [name for name, values in counts.items() if 2 <= values <= _FEW_VALUES]
+    # A part's own number or title groups nothing.
+    most = min(_FEW_VALUES, len(corpus) - 1) if corpus.units.name else _FEW_VALUES
+    return [name for name, values in counts.items() if 2 <= values <= most]
 
 
 def group_columns(clusterings: list[Clustering], most: int | None = None) -> dict[Column, Any]:

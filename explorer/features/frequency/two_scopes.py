@@ -12,6 +12,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_field import likely_field
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_scope, group_text
+from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.corpus.subcorpus import Subcorpus
@@ -90,7 +91,8 @@ class CompareFrequencies(Analysis):
         names = [a or "The scope", b or "The rest"]
         facts = TwoScopeFacts(a=a, b=b, names=names)
         sizes = [
-            f"{letter} ({name}): {counted(size, 'word')} in {counted(len(side), 'document')}."
+            f"{letter} ({name}): {counted(size, 'word')} in "
+            f"{counted_units(len(side), side.corpus.units.name)}."
             for letter, name, size, side in zip(
                 "AB", names, words[:, 0], (subcorpus, other), strict=True
             )

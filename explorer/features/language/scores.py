@@ -14,8 +14,9 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.references import SourcePath
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.features.language.measures import LOG10, PROBABILITY, SURPRISAL, by_sentence, overall
 from explorer.features.language.model import LanguageAnalysis, ModelFacts, TrainedLanguageModel
 from explorer.features.language.ngram_lines import QUERY, lines_for, query_for
@@ -47,7 +48,7 @@ def unseen_documents(training: Sentences, test: Sentences) -> tuple[Mask, list[s
         raise ExplorerError(
             "Every document of the test is in the training text too. Choose other text."
         )
-    note = f"Not tested, being in the training text: {counted(int(is_copy.sum()), 'document')}."
+    note = UnitText(f"Not tested, being in the training text: {so_many(int(is_copy.sum()))}.")
     return ~is_copy[test.owners], [note] if is_copy.any() else []
 
 

@@ -5,6 +5,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_field import GroupField, group_in
 from explorer.analyses.results import Result, Table
 from explorer.analyses.units import Unit
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.measuring import MEASURES, Measurer
 from explorer.features.overview.statistics import evidence_for_measure
@@ -31,7 +32,7 @@ class CompareGroups(Analysis):
                 **{column: found[column] for column in MEASURES},
             }
         )
-        note = "Each group is measured over its documents' words, joined in order."
+        note = UnitText("Each group is measured over its {units}' words, joined in order.")
         return Result({"groups": table}, (self.unit.note(), note), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

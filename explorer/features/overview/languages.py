@@ -80,7 +80,7 @@ class Languages(Analysis):
             "languages": Table(summary).take(descending_order(sizes)),
             "documents": Table(documents, index.path / "text.bin"),
         }
-        return Result(tables, ("A long document is judged by three stretches of it.",))
+        return Result(tables, (UnitText("A long {unit} is judged by three stretches of it."),))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(self.but(only=cell.beside(LANGUAGE.name)))

@@ -14,10 +14,10 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
-from explorer.corpus.parts.wording import UnitText
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted, listing
+from explorer.errors import ExplorerError, listing
 from explorer.features.documents.clusterings import clustering_named
 from explorer.features.search.boolean import parse_boolean, satisfying
 from explorer.features.search.matrix import DF, IDF, TERM_COUNT
@@ -236,7 +236,7 @@ class Search(Analysis):
         starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
         table = self._result(subcorpus, documents, scores, Hits(starts, starts + 1), reasons)
         if len(rows) < found:
-            notes.append(f"The best {len(rows):,} of {counted(found, 'document')}.")
+            notes.append(UnitText(f"The best {len(rows):,} of {so_many(found)}."))
         if query.unknown and example < 0:
             notes.append(f"Not in the vocabulary: {listing(query.unknown, 8)}.")
         facts = SearchFacts(

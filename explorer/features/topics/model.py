@@ -14,7 +14,7 @@ from explorer.analyses.results import Result
 from explorer.analyses.stop_lists import OWN_LANGUAGE
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.index import Index
-from explorer.corpus.parts.wording import UnitText
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -255,7 +255,7 @@ class TopicModel(Analysis):
         if passage:
             notes.append(f"Passages of {passage:,} words.")
         if bare := int((totals == 0).sum()):
-            notes.append(f"With no terms, and so no topic: {counted(bare, 'document')}.")
+            notes.append(UnitText(f"With no terms, and so no topic: {so_many(bare)}."))
         run = run_facts(self.but(k=len(words)), title, ("model",), subcorpus, labels)
         facts = TopicModelFacts(**run, names=_names(terms.column("term"), merit))
         return Result(

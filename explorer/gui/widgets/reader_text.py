@@ -11,7 +11,7 @@ from explorer.gui.theme import Theme
 from explorer.gui.widgets.basics import with_role
 from explorer.tasks.reading import Range, ReaderPage
 
-_STRONGEST, _DIMMED = 0.6, 0.45  # shares of a colour, over the background
+_STRONGEST, _DIMMED = 0.6, 0.5  # shares of a colour, over the background
 _MARGIN, _RULE = 8, 3
 
 
@@ -57,7 +57,8 @@ class ReaderText(QPlainTextEdit):
             if kind in ("label", "heading"):
                 look.setFontWeight(QFont.Weight.Bold)
             look.setFontItalic(kind not in ("label", "heading", "time"))
-            look.setForeground(QColor(colours.sort_keys[1] if kind == "label" else colours.muted))
+            own = {"label": colours.sort_keys[1], "heading": colours.text}
+            look.setForeground(QColor(own.get(kind, colours.muted)))
             self.cursor_over(*ends).mergeCharFormat(look)
 
     def _dim(self, page: ReaderPage) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QTableView
 
 from explorer.algorithms.arrays import Ints, joined
 from explorer.analyses.base import Cell, Request
+from explorer.analyses.columns import ITEM
 from explorer.analyses.results import Result
 from explorer.gui.exports import copy_table
 from explorer.gui.jobs import Channel
@@ -159,8 +160,9 @@ class ResultTable(QTableView):
         fixed = header.length() - sum(map(header.sectionSize, self._elastic))
         spare = self.viewport().width() - fixed - sum(self._elastic.values())
         for place, usual in self._elastic.items():
-            # It gives up a little sooner than make the table scroll.
-            header.resizeSection(place, max(usual + spare // len(self._elastic), usual * 2 // 3))
+            # It gives up a little sooner than make the table scroll, but a word is never cut.
+            least = usual if self.rows.columns[place].name == ITEM.name else usual * 2 // 3
+            header.resizeSection(place, max(usual + spare // len(self._elastic), least))
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

@@ -85,9 +85,13 @@ class LinePainter(CellPainter):
         keys = (
             self.keys.ranges(*(table.value(c.name, row) for c in (START, END))) if self.keys else []
         )
+        # A key's range runs up to the next token, and so over any label or direction after it.
+        words = (table.text_at(start, min(end, start + 200)).split()[:1] for start, end in keys)
         styles = [
-            (*ends, text_format(c))
-            for ends, c in zip(keys, self.theme.colours.sort_keys, strict=False)
+            (start, start + len("".join(word).encode()), text_format(colour))
+            for (start, _), word, colour in zip(
+                keys, words, self.theme.colours.sort_keys, strict=False
+            )
         ]
         layout = laid_out(table, table.range(name, row), styles, painter.font(), backwards)
         box.adjust(*((0, 0, PADDING, 0) if side == "left" else (-PADDING, 0, 0, 0)))
