@@ -15,7 +15,7 @@ from explorer.algorithms.strings import among, as_numpy
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import tidy, tidy_all
-from explorer.corpus.parts.kinds import units_of
+from explorer.corpus.parts.kinds import kind_named, units_of
 from explorer.corpus.parts.stretches import Stretches
 from explorer.corpus.parts.units import Units
 from explorer.corpus.parts.view import stretches_in
@@ -120,6 +120,13 @@ def _by_field(scope: Values | Range | Compare, field: Field, corpus: Snapshot) -
     return _marking(corpus.units_named(field.unit), rows[_passing(field, values, scope)])
 
 
+def _other_ids(scope: Values, corpus: Snapshot) -> Field:
+    """Those of the kind of part that an id such as `chapter 3` names, or else the documents'."""
+    label = "".join(scope.values[:1]).rpartition("#")[2]
+    units = units_of(corpus.index, kind_named(corpus.index, label.rpartition(" ")[0]) or "")
+    return Field("id", units.ids, units.version, unit=units.name)
+
+
 def _picked(scope: Scope, corpus: Snapshot, monitor: Monitor) -> _Picked:
     match scope:
         case Selected(name):
@@ -138,8 +145,8 @@ def _picked(scope: Scope, corpus: Snapshot, monitor: Monitor) -> _Picked:
             return _Picked(units, ~present, elsewhere=True)
         case Values(name) | Range(name) | Compare(name):
             picked = _by_field(scope, field := corpus.own_field(name), corpus)
-            if field.name == "id" and field.unit and not picked.mask.any():
-                return _by_field(scope, corpus.own_field("document"), corpus)
+            if field.name == "id" and isinstance(scope, Values) and not picked.mask.any():
+                return _by_field(scope, _other_ids(scope, corpus), corpus)
             return picked
     raise AssertionError(scope)
 

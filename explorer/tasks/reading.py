@@ -262,7 +262,7 @@ class ReadPage(Task):
         on_page = hits.where((hits.ends > page.first) & (hits.starts < page.last))
         highlighting, coloured = self._highlighting(unit, page, context)
         extent = stretches_in(corpus.index)
-        extent = extent.take(extent.units == (unit if self.ref.unit else None))
+        extent = extent.take(extent.units == (unit if self.ref.unit and unit is not None else -1))
         asides, types = _asides(index, page)
         edges, names = places_in_range(corpus, page.start, page.end)
         in_bytes = [

@@ -299,9 +299,34 @@ def test_no_panel_fails_or_counts_documents_in_another_unit(play):
         for tab in play.workspace.panel.tabs:
             play.workspace.show_page(tab)
             play.settle()
+            if tab == "duplicates":
+                assert play.page.message.detail.text() == "No speech repeats another."
+                continue
             assert play.page.shown, (tab, play.page.message.detail.text())
             labels = [
                 c.label for t in play.page.shown[1].tables.values() for c in t.columns.values()
             ]
-            said = [*labels, play.workspace.headline.text(), *(c.title for c in play.page.charts())]
+            said = [
+                *labels,
+                *play.page.shown[1].notes,
+                play.workspace.headline.text(),
+                *(c.title for c in play.page.charts()),
+            ]
             assert not [text for text in said if "document" in text.lower()], tab
+
+
+def test_a_scope_of_one_unit_holds_in_another(novel):
+    novel.go("Documents")
+    novel.click_cell(2, "words")
+    assert chips(novel) == ["id: chapter 3"]
+    per(novel, "Quotations")
+    assert count(novel) == "12 of 72 quotations"
+
+
+def test_an_id_of_another_unit_is_not_searched_for(novel):
+    novel.go("Documents")
+    novel.click_cell(0, "id")
+    novel.click(novel.workspace.reader.links["More like this"])
+    assert set(novel.column("id")[:2]) == {"chapter 3", "chapter 5"}
+    per(novel, "Paragraphs")
+    assert novel.page.message.heading.text() == "Search for paragraphs"

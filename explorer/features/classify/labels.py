@@ -79,7 +79,9 @@ class Labels(NamedTuple):
     def notes(self, subcorpus: Subcorpus) -> list[str]:
         """Notes on unlabelled documents, one-document classes and multiple labels."""
         bare, lonely = len(subcorpus) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
-        notes = [UnitText(f"Left out, having no label: {so_many(bare)}.")] if bare else []
+        notes: list[str] = (
+            [UnitText(f"Left out, having no label: {so_many(bare)}.")] if bare else []
+        )
         if lonely:
             notes += [
                 UnitText(

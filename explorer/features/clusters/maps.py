@@ -116,9 +116,8 @@ class Layout(Analysis):
         is_tsne = self.method == "tsne" and len(firsts) >= FEWEST_ROWS
         cautions = []
         if bare := len(subcorpus) - len(space.rows):
-            cautions.append(
-                f"{counted_units(bare, subcorpus.corpus.units.name)} without terms at the lower right."
-            )
+            size = counted_units(bare, subcorpus.corpus.units.name)
+            cautions.append(f"{size} without terms at the lower right.")
         if self.method == "tsne" and not is_tsne:
             cautions.append("Too few different documents for t-SNE.")
         axes = [f"Component {n} ({share:.0%} of the variance)" for n, share in enumerate(shares, 1)]
