@@ -31,6 +31,8 @@ def likely_field(corpus: Snapshot, preferred_kind: str = "") -> Field:
         values = pc.count_distinct(field.pairs()[1]).as_py()
         return (
             values < 2,
+            # Each part's own name or title is nothing to learn from.
+            preferred_kind == "text" and bool(corpus.units.name) and values == len(corpus),
             values > _FEW_VALUES and field.kind != "date",
             field.kind != preferred_kind,
         )

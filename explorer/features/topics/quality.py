@@ -77,7 +77,7 @@ class TopicSweep(Analysis):
             replace(COHERENCE, help="The mean over the topics."): coherence,
             PERPLEXITY: perplexity,
         }
-        fair = f"Fitted without {_HELD_OUT:.0%} of the documents or passages."
+        fair = UnitText(f"Fitted without {_HELD_OUT:.0%} of the {{units}} or passages.")
         notes = [fair] if held.any() else []
         if len(ks) < len({*self.ks}):
             notes.append(f"There can be at most {most} topics.")
