@@ -34,7 +34,7 @@ def play(tmp_path):
 @pytest.mark.parametrize("unit", ["", "scene", "speaker", "sentence"])
 def test_topics_colour_their_own_words(play, unit):
     ref, scope = play.ref.per(unit), parse_scope("not speech.speaker = Pilot")
-    request = Request(ref, scope, analysis_named("topics")(k=2, min_documents=1))
+    request = Request(ref, scope, analysis_named("topics")(k=2, min_df=1))
     lines = play.run("concordance", query="candle", sort=["text"])["lines"]
     page = run(ReadPage(ref, None, lines.value("#start", 3), highlighted_by=request, scope=scope))
     pairs = zip(texts(page, page.tokens), page.highlighting.strengths, strict=True)
@@ -54,11 +54,12 @@ def test_only_the_hits_in_scope_are_marked_and_the_rest_is_dimmed(play):
     }
 
 
-def test_the_pages_hold_the_whole_text_and_keep_labels_with_their_speeches(corpus_of):
+def test_the_pages_hold_the_whole_text_and_keep_labels_with_their_speeches(tmp_path):
     text = "\n\n".join(
         f"{name}: We have been here {n} times." for n in range(400) for name in VOICES
     )
-    ref = corpus_of(text).ref.per("speech")
+    (source := tmp_path / "talk.txt").write_text(text, "utf-8")
+    ref = open_corpus(source).ref.per("speech")
     pages = [run(ReadPage(ref, 0, number=n)) for n in range(run(ReadPage(ref, 0)).pages)]
     assert len(pages) > 3
     assert "".join(page.text for page in pages) == text
