@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from explorer.corpus.scope import EVERYTHING
@@ -29,6 +30,7 @@ from explorer.project import work
 from explorer.tasks.base import Call
 from explorer.tasks.scopes import CountScope, ScopeSize
 
+_GAPS = 80  # margins and spacing
 _ABOUT_UNITS = "Choose what is counted as one: documents, chapters, speeches or other parts."
 
 
@@ -42,6 +44,7 @@ class TopBar(QFrame):
         self.count = menu_button("", lambda menu: fill_unit_menu(menu, session, self))
         self.count.setAccessibleName("Unit")
         self.words, self.scope = label(role="muted"), ScopeEditor(session)
+        self.scope.setMinimumWidth(_GAPS)  # so that the chips never widen the window
         self.scope.edited.connect(session.set_scope)
         self.saved = menu_button("", self._fill_saved, "icon", "bookmark")
         self.saved.setToolTip("Saved scopes")
@@ -67,10 +70,11 @@ class TopBar(QFrame):
 
     def _show_scope(self) -> None:
         session = self._session
-        self.scope.show_scope(session.scope)
         self._counter.stop()
         self._show_count("…")
         self.words.hide()
+        self.scope.show_scope(session.scope)
+        self._fit_chips()
         self.count.setToolTip(tooltip(_ABOUT_UNITS))
         if session.scope != EVERYTHING or session.unit:
             self._counter.start(
@@ -91,6 +95,16 @@ class TopBar(QFrame):
         self.words.setText(counted(size.words, "word"))
         self.words.setToolTip(tooltip(f"The whole documents have {size.every_word:,}."))
         self.words.setVisible(size.of_parts)
+        self._fit_chips()
+
+    def _fit_chips(self) -> None:
+        """They get the room that the others leave."""
+        others = [self.corpus, self.count, *([] if self.words.isHidden() else [self.words])]
+        taken = sum(each.sizeHint().width() for each in others) + self.saved.width() + _GAPS
+        self.scope.fit(self.width() - taken - self.search.minimumSizeHint().width())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_chips()
 
     def _fill_saved(self, menu: QMenu) -> None:
         session = self._session

@@ -58,6 +58,9 @@ def _names(corpus: Snapshot, kind: str, rows: Ints, *, with_titles: bool = False
             ", ".join(str(cell) for cell in cells if cell is not None)
             for cells in zip(*columns, strict=True)
         ]
+    if kind == _PAGE:  # as it is printed, such as xii
+        pairs = zip(*(_values(corpus, kind, n, rows) for n in ("label", "number")), strict=True)
+        return [f"Page {label or number}" for label, number in pairs]
     names = []
     for number, title in zip(
         *(_values(corpus, kind, n, rows) for n in ("number", "title")), strict=True

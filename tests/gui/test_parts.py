@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from explorer.corpus.scope_syntax import parse_scope
 from explorer.features.frequency.by_field import ConditionalFrequency
 from explorer.gui.dialogs.field_edits import ValuesDialog
 from explorer.gui.dialogs.naming import FieldDialog
@@ -80,8 +81,8 @@ def test_a_novels_chapters_as_a_dendrogram(novel):
     chart = novel.go("Clusters", "dendrogram").chart.chart
     assert chart.title.endswith("tree of 6 chapters")
     labels = [novel.page.chart.canvas.marks._leaf_label(leaf) for leaf in range(6)]
-    assert sorted(labels)[1].startswith("chapter 2 · ")
-    assert "The Mill" in sorted(labels)[1]
+    assert len(set(labels)) == 6
+    assert all(label.endswith(("The Sea", "The Mill")) for label in labels)
     at_sea = ["The Sea" in label for label in labels]
     assert at_sea in ([True] * 3 + [False] * 3, [False] * 3 + [True] * 3)
 
@@ -330,3 +331,14 @@ def test_an_id_of_another_unit_is_not_searched_for(novel):
     assert set(novel.column("id")[:2]) == {"chapter 3", "chapter 5"}
     per(novel, "Paragraphs")
     assert novel.page.message.heading.text() == "Search for paragraphs"
+
+
+def test_many_chips_do_not_widen_the_window(play):
+    per(play, "Speeches")
+    scope = "not speech.speaker in (Miller, Pilot) and act.number > 0 and not contains harbour"
+    play.workspace.session.set_scope(parse_scope(f"{scope} and not scene.number from 5 to 6"))
+    play.settle()
+    editor = play.workspace.top_bar.scope
+    assert play.window.width() == 1280
+    assert editor.width() >= editor.sizeHint().width()
+    assert chips(play)[-1] == "not scene: 5 – 6"

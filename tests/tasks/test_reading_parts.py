@@ -56,7 +56,9 @@ def test_only_the_hits_in_scope_are_marked_and_the_rest_is_dimmed(play):
 
 def test_the_pages_hold_the_whole_text_and_keep_labels_with_their_speeches(tmp_path):
     text = "\n\n".join(
-        f"{name}: We have been here {n} times." for n in range(400) for name in VOICES
+        f"{name}: We have been here {n} times."
+        for n in range(400)
+        for name in ("Interviewer", "Guest")
     )
     (source := tmp_path / "talk.txt").write_text(text, "utf-8")
     ref = open_corpus(source).ref.per("speech")

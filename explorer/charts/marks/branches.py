@@ -64,8 +64,11 @@ class BranchMarks(ZoomingMarks):
     def _leaf_label(self, position: int) -> str:
         leaves = self._chart.leaves
         title = TITLE.name in leaves.columns and leaves.value(TITLE.name, position)
-        text = str(title or leaves.value("opening", position, most_bytes=300))
-        return " ".join([leaves.value("id", position), "·", *text.split()])
+        text = " ".join(str(title or leaves.value("opening", position, most_bytes=300)).split())
+        name = leaves.value("id", position)
+        # Chapter IV needs no “chapter 4” before it.
+        is_named = title and text.casefold().startswith(f"{name.rpartition(' ')[0]} ")
+        return text if is_named else f"{name} · {text}"
 
     def _draw_strip(self, painter: QPainter, tree: TreePainter, left: float) -> None:
         """Where a band holds many documents, each value takes its share of the width."""

@@ -55,7 +55,7 @@ class FilterPopup(Popup):
         if set(corpus.parts) - {"sentence", "paragraph"} or self._subject_of(inner) == _INSIDE:
             self._subjects[_INSIDE] = "Inside a kind of part"
         self._subjects[_EXPRESSION] = "An expression"
-        self.subject = QComboBox(maxVisibleItems=20)
+        self.subject = QComboBox(maxVisibleItems=26)
         self.subject.setAccessibleName("Filter by")
         fill_combo(self.subject, self._subjects, self._subject_of(inner), most=40)
         self.subject.setMinimumWidth(_WIDTH - 90)

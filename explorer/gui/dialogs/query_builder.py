@@ -145,6 +145,7 @@ class QueryBuilder(Dialog):
         self.cql.setAccessibleName("The query in CQL")
         self.within = _combo(_spans(session), "Within", self._suggest)
         self.having = QLineEdit(placeholderText="values, with commas")
+        self.having.setMinimumWidth(190)
         self.having.hide()
         self.having.setAccessibleName("The part's values")
         self.having.textChanged.connect(self._update)
