@@ -270,7 +270,10 @@ class Session(QObject):
                 self.set_scope(scope)
 
         self.jobs.start(
-            "Storing the selection", StoreSelection(self.corpus.ref, chosen), self, done=stored
+            "Storing the selection",
+            StoreSelection(self.corpus.ref, chosen, self.scope),
+            self,
+            done=stored,
         )
 
     def select_documents(self, documents: Ints) -> None:

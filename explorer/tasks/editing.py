@@ -11,9 +11,10 @@ from explorer.algorithms.arrays import Ints, distinct
 from explorer.analyses.base import Context, Request
 from explorer.analyses.search_query import SearchQuery
 from explorer.corpus.folder import ReadOnly
-from explorer.corpus.scope import Selected
+from explorer.corpus.scope import Scope, all_of, conditions
+from explorer.corpus.subcorpus import Subcorpus
 from explorer.project import work
-from explorer.project.snapshots import CorpusRef
+from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.project.work_files import Edit, recording
 from explorer.tasks.base import Task
 from explorer.tasks.opening import CorpusInfo, describe_available
@@ -32,13 +33,22 @@ def documents_of(chosen: Chosen, context: Context) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class StoreSelection(Task):
-    """Saves a selection of documents with the corpus, and returns a scope for it."""
+    """Saves a selection of units with the corpus, and returns a scope for it.
+
+    That has those conditions of the present `scope` that leave out text inside the units.
+    """
 
     ref: CorpusRef
     chosen: Chosen
+    scope: Scope
 
-    def run(self, context: Context) -> Selected:
-        return work.store_selection(self.ref, documents_of(self.chosen, context))
+    def run(self, context: Context) -> Scope:
+        selected = work.store_selection(self.ref, documents_of(self.chosen, context))
+        own = Subcorpus.of(snapshot(self.ref), selected, context)
+        cutting = [
+            c for c in conditions(self.scope) if own.narrowed(c, context).index.id != own.index.id
+        ]
+        return all_of(*cutting, selected)
 
 
 @dataclass(frozen=True, eq=False)

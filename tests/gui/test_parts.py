@@ -342,3 +342,13 @@ def test_many_chips_do_not_widen_the_window(play):
     assert play.window.width() == 1280
     assert editor.width() >= editor.sizeHint().width()
     assert chips(play)[-1] == "not scene: 5 – 6"
+
+
+def test_a_selection_as_scope_still_leaves_the_interviewer_out(interviews):
+    user = interviews
+    filter_by_value(user, "speech.speaker", "Interviewer", leave_out=True)
+    user.go("Documents")
+    user.click_cell(1, "id")
+    user.click(user.workspace.selection_bar.as_scope)
+    assert chips(user) == ["speaker: not Interviewer", "1 selected"]
+    assert user.workspace.top_bar.words.text() == f"{4 * 9} words"
