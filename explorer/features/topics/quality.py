@@ -78,7 +78,7 @@ class TopicSweep(Analysis):
             PERPLEXITY: perplexity,
         }
         fair = UnitText(f"Fitted without {_HELD_OUT:.0%} of the {{units}} or passages.")
-        notes = [fair] if held.any() else []
+        notes: list[str] = [fair] if held.any() else []
         if len(ks) < len({*self.ks}):
             notes.append(f"There can be at most {most} topics.")
         facts = SweepFacts(method=MODELS[self.method.model])
