@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from explorer.formats.contents import Contents
+from explorer.formats.contents import Cell, Contents
+from explorer.formats.headings.levels import by_headings
 from explorer.formats.hyphens import BREAK, rejoin
 from explorer.formats.marks import Mark
 
@@ -15,7 +16,7 @@ Marks = Mapping[Element, Sequence[Mark]]  # the parts that each element is, the 
 # Marks that survive the collapsing of white space. XML cannot hold these characters.
 PARAGRAPH, LINE, JOIN = "\x01", "\x02", "\x03"
 _HYPHEN = re.compile(rf"(?<=\w)[-‐¬⸗]{JOIN}(?=\w)")
-_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_SPACES = re.compile("  +")
 
 
 class Apart(Enum):
@@ -44,7 +45,8 @@ def mended(text: str) -> str:
 
 def running_text(parts: Iterable[str]) -> str:
     """Pieces of text and break marks joined, with spaces collapsed and paragraphs set apart."""
-    text = _SPACES.sub(" ", "".join(parts).replace("\xad", ""))
+    text = "".join(parts).replace("\xad", "")
+    text = _SPACES.sub(" ", text.replace("\n", " ").replace("\t", " ").replace("\r", " "))
     if JOIN in text:
         text = mended(text)
     paragraphs = (
@@ -61,13 +63,14 @@ def local_name(element: Element) -> str:
 
 def written(element: Element) -> str:
     """All the text in an element, on one line."""
-    return " ".join("".join(element.itertext()).split())
+    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
 
 
-def document(text: str, notes: list[str]) -> Contents:
-    """One document, with its footnotes as the field `notes`."""
-    written = "\n\n".join(filter(None, notes))
-    return Contents([text], {"notes": [written]} if written else {})
+def document(text: str, notes: list[str], pieces: Sequence[str] = ()) -> Contents:
+    """One document, with its footnotes as the field `notes` and the chapters of its headings."""
+    footnotes, parts = "\n\n".join(filter(None, notes)), by_headings(pieces, text)
+    fields: dict[str, list[Cell]] = {"notes": [footnotes]} if footnotes else {}
+    return Contents([text], fields, parts=[parts] if parts else None)
 
 
 class TextFlow:
@@ -117,7 +120,9 @@ class TextFlow:
             elif role is Apart.NOTE:
                 self.notes.append(self.text(child))
             if marks:
-                parts += [mark for mark in marks if not mark.is_milestone]
+                for mark in marks:
+                    if not mark.is_milestone:
+                        parts.append(mark)
             if own_boxes:
                 parts += [*own_boxes, PARAGRAPH]
             if child.tail and not self._text_in:

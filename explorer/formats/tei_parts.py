@@ -7,14 +7,15 @@ from itertools import pairwise
 
 from explorer.corpus.parts.stored import ASIDE, Part
 from explorer.formats.flow import PARAGRAPH, Apart, Element, Role, local_name, written
+from explorer.formats.headings.levels import SECTION
 from explorer.formats.marks import Mark
-from explorer.formats.outline import SECTION
+from explorer.formats.talk.turns import SPEECH
 from explorer.formats.tei_divisions import ACT, DIVS, SCENE, Divisions
 from explorer.formats.tei_people import People
 from explorer.formats.tei_speeches import Speakers
 from explorer.formats.tei_tokens import TokenFlow
 
-_SPEECH, _QUOTATION = "speech", "quotation"
+_QUOTATION = "quotation"
 _ASIDES = {
     **dict.fromkeys(["speaker", "castList"], "label"),
     **dict.fromkeys(["stage", "set", "camera", "view", "sound", "tech"], "direction"),
@@ -47,8 +48,9 @@ class Structure:
         self._mark_speech()
         for each in self._all("l"):
             self._mark(each, "line", {"label": each.get("n", "")} if each.get("n") else {})
-        for each in self._all(*_ASIDES):
-            self._set_aside(each, _ASIDES[local_name(each)])
+        for name, type in _ASIDES.items():
+            for each in self._all(name):
+                self._set_aside(each, type)
 
     def _reads(self, element: Element) -> bool:
         """Whether it is in the running text, and not in a note or the front matter."""
@@ -62,12 +64,12 @@ class Structure:
         return (each for root in self._roots for each in root.iterdescendants(*tags))
 
     def _all(self, *names: str) -> list[Element]:
-        return list(filter(self._reads, self._found(*names)))
+        return [each for each in self._found(*names) if self._reads(each.getparent())]
 
     def _mark(self, element: Element, kind: str, attributes: dict[str, str]) -> None:
         self.marks.setdefault(element, []).append(Mark(kind, attributes))
 
-    def _set_aside(self, element: Element, type: str, of: str = _SPEECH) -> None:
+    def _set_aside(self, element: Element, type: str, of: str = SPEECH) -> None:
         self._mark(element, ASIDE, {"of": of, "type": type})
 
     def _mark_pages(self) -> None:
@@ -105,7 +107,7 @@ class Structure:
 
     def _mark_speech(self) -> None:
         for each in self._all("sp", "u"):
-            self._mark(each, _SPEECH, self._speakers.speech(each))
+            self._mark(each, SPEECH, self._speakers.speech(each))
         for each in self._all("said", "q", "quote"):
             if each.get("direct") != "false":
                 own = {n: each.get(n) for n in ("type", "aloud", "mode") if each.get(n)}
@@ -116,8 +118,8 @@ class Structure:
             self._show(each, f"[{_description(each)}]", "direction")
 
     def _mark_transcript(self, utterances: list[Element]) -> None:
-        for note in self._found("note"):
-            if self._reads(note.getparent()) and (text := written(note)):
+        for note in self._all("note"):
+            if text := written(note):
                 is_label = note.get("type") == "speaker"
                 text = text if is_label or text[0] in "([" else f"[{text}]"
                 self._show(note, text, "label" if is_label else "note")

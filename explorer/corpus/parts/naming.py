@@ -7,7 +7,9 @@ _UNCOUNTABLE = {"narration": "stretch of narration"}
 
 def unit_noun(unit: str) -> str:
     """Such as document, speech or speaker."""
-    return _UNCOUNTABLE.get(unit, unit.rpartition(".")[2] or unit) or "document"
+    if 0 < len(unit) < 3:  # an element's name, such as p
+        return f"{unit} part"
+    return _UNCOUNTABLE.get(unit, unit) or "document"
 
 
 def unit_plural(unit: str) -> str:
