@@ -9,7 +9,7 @@ def unit_noun(unit: str) -> str:
     """Such as document, speech or speaker."""
     if 0 < len(unit) < 3:  # an element's name, such as p
         return f"{unit} part"
-    return _UNCOUNTABLE.get(unit, unit) or "document"
+    return _UNCOUNTABLE.get(unit, unit.rpartition(".")[2] or unit) or "document"
 
 
 def unit_plural(unit: str) -> str:
