@@ -13,7 +13,7 @@ _FAMILY_COUNT = len(FAMILIES)
 _MOST_PARAGRAPHS = 12  # between a mark and the one that closes it, where none repeats it
 
 
-@_compiled
+@_compiled  # type: ignore[untyped-decorator]
 def _closing(
     mark: int, following: Ints, paragraph: Ints, opens: Mask, closes: Ints
 ) -> tuple[int, int]:
@@ -27,17 +27,17 @@ def _closing(
                 return at, after
             is_nested = False
         elif closes[at]:
-            if doubtful < 0 or closes[doubtful] == HARDLY:
+            if doubtful < 0 or closes[at] > closes[doubtful]:
                 doubtful = at
         elif opens[at]:
-            if doubtful >= 0 and closes[doubtful] > HARDLY:
+            if doubtful >= 0:
                 break
             is_nested = True
         at = after
     return doubtful, at
 
 
-@_compiled
+@_compiled  # type: ignore[untyped-decorator]
 def paired(
     families: Ints,
     following: Ints,

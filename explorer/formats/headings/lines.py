@@ -39,13 +39,14 @@ _HEADING = re.compile(
     rf"|第(?P<count>\w{{1,7}}?)(?P<sign>[{_UNSPACED}])(?P<name>(?:\W.*)?)"
     rf"|{_NUMBER_FIRST}(?P<tail>\s*+(?:[.:—–*_-].*)?)"
     r"|[-—– ]*+(?P<figure>\d{1,3}+|[IVXLC]{1,9}+)"
-    r"(?P<title>[-—–. *_]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
+    r"(?P<title>[-—–. *_\r]*+|(?:[.:]| [-—–])\s++\D.{0,80})"
     r"|(?P<other>(?i:(?:pr[oó]|[eé]p[ií])log(?:ue|o)?|conclusion|пролог|эпилог))[.:]?\s*+)"
 )
 _LONGEST = 300  # characters. A longer line may start with a heading, and go on with the story.
 # What makes a line worth the whole pattern
 _SIGNS = (
-    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_]*+$|[.:] | [-—–] )|第|[PEÉCПЭ]\w{{5,9}}+\W*+$"
+    rf"[-—– ]*+(?:\d{{1,3}}+|[IVXLC]++)(?:[-—–. *_\r]*+$|[.:] | [-—–] )"
+    rf"|第|[PEÉCПЭ]\w{{5,9}}+[.: \r]*+$"
     rf"|(?=[{_INITIALS}])(?:{_CAPITALISED})\b"
     rf"|(?=[^\n.:—–]{{0,45}}+(?:$|[.:—–]))(?:[^\W_]++[-. ]{{1,2}}+){{1,3}}?{_ANY_CASE}\b"
 )
@@ -107,11 +108,13 @@ def _read(found: re.Match[str]) -> tuple[str, int | None, str]:
 
 
 def headings_in(text: str) -> Iterator[Heading]:
-    """In order. “Act I, Scene 2” gives two headings."""
-    last_end = 0
-    for line in _LINE.finditer("\n" + text):
-        if not (found := _HEADING.fullmatch(line[1], 0, _LONGEST)):
-            continue
+    """In order, and none if only one line may be one. “Act I, Scene 2” gives two headings."""
+    lines = (
+        (line, _HEADING.fullmatch(line[1], 0, _LONGEST)) for line in _LINE.finditer("\n" + text)
+    )
+    last_end, likely = 0, [(line, found) for line, found in lines if found]
+    found: re.Match[str] | None
+    for line, found in likely if len(likely) > 1 else ():
         start, end = line.start(), line.end() - 1
         above = text[max(start - 100, 0) : start]
         is_apart = start <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()

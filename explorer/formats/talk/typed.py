@@ -3,17 +3,20 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
 from explorer.corpus.parts.stored import Part
 from explorer.formats.talk import evidence
 from explorer.formats.talk.labels import (
+    ALONE,
     BARE_STYLES,
     COLON,
+    IN_A_PLAY,
     TIMED_STYLES,
     TIMING,
+    VOICE,
     Label,
     Style,
     is_name,
@@ -33,7 +36,7 @@ from explorer.formats.talk.turns import (
 
 _STAMPS = re.compile(
     rf"^(?:(?:\d+|[\da-f-]{{36}}\S*)\n\n?)?[ \t]*+{TIMING}"
-    rf"|^[ \t]*+{CLOCK}[ \t]*+$|[\[(#]{CLOCK}[\])#]",
+    rf"|^[ \t]*+{CLOCK}[ \t\r]*+$|[\[(#]{CLOCK}[\])#]",
     re.MULTILINE,
 )
 _NOTICES = re.compile(
@@ -42,6 +45,10 @@ _NOTICES = re.compile(
     r"transcription|(?:inició|detuvo|ha iniciado|ha detenido) la transcripción)[ \t]*$"
     r"|^Transcribed by https://otter\.ai",
     re.MULTILINE,
+)
+_DIRECTION = re.compile(
+    r"(?:\n[ \t\r]*+\n[ \t]*+(?=(?:Re-e|E)nter\b|Flourish\.|Alarums?\.)"
+    r"|\n[ \t]*+(?=Exit\b|Exeunt\b|Enter(?:\.| [A-Z])))(.+)"
 )
 _TIME = re.compile(CLOCK)
 _HAS_TIME = re.compile(r":(?<=\d:)\d")
@@ -57,23 +64,26 @@ _LONG_TURN = 5000  # characters
 
 def _said(text: str, labels: Sequence[Label]) -> list[str]:
     ends = [*(label.start for label in labels[1:]), len(text)]
-    return [text[label.end : end] for label, end in zip(labels, ends, strict=False)]
+    turns = (text[label.end : end] for label, end in zip(labels, ends, strict=False))
+    return [_STAMPS.sub("", turn) if ":" in turn else turn for turn in turns]
 
 
 def _without_header(text: str, labels: list[Label]) -> list[Label]:
     """Lines such as “Interviewer: Ann Lee” above the first turn only say who was there."""
     for place, (label, following) in enumerate(pairwise(labels)):
         value = text[label.end : following.start].strip().partition("\n")[0]
-        is_entry = is_name(value) and not evidence.is_finished(value) and not label.clock
+        is_entry = is_name(value) and not (
+            label.clock or evidence.is_finished(value) or evidence.is_reply(value)
+        )
         if not (is_entry and (len(value.split()) > 1 or evidence.is_role(label.name))):
             return labels[place:]
     return labels
 
 
 def _starts_afresh(text: str, label: Label) -> bool:
-    before = text[max(label.start - 50, 0) : label.start]
-    is_below_blank = not before.rstrip(" \t")[:-1].rpartition("\n")[2].strip()
-    return is_below_blank or evidence.is_finished(before)
+    before = text[max(label.start - 100, 0) : label.start]
+    above = before.rstrip(" \t")[:-1].rpartition("\n")[2].strip()
+    return not above or bool(_STAMPS.fullmatch(above)) or evidence.is_finished(before)
 
 
 def _are_line_starts_by_chance(text: str, labels: Sequence[Label]) -> bool:
@@ -96,19 +106,19 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     }
     # Names in small letters are believed where nearly all that looks like a label is one of a few.
     frequent = {name for name, count in counts.items() if count > 3 and len(name.split()) <= 3}
-    if style not in BARE_STYLES and sum(map(counts.__getitem__, frequent | regular)) >= 0.8 * len(
-        found
-    ):
+    if not style.is_bare and sum(map(counts.__getitem__, frequent | regular)) >= 0.8 * len(found):
         regular |= frequent
     fields = set(filter(evidence.is_field, counts)) | set(filter(evidence.is_logger, counts))
     regular -= fields
+    if style.is_bare:
+        regular = {name for name in regular if not evidence.is_reply(name)}
     if not regular or sum(counts[name] for name in fields if counts[name] > 1) > len(found) / 3:
         return []
     in_capitals, words = all(map(str.isupper, regular)), set(_WORD.findall(text))
 
     def is_guest(label: Label) -> bool:
         name = label.name
-        if name in fields or style is BARE_STYLES[-1]:
+        if name in fields or evidence.is_reply(name) or style in (ALONE, IN_A_PLAY):
             return False
         if label.clock:
             return is_name(name)
@@ -119,7 +129,7 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     kept = [label for label in found if label.name in regular or is_guest(label)]
     recurring = sum(label.name in regular for label in kept)
     strays = sum(label.name not in fields for label in found) - len(kept)
-    is_regular = recurring >= 0.7 * len(kept) and (style in BARE_STYLES or strays <= len(kept))
+    is_regular = recurring >= 0.7 * len(kept) and (style.is_bare or strays <= len(kept))
     return kept if is_regular else []
 
 
@@ -129,7 +139,7 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
     has_roles = 5 * sum(map(evidence.is_role, names)) >= len(names)
     changes = sum(a != b for a, b in pairwise(names))
     is_stamped = all(label.clock for label in labels)
-    if has_roles and style not in BARE_STYLES:
+    if has_roles and not style.is_bare:
         is_enough = changes >= 2 or (
             all(map(evidence.is_role, counts)) and (changes > 0 or is_stamped)
         )
@@ -146,7 +156,7 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
         return False
     if not has_roles and _are_line_starts_by_chance(text, labels):
         return False
-    if style in BARE_STYLES and not has_roles:
+    if style.is_bare and not has_roles:
         # Headings and refrains recur too, but less often, and further apart.
         is_dense = len(labels) >= max(8, 3 * len(counts)) and len(text) <= 1000 * len(labels)
         if not is_dense or 2 * changes < len(labels):
@@ -156,23 +166,35 @@ def _is_conversation(text: str, labels: Sequence[Label], style: Style) -> bool:
     is_interview = len(counts) <= 3 and any(map(evidence.asks, counts)) and style is COLON
     if sum(map(evidence.is_role, counts)) > 1 or (is_interview and "?" in text):
         return True
-    return evidence.sounds_like_talk(said)
+    has_cues = style is COLON and text.count(" --> ") >= len(labels)
+    return has_cues or evidence.sounds_like_talk(said)
+
+
+def _is_a_programs(text: str, labels: Sequence[Label], style: Style) -> bool:
+    """The first lines of plain subtitles stand where Teams puts names, but do not recur."""
+    names = [label.name for label in labels]
+    are_names = (
+        sum(map(is_name, names)) >= 0.7 * len(names) and len(set(names)) <= 2 + len(names) / 3
+    )
+    fills_text = 2 * len(labels) >= text.count("-->") and len(text) <= _LONG_TURN * len(labels)
+    return fills_text and (are_names or style is VOICE)
+
+
+def _opens_so(opening: str, style: Style) -> bool:
+    """A look at the opening spares a long book the rest."""
+    found = list(labels_in(opening, style))
+    return bool(found and (style.is_sure or _speakers(opening, found, style)))
 
 
 def labels_of_style(text: str, style: Style) -> list[Label]:
     """The speakers' labels, if the text is a conversation written in that style."""
-    if len(text) > 2 * _OPENING:
-        names = [label.name for label in labels_in(text[:_OPENING], style)]
-        if len(set(names)) == len(names) and not (style.is_sure and names):
-            return []
+    if len(text) > 2 * _OPENING and not _opens_so(text[:_OPENING], style):
+        return []
     found = list(labels_in(text, style))
     if len(found) < min(style.fewest, 2):
         return []
     if style.is_sure:
-        is_regular = 2 * len(found) >= text.count("-->") and (
-            style.fewest == 1 or sum(is_name(label.name) for label in found) >= 0.7 * len(found)
-        )
-        return found if is_regular and len(text) <= _LONG_TURN * len(found) else []
+        return found if _is_a_programs(text, found, style) else []
     labels = _without_header(text, _speakers(text, with_usual_names(found), style))
     return labels if labels and _is_conversation(text, labels, style) else []
 
@@ -214,9 +236,29 @@ def _turns(
             yield Turn(stop, end, {})
 
 
+def _labels(text: str, styles: Iterable[Style]) -> list[Label]:
+    return max((labels_of_style(text, style) for style in styles), key=len, default=[])
+
+
+def find_play_speeches(text: str, divisions: Sequence[Part]) -> list[Part]:
+    """Those inside the acts and scenes, whose headings and directions name no speaker."""
+    breaks = sorted(edge for part in divisions for edge in (part.start, part.end))
+    first, starts = breaks[0], {part.start - breaks[0] for part in divisions}
+    body = text[first : breaks[-1]]
+    directions = [aside(*found.span(1), "direction") for found in _DIRECTION.finditer(body)]
+    rest = _DIRECTION.sub(lambda found: re.sub(".", " ", found[0]), body)
+    labels = _labels(rest, [*_likely_styles(rest), IN_A_PLAY])
+    labels = [label for label in labels if label.start not in starts]
+    parts = _parts(body, labels, [edge - first for edge in breaks]) + directions if labels else []
+    return [part._replace(start=part.start + first, end=part.end + first) for part in parts]
+
+
 def find_speeches(text: str, breaks: Sequence[int] = ()) -> list[Part]:
     """Speeches and asides, or nothing if it is no transcript. A speech ends at any of `breaks`."""
-    labels = max((labels_of_style(text, s) for s in _likely_styles(text)), key=len, default=[])
+    return _parts(text, _labels(text, _likely_styles(text)), breaks)
+
+
+def _parts(text: str, labels: Sequence[Label], breaks: Sequence[int]) -> list[Part]:
     if not labels:
         return []
     stamps = [aside(*found.span(), "time") for found in _STAMPS.finditer(text)]
