@@ -27,6 +27,7 @@ from explorer.corpus.characters import WORD_PATTERN
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import item_labels, joined_labels, literal_query, split_like_text
 from explorer.corpus.special_words import ADDRESS_PATTERN
 from explorer.corpus.stemmers import STEMMERS, has_stemmer
@@ -199,7 +200,9 @@ class TermCounts(Analysis):
     name = "term-counts"
 
     terms: Features = group(Features)
-    passage: int = parameter(0, Whole(), "Passage", "Words in each row; 0 takes whole documents.")
+    passage: int = parameter(
+        0, Whole(), "Passage", UnitText("Words in each row; 0 takes whole {units}.")
+    )
 
     def _rows(self, is_word: np.ndarray, bounds: Ints) -> Ints:
         """Bounds of the passages. A document's last one may be shorter."""

@@ -11,6 +11,7 @@ from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.specs import Bars, Chart, HeatMap, Lines, Series
+from explorer.corpus.parts.wording import UnitText
 from explorer.errors import ExplorerError, listing
 
 NO_VALUE = "(none)"
@@ -133,7 +134,9 @@ def trend_of(
         x=positions[rows],
         names=names_of(result, table, names, rows),
         series=[series_of(result, table, column, rows) for column in columns],
-        caption="Documents without a value are not drawn" if len(rows) < len(positions) else "",
+        caption=UnitText("{Units} without a value are not drawn")
+        if len(rows) < len(positions)
+        else "",
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from explorer.analyses.group_columns import MOST_CLUSTERS
+from explorer.analyses.group_columns import MOST_CLUSTERS, TITLE
 from explorer.charts.axes import LINE
 from explorer.charts.document_specs import Branches
 from explorer.charts.marks.base import LEFT, Pick, Span
@@ -39,7 +39,14 @@ class BranchMarks(ZoomingMarks):
         return (-top * gutter / max(width - gutter, 1), top), (low, high)
 
     def _painter(self) -> TreePainter:
-        return TreePainter(self.cut, self.style, self.to_x, self.to_y, self.parentItem().height())
+        return TreePainter(
+            self.cut,
+            self.style,
+            self.to_x,
+            self.to_y,
+            self.parentItem().height(),
+            self._chart.counts,
+        )
 
     def holds_cut(self, point: QPointF) -> bool:
         """Whether a point in the box is near enough to the cut to drag it."""
@@ -56,13 +63,12 @@ class BranchMarks(ZoomingMarks):
 
     def _leaf_label(self, position: int) -> str:
         leaves = self._chart.leaves
-        return " ".join(
-            [
-                leaves.value("id", position),
-                "·",
-                *leaves.value("opening", position, most_bytes=300).split(),
-            ]
-        )
+        title = TITLE.name in leaves.columns and leaves.value(TITLE.name, position)
+        text = " ".join(str(title or leaves.value("opening", position, most_bytes=300)).split())
+        name = leaves.value("id", position)
+        # Chapter IV needs no “chapter 4” before it.
+        is_named = title and text.casefold().startswith(f"{name.rpartition(' ')[0]} ")
+        return text if is_named else f"{name} · {text}"
 
     def _draw_strip(self, painter: QPainter, tree: TreePainter, left: float) -> None:
         """Where a band holds many documents, each value takes its share of the width."""

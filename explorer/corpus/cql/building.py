@@ -34,16 +34,40 @@ class TokenChoice(NamedTuple):
     continues: bool = False
 
 
+def _escaped(value: str) -> str:
+    return re.sub(r"[\\.^$*+?{}\[\]()|]", r"\\\g<0>", value)
+
+
 def _condition(choice: TokenChoice) -> str:
     pattern = choice.value.strip()
     if choice.test != "regex":
         values = [value.strip() for value in pattern.split(",") if value.strip()] or [pattern]
-        pattern = "|".join(re.sub(r"[\\.^$*+?{}\[\]()|]", r"\\\g<0>", value) for value in values)
+        pattern = "|".join(map(_escaped, values))
         if choice.test in _AROUND:
             pattern = _AROUND[choice.test].format(f"({pattern})" if len(values) > 1 else pattern)
     quoted = pattern.replace('"', '""')
     operator, flag = "!=" if choice.test == "not" else "=", "" if choice.keeps_case else "%c"
     return f'{choice.attribute}{operator}"{quoted}"{flag}'
+
+
+def exact_cql(attribute: str, items: Sequence[str]) -> str:
+    """The query for any of some items, each of one or more tokens' values."""
+    phrases = (
+        [
+            TokenChoice(attribute, "regex", _escaped(value), keeps_case=True)
+            for value in item.split()
+        ]
+        for item in items
+    )
+    return " | ".join(map(build_cql, phrases))
+
+
+def span_having(field: str, values: str) -> str:
+    """For `within`: the parts whose attribute, such as speech.speaker, has one of some values."""
+    kind, _, attribute = field.partition(".")
+    return (
+        f"<{kind} {_condition(TokenChoice(attribute, value=values))}/>" if values.strip() else kind
+    )
 
 
 def build_cql(choices: Sequence[TokenChoice], within: str = "") -> str:

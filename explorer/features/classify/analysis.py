@@ -15,8 +15,9 @@ from explorer.analyses.base import Analysis, Context, Highlighting, Request
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.stop_lists import change_notes
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted, listing
+from explorer.errors import ExplorerError, listing
 from explorer.features.classify import classifying
 from explorer.features.classify.class_features import deciding_words
 from explorer.features.classify.classifying import RECALLS
@@ -34,12 +35,14 @@ from explorer.project import work
 from explorer.project.snapshots import snapshot
 
 _EXPLAINED = {
-    "precision": "Of the documents given the class, the share that have it.",
-    "recall": "Of the documents that have the class, the share given it.",
+    "precision": UnitText("Of the {units} given the class, the share that have it."),
+    "recall": UnitText("Of the {units} that have the class, the share given it."),
     "f1": "The harmonic mean of precision and recall.",
 }
 _MEANS = {"macro": "The mean over the classes.", "micro": "With all decisions pooled."}
-ACCURACY = Column("accuracy", "Accuracy", "The share of documents that are wholly right.", 3)
+ACCURACY = Column(
+    "accuracy", "Accuracy", UnitText("The share of {units} that are wholly right."), 3
+)
 BASELINE = Column(
     "baseline", "Baseline", "The accuracy of always giving the training set's largest class.", 3
 )
@@ -106,7 +109,7 @@ def _confusion(gold: Mask, predicted: Mask, labels: Labels) -> Table:
         names, counts = labels.classes, np.zeros((gold.shape[1],) * 2, int)
         np.add.at(counts, (np.nonzero(gold)[1], np.nonzero(predicted)[1]), 1)
     rows, places = np.indices(counts.shape).reshape(2, -1)
-    count = Column("count", "Documents", "Of the tested ones.")
+    count = Column("count", UnitText("{Units}"), "Of the tested ones.")
     return Table(
         {CLASS: labels.classes.take(rows), PREDICTED: names.take(places), count: counts.ravel()}
     )
@@ -248,11 +251,11 @@ class Classify(Classification):
             ACCURACY: scores["accuracy"],
             BASELINE: found.arrays["baseline"].mean() if len(gold) else np.nan,
             **{column: scores[name] for name, column in MEANS.items()},
-            Column("tested", "Tested", "Documents."): len(gold),
+            Column("tested", "Tested", UnitText("{Units}.")): len(gold),
             Column(
                 "duplicates",
                 "Duplicates",
-                "Tested documents with a copy or near copy in their training set.",
+                UnitText("Tested {units} with a copy or near copy in their training set."),
             ): int(copied.sum()),
         }
         curves = np.reshape(
@@ -288,8 +291,8 @@ class Classify(Classification):
                 ].ravel(),
             },
         }
-        copies = counted(int(copied.sum()), "tested document")
-        notes = [f"With a copy in training: {copies}."] if copied.any() else []
+        copies = so_many(int(copied.sum()), "tested")
+        notes = [UnitText(f"With a copy in training: {copies}.")] if copied.any() else []
         return Result(
             {n: Table(each, index.path / "text.bin") for n, each in tables.items()}
             | {"confusion": _confusion(gold, predicted, labels)},

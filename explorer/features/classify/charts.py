@@ -12,7 +12,8 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.charts.parts import chosen_groups, first_of, grid_of, names_of, series_of, top_bars
 from explorer.charts.specs import Bars, Callout, Chart, Lines, Series
-from explorer.errors import counted
+from explorer.corpus.parts.naming import counted_units
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.classify.analysis import ClassifyFacts
 from explorer.features.classify.class_features import NUMBER
 from explorer.features.classify.classifying import RECALLS
@@ -126,11 +127,11 @@ def learning(result: Result, view: View) -> Chart:
     tested, trained = (series_of(result, "curve", n) for n in (measure, f"training_{measure}"))
     return Lines(
         title="Learning curve",
-        x_label="Training documents",
+        x_label=UnitText("Training {units}"),
         y_label=tested.label,
         series=[replace(tested, label="Test"), replace(trained, label="Training")],
         x=sizes.astype(np.float64),
-        names=[counted(size, "document") for size in sizes.tolist()],
+        names=[counted_units(size, result.unit) for size in sizes.tolist()],
         from_zero=False,
     )
 

@@ -14,6 +14,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.stop_lists import change_notes
 from explorer.analyses.term_counts import TermFacts
 from explorer.corpus.groups import group_scope
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.classify.features import places_of, search_for, side_by_side
 from explorer.features.classify.labels import Labels
@@ -27,7 +28,10 @@ WEIGHT = Column(
     "weight", "Weight", "How much more it raises this class's score than the mean of all.", 3
 )
 HOLDING = Column(
-    "documents", "Documents", "Of the class, that have it. Click for their lines.", link=True
+    "documents",
+    UnitText("{Units}"),
+    "Of the class, that have it. Click for their lines.",
+    link=True,
 )
 _BLOCK = Column("#block", "Its kind of feature", hidden=True)
 _IN_THE_READER = 4
@@ -135,7 +139,7 @@ class ClassFeatures(Analysis):
         classes = {
             CLASS: labels.classes,
             Column(
-                "documents", "Documents", "With the label. Click to list them.", link=True
+                "documents", UnitText("{Units}"), "With the label. Click to list them.", link=True
             ): labels.gold.sum(axis=0),
         }
         return Result(

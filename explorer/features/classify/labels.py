@@ -10,10 +10,11 @@ from explorer.algorithms.strings import Strings, as_numpy
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.group_field import likely_field
 from explorer.corpus.groups import group_documents
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted
+from explorer.errors import ExplorerError
 from explorer.features.classify.classifying import folds_of, held_out
 from explorer.monitor import Monitor
 from explorer.parameters import Decimal, FieldName, Whole, parameter
@@ -78,9 +79,15 @@ class Labels(NamedTuple):
     def notes(self, subcorpus: Subcorpus) -> list[str]:
         """Notes on unlabelled documents, one-document classes and multiple labels."""
         bare, lonely = len(subcorpus) - len(self.documents), int((self.gold.sum(axis=0) == 1).sum())
-        notes = [f"Left out, having no label: {counted(bare, 'document')}."] if bare else []
+        notes: list[str] = (
+            [UnitText(f"Left out, having no label: {so_many(bare)}.")] if bare else []
+        )
         if lonely:
-            notes += [f"Classes of one document, which cannot be both learnt and tested: {lonely}."]
+            notes += [
+                UnitText(
+                    f"Classes of one {{unit}}, which cannot be both learnt and tested: {lonely}."
+                )
+            ]
         return [*notes, "Each label is set against the rest."] if self.is_multiple else notes
 
 
@@ -94,7 +101,7 @@ class Target(SharedSettings):
         "",
         FieldName("Nothing"),
         "Keep together",
-        "Documents with one value of this field stay on one side of a split.",
+        UnitText("{Units} with one value of this field stay on one side of a split."),
     )
     validation: Scope | None = parameter(
         None,
@@ -138,7 +145,7 @@ class Split(Target):
     """How the labelled documents are divided for training and testing."""
 
     test: Scope | None = parameter(
-        None, OtherScope(), "Test on", "Test on these documents, and train on the others."
+        None, OtherScope(), "Test on", UnitText("Test on these {units}, and train on the others.")
     )
     folds: int = parameter(
         0,

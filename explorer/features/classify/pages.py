@@ -11,7 +11,7 @@ from explorer.analyses.base import Cell, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result, Table
 from explorer.charts.options import View
-from explorer.errors import counted
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.classify.analysis import Classify, rows_in_cell
 from explorer.features.classify.class_features import NUMBER, ClassFeatures
 from explorer.features.classify.classifier_page import ClassifyingPage
@@ -219,9 +219,9 @@ class PredictionsPage(_DecidingPage):
         self.show_classes(result, "text")
         self.table.show_table(request, result, "documents")
         self._about.say(
-            f"{counted(count, 'document')} with no label, least certain first"
+            f"{self.session.counted(count)} with no label, least certain first"
             if count
-            else "Every document has a label."
+            else self.session.worded(UnitText("Every {unit} has a label."))
         )
         self.label.setEnabled(bool(count))
         self.save.setEnabled(bool(count))
@@ -231,7 +231,7 @@ class PredictionsPage(_DecidingPage):
 
     def _fill_labels(self, menu: QMenu) -> None:
         if not len(self.table.selected_rows()) or self.is_busy:
-            menu.addAction("Select documents first").setEnabled(False)
+            menu.addAction(self.session.worded(UnitText("Select {units} first"))).setEnabled(False)
             return
         for name in self._classes:
             add_action(menu, name, partial(self._label, name))
@@ -251,7 +251,7 @@ class PredictionsPage(_DecidingPage):
             ]
             is_own = any(f.name == source and f.made_by_user for f in session.corpus.fields)
             name = source if is_own else f"{source} (mine)"
-            notice = f"Labelled {counted(len(documents), 'document')} in “{name}”."
+            notice = f"Labelled {session.counted(len(documents))} in “{name}”."
             task = Call(give_label, session.corpus.ref, source, name, value, np.array(documents))
             session.edit(task, notice, lambda _: self.present(self.asked.but(labels=name)))
 
@@ -260,11 +260,14 @@ class PredictionsPage(_DecidingPage):
             self.session.edit(Keep((request,), name), "Saved the predictions.")
 
         if self.shown is not None:
-            request, hint = self.shown[0], "The documents that have no label get their predictions."
+            request, hint = (
+                self.shown[0],
+                UnitText("The {units} that have no label get their predictions."),
+            )
             NameDialog.ask(
                 self,
                 "Save as field",
-                hint,
+                self.session.worded(hint),
                 f"{self.shown[1].facts_as(PredictionFacts)['field']} (predicted)",
                 save,
             )

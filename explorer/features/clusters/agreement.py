@@ -10,6 +10,7 @@ from explorer.algorithms.strings import strings
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Cell, Context, Request, SharedSettings
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
@@ -27,7 +28,9 @@ from explorer.parameters import ClusteringName, Declared, Several, group, parame
 A, B = Column("a", "A"), Column("b", "B")
 SOURCE = Column("#source", "Row of its group on one side", hidden=True)
 TARGET = Column("#target", "Row of its group on the other", hidden=True)
-_SHARED = Column("documents", "Documents", "Those that both cover. Click to see how.", link=True)
+_SHARED = Column(
+    "documents", UnitText("{Units}"), "Those that both cover. Click to see how.", link=True
+)
 _SCORES = (columns.RAND, columns.ARI, columns.NMI)
 
 
@@ -144,7 +147,7 @@ class Overlap(Analysis):
             "groups": Table(group_columns(sides)),
         }
         notes = (
-            "Clusters are paired so that most documents stay; the others have moved.",
+            UnitText("Clusters are paired so that most {units} stay; the others have moved."),
             *first.gap_notes(),
             *second.gap_notes(),
         )

@@ -17,6 +17,7 @@ from explorer.analyses.group_columns import CLUSTER, NAME, SCOPE, SIZE
 from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, ShownRunFacts, keep_run, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.overlaps import Overlaps, agreement
@@ -35,11 +36,11 @@ from explorer.features.documents.clusterings import (
 from explorer.parameters import ClusteringName, group, parameter
 
 CLUSTERS = Column("clusters", "Clusters", "Noise is not counted.")
-UNASSIGNED = Column("unassigned", "Unassigned", "Noise, and documents with no terms.")
+UNASSIGNED = Column("unassigned", "Unassigned", UnitText("Noise, and {units} with no terms."))
 DISTANCE = Column("distance", "Distance", "From the mean of its cluster.", 3)
 MEMBERSHIP = Column("membership", "Membership", "The probability that it is in the cluster.", 3)
-SHARE = Column("share", "Share", "Of the cluster's documents that have a value.", 3)
-CENTRAL = Column("central", "Most central", "The documents nearest to its mean.")
+SHARE = Column("share", "Share", UnitText("Of the cluster's {units} that have a value."), 3)
+CENTRAL = Column("central", "Most central", UnitText("The {units} nearest to its mean."))
 FIRST = Column("#first", "Its first place in the order by centrality", hidden=True)
 GROUP_ROW = Column("#group", "Row of its cluster", hidden=True)
 _MOST_CENTRAL = 5

@@ -11,6 +11,8 @@ from explorer.charts.document_specs import CutTree, FacingTrees, Ribbons
 from explorer.charts.options import View
 from explorer.charts.parts import cut_caption, first_of, grid_of, group_series, names_of, series_of
 from explorer.charts.specs import Bars, Chart, Series
+from explorer.corpus.parts.naming import unit_noun
+from explorer.corpus.parts.wording import UnitText
 from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import SOURCE, TARGET, ComparedFacts, OverlapFacts
 from explorer.features.clusters.charts import legend_caption
@@ -36,7 +38,7 @@ def flow(result: Result, view: View) -> Chart:
     shown = np.argsort(-parts[2], kind="stable")[:_MOST_RIBBONS]
     start, endings = _without_common_start(titles)
     return Ribbons(
-        title="How documents move between clusterings",
+        title=UnitText("How {units} move between clusterings"),
         x_label=start,
         series=group_series(result, "groups"),
         titles=endings,
@@ -67,7 +69,7 @@ def contingency(result: Result, view: View) -> Chart:
     )
     down, across = (names_of(result, "groups", "name", side) for side in (rows, columns))
     cut = f"{len(rows)} of {split:,} rows, {len(columns)} of {len(partners):,} columns"
-    chart = grid_of(both, down, across, "Documents in both", x_label=second, y_label=first)
+    chart = grid_of(both, down, across, UnitText("{Units} in both"), x_label=second, y_label=first)
     is_cut = len(rows) + len(columns) < len(numbers)
     return replace(chart, shares=shares[shown], caption=cut if is_cut else "")
 
@@ -111,7 +113,9 @@ def trees(result: Result, view: View) -> Chart:
     """A tanglegram: two dendrograms face to face, with their shared documents linked."""
     facts, arrays, links = result.facts_as(TreePairFacts), result.arrays, result["links"]
     if not len(links):
-        raise ExplorerError("The two trees have no document of the scope in common.")
+        raise ExplorerError(
+            f"The two trees have no {unit_noun(result.unit)} of the scope in common."
+        )
 
     def side(place: int) -> CutTree:
         own = {name[2:]: values for name, values in arrays.items() if name[0] == "ab"[place]}

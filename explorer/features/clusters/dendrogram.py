@@ -7,7 +7,9 @@ import numpy as np
 
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Context
+from explorer.analyses.group_columns import TITLE
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.methods import TreeMethod, k_parameter
@@ -60,14 +62,17 @@ class Dendrogram(Analysis):
             LEAF: leaf_of[order],
             columns.OPENING: columns.openings(index, documents),
         }
+        if (title := f"{subcorpus.corpus.units.name}.title") in subcorpus.corpus.units.attributes:
+            leaves[TITLE] = subcorpus.corpus.field(title).values.take(documents)
         fields = [self.labels] if self.labels else label_fields(subcorpus.corpus)[:1]
         strips = [clustering_named(name, subcorpus) for name in fields]
         if strips:
             arrays["strip"] = strips[0].labels[rows[order]]
-        unlinked = replace(columns.SIZE, help="The documents that it holds.", link=False)
+        unlinked = replace(columns.SIZE, help=UnitText("The {units} that it holds."), link=False)
         merges = {LEFT: children.ravel()[::2], RIGHT: children.ravel()[1::2], HEIGHT: heights}
         clusters = {
-            unlinked if c == columns.SIZE else c: v for c, v in cut["clusters"].by_column().items()
+            unlinked if c.name == columns.SIZE.name else c: v
+            for c, v in cut["clusters"].by_column().items()
         }
         tables = {
             "leaves": Table(leaves, index.path / "text.bin"),

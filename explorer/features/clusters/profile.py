@@ -11,6 +11,7 @@ from explorer.analyses.base import Analysis, Context
 from explorer.analyses.group_columns import CLUSTER, INTERNAL
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import LOG_LIKELIHOOD
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Partition, sample_notes
@@ -20,9 +21,13 @@ from explorer.features.documents.clusterings import clustering_named
 from explorer.parameters import ClusteringName, group, parameter
 
 _WORD_SCORE = replace(
-    LOG_LIKELIHOOD, help="Of the documents that hold it, here against elsewhere.", explained=False
+    LOG_LIKELIHOOD,
+    help=UnitText("Of the {units} that hold it, here against elsewhere."),
+    explained=False,
 )
-_HOLDING = Column("documents", "Documents", "The cluster's documents that hold the word.")
+_HOLDING = Column(
+    "documents", UnitText("{Units}"), UnitText("The cluster's {units} that hold the word.")
+)
 
 
 class NameFacts(TypedDict):

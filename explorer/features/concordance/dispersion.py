@@ -12,6 +12,7 @@ from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, START, Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.search_query import HitAnalysis, LineFilter, SearchQuery
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Switch, group, parameter
 
@@ -21,7 +22,9 @@ FIRST_HIT = Column(
     "From its start to its end. Click a stroke to read there.",
     hidden=True,
 )
-PLACE = Column("place", "Place", "From 0 at the document's first token to 1 after its last.", 4)
+PLACE = Column(
+    "place", "Place", UnitText("From 0 at the {unit}'s first token to 1 after its last."), 4
+)
 
 
 class WantedFacts(TypedDict):
@@ -62,7 +65,7 @@ class HitPlaces(HitAnalysis):
             columns.ID: pa.DictionaryArray.from_arrays(owners, index.metadata.ids),
             PLACE: (starts - first) / (last - first),
         }
-        notes.append(f"{len(rows):,} of {len(subcorpus):,} documents have a hit.")
+        notes.append(UnitText(f"{len(rows):,} of {len(subcorpus):,} {{units}} have a hit."))
         return Result(
             {"documents": Table(by_document), "hits": Table(by_hit)},
             tuple(notes),

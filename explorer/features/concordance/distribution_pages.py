@@ -15,6 +15,7 @@ from explorer.analyses.results import Result, Table
 from explorer.charts.catalogue import chart_of
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
+from explorer.corpus.parts.wording import UnitText
 from explorer.errors import counted
 from explorer.features.concordance.breakdown import Breakdown, BreakdownFacts
 from explorer.features.concordance.dispersion import FIRST_HIT, HitPlaces
@@ -72,7 +73,7 @@ class PlotPage(DocumentListPage):
 
     analysis = HitPlaces
     title = "Plot"
-    tables: ClassVar = {"documents": "Documents", "hits": "Hits"}
+    tables: ClassVar = {"documents": UnitText("{Units}"), "hits": "Hits"}
     table_name = "documents"
 
     def lay_out(self) -> tuple[QLayout, QWidget]:

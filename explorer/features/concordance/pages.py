@@ -13,7 +13,9 @@ from explorer.analyses.concordance import END, START, STRUCK, Concordance, SortK
 from explorer.analyses.results import Result, Table
 from explorer.corpus.query import Hits
 from explorer.errors import counted
+from explorer.features.concordance.hit_parts import caution_about, rule_for
 from explorer.gui.dialogs.naming import NameDialog
+from explorer.gui.dialogs.parts import PartsDialog
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.hits import FILTERS, clear_filters_button, search_emptiness
@@ -41,6 +43,9 @@ class ConcordancePage(DocumentListPage):
         self.table.setItemDelegate(self._painter)
         self.strike = button("Strike", self._strike)
         self.code = menu_button("Code", self._fill_codes)
+        self.as_parts = button("Make parts…", self._make_parts)
+        self.as_parts.setToolTip("Make parts from these hits and their contexts")
+        self.settled.connect(lambda: self.as_parts.setEnabled(self.shown is not None))
         self.all_lines = clear_filters_button(self)
         self._bind_keys()
         more = form.more("context", "stemmer", "longest", *FILTERS, "hide_struck")
@@ -55,7 +60,9 @@ class ConcordancePage(DocumentListPage):
             form.widget("show"),
             self.all_lines,
         )
-        return column(first, row(*filters, STRETCH, self.strike, self.code)), self.table
+        return column(
+            first, row(*filters, STRETCH, self.as_parts, self.strike, self.code)
+        ), self.table
 
     def _bind_keys(self) -> None:
         keys = {"Del": self._strike} | {str(n): partial(self._code_by_number, n) for n in range(10)}
@@ -73,6 +80,11 @@ class ConcordancePage(DocumentListPage):
         hits = Hits(lines.numbers(START.name)[rows], lines.numbers(END.name)[rows])
         task = Call(work.code_lines, self.session.corpus.ref, hits, **change)
         self.session.edit(task, f"{what} {counted(len(rows), 'line')}.")
+
+    def _make_parts(self) -> None:
+        if self.shown is not None:
+            request, search = self.shown[0], Concordance.like(self.shown[0].analysis).search
+            PartsDialog(self.session, self, rule_for(search), caution_about(request)).open()
 
     def _strike(self) -> None:
         """Strikes the selected lines or, if the current one is struck, restores them."""
@@ -106,7 +118,7 @@ class ConcordancePage(DocumentListPage):
         hits, rate, documents, struck = (
             result["summary"].value(n, 0) for n in result["summary"].names
         )
-        parts = [f"{counted(hits, 'hit')} in {counted(documents, 'document')}"]
+        parts = [f"{counted(hits, 'hit')} in {self.session.counted(documents)}"]
         parts += [f"{struck:,} struck"] if struck else [f"{rate:,.1f} per million"] if rate else []
         return "  ·  ".join(parts)
 

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QApplication, QLayout, QMenu, QWidget
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
+from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.parts.wording import UnitText
 from explorer.features.documents.analysis import Documents
 from explorer.formats.columns import cell_text
 from explorer.formats.table_files import flat
 from explorer.gui.corpus_actions import fill_documents_menu, fill_fields_menu
-from explorer.gui.dialogs.field_edits import CellDialog
+from explorer.gui.dialogs.field_edits import CellDialog, ValuesDialog, has_cells, has_values
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.widgets.basics import STRETCH, add_action, menu_button, row
@@ -22,7 +24,7 @@ class DocumentsPage(DocumentListPage):
     """Lists the documents with their fields and measures, and lets the fields be edited."""
 
     analysis = Documents
-    title = "Documents"
+    title = UnitText("{Units}")
     table_name = "documents"
 
     def initial(self) -> Analysis:
@@ -37,6 +39,7 @@ class DocumentsPage(DocumentListPage):
         self.fields = menu_button("Edit fields", self._fill_fields)
         self._row_to_read, self._reading = 0, QTimer(self, singleShot=True)
         self._reading.timeout.connect(lambda: DocumentListPage._read(self, self._row_to_read))
+        session.unit_changed.connect(self._reading.stop)
         table.edit_wanted.connect(self._edit)
         table.menu_wanted.connect(self._fill_cell_menu)
         return row(self.adding, self.fields, 8, self.form.widget("measures"), STRETCH, more), table
@@ -66,17 +69,26 @@ class DocumentsPage(DocumentListPage):
     def _edit(self, row: int, column: str) -> None:
         """In all the selected rows, if this is one of them."""
         self._reading.stop()
-        if self.shown is not None:
+        session, name = self.session, self._field_of(column)
+        about = next((each for each in session.corpus.fields if each.name == name), None)
+        if about and about.is_attribute and about.is_stored and has_values(about):
+            ValuesDialog(session, name, self).open()
+        elif about and not about.is_stored:
+            session.noticed.emit(f"“{name}” cannot be edited.")
+        elif about and not has_cells(about, session.unit):
+            owners = unit_plural(about.unit)
+            session.noticed.emit(f"“{name}” describes {owners}. Make them the unit to edit it.")
+        elif self.shown is not None:
             table, rows = self.shown[1]["documents"], self.table.selected_rows()
             documents = table.numbers(DOCUMENT.name)[rows if row in rows else [row]]
-            field = self._field_of(column)
-            value = cell_text(flat(table.value(column, row))) if field else ""
-            CellDialog(self.session, field, documents, value, self).open()
+            value = cell_text(flat(table.value(column, row))) if name else ""
+            CellDialog(session, name, documents, value, self).open()
 
     def _fill_fields(self, menu: QMenu) -> None:
         rows = self.table.selected_rows()
         action = add_action(menu, "Edit the selected rows…", lambda: self._edit(int(rows[0]), ""))
-        action.setEnabled(bool(len(rows) and self.table.editable))
+        has_any = any(has_cells(each, self.session.unit) for each in self.session.corpus.fields)
+        action.setEnabled(bool(len(rows)) and has_any)
         fill_fields_menu(menu, self.session, self)
 
     def _fill_cell_menu(self, menu: QMenu, row: int, column: str) -> None:

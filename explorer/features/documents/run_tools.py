@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.results import Result
+from explorer.corpus.parts.naming import unit_noun
 from explorer.features.documents.clusterings import save_as_field
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.naming import NameDialog
@@ -90,7 +91,8 @@ class RunTools(QWidget):
     def _fill_menu(self, menu: QMenu) -> None:
         rename = partial(self._edit, runs.rename_run, "Renamed the run.")
         save = partial(self._edit, save_as_field, "Saved the field.")
-        hint = f"Each document gets its {self._noun}'s name, in a field that goes with its row."
+        unit = unit_noun(self._session.unit)
+        hint = f"Each {unit} gets its {self._noun}'s name, in a field that goes with its row."
         add_action(
             menu,
             "Rename this run…",

@@ -16,24 +16,27 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import StopList, Unit
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import item_labels, joined_labels
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.frequency.dispersion import Spread, spread_of_cells
 from explorer.features.frequency.ngram_counter import NgramCounter
 from explorer.parameters import Kind, Switch, Whole, group, parameter
 
-RANGE = Column("range", "Range", "The number of documents that contain it.", link=True)
+RANGE = Column("range", "Range", UnitText("The number of {units} that contain it."), link=True)
 JUILLAND = Column(
     "juilland_d",
     "Juilland's D",
-    "Evenness of its rate over the documents: 1 is the same in all, 0 is all in one.",
+    UnitText("Evenness of its rate over the {units}: 1 is the same in all, 0 is all in one."),
     3,
 )
 DP = Column(
     "dp",
     "DP",
-    "Gries's deviation of proportions: 0 is spread as the documents' sizes predict, and near 1 "
-    "is bunched in a few.",
+    UnitText(
+        "Gries's deviation of proportions: 0 is spread as the {units}' sizes predict, and near 1 "
+        "is bunched in a few."
+    ),
     3,
 )
 

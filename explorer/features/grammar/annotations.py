@@ -12,6 +12,7 @@ from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Column, Result, Table, excerpts
 from explorer.analyses.spacy_model import Annotator, annotated, chosen_model, model_notes
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.spans import Spans, spans_in
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import group
@@ -25,7 +26,7 @@ TOKEN_COLUMNS = {
     "feats": Column("feats", "Features"),
 }
 WORD, LABEL = Column("word", "Word"), Column("label", "Label")
-SENTENCE = Column("sentence", "Sentence", "Its number in the document, from 1.")
+SENTENCE = Column("sentence", "Sentence", UnitText("Its number in the {unit}, from 1."))
 SPAN_TEXT = Column("text", "Text", excerpt="line")
 
 

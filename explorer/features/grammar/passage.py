@@ -18,16 +18,17 @@ from explorer.annotation.spreading import AnnotationJob
 from explorer.corpus.index import Index
 from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.multiwords import MULTIWORD, UNSPELLED
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import literal_query
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, MissingResource, listing
-from explorer.parameters import Kind, Switch, Whole, group, parameter
+from explorer.parameters import Kind, Switch, UnitId, Whole, group, parameter
 
 LONGEST_TYPED = 20_000
 WORD = Column("word", "Word")
 SPACED = Column("#spaced", "A space follows", hidden=True)
 NUMBER = Column("number", "#", "Its place in the sentence, from 1.")
-SENTENCE = Column("sentence", "Sentence", "Its number in the document, from 1.")
+SENTENCE = Column("sentence", "Sentence", UnitText("Its number in the {unit}, from 1."))
 
 
 class PieceFacts(TypedDict):
@@ -99,8 +100,12 @@ class Excerpt(NamedTuple):
 class TextSample(Annotator):
     """The sentences to view: those of a document from some place on, or typed ones."""
 
-    document: str = parameter("", Kind(), "Document", "Its id. By default, the first of the scope.")
-    text: str = parameter("", Kind(), "Text", "Sentences of your own, in place of a document.")
+    document: str = parameter(
+        "", UnitId(), UnitText("{Unit}"), "Its id. By default, the first of the scope."
+    )
+    text: str = parameter(
+        "", Kind(), "Text", UnitText("Sentences of your own, in place of the {unit}.")
+    )
     sentence: int = parameter(1, Whole(1), "Sentence", "The first to show.")
     model_only: bool = parameter(
         False,

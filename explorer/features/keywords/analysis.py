@@ -26,6 +26,7 @@ from explorer.analyses.scores import (
 from explorer.analyses.totals import item_totals
 from explorer.analyses.units import Unit
 from explorer.corpus.options import FilePath
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import item_labels
 from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope
@@ -84,7 +85,7 @@ class Keywords(Analysis):
         3, Whole(1), "Minimum count", "On the side where its rate is higher."
     )
     min_documents: int = parameter(
-        1, Whole(1), "Minimum documents", "On the side where its rate is higher."
+        1, Whole(1), UnitText("Minimum {units}"), "On the side where its rate is higher."
     )
     significance: str = parameter(
         "any",

@@ -2,9 +2,9 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtWidgets import QLayout, QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QMenu, QWidget
 
 from explorer.analyses.base import Analysis
 from explorer.corpus.scope import EVERYTHING
@@ -22,6 +22,7 @@ from explorer.gui.widgets.basics import (
     shortened,
 )
 from explorer.gui.widgets.message import Remedy
+from explorer.gui.widgets.speaker_choice import SpeakerChoice
 from explorer.project.library import settings_file
 from explorer.project.settings import Settings
 
@@ -48,8 +49,14 @@ class KeywordsPage(RankedListPage):
         first = row(
             *map(form.labelled, ("attribute", "n", "rank_by", "significance")), STRETCH, more
         )
+        self.speaker = SpeakerChoice(self.session, "Keywords of")
         second = row(
-            label("Against", "muted"), form.widget("against"), self.outside, self.other, STRETCH
+            self.speaker,
+            label("Against", "muted"),
+            form.widget("against"),
+            self.outside,
+            self.other,
+            STRETCH,
         )
         return column(first, second), self.table_and_chart((7, 3))
 
@@ -88,4 +95,8 @@ class KeywordsPage(RankedListPage):
         )
         if self.session.scope != EVERYTHING or has_reference:
             return super().failure(message)
+        if self.session.corpus.has_speakers:
+            box = cast(QComboBox, self.speaker.box.widget)
+            detail = "Choose a speaker to compare with all the others, or add any other filter."
+            return "Whose keywords?", detail, ("Choose a speaker", box.showPopup)
         return "Choose what to compare", message, ("Add a filter", self.session.filter_wanted.emit)

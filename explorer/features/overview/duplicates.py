@@ -12,13 +12,16 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_columns import whole_texts
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.units import Unit
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.documents.analysis import Documents
 from explorer.features.overview.near_duplicates import SHINGLE, near_duplicates
 from explorer.parameters import Decimal, parameter
 
-ORIGINAL = Column("original", "Repeats", "The earlier document. Click to see both.", link=True)
+ORIGINAL = Column(
+    "original", "Repeats", UnitText("The earlier {unit}. Click to see both."), link=True
+)
 KIND = Column("kind", "Kind", "Exact: the same text, apart from spacing. Near: similar enough.")
 SIMILARITY = Column(
     "similarity",

@@ -12,6 +12,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.identification import excerpt_of, identify_each
 from explorer.corpus.languages import language_name
 from explorer.corpus.options import Language
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import parameter
 from explorer.project import work
@@ -19,7 +20,7 @@ from explorer.project import work
 UNDETERMINED = "und"  # ISO 639's code
 LANGUAGE = Column("language", "Code", "Its ISO 639 code, or und if none is likely.")
 NAME = Column("name", "Language")
-SHARE = Column("share", "Share", "Of the documents in scope.", 3)
+SHARE = Column("share", "Share", UnitText("Of the {units} in scope."), 3)
 PROBABILITY = Column("probability", "Probability", "How sure the identifier is.", 2)
 
 
@@ -48,7 +49,9 @@ class Languages(Analysis):
     is_quick = False
     keep_option = ("FIELD", "store each document's language as a field")
 
-    only: str = parameter("", Language(), "Only", "List the documents of this language alone.")
+    only: str = parameter(
+        "", Language(), "Only", UnitText("List the {units} of this language alone.")
+    )
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         index, each = subcorpus.index, context.result(DocumentLanguages(), subcorpus)["documents"]
@@ -77,7 +80,7 @@ class Languages(Analysis):
             "languages": Table(summary).take(descending_order(sizes)),
             "documents": Table(documents, index.path / "text.bin"),
         }
-        return Result(tables, ("A long document is judged by three stretches of it.",))
+        return Result(tables, (UnitText("A long {unit} is judged by three stretches of it."),))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(self.but(only=cell.beside(LANGUAGE.name)))

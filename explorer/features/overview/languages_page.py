@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from explorer.analyses.base import Request
 from explorer.analyses.results import Result
 from explorer.corpus.languages import language_name
+from explorer.corpus.parts.wording import UnitText
 from explorer.errors import counted
 from explorer.features.overview.languages import UNDETERMINED, Languages
 from explorer.gui.dialogs.naming import NameDialog
@@ -23,7 +24,7 @@ class LanguagesPage(DocumentListPage):
     analysis = Languages
     title = "Languages"
     table_name = "documents"
-    tables: ClassVar = {"languages": "Languages", "documents": "Documents"}
+    tables: ClassVar = {"languages": "Languages", "documents": UnitText("{Units}")}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.summary = ResultTable(self.session, ["name"])
@@ -51,7 +52,12 @@ class LanguagesPage(DocumentListPage):
             self.session.edit(Keep((request,), name), notice)
 
         if self.shown is not None:
-            request, hint = self.shown[0], "Each document in scope gets its language's code."
-            taken = (f.name.casefold() for f in self.session.corpus.fields if not f.made_by_user)
+            request, hint = (
+                self.shown[0],
+                self.session.worded(UnitText("Each {unit} in scope gets its language's code.")),
+            )
+            taken = (
+                f.name.casefold() for f in self.session.corpus.every_field if not f.made_by_user
+            )
             name = "found language" if "language" in taken else "language"
             NameDialog.ask(self, "Save as field", hint, name, save)

@@ -11,6 +11,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.options import FilePath
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.measures import RECALL_LEVELS, interpolated_precision, measures
@@ -26,7 +27,7 @@ from explorer.parameters import Choice, Several, Whole, group, parameter
 
 RANKING, QUERY = Column("ranking", "Ranking"), Column("query", "Query")
 QUERY_TEXT = Column("text", "Text", "Click to run it.", link=True)
-RECALL = Column("recall", "Recall", "The share of the relevant documents that is found.", 1)
+RECALL = Column("recall", "Recall", UnitText("The share of the relevant {units} that is found."), 1)
 _MEASURES = {
     "map": ("MAP", "Average precision over the whole ranking, as trec_eval has it."),
     "p_at_10": ("P@10", "The share of the first 10 results that is relevant."),

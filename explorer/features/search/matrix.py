@@ -14,6 +14,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Features, TermCounts, TermFacts
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
@@ -21,10 +22,10 @@ from explorer.errors import counted
 from explorer.parameters import Choice, Decimal, Declared, Switch, Whole, group, parameter
 
 TERM_COUNT = replace(columns.COUNT, help="Its occurrences. Click to read them.")
-DF = Column("df", "Documents", "The rows of the fitted scope that hold the term.")
+DF = Column("df", UnitText("{Units}"), "The rows of the fitted scope that hold the term.")
 IDF = Column("idf", "IDF", "Inverse document frequency: the rarer, the higher.", 3)
 WEIGHT = Column("weight", "Weight", "TF times IDF, scaled if rows have unit length.", 4)
-PASSAGE = Column("passage", "Passage", "Its number within the document, from 1.")
+PASSAGE = Column("passage", "Passage", UnitText("Its number within the {unit}, from 1."))
 ROW_TERMS = Column("terms", "Terms", "Distinct terms of the vocabulary that it holds.")
 FIRST_CELL = Column("#first", "Row of its first cell", hidden=True)
 
@@ -48,9 +49,14 @@ class Weighting(Declared):
     log_base: str = parameter(
         "e", Choice({"e": "Natural", "10": "Base 10"}), "Logarithm", "For TF and IDF."
     )
-    min_df: int = parameter(1, Whole(1), "Minimum documents", "Drop terms in fewer documents.")
+    min_df: int = parameter(
+        1, Whole(1), UnitText("Minimum {units}"), UnitText("Drop terms in fewer {units}.")
+    )
     max_df: float = parameter(
-        1.0, Decimal(0, 1), "Maximum share", "Drop terms in a larger share of the documents."
+        1.0,
+        Decimal(0, 1),
+        "Maximum share",
+        UnitText("Drop terms in a larger share of the {units}."),
     )
     min_letters: int = parameter(
         0, Whole(0, 50), "Minimum letters", "Drop terms with fewer, in scripts that have capitals."

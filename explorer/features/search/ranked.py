@@ -14,9 +14,10 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, counted, listing
+from explorer.errors import ExplorerError, listing
 from explorer.features.documents.clusterings import clustering_named
 from explorer.features.search.boolean import parse_boolean, satisfying
 from explorer.features.search.matrix import DF, IDF, TERM_COUNT
@@ -29,15 +30,17 @@ from explorer.features.search.ranking import (
     ranker_for,
 )
 from explorer.features.search.snippets import snippets
-from explorer.parameters import Choice, ClusteringName, Kind, Whole, group, parameter
+from explorer.parameters import Choice, ClusteringName, Kind, UnitId, Whole, group, parameter
 
-RANK = Column("rank", "#", "Documents with equal scores keep the corpus's order.")
+RANK = Column("rank", "#", UnitText("{Units} with equal scores keep the corpus's order."))
 SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
 REASONS = Column("because", "Because")
 RELEVANT = Column("relevant", "Relevant")
 FIRST_TERM = Column("#first", "Row of its first term", hidden=True)
 TERM_ROWS = Column("#terms", "Rows of its terms", hidden=True)
-CONTRIBUTION = Column("contribution", "Contribution", "Its part of the document's score.", 4)
+CONTRIBUTION = Column(
+    "contribution", "Contribution", UnitText("Its part of the {unit}'s score."), 4
+)
 _REASONS_SHOWN, _MARKED_TERMS = 5, 30
 
 
@@ -57,17 +60,22 @@ class Search(Analysis):
     retrieval: RetrievalModel = group(RetrievalModel)
     query: str = parameter("", Kind(), "Query", "Words; for Boolean, with AND, OR, NOT and quotes.")
     like_document: str = parameter(
-        "", Kind(), "Like document", "In place of a query: a document's id."
+        "", UnitId(), "Like document", UnitText("In place of a query: one {unit}'s id.")
     )
     ranking: str = parameter(
-        "bm25", Choice(RANKINGS | {"boolean": "Boolean"}), "Ranking", "How documents are scored."
+        "bm25",
+        Choice(RANKINGS | {"boolean": "Boolean"}),
+        "Ranking",
+        UnitText("How {units} are scored."),
     )
     limit: int = parameter(1000, Whole(), "Limit", "The most ranked results to give; 0 gives all.")
     nearest_clusters: int = parameter(
         0,
         Whole(0, 1000),
         "Nearest clusters",
-        "Search only so many clusters, those whose documents score highest on average; 0 is all.",
+        UnitText(
+            "Search only so many clusters, those whose {units} score highest on average; 0 is all."
+        ),
     )
     clustering: str = parameter(
         "",
@@ -228,7 +236,7 @@ class Search(Analysis):
         starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
         table = self._result(subcorpus, documents, scores, Hits(starts, starts + 1), reasons)
         if len(rows) < found:
-            notes.append(f"The best {len(rows):,} of {counted(found, 'document')}.")
+            notes.append(UnitText(f"The best {len(rows):,} of {so_many(found)}."))
         if query.unknown and example < 0:
             notes.append(f"Not in the vocabulary: {listing(query.unknown, 8)}.")
         facts = SearchFacts(

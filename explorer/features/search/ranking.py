@@ -14,6 +14,7 @@ from explorer.analyses.base import Analysis, Context
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.corpus import Snapshot
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
@@ -31,7 +32,7 @@ class RetrievalModel(Declared):
         1.5, Decimal(0, 100), "BM25 k1", "Higher lets repeats of a term count for more."
     )
     b: float = parameter(
-        0.75, Decimal(0, 1), "BM25 b", "How far a document's length is allowed for."
+        0.75, Decimal(0, 1), "BM25 b", UnitText("How far one {unit}'s length is allowed for.")
     )
     dimensions: int = parameter(
         200, Whole(1, 2000), "LSA dimensions", "Fewer blur terms together more."
@@ -45,7 +46,9 @@ class SearchIndex(Analysis):
 
     terms: Terms = group(Terms, addresses="keep")
     retrieval: RetrievalModel = group(RetrievalModel)
-    ranking: str = parameter("bm25", Choice(RANKINGS), "Ranking", "How documents are scored.")
+    ranking: str = parameter(
+        "bm25", Choice(RANKINGS), "Ranking", UnitText("How {units} are scored.")
+    )
 
     def _latent(self, matrix: Result, context: Context) -> dict[str, Any]:
         context.progress("Finding the latent dimensions")

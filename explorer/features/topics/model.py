@@ -14,6 +14,7 @@ from explorer.analyses.results import Result
 from explorer.analyses.stop_lists import OWN_LANGUAGE
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.index import Index
+from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -103,14 +104,17 @@ class TopicMethod(SharedSettings):
     min_df: int = parameter(
         0,
         Whole(),
-        "Minimum documents",
-        "Drop terms in fewer documents or passages; 0 suits the scope's size.",
+        UnitText("Minimum {units}"),
+        UnitText("Drop terms in fewer {units} or passages; 0 suits the scope's size."),
     )
     model: str = parameter(
         "lda", Choice(MODELS), "Model", "LDA and pLSA read counts; NMF and LSA, weights."
     )
     alpha: float = parameter(
-        0.0, Decimal(0, 100, 3), "α", "LDA's prior on a document's topics; 0 learns one for each."
+        0.0,
+        Decimal(0, 100, 3),
+        "α",
+        UnitText("LDA's prior on each {unit}'s topics; 0 learns one for each."),
     )
     beta: float = parameter(0.01, Decimal(0.0001, 100, 4), "β", "LDA's prior on a topic's words.")
     iterations: int = parameter(200, Whole(1, 100_000), "Iterations", "Of sampling, EM or NMF.")
@@ -121,7 +125,7 @@ class TopicMethod(SharedSettings):
         f"Words in each; 0 takes {_USUAL_PASSAGE} if the documents are few and long.",
     )
     whole_documents: bool = parameter(
-        False, Switch(), "Whole documents", "Never cut them into passages."
+        False, Switch(), UnitText("Whole {units}"), "Never cut them into passages."
     )
 
     def matrix_of(self, subcorpus: Subcorpus) -> DocumentMatrix:
@@ -251,7 +255,7 @@ class TopicModel(Analysis):
         if passage:
             notes.append(f"Passages of {passage:,} words.")
         if bare := int((totals == 0).sum()):
-            notes.append(f"With no terms, and so no topic: {counted(bare, 'document')}.")
+            notes.append(UnitText(f"With no terms, and so no topic: {so_many(bare)}."))
         run = run_facts(self.but(k=len(words)), title, ("model",), subcorpus, labels)
         facts = TopicModelFacts(**run, names=_names(terms.column("term"), merit))
         return Result(

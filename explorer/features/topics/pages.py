@@ -12,6 +12,7 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
 from explorer.features.documents.run_tools import RunTools
@@ -27,6 +28,7 @@ from explorer.gui.widgets.editors import choice, paragraph, slider
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
+from explorer.gui.widgets.unit_words import worded_tabs
 
 _DETAILS = (
     *("attribute", "n", "stopwords", "min_df", "max_df", "min_letters", "top_terms", "tf", "idf"),
@@ -70,7 +72,7 @@ class TopicsPage(_BrowsingPage):
     tables: ClassVar = {
         "topics": "Topics",
         "words": "Words",
-        "documents": "Documents with their strongest topics",
+        "documents": UnitText("{Units} with their strongest topics"),
         "mixtures": "Mixtures",
     }
 
@@ -91,7 +93,10 @@ class TopicsPage(_BrowsingPage):
         self.chart.picked.connect(self._pick)
         self._details.addWidget(self.chart)
         self._details.addWidget(self.top)
-        self.detail = Tabs({"words": "Words", "top": "Documents", "map": "Map", "shares": "Shares"})
+        self.detail = worded_tabs(
+            self.session,
+            {"words": "Words", "top": UnitText("{Units}"), "map": "Map", "shares": "Shares"},
+        )
         self.detail.chosen.connect(lambda _: self._show_topic())
         right = frame(column(row(self.detail, STRETCH), self._details, spacing=4))
         second = row(self.run_tools, STRETCH, form.labelled("relevance"))

@@ -7,16 +7,24 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QWidg
 
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Result
-from explorer.corpus.cql.building import ANY_TOKEN, REPEATS, TESTS, TokenChoice, build_cql
+from explorer.corpus.cql.building import (
+    ANY_TOKEN,
+    REPEATS,
+    TESTS,
+    TokenChoice,
+    build_cql,
+    span_having,
+)
+from explorer.corpus.parts.naming import unit_noun
 from explorer.errors import counted
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Channel
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import STRETCH, button, column, icon_button, label, row
-from explorer.gui.widgets.editors import fill_combo
+from explorer.gui.widgets.editors import fill_combo, heading_entry
 from explorer.gui.widgets.form import TYPING_PAUSE_MS
 from explorer.tasks.base import RunAnalysis
-from explorer.tasks.scopes import CommonestValues
+from explorer.tasks.scopes import CommonestValues, ListValues, ValueList
 
 _NAMES = {
     "word": "the word",
@@ -34,6 +42,27 @@ def _combo(labels: Mapping[str, str], name: str, changed: Callable[[], object]) 
     fill_combo(combo, labels, next(iter(labels)))
     combo.activated.connect(lambda _: changed())
     return combo
+
+
+def _suggestions_for(line: QLineEdit) -> QStringListModel:
+    completer = QCompleter(model := QStringListModel(line), line)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    line.setCompleter(completer)
+    return model
+
+
+def _spans(session: Session) -> dict[str, str]:
+    """Each kind of span and then, by their fields' names, the attributes that CQL can name."""
+    corpus = session.corpus
+    spans = {name: f"one {unit_noun(name)}" for name in corpus.spans if name != "text"}
+    spans |= {"s": "one sentence", "": f"one {unit_noun(session.unit)}"}
+    attributes = {
+        field.name: f"{field.unit} whose {name} is"
+        for field in corpus.stored_fields
+        if field.is_attribute and field.unit in spans
+        if (name := field.name.partition(".")[2]).isidentifier()
+    }
+    return spans | (heading_entry("Only some parts") if attributes else {}) | attributes
 
 
 class TokenRow(QWidget):
@@ -59,10 +88,7 @@ class TokenRow(QWidget):
         self.repeat = _combo(REPEATS, "Repeat", self._update)
         self.value = QLineEdit(placeholderText="values, with commas")
         self.case = QCheckBox("Keep case")
-        self._suggestions = QStringListModel(self)
-        completer = QCompleter(self._suggestions, self)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.value.setCompleter(completer)
+        self._suggestions = _suggestions_for(self.value)
         self.value.textChanged.connect(self._update)
         self.case.toggled.connect(self._update)
         self.remove = icon_button("close", "Remove this row")
@@ -117,13 +143,20 @@ class QueryBuilder(Dialog):
         self.cql = QLineEdit(readOnly=True)
         self.found = label(role="muted")
         self.cql.setAccessibleName("The query in CQL")
-        spans = {name: f"one {name}" for name in session.corpus.spans} | {"s": "one sentence"}
-        del spans["text"]
-        self.within = _combo(spans | {"": "one document"}, "Within", self._update)
+        self.within = _combo(_spans(session), "Within", self._suggest)
+        self.having = QLineEdit(placeholderText="values, with commas")
+        self.having.setMinimumWidth(190)
+        self.having.hide()
+        self.having.setAccessibleName("The part's values")
+        self.having.textChanged.connect(self._update)
+        self._suggestions, self._suggester = (
+            _suggestions_for(self.having),
+            Channel(session.jobs, self),
+        )
         self.add = button("Add a token", self._add_row, "link", glyph="plus")
         self._pause = QTimer(self, singleShot=True, interval=2 * TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._count)
-        options = row(self.add, STRETCH, label("All within", "muted"), self.within)
+        options = row(self.add, STRETCH, label("All within", "muted"), self.within, self.having)
         self.lay_out(
             label("Build a query", "title"),
             self._list,
@@ -150,10 +183,20 @@ class QueryBuilder(Dialog):
         token.deleteLater()
         self._update()
 
+    def _suggest(self) -> None:
+        def show(values: ValueList) -> None:
+            self._suggestions.setStringList([value for value, _ in values.commonest if value])
+
+        self.having.clear()
+        self.having.setVisible("." in (field := self.within.currentData()))
+        if "." in field:
+            task = ListValues(self._session.corpus.ref, field)
+            self._suggester.start("Listing values", task, done=show, failed=lambda _: None)
+        self._update()
+
     def _update(self) -> None:
-        self.cql.setText(
-            build_cql([token.choice() for token in self.rows], self.within.currentData())
-        )
+        within = span_having(self.within.currentData(), self.having.text())
+        self.cql.setText(build_cql([token.choice() for token in self.rows], within))
         self.found.clear()
         self.error.clear()
         self._counter.stop()
