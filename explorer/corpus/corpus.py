@@ -160,7 +160,7 @@ class Snapshot:
             marks = (self.excluded, self.removed, self.excluded_parts)
             return repr([each and each.version for each in marks])
         if kind == "parts":
-            return repr(self.index.whole.part_rules)
+            return self.index.whole.parts_version
         if kind == "codes":
             return self.codes.version
         if kind == "judgements":

@@ -1,11 +1,15 @@
 """Telling the language of a corpus, and of each of its documents."""
 
+import lzma
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from io import BytesIO
 from typing import Any
+
+import numpy as np
 
 from explorer.corpus.languages import language_names
 from explorer.monitor import Monitor
@@ -22,9 +26,20 @@ _KANA = re.compile("[\u3041-\u30fa]")
 @cache
 def load_identifier() -> Any:
     """The py3langid model, loaded once and limited to the languages that have a name here."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # In one call, which leaves Python's lock to the thread that reads the sources. The library's
+    # own loader needs the lock a thousand times, and so waits until the reading is done.
+    with np.load(BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as model:
+        identifier = LanguageIdentifier(
+            model["ptc"],
+            model["pc"],
+            model["classes"].tolist(),
+            model["nextmove"].data,
+            model["out_feat"].tolist(),
+            norm_probs=True,
+            tk_row=model["nextmove_row"].data,
+        )
     identifier.set_languages([code for code in identifier.labels if code in language_names()])
     return identifier
 

@@ -17,6 +17,7 @@ from explorer.algorithms.arrays import Ints, Mask
 from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, as_numpy, strings
 from explorer.corpus.annotation import STRUCTURAL, Annotation
+from explorer.corpus.fields import Field
 from explorer.corpus.folding import fold_all, sorted_vocabulary, spelling_all
 from explorer.corpus.keys import KeyFinder, read_keys
 from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
@@ -61,6 +62,7 @@ class Index(Texts):
             self.options.tokenizer, self.options.token_pattern, self.language
         )
         self.part_rules: Mapping[str, PartRule] = {}
+        self.edited_attributes: Mapping[str, Field] = {}
         with naming_damage(path):
             self._open()
 
@@ -112,6 +114,17 @@ class Index(Texts):
         other = copy.copy(self)
         other.part_rules = rules
         return other
+
+    def with_edits(self, attributes: Mapping[str, Field]) -> "Index":
+        """This index with the attributes of parts whose values the user has renamed."""
+        other = copy.copy(self)
+        other.edited_attributes = attributes
+        return other
+
+    @property
+    def parts_version(self) -> str:
+        """Changes with the user's definitions of parts, and their edits of attributes."""
+        return repr((self.part_rules, [each.version for each in self.edited_attributes.values()]))
 
     @property
     def whole(self) -> "Index":

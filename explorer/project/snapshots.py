@@ -185,6 +185,9 @@ def snapshot(ref: CorpusRef) -> Snapshot:
         loader.load("your codes", partial(_line_codes, whole, work.codes)) if work.codes else None
     )
     fields, known = loader.fields(), loader.so_far
+    index = index.with_edits(
+        {n: field for n, field in fields.items() if field.unit and field.is_edited}
+    )
     units = known.units_named(ref.unit)
     run_units = {run.stored: run.unit for run in work.runs.values()}
     left_out = work.excluded_parts.get(units.name, "")

@@ -104,7 +104,10 @@ def test_a_field_has_one_unit(folder):
 def test_speakers_can_be_merged_and_are_then_one_unit(folder):
     corpus = open_corpus(folder)
     assert (corpus.count(per="speaker"), corpus.count(per="speech.speaker")) == (4, 2)
+    query = {"cql": '"the" within <speech speaker="Both"/>', "where": "inside speech"}
+    assert len(corpus.run("concordance", **query)["lines"]) == 0
     corpus.rename_values("speech.speaker", ["Host", "Mira Voss"], "Both")
+    assert len(corpus.run("concordance", **query)["lines"]) == counts(corpus)["the"]
     assert (corpus.count(per="speaker"), corpus.count(per="speech.speaker")) == (2, 1)
 
 

@@ -154,7 +154,7 @@ def _part_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
             known = listing(each.removeprefix(f"{units.name}.") for each in names)
             problem = f"name one of the attributes of {units.name}: {known}"
             raise error_at(query, span.label.position, problem)
-        rows, values = units.attribute(name).pairs()
+        rows, values = (index.whole.edited_attributes.get(name) or units.attribute(name)).pairs()
         codes, distinct = encoded(values.cast(pa.large_string()))
         wanted[:] = False
         wanted[rows[matching_values(query, distinct, span.label)[codes]]] = True

@@ -322,7 +322,7 @@ def view_of(
         return whole
     id = f"{whole.id}-{checksum(f'{units.name} {units.version} {name}'.encode())[:16]}"
     kept: OrderedDict[str, View] = whole.layers.store.views
-    if id not in kept or kept[id].whole.part_rules != whole.part_rules:
+    if id not in kept or kept[id].whole.parts_version != whole.parts_version:
         unwatched = whole.watched(lambda part: None)
         kept[id] = View(unwatched, units, units.stretches if stretches is None else stretches, id)
     kept.move_to_end(id)

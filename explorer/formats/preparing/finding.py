@@ -7,15 +7,9 @@ from collections.abc import Iterable, Sequence
 from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.parts.stored import ASIDE, SEVERAL, Part
 from explorer.errors import counted
-from explorer.formats.headings.outline import find_divisions
 from explorer.formats.preparing.batch import Batch
-from explorer.formats.preparing.cleaning import end_of_book
 from explorer.formats.talk.turns import SPEECH
-from explorer.formats.talk.typed import find_play_speeches, find_speeches
-from explorer.formats.talk.whatsapp import find_messages
 
-_DIVISIONS = frozenset(["chapter", "act", "scene"])
-_HEADED = {*_DIVISIONS, "section"}
 _SHORT_TEXT = 20_000  # characters
 # A short line, a word with a number, or a name in capitals
 _LIKE_A_HEADING = re.compile(
@@ -24,21 +18,6 @@ _LIKE_A_HEADING = re.compile(
 )
 _WORD = re.compile(r"\w\S*")
 _ASIDE_NOUNS = {"label": "labels", "direction": "directions", "time": "time stamps"}
-
-
-def guessed(text: str, given: Sequence[Part]) -> tuple[list[Part], list[str]]:
-    """The parts of kinds that are not among those given, and notes on them."""
-    kinds = {part.kind for part in given}
-    if SPEECH not in kinds and (chat := find_messages(text))[0]:
-        return chat
-    found = find_divisions(text, end_of_book) if kinds.isdisjoint(_DIVISIONS) else []
-    if SPEECH in kinds:
-        return found, []
-    if play := [part for part in (*given, *found) if part.kind in ("act", "scene")]:
-        return found + find_play_speeches(text, play), []
-    headed = (part for part in (*given, *found) if part.kind in _HEADED)
-    breaks = sorted(edge for part in headed for edge in (part.start, part.end))
-    return found + find_speeches(text, breaks), []
 
 
 def _is_worth_a_look(text: str) -> bool:
@@ -56,6 +35,8 @@ def guess_parts(batch: Batch) -> None:
     for place in [
         n for n, text in enumerate(batch.texts) if "\n" in text and _is_worth_a_look(text)
     ]:
+        from explorer.formats.preparing.guessing import guessed  # its patterns are slow to compile
+
         given = batch.parts[place] if batch.parts else ()
         found, notes = guessed(batch.texts[place], given)
         if found:
