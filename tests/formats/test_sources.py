@@ -111,3 +111,11 @@ def test_archives_in_a_folder_and_damage_within_them(tmp_path):
         ("c.zip/a.txt", True),
         ("c.zip/b.txt", ["ok"]),
     ]
+
+
+def test_files_that_fail_alike_share_one_cause(tmp_path):
+    (folder := tmp_path / "old").mkdir()
+    for name in "abcd":
+        (folder / f"{name}.doc").write_bytes(b"\xd0\xcf\x11\xe0")
+    with pytest.raises(ExplorerError, match=r"a.doc, b.doc, c.doc and 1 more: [^:]+as \.docx\. R"):
+        open_corpus(folder)

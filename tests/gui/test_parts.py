@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from explorer.analyses.base import Cell
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.features.frequency.by_field import ConditionalFrequency
 from explorer.gui.dialogs.field_edits import ValuesDialog
@@ -352,3 +353,27 @@ def test_a_selection_as_scope_still_leaves_the_interviewer_out(interviews):
     user.click(user.workspace.selection_bar.as_scope)
     assert chips(user) == ["speaker: not Interviewer", "1 selected"]
     assert user.workspace.top_bar.words.text() == f"{4 * 9} words"
+
+
+def test_the_keywords_of_hits_are_against_the_text_around_them(novel):
+    novel.search("said")
+    novel.click(novel.page.as_parts)
+    dialog = novel.shown(PartsDialog)
+    dialog.sentence.setChecked(False)
+    dialog.reach.setValue(1)
+    novel.type(dialog.name, "speech tag")
+    counted(novel, dialog)
+    novel.click(dialog.primary)
+    novel.go("Keywords")
+    request, result = novel.page.shown
+    assert result.facts["reference"] == "the text outside the speech_tags"
+    assert set(novel.column("item")[:2]) == {"she", "said"}
+    row = result["keywords"].column("item").to_pylist().index("by")
+    novel.page.session.show(request.evidence(Cell(result, "keywords", row, "reference_count")))
+    novel.settle()
+    assert len(novel.column("match")) == 6 * 12 * 3
+
+
+def test_lines_name_their_speakers(play):
+    play.search("flour")
+    assert set(play.column("speech.speaker")) == {"Miller"}

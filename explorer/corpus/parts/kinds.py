@@ -140,6 +140,12 @@ def kind_named(index: Index, name: str) -> str | None:
     return name if name in known else next(alike, None)
 
 
+def is_excerpted(index: Index, kind: str) -> bool:
+    """Whether parts of this kind are picked out of running text, and do not divide it."""
+    rule = index.whole.part_rules.get(kind)
+    return rule.how not in ("starts", "words") if rule else kind in (QUOTATION, NARRATION)
+
+
 def version_of(index: Index, kind: str) -> str:
     """Changes whenever the parts of that kind do."""
     index = index.whole

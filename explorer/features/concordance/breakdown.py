@@ -67,6 +67,8 @@ class Breakdown(HitAnalysis):
             if np.isfinite(groups.positions).any()
             else descending_order(counts)
         )
+        # Between speeches, say, there may be text with no value and nothing to count.
+        order = order[(words + counts > 0)[order] | as_numpy(groups.labels.is_valid())[order]]
         rates = ratio(counts * 1e6, words)
         return {
             columns.ITEM: groups.labels.take(order),
@@ -83,6 +85,8 @@ class Breakdown(HitAnalysis):
             self._by_field(subcorpus, hits) if is_field else (self._by_label(subcorpus, hits), None)
         )
         table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
+        if as_numpy(table[HITS]).sum() > len(documents):
+            notes.append("A hit with several values counts for each, so the rows add up to more.")
         field = columns.ITEM.called("item", self.by.removeprefix("field:"))
         item = field if is_field else self.search.item_column(self.by)
         named = {item if c == columns.ITEM else c: v for c, v in table.items()}

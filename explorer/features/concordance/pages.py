@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
-from explorer.analyses.base import Request
+from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import END, START, STRUCK, Concordance, SortKeys
 from explorer.analyses.results import Result, Table
+from explorer.corpus.corpus import SPEAKER_FIELD
 from explorer.corpus.query import Hits
 from explorer.errors import counted
 from explorer.features.concordance.hit_parts import caution_about, rule_for
@@ -35,6 +36,9 @@ class ConcordancePage(DocumentListPage):
     analysis = Concordance
     title = "Lines"
     table_name = "lines"
+
+    def initial(self) -> Analysis:
+        return Concordance(show=(SPEAKER_FIELD,) if self.session.corpus.has_speakers else ())
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form

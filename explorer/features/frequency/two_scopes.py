@@ -1,19 +1,20 @@
 """The frequency lists of two scopes, side by side."""
 
 from dataclasses import replace
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
 from explorer.algorithms.arrays import ratio
-from explorer.algorithms.strings import united
+from explorer.algorithms.strings import as_numpy, united
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.group_field import likely_field
+from explorer.analyses.rest import Rest, on_the_rest, rest_of
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.groups import group_scope, group_text
 from explorer.corpus.parts.naming import counted_units
-from explorer.corpus.scope import Not, Scope
+from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -29,6 +30,7 @@ class TwoScopeFacts(TypedDict):
     a: str | None
     b: str | None
     names: list[str]
+    outside: NotRequired[str]
 
 
 class CompareFrequencies(Analysis):
@@ -44,14 +46,20 @@ class CompareFrequencies(Analysis):
         None, OtherScope(), "B", "The second side. By default, the rest of the corpus."
     )
 
-    def _sides(self, subcorpus: Subcorpus) -> tuple[Scope | None, Scope | None]:
+    def _sides(self, subcorpus: Subcorpus, context: Context) -> tuple[Scope | None, Scope | None]:
         """A whole corpus has no rest, so its two largest groups are compared."""
-        if self.only is not None or self.against is not None or len(subcorpus.rest()):
+        if (
+            self.only is not None
+            or self.against is not None
+            or len(rest_of(subcorpus, context).text)
+        ):
             return self.only, self.against
         if subcorpus.corpus.fields() or subcorpus.corpus.part_fields():
             field = likely_field(subcorpus.corpus)
             groups = group_text(subcorpus, field.name)[1]
-            if len(largest := np.argsort(-np.diff(groups.bounds), kind="stable")[:2]) == 2:
+            # Text with no value, such as a title page, is a side only if nothing else can be.
+            order = np.lexsort((-np.diff(groups.bounds), as_numpy(groups.labels.is_null())))
+            if len(largest := order[:2]) == 2:
                 a, b = (group_scope(field.name, v) for v in groups.labels.take(largest).to_pylist())
                 return a, b
         raise ExplorerError(
@@ -60,13 +68,13 @@ class CompareFrequencies(Analysis):
         )
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        only, against = self._sides(subcorpus)
+        only, against = self._sides(subcorpus, context)
         if only is not None:
             subcorpus = subcorpus.narrowed(only, context)
-        other = (
-            subcorpus.rest()
+        other, name, outside = (
+            rest_of(subcorpus, context)
             if against is None
-            else Subcorpus.of(subcorpus.corpus, against, context)
+            else Rest(Subcorpus.of(subcorpus.corpus, against, context), str(against))
         )
         whole = self.word_list.unfiltered()
         first, second = (context.result(whole, side) for side in (subcorpus, other))
@@ -88,8 +96,10 @@ class CompareFrequencies(Analysis):
                 table[named] = values[side, rows]
         table[DIFFERENCE] = rates[0, rows] - rates[1, rows]
         a, b = (str(scope) if scope else None for scope in (only, against))
-        names = [a or "The scope", b or "The rest"]
+        names = [a or "The scope", b or (name.replace("the", "The", 1) if outside else "The rest")]
         facts = TwoScopeFacts(a=a, b=b, names=names)
+        if outside:
+            facts["outside"] = outside
         sizes = [
             f"{letter} ({name}): {counted(size, 'word')} in "
             f"{counted_units(len(side), side.corpus.units.name)}."
@@ -107,4 +117,6 @@ class CompareFrequencies(Analysis):
         lines = request.asking(search, parse_scope(facts["a"] or ""))
         if not cell.column.endswith("_b"):
             return lines
-        return replace(lines, scope=parse_scope(facts["b"]) if facts["b"] else Not(lines.scope))
+        if facts["b"]:
+            return replace(lines, scope=parse_scope(facts["b"]))
+        return on_the_rest(lines, facts.get("outside", ""))

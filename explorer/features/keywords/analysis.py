@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,7 @@ from explorer.algorithms.strings import Strings, strings, united
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.references import SourcePath, read_frequency_list, summed
+from explorer.analyses.rest import Rest, on_the_rest, rest_of
 from explorer.analyses.results import GapFacts, Result, Table
 from explorer.analyses.scores import (
     CHI_SQUARE,
@@ -26,9 +27,10 @@ from explorer.analyses.scores import (
 from explorer.analyses.totals import item_totals
 from explorer.analyses.units import Unit
 from explorer.corpus.options import FilePath
+from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import item_labels
-from explorer.corpus.scope import Not, Scope
+from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -50,6 +52,7 @@ class KeywordFacts(GapFacts):
     words: list[int]
     reference: str
     score: str
+    outside: NotRequired[str]
 
 
 class _Side(NamedTuple):
@@ -142,22 +145,25 @@ class Keywords(Analysis):
             self.reference_words or int(totals.sum()),
         )
 
-    def _reference(self, subcorpus: Subcorpus, context: Context) -> tuple[_Side, str]:
-        if self.reference_list:
-            return self._listed(subcorpus), Path(self.reference_list).name
-        if self.reference:
-            other, name = context.other_corpus(Path(self.reference), subcorpus.index)
-            return self._side(other, context), name
+    def _other_text(self, subcorpus: Subcorpus, context: Context) -> Rest:
         if self.against is not None:
-            return self._side(Subcorpus.of(subcorpus.corpus, self.against, context), context), str(
-                self.against
-            )
-        if not len(rest := subcorpus.rest()) and len(subcorpus):
+            return Rest(Subcorpus.of(subcorpus.corpus, self.against, context), str(self.against))
+        if not len((rest := rest_of(subcorpus, context)).text) and len(subcorpus):
             raise ExplorerError(
                 "The scope is the whole corpus, so there is no rest to compare it with. Add a "
                 "filter, select documents, or choose another corpus or a frequency list."
             )
-        return self._side(rest, context), "the rest of the corpus"
+        return rest
+
+    def _reference(self, subcorpus: Subcorpus, context: Context) -> tuple[_Side, str, Rest | None]:
+        """Its counts, its name and, if it is in this corpus, its text."""
+        if self.reference_list:
+            return self._listed(subcorpus), Path(self.reference_list).name, None
+        if self.reference:
+            other, name = context.other_corpus(Path(self.reference), subcorpus.index)
+            return self._side(other, context), name, None
+        here = self._other_text(subcorpus, context)
+        return self._side(here.text, context), here.name, here
 
     @staticmethod
     def _aligned(target: _Side, reference: _Side) -> tuple[Strings, Ints, Ints]:
@@ -179,7 +185,7 @@ class Keywords(Analysis):
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         target = self._side(subcorpus, context)
-        reference, name = self._reference(subcorpus, context)
+        reference, name, here = self._reference(subcorpus, context)
         if target.words and not reference.words:
             raise ExplorerError(f"The reference, {name}, has no words.")
         items, counts, documents = self._aligned(target, reference)
@@ -204,8 +210,7 @@ class Keywords(Analysis):
             -ranking * (sign if self.rank_by == CHI_SQUARE.name else 1), kind="stable"
         )
         order = order[np.abs(scores[LOG_LIKELIHOOD][order]) >= CRITICAL[self.significance]]
-        is_here = not (self.reference or self.reference_list)
-        numbers = {columns.COUNT: own, replace(_REFERENCE, link=is_here): theirs} | scores
+        numbers = {columns.COUNT: own, replace(_REFERENCE, link=bool(here)): theirs} | scores
         numbers |= {
             columns.PER_MILLION: ratio(own * 1e6, target.words),
             _REFERENCE_RATE: ratio(theirs * 1e6, reference.words),
@@ -222,17 +227,16 @@ class Keywords(Analysis):
         sizes = f"{counted(target.words, 'word')} against {reference.words:,} in {name}."
         least = f"A count of at least {self.min_count}."
         notes = [sizes, least, *self.word_list.notes(subcorpus.corpus)]
-        if is_here and self.unit.form in subcorpus.index.layers:
-            others = (
-                Subcorpus.of(subcorpus.corpus, self.against, context)
-                if self.against
-                else subcorpus.rest()
-            )
-            if bare := others.unannotated([self.unit.form])[0]:
-                notes.insert(
-                    0, f"The reference has {counted(bare, 'document')} with no {self.unit.form}."
-                )
-                facts["unannotated"] = bare
+        if here and here.outside:
+            facts["outside"] = here.outside
+        if (
+            here
+            and self.unit.form in subcorpus.index.layers
+            and (bare := here.text.unannotated([self.unit.form])[0])
+        ):
+            lacking = counted_units(bare, here.text.corpus.units.name)
+            notes.insert(0, f"The reference has {lacking} with no {self.unit.form}.")
+            facts["unannotated"] = bare
         return Result({"keywords": Table(listed)}, tuple(notes), facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
@@ -240,7 +244,9 @@ class Keywords(Analysis):
         is_theirs = cell.column == _REFERENCE.name or not cell.number("count")
         if not is_theirs or self.reference or self.reference_list:
             return lines
-        return replace(lines, scope=self.against or Not(request.scope))
+        if self.against:
+            return replace(lines, scope=self.against)
+        return on_the_rest(lines, cell.result.facts_as(KeywordFacts).get("outside", ""))
 
     def explain(self, cell: Cell) -> Explanation | None:
         own = cell.number("count")

@@ -102,7 +102,10 @@ class Pipeline:
                 if isinstance(self._skipped[0][1], UnknownKind)
                 else ""
             )
-            causes = [f"{name}: {cause}" for name, cause in self._skipped]
+            names: dict[str, list[str]] = {}
+            for name, cause in self._skipped:
+                names.setdefault(str(cause), []).append(name)
+            causes = [f"{listing(alike, 3)}: {cause}" for cause, alike in names.items()]
             raise ExplorerError(f"Could not read {listing(causes, 3)}.{kinds}")
 
     def _prepared(self, batch: Batch, markup: Markup) -> Batch:

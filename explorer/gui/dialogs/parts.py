@@ -24,7 +24,12 @@ _CONTEXTS = "Contexts that overlap are one part, so that no word counts twice."
 _TEXTS = {
     "starts": ("Pattern", r"(?m)^LETTER \w+", f"A part runs up to the next match. {_GROUPS}"),
     "matches": ("Pattern", r"\[[^\]]+\]", f"The text between matches is in no part. {_GROUPS}"),
-    "words": ("", "", "A document's last stretch may be shorter."),
+    "words": (
+        "",
+        "",
+        "A document's last stretch may be shorter. While these are the unit, a phrase that "
+        "runs from one into the next is not found.",
+    ),
     "query": ("Search", "storm* | gale", _CONTEXTS),
     "cql": ("Query", '"the" [] "of"', _CONTEXTS),
 }
@@ -103,9 +108,13 @@ class PartsDialog(EditDialog):
         for name, rule in self.session.corpus.part_rules.items():
             add_action(menu, name, partial(self._show_rule, name, rule))
 
+    def _name(self) -> str:
+        """As one word, so that a filter or a query can use it."""
+        return "_".join(self.name.text().split())
+
     def _follow_name(self) -> None:
         own = self.session.corpus.part_rules
-        is_own = self.name.text().strip() in own
+        is_own = self._name() in own
         self.primary.setText("Replace" if is_own else "Define")
         self.delete.setVisible(is_own)
         self.own.setVisible(bool(own))
@@ -152,11 +161,11 @@ class PartsDialog(EditDialog):
         self.list.setColumnHidden(0, self.session.corpus.whole_documents == 1)
 
     def _delete(self) -> None:
-        name = self.name.text().strip()
+        name = self._name()
         self.apply(delete_parts, (name,), f"Deleted the parts “{name}”.", self.accept)
 
     def confirm(self) -> None:
-        name, session = self.name.text().strip(), self.session
+        name, session = self._name(), self.session
 
         def done() -> None:
             if self.as_unit.isChecked():

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QPushButton
 
 from explorer.analyses.base import Request
 from explorer.analyses.search_query import SearchQuery
+from explorer.corpus.scope import EVERYTHING
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import button
 
@@ -23,7 +24,8 @@ def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tupl
         usual = "Check the spelling, loosen the filters, or widen the scope."
         if search.cql:
             usual += " CQL heeds case unless a value ends in %c. Frequency lists the corpus's tags."
-        return f"Nothing for “{search.wanted[:60]}”", advice or usual
+        place = "" if request.scope == EVERYTHING else " in this scope"
+        return f"Nothing for “{search.wanted[:60]}”{place}", advice or usual
     return None
 
 

@@ -11,6 +11,7 @@ from explorer.engine.runner import Runner
 from explorer.features.concordance.breakdown import Breakdown
 from explorer.monitor import Monitor
 from explorer.project.work import code_lines
+from tests.parted import VOICES, write_play
 from tests.support import column
 
 
@@ -143,3 +144,14 @@ def test_dispersion(corpus_of):
     result = corpus_of("b a", "", "a b b a").run("dispersion", query="a")
     assert [(row["id"], row["hits"]) for row in result["documents"].rows()] == [("3", 2), ("1", 1)]
     assert np.array(column(result["hits"], "place")).tolist() == [0, 0.75, 0.5]
+
+
+def test_a_breakdown_says_when_a_hit_counts_for_several_speakers(tmp_path):
+    path = write_play(tmp_path)
+    path.write_text(path.read_text("utf-8").replace('"#miller"', '"#miller #pilot"'), "utf-8")
+    corpus = open_corpus(path)
+    for query, speakers in (("flour", 2), ("tide", 1)):
+        result = corpus.run("breakdown", query=query, by="speech.speaker", per="scene").result
+        assert result["breakdown"].numbers("percent").sum() == 100 * speakers
+        assert any("several values" in note for note in result.notes) == (speakers > 1)
+        assert sorted(result["breakdown"].column("item").to_pylist()) == sorted(VOICES)

@@ -164,3 +164,8 @@ def test_time_is_linear(tmp_path, piece):
     start = time.process_time()
     document(tmp_path / "a.txt", text)
     assert time.process_time() - start < 5
+
+
+def test_a_colon_typed_twice_still_ends_a_label(tmp_path):
+    text = written("{name}: {text}\n").replace(": ", ":: ", 1)
+    assert document(tmp_path / "a.txt", text).said == SAID
