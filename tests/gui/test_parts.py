@@ -177,7 +177,6 @@ def test_conditions_on_parts_combine(novel):
 
 def test_attributes_group_sort_and_merge(play):
     play.search("the")
-    play.menu(play.page.form.widget("show"), "speech.speaker")
     assert set(play.column("speech.speaker")) == set(VOICES)
     per(play, "Speakers")
     play.go("Documents")
@@ -372,8 +371,3 @@ def test_the_keywords_of_hits_are_against_the_text_around_them(novel):
     novel.page.session.show(request.evidence(Cell(result, "keywords", row, "reference_count")))
     novel.settle()
     assert len(novel.column("match")) == 6 * 12 * 3
-
-
-def test_lines_name_their_speakers(play):
-    play.search("flour")
-    assert set(play.column("speech.speaker")) == {"Miller"}

@@ -47,9 +47,7 @@ def parameters_of(corpus, analysis, **stored):
     """Those of a run that was kept with these, as they are handed out to repeat it."""
     opened = snapshot(corpus.ref)
     with pytest.MonkeyPatch.context() as patch:
-        run = Run(
-            **dict.fromkeys(Run.__annotations__) | {"analysis": analysis, "parameters": stored}
-        )
+        run = Run(stored="", parameters=stored, scope="", names=[], analysis=analysis)
         patch.setattr(type(opened), "run", lambda *_: run)
         return stored_parameters("kept", analysis, Subcorpus(opened, opened.index.keys[:0]))
 

@@ -107,14 +107,14 @@ def _read(found: re.Match[str]) -> tuple[str, int | None, str]:
     return kind, None if is_lower else _value(found["before"], languages), found["tail"]
 
 
-def headings_in(text: str) -> Iterator[Heading]:
-    """In order, and none if only one line may be one. “Act I, Scene 2” gives two headings."""
+def headings_in(text: str, fewest: int = 1) -> Iterator[Heading]:
+    """In order, if at least the `fewest` lines may be one. “Act I, Scene 2” gives two."""
     lines = (
         (line, _HEADING.fullmatch(line[1], 0, _LONGEST)) for line in _LINE.finditer("\n" + text)
     )
     last_end, likely = 0, [(line, found) for line, found in lines if found]
     found: re.Match[str] | None
-    for line, found in likely if len(likely) > 1 else ():
+    for line, found in likely if len(likely) >= fewest else ():
         start, end = line.start(), line.end() - 1
         above = text[max(start - 100, 0) : start]
         is_apart = start <= last_end + 1 or not above[:-1].rpartition("\n")[2].strip()

@@ -172,7 +172,7 @@ class _Outline:
 
 def find_divisions(text: str, end_of: Callable[[str], int] = len) -> list[Part]:
     """The chapters, acts and scenes of a text, of which the last stops at `end_of` the text."""
-    if len(headings := list(headings_in(text))) < 2:
+    if len(headings := list(headings_in(text, fewest=2))) < 2:
         return []
     outline = _Outline(text, end_of(text), headings)
     play = outline.acts_and_scenes()
