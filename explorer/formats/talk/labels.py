@@ -30,16 +30,22 @@ class Style(NamedTuple):
     fewest: int
     is_sure: bool = False
     is_bare: bool = False  # with neither a colon nor a time
+    sign: re.Pattern[str] | None = None  # in every label, and far quicker to look for
 
 
 COLON = Style(re.compile(_COLON), 4)
-VOICE = Style(re.compile(rf"{_LEAD}<v(?:\.[^\s>]*)? (?P<name>[^<>\n]{{1,200}})>"), 1, True)
+VOICE = Style(
+    re.compile(rf"{_LEAD}<v(?:\.[^\s>]*)? (?P<name>[^<>\n]{{1,200}})>"),
+    1,
+    True,
+    sign=re.compile("<v"),
+)
 _UNDER_TIMING = (
     rf"{_LEAD}(?P<before>{TIMING})\n\n?(?P<name>{_NAME})(?<![.?!,]){_LINE_END}(?=\n\n?\S)"
 )
 TIMED_STYLES = (
     VOICE,
-    Style(re.compile(_UNDER_TIMING), 2, True),
+    Style(re.compile(_UNDER_TIMING), 2, True, sign=re.compile("-->")),
     # Zoom's chat
     Style(
         re.compile(
@@ -48,6 +54,7 @@ TIMED_STYLES = (
         ),
         2,
         True,
+        sign=re.compile(rf"From (?<={_SPACE}From )"),
     ),
     # Teams, Otter and Zoom's captions; then Word's transcriber
     Style(
@@ -56,6 +63,7 @@ TIMED_STYLES = (
             rf"{_SPACE}++(?:[-–|] )?(?P<after>{_STAMP}){_LINE_END}"
         ),
         3,
+        sign=re.compile(rf":\d[\d:.,-]*+(?: ?[AP]M)?[\])#]?{_SPACE}*+\r?$", re.MULTILINE),
     ),
     Style(re.compile(rf"{_LEAD}(?P<before>{_STAMP}){_SPACE}++(?P<name>{_NAME}){_LINE_END}"), 3),
 )
@@ -104,6 +112,8 @@ def is_name(name: str) -> bool:
 
 def labels_in(text: str, style: Style) -> Iterator[Label]:
     """Whatever has the shape of a label at the start of a line."""
+    if style.sign and not style.sign.search(text):
+        return
     for found in style.pattern.finditer(f"\n{text}\n"):
         stamps = found.groupdict()
         name = " ".join(stamps.pop("name").split())

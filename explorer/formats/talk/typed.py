@@ -108,6 +108,8 @@ def _speakers(text: str, found: Sequence[Label], style: Style) -> list[Label]:
     frequent = {name for name, count in counts.items() if count > 3 and len(name.split()) <= 3}
     if not style.is_bare and sum(map(counts.__getitem__, frequent | regular)) >= 0.8 * len(found):
         regular |= frequent
+    if not regular:
+        return []
     fields = set(filter(evidence.is_field, counts)) | set(filter(evidence.is_logger, counts))
     regular -= fields
     if style.is_bare:
