@@ -31,8 +31,10 @@ def settle(window: MainWindow) -> None:
 
 
 def opened(window: MainWindow, task: Task) -> Workspace:
+    earlier = window.workspace
     window.opener.open(task)
     settle(window)
+    assert window.workspace is not earlier, f"{task} did not open"
     return window.workspace
 
 
