@@ -371,3 +371,10 @@ def test_the_keywords_of_hits_are_against_the_text_around_them(novel):
     novel.page.session.show(request.evidence(Cell(result, "keywords", row, "reference_count")))
     novel.settle()
     assert len(novel.column("match")) == 6 * 12 * 3
+
+
+def test_the_plot_follows_the_chapters(novel):
+    novel.search("tide | flour")
+    novel.go("Concordance", "dispersion")
+    assert novel.column("id") == [f"chapter {number}" for number in range(1, 7)]
+    assert novel.column("hits") != sorted(novel.column("hits"), reverse=True)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLayout, QWidget
 
 from explorer.algorithms.arrays import Floats
-from explorer.analyses.base import Request
+from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import START, Concordance
 from explorer.analyses.results import Result, Table
@@ -75,6 +75,10 @@ class PlotPage(DocumentListPage):
     title = "Plot"
     tables: ClassVar = {"documents": UnitText("{Units}"), "hits": "Hits"}
     table_name = "documents"
+
+    def initial(self) -> Analysis:
+        """A book's chapters show a word's course only in their own order."""
+        return HitPlaces(in_order=bool(self.session.unit))
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         self.document_table([FIRST_HIT.name])
