@@ -1,4 +1,4 @@
-"""What a scope is compared with, unless the user names something else."""
+"""What a scope is compared with in its own corpus."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from explorer.analyses.base import Request
 from explorer.corpus.parts.kinds import is_excerpted, units_of
 from explorer.corpus.parts.naming import unit_plural
-from explorer.corpus.scope import Inside, Not
+from explorer.corpus.scope import Inside, Not, Scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.monitor import Monitor
 
@@ -19,8 +19,13 @@ class Rest(NamedTuple):
     outside: str = ""
 
 
-def rest_of(subcorpus: Subcorpus, monitor: Monitor) -> Rest:
-    """The units' other text. Excerpts that are all in scope have the text around them."""
+def rest_of(subcorpus: Subcorpus, against: Scope | None, monitor: Monitor) -> Rest:
+    """The text of `against`, or else the units' other text.
+
+    Excerpts that are all in scope have the text around them.
+    """
+    if against is not None:
+        return Rest(Subcorpus.of(subcorpus.corpus, against, monitor), str(against))
     rest, units, whole = subcorpus.rest(), subcorpus.corpus.units, subcorpus.index.whole
     if not units.name:
         return Rest(rest, "the rest of the corpus")

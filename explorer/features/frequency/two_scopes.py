@@ -46,14 +46,9 @@ class CompareFrequencies(Analysis):
         None, OtherScope(), "B", "The second side. By default, the rest of the corpus."
     )
 
-    def _sides(self, subcorpus: Subcorpus, context: Context) -> tuple[Scope | None, Scope | None]:
+    @staticmethod
+    def _largest_groups(subcorpus: Subcorpus) -> tuple[Scope, Scope]:
         """A whole corpus has no rest, so its two largest groups are compared."""
-        if (
-            self.only is not None
-            or self.against is not None
-            or len(rest_of(subcorpus, context).text)
-        ):
-            return self.only, self.against
         if subcorpus.corpus.fields() or subcorpus.corpus.part_fields():
             field = likely_field(subcorpus.corpus)
             groups = group_text(subcorpus, field.name)[1]
@@ -68,16 +63,17 @@ class CompareFrequencies(Analysis):
         )
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        only, against = self._sides(subcorpus, context)
-        if only is not None:
-            subcorpus = subcorpus.narrowed(only, context)
-        other, name, outside = (
-            rest_of(subcorpus, context)
-            if against is None
-            else Rest(Subcorpus.of(subcorpus.corpus, against, context), str(against))
-        )
+        def sides(only: Scope | None, against: Scope | None) -> tuple[Subcorpus, Rest]:
+            own = subcorpus if only is None else subcorpus.narrowed(only, context)
+            return own, rest_of(own, against, context)
+
+        only, against = self.only, self.against
+        own, rest = sides(only, against)
+        if only is None and against is None and not len(rest.text):
+            only, against = self._largest_groups(subcorpus)
+            own, rest = sides(only, against)
         whole = self.word_list.unfiltered()
-        first, second = (context.result(whole, side) for side in (subcorpus, other))
+        first, second = (context.result(whole, side) for side in (own, rest.text))
         items_a, items_b = first["frequency"].column("item"), second["frequency"].column("item")
         items, places = united(items_a, items_b)
         counts = np.zeros((2, len(items)), np.int64)
@@ -96,15 +92,18 @@ class CompareFrequencies(Analysis):
                 table[named] = values[side, rows]
         table[DIFFERENCE] = rates[0, rows] - rates[1, rows]
         a, b = (str(scope) if scope else None for scope in (only, against))
-        names = [a or "The scope", b or (name.replace("the", "The", 1) if outside else "The rest")]
+        names = [
+            a or "The scope",
+            b or (rest.name.replace("the", "The", 1) if rest.outside else "The rest"),
+        ]
         facts = TwoScopeFacts(a=a, b=b, names=names)
-        if outside:
-            facts["outside"] = outside
+        if rest.outside:
+            facts["outside"] = rest.outside
         sizes = [
             f"{letter} ({name}): {counted(size, 'word')} in "
             f"{counted_units(len(side), side.corpus.units.name)}."
             for letter, name, size, side in zip(
-                "AB", names, words[:, 0], (subcorpus, other), strict=True
+                "AB", names, words[:, 0], (own, rest.text), strict=True
             )
         ]
         return Result(

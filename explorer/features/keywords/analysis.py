@@ -145,16 +145,6 @@ class Keywords(Analysis):
             self.reference_words or int(totals.sum()),
         )
 
-    def _other_text(self, subcorpus: Subcorpus, context: Context) -> Rest:
-        if self.against is not None:
-            return Rest(Subcorpus.of(subcorpus.corpus, self.against, context), str(self.against))
-        if not len((rest := rest_of(subcorpus, context)).text) and len(subcorpus):
-            raise ExplorerError(
-                "The scope is the whole corpus, so there is no rest to compare it with. Add a "
-                "filter, select documents, or choose another corpus or a frequency list."
-            )
-        return rest
-
     def _reference(self, subcorpus: Subcorpus, context: Context) -> tuple[_Side, str, Rest | None]:
         """Its counts, its name and, if it is in this corpus, its text."""
         if self.reference_list:
@@ -162,7 +152,12 @@ class Keywords(Analysis):
         if self.reference:
             other, name = context.other_corpus(Path(self.reference), subcorpus.index)
             return self._side(other, context), name, None
-        here = self._other_text(subcorpus, context)
+        here = rest_of(subcorpus, self.against, context)
+        if self.against is None and not len(here.text) and len(subcorpus):
+            raise ExplorerError(
+                "The scope is the whole corpus, so there is no rest to compare it with. Add a "
+                "filter, select documents, or choose another corpus or a frequency list."
+            )
         return self._side(here.text, context), here.name, here
 
     @staticmethod
