@@ -6,12 +6,11 @@ Each import has a fresh process and data folder, and no result comes from the ca
 
 import json
 import os
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
-from measuring import Report, in_fresh_process, medians, seconds
+from measuring import Report, in_fresh_process, medians, run_script, seconds
 
 ANALYSES = {
     "frequency": ("frequency", {}),
@@ -101,9 +100,4 @@ def compare(folder: Path, report: Report) -> None:
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (peers, importing, analysing, spelling_out)}
-    if sys.argv[1] in steps:
-        print(json.dumps(steps[sys.argv[1]](*sys.argv[2:])))
-    else:
-        compare(Path(sys.argv[1]), report := Report())
-        raise SystemExit(report.missed > 0)
+    run_script(compare, peers, importing, analysing, spelling_out)

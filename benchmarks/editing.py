@@ -6,7 +6,6 @@ Usage: editing.py FOLDER, where FOLDER holds mixed-x10.jsonl. Each step has a fr
 import json
 import os
 import random
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from measuring import Report, in_fresh_process, medians, seconds
+from measuring import Report, in_fresh_process, medians, run_script, seconds
 
 
 def importing(source: str) -> dict[str, float]:
@@ -145,9 +144,4 @@ def compare(folder: Path, report: Report) -> None:
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (importing, adding, rereading, sharing)}
-    if sys.argv[1] in steps:
-        print(json.dumps(steps[sys.argv[1]](*sys.argv[2:])))
-    else:
-        compare(Path(sys.argv[1]), report := Report())
-        raise SystemExit(report.missed > 0)
+    run_script(compare, importing, adding, rereading, sharing)

@@ -67,3 +67,13 @@ class Report:
 
     def over(self, name: str, value: float, floor: float) -> None:
         self._line(name, "", f"{value:.3g}", f"at least {floor:g}", value >= floor)
+
+
+def run_script(compare: Callable[[Path, Report], None], *steps: Callable[..., object]) -> None:
+    """Run the step that `in_fresh_process` names, or else the whole comparison."""
+    named = {step.__name__: step for step in steps}
+    if sys.argv[1] in named:
+        print(json.dumps(named[sys.argv[1]](*sys.argv[2:])))
+    else:
+        compare(Path(sys.argv[1]), report := Report())
+        raise SystemExit(report.missed > 0)

@@ -6,13 +6,12 @@ a million speeches by two speakers. The peer has a document for each speaker of 
 
 import json
 import os
-import sys
 import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from measuring import Report, in_fresh_process, medians, seconds
+from measuring import Report, in_fresh_process, medians, run_script, seconds
 
 TRANSCRIPTS, SPEECHES, WORDS = 2000, 500, 20
 SPEAKERS = ("Host", "Guest")
@@ -84,9 +83,4 @@ def compare(folder: Path, report: Report) -> None:
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (importing, analysing)}
-    if sys.argv[1] in steps:
-        print(json.dumps(steps[sys.argv[1]](*sys.argv[2:])))
-    else:
-        compare(Path(sys.argv[1]), report := Report())
-        raise SystemExit(report.missed > 0)
+    run_script(compare, importing, analysing)

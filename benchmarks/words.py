@@ -7,13 +7,12 @@ document is a few sentences, with the words of each in a random order.
 import gzip
 import json
 import os
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 from random import Random
 
-from measuring import Report, in_fresh_process, medians, seconds
+from measuring import Report, in_fresh_process, medians, run_script, seconds
 
 TREEBANKS = Path(__file__).parents[2] / "shared" / "data" / "ud"
 LANGUAGES = {"zh": "Chinese", "ja": "Japanese", "th": "Thai"}
@@ -67,9 +66,4 @@ def compare(folder: Path, report: Report) -> None:
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (importing, peer)}
-    if sys.argv[1] in steps:
-        print(json.dumps(steps[sys.argv[1]](*sys.argv[2:])))
-    else:
-        compare(Path(sys.argv[1]), report := Report())
-        raise SystemExit(report.missed > 0)
+    run_script(compare, importing, peer)

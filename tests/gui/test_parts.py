@@ -264,12 +264,17 @@ def test_parts_are_defined_counted_and_deleted(novel):
     assert (count(novel), len(novel.column("id"))) == ("1 document", 1)
 
 
-def test_hits_become_parts(novel):
+def parts_around_said(novel):
     novel.search("said")
     novel.click(novel.page.as_parts)
     dialog = novel.shown(PartsDialog)
     dialog.sentence.setChecked(False)
     dialog.reach.setValue(1)
+    return dialog
+
+
+def test_hits_become_parts(novel):
+    dialog = parts_around_said(novel)
     assert counted(novel, dialog).startswith("72 parts")
     novel.click(dialog.primary)
     assert count(novel) == "72 passages"
@@ -355,11 +360,7 @@ def test_a_selection_as_scope_still_leaves_the_interviewer_out(interviews):
 
 
 def test_the_keywords_of_hits_are_against_the_text_around_them(novel):
-    novel.search("said")
-    novel.click(novel.page.as_parts)
-    dialog = novel.shown(PartsDialog)
-    dialog.sentence.setChecked(False)
-    dialog.reach.setValue(1)
+    dialog = parts_around_said(novel)
     novel.type(dialog.name, "speech tag")
     counted(novel, dialog)
     novel.click(dialog.primary)
