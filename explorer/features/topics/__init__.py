@@ -14,7 +14,7 @@ FEATURE = Feature(
             ),
             Entry(
                 "topic-prevalence",
-                "analysis:Prevalence",
+                "prevalence:Prevalence",
                 "pages:PrevalencePage",
                 {"heat-map": "charts:prevalence", "trend": "charts:prevalence"},
             ),

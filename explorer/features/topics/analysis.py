@@ -1,4 +1,4 @@
-"""A topic model's topics, words and documents, their prevalence, and the topics of new text."""
+"""A topic model's topics, words and documents, and the topics of new text."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,7 +11,6 @@ from explorer.algorithms.strings import places_in, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.group_columns import COLOUR, NAME, OPENING, SCOPE, SIZE, listed, openings
-from explorer.analyses.group_field import GroupFacts, GroupField, group_in
 from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, ShownRunFacts, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermFacts
@@ -20,7 +19,6 @@ from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Values
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
-from explorer.features.documents.analysis import Documents
 from explorer.features.documents.clusterings import group_evidence
 from explorer.features.topics import topic_models
 from explorer.features.topics.model import TopicMethod, TopicModel, TopicModelFacts
@@ -48,20 +46,12 @@ IN_TOPIC = Column(
 )
 PART = Column("share", "Share", "The topic's part of it; for LSA, its coordinate.", 3)
 X, Y = (Column(f"#{axis}", "Its place on the map", hidden=True) for axis in "xy")
-_MOST_STEPS = 500  # of a number that is taken for a time unasked
 _TOP_DOCUMENTS, _IN_THE_READER = 200, 5
 
 
 class TopicFacts(ShownRunFacts, TermFacts):
     """The kind of model that found the topics."""
 
-    model: str
-
-
-class PrevalenceFacts(GroupFacts):
-    """How many groups there are, and the kind of model."""
-
-    groups: int
     model: str
 
 
@@ -244,53 +234,6 @@ class Topics(TopicAnalysis):
             lines = self.method.terms.lines_of(cell.beside("word"), cell.result.facts_as(TermFacts))
             return request.asking(lines)
         return group_evidence(request, cell) if cell.table == "topics" else None
-
-
-class Prevalence(TopicAnalysis):
-    """Each topic's mean share in the documents of each value of a field, by default a date."""
-
-    name = "topic-prevalence"
-
-    by_field: GroupField = group(GroupField)
-    topic_model: TopicModel = group(TopicModel)
-
-    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        fields = sorted(subcorpus.corpus.fields(), key=lambda field: field.kind != "date")
-        ordered = (
-            f.name
-            for f in fields
-            if f.kind == "date"
-            or (f.kind == "number" and len(f.pairs()[1].unique()) <= _MOST_STEPS)
-        )
-        by_field = self.by_field.but(field=self.by_field.field or next(ordered, ""))
-        groups, facts = by_field.groups(subcorpus)
-        model, names, _ = self.named(subcorpus, context)
-        mixtures = model.arrays["mixtures"][np.searchsorted(subcorpus.documents, groups.documents)]
-        has_terms, k = np.isfinite(mixtures).all(axis=1), len(names)
-        sums = np.zeros((len(groups), k))
-        np.add.at(sums, groups.numbers[has_terms], mixtures[has_terms])
-        sizes = np.bincount(groups.numbers[has_terms], minlength=len(groups))
-        places = np.tile(np.arange(len(groups)), k)
-        table = {
-            TOPIC: _numbered(k, len(groups)),
-            NAME: strings(names).take(_numbered(k, len(groups)) - 1),
-            columns.GROUP.called("group", facts["field"]): groups.labels.take(places),
-            columns.POSITION: groups.positions[places],
-            replace(PART, help=UnitText("The mean over the group's {units}."), link=True): ratio(
-                sums, sizes[:, None]
-            ).T.ravel(),
-        }
-        topics = {TOPIC: _numbered(k, 1), NAME: strings(names), SHARE: model.arrays["shares"]}
-        return Result(
-            {"prevalence": Table(table), "topics": Table(topics)},
-            model.notes,
-            PrevalenceFacts(**facts, groups=len(groups), model=self.method.model),
-        )
-
-    def evidence(self, request: Request, cell: Cell) -> Request | None:
-        if cell.table != "prevalence":
-            return None
-        return request.asking(Documents(measures=True), group_in(cell))
 
 
 class Inference(TopicAnalysis):

@@ -23,7 +23,8 @@ from explorer.charts.parts import (
 from explorer.charts.specs import Bars, Chart, Lines, Series
 from explorer.corpus.parts.wording import UnitText, worded
 from explorer.errors import ExplorerError, counted
-from explorer.features.topics.analysis import PrevalenceFacts, TopicFacts
+from explorer.features.topics.analysis import TopicFacts
+from explorer.features.topics.prevalence import PrevalenceFacts
 from explorer.features.topics.quality import AlignmentFacts, SweepFacts
 
 _USUAL_LINES, _MOST_COLUMNS = 5, 120
