@@ -22,6 +22,7 @@ from explorer.errors import ExplorerError, listing
 from explorer.features.documents.clusterings import group_evidence
 from explorer.features.topics import topic_models
 from explorer.features.topics.model import TopicMethod, TopicModel, TopicModelFacts
+from explorer.features.topics.weak import CAUTION, cautions
 from explorer.parameters import Decimal, Kind, Whole, group, parameter
 
 TOPIC = Column(
@@ -34,7 +35,10 @@ SHARE = Column("share", "Share", "Of the words; for LSA, of the matrix's sum of 
 COHERENCE = Column(
     "coherence",
     "Coherence",
-    UnitText("The mean NPMI of pairs of its top ten words, by {units}."),
+    UnitText(
+        "The mean NPMI of pairs of its top ten words, by {units}. "
+        "Above 0 they are found together more often than by chance."
+    ),
     3,
 )
 SINGULAR = Column(
@@ -178,6 +182,7 @@ class Topics(TopicAnalysis):
             NAME: strings(names),
             SHARE: arrays["shares"],
             COHERENCE: arrays["coherence"],
+            CAUTION: cautions(arrays["coherence"]),
             replace(
                 SIZE, help="Those whose strongest topic it is. Click to list them."
             ): np.bincount(labels, minlength=k + 1)[1:],
@@ -260,6 +265,7 @@ class Inference(TopicAnalysis):
             TOPIC: order + 1,
             NAME: strings(names).take(order),
             PART: mixture[order],
+            CAUTION: cautions(model.arrays["coherence"][order]),
             COLOUR: order + 1,
         }
         notes = [f"Not in the vocabulary: {listing(unknown, 8)}."] if unknown else []

@@ -25,14 +25,16 @@ from explorer.corpus.parts.wording import UnitText, worded
 from explorer.errors import ExplorerError, counted
 from explorer.features.topics.analysis import TopicFacts
 from explorer.features.topics.prevalence import PrevalenceFacts
-from explorer.features.topics.quality import AlignmentFacts, SweepFacts
+from explorer.features.topics.quality import OTHER_CAUTION, AlignmentFacts, SweepFacts
+from explorer.features.topics.weak import explained, marked
 
 _USUAL_LINES, _MOST_COLUMNS = 5, 120
 
 
 def _names(result: Result) -> list[str]:
     rows = np.arange(len(result["topics"]))
-    return [f"{n}  {name}" for n, name in enumerate(names_of(result, "topics", "name", rows), 1)]
+    names = marked(names_of(result, "topics", "name", rows), result["topics"])
+    return [f"{n}  {name}" for n, name in enumerate(names, 1)]
 
 
 def _chosen(result: Result, view: View, usual: int) -> list[int]:
@@ -54,8 +56,10 @@ def words(result: Result, view: View) -> Chart:
             replace(series_of(result, "words", "count", rows), label="In the scope", group=0),
             replace(series_of(result, "words", "in_topic", rows), group=topic),
         ]
+    name = marked(names_of(result, "topics", "name", np.arange(topic)), result["topics"])[-1]
     return Bars(
-        title=f"Topic {topic}: {result['topics'].value('name', topic - 1)}",
+        title=f"Topic {topic}: {name}",
+        caption=explained("", [name]),
         x_label="Loading, at both poles" if is_lsa else "Occurrences",
         series=series,
         categories=names_of(result, "words", "word", rows),
@@ -66,7 +70,13 @@ def words(result: Result, view: View) -> Chart:
 
 def _by_topic(result: Result, column: str, title: str, view: View) -> Chart:
     chart = top_bars(result, "topics", [column], title, view, "name")
-    return replace(chart, groups=result["topics"].numbers("topic")[: view.bars])
+    labels = marked(chart.categories, result["topics"])
+    return replace(
+        chart,
+        categories=labels,
+        caption=explained(chart.caption, labels),
+        groups=result["topics"].numbers("topic")[: view.bars],
+    )
 
 
 def shares(result: Result, view: View) -> Chart:
@@ -88,7 +98,9 @@ def places(result: Result, view: View) -> Chart:
     numbers, none = topics.numbers("topic"), np.zeros(0, int)
     return Labelled(
         title=f"Topics of {result.facts_as(TopicFacts)['title']}",
-        caption="Near topics share words. A disc's area is its topic's share.",
+        caption=explained(
+            "Near topics share words. A disc's area is its topic's share.", _names(result)
+        ),
         points=topics,
         table="topics",
         about="share",
@@ -150,4 +162,9 @@ def alignment(result: Result, view: View) -> Chart:
     ours, theirs = (names_of(result, "pairs", name, rows) for name in ("name", "other_name"))
     title = "Topics and their partners"
     first, second = result.facts_as(AlignmentFacts)["titles"]
-    return grid_of(cells, ours, theirs, title, y_label=first, x_label=second, shares=cosines)
+    ours, theirs = (
+        marked(ours, result["pairs"]),
+        marked(theirs, result["pairs"], OTHER_CAUTION.name),
+    )
+    grid = grid_of(cells, ours, theirs, title, y_label=first, x_label=second, shares=cosines)
+    return replace(grid, caption=explained("", ours + theirs))

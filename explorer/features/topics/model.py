@@ -21,6 +21,7 @@ from explorer.errors import ExplorerError, counted
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.features.topics import topic_models
 from explorer.features.topics.topic_models import FittedTopics
+from explorer.features.topics.weak import weak_notes
 from explorer.memory import require_memory
 from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
 
@@ -251,7 +252,7 @@ class TopicModel(Analysis):
         }
         passage = self.method.matrix_of(subcorpus).counts.passage
         title = MODELS[self.method.model]
-        notes = [f"{title} with {counted(len(words), 'topic')}."]
+        notes = [f"{title} with {counted(len(words), 'topic')}.", *weak_notes(arrays["coherence"])]
         if passage:
             notes.append(f"Passages of {passage:,} words.")
         if bare := int((totals == 0).sum()):

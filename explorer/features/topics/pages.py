@@ -121,9 +121,9 @@ class TopicsPage(_BrowsingPage):
         self.run_tools.show_run(facts["title"], facts["is_run"], request)
         self.form.widget("relevance").setEnabled(facts["model"] != "lsa")
         size = "singular_value" if facts["model"] == "lsa" else "share"
-        self.table.show_table(
-            request, result, "topics", ["topic", "name", size, "coherence", "documents"]
-        )
+        caution = ["caution"] if (result["topics"].numbers("coherence") < 0).any() else []
+        shown = ["topic", "name", *caution, size, "coherence", "documents"]
+        self.table.show_table(request, result, "topics", shown)
         self.table.make_current(topic - 1)
         self._show_topic()
 

@@ -17,6 +17,7 @@ from explorer.errors import ExplorerError
 from explorer.features.topics import topic_models
 from explorer.features.topics.analysis import COHERENCE, TOPIC, TopicAnalysis, Topics
 from explorer.features.topics.model import MODELS, MOST_TOPICS, TopicMethod, TopicModel
+from explorer.features.topics.weak import CAUTION, WEAK_CAPTION, cautions
 from explorer.parameters import ClusteringName, Several, Whole, group, parameter
 
 K = Column("k", "Topics", "Click to see them.", link=True)
@@ -29,6 +30,8 @@ PERPLEXITY = Column(
 SIMILARITY = Column(
     "similarity", "Similarity", "The cosine of their words' weights. Above 0.8 is stable.", 3
 )
+OTHER_CAUTION = CAUTION.called("other_caution", "Its partner's")
+WEAK_TOPICS = Column("weak", "Weak", f"How many have negative coherence. {WEAK_CAPTION}")
 _HELD_OUT = 0.1
 
 
@@ -70,12 +73,14 @@ class TopicSweep(Analysis):
                 if held.any()
                 else np.nan
             )
-            scores.append((topic_models.coherence(topics.words, holding).mean(), surprise))
-        coherence, perplexity = np.array(scores).reshape(-1, 2).T
+            each = topic_models.coherence(topics.words, holding)
+            scores.append((each.mean(), surprise, (each < 0).sum()))
+        coherence, perplexity, weak = np.array(scores).reshape(-1, 3).T
         table = {
             K: np.array(ks, int),
             replace(COHERENCE, help="The mean over the topics."): coherence,
             PERPLEXITY: perplexity,
+            WEAK_TOPICS: weak.astype(int),
         }
         fair = UnitText(f"Fitted without {_HELD_OUT:.0%} of the {{units}} or passages.")
         notes: list[str] = [fair] if held.any() else []
@@ -127,6 +132,8 @@ class Alignment(TopicAnalysis):
             Column("other_topic", "#", "In the other run."): partners + 1,
             NAME.called("other_name", "Its partner"): strings(others).take(partners),
             SIMILARITY: cosines[rows, partners],
+            CAUTION: cautions(one.arrays["coherence"][rows]),
+            OTHER_CAUTION: cautions(two.arrays["coherence"][partners]),
         }
         titles = [
             run or one.facts_as(RunFacts)["title"],
