@@ -19,6 +19,14 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
+from explorer.features.clusters.chance import (
+    ABOVE_CHANCE,
+    CHANCE_GAIN,
+    GAIN,
+    Chance,
+    ChanceFacts,
+    verdict,
+)
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.overlaps import Overlaps, agreement
 from explorer.features.clusters.partition import Trials
@@ -47,9 +55,10 @@ _MOST_CENTRAL = 5
 
 
 class ClusterFacts(ShownRunFacts):
-    """The title of what the clusters were scored against, if anything."""
+    """The title of what the clusters were scored against, if anything; and how they fare."""
 
     against: str | None
+    verdict: list[str]
 
 
 class Clusters(Analysis):
@@ -147,16 +156,25 @@ class Clusters(Analysis):
         documents[columns.SILHOUETTE] = profile.arrays["silhouettes"][rows]
         documents[columns.OPENING] = columns.openings(index, subcorpus.documents[rows])
         scores = agreement(found.labels, gold.labels if gold else np.full(len(subcorpus), -1))
+        chance = context.result(Chance.like(self), subcorpus)
+        tested, count = chance.facts_as(ChanceFacts), int((found.present > 0).sum())
         summary = {
-            CLUSTERS: int((found.present > 0).sum()),
+            CLUSTERS: count,
             UNASSIGNED: int(found.sizes[0]),
             **dict(zip(columns.INTERNAL, profile.arrays["scores"], strict=True)),
             **{column: scores[column.name] for column in columns.EXTERNAL},
         }
+        against_chance = {
+            ABOVE_CHANCE: pa.array([tested["is_above"]], pa.bool_()),
+            GAIN: pa.array([tested["gain"]], pa.float64()),
+            CHANCE_GAIN: pa.array([tested["by_chance"]], pa.float64()),
+        }
         order = np.lexsort([apart, labels])
         tables = {
             "documents": Table(documents, index.path / "text.bin"),
-            "summary": Table({column: [value] for column, value in summary.items()}),
+            "summary": Table(
+                {column: [value] for column, value in summary.items()} | against_chance
+            ),
             "clusters": self._clusters(
                 found, profile, index.metadata.ids.take(subcorpus.documents[rows]), order
             ),
@@ -167,12 +185,16 @@ class Clusters(Analysis):
             owners, numbers = np.indices(shares.shape).reshape(2, -1)
             named = {ID: pa.DictionaryArray.from_arrays(owners, listed[ID]), CLUSTER: numbers + 1}
             tables["memberships"] = Table(named | {MEMBERSHIP: shares.ravel()})
-        notes = [*found.gap_notes(), *made.notes, *profile.notes]
+        notes = [*found.gap_notes(), *made.notes, *profile.notes, *chance.notes]
+        heading, reason = verdict(tested, count)
+        if tested["is_above"] is False:
+            notes.insert(0, f"{heading}. {reason}")
         notes += [f"Scored against {gold.title}.", *gold.gap_notes()] if gold else []
         facts = ClusterFacts(
             title=found.title,
             is_run=subcorpus.corpus.run(found.title) is not None and found.scope_of is not None,
             against=gold.title if gold else None,
+            verdict=[heading, reason],
         )
         return Result(tables, tuple(notes), facts, {"by_centrality": order})
 

@@ -51,15 +51,19 @@ def make_up(result: Result, view: View) -> Chart:
     places, values, counts = (cells.numbers(n) for n in (GROUP_ROW.name, COLOUR.name, "documents"))
     inside = np.flatnonzero(places < len(rows))
     totals = np.bincount(values[inside], counts[inside])
-    series = []
-    for value in np.sort(np.argsort(-totals, kind="stable")[: min(MOST_KEYED, (totals > 0).sum())]):
+    present = int((totals > 0).sum())
+    keyed = present if present <= MOST_KEYED else MOST_KEYED - 1
+    series, rest = [], np.bincount(places[inside], counts[inside], len(rows))
+    for value in np.sort(np.argsort(-totals, kind="stable")[:keyed]):
         own, cell_of = inside[values[inside] == value], np.full(len(rows), -1)
         cell_of[places[own]] = own
         (name,) = names_of(result, "make_up", "group", own[:1])
         heights = np.where(cell_of < 0, np.nan, counts[cell_of])
         series.append(Series(name, heights, "make_up", "documents", cell_of, 0, int(value)))
-    if len(series) < (totals > 0).sum():
-        caption = f"{caption} The {len(series)} commonest values".strip()
+        rest -= np.nan_to_num(heights)
+    if keyed < present:
+        name, heights = f"{present - keyed:,} other values", np.where(rest > 0, rest, np.nan)
+        series.append(Series(name, heights, "clusters", "documents", rows, 0, 0))
     facts = result.facts_as(ClusterFacts)
     return Stacks(
         title=f"{facts['title']}, by {facts['against']}",

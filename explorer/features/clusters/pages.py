@@ -20,8 +20,10 @@ from explorer.features.documents.run_tools import RunTools
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
     STRETCH,
+    Line,
     column,
     frame,
+    label,
     row,
 )
 from explorer.gui.widgets.chart_view import ChartView
@@ -94,7 +96,9 @@ class ClustersPage(RepresentingPage):
         self.detail.chosen.connect(self._show_detail)
         right = frame(column(row(self.detail, STRETCH), self._details, spacing=4))
         both = side_by_side(self.table, right, (9, 10))
-        return column(first, second), frame(column(self.scores, both, growing=both))
+        self.verdict, self.reason = label(role="heading"), Line(role="muted")
+        body = column(row(self.verdict, self.reason), self.scores, both, growing=both)
+        return column(first, second), frame(body)
 
     def _show_detail(self, name: str) -> None:
         self.detail.show_choice(name)
@@ -132,6 +136,8 @@ class ClustersPage(RepresentingPage):
         facts = result.facts_as(ClusterFacts)
         is_field = bool(Clusters.like(request.analysis).profile.clustering)
         self.run_tools.show_run(facts["title"], facts["is_run"], None if is_field else request)
+        self.verdict.setText(facts["verdict"][0])
+        self.reason.say(facts["verdict"][1])
         scores = [*columns.INTERNAL, *(columns.EXTERNAL if facts["against"] else ())]
         self.scores.show_table(request, result, "summary", [score.name for score in scores])
         self.table.show_table(request, result, "clusters", result["clusters"].names[:-1])

@@ -99,6 +99,13 @@ class Partition(Analysis):
     method: ClusterMethod = group(ClusterMethod)
     k: int = k_parameter()
 
+    def with_at_most(self, k: int, subcorpus: Subcorpus, context: Context) -> "Partition":
+        """The same method for other documents, with k clusters or as many as those allow."""
+        if self.method.algorithm not in WITH_K:
+            return self
+        space = self.method.own_space(subcorpus, context)
+        return self.but(k=max(min(k, _most_clusters(self.method, space, subcorpus, context)[0]), 1))
+
     def _fit(
         self, space: Space, subcorpus: Subcorpus, context: Context
     ) -> tuple[Fit, tuple[str, ...]]:

@@ -18,6 +18,7 @@ from explorer.analyses.embeddings import VECTOR_MODELS, EmbeddingModel, embed
 from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features, Terms
+from explorer.corpus.parts.dealing import DealtView
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -83,6 +84,11 @@ class VectorSource(SharedSettings):
     def __post_init__(self) -> None:
         if sum(map(bool, (self.embeddings, self.topics, self.word_vectors))) > 1:
             raise ExplorerError("Choose one of embeddings, topics and word vectors.")
+
+    @property
+    def is_by_model(self) -> bool:
+        """Whether a model stands in place of the terms."""
+        return bool(self.embeddings or self.topics or self.word_vectors)
 
     def obtain_models(self, monitor: Monitor) -> None:
         download(self.embeddings, monitor)
@@ -199,7 +205,7 @@ class Representation(VectorSource):
     def _of_topics(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, str]:
         """A kept run's own mixtures, with those of documents outside it inferred."""
         asked, own = self.topic_model(subcorpus), subcorpus
-        if self.topics not in fitting.MODELS:
+        if self.topics not in fitting.MODELS and not isinstance(subcorpus.index, DealtView):
             own = documents_of(self.topics, subcorpus)
         model, inside = context.result(asked, own), own.mask[subcorpus.documents]
         mixtures = np.zeros((len(subcorpus), len(model.arrays["words"])), np.float32)
@@ -232,8 +238,7 @@ class Representation(VectorSource):
 
     def vectors(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         """One for each document, with notes."""
-        by_model = self.embeddings or self.topics or self.word_vectors
-        return (self._of_model if by_model else self._of_terms)(subcorpus, context)
+        return (self._of_model if self.is_by_model else self._of_terms)(subcorpus, context)
 
 
 class DocumentVectors(Analysis):
