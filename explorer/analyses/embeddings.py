@@ -1,101 +1,148 @@
-"""Sentence embeddings of documents, each stored as it is made so that a stopped job resumes."""
+"""Sentence embeddings of documents. Each text is embedded once, whichever analysis asks."""
 
-import sqlite3
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, bounds_of, segment_shards
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, segment_shards
 from explorer.analyses.base import Context
-from explorer.analyses.embedder import embedder, knows_language
-from explorer.checksums import checksum, file_checksum
+from explorer.analyses.embedding_store import EmbeddingStore
+from explorer.analyses.encoders.card import Role, knows_language, prefix
+from explorer.checksums import checksum, code_checksum, file_checksum
 from explorer.corpus.languages import language_name
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
+from explorer.locks import claim
 from explorer.parameters import NameOrFile
-from explorer.project.embedding_models import model_folder, needs_download, network_file
+from explorer.project.embedding_models import (
+    NAMED_MODELS,
+    is_named,
+    model_folder,
+    needs_download,
+    network_file,
+)
 
-_TOKENS_IN_A_SHARD = 3000
-_TABLE = "CREATE TABLE IF NOT EXISTS vectors (document INTEGER PRIMARY KEY, vector BLOB, sum TEXT)"
+if TYPE_CHECKING:
+    from explorer.analyses.encoders.embedder import Embedder
+
+_CHARACTERS_IN_A_SHARD = 24_000
 
 
 def model_version(name: str) -> str:
     """Changes with the model's files, and with the code that runs it."""
     folder = model_folder(name)
-    files = [network_file(name), *sorted([*folder.glob("*.json"), *folder.glob("1_*/*.json")])]
-    files.append(Path(__file__).with_name("embedder.py"))
-    return checksum("".join(map(file_checksum, files)).encode())[:16]
+    patterns = ("*.json", "README.md", "[0-9]_*/*.json", "[0-9]_*/*.safetensors")
+    files = [network_file(name), *sorted(path for each in patterns for path in folder.glob(each))]
+    code = code_checksum(("analyses/encoders",), ("onnxruntime", "tokenizers"))
+    return checksum("".join([code, str(is_named(name)), *map(file_checksum, files)]).encode())[:16]
 
 
 @dataclass(frozen=True)
 class EmbeddingModel(NameOrFile):
     """The kind of a parameter naming a sentence encoder, whose version joins the cache key."""
 
-    metavar = "minilm|OWNER/NAME|FOLDER"
+    metavar = "|".join([*NAMED_MODELS, "OWNER/NAME", "FOLDER"])
 
     def identity(self, value: Any) -> Any:
         return [value, model_version(value)] if value and not needs_download(value) else value
 
 
-def _opened(place: Path | str) -> sqlite3.Connection:
-    connection = sqlite3.connect(place, timeout=30)
-    try:
-        connection.execute(_TABLE)
-        if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
-            raise sqlite3.DatabaseError
-    except sqlite3.DatabaseError:
-        connection.close()
-        raise
-    return connection
+class Passages(NamedTuple):
+    """The windows that cover some texts. Text n has those from `bounds[n]` to `bounds[n + 1]`."""
+
+    bounds: Ints
+    starts: Floats  # the share of its text that lies before each
+    vectors: Floats
+
+    def means(self) -> Floats:
+        """A row for each text, of zeros if it has no passage."""
+        counts = np.diff(self.bounds)
+        means = np.zeros((len(counts), self.vectors.shape[1]), np.float32)
+        sums = np.add.reduceat(self.vectors, self.bounds[:-1][counts > 0])
+        means[counts > 0] = sums / counts[counts > 0, None].astype(np.float32)
+        return means
 
 
-def _store(path: Path | None) -> sqlite3.Connection:
-    """A damaged one starts anew. Without a cache to write to, the work is merely not kept."""
-    try:
-        return _opened(path or ":memory:")
-    except sqlite3.OperationalError:
-        return _opened(":memory:")
-    except sqlite3.DatabaseError:
-        assert path is not None
-        path.unlink()
-        return _opened(path)
+def require_language(name: str, language: str) -> None:
+    """Refuse a model whose card does not list the language."""
+    if not knows_language(model_folder(name), language):
+        covering = [each for each, model in NAMED_MODELS.items() if language in model.languages]
+        raise ExplorerError(
+            f"The model {name} is not known to cover {language_name(language)}. Choose "
+            f"{f'the model “{covering[0]}”' if covering else 'another model'} or use terms; or, "
+            "if you know that it does, set Any language."
+        )
+
+
+def loaded_model(name: str) -> "Embedder":
+    """The named models run in 8 bits, whose effect on them is measured; others as they come."""
+    from explorer.analyses.encoders.embedder import embedder
+
+    folder, version = model_folder(name), model_version(name)
+    return embedder(folder, network_file(name), version, in_bytes=is_named(name))
+
+
+def embed_texts(
+    texts: Sequence[str], subcorpus: Subcorpus, name: str, context: Context, role: Role = "text"
+) -> Passages:
+    """Any texts, which are stored with the corpus's as they are made. An empty one has no rows."""
+    lead = prefix(model_folder(name), role)
+    keys = [checksum(f"{lead}\0{text}".encode()) for text in texts]
+    text_of = dict(zip(keys, texts, strict=True))
+    path = context.side_file(f"embeddings-{model_version(name)}.sqlite", subcorpus)
+    with closing(EmbeddingStore(path)) as store:
+        found = store.read(list(text_of))
+        with claim(path, context) if path and len(found) < len(text_of) else nullcontext():
+            # Another job may have made them while this one waited.
+            found |= store.read([key for key in text_of if key not in found])
+            if missing := {key: text for key, text in text_of.items() if key not in found}:
+                found |= _made(missing, name, lead, store, context)
+    own = [found[key] for key in keys]
+    rows = np.concatenate(own) if own else np.zeros((0, 1 + loaded_model(name).dimensions), "f4")
+    bounds = bounds_of(np.fromiter(map(len, own), np.int64))
+    return Passages(bounds, rows[:, 0], rows[:, 1:])
+
+
+def _made(
+    texts: dict[str, str], name: str, lead: str, store: EmbeddingStore, context: Context
+) -> dict[str, Floats]:
+    """For each key, a row for each passage: its start, and then its vector."""
+    context.progress("Loading the model")
+    model = loaded_model(name)
+    # Texts of like length share a shard, and so fill its batches.
+    keys = sorted(texts, key=lambda key: len(texts[key]))
+    lengths = np.array([len(texts[key]) + 1 for key in keys])
+    shards = [keys[part] for part in segment_shards(bounds_of(lengths), _CHARACTERS_IN_A_SHARD)]
+
+    def work(shard: list[str]) -> dict[str, Floats]:
+        embedded = model.embed([texts[key] for key in shard], lead, context)
+        return dict(zip(shard, map(np.column_stack, embedded), strict=True))
+
+    made: dict[str, Floats] = {}
+    for some in context.map(work, shards, "Embedding"):
+        store.write(some.items())
+        made |= some
+    return made
+
+
+def embed_passages(
+    subcorpus: Subcorpus, name: str, context: Context, *, any_language: bool, role: Role = "text"
+) -> Passages:
+    """The passages of each document. One without words has none."""
+    if not any_language:
+        require_language(name, subcorpus.index.language)
+    texts = subcorpus.index.counted_texts(subcorpus.documents).to_pylist()
+    for row in np.flatnonzero(subcorpus.word_counts() == 0):
+        texts[row] = ""
+    return embed_texts(texts, subcorpus, name, context, role)
 
 
 def embed(subcorpus: Subcorpus, name: str, context: Context, *, any_language: bool) -> Floats:
     """A row for each document, of zeros if it has no words."""
-    index, version = subcorpus.index, model_version(name)
-    if not any_language and not knows_language(name, index.language):
-        raise ExplorerError(
-            f"The model {name} is not known to cover {language_name(index.language)}. Choose a "
-            "multilingual model or use terms; or, if you know that it does, set Any language."
-        )
-    context.progress("Loading the model")
-    model = embedder(name, version)
-    vectors = np.zeros((len(subcorpus), model.dimensions), np.float32)
-    row_of, missing = np.full(len(index), -1), subcorpus.word_counts() > 0
-    row_of[subcorpus.documents] = np.arange(len(subcorpus))
-    with closing(_store(context.side_file(f"embeddings-{version}.sqlite", subcorpus))) as store:
-        for document, vector, stored_sum in store.execute("SELECT * FROM vectors"):
-            if checksum(vector) == stored_sum and (row := row_of[document]) >= 0:
-                vectors[row], missing[row] = np.frombuffer(vector, "<f4"), False
-        documents = subcorpus.documents[missing]
-        shards = segment_shards(bounds_of(subcorpus.token_counts()[missing]), _TOKENS_IN_A_SHARD)
-
-        def work(shard: slice) -> list[Floats]:
-            return [
-                model.vector(t, context) for t in index.counted_texts(documents[shard]).to_pylist()
-            ]
-
-        for shard, made in zip(shards, context.map(work, shards, "Embedding"), strict=True):
-            vectors[row_of[documents[shard]]] = made
-            blobs = [vector.astype("<f4").tobytes() for vector in made]
-            with store:
-                rows = zip(documents[shard].tolist(), blobs, map(checksum, blobs), strict=True)
-                store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
-    return vectors
+    return embed_passages(subcorpus, name, context, any_language=any_language).means()
 
 
 VECTOR_MODELS = {

@@ -21,7 +21,7 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
 from explorer.project import runs
-from explorer.project.embedding_models import DEFAULT_MODEL, is_hub_name
+from explorer.project.embedding_models import NAMED_MODELS, is_hub_name
 from explorer.project.library import may_follow
 
 
@@ -122,7 +122,7 @@ def _trusted_parameters(name: str, run: Run, folder: Path) -> dict[str, Any]:
     names = map(str, lists if isinstance(lists, list) else [lists])
     if not (
         (may_follow(folder) or not any(map(is_path, names)))
-        and may_follow(folder, model, ("", DEFAULT_MODEL), is_hub_name)
+        and may_follow(folder, model, ("", *NAMED_MODELS), is_hub_name)
         and may_follow(folder, vectors, ("", *VECTOR_MODELS))
     ):
         raise ExplorerError(

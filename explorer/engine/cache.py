@@ -8,8 +8,7 @@ import os
 import struct
 import threading
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,7 +16,6 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 import xxhash
-from filelock import FileLock, Timeout
 
 from explorer.algorithms.arrays import Bytes
 from explorer.analyses.base import Analysis
@@ -27,7 +25,7 @@ from explorer.corpus.storage import map_bytes
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.files import RESOURCES, replacing
 from explorer.formats.sources import reader_version
-from explorer.monitor import Monitor
+from explorer.project.library import cache_prefix
 from explorer.registry import plugin_version
 
 MOST_BYTES = 4 << 30
@@ -152,10 +150,10 @@ class ResultCache:
         return self._folder / f"{subcorpus.index.id}-{digest.hexdigest()[:32]}.result"
 
     def side_file(self, name: str, subcorpus: Subcorpus) -> Path:
-        """A path in the cache for an index's extra file, making the folder if it can."""
+        """A path in the cache for a corpus's extra file, making the folder if it can."""
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-        return self._folder / f"{subcorpus.index.id}-{name}"
+        return self._folder / f"{cache_prefix(subcorpus.index.path.parent)}-{name}"
 
     def load(self, path: Path, subcorpus: Subcorpus) -> tuple[Result, dict[str, str]] | None:
         """None if it is absent or damaged, or if a field that it read has changed since."""
@@ -179,23 +177,6 @@ class ResultCache:
             return result
         self._trim(keep=path)
         return stored
-
-    @contextmanager
-    def claim(self, path: Path, monitor: Monitor) -> Iterator[None]:
-        """Wait while another process computes the same result."""
-        lock = FileLock(path.with_suffix(".lock"))
-        while not lock.is_locked:
-            try:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                lock.acquire(timeout=0.05)
-            except Timeout:
-                monitor.progress("Waiting for another job with the same work")
-            except OSError:
-                break  # without a writable cache, the work is merely done twice
-        try:
-            yield
-        finally:
-            lock.release()
 
     def _trim(self, keep: Path) -> None:
         """Delete the least recently used files past the limits."""

@@ -15,6 +15,7 @@ from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.engine.cache import ResultCache
+from explorer.locks import claim
 from explorer.monitor import Monitor
 from explorer.project.snapshots import snapshot
 from explorer.project.teaching import resolve_source
@@ -93,7 +94,7 @@ class Runner(Context):
         path = cache.path_for(analysis, subcorpus)
         if found := cache.load(path, subcorpus):
             return found
-        with cache.claim(path, self):
+        with claim(path, self):
             if found := cache.load(path, subcorpus):
                 return found
             result, reads = self._compute(analysis, subcorpus)

@@ -2,33 +2,82 @@
 
 import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from explorer.errors import ExplorerError, MissingResource
-from explorer.files import patiently
+from explorer.errors import ExplorerError, MissingResource, listing
+from explorer.files import discard, patiently, read_json
 from explorer.monitor import Monitor
 from explorer.project.library import models_folder
 
+
+class NamedModel(NamedTuple):
+    """A model that has a short name, at a fixed revision."""
+
+    repository: str
+    revision: str
+    megabytes: int
+    coverage: str
+    languages: tuple[str, ...]
+
+
+_MANY_LANGUAGES = (
+    "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr "
+    "ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh"
+)
 DEFAULT_MODEL = "minilm"
-_DEFAULT_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+# In order of preference.
+NAMED_MODELS = {
+    DEFAULT_MODEL: NamedModel(
+        "Xenova/all-MiniLM-L6-v2",
+        "751bff37182d3f1213fa05d7196b954e230abad9",
+        23,
+        "English",
+        ("en",),
+    ),
+    "multilingual": NamedModel(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        480,
+        "50 languages",
+        tuple(_MANY_LANGUAGES.split()),
+    ),
+}
+WEIGHTS = "model.safetensors"
 # In order of preference: a quantised network is a quarter of the size and twice as fast.
 NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_OTHER_FILES = ("tokenizer.json", "README.md", "sentence_bert_config.json", "1_Pooling/config.json")
+_ARCHITECTURES = ("bert", "camembert", "distilbert", "mpnet", "roberta", "xlm-roberta")
+_MODULES = ("Transformer", "Pooling", "Dense", "Normalize")
+_SETTINGS = re.compile(
+    r"README\.md|(\d_\w+/)?config\.json"
+    r"|(modules|tokenizer_config|sentence_bert_config|config_sentence_transformers)\.json"
+)
+_MODULE_WEIGHTS = re.compile(r"\d_\w+/model\.safetensors")
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*", re.ASCII)
+_REVISIONS = {model.repository: model.revision for model in NAMED_MODELS.values()}
 
 
 def is_hub_name(name: str) -> bool:
-    """Whether the name is the default model's or has the form OWNER/NAME."""
-    return name == DEFAULT_MODEL or bool(_REPOSITORY.fullmatch(name))
+    """Whether the name is a short one or has the form OWNER/NAME."""
+    return name in NAMED_MODELS or bool(_REPOSITORY.fullmatch(name))
 
 
 def repository(name: str) -> str | None:
     """None for a folder."""
-    if name == DEFAULT_MODEL:
-        return _DEFAULT_REPOSITORY
+    if name in NAMED_MODELS:
+        return NAMED_MODELS[name].repository
     return name if is_hub_name(name) and not Path(name).exists() else None
+
+
+def is_named(name: str) -> bool:
+    """Whether this is one of the named models, by its short name or by its repository's."""
+    return repository(name) in _REVISIONS
+
+
+def model_for(language: str) -> str | None:
+    """The named model that suits a language best, if any covers it."""
+    return next((name for name, model in NAMED_MODELS.items() if language in model.languages), None)
 
 
 def _place(name: str) -> Path:
@@ -41,18 +90,59 @@ def needs_download(name: str) -> bool:
     return repository(name) is not None and not _place(name).is_dir()
 
 
+def model_settings(path: Path, shape: type = dict) -> Any:
+    """One of a model's JSON files, which is empty if the model has none."""
+    try:
+        settings = read_json(path) if path.is_file() else shape()
+    except (ValueError, RecursionError):
+        settings = None
+    if not isinstance(settings, shape):
+        raise ExplorerError(f"The model's file {path} is damaged.")
+    return settings
+
+
+def encoder_config(folder: Path) -> dict[str, Any]:
+    """The configuration of a model that is to be run from its weights, if it can be."""
+    config: dict[str, Any] = model_settings(folder / "config.json")
+    kind = config.get("model_type") or "not stated"
+    if (positions := config.get("position_embedding_type") or "absolute") != "absolute":
+        kind = f"{kind} with {positions} positions"
+    elif config.get("is_decoder") or "AutoModel" in (config.get("auto_map") or ()):
+        kind = f"{kind} {'as a decoder' if config.get('is_decoder') else 'with code of its own'}"
+    if kind not in _ARCHITECTURES:
+        raise ExplorerError(
+            f"The model's architecture is {kind}, and only {listing(_ARCHITECTURES)} can be run "
+            "from safetensors. Choose another model, or a copy of this one with an ONNX network."
+        )
+    return config
+
+
+def modules(folder: Path) -> list[tuple[str, str]]:
+    """The kind and the subfolder of each step that Sentence Transformers would take."""
+    steps = []
+    for module in model_settings(folder / "modules.json", list):
+        about = module if isinstance(module, dict) else {}
+        kind, path = str(about.get("type")).rpartition(".")[2], str(about.get("path", ""))
+        if kind not in _MODULES or not re.fullmatch(r"\w*", path):
+            raise ExplorerError(
+                f"The model has a module that is not supported: {kind}. Choose another model."
+            )
+        steps.append((kind, path))
+    return steps
+
+
 def network_file(name: str) -> Path:
-    """The path of the model's ONNX file, quantised if possible; refused if it is absent."""
+    """The path of the model's ONNX network, quantised if possible, or else of its weights."""
     if needs_download(name):
         raise MissingResource(
             f"{repository(name)} is not on this computer yet.", "embeddings", name
         )
     folder = _place(name)
-    found = [folder / file for file in NETWORKS if (folder / file).is_file()]
+    found = [folder / file for file in (*NETWORKS, WEIGHTS) if (folder / file).is_file()]
     if not found or not (folder / "tokenizer.json").is_file():
         raise ExplorerError(
-            f"{name} is neither {DEFAULT_MODEL}, nor a hub repository as OWNER/NAME, nor a folder "
-            "that holds tokenizer.json and model.onnx."
+            f"{name} is neither {', nor '.join(NAMED_MODELS)}, nor a hub repository as OWNER/NAME, "
+            f"nor a folder that holds tokenizer.json and either model.onnx or {WEIGHTS}."
         )
     return found[0]
 
@@ -79,6 +169,24 @@ def _reporting(title: str, monitor: Monitor) -> Any:
     return Progress
 
 
+def _large_files(hub: str, present: list[str], settings: Path) -> list[str]:
+    """What to fetch after the settings. A model that cannot run is refused before any of it."""
+    networks = [file for file in NETWORKS if file in present]
+    # The multilingual model is measured from its weights, whatever else its repository offers.
+    if hub == NAMED_MODELS["multilingual"].repository or not networks:
+        if (settings / "config.json").is_file():
+            encoder_config(settings)
+        modules(settings)
+        networks = [WEIGHTS] if WEIGHTS in present else []
+    if not networks or "tokenizer.json" not in present:
+        raise ExplorerError(
+            f"{hub} lacks tokenizer.json, or has neither an ONNX network nor {WEIGHTS}. "
+            "Choose another."
+        )
+    own = [f for f in present if f.startswith(networks[0]) or _MODULE_WEIGHTS.fullmatch(f)]
+    return ["tokenizer.json", *own]
+
+
 def download(name: str, monitor: Monitor) -> None:
     """The folder gets its name only when it is whole."""
     if not needs_download(name) or not (hub := repository(name)):
@@ -88,23 +196,25 @@ def download(name: str, monitor: Monitor) -> None:
 
     folder = _place(name)
     draft = folder.with_name(f".{folder.name}.partial")
-    revision = _DEFAULT_REVISION if hub == _DEFAULT_REPOSITORY else None
+    revision = _REVISIONS.get(hub)
+
+    def fetch(files: Iterable[str]) -> None:
+        for file in files:
+            progress = _reporting(hub, monitor)
+            hf_hub_download(hub, file, revision=revision, local_dir=draft, tqdm_class=progress)
+
     monitor.progress(f"Connecting for {hub}")
     try:
         present = list_repo_files(hub, revision=revision)
-        networks = [file for file in NETWORKS if file in present][:1]
-        if not networks or "tokenizer.json" not in present:
-            raise ExplorerError(f"{hub} lacks an ONNX network or tokenizer.json. Choose another.")
-        wanted = [f for f in present if f in _OTHER_FILES or f.startswith(networks[0])]
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(draft.with_suffix(".lock")):
-            for file in wanted if needs_download(name) else ():
-                progress = _reporting(hub, monitor)
-                hf_hub_download(hub, file, revision=revision, local_dir=draft, tqdm_class=progress)
             if needs_download(name):
+                fetch(filter(_SETTINGS.fullmatch, present))
+                fetch(_large_files(hub, present, draft))
                 shutil.rmtree(draft / ".cache", ignore_errors=True)
                 patiently(draft.rename, folder)
     except ExplorerError:
+        discard(draft)
         raise
     except Exception as error:  # the hub's client passes on those of whichever HTTP library it uses
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")

@@ -52,6 +52,11 @@ def cache_folder() -> Path:
     return home() / "cache"
 
 
+def cache_prefix(folder: Path) -> str:
+    """Begins the names of a corpus's cached files that do not depend on its index."""
+    return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
+
+
 def models_folder() -> Path:
     """Where downloaded spaCy and sentence-embedding models are kept."""
     return home() / "models"

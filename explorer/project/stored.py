@@ -26,6 +26,7 @@ from explorer.project import format_1
 from explorer.project.catalogue import Catalogue
 from explorer.project.library import (
     cache_folder,
+    cache_prefix,
     corpora_folder,
     folder_for,
     pasted_folder,
@@ -122,13 +123,13 @@ def delete_corpus(folder: Path) -> None:
     """The index, the user's work and the cached results. The user's files are never touched."""
     if folder not in _folders(corpora_folder(), received_folder()):
         raise ExplorerError(f"{folder} is not in the library.")
-    indexes = [index.name for index in folder.glob("index-*")]
+    prefixes = [cache_prefix(folder), *(index.name for index in folder.glob("index-*"))]
     corpus = _described(folder)
     store.remove(folder)
     if corpus.is_pasted:
         discard(Path(corpus.sources[0]))
     discard(view_file(folder))
-    for result in (path for index in indexes for path in cache_folder().glob(f"{index}-*")):
+    for result in (path for prefix in prefixes for path in cache_folder().glob(f"{prefix}-*")):
         discard(result)
 
 

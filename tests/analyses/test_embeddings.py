@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from explorer import ExplorerError, open_corpus
-from explorer.analyses import embedder
 from explorer.analyses.base import Request
 from explorer.analyses.embeddings import embed
+from explorer.analyses.encoders.card import knows_language
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.engine.cache import ResultCache
@@ -60,7 +60,7 @@ def test_texts_with_no_word_in_common_cluster_by_meaning(corpus_of, minilm):
 
 
 def test_a_stopped_job_resumes_and_a_damaged_store_is_survived(corpus_of, minilm):
-    corpus = corpus_of(*(f"Report {number}. " + "The tide rose. " * 400 for number in range(6)))
+    corpus = corpus_of(*(f"Report {number}. " + "The tide rose. " * 900 for number in range(6)))
 
     class Stopping(Monitor):
         def __init__(self, after):
@@ -95,19 +95,14 @@ def test_an_english_model_is_refused_for_german_unless_the_user_insists(source_o
         ("language: en", {"en"}),
         ("language: [multilingual, de]", {"de"}),
         ("base_model: maker/paraphrase-multilingual-MiniLM", {"de", "no", "en"}),
+        ("language: [nb]\nlanguage_bcp47: [de-AT]", {"de", "no"}),
+        ("model-index:\n- name: [\n  x: 1\nlanguage: de", {"de"}),
         ("language: [", {"en"}),
     ],
 )
 def test_languages_come_from_the_models_card(tmp_path, card, known):
-    for name, text in {
-        "model.onnx": "",
-        "tokenizer.json": "",
-        "README.md": f"---\n{card}\n---",
-    }.items():
-        (tmp_path / name).write_text(text)
-    assert {
-        code for code in ("de", "no", "en") if embedder.knows_language(str(tmp_path), code)
-    } == known
+    (tmp_path / "README.md").write_text(f"---\n{card}\n---")
+    assert {code for code in ("de", "no", "en") if knows_language(tmp_path, code)} == known
 
 
 def test_only_a_script_that_names_the_model_downloads_it(town, minilm):

@@ -8,7 +8,7 @@ from explorer.corpus.languages import language_name
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Jobs
 from explorer.gui.widgets.basics import button, column, label
-from explorer.project.embedding_models import DEFAULT_MODEL, repository
+from explorer.project.embedding_models import NAMED_MODELS, repository
 from explorer.project.spacy_models import USUAL_MODELS
 from explorer.project.teaching import DOWNLOADS
 from explorer.tasks.base import Call
@@ -29,7 +29,8 @@ def download_question(kind: str, name: str) -> tuple[str, str]:
             f"Download the model {name}?",
             f"It is spaCy's, {size}fetched once from conda-forge. {_STAYS}",
         )
-    about = " It is for English, and takes 23 MB." if name == DEFAULT_MODEL else ""
+    model = NAMED_MODELS.get(name)
+    about = f" It is for {model.coverage}, and takes {model.megabytes} MB." if model else ""
     return (
         "Download the embedding model?",
         f"{repository(name)} is fetched once from Hugging Face.{about} {_STAYS}",
