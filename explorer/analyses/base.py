@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from explorer.algorithms.arrays import Floats, Ints
 from explorer.analyses.results import Result
@@ -47,8 +47,8 @@ class Context(Monitor, ABC):
         """A place in the cache for work that is done bit by bit, unless there is no cache."""
 
     @abstractmethod
-    def other_corpus(self, source: Path, like: Index) -> tuple[Subcorpus, str]:
-        """All of another corpus, tokenised as an index is, and its name."""
+    def other_corpus(self, source: Path, like: Index, **options: Any) -> tuple[Subcorpus, str]:
+        """All of another corpus, tokenised as an index is but for the options, and its name."""
 
     @abstractmethod
     def typed_corpus(self, text: str, like: Index) -> AbstractContextManager[Subcorpus]:

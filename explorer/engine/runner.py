@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from explorer.analyses.base import Analysis, Context, Previewing
 from explorer.analyses.results import GapFacts, Result
@@ -60,8 +61,8 @@ class Runner(Context):
     def side_file(self, name: str, subcorpus: Subcorpus) -> Path | None:
         return self._cache.side_file(name, subcorpus) if self._cache else None
 
-    def other_corpus(self, source: Path, like: Index) -> tuple[Subcorpus, str]:
-        chosen = IndexOptions.like(like.options).identity()
+    def other_corpus(self, source: Path, like: Index, **options: Any) -> tuple[Subcorpus, str]:
+        chosen = IndexOptions.like(like.options).identity() | options
         ref = Importer(self).open_for_script([resolve_source(source)], chosen, None)
         return Subcorpus.of(snapshot(ref), EVERYTHING, self), read_manifest(ref.folder).name
 

@@ -13,6 +13,7 @@ from explorer.algorithms.arrays import Ints, Mask
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.kept_runs import recalled_parameters
+from explorer.corpus.fields import unused_name
 from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.parts.wording import worded
 from explorer.corpus.scope import EVERYTHING, Scope
@@ -161,6 +162,10 @@ class Session(QObject):
     def counted(self, count: int) -> str:
         """Such as 12 chapters."""
         return counted_units(count, self.unit)
+
+    def free_name(self, name: str) -> str:
+        """A name to propose for a new field, numbered if a field or run has it."""
+        return unused_name(name, {taken.casefold() for taken in self.corpus.clusterings})
 
     def prepare_unit(self, unit: str, then: Callable[[CorpusInfo], object]) -> None:
         """Describe the corpus in a unit, for `take_unit`. Nothing changes meanwhile."""

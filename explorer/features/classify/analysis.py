@@ -128,7 +128,7 @@ class Evaluation(Analysis):
         self, subcorpus: Subcorpus, context: Context
     ) -> tuple[Labels, list[Mask], list[str]]:
         """The checked labels, a mask of the test documents for each round, and notes."""
-        labels = self.split.classes(subcorpus).checked(subcorpus)
+        labels = self.classifier.classes(subcorpus).checked(subcorpus)
         tests, note = self.split.tests(subcorpus, labels, context)
         own_words = change_notes(self.classifier.feature_set.terms.stopwords, subcorpus.corpus)
         return labels, tests, [note, *labels.notes(subcorpus), *own_words]
@@ -157,7 +157,7 @@ class Evaluation(Analysis):
 
     def final(self, subcorpus: Subcorpus, context: Context) -> tuple[TrainedClassifier, Labels]:
         """The classifier trained on every labelled document, with those labels."""
-        labels = self.split.classes(subcorpus).checked(subcorpus)
+        labels = self.classifier.classes(subcorpus).checked(subcorpus)
         every = Subcorpus(subcorpus.corpus, labels.documents)
         return self.classifier.trained(every, labels, context), labels
 
@@ -241,7 +241,7 @@ class Classify(Classification):
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         found = context.result(self.evaluation, subcorpus)
-        labels = self.evaluation.split.classes(subcorpus)
+        labels = self.evaluation.classifier.classes(subcorpus)
         documents, gold, shares, copied = (
             found.arrays[n] for n in ("documents", "gold", "shares", "copied")
         )
@@ -311,7 +311,7 @@ class Classify(Classification):
     ) -> Highlighting | None:
         """By the classifier that did not see the document."""
         arrays = context.result(self.evaluation, subcorpus).arrays
-        labels = self.evaluation.split.classes(subcorpus)
+        labels = self.evaluation.classifier.classes(subcorpus)
         if not len(place := np.flatnonzero(arrays["documents"] == document)):
             return None
         unseen = arrays["documents"][arrays["rounds"] == arrays["rounds"][place]]

@@ -102,7 +102,7 @@ class ClassFeatures(Analysis):
     top: int = parameter(30, Whole(1, 10_000), "Features", "To list for each class.")
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        labels = self.classifier.target.classes(subcorpus).checked(subcorpus)
+        labels = self.classifier.classes(subcorpus).checked(subcorpus)
         count, every = len(labels.classes), Subcorpus(subcorpus.corpus, labels.documents)
         slopes: Floats = np.zeros((0, 0))
         blocks, holding = [], np.zeros((0, 0), int)
@@ -112,7 +112,7 @@ class ClassFeatures(Analysis):
             notes.insert(0, (trained := self.classifier.trained(every, labels, context)).note)
             features = side_by_side(blocks := trained.features(every, context))
             members = labels.gold.astype(np.float32)
-            means = (features.T @ members / members.sum(axis=0)).T
+            means = (features.T @ members / members.sum(axis=0).clip(1)).T
             slopes = trained.slopes(np.eye(count) - (not labels.is_multiple) / count, lambda: means)
             holding = ((features != 0).T @ labels.gold.astype(np.int32)).T
         best = best_columns(np.where(holding > 0, slopes, -np.inf), self.top)

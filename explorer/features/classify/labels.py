@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms.arrays import Ints, Mask, bounds_of
-from explorer.algorithms.strings import Strings, as_numpy
+from explorer.algorithms.strings import Strings, as_numpy, strings
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.group_field import likely_field
 from explorer.corpus.groups import group_documents
@@ -52,6 +52,17 @@ class Labels(NamedTuple):
         gold[rows, np.argsort(order)[groups.numbers[entries]]] = True
         return cls(field.name, groups.labels.take(order), documents, gold, field.is_multiple)
 
+    @classmethod
+    def none(cls) -> "Labels":
+        """For a corpus that has no field to take labels from."""
+        return cls("", strings([]), np.zeros(0, np.int64), np.zeros((0, 0), bool), False)
+
+    def with_classes(self, names: list[str]) -> "Labels":
+        """With further classes, which no document has yet."""
+        every = list(dict.fromkeys([*self.classes.to_pylist(), *names]))
+        gold = np.pad(self.gold, ((0, 0), (0, len(every) - len(self.classes))))
+        return self._replace(classes=strings(every), gold=gold)
+
     @property
     def strata(self) -> Ints:
         """Each document's rarest class."""
@@ -69,6 +80,10 @@ class Labels(NamedTuple):
         if len(subcorpus) and len(self.classes) < 2:
             found = f"only the value “{self.classes[0]}”" if len(self.classes) else "no value"
             raise ExplorerError(f"“{self.field}” has {found} here. A classifier needs two classes.")
+        if len(subcorpus) and not len(self.documents):
+            raise ExplorerError(
+                "There are no labels to test the rules on. Apply (predict) gives their classes."
+            )
         if len(subcorpus) and self.gold.sum(axis=0).max() < 2:
             raise ExplorerError(
                 f"“{self.field}” has a different value in each document, so there is too little "
@@ -194,7 +209,7 @@ class Split(Target):
 def give_label(ref: CorpusRef, source: str, name: str, value: str, documents: Ints) -> None:
     """A source's column cannot be changed, so a field of the user's, `name`, starts as its copy."""
     corpus = snapshot(ref)
-    if name not in (field.name for field in corpus.fields()):
+    if source and name not in (field.name for field in corpus.fields()):
         old = Labels.of(source, Subcorpus(corpus, np.arange(len(corpus))))
         values = old.lists(old.gold) if old.is_multiple else old.classes.take(old.strata)
         work.set_values(ref, name, values, old.documents)

@@ -47,6 +47,7 @@ CURVES = (
 )
 _RULE = re.compile(r"(.*\S)\s*(?:->|→)\s*(\S.*)")
 _OTHERWISE, _CERTAIN = "*", 30.0
+_REST = "other"  # the class of what no rule takes, where there is no largest class
 
 
 class LabelFacts(TypedDict):
@@ -96,6 +97,15 @@ class Classifier(Analysis):
         return [
             (found[1], found[2]) for rule in self.rule if (found := _RULE.fullmatch(rule.strip()))
         ]
+
+    def classes(self, subcorpus: Subcorpus) -> Labels:
+        """The field's labels. Rules may add classes, and need no field at all."""
+        if self.model != "rules" or not self.rules:
+            return self.target.classes(subcorpus)
+        has_field = self.target.labels or subcorpus.corpus.fields()
+        labels = self.target.classes(subcorpus) if has_field else Labels.none()
+        has_rest = len(labels.documents) or _OTHERWISE in dict(self.rules)
+        return labels.with_classes([_REST] * (not has_rest) + [label for _, label in self.rules])
 
     def trained(
         self,
@@ -172,12 +182,12 @@ class Classifier(Analysis):
         return np.vstack(rows)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        labels = self.target.classes(subcorpus)
+        labels = self.classes(subcorpus)
         held: Mask = np.zeros(len(labels.documents), bool)
         if self.model == "mlp" or self.target.validation is not None:
             held = self.target.validating(subcorpus, labels, context)
         parts = [Subcorpus(subcorpus.corpus, labels.documents[side]) for side in (~held, held)]
-        labels = labels if self.model == "mlp" else self.target.classes(parts[0])
+        labels = labels if self.model == "mlp" else self.classes(parts[0])
         arrays: dict[str, Any] = {"fitted": parts[0].documents}
         tables, history = {"classes": Table({CLASS: labels.classes})}, list[Epoch]()
         if self.model != "rules":
@@ -232,10 +242,6 @@ class TrainedClassifier:
     def _ruled(self) -> tuple[Mask, int | None]:
         """The class of each query, and the class for the rest, which is else the largest."""
         rules, names = self._asked.rules, self._classes.to_pylist()
-        if unknown := [label for _, label in rules if label not in names]:
-            raise ExplorerError(
-                f"A rule gives “{unknown[0]}”, which is no value of “{self._asked.target.labels}”."
-            )
         given = [names.index(label) for query, label in rules if query != _OTHERWISE]
         rest = (names.index(label) for query, label in rules if query == _OTHERWISE)
         usual = None if self.result.facts_as(LabelFacts)["is_multiple"] else self._places[0]

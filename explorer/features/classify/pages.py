@@ -34,6 +34,7 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice, paragraph, slider
+from explorer.gui.widgets.other_file import other_file_row
 from explorer.gui.widgets.result_table import ResultTable, score_row
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.tabs import Tabs
@@ -198,7 +199,7 @@ class PredictionsPage(_DecidingPage):
 
     analysis = Predict
     title = "Apply"
-    instant = ("positive", "threshold", "text")
+    instant = ("positive", "threshold", "text", "apply_to", "apply_column")
     tables: ClassVar = {"documents": "Predictions", "text": "The text's classes"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -207,15 +208,17 @@ class PredictionsPage(_DecidingPage):
         self.label = menu_button("Label as", self._fill_labels)
         self.save = button("Save as field…", self._ask_name, "link")
         self._about = Line(role="muted")
-        left = column(row(self.label, self.save, self._about), self.document_table(["opening"]))
-        second = row(row(self.threshold_row(), STRETCH), form.widget("text"))
+        target = other_file_row(form, self.session, UnitText("{Units} with no label"))
+        actions = row(self.label, self.save, self._about)
+        left = column(actions, self.document_table(["opening", "text"]))
+        second = row(column(target, row(self.threshold_row(), STRETCH)), form.widget("text"))
         second.setStretch(0, 3)
         second.setStretch(1, 2)
         controls = column(self.model_rows(), second)
         return controls, side_by_side(frame(left), self.chart, (3, 2))
 
     def draw(self, request: Request, result: Result) -> None:
-        count = len(result["documents"])
+        count = len(result["documents"]) * self.lists_own_documents
         self.show_classes(result, "text")
         self.table.show_table(request, result, "documents")
         self._about.say(
@@ -223,6 +226,8 @@ class PredictionsPage(_DecidingPage):
             if count
             else self.session.worded(UnitText("Every {unit} has a label."))
         )
+        for widget in (self.label, self.save, self._about):
+            widget.setVisible(self.lists_own_documents)
         self.label.setEnabled(bool(count))
         self.save.setEnabled(bool(count))
         self.chart.show_chart(request, result, View(bars=10))
@@ -250,7 +255,7 @@ class PredictionsPage(_DecidingPage):
                 self.table.selected_rows()
             ]
             is_own = any(f.name == source and f.made_by_user for f in session.corpus.fields)
-            name = source if is_own else f"{source} (mine)"
+            name = source if is_own else f"{source or 'class'} (mine)"
             notice = f"Labelled {session.counted(len(documents))} in “{name}”."
             task = Call(give_label, session.corpus.ref, source, name, value, np.array(documents))
             session.edit(task, notice, lambda _: self.present(self.asked.but(labels=name)))
@@ -264,10 +269,11 @@ class PredictionsPage(_DecidingPage):
                 self.shown[0],
                 UnitText("The {units} that have no label get their predictions."),
             )
+            field = self.shown[1].facts_as(PredictionFacts)["field"]
             NameDialog.ask(
                 self,
                 "Save as field",
                 self.session.worded(hint),
-                f"{self.shown[1].facts_as(PredictionFacts)['field']} (predicted)",
+                self.session.free_name(f"{field or 'class'} (predicted)"),
                 save,
             )

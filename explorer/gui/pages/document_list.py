@@ -28,13 +28,18 @@ class DocumentListPage(Page):
         """Where the reader opens for a row; by default, just the row's document."""
         return Focus(table.value(DOCUMENT.name, row))
 
+    @property
+    def lists_own_documents(self) -> bool:
+        """Those of another file can be neither selected nor opened."""
+        return self.shown is not None and DOCUMENT.name in self.shown[1][self.table_name].columns
+
     def _select(self, rows: Ints) -> None:
-        if self.shown is not None:
+        if self.shown is not None and self.lists_own_documents:
             documents = self.shown[1][self.table_name].numbers(DOCUMENT.name)
             is_all = len(rows) == len(documents)
             self.session.select_documents(documents if is_all else documents[rows])
 
     def _read(self, row: int) -> None:
-        if self.shown is not None:
+        if self.shown is not None and self.lists_own_documents:
             request, result = self.shown
             self.session.set_focus(self.focus_of(request, result[self.table_name], row))

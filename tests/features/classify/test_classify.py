@@ -156,8 +156,6 @@ def test_the_first_rule_with_a_hit_decides(corpus_of):
             "classify", model="rules", rule=rules + further, test="id in (1, 2, 4, 5, 6)"
         )
         assert column(answer["documents"], "predicted") == ["a", "c", rest, "a", "a"]
-    with pytest.raises(ExplorerError, match="“z”, which is no value"):
-        corpus.run("classify", model="rules", rule="fox -> z")
 
 
 def test_tags_queries_and_statistics_are_features(corpus_of, english):
