@@ -72,6 +72,11 @@ class Driver:
         self.settle()
         self.click(self.shown(ImportDialog).primary)
 
+    def reopen(self, corpus):
+        """One that a script has made already, for which nothing is asked."""
+        self.window.opener.open_paths([corpus.ref.folder])
+        self.settle()
+
     def go(self, panel, tab=None):
         self.click(self.workspace.navigation.buttons[panel])
         if tab:

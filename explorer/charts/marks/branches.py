@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from explorer.algorithms.arrays import Ints
 from explorer.analyses.group_columns import MOST_CLUSTERS, TITLE
 from explorer.charts.axes import LINE
 from explorer.charts.document_specs import Branches
@@ -19,12 +20,21 @@ _STRIP, _BAR, _GAP, _READABLE, _GRIP = 26, 4, 5, 11, 6
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
+def _apart_from_strip(chart: Branches, style: Style) -> Ints | None:
+    """Colours for any cut's clusters that the strip does not use; grey if it leaves too few."""
+    if chart.strip is None:
+        return None
+    free = np.setdiff1d(np.arange(1, len(style.group_colours)), style.group_places(chart.strip))
+    return np.append(0, np.resize(free if len(free) > 1 else 0, max(MOST_CLUSTERS, chart.cut.k)))
+
+
 class BranchMarks(ZoomingMarks):
     """Paints a zoomable dendrogram with its labels, colour strip and movable cut."""
 
     def __init__(self, chart: Branches, style: Style) -> None:
         super().__init__(chart, style, len(chart.leaves))
-        self._chart, self.cut, self._tree = chart, chart.cut, chart.cut.tree
+        self._chart, self._tree = chart, chart.cut.tree
+        self.cut = self._first_cut = replace(chart.cut, colours=_apart_from_strip(chart, style))
         self._height = self._tree.height_for(self.cut.k)
         self.x_ticks = lambda span, length: ticks("linear", 0, span[1], int(length / 110))
 
@@ -59,7 +69,7 @@ class BranchMarks(ZoomingMarks):
         lowest = self._tree.height_for(min(MOST_CLUSTERS, self._tree.leaves))
         self._height = min(max(height, lowest, top / 1000), top)
         k = self._tree.clusters_at(self._height)
-        self.cut = self._chart.cut if k == self._chart.cut.k else replace(self.cut, k=k, names=[])
+        self.cut = self._first_cut if k == self._first_cut.k else replace(self.cut, k=k, names=[])
 
     def _leaf_label(self, position: int) -> str:
         leaves = self._chart.leaves

@@ -22,7 +22,7 @@ from explorer.features.clusters.flow import Flow, words_apart
 from explorer.features.clusters.maps import CompareMaps
 from explorer.features.clusters.methods import ClusterMethod
 from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
-from explorer.features.clusters.reruns import CompareTrees, Stability
+from explorer.features.clusters.reruns import CompareTrees, Stability, with_distinct_trees
 from explorer.features.clusters.view_pages import PLACING
 from explorer.gui.jobs import Channel
 from explorer.gui.pages.costly import CostlyPage
@@ -177,7 +177,6 @@ class AgreementPage(ComparingPage):
 
     analysis = CompareClusterings
     title = "Agreement"
-    shares = ()  # it starts with every run
     tables: ClassVar = {"pairs": "Pairs"}
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
@@ -221,7 +220,7 @@ class TreesPage(ComparingPage):
     usual_pair = ("agglomerative", "divisive")
 
     def has_enough_runs(self) -> bool:
-        return sum(run.has_tree for run in self.session.corpus.runs.values()) > 1
+        return len(with_distinct_trees(self.session.corpus.runs, [])) > 1
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form

@@ -1,5 +1,7 @@
 """Analyses that run a kept clustering again: its stability, and its tree beside another's."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, joined, ratio
@@ -10,9 +12,11 @@ from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.kept_runs import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
+from explorer.corpus.runs import Run
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import ClusteringPair, Clusterings, ComparedFacts
+from explorer.features.clusters.methods import TreeMethod
 from explorer.features.clusters.overlaps import best_jaccard, matched_colours
 from explorer.features.clusters.partition import Partition, tree_of
 from explorer.features.documents.clusterings import clustering_named, group_columns, group_evidence
@@ -119,6 +123,16 @@ class Stability(Analysis):
         return group_evidence(request, cell)
 
 
+def with_distinct_trees(runs: Mapping[str, Run], preferred: list[str]) -> list[str]:
+    """One run for each tree: the preferred first, then the latest. Another k cuts the same tree."""
+    by_tree: dict[str, str] = {}
+    for name in [*preferred, *reversed([*runs])]:
+        if name in runs and (run := runs[name]).has_tree:
+            settings = [run.parameters.get(setting) for setting in TreeMethod.parameters()]
+            by_tree.setdefault(repr((settings, run.scope)), name)
+    return list(by_tree.values())
+
+
 class CompareTrees(Analysis):
     """The trees of two kept runs face to face, with each document's place in both."""
 
@@ -130,12 +144,12 @@ class CompareTrees(Analysis):
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         chosen, runs = self.compared.chosen(subcorpus), subcorpus.corpus.runs()
         with_trees = [name for name in runs if runs[name].has_tree]
-        preferred = [name for name in chosen if name in with_trees]
-        names = self.pair.among(list(dict.fromkeys([*preferred, *with_trees[-2:]])))
+        given = [self.pair.first, self.pair.second]
+        names = self.pair.among(with_distinct_trees(runs, [*given, *chosen]))
         if len(names) < 2 or not set(names) <= set(with_trees):
             raise ExplorerError(
-                "There are no runs with trees to make a pair. In Clusters, make two with the "
-                "agglomerative or the divisive algorithm."
+                "There are no runs with trees that differ, to make a pair. In Clusters, make two "
+                "with the divisive algorithm or the agglomerative one's linkages."
             )
         trees, members, ks = [], [], []
         cautions: list[str] = []

@@ -12,7 +12,7 @@ from explorer.analyses.results import Result
 from explorer.corpus.parts.naming import unit_noun
 from explorer.features.documents.clusterings import save_as_field
 from explorer.gui.dialogs.base import Confirmation
-from explorer.gui.dialogs.naming import NameDialog
+from explorer.gui.dialogs.naming import FieldNameDialog, NameDialog
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action, button, label, menu_button, row
 from explorer.gui.widgets.editors import choice
@@ -88,19 +88,19 @@ class RunTools(QWidget):
         dialog.accepted.connect(partial(self._edit, runs.delete_run, "Deleted the run."))
         dialog.open()
 
-    def _fill_menu(self, menu: QMenu) -> None:
-        rename = partial(self._edit, runs.rename_run, "Renamed the run.")
-        save = partial(self._edit, save_as_field, "Saved the field.")
+    def _save_as_field(self) -> None:
         unit = unit_noun(self._session.unit)
         hint = f"Each {unit} gets its {self._noun}'s name, in a field that goes with its row."
+        dialog = FieldNameDialog(self._session, self, hint, self._noun)
+        dialog.named.connect(partial(self._edit, save_as_field, "Saved the field."))
+        dialog.open()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        rename = partial(self._edit, runs.rename_run, "Renamed the run.")
         add_action(
             menu,
             "Rename this run…",
             partial(NameDialog.ask, self, "Rename this run", "", self._run, rename),
         )
-        add_action(
-            menu,
-            "Save as field…",
-            partial(NameDialog.ask, self, "Save as field", hint, self._noun, save),
-        )
+        add_action(menu, "Save as field…", self._save_as_field)
         add_action(menu, "Delete this run…", self._delete)

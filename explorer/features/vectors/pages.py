@@ -11,7 +11,7 @@ from explorer.charts.options import View
 from explorer.corpus.folding import fold
 from explorer.features.vectors.model import VectorAnalysis
 from explorer.features.vectors.neighbours import CompareNeighbours, VectorScores, WordVectors
-from explorer.features.vectors.pictures import VectorKinds, WordAxes, WordMap
+from explorer.features.vectors.pictures import AxisFacts, VectorKinds, WordAxes, WordMap
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.pages.training import TrainingPage
 from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
@@ -90,11 +90,15 @@ class AxesPage(_VectorPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, self.chart = self.form, ChartView(self.session)
-        form.widget("across", "he she, man woman")
-        form.widget("upwards", "bad good")
         form.widget("word", "The commonest")
         second = row(*map(form.labelled, self.instant))
         return column(self.model_row(), second), self.chart
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        pairs = result.facts_as(AxisFacts)["usual_pairs"]
+        for name, pair in zip(("across", "upwards"), pairs, strict=True):
+            self.form.widget(name).setPlaceholderText(pair)
 
 
 class KindsPage(_VectorPage):

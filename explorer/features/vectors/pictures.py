@@ -41,9 +41,10 @@ class WordMapFacts(WordLayoutFacts):
 
 
 class AxisFacts(TypedDict):
-    """The names of the two axes."""
+    """The names of the two axes, and the pairs of words that they take by default."""
 
     axes: list[str]
+    usual_pairs: list[str]
 
 
 class KindFacts(TypedDict):
@@ -191,10 +192,11 @@ class WordAxes(VectorAnalysis):
             else common[:300]
         )
         places = np.einsum("ij,kj->ik", trained.units[rows], np.array(axes))
+        pairs = [" ".join(trained.words.take(two).to_pylist()) for two in (usual[:2], usual[2:])]
         return Result(
             {"points": Table(_points(trained, rows, places))},
             (*trained.notes, *change_notes([] if self.word else [MINE], subcorpus.corpus)),
-            AxisFacts(axes=list(map(str, names))),
+            AxisFacts(axes=list(map(str, names)), usual_pairs=pairs),
         )
 
 

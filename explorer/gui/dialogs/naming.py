@@ -14,6 +14,8 @@ from explorer.project import work
 from explorer.tasks.base import Call
 from explorer.tasks.editing import Chosen, SetField
 
+_LAST_FIELD = "selection_field"
+
 
 class FieldDialog(Dialog):
     """Gives the selected documents a value in a new or existing field of the user's own."""
@@ -24,7 +26,9 @@ class FieldDialog(Dialog):
         own = [f.name for f in session.corpus.fields if f.made_by_user and f.unit == session.unit]
         usual = f"selected {unit_plural(session.unit)}" if session.unit else "selected"
         self.name, self.value = QComboBox(editable=True), QLineEdit("yes")
-        self.name.addItems(own[::-1] or [usual])
+        # Only the field that this dialog wrote last is proposed again, for labelling in rounds.
+        again = [name for name in own if name == session.stored.get(_LAST_FIELD, "")]
+        self.name.addItems(list(dict.fromkeys([*again, session.free_name(usual), *own[::-1]])))
         if line := self.name.lineEdit():
             line.selectAll()
         form = labelled_rows(("Field", self.name), ("Value", self.value))
@@ -48,6 +52,7 @@ class FieldDialog(Dialog):
             self.error.setText("Choose a name that no column of the source has.")
             return
         task = SetField(self._ref, name, self.value.text(), self._chosen)
+        self._session.stored.set(_LAST_FIELD, name)
         self._session.edit(task, f"Saved the field “{name}”.")
         self.accept()
 
@@ -76,6 +81,19 @@ class NameDialog(Dialog):
         if name := " ".join(self.name.text().split()):
             self.accept()
             self.named.emit(name)
+
+
+class FieldNameDialog(NameDialog):
+    """Proposes a name that no field has, and shows when the typed one would replace values."""
+
+    def __init__(self, session: Session, parent: QWidget, hint: str, usual: str) -> None:
+        super().__init__(parent, "Save as field", hint, session.free_name(usual))
+        self._own = {f.name.casefold() for f in session.corpus.every_field if f.made_by_user}
+        self.name.textChanged.connect(self._warn)
+
+    def _warn(self, name: str) -> None:
+        is_taken = " ".join(name.split()).casefold() in self._own
+        self.primary.setText("Replace" if is_taken else "Save")
 
 
 class ScopeDialog(NameDialog):

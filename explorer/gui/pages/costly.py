@@ -29,6 +29,12 @@ class CostlyPage(Page):
         self._is_asked_for = session.corpus.tokens <= self.most_unasked_tokens
         super().__init__(session)
         self.settled.connect(self._show_state)
+        session.scope_changed.connect(self._forget_press)
+        session.unit_changed.connect(self._forget_press)
+
+    def _forget_press(self) -> None:
+        """Or coming back to a scope would keep what Run had not finished there."""
+        self._pressed = None
 
     @property
     def _awaits_run(self) -> bool:

@@ -21,3 +21,11 @@ def test_labels_never_overlap_and_a_lasso_leads_to_lines(in_town):
     assert "wall" in user.workspace.session.selection.words
     user.click(canvas.viewport(), canvas.mapFromScene(canvas.marks.mapToScene(spot.center())))
     assert {match.lower() for match in user.column("match")} == {"wall"}
+
+
+def test_the_empty_boxes_of_axes_show_the_pairs_that_are_plotted(user, themes):
+    user.open(themes)
+    page = user.go("Vectors", "word-axes")
+    plotted = [name.replace("  →  ", " ") for name in page.shown[1].facts["axes"]]
+    assert [page.form.widget(n).placeholderText() for n in ("across", "upwards")] == plotted
+    assert all(plotted)

@@ -1,0 +1,52 @@
+"""What the pages propose or do when the user has chosen nothing."""
+
+import numpy as np
+
+from explorer import open_corpus
+from explorer.charts.style import PAPER
+from explorer.corpus.scope import EVERYTHING
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.gui.dialogs.naming import FieldDialog, FieldNameDialog
+
+
+def test_trees_and_agreement_take_the_right_runs(user, themes):
+    for k in (3, 5):
+        open_corpus(themes).run("clusters", algorithm="agglomerative", k=k, keep=f"Ward {k}")
+    user.reopen(open_corpus(themes))
+    page = user.go("Compare", "compare-trees")
+    assert page.shown is None  # two cuts of one tree
+    user.click(page.message.button)
+    assert sorted(title[:4] for title in page.chart.chart.titles) == ["Divi", "Ward"]
+    page.list.chosen.emit(("Ward 5", "theme"))
+    user.go("Compare", "compare-clusterings")
+    assert (user.column("a"), user.column("b")) == (["Ward 5"], ["theme"])
+
+
+def test_a_change_of_scope_keeps_nothing_and_no_proposed_field_overwrites(user, themes):
+    open_corpus(themes).set_field("cluster", "mine")
+    user.reopen(open_corpus(themes))
+    session, page = user.workspace.session, user.go("Clusters")
+    page.run()  # and the scope changes before it ends
+    for scope in (parse_scope("year > 1930"), EVERYTHING):
+        session.set_scope(scope)
+        user.settle()
+        assert page.shown
+        assert session.corpus.runs == {}
+    user.click(page.run_tools.keep)
+    user.menu(page.run_tools.manage, "Save as field…")
+    dialog = user.shown(FieldNameDialog)
+    assert (dialog.name.text(), dialog.primary.text()) == ("cluster (2)", "Save")
+    user.type(dialog.name, "Cluster")
+    assert dialog.primary.text() == "Replace"
+    user.click(dialog.cancel)
+    user.click_cell(0, "name")
+    user.click(user.workspace.selection_bar.as_field)
+    assert user.shown(FieldDialog).name.currentText() == "selected"
+
+
+def test_a_dendrograms_clusters_take_no_colour_of_its_strip(user, themes):
+    user.open(themes)
+    chart = user.go("Clusters", "dendrogram").chart
+    of_clusters = set(PAPER.group_places(chart.canvas.marks.cut.colours[1:]).tolist())
+    assert len(of_clusters) == len(PAPER.group_colours) - 4
+    assert not of_clusters & {0, *np.unique(chart.chart.strip).tolist()}
