@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
@@ -53,6 +54,9 @@ from explorer.tasks.library import ExportCorpus, Share
 from explorer.tasks.models import ExportModel
 from explorer.tasks.opening import describe
 from explorer.tasks.tables import watched_batches
+
+if TYPE_CHECKING:
+    from explorer.features.clusters.run_editor import RunEditor
 
 PathLike = str | os.PathLike[str]
 Where = str | Scope | Mapping[str, Any] | None
@@ -302,13 +306,22 @@ class Corpus:
 
     @property
     def runs(self) -> dict[str, list[str]]:
-        """Each kept run with the names of its clusters 1, 2, …"""
+        """Each kept run with the names of its clusters 1, 2, …; "" for one that is gone."""
         return {name: run.shown_names for name, run in snapshot(self.ref).kept_runs.items()}
 
     def name_cluster(self, run: str, cluster: int, name: str) -> None:
         """Give a cluster of a kept run a name of your own, by its number."""
         with _file_errors():
             runs.name_cluster(self.ref, run, cluster, name)
+
+    def correct(self, run: str, name: str = "") -> "RunEditor":
+        """For merging, splitting and moving in a kept run or a field. `name` names the result."""
+        from explorer.features.clusters.run_editor import RunEditor
+
+        unit = kept.unit if (kept := snapshot(self.ref).run(run)) else ""
+        runner = Runner(self._monitor, ResultCache(cache_folder()))
+        find = partial(self._whole_units, per=unit)
+        return RunEditor(lambda: self.ref.per(unit), run, name, runner, find)
 
     def run_to_field(self, run: str, field: str) -> None:
         """Give each document its cluster's name, in a field of your own."""

@@ -57,6 +57,17 @@ class Link:
         return {**self.parameters, self.takes: given} if self.takes else {**self.parameters}
 
 
+@dataclass(frozen=True)
+class RunMenu:
+    """A menu beside the selection, while there is a run or a clustering in view.
+
+    `fill` names a function of the menu, the session and a parent for dialogs, as "module:name".
+    """
+
+    label: str
+    fill: str
+
+
 @dataclass(frozen=True, init=False)
 class Feature:
     """What a package's `FEATURE` holds. `needs` names the features whose code it imports."""
@@ -64,8 +75,13 @@ class Feature:
     panels: tuple[Panel, ...]
     needs: tuple[str, ...]
     links: tuple[Link, ...]
+    run_menus: tuple[RunMenu, ...]
 
     def __init__(
-        self, *panels: Panel, needs: tuple[str, ...] = (), links: tuple[Link, ...] = ()
+        self,
+        *panels: Panel,
+        needs: tuple[str, ...] = (),
+        links: tuple[Link, ...] = (),
+        run_menus: tuple[RunMenu, ...] = (),
     ) -> None:
-        vars(self).update(panels=panels, needs=needs, links=links)
+        vars(self).update(panels=panels, needs=needs, links=links, run_menus=run_menus)

@@ -179,6 +179,17 @@ def links(place: Place) -> list[Link]:
     return [link for link in every if link.place == place]
 
 
+def run_menus() -> dict[str, str]:
+    """The labels of the menus that features put beside the selection, with what fills each."""
+    return {
+        menu.label: f"{_OWN}.{name}.{menu.fill}"
+        if name in _own().features
+        else f"{name}.{menu.fill}"
+        for name, feature in _every().features.items()
+        for menu in feature.run_menus
+    }
+
+
 def is_registered(name: str) -> bool:
     """Plug-ins are looked for only if no feature of ours has the analysis."""
     return name in _own().entries or name in _every().entries

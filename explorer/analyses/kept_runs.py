@@ -78,7 +78,7 @@ def _fingerprint(parameters: dict[str, Any], keys: Ints, labels: Ints) -> str:
 def kept_as(made: Result, corpus: Snapshot) -> str:
     """The name of the run that holds this very result, if there is one."""
     for name, run in corpus.runs().items():
-        if run.parameters == made.facts_as(RunFacts)["parameters"]:
+        if not run.edits and run.parameters == made.facts_as(RunFacts)["parameters"]:
             documents, labels = corpus.field(name).pairs()
             own = _fingerprint(run.parameters, corpus.index.keys[documents], as_numpy(labels))
             if made.facts_as(RunFacts)["fingerprint"] in (own, run.stored):
@@ -101,10 +101,18 @@ def stored_parameters(name: str, analysis: str, subcorpus: Subcorpus) -> dict[st
     run = subcorpus.corpus.run(name)
     if run is not None and run.unit != subcorpus.corpus.units.name:
         raise ExplorerError(f"“{name}” is a run on another unit: {run.unit or 'the document'}.")
+    if run is not None and run.edits:
+        raise ExplorerError(f"“{name}” was corrected, so no model gives it. Choose its original.")
     if run is None or run.analysis != analysis:
         kind = "topics" if "topic" in analysis else "a clustering algorithm"
         raise ExplorerError(f"“{name}” is not a run of {kind}.")
     return _trusted_parameters(name, run, subcorpus.index.path.parent)
+
+
+def run_parameters(name: str, subcorpus: Subcorpus) -> dict[str, Any]:
+    """Those of any kind of run, refused if they name untrusted files. A field has none."""
+    run = subcorpus.corpus.run(name)
+    return _trusted_parameters(name, run, subcorpus.index.path.parent) if run else {}
 
 
 def recalled_parameters(name: str, run: Run, folder: Path, changes: Changes) -> dict[str, Any]:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+CORRECTED = "correction"  # in place of the analysis, which would not give such a run again
+
 
 @dataclass(frozen=True)
 class Run:
     """`stored` names the column of cluster numbers, and is a hash of it and of the parameters.
 
-    `names` come from the keywords, for clusters 1, 2, …; `renamed` holds the user's own.
+    `names` come from the keywords, for clusters 1, 2, …; `renamed` holds the user's own. A cluster
+    that a correction has emptied keeps its place, with an empty name.
     """
 
     stored: str
@@ -18,6 +21,8 @@ class Run:
     analysis: str
     renamed: dict[str, str] = field(default_factory=dict)
     unit: str = ""  # what was clustered, if not the documents
+    edits: list[str] = field(default_factory=list)  # a sentence for each correction
+    origin: str = ""  # the `stored` of the run that was corrected
 
     @property
     def shown_names(self) -> list[str]:
@@ -25,6 +30,11 @@ class Run:
         return [self.renamed.get(str(number), name) for number, name in enumerate(self.names, 1)]
 
     @property
+    def clusters(self) -> dict[int, str]:
+        """The shown names by the clusters' numbers, without those that were emptied."""
+        return {number: name for number, name in enumerate(self.shown_names, 1) if name}
+
+    @property
     def has_tree(self) -> bool:
         """Whether the run was agglomerative or divisive, and so has a dendrogram."""
-        return self.parameters.get("algorithm") in ("agglomerative", "divisive")
+        return not self.edits and self.parameters.get("algorithm") in ("agglomerative", "divisive")

@@ -97,6 +97,15 @@ class Focus:
     highlighted_by: Request | None = None
 
 
+@dataclass(frozen=True)
+class ShownClustering:
+    """A run or field to correct. One that is `unkept` is made by that request."""
+
+    title: str
+    unkept: Request | None = None
+    clusters: tuple[tuple[int, str], ...] = ()  # numbers and names, as they were shown
+
+
 def gone_notice(unit: str) -> str:
     """What the user is told when a unit cannot be had."""
     return f"The corpus has no “{unit}” now, so whole documents are counted."
@@ -144,6 +153,7 @@ class Session(QObject):
             self.scope = EVERYTHING
         self.selection = Selection()
         self.focus: Focus | None = None
+        self.clustering: ShownClustering | None = None  # the one that was last in view
         self.annotating = Channel(jobs, self)
         self.revision = 0  # counts the changes of the user's work
         self.trainings = Trainings(jobs, lambda: self.revision, self)
@@ -307,6 +317,7 @@ class Session(QObject):
         if has_other_rows:
             self.select(Selection())
             self.focus = None  # the reader finds its place again, by its token
+            self.clustering = None
         self.corpus = corpus
         self.revision += 1
         if has_other_rows:

@@ -1,6 +1,7 @@
 """Keeping clusterings under names, with the user's names for their clusters."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -10,7 +11,7 @@ from explorer.corpus.runs import Run
 from explorer.errors import ExplorerError, counted
 from explorer.project.catalogue import Catalogue, checked_name
 from explorer.project.snapshots import CorpusRef, units_of_ref
-from explorer.project.work import names_in_use, with_documents
+from explorer.project.work import names_in_use, updated, with_documents
 
 
 def _run(catalogue: Catalogue, name: str) -> Run:
@@ -39,6 +40,42 @@ def keep_run(ref: CorpusRef, name: str, run: Run, documents: Ints, labels: Ints)
         return name
 
 
+class Revision(NamedTuple):
+    """A run after a correction: what each earlier number became, then some documents' new ones.
+
+    The run's `stored` is still that of the one that was corrected, or empty for a field.
+    """
+
+    run: Run
+    renumbered: Ints
+    documents: Ints
+    labels: Ints
+
+
+def revise_run(ref: CorpusRef, name: str, revision: Revision, new_name: str) -> str:
+    """Returns its name. Under another name, numbered if taken, it is kept beside the first."""
+    units, run = units_of_ref(ref), revision.run
+    with ref.files.editing(run.edits[-1].rstrip(".")) as catalogue:
+        old, before = None, catalogue.runs.get(name)
+        if run.stored != (before.stored if before else ""):
+            raise ExplorerError(f"“{name}” has changed meanwhile. Try again.")
+        if before is not None:
+            # Documents that have left the source are renumbered too, in case they return.
+            old = ref.files.columns(catalogue.run_columns[before.stored])
+            old = old | {"value": pa.array(revision.renumbered).take(old["value"])}
+        column = updated(old, units.keys[revision.documents], pa.array(revision.labels))
+        file = ref.files.store(with_documents(column, units, old))
+        if before is not None and new_name == name:
+            del catalogue.run_columns[before.stored]
+        else:
+            name = unused_name(checked_name(new_name, "run"), names_in_use(ref, catalogue))
+            run = replace(run, origin=run.stored)
+        stored = unused_name(file[:16], set(catalogue.run_columns))
+        catalogue.run_columns[stored] = file
+        catalogue.runs[name] = replace(run, stored=stored, unit=units.name)
+        return name
+
+
 def rename_run(ref: CorpusRef, name: str, new_name: str) -> None:
     """Give a saved clustering another name, keeping its place; a name in use is refused."""
     new_name = checked_name(new_name, "run")
@@ -55,6 +92,8 @@ def name_cluster(ref: CorpusRef, name: str, cluster: int, text: str) -> None:
         run = _run(catalogue, name)
         if not 1 <= cluster <= len(run.names):
             raise ExplorerError(f"“{name}” has {counted(len(run.names), 'cluster')}, from 1.")
+        if cluster not in run.clusters:
+            raise ExplorerError(f"Cluster {cluster} of “{name}” was merged or emptied.")
         renamed = run.renamed | {str(cluster): " ".join(text.split())}
         catalogue.runs[name] = replace(run, renamed={n: t for n, t in renamed.items() if t})
 

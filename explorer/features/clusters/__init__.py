@@ -1,6 +1,6 @@
 """Clusters: clustering documents, mapping them, and comparing clusterings."""
 
-from explorer.declaration import Entry, Feature, Panel
+from explorer.declaration import Entry, Feature, Panel, RunMenu
 
 FEATURE = Feature(
     Panel(
@@ -23,6 +23,12 @@ FEATURE = Feature(
                 "dendrogram:Dendrogram",
                 "view_pages:DendrogramPage",
                 {"tree": "charts:dendrogram"},
+            ),
+            Entry(
+                "apply-run",
+                "applying:ApplyRun",
+                "applying_page:ApplyPage",
+                {"shares": "comparison_charts:applied"},
             ),
         ),
         section="Models",
@@ -83,4 +89,5 @@ FEATURE = Feature(
         icon="compare.svg",
     ),
     needs=("documents", "keywords", "search", "topics", "vectors"),
+    run_menus=(RunMenu("Move to cluster", "correction_menus:fill_move_menu"),),
 )

@@ -134,3 +134,16 @@ def trees(result: Result, view: View) -> Chart:
         links=np.column_stack([links.numbers("a"), links.numbers("b")]),
         caption=" ".join([*facts["cautions"], *legend_caption(len(names))]),
     )
+
+
+def applied(result: Result, view: View) -> Chart:
+    """Bars of each cluster's share of the new documents, beside its share of the run's own."""
+    rows, caption = first_of(len(result["clusters"]), view.bars)
+    new, own = (series_of(result, "clusters", name, rows) for name in ("share", "run_share"))
+    return Bars(
+        title="Shares of the clusters",
+        x_label="Share",
+        series=[replace(new, label="New"), own],
+        categories=names_of(result, "clusters", "name", rows),
+        caption=caption,
+    )

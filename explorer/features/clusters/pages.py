@@ -14,6 +14,7 @@ from explorer.charts.options import View
 from explorer.corpus.parts.wording import UnitText
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, ClusterFacts, Clusters
+from explorer.features.clusters.correction_tools import CorrectionTools
 from explorer.features.clusters.methods import WITH_K
 from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
 from explorer.features.documents.run_tools import RunTools
@@ -95,7 +96,8 @@ class ClustersPage(RepresentingPage):
         self._details.addWidget(one)
         self.detail.chosen.connect(self._show_detail)
         right = frame(column(row(self.detail, STRETCH), self._details, spacing=4))
-        both = side_by_side(self.table, right, (9, 10))
+        self.corrections = CorrectionTools(session, self.table, self._recall)
+        both = side_by_side(frame(column(self.table, self.corrections, spacing=4)), right, (9, 10))
         self.verdict, self.reason = label(role="heading"), Line(role="muted")
         body = column(row(self.verdict, self.reason), self.scores, both, growing=both)
         return column(first, second), frame(body)
@@ -141,6 +143,7 @@ class ClustersPage(RepresentingPage):
         scores = [*columns.INTERNAL, *(columns.EXTERNAL if facts["against"] else ())]
         self.scores.show_table(request, result, "summary", [score.name for score in scores])
         self.table.show_table(request, result, "clusters", result["clusters"].names[:-1])
+        self.corrections.show_result(request, result)
         self.chart.show_chart(
             request, result, View(chart="make-up" if facts["against"] else "sizes")
         )

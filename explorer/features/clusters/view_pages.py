@@ -9,11 +9,13 @@ from explorer.analyses.base import Request
 from explorer.analyses.results import Result
 from explorer.errors import counted
 from explorer.features.clusters.analysis import Clusters, Sweep
+from explorer.features.clusters.correction_tools import NewCorrections, original_of
 from explorer.features.clusters.dendrogram import Dendrogram, TreeFacts
 from explorer.features.clusters.flow import Flow
-from explorer.features.clusters.maps import Map
+from explorer.features.clusters.maps import Map, MapFacts
 from explorer.features.clusters.partition import TrialFacts
 from explorer.features.clusters.representation_page import DETAILS, REPRESENTATION, RepresentingPage
+from explorer.gui.session import ShownClustering
 from explorer.gui.widgets.basics import STRETCH, button, column, frame, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.result_table import ResultTable
@@ -107,4 +109,17 @@ class MapPage(RepresentingPage):
         form, self.chart = self.form, ChartView(self.session)
         more = form.more("distance", *DETAILS, "perplexity")
         parts = (*map(form.labelled, ("colour", "method")), self.features())
+        NewCorrections(self.session, self).appeared.connect(self._follow_correction)
         return row(*parts, STRETCH, more, self.run_button), self.chart
+
+    def _follow_correction(self, name: str) -> None:
+        colour = self.form.values["colour"]
+        is_gone = colour not in self.session.corpus.clusterings
+        if colour and (is_gone or colour == original_of(self.session, name)):
+            self.adopt({"colour": name})
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        for title, _ in result.facts_as(MapFacts)["maps"]:
+            if title in self.session.corpus.runs:
+                self.session.clustering = ShownClustering(title)

@@ -17,8 +17,11 @@ from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action, button, label, menu_button, row
 from explorer.gui.widgets.editors import choice
 from explorer.project import runs
+from explorer.registry import analysis_named, is_registered
 from explorer.tasks.base import Call, RunAnalysis
 from explorer.tasks.editing import Keep
+
+_APPLYING = "apply-run"  # of a feature that may be absent
 
 
 class RunTools(QWidget):
@@ -95,6 +98,9 @@ class RunTools(QWidget):
         dialog.named.connect(partial(self._edit, save_as_field, "Saved the field."))
         dialog.open()
 
+    def _apply(self) -> None:
+        self._session.show(self._session.request(analysis_named(_APPLYING)(run=self._run)))
+
     def _fill_menu(self, menu: QMenu) -> None:
         rename = partial(self._edit, runs.rename_run, "Renamed the run.")
         add_action(
@@ -103,4 +109,6 @@ class RunTools(QWidget):
             partial(NameDialog.ask, self, "Rename this run", "", self._run, rename),
         )
         add_action(menu, "Save as field…", self._save_as_field)
+        if is_registered(_APPLYING):
+            add_action(menu, "Apply to new documents or another file…", self._apply)
         add_action(menu, "Delete this run…", self._delete)

@@ -1,10 +1,11 @@
 """What can be done with the selection."""
 
 from functools import partial
+from pkgutil import resolve_name
 from typing import Literal
 
 import numpy as np
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QMenu
 
 from explorer.analyses.base import Analysis
 from explorer.corpus.parts.naming import unit_plural
@@ -12,9 +13,18 @@ from explorer.corpus.parts.wording import UnitText
 from explorer.declaration import Link
 from explorer.gui.dialogs.naming import FieldDialog
 from explorer.gui.session import Selection, Session
-from explorer.gui.widgets.basics import STRETCH, button, icon_button, label, row, tooltip, with_role
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    button,
+    icon_button,
+    label,
+    menu_button,
+    row,
+    tooltip,
+    with_role,
+)
 from explorer.project.work import set_aside
-from explorer.registry import analysis_named, links
+from explorer.registry import analysis_named, links, run_menus
 from explorer.tasks.base import Call
 
 _REMOVING = "Take these documents out of the corpus. Undo brings them back."
@@ -35,6 +45,10 @@ class SelectionBar(QFrame):
             link.label: button(link.label, partial(self._follow, link), "link")
             for link in links("selection")
         }
+        self.menus = {
+            text: menu_button(text, partial(self._fill, fill), "link")
+            for text, fill in run_menus().items()
+        }
         self.remove = button("Remove", self._remove, "link")
         dismiss = icon_button("close", "Clear the selection", lambda: session.select(Selection()))
         parts = (
@@ -44,6 +58,7 @@ class SelectionBar(QFrame):
             self.as_scope,
             self.as_field,
             *self.links.values(),
+            *self.menus.values(),
             self.remove,
             STRETCH,
             dismiss,
@@ -57,11 +72,16 @@ class SelectionBar(QFrame):
         self.setVisible(bool(str(selection)))
         self.summary.setText(f"{selection} selected")
         self.lines.setVisible(selection.lines is not None)
+        for menu in self.menus.values():
+            menu.setVisible(bool(self._session.clustering or self._session.corpus.runs))
         self.remove.setVisible(selection.documents is not None)
         self.remove.setText("Exclude" if self._session.unit else "Remove")
         self.remove.setToolTip(
             tooltip(self._session.worded(_EXCLUDING if self._session.unit else _REMOVING))
         )
+
+    def _fill(self, fill: str, menu: QMenu) -> None:
+        resolve_name(fill)(menu, self._session, self)
 
     def _remove(self) -> None:
         session, selection = self._session, self._session.selection

@@ -123,7 +123,8 @@ class SharedWork:
                 if not isinstance(value, str | list) or self._is_clean(str(value))
             },
             scope=run.scope if self._is_clean(run.scope) else "",
-            names=[generated(name) or str(number) for number, name in enumerate(run.names, 1)],
+            names=[name and (generated(name) or str(n)) for n, name in enumerate(run.names, 1)],
+            edits=list(map(generated, run.edits)),
             renamed={number: plain(name) for number, name in run.renamed.items() if plain(name)},
         )
 

@@ -7,7 +7,20 @@ def with_runs(corpus, folder, **parts):
     return corpus
 
 
+def with_part_corrected(corpus, folder, where="all", **parts):
+    some = f"({where}) and date < 2023"
+    corpus.run("clusters", k=3, min_df=1, keep="early", where=some, **parts)
+    corpus.correct("early", "it's --mine").merge(1, 2)
+    return corpus
+
+
 CASES = {
+    "apply-run": Case(
+        {"run": "it's --mine"},
+        without_words="no run to apply",
+        when_empty="no run to apply",
+        prepare=with_part_corrected,
+    ),
     "clusters": Case(
         {"algorithm": "mixture", "min_df": 1, "dimensions": 4, "labels": "subject"},
         without_words="no words left to go by",

@@ -1,0 +1,31 @@
+"""How a kept run saw its documents, for work that carries on from it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from explorer.analyses.kept_runs import run_parameters
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.features.clusters.analysis import Clusters
+from explorer.features.clusters.partition import Partition
+from explorer.features.clusters.representation import Representation
+
+
+def method_of(name: str, subcorpus: Subcorpus) -> Partition:
+    """What made a run of clusters, before any correction. Topics and fields get the default."""
+    return _method(run_parameters(name, subcorpus))
+
+
+def describing(name: str, parameters: Mapping[str, Any]) -> Clusters:
+    """The analysis that shows a kept run with these parameters."""
+    return Clusters.like(_method(parameters), clustering=name)
+
+
+def _method(parameters: Mapping[str, Any]) -> Partition:
+    if "algorithm" in parameters:
+        return Partition.of(parameters)
+    return Partition.of({n: parameters[n] for n in ("stopwords",) if n in parameters})
+
+
+def representation_of(name: str, subcorpus: Subcorpus) -> Representation:
+    """The vectors that a run was made from."""
+    return Representation.like(method_of(name, subcorpus))

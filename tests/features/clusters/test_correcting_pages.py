@@ -1,0 +1,72 @@
+"""Correcting and applying in the window."""
+
+from PySide6.QtCore import Qt
+
+from explorer import open_corpus
+from explorer.features.clusters.correction_tools import EditsDialog
+from explorer.gui.dialogs.naming import NameDialog
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+def test_merge_split_move_and_junk_with_undo(user, themes):
+    user.open(themes)
+    session, page = user.workspace.session, user.go("Clusters")
+    tools, move = page.corrections, user.workspace.selection_bar.menus["Move to cluster"]
+    assert not tools.merge.isEnabled()
+    user.click_cell(1, "name")
+    user.click_cell(2, "name", CTRL)
+    user.click(tools.merge)
+    original, corrected = session.corpus.runs
+    assert (page.run_tools.box.widget.currentText(), user.column("documents")) == (
+        corrected,
+        [60, 60],
+    )
+    session.undo()
+    user.settle()
+    assert (session.corpus.runs, user.column("documents")) == ({}, [60, 40, 20])
+    session.redo()
+    user.settle()
+    user.click_cell(1, "name")
+    user.menu(tools.split, "In two")
+    assert (user.column("cluster"), user.column("documents")) == ([1, 2, 4], [60, 40, 20])
+    user.click_cell(2, "name")
+    user.click(tools.junk)
+    assert user.column("cluster") == [1, 2, 0]
+
+    user.go("Map")
+    session.select_documents([0, 1, 2])
+    user.menu(move, "New cluster…")
+    user.type(user.shown(NameDialog).name, "<b>Mine", enter=True)
+    assert "<b>Mine" in [series.label for series in user.page.chart.chart.series]
+    user.go("Clusters")
+    user.click(tools.edits)
+    dialog = user.shown(EditsDialog)
+    assert dialog.list.count() == 4
+    user.click(dialog.primary)
+    assert user.page.shown[1].facts["pair"] == [original, corrected]
+
+
+def test_a_move_from_a_clusters_documents_is_there_on_the_way_back(user, themes):
+    user.open(themes)
+    user.go("Clusters")
+    user.click_cell(2, "documents")
+    user.click_cell(0, "id")
+    user.menu(user.workspace.selection_bar.menus["Move to cluster"], "1 ")
+    user.click(user.workspace.back)
+    user.settle()
+    assert user.column("documents") == [61, 40, 19]
+
+
+def test_new_documents_are_placed(user, themes):
+    corpus = open_corpus(themes)
+    corpus.run("clusters", k=3, keep="three")
+    corpus.add(["a drum and a flute"])
+    user.reopen(corpus)
+    page = user.go("Clusters")
+    user.choose(page.run_tools.box.widget, "three")
+    user.click(page.corrections.place)
+    assert user.column("cluster") == [3]
+    user.click(user.page.add)
+    assert user.column("documents") == [60, 40, 21]
+    assert not page.corrections.place.isVisible()
