@@ -100,7 +100,8 @@ class ClustersPage(RepresentingPage):
         both = side_by_side(frame(column(self.table, self.corrections, spacing=4)), right, (9, 10))
         self.verdict, self.reason = label(role="heading"), Line(role="muted")
         body = column(row(self.verdict, self.reason), self.scores, both, growing=both)
-        return column(first, second), frame(body)
+        self.offer = self.model_offer()
+        return column(first, second, self.offer), frame(body)
 
     def _show_detail(self, name: str) -> None:
         self.detail.show_choice(name)

@@ -10,13 +10,16 @@ from explorer.features.clusters.representation import Representation
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.widgets.basics import label, row, tooltip
 from explorer.gui.widgets.editors import choice
-from explorer.project.embedding_models import DEFAULT_MODEL
+from explorer.gui.widgets.model_offer import ModelOffer
+from explorer.project.embedding_models import DEFAULT_MODEL, model_for
 
 REPRESENTATION = tuple(name for name in Representation.parameters() if name != "seed")
 DETAILS = (
     *("n", "characters", "stopwords", "keep_hyphens", "addresses", "tf", "idf", *PRUNING),
     *("dimensions", "unreduced", "embeddings", "any_language", "topics", "word_vectors", "seed"),
 )
+# Long texts have words enough to group them by, and a few texts are read sooner.
+_SHORT_TEXT, _ENOUGH_TEXTS = 300, 100
 # The parameters that replace terms, with their labels and the values that they start from.
 _OTHERS = {
     "characters": ("Characters", 4),
@@ -42,6 +45,25 @@ class RepresentingPage(CostlyPage):
         self._show_features()
         return row(label("By", "muted"), self.feature_box.widget, 4, spacing=6)
 
+    def model_offer(self) -> ModelOffer:
+        """A banner for the page to place, which offers a sentence model while words are used."""
+
+        def use(name: str) -> None:
+            self.form.values["embeddings"] = name
+            self._choose_features("\0embeddings")
+            self.run()
+
+        def follow() -> None:
+            corpus, is_in_use = self.session.corpus, bool(self.form.values["embeddings"])
+            is_short = corpus.tokens <= _SHORT_TEXT * corpus.documents
+            would_help = is_short and self.shown is not None and corpus.documents >= _ENOUGH_TEXTS
+            offer.follow(would_help=would_help, is_in_use=is_in_use)
+
+        benefit = "A sentence model groups short texts by their meaning, and finds better themes."
+        offer = ModelOffer(self.session, self.analysis.name, benefit, use)
+        self.settled.connect(follow)
+        return offer
+
     def _show_features(self) -> None:
         values = self.form.values
         chosen = (f"\0{name}" for name in reversed(_OTHERS) if values[name])
@@ -51,7 +73,9 @@ class RepresentingPage(CostlyPage):
         usual = Representation.parameters()
         values: dict[str, Any] = {name: usual[name].default for name in ("attribute", *_OTHERS)}
         if chosen.startswith("\0"):
-            values |= {chosen[1:]: self.form.values[chosen[1:]] or _OTHERS[chosen[1:]][1], "n": 1}
+            name = chosen[1:]
+            suited = name == "embeddings" and model_for(self.session.corpus.language)
+            values |= {name: self.form.values[name] or suited or _OTHERS[name][1], "n": 1}
         else:
             values["attribute"] = chosen
         self.adopt(values)
