@@ -6,6 +6,14 @@ from typing import Any
 CORRECTED = "correction"  # in place of the analysis, which would not give such a run again
 
 
+def _implied(analysis: str, parameters: dict[str, Any]) -> dict[str, Any]:
+    """What a run was made with, where it was kept before there was a parameter to say so."""
+    if analysis == "topic-model":
+        inference = "gibbs" if parameters.get("model") == "lda" else "cvb0"
+        return {"inference": inference, "seed_words": [], "detail": 0}
+    return {}
+
+
 @dataclass(frozen=True)
 class Run:
     """`stored` names the column of cluster numbers, and is a hash of it and of the parameters.
@@ -23,6 +31,10 @@ class Run:
     unit: str = ""  # what was clustered, if not the documents
     edits: list[str] = field(default_factory=list)  # a sentence for each correction
     origin: str = ""  # the `stored` of the run that was corrected
+
+    def __post_init__(self) -> None:
+        whole = _implied(self.analysis, self.parameters) | self.parameters
+        object.__setattr__(self, "parameters", whole)
 
     @property
     def shown_names(self) -> list[str]:

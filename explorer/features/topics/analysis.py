@@ -41,6 +41,16 @@ COHERENCE = Column(
     ),
     3,
 )
+NAME_COVERAGE = Column(
+    "name_coverage",
+    "Name fits",
+    UnitText(
+        "The share of its {units} or passages that hold the name's rarest word or, if it is "
+        "seeded, any of its seed words."
+    ),
+    2,
+)
+SEEDED = Column("seeded", "Seeded", "Whether it grew from your seed words.")
 SINGULAR = Column(
     "singular_value", "Singular value", "The length of the matrix along this axis.", 3
 )
@@ -54,9 +64,10 @@ _TOP_DOCUMENTS, _IN_THE_READER = 200, 5
 
 
 class TopicFacts(ShownRunFacts, TermFacts):
-    """The kind of model that found the topics."""
+    """The kind of model that found the topics, and the notes that must not be overlooked."""
 
     model: str
+    warnings: list[str]
 
 
 class TopicAnalysis(Analysis):
@@ -177,6 +188,7 @@ class Topics(TopicAnalysis):
         arrays, k = model.arrays, len(names)
         numbers, labels, mixtures = np.arange(1, k + 1), arrays["labels"], arrays["mixtures"]
         x, y = topic_models.topic_places(arrays["words"]).T if k else (numbers, numbers)
+        is_renamed = np.array(names, object) != model.facts_as(TopicModelFacts)["names"]
         topics = {
             TOPIC: numbers,
             NAME: strings(names),
@@ -186,6 +198,8 @@ class Topics(TopicAnalysis):
             replace(
                 SIZE, help="Those whose strongest topic it is. Click to list them."
             ): np.bincount(labels, minlength=k + 1)[1:],
+            NAME_COVERAGE: np.where(is_renamed, np.nan, arrays["name_coverage"]),
+            **({SEEDED: arrays["is_seeded"]} if self.method.seed_words else {}),
             **({SINGULAR: arrays["priors"]} if self.method.model == "lsa" else {}),
             SCOPE: strings(str(Values(run, (str(n),))) if run else None for n in numbers),
             COLOUR: numbers,
@@ -231,6 +245,7 @@ class Topics(TopicAnalysis):
             title=run or model.facts_as(RunFacts)["title"],
             is_run=bool(run),
             model=self.method.model,
+            warnings=model.facts_as(TopicModelFacts)["warnings"],
         )
         return Result(tables, model.notes, facts)
 

@@ -4,11 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, best_columns
-from explorer.algorithms.strings import Strings
-from explorer.algorithms.vectors import Vectors, indicator
+from explorer.algorithms.arrays import Floats
 from explorer.analyses.base import Analysis, Context, Request, SharedSettings
-from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.kept_runs import RunFacts, keep_run, run_facts
 from explorer.analyses.results import Result
 from explorer.analyses.stop_lists import OWN_LANGUAGE
@@ -18,71 +15,41 @@ from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
-from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
-from explorer.features.topics import topic_models
+from explorer.features.search.matrix import DocumentMatrix, Weighting
+from explorer.features.topics import cvb0, topic_models
+from explorer.features.topics.count import MOST_TOPICS, CountFacts, TopicCount
+from explorer.features.topics.names import LEAST_COVERAGE, Names, named
+from explorer.features.topics.rows import Rows
+from explorer.features.topics.seeds import Seeded, SeedLine, seeded_topics, unknown_notes
 from explorer.features.topics.topic_models import FittedTopics
 from explorer.features.topics.weak import weak_notes
 from explorer.memory import require_memory
-from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
+from explorer.parameters import Choice, Decimal, Several, Switch, Whole, group, parameter
 
 MODELS = {"lda": "LDA", "plsa": "pLSA", "nmf": "NMF", "lsa": "LSA"}
-MOST_TOPICS = 500
+MOST_DETAIL = 4
 # A few long documents say too little about which words go together.
 _USUAL_PASSAGE, _LONG, _FEW = 150, 1000, 2000
-_FEWEST_CONTEXTS = 20
 _NAMING_RELEVANCE = 0.6
+_BY_CHANCE = (
+    "No number of topics predicts these texts' words better than none, so take these with care: "
+    "the texts may be too few, too short or too alike."
+)
 
 
 class TopicModelFacts(RunFacts):
-    """Each topic's name, made from its words."""
+    """Each topic's name, and those of the notes that must not be overlooked."""
 
     names: list[str]
+    warnings: list[str]
 
 
-class Rows(NamedTuple):
-    """The matrix's rows that have terms. `owners` are their documents' places in the subcorpus."""
+class _Number(NamedTuple):
+    """How many topics to fit, with notes on how that was chosen."""
 
-    counts: Vectors
-    weights: Vectors
-    owners: Ints
-    starts: Ints
-    matrix: Result
-
-    @classmethod
-    def of(cls, matrix: Result, subcorpus: Subcorpus) -> "Rows":
-        """Take counts and weights from a document matrix, dropping rows with no terms."""
-        weights = sparse_rows(matrix)
-        counts = weights.copy()
-        counts.data = matrix["cells"].numbers("count").astype(np.float32)
-        owners = np.searchsorted(subcorpus.documents, matrix["rows"].numbers(DOCUMENT.name))
-        rows = cls(counts, weights, owners, matrix["rows"].numbers("#start"), matrix)
-        return rows.where(np.diff(counts.indptr) > 0)
-
-    def by_document(self, mixtures: Floats, documents: int) -> Floats:
-        """Means, weighted by the rows' terms."""
-        sizes = self.counts.sum(axis=1, dtype=np.float64)
-        totals = np.bincount(self.owners, sizes, documents)
-        sums = indicator(self.owners, documents) @ (mixtures * sizes[:, None])
-        return sums / np.where(totals > 0, totals, np.nan)[:, None]
-
-    def where(self, kept: np.ndarray) -> "Rows":
-        """Only the rows that `kept` picks, with the same source matrix."""
-        return Rows(
-            self.counts[kept], self.weights[kept], self.owners[kept], self.starts[kept], self.matrix
-        )
-
-    @property
-    def contexts(self) -> Ints:
-        """What coherence is counted over: each row's document or, if those are few, itself."""
-        owners = np.unique(self.owners, return_inverse=True)[1]
-        return owners if owners.max(initial=0) + 1 >= _FEWEST_CONTEXTS else np.arange(len(owners))
-
-    def holding(self) -> Vectors:
-        """A sparse Boolean matrix of which terms occur in each of the `contexts`."""
-        contexts = self.contexts
-        return (
-            indicator(contexts, contexts.max(initial=-1) + 1).astype(np.float32) @ self.counts
-        ) > 0
+    k: int
+    notes: list[str]
+    is_chance: bool = False
 
 
 class TopicTerms(Terms):
@@ -111,6 +78,18 @@ class TopicMethod(SharedSettings):
     model: str = parameter(
         "lda", Choice(MODELS), "Model", "LDA and pLSA read counts; NMF and LSA, weights."
     )
+    inference: str = parameter(
+        "cvb0",
+        Choice({"cvb0": "Variational Bayes (CVB0)", "gibbs": "Gibbs sampling"}),
+        "Fit LDA by",
+        "CVB0 is several times faster, and its topics depend less on the seed.",
+    )
+    seed_words: tuple[str, ...] = parameter(
+        (),
+        Several(SeedLine(), MOST_TOPICS),
+        "Seed words",
+        "A topic of your own, such as “Oil: crude, opec, barrel*”. The other topics are found.",
+    )
     alpha: float = parameter(
         0.0,
         Decimal(0, 100, 3),
@@ -118,7 +97,12 @@ class TopicMethod(SharedSettings):
         UnitText("LDA's prior on each {unit}'s topics; 0 learns one for each."),
     )
     beta: float = parameter(0.01, Decimal(0.0001, 100, 4), "β", "LDA's prior on a topic's words.")
-    iterations: int = parameter(200, Whole(1, 100_000), "Iterations", "Of sampling, EM or NMF.")
+    iterations: int = parameter(
+        200,
+        Whole(1, 100_000),
+        "Iterations",
+        "Of sampling or EM. CVB0 and NMF stop sooner once they settle.",
+    )
     passage: int = parameter(
         0,
         Whole(),
@@ -128,6 +112,15 @@ class TopicMethod(SharedSettings):
     whole_documents: bool = parameter(
         False, Switch(), UnitText("Whole {units}"), "Never cut them into passages."
     )
+
+    def __post_init__(self) -> None:
+        if self.seed_words and not self.is_cvb0:
+            raise ExplorerError("Seed words need LDA, fitted by CVB0. Choose that, or remove them.")
+
+    @property
+    def is_cvb0(self) -> bool:
+        """Whether the model is LDA, and is not fitted by sampling."""
+        return self.model == "lda" and self.inference == "cvb0"
 
     def matrix_of(self, subcorpus: Subcorpus) -> DocumentMatrix:
         """The matrix to model, with unset passage length and pruning suited to the scope."""
@@ -159,19 +152,40 @@ class TopicMethod(SharedSettings):
             )
         return rows
 
-    def fitted(self, rows: Rows, k: int, context: Context) -> FittedTopics:
-        """Fit `k` topics; refuses more than the matrix or the memory allows."""
-        most = min(rows.counts.shape) if self.model in ("nmf", "lsa") else rows.counts.shape[1]
-        if k > most:
+    def seeded(self, rows: Rows, subcorpus: Subcorpus, context: Context) -> list[Seeded]:
+        """The user's topics, with their words looked up among the rows' terms."""
+        if not self.seed_words or not len(subcorpus):
+            return []
+        matrix = self.matrix_of(subcorpus)
+        unpruned = context.result(matrix.counts, subcorpus)["terms"].column("term")
+        vocabulary = rows.matrix["terms"].column("term")
+        return seeded_topics(self.seed_words, vocabulary, unpruned, matrix.terms, subcorpus.corpus)
+
+    def most_topics(self, rows: Rows) -> int:
+        """How many topics the model can find in these rows."""
+        height, width = rows.counts.shape
+        return int(min(height, width) if self.model in ("nmf", "lsa") else width)
+
+    def fitted(self, rows: Rows, k: int, seeded: list[Seeded], context: Context) -> FittedTopics:
+        """Fit `k` topics, the seeded first; refuses more than the matrix or the memory allows."""
+        if k > (most := self.most_topics(rows)):
             sizes = "{:,} documents or passages and {:,} terms".format(*rows.counts.shape)
             raise ExplorerError(
                 f"{MODELS[self.model]} cannot find {k} topics in {sizes}. Lower k to {most}."
             )
-        size = 40 * k * sum(rows.counts.shape) + 12 * rows.counts.data.sum(dtype=np.float64)
+        size = 40 * k * sum(rows.counts.shape) + (
+            4 * min(k * rows.counts.nnz, cvb0.MOST_BELIEFS)
+            if self.is_cvb0
+            else 12 * rows.counts.data.sum(dtype=np.float64)
+        )
         require_memory(size, f"A model of {k} topics", "Lower k, or narrow the scope.")
         match self.model:
+            case "lda" if self.is_cvb0:
+                fitting = cvb0.Fitting(self.alpha, self.beta, self.iterations)
+                terms = [topic.terms for topic in seeded]
+                return cvb0.lda(rows.counts, rows.weights, k, terms, fitting, self.seed, context)
             case "lda":
-                return topic_models.lda(
+                return topic_models.gibbs(
                     rows.counts, k, self.alpha, self.beta, self.iterations, self.seed, context
                 )
             case "plsa":
@@ -182,14 +196,6 @@ class TopicMethod(SharedSettings):
         return topic_models.lsa(rows.weights, k, self.seed)
 
 
-def _names(terms: Strings, merit: Floats) -> list[str]:
-    names: dict[str, None] = {}
-    for number, best in enumerate(best_columns(merit, 3), start=1):
-        name = ", ".join(terms.take(best).to_pylist())
-        names[f"{name} ({number})" if name in names else name] = None
-    return list(names)
-
-
 class TopicModel(Analysis):
     """Arrays: the topics, largest first, with the mixtures of documents and of rows."""
 
@@ -197,8 +203,18 @@ class TopicModel(Analysis):
 
     method: TopicMethod = group(TopicMethod)
     k: int = parameter(
-        0, Whole(0, MOST_TOPICS), "Topics", "How many; 0 takes up to 20, by the scope's size."
+        0, Whole(0, MOST_TOPICS), "Topics", "How many, seeded ones too; 0 finds it from the texts."
     )
+    detail: int = parameter(
+        0,
+        Whole(-MOST_DETAIL, MOST_DETAIL),
+        "Detail",
+        "From coarse to fine: -2 halves the number of topics that is found, and 2 doubles it.",
+    )
+
+    def __post_init__(self) -> None:
+        if 0 < self.k < (seeded := len(self.method.seed_words)):
+            raise ExplorerError(f"There are {seeded} seeded topics. Raise k to {seeded} or more.")
 
     def keep(self, request: Request, name: str, context: Context) -> str:
         return keep_run(
@@ -210,7 +226,9 @@ class TopicModel(Analysis):
         model, matrix = context.result(self, fitted), self.method.matrix_of(fitted)
         rows = Rows.of(matrix.weighted(subcorpus, fitted, context), subcorpus)
         words, priors = model.arrays["words"], model.arrays["priors"]
-        if self.method.model in ("lda", "plsa"):
+        if self.method.is_cvb0:
+            found = cvb0.inferred(rows.counts, words, priors, context)
+        elif self.method.model in ("lda", "plsa"):
             found = topic_models.inferred(rows.counts, words, priors, context)
         elif self.method.model == "nmf" and rows.weights.data.any():
             found = topic_models.nmf_inferred(rows.weights, words)
@@ -218,12 +236,27 @@ class TopicModel(Analysis):
             found = rows.weights @ words.T
         return rows.by_document(found, len(subcorpus))
 
+    def _number(self, rows: Rows, subcorpus: Subcorpus, context: Context) -> _Number:
+        if not len(subcorpus):
+            return _Number(0, [])
+        if self.k:
+            unused = ["Detail has no effect, since the number is given."] if self.detail else []
+            return _Number(self.k, unused)
+        found = context.result(TopicCount.like(self.method.matrix_of(subcorpus)), subcorpus)
+        facts, seeded = found.facts_as(CountFacts), len(self.method.seed_words)
+        # One topic at least is left for the texts that the user's own do not fit.
+        k = max(round(facts["k"] * 2 ** (self.detail / 2)), 2, seeded + 1)
+        k = max(min(k, MOST_TOPICS, self.method.most_topics(rows)), seeded)
+        differs = [f"The texts suggest {facts['k']}."] if k != facts["k"] else []
+        return _Number(k, [*differs, *found.notes], facts["is_chance"])
+
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         rows = self.method.rows(subcorpus, context)
         terms, is_lsa = rows.matrix["terms"], self.method.model == "lsa"
-        k = self.k or min(max(round(len(rows.owners) ** 0.5), 2), 20, *rows.counts.shape)
+        seeded = self.method.seeded(rows, subcorpus, context)
+        k, chosen, is_chance = self._number(rows, subcorpus, context)
         found = (
-            self.method.fitted(rows, k, context)
+            self.method.fitted(rows, k, seeded, context)
             if len(subcorpus)
             else FittedTopics(*(np.zeros(shape, np.float32) for shape in ((0, 0), (0, 0), 0)))
         )
@@ -240,25 +273,41 @@ class TopicModel(Analysis):
         labels = np.where(totals > 0, strongest + 1, 0).astype(np.int32)
         overall = terms.numbers("count") / max(terms.numbers("count").sum(), 1)
         merit = words if is_lsa else topic_models.relevance(words, overall, _NAMING_RELEVANCE)
+        placed = dict(zip(np.argsort(order).tolist(), seeded, strict=False))
+        names, coverage = (
+            named(terms.column("term"), merit, rows.counts, np.abs(mixtures).argmax(axis=1), placed)
+            if len(words)
+            else Names([], shares)
+        )
         arrays: dict[str, Any] = {
             "words": words,
             "priors": found.priors[order],
             "shares": shares[order],
             "coherence": topic_models.coherence(words, rows.holding()) if len(words) else shares,
+            "name_coverage": coverage,
+            "is_seeded": order < len(seeded),
             "mixtures": own.astype(np.float32),
             "labels": labels,
             "row_mixtures": mixtures,
             "row_starts": rows.starts,
         }
         passage = self.method.matrix_of(subcorpus).counts.passage
-        title = MODELS[self.method.model]
-        notes = [f"{title} with {counted(len(words), 'topic')}.", *weak_notes(arrays["coherence"])]
+        title = "Seeded " * bool(seeded) + MODELS[self.method.model]
+        warnings = unknown_notes(seeded) + [
+            f"Few texts of “{names[topic]}” hold its seed words, so its name may not fit it."
+            for topic in placed
+            if not coverage[topic] >= LEAST_COVERAGE
+        ]
+        warnings += [_BY_CHANCE] * is_chance + weak_notes(arrays["coherence"], sizes)
+        notes = [f"{title} with {counted(len(words), 'topic')}.", *warnings, *chosen]
         if passage:
             notes.append(f"Passages of {passage:,} words.")
         if bare := int((totals == 0).sum()):
             notes.append(UnitText(f"With no terms, and so no topic: {so_many(bare)}."))
-        run = run_facts(self.but(k=len(words)), title, ("model",), subcorpus, labels)
-        facts = TopicModelFacts(**run, names=_names(terms.column("term"), merit))
+        run = run_facts(
+            self.but(k=len(words), detail=0), title, ("model", "seed_words"), subcorpus, labels
+        )
+        facts = TopicModelFacts(**run, names=names, warnings=warnings)
         return Result(
             {"terms": terms}, (*notes, *rows.matrix.notes), {**rows.matrix.facts, **facts}, arrays
         )

@@ -17,13 +17,14 @@ from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
 from explorer.features.documents.run_tools import RunTools
 from explorer.features.topics.analysis import Inference, TopicFacts, Topics
+from explorer.features.topics.controls import detail_slider, seed_editor
 from explorer.features.topics.model import TopicMethod, TopicModel
 from explorer.features.topics.prevalence import Prevalence
 from explorer.features.topics.quality import Alignment, TopicSweep
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.pages.training import TrainingPage
 from explorer.gui.session import Focus
-from explorer.gui.widgets.basics import STRETCH, Part, column, frame, row
+from explorer.gui.widgets.basics import STRETCH, Part, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice, paragraph, slider
 from explorer.gui.widgets.result_table import ResultTable
@@ -33,7 +34,16 @@ from explorer.gui.widgets.unit_words import worded_tabs
 
 _DETAILS = (
     *("attribute", "n", "stopwords", "min_df", "max_df", "min_letters", "top_terms", "tf", "idf"),
-    *("addresses", "alpha", "beta", "iterations", "passage", "whole_documents", "seed"),
+    *(
+        "addresses",
+        "inference",
+        "alpha",
+        "beta",
+        "iterations",
+        "passage",
+        "whole_documents",
+        "seed",
+    ),
 )
 
 
@@ -42,12 +52,26 @@ class _ModellingPage(CostlyPage):
     sharing = "topics"
 
     def model_row(self, *own: Part) -> QLayout:
-        form, chosen = self.form, [name for name in ("model", "k") if name in self.shares]
-        if "k" in chosen:
-            form.widget("k").setSpecialValueText("auto")
-        return row(
-            *map(form.labelled, chosen), *own, STRETCH, form.more(*_DETAILS), self.run_button
-        )
+        form = self.form
+        number = self._number_controls() if "k" in self.shares else ()
+        form.use("seed_words", seed_editor(partial(form.set, "seed_words")))
+        seeds = form.more("seed_words", text="Seed words")
+        more = (STRETCH, seeds, form.more(*_DETAILS), self.run_button)
+        return row(form.labelled("model"), *number, *own, *more)
+
+    def _number_controls(self) -> tuple[Part, ...]:
+        """The number of topics, typed or slid. Whichever was touched last decides."""
+        form = self.form
+        form.widget("k").setSpecialValueText("auto")
+        form.widget("k").valueChanged.connect(lambda k: k and form.set("detail", 0))
+        form.use("detail", detail_slider(self._set_detail))
+        return form.labelled("k"), form.widget("detail")
+
+    def _set_detail(self, detail: int) -> None:
+        self.form.values |= {"k": 0, "detail": detail}
+        self.form.show_again()
+        if self.take_parameters():
+            self.refresh()
 
     def topic_runs(self) -> list[str]:
         return [n for n, run in self.session.corpus.runs.items() if run.analysis == TopicModel.name]
@@ -101,7 +125,9 @@ class TopicsPage(_BrowsingPage):
         self.detail.chosen.connect(lambda _: self._show_topic())
         right = frame(column(row(self.detail, STRETCH), self._details, spacing=4))
         second = row(self.run_tools, STRETCH, form.labelled("relevance"))
-        return column(self.model_row(), second), side_by_side(self.table, right, (10, 9))
+        self.warnings = label(wraps=True)
+        body = side_by_side(self.table, right, (3, 2))
+        return column(self.model_row(), second), frame(column(self.warnings, body, growing=body))
 
     def _recall(self, name: str) -> None:
         if run := self.session.corpus.runs.get(name):
@@ -119,6 +145,8 @@ class TopicsPage(_BrowsingPage):
         topic = self._topic() if self.table.rows.rowCount() == len(result["topics"]) else 1
         facts = result.facts_as(TopicFacts)
         self.run_tools.show_run(facts["title"], facts["is_run"], request)
+        self.warnings.setText(" ".join(facts["warnings"]))
+        self.warnings.setVisible(bool(facts["warnings"]))
         self.form.widget("relevance").setEnabled(facts["model"] != "lsa")
         size = "singular_value" if facts["model"] == "lsa" else "share"
         caution = ["caution"] if (result["topics"].numbers("coherence") < 0).any() else []

@@ -16,7 +16,9 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.topics import topic_models
 from explorer.features.topics.analysis import COHERENCE, TOPIC, TopicAnalysis, Topics
-from explorer.features.topics.model import MODELS, MOST_TOPICS, TopicMethod, TopicModel
+from explorer.features.topics.count import MOST_TOPICS
+from explorer.features.topics.model import MODELS, TopicMethod, TopicModel
+from explorer.features.topics.seeds import unknown_notes
 from explorer.features.topics.weak import CAUTION, WEAK_CAPTION, cautions
 from explorer.parameters import ClusteringName, Several, Whole, group, parameter
 
@@ -64,10 +66,10 @@ class TopicSweep(Analysis):
         count = int(np.ceil(_HELD_OUT * units)) if has_perplexity and units > 1 else 0
         held = (np.random.default_rng(self.seed).permutation(units) < count)[rows.contexts]
         training, holding = rows.where(~held), rows.holding()
-        most = rows.counts.shape[1] if has_perplexity else min(rows.counts.shape)
-        ks, scores = sorted({k for k in self.ks if k <= most}), []
+        most, seeded = self.method.most_topics(rows), self.method.seeded(rows, subcorpus, context)
+        ks, scores = sorted({k for k in self.ks if len(seeded) <= k <= most}), []
         for k in ks:
-            topics = self.method.fitted(training, k, context)
+            topics = self.method.fitted(training, k, seeded, context)
             surprise = (
                 topic_models.completion_perplexity(rows.counts[held], topics, self.seed, context)
                 if held.any()
@@ -84,8 +86,11 @@ class TopicSweep(Analysis):
         }
         fair = UnitText(f"Fitted without {_HELD_OUT:.0%} of the {{units}} or passages.")
         notes: list[str] = [fair] if held.any() else []
-        if len(ks) < len({*self.ks}):
+        if max(self.ks, default=0) > most:
             notes.append(f"There can be at most {most} topics.")
+        if any(k < len(seeded) for k in self.ks):
+            notes.append(f"There can be no fewer than the {len(seeded)} seeded topics.")
+        notes += unknown_notes(seeded)
         facts = SweepFacts(method=MODELS[self.method.model])
         return Result({"sweep": Table(table)}, (*notes, *rows.matrix.notes), facts)
 

@@ -26,17 +26,18 @@ class FittedTopics(NamedTuple):
     priors: Floats
 
 
-def _shares(values: Floats) -> Floats:
+def shares_of(values: Floats) -> Floats:
+    """Each row scaled to add up to 1; a row of zeros is shared evenly."""
     totals = values.sum(axis=1, keepdims=True)
     return np.divide(
         values, totals, out=np.full_like(values, 1 / values.shape[1]), where=totals > 0
     )
 
 
-def lda(
+def gibbs(
     counts: Vectors, k: int, alpha: float, beta: float, rounds: int, seed: int, monitor: Monitor
 ) -> FittedTopics:
-    """Collapsed Gibbs sampling, on one worker so that a seed repeats. With no α, it is learnt."""
+    """LDA by collapsed sampling, on one worker so that a seed repeats. With no α, it is learnt."""
     import tomotopy
 
     model = tomotopy.LDAModel(k=k, alpha=alpha or 0.1, eta=beta, seed=seed)
@@ -56,7 +57,7 @@ def lda(
         model.get_topic_word_dist(t, normalize=False) for t in range(k)
     ]
     mixtures = np.array([row.get_topic_dist() for row in model.docs], np.float32)
-    return FittedTopics(_shares(words), mixtures, np.array(model.alpha, np.float32))
+    return FittedTopics(shares_of(words), mixtures, np.array(model.alpha, np.float32))
 
 
 def _em_round(
@@ -77,8 +78,8 @@ def _em_round(
 def plsa(counts: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> FittedTopics:
     """By EM, which is also NMF under the Kullback-Leibler divergence."""
     random, priors = np.random.default_rng(seed), np.full(k, _PLSA_PRIOR, np.float32)
-    mixtures = _shares(random.random((counts.shape[0], k), np.float32))
-    by_term = np.ascontiguousarray(_shares(random.random((k, counts.shape[1]), np.float32)).T)
+    mixtures = shares_of(random.random((counts.shape[0], k), np.float32))
+    by_term = np.ascontiguousarray(shares_of(random.random((k, counts.shape[1]), np.float32)).T)
     for done in range(rounds):
         monitor.progress(f"Iteration {done} of {rounds}", done, rounds)
         by_term = _em_round(counts, mixtures, by_term, priors, monitor) + np.float32(_PLSA_PRIOR)
@@ -115,12 +116,14 @@ def nmf(weights: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> F
         if np.abs(words - before).sum() < 1e-3 * words.sum():
             break
         settings, before = {"init": "custom", "W": rows, "H": words}, words.copy()
-    return FittedTopics(_shares(words), _shares(rows * words.sum(axis=1)), np.zeros(k, np.float32))
+    return FittedTopics(
+        shares_of(words), shares_of(rows * words.sum(axis=1)), np.zeros(k, np.float32)
+    )
 
 
 def nmf_inferred(weights: Vectors, words: Floats) -> Floats:
     """The topic shares of new rows, fitted by NMF with the topics' word weights held fixed."""
-    return _shares(
+    return shares_of(
         _factored(weights, len(words), 500, H=np.array(words, weights.dtype), update_H=False)[0]
     )
 

@@ -8,7 +8,8 @@ from explorer.analyses.results import Column, Table
 from explorer.errors import listing
 
 WEAK = "weak"
-_MEANING = "top words are found together less often than by chance"
+_MEANING = "top words are seldom found together"
+_SHORT = 12  # terms in a text, below which two words of one theme may well never meet
 WEAK_CAPTION = f"A weak topic's {_MEANING}."
 CAUTION = Column("caution", "Caution", f"{WEAK_CAPTION} Its coherence is negative.")
 
@@ -18,15 +19,17 @@ def cautions(coherence: Floats) -> Strings:
     return strings(WEAK if score < 0 else None for score in coherence.tolist())
 
 
-def weak_notes(coherence: Floats) -> list[str]:
-    """A note that names the weak topics, if there are any."""
+def weak_notes(coherence: Floats, lengths: Floats) -> list[str]:
+    """Notes that name the weak topics, if there are any. `lengths` are the texts', in terms."""
     numbers = [str(number) for number in np.flatnonzero(coherence < 0) + 1]
     if not numbers:
         return []
+    short = ["In texts this short, a real theme can be weak too: read its texts."]
+    advice = short if lengths.mean() < _SHORT else []
     if len(numbers) == 1:
-        return [f"Topic {numbers[0]} is weak, and may be no real theme: its {_MEANING}."]
+        return [f"Topic {numbers[0]} is weak, and may be no real theme: its {_MEANING}.", *advice]
     which = f"{len(numbers)} of {len(coherence)} topics are weak ({listing(numbers, 8)})"
-    return [f"{which}, and may be no real themes: their {_MEANING}."]
+    return [f"{which}, and may be no real themes: their {_MEANING}.", *advice]
 
 
 def marked(labels: list[str], topics: Table, column: str = CAUTION.name) -> list[str]:

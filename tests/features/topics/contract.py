@@ -2,7 +2,8 @@ from tests.features.cases import Case
 
 CASES = {
     "topics": Case(
-        {"k": 3, "min_df": 1, "iterations": 20, "relevance": 0.5, "alpha": 0.2},
+        {"k": 3, "min_df": 1, "iterations": 20, "relevance": 0.5, "alpha": 0.2}
+        | {"seed_words": ["Sea: *ea*, zzyzx", "*s wall"]},
         without_words="no words left to go by",
     ),
     "topic-prevalence": Case(
@@ -14,7 +15,10 @@ CASES = {
         {"model": "plsa", "k": 2, "iterations": 5, "text": "--the sea wall's $x"},
         without_words="no words left to go by",
     ),
-    "topic-sweep": Case({"ks": [2, 3], "iterations": 10}, without_words="no words left to go by"),
+    "topic-sweep": Case(
+        {"ks": [2, 3], "iterations": 10, "inference": "gibbs"},
+        without_words="no words left to go by",
+    ),
     "compare-topics": Case(
         {"model": "lsa", "passage": 8, "k": 2}, without_words="no words left to go by"
     ),

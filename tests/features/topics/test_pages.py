@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QLineEdit, QSlider
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSlider
 
 from explorer.gui.dialogs.naming import NameDialog
 from tests.gui.filtering import filter_by_value
@@ -65,3 +65,22 @@ def test_opening_a_topics_documents_keeps_the_model_that_was_only_looked_at(user
     assert not session.corpus.runs
     user.click_cell(0, "documents")
     assert (len(session.corpus.runs), len(user.page.shown[1]["documents"])) == (1, size)
+
+
+def test_one_slider_goes_from_coarse_to_fine_and_seed_words_make_a_topic(user, themes):
+    user.open(themes)
+    page = user.go("Topics")
+    assert user.column("documents") == [60, 40, 20]
+    bar, number = page.form.widget("detail").findChild(QSlider), page.form.widget("k")
+    number.setValue(4)
+    bar.setValue(2)
+    user.settle()
+    assert (len(user.column("name")), number.text()) == (6, "auto")
+    word = page.shown[1]["words"].value("word", 0)
+    number.setValue(3)
+    page.form.widget("seed_words").findChild(QPlainTextEdit).setPlainText(f"<b>: {word}, zzyzx")
+    user.settle()
+    user.click(page.run_button)
+    assert (bar.value(), len(user.column("name"))) == (0, 3)
+    assert "<b>" in user.column("name")
+    assert "zzyzx" in page.warnings.text()

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer import ExplorerError, open_corpus
+from explorer.analyses.kept_runs import stored_parameters
 from explorer.features.topics.topic_models import FittedTopics, completion_perplexity
 from explorer.monitor import Monitor
 from tests.support import column, ids
@@ -32,10 +33,12 @@ def weights(answer, k):
     return found
 
 
-@pytest.mark.parametrize("model", ["lda", "plsa", "nmf"])
-def test_planted_topics_and_mixtures_are_recovered(planted, model):
+@pytest.mark.parametrize(
+    "method", [{}, {"inference": "gibbs"}, {"model": "plsa"}, {"model": "nmf"}]
+)
+def test_planted_topics_and_mixtures_are_recovered(planted, method):
     corpus, topics, mixtures, _ = planted
-    asked = {"model": model, "k": 5, "max_df": 1, "tf": "raw", "idf": "none"}
+    asked = {**method, "k": 5, "max_df": 1, "tf": "raw", "idf": "none"}
     answer = corpus.run("topics", **asked)
     found = weights(answer, 5)
     _, ours = linear_sum_assignment(topics @ found.T, maximize=True)
@@ -99,6 +102,20 @@ def test_true_topics_are_stable_and_a_kept_run_serves_elsewhere(planted):
     assert len(corpus.run("compare-topics", other="five", model="nmf", k=3, max_df=1)["pairs"]) == 3
     clusters = corpus.run("clusters", topics="five", k=5, labels="five")
     assert clusters["summary"].value("nmi", 0) > 0.85
+
+
+def test_a_run_kept_before_there_was_a_choice_of_inference_is_sampled_still(planted):
+    corpus = planted[0]
+    kept = corpus.run("topics", k=5, max_df=1, inference="gibbs", keep="five")
+    ref = kept.request.corpus
+    with ref.files.editing("Kept by an earlier version") as catalogue:
+        for later in ("inference", "seed_words", "detail"):
+            del catalogue.runs["five"].parameters[later]
+    stored = stored_parameters("five", "topic-model", kept.request.subcorpus(kept.runner))
+    again = corpus.run("topics", cache=False, **stored)
+    assert again.result.facts["title"] == "five"
+    assert again["words"].rows() == kept["words"].rows()
+    assert len(corpus.run("compare-topics", other="five", k=5, max_df=1)["pairs"]) == 5
 
 
 def test_long_documents_go_in_passages(themes, corpus_of):

@@ -23,7 +23,7 @@ def test_only_a_topic_whose_words_avoid_each_other_is_marked(corpus_of):
         assert [label.endswith("(weak)") for label in labels] == (scores < 0).tolist()
     bad, good = (charts.words(result, View(group=(n + 1,))) for n in (weak, 1 - weak))
     assert bad.title.endswith("(weak)")
-    assert "less often than by chance" in bad.caption
+    assert "seldom found together" in bad.caption
     assert "weak" not in good.title + good.caption
     assert column(corpus.run("topic-sweep", ks=[2], model="nmf", min_df=1)["sweep"], "weak") == [1]
     typed = corpus.run("topics-of-text", text=apart[0], **asked)["topics"]

@@ -1,0 +1,99 @@
+"""Topics that the user begins with words of their own."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints, joined
+from explorer.algorithms.strings import Strings, among, literal_pattern, matches
+from explorer.analyses.term_counts import Terms
+from explorer.corpus.corpus import Snapshot
+from explorer.corpus.folding import fold
+from explorer.errors import ExplorerError, listing
+from explorer.parameters import Kind
+
+_COLON, _COMMAS = re.compile("[:：]"), re.compile("[,;，；、،]")
+_MOST_NAMED = 50
+
+
+def _parts(line: str) -> tuple[str, list[str]]:
+    """The name, which may be empty, and the entries between commas."""
+    *name, words = _COLON.split(line, 1)
+    entries = (" ".join(entry.split()) for entry in _COMMAS.split(words))
+    return " ".join("".join(name).split()), [entry for entry in entries if entry]
+
+
+class SeedLine(Kind):
+    """A topic's words, perhaps after its name and a colon."""
+
+    metavar = "[NAME:]WORDS"
+
+    def read(self, given: Any) -> str:
+        entries = _parts(super().read(given))[1]
+        if not entries or not all(word.strip("*") for word in " ".join(entries).split()):
+            raise ValueError("must be words, as in “Oil: crude, opec, barrel*”")
+        return str(given)
+
+
+class Seeded(NamedTuple):
+    """A topic's name, its terms' places in the vocabulary, and the words that are not in it.
+
+    Those that are `pruned` do occur, as terms that are too rare, too common or too short.
+    """
+
+    name: str
+    terms: Ints
+    pruned: list[str]
+    absent: list[str]
+
+
+def _matching(word: str, labels: Strings, terms: Terms, corpus: Snapshot) -> Ints:
+    """A word is read as the texts' words are, so that it may be folded, stemmed or split."""
+    index = corpus.index
+    if "*" in word:
+        forms = (literal_pattern(w, {"*": ".*"}) for w in (word, fold(word, index.language)))
+        return np.flatnonzero(matches(labels, f"^(?:{'|'.join(forms)})$"))
+    if terms.source(index) in index.layers:  # typed words have no lemmas or tags
+        return np.flatnonzero(among(labels, [word, fold(word, index.language)]))
+    stopped = terms.stopped(corpus)
+    read = terms.joined_terms(terms.chunk_terms(index, stopped, chunk) for chunk in word.split())
+    return np.flatnonzero(among(labels, read))
+
+
+def seeded_topics(
+    lines: Sequence[str], vocabulary: Strings, unpruned: Strings, terms: Terms, corpus: Snapshot
+) -> list[Seeded]:
+    """A topic for each line; refuses one that has no word in the vocabulary."""
+    topics = []
+    for name, entries in map(_parts, lines):
+        words = dict.fromkeys(entries if terms.n > 1 else " ".join(entries).split())
+        found = {word: _matching(word, vocabulary, terms, corpus) for word in words}
+        known = [word for word in words if len(found[word])]
+        unknown = [word for word in words if word not in known]
+        pruned = [word for word in unknown if len(_matching(word, unpruned, terms, corpus))]
+        topic = Seeded(
+            name or ", ".join((known or unknown)[:3]),
+            np.unique(joined(list(found.values()))),
+            pruned,
+            [word for word in unknown if word not in pruned],
+        )
+        if not known:
+            raise ExplorerError(f"“{topic.name}” has no word to go by. {unknown_notes([topic])[0]}")
+        topics.append(topic)
+    return topics
+
+
+def unknown_notes(topics: list[Seeded]) -> list[str]:
+    """A note that names the seed words which are not in the vocabulary, and says why."""
+    reasons = {
+        "not in the texts, or stop words": [w for topic in topics for w in topic.absent],
+        "too rare, too common or too short": [w for topic in topics for w in topic.pruned],
+    }
+    parts = [
+        f"{listing(dict.fromkeys(words), _MOST_NAMED)} ({why})"
+        for why, words in reasons.items()
+        if words
+    ]
+    return [f"Seed words that are not in the vocabulary: {'; '.join(parts)}."] if parts else []
