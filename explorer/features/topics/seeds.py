@@ -58,8 +58,12 @@ def _matching(word: str, labels: Strings, terms: Terms, corpus: Snapshot) -> Int
     if terms.source(index) in index.layers:  # typed words have no lemmas or tags
         return np.flatnonzero(among(labels, [word, fold(word, index.language)]))
     stopped = terms.stopped(corpus)
-    read = terms.joined_terms(terms.chunk_terms(index, stopped, chunk) for chunk in word.split())
-    return np.flatnonzero(among(labels, read))
+    chunks = [terms.chunk_terms(index, stopped, chunk) for chunk in word.split()]
+    parts = [part for chunk in chunks for part in chunk]
+    if 0 < len(parts) < terms.n and all(parts):  # it stands for the longer terms that hold it
+        within = literal_pattern(" ".join(filter(None, parts)))
+        return np.flatnonzero(matches(labels, f"(^| ){within}( |$)"))
+    return np.flatnonzero(among(labels, terms.joined_terms(chunks)))
 
 
 def seeded_topics(

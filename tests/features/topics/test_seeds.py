@@ -40,6 +40,14 @@ def test_seed_words_are_read_as_terms_and_the_unknown_are_named(with_fruit):
     )
 
 
+def test_a_seed_word_stands_for_the_pairs_that_hold_it(with_fruit):
+    answer = with_fruit.run("topics", k=6, n=2, min_df=1, seed_words="Fruit: Cider, apples pears")
+    own = column(answer["topics"], "name").index("Fruit") + 1
+    best = next(row["word"] for row in answer["words"].rows() if row["topic"] == own)
+    assert set(best.split()) < set(FRUIT)
+    assert "Cider" not in " ".join(answer.result.notes)
+
+
 def test_every_topic_may_be_seeded_and_the_run_is_kept(with_fruit):
     asked = {"k": 2, "seed_words": ["Fruit: cider", "Rest: q*"]}
     answer = with_fruit.run("topics", keep="mine", **asked)
