@@ -254,7 +254,7 @@ class Corpus:
         request = Request(self._per(per), _scope(where), analysis_named(analysis).of(parameters))
         runner = Runner(self._monitor, ResultCache(cache_folder()) if cache else None)
         with _file_errors():
-            request.analysis.obtain_models(self._monitor)
+            request.analysis.obtain_models_for(self.language, self._monitor)
             if keep is not None:
                 request.keep(keep, runner)
             return Answer(request, runner.answer(request), runner)
@@ -263,15 +263,17 @@ class Corpus:
         self, *, where: Where = None, per: str = "", **parameters: Any
     ) -> Callable[..., list[tuple[str, float]]]:
         """For many ranked queries: a function from a query and a limit to ids with scores."""
-        from explorer.features.search.ranking import SearchIndex, ranker_for
+        from explorer.features.search.searcher import Searcher
 
         subcorpus = self._subcorpus(where, per)
         runner = Runner(self._monitor, ResultCache(cache_folder()))
-        ranker = ranker_for(SearchIndex.of(parameters), subcorpus, runner)
+        settings = Searcher.of(parameters)
+        settings.meaning.obtain_for((settings.ranking,), self.language, self._monitor)
+        ranked = settings.on(subcorpus, runner)
         ids = subcorpus.index.metadata.ids.take(subcorpus.documents).to_pylist()
 
         def search(query: str, limit: int = 10) -> list[tuple[str, float]]:
-            rows, scores, _ = ranker.ranked(ranker.weighted(ranker.terms_in(query)), limit)
+            rows, scores = ranked(query, limit)
             return [
                 (ids[row], score) for row, score in zip(rows.tolist(), scores.tolist(), strict=True)
             ]

@@ -120,6 +120,10 @@ class Analysis(Declared, ABC):
             if isinstance(each, SharedSettings):
                 each.obtain_models(monitor)
 
+    def obtain_models_for(self, language: str, monitor: Monitor) -> None:
+        """The same, with any model that the parameters leave to the corpus's language."""
+        self.obtain_models(monitor)
+
     def keep(self, request: "Request", name: str, context: Context) -> str:
         """Store the result with the corpus, and return the name that it has there."""
         raise ExplorerError(

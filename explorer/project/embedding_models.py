@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.errors import ExplorerError, MissingResource, listing
-from explorer.files import discard, patiently, read_json
+from explorer.files import discard, draft_of, patiently, read_json
 from explorer.monitor import Monitor
 from explorer.project.library import models_folder
 
@@ -88,6 +88,19 @@ def _place(name: str) -> Path:
 def needs_download(name: str) -> bool:
     """Whether the name is that of a hub model which is not on this computer yet."""
     return repository(name) is not None and not _place(name).is_dir()
+
+
+def downloaded_models() -> list[str]:
+    """The hub models on this computer, by their short names where they have one."""
+    short = {model.repository: name for name, model in NAMED_MODELS.items()}
+    hubs = (folder.name.replace("--", "/", 1) for folder in sorted(models_folder().glob("*--*")))
+    return [short.get(hub, hub) for hub in hubs if is_hub_name(hub)]
+
+
+def remove(name: str) -> None:
+    """Delete a downloaded model. It is renamed first, so that no part of one is left in use."""
+    if repository(name) and (folder := _place(name)).is_dir():
+        discard(patiently(folder.rename, draft_of(folder)))
 
 
 def model_settings(path: Path, shape: type = dict) -> Any:

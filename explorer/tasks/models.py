@@ -28,9 +28,10 @@ class Obtain(Task):
 
 
 def list_models(removing: str = "") -> dict[str, bool]:
-    """Each spaCy model that is present, and whether it is a download of ours."""
-    spacy_models.remove(removing)
-    return {n: spacy_models.downloaded_folder(n).is_dir() for n in spacy_models.present_models()}
+    """Each spaCy or sentence model that is present, and whether it is a download of ours."""
+    (embedding_models if embedding_models.is_hub_name(removing) else spacy_models).remove(removing)
+    spacy = {n: spacy_models.downloaded_folder(n).is_dir() for n in spacy_models.present_models()}
+    return spacy | dict.fromkeys(embedding_models.downloaded_models(), True)
 
 
 @dataclass(frozen=True)

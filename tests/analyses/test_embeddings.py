@@ -7,6 +7,7 @@ from explorer import ExplorerError, open_corpus
 from explorer.analyses.base import Request
 from explorer.analyses.embeddings import embed
 from explorer.analyses.encoders.card import knows_language
+from explorer.analyses.encoders.embedder import Embedder
 from explorer.corpus.scope import EVERYTHING
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.engine.cache import ResultCache
@@ -16,6 +17,7 @@ from explorer.features.clusters.analysis import Clusters
 from explorer.monitor import Monitor
 from explorer.project.library import cache_folder, models_folder
 from explorer.project.snapshots import snapshot
+from explorer.project.stored import delete_corpus
 from tests.support import column
 
 
@@ -120,3 +122,16 @@ def test_a_damaged_or_missing_model_is_named(town, minilm, tmp_path):
     (tmp_path / "model.onnx").write_bytes(b"cut short")
     with pytest.raises(ExplorerError, match="cannot be used"):
         town.run("map", embeddings=tmp_path)
+
+
+def test_a_text_is_embedded_once_whoever_asks(source_of, minilm, monkeypatch):
+    seen, real = [], Embedder.embed
+    monkeypatch.setattr(Embedder, "embed", lambda s, t, *rest: seen.extend(t) or real(s, t, *rest))
+    corpus = open_corpus(source_of("a dog", "a cat", "a dog", name="a.jsonl"), language="en")
+    first = vectors(corpus, minilm)
+    corpus = open_corpus(source_of("a hen", "a cat", "a dog", name="a.jsonl"), language="en")
+    assert (vectors(corpus, minilm)[1:] == first[1:]).all()
+    corpus.searcher(ranking="meaning", embeddings=minilm)
+    assert seen == ["a dog", "a cat", "a hen"]
+    delete_corpus(corpus.ref.folder)
+    assert not list(cache_folder().glob("*.sqlite"))

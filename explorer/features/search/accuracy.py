@@ -14,15 +14,13 @@ from explorer.corpus.options import FilePath
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
+from explorer.features.search.meaning import ALL_RANKINGS, MeaningModel
 from explorer.features.search.measures import RECALL_LEVELS, interpolated_precision, measures
 from explorer.features.search.ranked import Search
-from explorer.features.search.ranking import (
-    RANKINGS,
-    RetrievalModel,
-    SearchIndex,
-    ranker_for,
-)
+from explorer.features.search.ranking import RetrievalModel
+from explorer.features.search.searcher import Searcher
 from explorer.formats.decoding import decode
+from explorer.monitor import Monitor
 from explorer.parameters import Choice, Several, Whole, group, parameter
 
 RANKING, QUERY = Column("ranking", "Ranking"), Column("query", "Query")
@@ -102,6 +100,7 @@ class SearchAccuracy(Analysis):
 
     terms: Terms = group(Terms, addresses="keep")
     retrieval: RetrievalModel = group(RetrievalModel)
+    meaning: MeaningModel = group(MeaningModel)
     queries: str = parameter(
         "", FilePath(), "Queries", "An id, a tab and the text on each line, or TREC topics."
     )
@@ -112,9 +111,12 @@ class SearchAccuracy(Analysis):
         "In TREC's format. With no files, the results that you marked.",
     )
     ranking: tuple[str, ...] = parameter(
-        ("bm25",), Several(Choice(RANKINGS)), "Rankings", "The rankings to compare."
+        ("bm25",), Several(Choice(ALL_RANKINGS)), "Rankings", "The rankings to compare."
     )
     k: int = parameter(10, Whole(1, 10_000), "K", "The depth of the measures at K.")
+
+    def obtain_models_for(self, language: str, monitor: Monitor) -> None:
+        self.meaning.obtain_for(self.ranking, language, monitor)
 
     def _judged(self, subcorpus: Subcorpus) -> tuple[list[Judged], list[str], list[str]]:
         """The queries, the names by which their grades know the scope's documents, and notes."""
@@ -156,13 +158,13 @@ class SearchAccuracy(Analysis):
         scores = np.zeros((len(rankings), len(judged), len(_MEASURES)))
         curves = np.zeros((len(rankings), len(RECALL_LEVELS)))
         for r, ranking in enumerate(rankings if judged else []):
-            ranker = ranker_for(SearchIndex.like(self, ranking=ranking), subcorpus, context)
+            search = Searcher.like(self, ranking=ranking).on(subcorpus, context)
             for q, query in enumerate(judged):
-                context.progress(RANKINGS[ranking], q, len(judged))
+                context.progress(ALL_RANKINGS[ranking], q, len(judged))
                 grades = np.zeros(len(names) + 1, np.int64)
                 every = np.array(list(query.grades.values()))
                 grades[[row_of.get(name, -1) for name in query.grades]] = every
-                ranked = grades[ranker.ranked(ranker.weighted(ranker.terms_in(query.text)))[0]]
+                ranked = grades[search(query.text, 0)[0]]
                 found = measures(ranked, every, self.k)
                 scores[r, q] = [found[name] for name in _MEASURES]
                 curves[r] += interpolated_precision(ranked, every) / len(judged)
@@ -191,7 +193,8 @@ class SearchAccuracy(Analysis):
         }
         single = [measured[0].called("ap", "AP"), *measured[1:]]
         precision = (
-            Column(ranking, RANKINGS[ranking], "Interpolated precision.", 3) for ranking in rankings
+            Column(ranking, ALL_RANKINGS[ranking], "Interpolated precision.", 3)
+            for ranking in rankings
         )
         return {
             "summary": Table(summary | dict(zip(measured, means.T, strict=True))),

@@ -13,8 +13,10 @@ from explorer.analyses.results import Result, Table
 from explorer.analyses.term_counts import PRUNING
 from explorer.corpus.parts.wording import UnitText
 from explorer.features.search.accuracy import JudgedFacts, SearchAccuracy
-from explorer.features.search.ranked import FIRST_TERM, REASONS, TERM_ROWS, Search, SearchFacts
+from explorer.features.search.meaning import BY_MODEL, MeaningModel
+from explorer.features.search.ranked import MEANING, Search, SearchFacts
 from explorer.features.search.ranking import RANKINGS
+from explorer.features.search.reasons import FIRST_TERM, REASONS, TERM_ROWS
 from explorer.features.search.snippet_cells import SnippetPainter
 from explorer.features.search.snippets import BEST
 from explorer.gui.export_menu import Exportable
@@ -32,6 +34,7 @@ from explorer.gui.widgets.basics import (
     row,
 )
 from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.model_offer import ModelOffer
 from explorer.gui.widgets.result_table import ROW_HEIGHT, ResultTable
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.project import work
@@ -39,7 +42,8 @@ from explorer.tasks.base import Call
 
 TERMS = ("attribute", "n", "stopwords", "keep_hyphens")
 WEIGHTS = ("tf", "idf", "gamma", "log_base")
-_RANKERS = ("k1", "b", "dimensions")
+_RANKERS = ("k1", "b", "dimensions", *(n for n in MeaningModel.parameters() if n != "seed"))
+_BENEFIT = UnitText("A sentence model also finds {units} that say this in other words.")
 
 
 class SearchPage(DocumentListPage):
@@ -63,7 +67,21 @@ class SearchPage(DocumentListPage):
         body = stacked(self.table, self._reasons, (7, 3))
         form.widget("nearest_clusters").setSpecialValueText("all")
         near = form.labelled("nearest_clusters")
-        return row(form.labelled("ranking"), near, STRETCH, self.as_scope, self.mark, more), body
+        self.offer = ModelOffer(self.session, self.analysis.name, _BENEFIT, self._use_model)
+        self.settled.connect(self._follow_offer)
+        controls = row(form.labelled("ranking"), near, STRETCH, self.as_scope, self.mark, more)
+        return column(controls, self.offer), body
+
+    def _follow_offer(self) -> None:
+        values = self.form.values
+        self.offer.follow(
+            would_help=values["ranking"] in RANKINGS and bool(values["query"].strip()),
+            is_in_use=values["ranking"] in BY_MODEL and self.shown is not None,
+        )
+
+    def _use_model(self, name: str) -> None:
+        """The search finds that model by the language, if it names none."""
+        self.adopt({"ranking": "hybrid", "embeddings": ""})
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         search = Search.like(request.analysis)
@@ -80,15 +98,19 @@ class SearchPage(DocumentListPage):
 
     def headline(self, result: Result) -> str:
         like = self.form.values["like_document"]
-        return self.session.counted(result.facts_as(SearchFacts)["found"]) + (
-            f" like {like}" if like else ""
-        )
+        facts = result.facts_as(SearchFacts)
+        found = self.session.counted(facts["found"])
+        if "close" in facts:
+            found = f"{facts['close']:,} close, of {found}"
+        return found + (f" like {like}" if like else "")
 
     def draw(self, request: Request, result: Result) -> None:
-        shown = [name for name in result["results"].names if name != REASONS.name]
+        shown = [n for n in result["results"].names if n not in (REASONS.name, MEANING.name)]
         self.table.show_table(request, result, "results", shown)
         self._reasons.setVisible("terms" in result.tables)
         self._show_terms(self.table.rows.source_row(max(self.table.currentIndex().row(), 0)))
+        is_by_model = "close" in result.facts
+        self.as_scope.setText(f"Use {'close ' if is_by_model else ''}results as scope")
 
     def _show_terms(self, row: int) -> None:
         if self.shown is not None and "terms" in self.shown[1].tables:
@@ -96,7 +118,11 @@ class SearchPage(DocumentListPage):
             first, count, name, score = (
                 results.value(n, row) for n in (FIRST_TERM.name, TERM_ROWS.name, "id", "score")
             )
-            self._terms_title.say(f"Why {name} scores {score:.4f}")
+            title = f"Why {name} scores {score:.4f}"
+            if MEANING.name in results.names:
+                meaning = results.value(MEANING.name, row)
+                title += f": {meaning:.4f} for its meaning{', and these terms' if count else ''}"
+            self._terms_title.say(title)
             self.terms.show_table(
                 *self.shown,
                 "terms",
@@ -106,12 +132,17 @@ class SearchPage(DocumentListPage):
 
     def focus_of(self, request: Request, table: Table, row: int) -> Focus:
         values = self.shown[1].facts_as(SearchFacts).get("marking", {}) if self.shown else {}
-        marking = Concordance.of(values)
-        return Focus(table.value(DOCUMENT.name, row), table.value(BEST.name, row), marking)
+        marking = Concordance.of(values) if values else None
+        document, best = table.value(DOCUMENT.name, row), table.value(BEST.name, row)
+        is_by_model = Search.like(request.analysis).ranking in BY_MODEL
+        return Focus(document, best, marking, request if is_by_model else None)
 
     def _use_as_scope(self) -> None:
         if self.shown is not None:
-            self.session.use_as_scope(np.array(self.shown[1]["results"].numbers(DOCUMENT.name)))
+            result = self.shown[1]
+            documents = result["results"].numbers(DOCUMENT.name)
+            close = result.facts_as(SearchFacts).get("close")
+            self.session.use_as_scope(np.array(documents[:close]))
 
     def _judge(self, relevant: bool | None) -> None:
         rows, query = self.table.selected_rows(), self.form.values["query"]
@@ -145,7 +176,6 @@ class EvaluationPage(Page):
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, session = self.form, self.session
         self.summary, self.table = ResultTable(session, ["ranking"]), ResultTable(session, ["text"])
-        self.summary.setFixedHeight(6 * ROW_HEIGHT)
         self.chart = ChartView(session)
         more = form.more("ranking", *TERMS, *WEIGHTS, *PRUNING, *_RANKERS)
         lower = side_by_side(self.chart, self.table, (1, 1))
@@ -162,6 +192,7 @@ class EvaluationPage(Page):
         )
 
     def draw(self, request: Request, result: Result) -> None:
+        self.summary.setFixedHeight((2 + len(result["summary"])) * ROW_HEIGHT)
         repeated = "precision_at_k" if self.form.values["k"] == 10 else ""
         for table, name in ((self.summary, "summary"), (self.table, "queries")):
             table.show_table(

@@ -1,47 +1,42 @@
 """Documents ranked against a query or another document, with the reasons."""
 
 from collections import Counter
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of, segment_of
-from explorer.algorithms.strings import Strings, among, places_in, strings
+from explorer.algorithms.arrays import Floats, Ints, Mask, segment_of
+from explorer.algorithms.strings import places_in, strings
 from explorer.analyses import columns
-from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.base import Analysis, Cell, Context, Highlighting, Request
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermCounts, TermFacts, Terms
 from explorer.corpus.index import Index
 from explorer.corpus.parts.wording import UnitText, so_many
-from explorer.corpus.query import Hits, Test, find_query, positions_passing, united
+from explorer.corpus.query import Hits, find_query, united
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
 from explorer.features.documents.clusterings import clustering_named
 from explorer.features.search.boolean import parse_boolean, satisfying
-from explorer.features.search.matrix import DF, IDF, TERM_COUNT
-from explorer.features.search.ranking import (
-    RANKINGS,
-    Ranker,
-    RetrievalModel,
-    SearchIndex,
-    Weighted,
-    ranker_for,
-)
+from explorer.features.search.meaning import ALL_RANKINGS, BY_MODEL, MeaningModel, MeaningRanker
+from explorer.features.search.passages import closest_sentences, passage_tokens
+from explorer.features.search.ranking import Ranker, RetrievalModel, Weighted, best_rows, ranker_for
+from explorer.features.search.reasons import explained, marks
+from explorer.features.search.searcher import Searcher
 from explorer.features.search.snippets import snippets
+from explorer.monitor import Monitor
 from explorer.parameters import Choice, ClusteringName, Kind, UnitId, Whole, group, parameter
 
 RANK = Column("rank", "#", UnitText("{Units} with equal scores keep the corpus's order."))
 SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
-REASONS = Column("because", "Because")
+SIMILARITY = Column("score", "Similarity", "In meaning, as a cosine: at most 1.", 4)
+HYBRID_SCORE = Column("score", "Score", "Its meaning's part, and its terms' contributions.", 4)
+MEANING = Column("meaning", "Meaning", "The part of the score that comes from its meaning.", 4)
+CLOSE = Column("close", "Close", "Whether its score is nearer to the best than to the median.")
 RELEVANT = Column("relevant", "Relevant")
-FIRST_TERM = Column("#first", "Row of its first term", hidden=True)
-TERM_ROWS = Column("#terms", "Rows of its terms", hidden=True)
-CONTRIBUTION = Column(
-    "contribution", "Contribution", UnitText("Its part of the {unit}'s score."), 4
-)
-_REASONS_SHOWN, _MARKED_TERMS = 5, 30
+_SHADE = 0.4
 
 
 class SearchFacts(TypedDict):
@@ -49,6 +44,7 @@ class SearchFacts(TypedDict):
 
     found: int
     marking: dict[str, object]
+    close: NotRequired[int]  # a sentence model ranks every document, and so many stand out
 
 
 class Search(Analysis):
@@ -58,13 +54,14 @@ class Search(Analysis):
 
     terms: Terms = group(Terms, addresses="keep")
     retrieval: RetrievalModel = group(RetrievalModel)
+    meaning: MeaningModel = group(MeaningModel)
     query: str = parameter("", Kind(), "Query", "Words; for Boolean, with AND, OR, NOT and quotes.")
     like_document: str = parameter(
         "", UnitId(), "Like document", UnitText("In place of a query: one {unit}'s id.")
     )
     ranking: str = parameter(
         "bm25",
-        Choice(RANKINGS | {"boolean": "Boolean"}),
+        Choice(ALL_RANKINGS | {"boolean": "Boolean"}),
         "Ranking",
         UnitText("How {units} are scored."),
     )
@@ -86,17 +83,31 @@ class Search(Analysis):
 
     @property
     def is_quick(self) -> bool:
-        return self.ranking != "lsa" and self.terms.stemmer != "lancaster"
+        return self.ranking not in ("lsa", *BY_MODEL) and self.terms.stemmer != "lancaster"
 
-    def _example(self, subcorpus: Subcorpus, context: Context) -> tuple[int, Counter[str]]:
-        (document,) = places_in(strings([self.like_document]), subcorpus.index.metadata.ids)
+    def obtain_models_for(self, language: str, monitor: Monitor) -> None:
+        self.meaning.obtain_for((self.ranking,), language, monitor)
+
+    def _example(self, index: Index) -> int:
+        """The document that is the query, or -1."""
+        if not self.like_document:
+            return -1
+        (document,) = places_in(strings([self.like_document]), index.metadata.ids)
         if document < 0:
             raise ExplorerError(f"No document has the id “{self.like_document}”.")
+        return int(document)
+
+    def _by_words(self, subcorpus: Subcorpus, context: Context) -> tuple[Ranker, Weighted]:
+        """The index of words, and the query's terms."""
+        ranker = ranker_for(Searcher.like(self).word_index, subcorpus, context)
+        if (document := self._example(subcorpus.index)) < 0:
+            return ranker, ranker.weighted(ranker.terms_in(self.query))
         own = context.result(
             TermCounts.like(self), Subcorpus(subcorpus.corpus, np.array([document]))
         )
         terms = own["terms"].column("term").take(own.arrays["terms"]).to_pylist()
-        return int(document), Counter(dict(zip(terms, own.arrays["counts"].tolist(), strict=True)))
+        counts = Counter(dict(zip(terms, own.arrays["counts"].tolist(), strict=True)))
+        return ranker, ranker.weighted(counts)
 
     def _nearest(self, subcorpus: Subcorpus, scores: Floats) -> tuple[Mask, str]:
         """The rows in the nearest clusters, and a note that names them."""
@@ -135,63 +146,22 @@ class Search(Analysis):
         )
         return np.flatnonzero(passing & subcorpus.mask), united(found), phrases
 
-    def _marked_words(self, index: Index, ranker: Ranker, query: Weighted) -> Strings:
-        """The words of the source attribute that hold one of the query's weightiest terms."""
-        weightiest = np.argsort(-query.weights * ranker.arrays["idf"][query.terms], kind="stable")
-        wanted = pc.split_pattern(
-            ranker.terms.take(query.terms[weightiest[:_MARKED_TERMS]]), " "
-        ).flatten()
-        bounds, ids, terms = ranker.word_terms
-        holds = (
-            np.add.reduceat(np.append(among(terms, wanted), False)[ids], bounds[:-1])
-            if len(ids)
-            else ids
-        )
-        return index.attribute(self.terms.source(index)).vocabulary.filter(holds > 0)
-
-    def _explained(
-        self, ranker: Ranker, query: Weighted, rows: Ints, ids: Strings
-    ) -> tuple[Table, dict[Column, Any]]:
-        places, terms, counts, shares = ranker.contributions(query, rows)
-        order = np.lexsort([-shares, places])
-        places, terms, counts, shares = places[order], terms[order], counts[order], shares[order]
-        bounds = np.searchsorted(places, np.arange(len(rows) + 1))
-        table = {
-            columns.ID: pa.DictionaryArray.from_arrays(places, ids),
-            ranker.column: pa.DictionaryArray.from_arrays(terms, ranker.terms),
-            TERM_COUNT: counts,
-            DF: np.diff(ranker.arrays["bounds"])[terms],
-            IDF: ranker.arrays["idf"][terms],
-            CONTRIBUTION: shares,
-        }
-        leading = np.arange(len(places)) - bounds[places] < _REASONS_SHOWN
-        space, comma = strings([" ", ", "])
-        figures = pc.cast(pa.array(shares[leading].round(3)), pa.large_string())
-        named = pc.binary_join_element_wise(ranker.terms.take(terms[leading]), figures, space)
-        lists = pa.LargeListArray.from_arrays(
-            bounds_of(np.diff(bounds).clip(max=_REASONS_SHOWN)), named
-        )
-        return Table(table), {
-            REASONS: pc.binary_join(lists, comma),
-            FIRST_TERM: bounds[:-1],
-            TERM_ROWS: np.diff(bounds),
-        }
-
-    def _result(
+    def _listed(
         self,
         subcorpus: Subcorpus,
         documents: Ints,
-        scores: Floats,
+        scores: dict[Column, Any],
         hits: Hits,
         more: dict[Column, Any],
+        openings: Ints | None = None,
     ) -> Table:
         index = subcorpus.index
         table = {
             columns.DOCUMENT: documents,
             RANK: np.arange(len(documents)) + 1,
             columns.ID: index.metadata.ids.take(documents),
-            SCORE: scores,
-            **snippets(index, documents, hits),
+            **scores,
+            **snippets(index, documents, hits, openings),
             **more,
         }
         judged, relevant = subcorpus.corpus.judged(" ".join(self.query.split()))
@@ -199,55 +169,102 @@ class Search(Analysis):
             table[RELEVANT] = pa.array(relevant).take(pc.index_in(documents, pa.array(judged)))
         return Table(table, index.path / "text.bin")
 
-    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        index = subcorpus.index
-        if self.ranking == "boolean":
-            documents, hits, phrases = self._boolean(subcorpus, context)
-            marking = {
-                "query": " | ".join(phrases),
-                "stemmer": self.terms.stemmer,
-                **self.terms.term_facts(index),
-            }
-            table = self._result(subcorpus, documents, np.ones(len(documents)), hits, {})
-            return Result(
-                {"results": table},
-                ("In the corpus's order.",),
-                SearchFacts(found=len(documents), marking=marking),
-            )
-        ranker = ranker_for(SearchIndex.like(self), subcorpus, context)
-        example, counts = (
-            self._example(subcorpus, context)
-            if self.like_document
-            else (-1, ranker.terms_in(self.query))
-        )
-        query = ranker.weighted(counts)
-        within = None
-        notes: list[str] = []
+    def _best(
+        self, subcorpus: Subcorpus, scores: Floats, matching: Mask
+    ) -> tuple[Ints, Mask, list[str]]:
+        """The rows to list, all that were found, and notes."""
+        found, notes = matching & (subcorpus.documents != self._example(subcorpus.index)), []
         if self.nearest_clusters:
-            within, *notes = self._nearest(subcorpus, ranker.scores(query))
-        rows, scores, found = ranker.ranked(query, self.limit and self.limit + 1, within)
-        others = subcorpus.documents[rows] != example
-        found -= int((~others).sum())
-        rows, scores = rows[others][: self.limit or None], scores[others][: self.limit or None]
+            within, note = self._nearest(subcorpus, scores)
+            found &= within
+            notes.append(note)
+        rows = best_rows(scores, found, self.limit)
+        if len(rows) < found.sum():
+            notes.append(UnitText(f"The best {len(rows):,} of {so_many(int(found.sum()))}."))
+        return rows, found, notes
+
+    def _unranked(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
+        documents, hits, phrases = self._boolean(subcorpus, context)
+        marking = {
+            "query": " | ".join(phrases),
+            "stemmer": self.terms.stemmer,
+            **self.terms.term_facts(index),
+        }
+        table = self._listed(subcorpus, documents, {SCORE: np.ones(len(documents))}, hits, {})
+        facts = SearchFacts(found=len(documents), marking=marking)
+        return Result({"results": table}, ("In the corpus's order.",), facts)
+
+    def _ranked_by_words(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
+        ranker, query = self._by_words(subcorpus, context)
+        scores = ranker.scores(query)
+        rows, found, notes = self._best(subcorpus, scores, ranker.matching(query, scores))
         documents = subcorpus.documents[rows]
-        terms, reasons = self._explained(ranker, query, rows, index.metadata.ids.take(documents))
-        words = self._marked_words(index, ranker, query)
-        vocabulary, of_code, codes = index.attribute(self.terms.source(index))
-        starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
-        table = self._result(subcorpus, documents, scores, Hits(starts, starts + 1), reasons)
-        if len(rows) < found:
-            notes.append(UnitText(f"The best {len(rows):,} of {so_many(found)}."))
-        if query.unknown and example < 0:
+        terms, reasons = explained(ranker, query, rows, index.metadata.ids.take(documents))
+        hits, marking = marks(index, ranker, query, context)
+        table = self._listed(subcorpus, documents, {SCORE: scores[rows]}, hits, reasons)
+        if query.unknown and not self.like_document:
             notes.append(f"Not in the vocabulary: {listing(query.unknown, 8)}.")
-        facts = SearchFacts(
-            found=found,
-            marking={"item": words.to_pylist(), "match": self.terms.source(index)},
-        )
+        facts = SearchFacts(found=int(found.sum()), marking=marking)
         return Result(
             {"results": table, "terms": terms},
             (*notes, *ranker.notes),
             {**facts, **self.terms.term_facts(index)},
         )
+
+    def _ranked_by_model(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index, example = subcorpus.index, self._example(subcorpus.index)
+        model = MeaningRanker(self.meaning, subcorpus, context)
+        vector = (
+            model.vectors_of([self.query])[0] if example < 0 else model.vector_of_document(example)
+        )
+        words = self._by_words(subcorpus, context) if self.ranking == "hybrid" else None
+        others = subcorpus.documents != example
+        scored = model.scored(vector, others, words[0].scores(words[1]) if words else None)
+        rows, found, notes = self._best(subcorpus, scored.scores, scored.matching)
+        documents, is_close = subcorpus.documents[rows], scored.close(found)
+        passages = passage_tokens(index, documents, model.best_passages(vector, rows))
+        facts = SearchFacts(found=int(found.sum()), marking={}, close=int(is_close.sum()))
+        scores, hits = {SIMILARITY: scored.scores[rows]}, united([])
+        more: dict[Column, Any] = {CLOSE: is_close[rows]}
+        tables = {}
+        if words:
+            ranker, query = words
+            scaled = query._replace(weights=query.weights * scored.word_scale)
+            ids = index.metadata.ids.take(documents)
+            tables["terms"], reasons = explained(ranker, scaled, rows, ids)
+            hits, facts["marking"] = marks(index, ranker, query, context)
+            scores = {HYBRID_SCORE: scored.scores[rows], MEANING: scored.meaning[rows]}
+            more |= reasons
+            notes += ranker.notes
+        openings = closest_sentences(index, passages, model, vector)
+        return Result(
+            {"results": self._listed(subcorpus, documents, scores, hits, more, openings)} | tables,
+            (*notes, model.note),
+            {**facts, **self.terms.term_facts(index)},
+            {"passages": passages},
+        )
+
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        if self.ranking == "boolean":
+            return self._unranked(subcorpus, context)
+        if self.ranking in BY_MODEL:
+            return self._ranked_by_model(subcorpus, context)
+        return self._ranked_by_words(subcorpus, context)
+
+    def highlighting(
+        self, subcorpus: Subcorpus, document: int, context: Context
+    ) -> Highlighting | None:
+        if self.ranking not in BY_MODEL:
+            return None
+        result = context.result(self, subcorpus)
+        listed = result["results"].numbers(columns.DOCUMENT.name) == document
+        tokens = np.arange(*subcorpus.index.token_bounds[document : document + 2])
+        for start, end in result.arrays["passages"][listed]:
+            if not (inside := (tokens >= start) & (tokens < end)).all():
+                return Highlighting(inside * _SHADE, None, "Shaded: the passage closest in meaning")
+        return None
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         lines = self.terms.lines_of(cell.beside("term"), cell.result.facts_as(TermFacts))

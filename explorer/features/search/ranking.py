@@ -81,6 +81,15 @@ class SearchIndex(Analysis):
         return Result({"terms": matrix["terms"]}, matrix.notes, arrays=arrays)
 
 
+def best_rows(scores: Floats, matching: Mask, limit: int = 0) -> Ints:
+    """The matching rows from the best down, with ties in the corpus's order."""
+    rows = np.flatnonzero(matching)
+    if 0 < limit < len(rows):
+        own = scores[rows]
+        rows = rows[own >= np.partition(own, -limit)[-limit]]
+    return rows[np.argsort(-scores[rows], kind="stable")[: limit or None]]
+
+
 class Weighted(NamedTuple):
     """A query's known terms with their weights, its unknown terms, and its size as a set."""
 
@@ -158,21 +167,12 @@ class Ranker:
             scores / self._unions(query, scores) if self.settings.ranking == "jaccard" else scores
         )
 
-    def ranked(
-        self, query: Weighted, limit: int = 0, within: Mask | None = None
-    ) -> tuple[Ints, Floats, int]:
-        """The best rows with their scores, ties in corpus order, and how many rows match."""
-        scores = self.scores(query)
+    def matching(self, query: Weighted, scores: Floats) -> Mask:
+        """The rows that the query finds, given their scores."""
         matching = scores > (1e-6 if self.settings.ranking == "lsa" else 0)
         if self.settings.ranking == "tfidf" and not query.weights.all():
             matching[self.arrays["rows"][self._cells(query)[0]]] = True  # a term with an IDF of 0
-        rows = np.flatnonzero(matching if within is None else matching & within)
-        found = len(rows)
-        if 0 < limit < found:
-            own = scores[rows]
-            rows = rows[own >= np.partition(own, -limit)[-limit]]
-        rows = rows[np.argsort(-scores[rows], kind="stable")[: limit or None]]
-        return rows, scores[rows], found
+        return matching
 
     def contributions(self, query: Weighted, rows: Ints) -> tuple[Ints, Ints, Ints, Floats]:
         """Place in `rows`, term, count and share. A row's shares add up to its score."""

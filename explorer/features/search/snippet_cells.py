@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.corpus.characters import is_right_to_left
-from explorer.features.search.ranked import REASONS
+from explorer.features.search.reasons import REASONS
 from explorer.features.search.snippets import MARKS
 from explorer.gui.widgets.cells import CellPainter
 from explorer.gui.widgets.text_cells import draw_line, laid_out, text_format

@@ -14,8 +14,10 @@ BEST = Column("#best", "The first hit of the snippet", hidden=True)
 _BEFORE, _LENGTH = 5, 40
 
 
-def snippets(index: Index, documents: Ints, hits: Hits) -> dict[Column, pa.Array]:
-    """A document without a hit shows its start."""
+def snippets(
+    index: Index, documents: Ints, hits: Hits, openings: Ints | None = None
+) -> dict[Column, pa.Array]:
+    """A document without a hit is shown from its token in `openings`, or from its start."""
     first, last = index.token_bounds[documents], index.token_bounds[documents + 1]
     low, high = np.searchsorted(hits.starts, first), np.searchsorted(hits.starts, last)
     own = positions_in(low, high)
@@ -25,10 +27,10 @@ def snippets(index: Index, documents: Ints, hits: Hits) -> dict[Column, pa.Array
     owners = np.repeat(np.arange(len(documents)), high - low)
     reach = np.searchsorted(hits.starts, np.minimum(hits.starts[own] + _LENGTH // 3, last[owners]))
     order = np.lexsort([(worth[own] - worth[reach]).round(9), owners])
-    best = first.copy()
+    best = (first if openings is None else openings).copy()
     best[high > low] = hits.starts[own[order[bounds_of(high - low)[:-1][high > low]]]]
     around = index.limits_of(best, documents)
-    start = np.maximum(best - _BEFORE, np.maximum(first, around[0]))
+    start = np.maximum(best - _BEFORE * (high > low), np.maximum(first, around[0]))
     end = np.minimum(start + _LENGTH, np.minimum(last, around[1]))
     ranges = np.zeros((2, len(documents)), np.int64)
     ranges[:, end > start] = (

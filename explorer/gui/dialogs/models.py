@@ -8,13 +8,13 @@ from explorer.corpus.languages import language_name
 from explorer.gui.dialogs.base import Dialog
 from explorer.gui.jobs import Jobs
 from explorer.gui.widgets.basics import button, column, label
-from explorer.project.embedding_models import NAMED_MODELS, repository
+from explorer.project.embedding_models import NAMED_MODELS, is_hub_name, repository
 from explorer.project.spacy_models import USUAL_MODELS
 from explorer.project.teaching import DOWNLOADS
 from explorer.tasks.base import Call
 from explorer.tasks.models import Obtain, list_models
 
-_SIZES = dict(USUAL_MODELS.values())
+_SIZES = dict(USUAL_MODELS.values()) | {name: m.megabytes for name, m in NAMED_MODELS.items()}
 _STAYS = "It then works on this computer, and no text is sent anywhere."
 
 
@@ -38,7 +38,7 @@ def download_question(kind: str, name: str) -> tuple[str, str]:
 
 
 class ModelsDialog(Dialog):
-    """Lists spaCy models by language, and downloads or removes them."""
+    """Lists sentence models, and spaCy's by language, and downloads or removes them."""
 
     def __init__(self, jobs: Jobs, parent: QWidget) -> None:
         super().__init__(parent, "Models", "Download")
@@ -46,14 +46,15 @@ class ModelsDialog(Dialog):
         self._present: dict[str, bool] = {}
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
-        self.list.setHeaderLabels(["Language", "Model", "Download", "On this computer"])
+        self.list.setHeaderLabels(["For", "Model", "Download", "On this computer"])
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.list.currentItemChanged.connect(lambda *_: self._enable())
         self.remove = button("Remove", lambda: self._list(self._current()))
         self.cancel.setText("Close")
         about = label(
-            "spaCy's models give lemmas, tags, parses and entities. They come from conda-forge; "
-            "each has its own licence. An installed Python package or a folder serves as well.",
+            "Sentence models search and cluster by meaning, and come from Hugging Face. The rest "
+            "are spaCy's, from conda-forge, and give lemmas, tags, parses and entities. Each has "
+            "its own licence. A folder serves as well, as does a spaCy model's Python package.",
             "muted",
             wraps=True,
         )
@@ -75,13 +76,18 @@ class ModelsDialog(Dialog):
 
     def _show(self, present: dict[str, bool]) -> None:
         self._present, current = present, self._current()
-        languages = {name: code for code, (name, _) in USUAL_MODELS.items()}
-        languages |= {name: name.partition("_")[0] for name in present.keys() - languages}
+        codes = {name: code for code, (name, _) in USUAL_MODELS.items()}
+        others = sorted(present.keys() - codes - NAMED_MODELS.keys())
+        codes |= {name: name.partition("_")[0] for name in others if not is_hub_name(name)}
+        uses = {name: f"Meaning, {model.coverage}" for name, model in NAMED_MODELS.items()}
+        uses |= dict.fromkeys(filter(is_hub_name, others), "Meaning")
+        languages = {name: language_name(code) for name, code in codes.items()}
+        uses |= sorted(languages.items(), key=lambda pair: pair[1])
         self.list.clear()
-        for name in sorted(languages, key=lambda name: language_name(languages[name])):
+        for name, use in uses.items():
             state = {True: "Downloaded", False: "As a package", None: ""}[present.get(name)]
             size = f"{_SIZES[name]} MB" if name in _SIZES else ""
-            item = QTreeWidgetItem(self.list, [language_name(languages[name]), name, size, state])
+            item = QTreeWidgetItem(self.list, [use, name, size, state])
             if name == current:
                 self.list.setCurrentItem(item)
         self._enable()
@@ -94,5 +100,6 @@ class ModelsDialog(Dialog):
         self.primary.setEnabled(False)
         if item := self.list.currentItem():
             item.setText(3, "Downloading…")
-        start = partial(self._jobs.start, "Downloading", Obtain("spacy", self._current()), self)
+        kind = "embeddings" if is_hub_name(name := self._current()) else "spacy"
+        start = partial(self._jobs.start, "Downloading", Obtain(kind, name), self)
         start(done=stop, failed=stop, cancelled=stop)

@@ -61,6 +61,7 @@ from explorer.parameters import (
     Switch,
     Whole,
 )
+from explorer.project.embedding_models import NAMED_MODELS
 from explorer.project.spacy_models import present_models
 
 _BROWSE, _EDIT = "\0browse", "\0edit"
@@ -150,10 +151,27 @@ def _ticks(kind: Choice, report: Report) -> Editor:
     return Editor(frame(column(*boxes.values(), spacing=6)), show)
 
 
-def _file(title: str, report: Report, ask: Any = ask_for_files) -> Editor:
+def _file(title: str, report: Report) -> Editor:
     typed = _text(report, is_list=False)
-    browse: QWidget = button("Choose…", lambda: ask(browse, title, lambda p: report(str(p[0]))))
+    browse: QWidget = button(
+        "Choose…", lambda: ask_for_files(browse, title, lambda p: report(str(p[0])))
+    )
     return Editor(frame(row(typed.widget, browse, spacing=4)), typed.show, is_typed=True)
+
+
+def _sentence_model(title: str, report: Report) -> Editor:
+    """A menu of the named models and a folder, beside a line for any repository."""
+
+    def fill(menu: QMenu) -> None:
+        for name, model in NAMED_MODELS.items():
+            text = f"{name}: {model.coverage}, {model.megabytes} MB"
+            add_action(menu, text, partial(report, name))
+        browse = partial(ask_for_folder, opener, title, lambda paths: report(str(paths[0])))
+        add_action(menu, "A folder…", browse)
+
+    typed = _text(report, is_list=False)
+    opener: QWidget = menu_button("Choose", fill)
+    return Editor(frame(row(typed.widget, opener, spacing=4)), typed.show, is_typed=True)
 
 
 def _choice_or_path(
@@ -263,7 +281,7 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
         case ClusteringName() if session:
             return choice(lambda _: {"": "Automatic"} | clustering_labels(session.corpus), report)
         case EmbeddingModel():
-            return _file(parameter.label, report, ask_for_folder)
+            return _sentence_model(parameter.label, report)
         case ModelName():
             return model_choice(report)
         case GrammarText():
