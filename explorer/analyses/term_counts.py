@@ -13,6 +13,7 @@ from explorer.algorithms.counting import count_segments
 from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, matches, strings
 from explorer.analyses.base import Analysis, Context, SharedSettings
+from explorer.analyses.boilerplate import boilerplate_in, boilerplate_notes
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.stop_lists import (
@@ -69,6 +70,12 @@ class Terms(SharedSettings):
         Choice({"drop": "Leave out", "keep": "Count as terms"}),
         "Links and handles",
         "Web and mail addresses, and @names, which say little of what a text is about.",
+    )
+    boilerplate: str = parameter(
+        "keep",
+        Choice({"drop": "Leave out", "keep": "Count as terms"}),
+        "Boilerplate",
+        "Signatures, footers and prompts that many different texts repeat, and RT.",
     )
 
     def form(self, index: Index) -> str:
@@ -240,7 +247,7 @@ class TermCounts(Analysis):
             "terms": found.indices.astype(np.int32),
             "counts": found.data,
         }
-        notes = tuple(self.terms.term_notes(subcorpus.corpus))
+        notes = tuple(dict.fromkeys([*self.terms.term_notes(subcorpus.corpus), *words.notes]))
         return Result({"terms": Table({TERM: terms})}, notes, arrays=arrays)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
@@ -255,6 +262,10 @@ class TermCounts(Analysis):
             TokenReading(codes, of_code, index.is_word), context, drop_negative=False
         )
         rows = self._rows(words >= 0, bounds)
+        notes = self.terms.term_notes(subcorpus.corpus)
+        if self.terms.boilerplate == "drop":
+            words[marked := boilerplate_in(subcorpus, context)] = -1
+            notes += boilerplate_notes(subcorpus, marked)
         # Punctuation, as word -1, has one part that is no term, and so leaves a gap.
         starts = np.append(part_bounds[:-1], len(part_ids))
         sizes = np.append(np.diff(part_bounds), 1)
@@ -296,8 +307,8 @@ class TermCounts(Analysis):
             "documents": documents,
             "starts": rows[:-1] - bounds[owners] + index.token_bounds[documents],
         }
-        notes = tuple(self.terms.term_notes(subcorpus.corpus))
-        return Result({"terms": Table({self.terms.column(index): labels})}, notes, arrays=arrays)
+        table = Table({self.terms.column(index): labels})
+        return Result({"terms": table}, tuple(notes), arrays=arrays)
 
     @staticmethod
     def _rows_per_document(rows: Ints, bounds: Ints) -> Ints:

@@ -12,7 +12,6 @@ from explorer.algorithms.strings import strings
 from explorer.algorithms.vectors import Vectors, unit
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context, Request
-from explorer.analyses.embeddings import embed
 from explorer.analyses.group_columns import CLUSTER, COLOUR, NAME
 from explorer.analyses.kept_runs import documents_of, stored_parameters
 from explorer.analyses.other_file import OtherFile
@@ -97,7 +96,7 @@ class ApplyRun(Analysis):
         def features(documents: Subcorpus) -> Vectors:
             blocks = [sparse_rows(terms.weighted(documents, own, context))]
             if seen.embeddings:
-                vectors = embed(documents, seen.embeddings, context, any_language=seen.any_language)
+                vectors = seen.embedded(documents, context)
                 blocks = [blocks[0] * _WEIGHT_OF_TERMS, csr_array(unit(vectors))]
             return hstack(blocks, "csr", np.float32)
 

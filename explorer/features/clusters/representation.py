@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Floats, Ints
 from explorer.algorithms.strings import places_in
 from explorer.algorithms.vectors import (
     Vectors,
@@ -14,7 +14,13 @@ from explorer.algorithms.vectors import (
     unit,
 )
 from explorer.analyses.base import Analysis, Context, SharedSettings
-from explorer.analyses.embeddings import VECTOR_MODELS, EmbeddingModel, embed
+from explorer.analyses.boilerplate import bare_texts
+from explorer.analyses.embeddings import (
+    VECTOR_MODELS,
+    EmbeddingModel,
+    embed_texts,
+    require_language,
+)
 from explorer.analyses.kept_runs import RunFacts, documents_of, stored_parameters
 from explorer.analyses.results import Result
 from explorer.analyses.term_counts import Features, Terms
@@ -156,7 +162,7 @@ def _axes(vectors: Vectors, most: int, seed: int, monitor: Monitor) -> Vectors:
 class Representation(VectorSource):
     """How documents become vectors, and how their distance is measured."""
 
-    terms: Features = group(Features)
+    terms: Features = group(Features, boilerplate="drop")
     dimensions: int = parameter(
         0,
         Whole(0, 2000),
@@ -218,9 +224,17 @@ class Representation(VectorSource):
             )
         return np.nan_to_num(mixtures), f"Mixtures of {model.facts_as(RunFacts)['title']}"
 
+    def embedded(self, subcorpus: Subcorpus, context: Context) -> Floats:
+        """The embeddings of the texts, less the links and boilerplate that terms leave out."""
+        if not self.any_language:
+            require_language(self.embeddings, subcorpus.index.language)
+        dropped = {n: getattr(self.terms, n) == "drop" for n in ("addresses", "boilerplate")}
+        texts = bare_texts(subcorpus, context, **dropped)
+        return embed_texts(texts, subcorpus, self.embeddings, context).means()
+
     def _of_model(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         if self.embeddings:
-            vectors = embed(subcorpus, self.embeddings, context, any_language=self.any_language)
+            vectors = self.embedded(subcorpus, context)
             name = f"Embeddings by {EmbeddingModel().public(self.embeddings)}"
         elif self.topics:
             vectors, name = self._of_topics(subcorpus, context)

@@ -15,7 +15,17 @@ from explorer.project.embedding_models import DEFAULT_MODEL, model_for
 
 REPRESENTATION = tuple(name for name in Representation.parameters() if name != "seed")
 DETAILS = (
-    *("n", "characters", "stopwords", "keep_hyphens", "addresses", "tf", "idf", *PRUNING),
+    *(
+        "n",
+        "characters",
+        "stopwords",
+        "keep_hyphens",
+        "addresses",
+        "boilerplate",
+        "tf",
+        "idf",
+        *PRUNING,
+    ),
     *("dimensions", "unreduced", "embeddings", "any_language", "topics", "word_vectors", "seed"),
 )
 # Long texts have words enough to group them by, and a few texts are read sooner.

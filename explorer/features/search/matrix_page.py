@@ -36,6 +36,7 @@ class MatrixPage(Page):
             "stopwords",
             "keep_hyphens",
             "addresses",
+            "boilerplate",
             "stemmer",
             "gamma",
             "log_base",

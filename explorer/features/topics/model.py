@@ -67,7 +67,7 @@ class TopicMethod(SharedSettings):
 
     is_quick = False
 
-    terms: TopicTerms = group(TopicTerms, attribute="norm")
+    terms: TopicTerms = group(TopicTerms, attribute="norm", boilerplate="drop")
     weighting: Weighting = group(Weighting, max_df=0.5, min_letters=3)
     min_df: int = parameter(
         0,

@@ -1,0 +1,170 @@
+"""Runs of words that many different texts repeat: signatures, footers and prompts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.algorithms.arrays import Ints, Mask, bounds_of, positions_in, segment_sums
+
+Hashes = NDArray[np.uint64]
+
+# Each kind needs a least number and a least share of the distinct texts.
+_LONG_RUN, _LONG_NEEDS = 8, (5, 0.005)
+_FIXED_RUN, _FIXED_NEEDS = 4, (10, 0.02)
+_SET_OFF_RUN, _SET_OFF_NEEDS = 2, (10, 0.05)
+# Of the texts that have the outer words of a fixed run, this share has all of it.
+_FIXEDNESS = 0.7
+_EDGE_WORDS = 12
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Words(NamedTuple):
+    """Texts as ids. `asks` marks the words before ? or :, and `leads` those after a break."""
+
+    ids: Ints
+    bounds: Ints
+    asks: Mask
+    leads: Mask
+
+    def where(self, kept: Mask) -> "Words":
+        """The same texts with only some of their words."""
+        bounds = bounds_of(segment_sums(kept, self.bounds))
+        return Words(self.ids[kept], bounds, self.asks[kept], self.leads[kept])
+
+    @property
+    def owners(self) -> Ints:
+        """Each word's text."""
+        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+
+
+class _Runs(NamedTuple):
+    """Runs of one length."""
+
+    hashes: Hashes
+    starts: Ints
+    length: int
+
+    def among(self, formulas: Hashes) -> "_Runs":
+        if len(formulas):
+            places = np.searchsorted(formulas, self.hashes).clip(max=len(formulas) - 1)
+            found = formulas[places] == self.hashes
+        else:
+            found = np.zeros(len(self.hashes), bool)
+        return _Runs(self.hashes[found], self.starts[found], self.length)
+
+
+def _extended(hashes: Hashes, ids: Ints) -> Hashes:
+    mixed = (hashes + ids.astype(np.uint64) + np.uint64(1)) * _MULTIPLIER
+    return mixed ^ (mixed >> np.uint64(29))
+
+
+def _long_runs(words: Words) -> _Runs:
+    count = max(len(words.ids) - _LONG_RUN + 1, 0)
+    hashes = np.zeros(count, np.uint64)
+    for offset in range(_LONG_RUN):
+        hashes = _extended(hashes, words.ids[offset : offset + count])
+    firsts = words.bounds[:-1]
+    starts = positions_in(firsts, np.maximum(words.bounds[1:] - _LONG_RUN + 1, firsts))
+    return _Runs(hashes[starts], starts, _LONG_RUN)
+
+
+def _edge_runs(words: Words, *, at_end: bool) -> Iterator[_Runs]:
+    """The first or last word of each text, then two words, and so on."""
+    firsts, ends = words.bounds[:-1], words.bounds[1:]
+    hashes = np.full(len(firsts), _MULTIPLIER if at_end else 0, np.uint64)
+    for length in range(1, _EDGE_WORDS + 1):
+        fits = ends - firsts >= length
+        firsts, ends = firsts[fits], ends[fits]
+        inner = ends - length if at_end else firsts + length - 1
+        hashes = _extended(hashes[fits], words.ids[inner])
+        yield _Runs(hashes, inner if at_end else firsts, length)
+
+
+def _covered(size: int, found: list[_Runs]) -> Mask:
+    covered = np.zeros(size, bool)
+    for runs in found:
+        for offset in range(runs.length):
+            covered[runs.starts + offset] = True
+    return covered
+
+
+def _distinct_texts(words: Words) -> Words:
+    """Copies of a whole text are one text, however many."""
+    owners = words.owners
+    places = (np.arange(len(owners)) - words.bounds[owners]).astype(np.uint64)
+    sums = np.append(np.uint64(0), np.cumsum(_extended(places << np.uint64(32), words.ids)))
+    is_first = np.zeros(len(words.bounds) - 1, bool)
+    is_first[np.unique(np.diff(sums[words.bounds]), return_index=True)[1]] = True
+    kept = words.where(is_first[owners])
+    return kept._replace(bounds=np.unique(kept.bounds))
+
+
+def _enough(needs: tuple[int, float], texts: int) -> float:
+    return max(needs[0], needs[1] * texts)
+
+
+def _long_formulas(words: Words, texts: int) -> Hashes:
+    runs, needed = _long_runs(words), _enough(_LONG_NEEDS, texts)
+    hashes, counts = np.unique(runs.hashes, return_counts=True)
+    runs = runs.among(hashes[counts >= needed])
+    in_texts = np.unique(np.stack([runs.hashes, words.owners[runs.starts].astype("u8")]), axis=1)
+    hashes, counts = np.unique(in_texts[0], return_counts=True)
+    return hashes[counts >= needed]
+
+
+def _edge_formulas(words: Words, texts: int, *, at_end: bool) -> Iterator[Hashes]:
+    lengths, sharers = np.diff(words.bounds), []
+    for runs in _edge_runs(words, at_end=at_end):
+        _, sets, counts = np.unique(runs.hashes, return_inverse=True, return_counts=True)
+        sharers.append(np.zeros(len(lengths), np.int64))
+        sharers[-1][lengths >= runs.length] = counts[sets]
+        if runs.length >= _FIXED_RUN:
+            outer = sharers[-_FIXED_RUN][lengths >= runs.length]
+            needed = np.maximum(_enough(_FIXED_NEEDS, texts), _FIXEDNESS * outer)
+            yield runs.hashes[counts[sets] >= needed]
+        if runs.length >= _SET_OFF_RUN:
+            marked = (
+                words.leads[runs.starts] if at_end else words.asks[runs.starts + runs.length - 1]
+            )
+            yield runs.hashes[np.bincount(sets, marked)[sets] >= _enough(_SET_OFF_NEEDS, texts)]
+
+
+class Formulas(NamedTuple):
+    """Sorted hashes: of long runs, which may be anywhere, and of what opens or ends a text."""
+
+    anywhere: Hashes
+    at_edges: Hashes
+
+    @classmethod
+    def of(cls, words: Words) -> Self:
+        """Those of these texts. What is mostly all that a text says is a message, and stays."""
+        distinct = _distinct_texts(words)
+        texts = len(distinct.bounds) - 1
+        anywhere = _long_formulas(distinct, texts)
+        rest = distinct.where(~_covered(len(distinct.ids), [_long_runs(distinct).among(anywhere)]))
+        edges = [h for at_end in (False, True) for h in _edge_formulas(rest, texts, at_end=at_end)]
+        found = cls(anywhere, np.unique(np.concatenate(edges)))
+        covered, hashes, starts = found._matches(words)
+        is_whole = (segment_sums(~covered, words.bounds) == 0)[words.owners[starts]]
+        used, sets, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+        messages = used[2 * np.bincount(sets, is_whole) >= counts]
+        return cls(*(np.setdiff1d(each, messages) for each in found))
+
+    def _matches(self, words: Words) -> tuple[Mask, Hashes, Ints]:
+        """The words that are covered, and each match's formula and start."""
+        long = [_long_runs(words).among(self.anywhere)] if len(self.anywhere) else []
+        covered = _covered(len(words.ids), long)
+        # A signature counts as the end of a text even if a long disclaimer follows it.
+        places, rest = np.flatnonzero(~covered), words.where(~covered)
+        ends = (False, True) if len(self.at_edges) else ()
+        edges = [r.among(self.at_edges) for at_end in ends for r in _edge_runs(rest, at_end=at_end)]
+        covered[places] = _covered(len(places), edges)
+        hashes = [np.zeros(0, np.uint64), *(runs.hashes for runs in long + edges)]
+        starts = [places[:0], *(r.starts for r in long), *(places[r.starts] for r in edges)]
+        return covered, np.concatenate(hashes), np.concatenate(starts)
+
+    def cover(self, words: Words) -> Mask:
+        """Which words are part of a formula."""
+        return self._matches(words)[0]
