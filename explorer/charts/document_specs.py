@@ -42,6 +42,17 @@ class Pane:
     anchors: Floats
 
 
+@dataclass(frozen=True)
+class Regions:
+    """Finer names for a closer look, the coarsest first. A row of `members` is a level's."""
+
+    names: list[str]
+    levels: Ints
+    numbers: Ints
+    anchors: Floats
+    members: Ints
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scatter(GroupChart):
     """With a `scale`, the points are coloured by `shades` instead."""
@@ -50,6 +61,7 @@ class Scatter(GroupChart):
     places: Floats
     panes: list[Pane]
     shades: Floats | None = None
+    regions: Regions | None = None
 
     @property
     def is_empty(self) -> bool:

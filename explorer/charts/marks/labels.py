@@ -1,6 +1,7 @@
 """A map of words or topics, with as many labels as have room."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -88,8 +89,10 @@ class LabelMarks(ScatterMarks):
             ):
                 continue
             text, width = self._text(row)
-            for left in (x + radii[row] + 1, x - radii[row] - 1 - width):
-                spot = QRectF(left, y - _HEIGHT / 2, width, _HEIGHT)
+            # A disc is never left without its name because another lies on it.
+            lines = (0,) if chart.areas is None else (0, -1, 1, -2, 2)
+            for line, left in product(lines, (x + radii[row] + 1, x - radii[row] - 1 - width)):
+                spot = QRectF(left, y + line * (_HEIGHT + _CELL) - _HEIGHT / 2, width, _HEIGHT)
                 a, b, c, d = (int(n) // _CELL for n in spot.translated(-box.topLeft()).getCoords())  # type: ignore[attr-defined]
                 if box.contains(spot) and not taken[b : d + 1, a : c + 1].any():
                     taken[b : d + 1, max(a - 2, 0) : c + 3] = True

@@ -1,5 +1,6 @@
 """The points of a map, in one pane or in several that move together."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -17,6 +18,8 @@ from explorer.charts.style import Style, elided, font, mixed, text_width
 from explorer.corpus.parts.naming import counted_units
 
 _GAP, _KEY, _SHADES, _REACH, _LONGEST_NAME = 10, 14, 48, 7, 150
+_PIXELS_FOR_REGIONS = 300  # across the whole map, from which the coarsest are named
+_WORD = re.compile(r"\w+")
 _ROUNDS = 12  # a file draws each colour in so many turns, so that none lies wholly on top
 
 
@@ -33,6 +36,7 @@ class ScatterMarks(ZoomingMarks):
         self._order = np.random.default_rng(0).permutation(len(chart.places))
         self._shares = self._as_shares(chart.places[self._order])
         self._names: list[tuple[QRectF, Pane, int]] = []
+        self.finer_names: list[tuple[QRectF, int]] = []  # with their rows in the chart's regions
         self.lasso: list[QPointF] = []
 
     @property
@@ -173,14 +177,48 @@ class ScatterMarks(ZoomingMarks):
                     self._names.append((spot, pane, place))
                     break
 
+    def _draw_regions(self, painter: QPainter, pane: Pane, box: QRectF) -> None:
+        """Each doubling of the map's size shows another level, in the room that is left."""
+        if (regions := self._chart.regions) is None or (len(pane.named) and self.zoom.factor == 1):
+            return
+        steps = np.log2(self._scales(box).max() / _PIXELS_FOR_REGIONS)
+        places = self._placed(self._as_shares(regions.anchors), box)
+        taken = [spot for spot, *_ in (*self._names, *self.finer_names)]
+        said = {w for n in pane.named for w in _WORD.findall(self._chart.series[n].label.lower())}
+        for row in np.flatnonzero(regions.levels <= steps).tolist():
+            (x, y), name = places[row].tolist(), regions.names[row]
+            if not box.contains(x, y) or said.issuperset(_WORD.findall(name)):
+                continue
+            text = elided(name, _LONGEST_NAME, 11)
+            width = text_width(text, 11) + 6
+            spot = QRectF(x - width / 2, y - LINE / 2, width, LINE - 2)
+            if box.contains(spot) and not any(map(spot.intersects, taken)):
+                self.write(painter, spot, text)
+                taken.append(spot.adjusted(-4, -2, 4, 2))
+                self.finer_names.append((spot, row))
+
+    def _pick_region(self, point: QPointF) -> Pick | None:
+        regions = self._chart.regions
+        for spot, row in self.finer_names:
+            if regions is not None and spot.contains(point):
+                documents = self._items[
+                    regions.members[regions.levels[row]] == regions.numbers[row]
+                ]
+                size = counted_units(len(documents), self._chart.counts)
+                return Pick(
+                    "regions", row, "", f"{regions.names[row]}\n{size} around here", documents
+                )
+        return None
+
     def draw(self, painter: QPainter) -> None:
-        self._names, (boxes, below) = [], self._grid()
+        self._names, self.finer_names, (boxes, below) = [], [], self._grid()
         for pane, box in zip(self._chart.panes, boxes, strict=True):
             self._draw_legend(painter, pane, box, below)
             painter.save()
             painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
             self._draw_points(painter, pane, box)
             self._draw_names(painter, pane, box)
+            self._draw_regions(painter, pane, box)
             painter.restore()
             painter.setPen(QPen(QColor(self.style.grid), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -225,6 +263,8 @@ class ScatterMarks(ZoomingMarks):
                     f"{name}\n{counted_units(len(documents), self._chart.counts)}",
                     documents,
                 )
+        if region := self._pick_region(point):
+            return region
         rows, places = self._in_view(self.boxes()[self._pane_at(point)])
         apart = np.abs(places[:, 0] - point.x()) + np.abs(places[:, 1] - point.y())
         if not len(rows) or apart.min() > _REACH:

@@ -46,6 +46,13 @@ FEATURE = Feature(
     Panel(
         "Compare",
         (
+            Entry("runs", "run_table:RunTable", "runs_page:RunsPage"),
+            Entry(
+                "cluster-alternatives",
+                "alternatives:Alternatives",
+                "alternatives_page:AlternativesPage",
+                {"map": "comparison_charts:likeness", "matrix": "comparison_charts:matrix"},
+            ),
             Entry(
                 "compare-maps",
                 "maps:CompareMaps",
@@ -85,7 +92,7 @@ FEATURE = Feature(
         ),
         section="Models",
         position=140,
-        manual="clusters#maps-and-trees",
+        manual="correcting#comparing",
         icon="compare.svg",
     ),
     needs=("documents", "keywords", "search", "topics", "vectors"),

@@ -160,6 +160,20 @@ class Overlap(Analysis):
         return documents_in(request, *sides_of(cell))
 
 
+def pair_table(sides: list[Clustering], context: Context) -> Table:
+    """The scores of every two clusterings, row by row of the upper triangle."""
+    pairs = list(combinations(sides, 2))
+    scores = list(context.map(lambda p: agreement(p[0].labels, p[1].labels), pairs, "Comparing"))
+    return Table(
+        {
+            A: strings(a.title for a, _ in pairs),
+            B: strings(b.title for _, b in pairs),
+            _SHARED: [int(((a.labels >= 0) & (b.labels >= 0)).sum()) for a, b in pairs],
+            **{column: [each[column.name] for each in scores] for column in _SCORES},
+        }
+    )
+
+
 class CompareClusterings(Analysis):
     """Rand, ARI and NMI for each pair of runs or fields."""
 
@@ -171,19 +185,11 @@ class CompareClusterings(Analysis):
         runs = [] if self.compared.field else [*subcorpus.corpus.runs()]
         others = [name for name in self.compared.chosen(subcorpus) if name not in runs]
         sides = self.compared.but(field=others + runs).read(subcorpus)
-        pairs = list(combinations(sides, 2))
-        scores = list(
-            context.map(lambda p: agreement(p[0].labels, p[1].labels), pairs, "Comparing")
-        )
-        table = {
-            A: strings(a.title for a, _ in pairs),
-            B: strings(b.title for _, b in pairs),
-            _SHARED: [int(((a.labels >= 0) & (b.labels >= 0)).sum()) for a, b in pairs],
-            **{column: [each[column.name] for each in scores] for column in _SCORES},
-        }
         notes = ("Noise counts as one group.", *(n for each in sides for n in each.gap_notes()))
         return Result(
-            {"pairs": Table(table)}, notes, ComparedFacts(compared=[each.title for each in sides])
+            {"pairs": pair_table(sides, context)},
+            notes,
+            ComparedFacts(compared=[each.title for each in sides]),
         )
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

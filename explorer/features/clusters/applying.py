@@ -13,14 +13,14 @@ from explorer.algorithms.vectors import Vectors, unit
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context, Request
 from explorer.analyses.group_columns import CLUSTER, COLOUR, NAME
-from explorer.analyses.kept_runs import documents_of, stored_parameters
+from explorer.analyses.kept_runs import documents_of
 from explorer.analyses.other_file import OtherFile
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.corrections import Draft
-from explorer.features.clusters.run_settings import representation_of
+from explorer.features.clusters.run_settings import remade, representation_of
 from explorer.features.documents.clusterings import Clustering, clustering_named
 from explorer.features.search.matrix import DocumentMatrix, sparse_rows
 from explorer.features.topics.model import TopicModel
@@ -72,11 +72,7 @@ class ApplyRun(Analysis):
 
     def _by_topics(self, name: str, new: Subcorpus, own: Subcorpus, context: Context) -> _Placed:
         """Refused unless the run is of topics, and its model can still be made."""
-        model = TopicModel.of(stored_parameters(name, TopicModel.name, own))
-        labels = context.result(model, own).arrays["labels"]
-        if not np.array_equal(labels, clustering_named(name, own).labels):
-            raise ExplorerError("The model has changed.")
-        mixtures = model.applied(new, own, context)
+        mixtures = remade(TopicModel, name, own, context)[0].applied(new, own, context)
         strengths = np.nan_to_num(np.abs(mixtures))
         has_terms = np.isfinite(mixtures).all(axis=1)
         shares = np.where(has_terms, strengths.max(axis=1), np.nan)

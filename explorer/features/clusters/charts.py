@@ -9,7 +9,7 @@ from explorer.algorithms.clustering.trees import Tree
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.group_columns import COLOUR
 from explorer.analyses.results import Result
-from explorer.charts.document_specs import MOST_KEYED, Branches, CutTree, Pane, Scatter
+from explorer.charts.document_specs import MOST_KEYED, Branches, CutTree, Pane, Regions, Scatter
 from explorer.charts.options import View
 from explorer.charts.parts import first_of, group_series, names_of, series_of, sweep_of
 from explorer.charts.specs import Bars, Callout, Chart, Series, Stacks
@@ -19,6 +19,7 @@ from explorer.features.clusters.analysis import GROUP_ROW, ClusterFacts
 from explorer.features.clusters.dendrogram import TreeFacts
 from explorer.features.clusters.maps import MapFacts, ScaleFacts
 from explorer.features.clusters.partition import TrialFacts
+from explorer.features.clusters.regions import LEVEL, REGION
 
 
 def legend_caption(groups: int) -> list[str]:
@@ -107,6 +108,16 @@ def dendrogram(result: Result, view: View) -> Chart:
     )
 
 
+def _regions(result: Result) -> Regions | None:
+    if (table := result.tables.get("regions")) is None:  # while the points are settling
+        return None
+    anchors = np.column_stack([table.numbers("x"), table.numbers("y")])
+    levels, numbers = table.numbers(LEVEL.name), table.numbers(REGION.name)
+    return Regions(
+        table.column("name").to_pylist(), levels, numbers, anchors, result.arrays["regions"]
+    )
+
+
 def maps(result: Result, view: View) -> Chart:
     """A scatter plot of the documents, with a pane for each clustering or field shown."""
     facts, arrays, groups = result.facts_as(MapFacts), result.arrays, result["groups"]
@@ -138,6 +149,7 @@ def maps(result: Result, view: View) -> Chart:
         panes=panes or [plain],
         scale=(ends[0], ends[1]) if ends else None,
         shades=arrays.get("shades"),
+        regions=_regions(result),
         has_legend=is_one,
         caption=" ".join(caption),
     )

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.algorithms.clustering.trees import Tree
 from explorer.analyses.group_columns import COLOUR
 from explorer.analyses.results import Result
-from explorer.charts.document_specs import CutTree, FacingTrees, Ribbons
+from explorer.charts.document_specs import CutTree, FacingTrees, Labelled, Pane, Ribbons
 from explorer.charts.options import View
 from explorer.charts.parts import cut_caption, first_of, grid_of, group_series, names_of, series_of
 from explorer.charts.specs import Bars, Chart, Series
@@ -18,6 +18,7 @@ from explorer.features.clusters.agreement import SOURCE, TARGET, ComparedFacts, 
 from explorer.features.clusters.charts import legend_caption
 from explorer.features.clusters.flow import STACKING
 from explorer.features.clusters.reruns import StabilityFacts, TreePairFacts
+from explorer.features.clusters.variations import KINDS
 
 _MOST_RIBBONS = 1200
 
@@ -146,4 +147,25 @@ def applied(result: Result, view: View) -> Chart:
         series=[replace(new, label="New"), own],
         categories=names_of(result, "clusters", "name", rows),
         caption=caption,
+    )
+
+
+def likeness(result: Result, view: View) -> Chart:
+    """Clusterings as discs, near each other if they agree, and coloured by what was changed."""
+    table, none = result["alternatives"], np.zeros(0, int)
+    rows, colours = np.arange(len(table)), table.numbers(COLOUR.name)
+    kinds = ["The first", *(f"Other {kind.lower()}" for kind in KINDS[1:])]
+    used = np.unique(colours).tolist()
+    return Labelled(
+        title="How alike they are",
+        caption="Near ones put the same texts together. A disc's area is its number of clusters.",
+        series=[Series(kinds[n - 1], np.ones(1), "", "", np.zeros(1, int), 0, n) for n in used],
+        points=table,
+        table="alternatives",
+        about="clusters",
+        labels=names_of(result, "alternatives", "clustering", rows),
+        places=np.column_stack([table.numbers(axis) for axis in "xy"]),
+        areas=table.numbers("clusters").astype(np.float64),
+        panes=[Pane("", colours, colours, none, none, np.zeros((0, 2)))],
+        has_legend=len(used) > 1,
     )

@@ -21,6 +21,7 @@ from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import Clusterings, ComparedFacts
 from explorer.features.clusters.overlaps import matched_colours
 from explorer.features.clusters.placement import beside_the_rest, densest_places
+from explorer.features.clusters.regions import named_regions
 from explorer.features.clusters.representation import Representation
 from explorer.features.documents.clusterings import (
     Clustering,
@@ -57,7 +58,7 @@ class MapFacts(LayoutFacts):
 
 
 class Layout(Analysis):
-    """Arrays: each document's place."""
+    """Arrays: each document's place, and the named regions that it lies in."""
 
     name = "layout"
 
@@ -103,8 +104,12 @@ class Layout(Analysis):
                 "points": Table(points, index.path / "text.bin"),
                 "groups": Table(groups | {X: x, Y: y}),
             }
+            tables |= layout.tables
+            regions = {"regions": layout.arrays["regions"]} if layout.tables else {}
             about = {**MapFacts(maps=maps, **layout.facts_as(LayoutFacts)), **more.facts}
-            return Result(tables, (*more.notes, *layout.notes), about, arrays | more.arrays)
+            return Result(
+                tables, (*more.notes, *layout.notes), about, arrays | more.arrays | regions
+            )
 
         return coloured(context.result(self, subcorpus, coloured))
 
@@ -130,7 +135,13 @@ class Layout(Analysis):
                 cautions=cautions,
                 is_final=is_final,
             )
-            return Result({}, (*cautions, *space.notes), facts, arrays)
+            regions = Result({})
+            if is_final:
+                terms = self.representation.terms
+                regions = named_regions(
+                    subcorpus, arrays["places"], space.rows, terms, self.seed, context
+                )
+            return Result(regions.tables, (*cautions, *space.notes), facts, arrays | regions.arrays)
 
         shown_at = -np.inf
 

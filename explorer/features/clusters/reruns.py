@@ -1,5 +1,6 @@
 """Analyses that run a kept clustering again: its stability, and its tree beside another's."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,7 +11,6 @@ from explorer.algorithms.clustering.trees import untangled
 from explorer.algorithms.vectors import distinct_rows
 from explorer.analyses import group_columns as columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
-from explorer.analyses.kept_runs import documents_of, stored_parameters
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.runs import Run
 from explorer.corpus.subcorpus import Subcorpus
@@ -19,7 +19,9 @@ from explorer.features.clusters.agreement import ClusteringPair, Clusterings, Co
 from explorer.features.clusters.methods import TreeMethod
 from explorer.features.clusters.overlaps import best_jaccard, matched_colours
 from explorer.features.clusters.partition import Partition, tree_of
+from explorer.features.clusters.run_settings import remade
 from explorer.features.documents.clusterings import clustering_named, group_columns, group_evidence
+from explorer.features.topics.model import TopicModel
 from explorer.parameters import Choice, Whole, group, parameter
 
 STABILITY = Column(
@@ -48,16 +50,8 @@ class TreePairFacts(ComparedFacts):
     cautions: list[str]
 
 
-def _request_of(name: str, subcorpus: Subcorpus, context: Context) -> tuple[Partition, Subcorpus]:
-    """A run's parameters and documents, if they still give its clusters."""
-    partition = Partition.of(stored_parameters(name, Partition.name, subcorpus))
-    own = documents_of(name, subcorpus)
-    labels = context.result(partition, own).arrays["labels"]
-    if not np.array_equal(labels, clustering_named(name, own).labels):
-        raise ExplorerError(
-            f"The documents or a stop list have changed since “{name}” was made. Run it again."
-        )
-    return partition, own
+def _resample(count: int, seed: int) -> Ints:
+    return np.sort(np.random.default_rng(seed).permutation(count)[: math.ceil(KEPT_SHARE * count)])
 
 
 class Stability(Analysis):
@@ -74,12 +68,19 @@ class Stability(Analysis):
     )
     repeats: int = parameter(10, Whole(1, 200), "Repeats", "How often to run each again.")
 
-    def _repeat(self, partition: Partition, own: Subcorpus, seed: int, context: Context) -> Ints:
+    def _repeat(
+        self, partition: Partition | TopicModel, own: Subcorpus, seed: int, context: Context
+    ) -> Ints:
         if self.vary == "seeds":
             return context.result(partition.but(seed=seed), own).arrays["labels"]
-        space, labels = partition.method.own_space(own, context), np.full(len(own), -1)
-        drawn = np.random.default_rng(seed).permutation(len(space.rows))
-        drawn = np.sort(drawn[: int(np.ceil(KEPT_SHARE * len(drawn)))])
+        labels = np.full(len(own), -1)
+        if isinstance(partition, TopicModel):
+            drawn = _resample(len(own), seed)
+            some = Subcorpus(own.corpus, own.documents[drawn])
+            labels[drawn] = context.result(partition.but(seed=seed), some).arrays["labels"]
+            return labels
+        space = partition.method.own_space(own, context)
+        drawn = _resample(len(space.rows), seed)
         vectors = space.vectors[drawn]
         k = min(partition.k, len(distinct_rows(vectors)[0]))
         fit = partition.method.but(seed=seed).fit(vectors, k, context)
@@ -88,7 +89,12 @@ class Stability(Analysis):
 
     def _overlaps(self, name: str, clusters: int, subcorpus: Subcorpus, context: Context) -> Floats:
         """A row for each repeat, and a column for each cluster."""
-        partition, own = _request_of(name, subcorpus, context)
+        is_topics = subcorpus.corpus.kept_runs[name].analysis == TopicModel.name
+        partition, own = (
+            remade(TopicModel, name, subcorpus, context)
+            if is_topics
+            else remade(Partition, name, subcorpus, context)
+        )
         labels = np.where(subcorpus.mask[own.documents], clustering_named(name, own).labels, -1)
         seeds = np.random.default_rng(self.seed).integers(2**31 - 1, size=self.repeats).tolist()
         repeats = (self._repeat(partition, own, seed, context) for seed in seeds)
@@ -97,14 +103,11 @@ class Stability(Analysis):
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         chosen = self.compared.chosen(subcorpus)
         sides = [clustering_named(name, subcorpus) for name in chosen]
-        runs = [
-            s
-            for s in sides
-            if (run := subcorpus.corpus.run(s.title)) and run.analysis == Partition.name
-        ]
+        runs = [s for s in sides if (run := subcorpus.corpus.run(s.title)) and not run.edits]
         if not runs:
             raise ExplorerError(
-                "There are no runs among these. Run an algorithm in Clusters first."
+                "There are no runs among these that can be repeated, which a field or a corrected "
+                "run cannot. Run an algorithm in Clusters first."
             )
         means, lowest = [], []
         for each in runs:
@@ -115,7 +118,7 @@ class Stability(Analysis):
         table = group_columns(runs) | {STABILITY: joined(means), LOWEST: joined(lowest)}
         table[columns.COLOUR] = table[columns.CLUSTER]
         over = f"{self.repeats} {self.vary}"
-        left_out = ["Fields and topics are left out."] if len(runs) < len(sides) else []
+        left_out = ["Fields and corrected runs are left out."] if len(runs) < len(sides) else []
         notes = (f"Over {over}.", *left_out)
         return Result({"clusters": Table(table)}, notes, StabilityFacts(compared=chosen, over=over))
 
@@ -154,7 +157,7 @@ class CompareTrees(Analysis):
         trees, members, ks = [], [], []
         cautions: list[str] = []
         for name in names:
-            partition, own = _request_of(name, subcorpus, context)
+            partition, own = remade(Partition, name, subcorpus, context)
             tree, notes = tree_of(partition.method, own, context)
             trees.append(tree)
             members.append(own.documents[partition.method.representation.space(own, context).rows])

@@ -1,13 +1,20 @@
 """How a kept run saw its documents, for work that carries on from it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
-from explorer.analyses.kept_runs import run_parameters
+import numpy as np
+
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.kept_runs import documents_of, run_parameters, stored_parameters
 from explorer.corpus.subcorpus import Subcorpus
+from explorer.errors import ExplorerError
 from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.partition import Partition
 from explorer.features.clusters.representation import Representation
+from explorer.features.documents.clusterings import clustering_named
+
+Maker = TypeVar("Maker", bound=Analysis)
 
 
 def method_of(name: str, subcorpus: Subcorpus) -> Partition:
@@ -29,3 +36,18 @@ def _method(parameters: Mapping[str, Any]) -> Partition:
 def representation_of(name: str, subcorpus: Subcorpus) -> Representation:
     """The vectors that a run was made from."""
     return Representation.like(method_of(name, subcorpus))
+
+
+def remade(
+    kind: type[Maker], name: str, subcorpus: Subcorpus, context: Context
+) -> tuple[Maker, Subcorpus]:
+    """A run's analysis and documents, if they still give its clusters."""
+    maker = kind.of(stored_parameters(name, kind.name, subcorpus))
+    own = documents_of(name, subcorpus)
+    labels = context.result(maker, own).arrays["labels"]
+    if not np.array_equal(labels, clustering_named(name, own).labels):
+        raise ExplorerError(
+            f"The documents, a stop list or the method have changed since “{name}” was made. "
+            "Run it again."
+        )
+    return maker, own

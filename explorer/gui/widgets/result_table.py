@@ -128,6 +128,13 @@ class ResultTable(QTableView):
         unselected = QItemSelectionModel.SelectionFlag.NoUpdate
         self.selectionModel().setCurrentIndex(self.rows.index(row, 0), unselected)
 
+    def select_rows(self, source_rows: Sequence[int]) -> None:
+        """Select just these, by their numbers in the result."""
+        order, flags = self.rows.order, QItemSelectionModel.SelectionFlag
+        self.clearSelection()
+        for row in source_rows if order is None else np.flatnonzero(np.isin(order, source_rows)):
+            self.selectionModel().select(self.rows.index(int(row), 0), flags.Select | flags.Rows)
+
     def _return_to(self, place: int, row: int) -> None:
         self.doItemsLayout()
         if row >= 0:

@@ -14,7 +14,24 @@ def with_part_corrected(corpus, folder, where="all", **parts):
     return corpus
 
 
+def with_a_correction(corpus, folder, **parts):
+    with_runs(corpus, folder, **parts).correct("top down").merge(1, 2)
+    return corpus
+
+
 CASES = {
+    "runs": Case(
+        {"repeats": 1, "labels": "subject"},
+        without_words="no kept runs",
+        when_empty="no kept runs",
+        prepare=with_a_correction,
+    ),
+    "cluster-alternatives": Case(
+        {"field": ["it's --Ward", "top down"], "core_size": 3},
+        without_words="no words left to go by",
+        when_empty={"alternatives": 1, "summary": 1},
+        prepare=with_runs,
+    ),
     "apply-run": Case(
         {"run": "it's --mine"},
         without_words="no run to apply",
