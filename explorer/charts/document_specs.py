@@ -76,6 +76,7 @@ class Labelled(Scatter):
     labels: list[str]
     about: str  # the column that a tooltip gives
     areas: Floats | None = None
+    disc_scale: float = 1.0
     sought: str = ""
 
 

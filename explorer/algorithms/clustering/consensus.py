@@ -34,10 +34,17 @@ def row_agreement(clusterings: Ints) -> Floats:
 
 
 def places_by_likeness(likeness: Floats) -> Floats:
-    """Points on a plane, by classical scaling of squared distances of 1 − likeness."""
+    """Points on a plane, whose squared distances are as near to 1 − likeness as they can be.
+
+    Classical scaling spends both axes on the odd ones out, so it is only the start for SMACOF.
+    """
+    from sklearn.manifold import smacof
+
     count = len(likeness)
     centring = np.eye(count) - 1 / max(count, 1)
     strengths, axes = np.linalg.eigh(centring @ likeness @ centring / 2)
     places = np.pad(axes * np.sqrt(strengths.clip(0)), ((0, 0), (2, 0)))[:, :-3:-1].round(6)
+    if count > 3 and (apart := np.sqrt((1 - likeness).clip(0))).any():
+        places = smacof(apart, init=places, n_init=1, eps=1e-6)[0].round(6)
     # An axis may point either way, so the first point is put at the lower left.
     return places * np.where(places[:1] > 0, -1, 1)

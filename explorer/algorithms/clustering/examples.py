@@ -72,6 +72,8 @@ def learned_clusters(
         np.isfinite(margins),
     )
     if has_lead.any() and was_led.any():
-        curve = IsotonicRegression(out_of_bounds="clip").fit(margins[was_led], is_right[was_led])
+        # No test of this size can show certainty.
+        curve = IsotonicRegression(y_max=min(1 - 1 / (count + 2), 0.99), out_of_bounds="clip")
+        curve.fit(margins[was_led], is_right[was_led].astype(np.float64))
         confidences[has_lead] = curve.predict(leads[has_lead])
     return LearnedClusters(given, confidences, count, float(is_right.mean()))

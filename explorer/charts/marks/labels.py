@@ -51,7 +51,8 @@ class LabelMarks(ScatterMarks):
     def _radii(self, box: QRectF) -> Floats:
         if (areas := self._labelled.areas) is None:
             return np.full(len(self._order), self._radius(box))
-        return np.sqrt(areas / (areas.max() or 1)) * min(box.width(), box.height(), 400) / 14 + 2
+        largest = self._labelled.disc_scale * min(box.width(), box.height(), 400) / 14
+        return np.sqrt(areas / (areas.max() or 1)) * largest + 2
 
     def _radius(self, box: QRectF) -> float:
         return min(super()._radius(box), 2.2)

@@ -18,7 +18,7 @@ from explorer.charts.style import Style, elided, font, mixed, text_width
 from explorer.corpus.parts.naming import counted_units
 
 _GAP, _KEY, _SHADES, _REACH, _LONGEST_NAME = 10, 14, 48, 7, 150
-_PIXELS_FOR_REGIONS = 300  # across the whole map, from which the coarsest are named
+_PIXELS_FOR_REGIONS = 180  # across the whole map, from which the coarsest are named
 _WORD = re.compile(r"\w+")
 _ROUNDS = 12  # a file draws each colour in so many turns, so that none lies wholly on top
 
@@ -191,11 +191,13 @@ class ScatterMarks(ZoomingMarks):
                 continue
             text = elided(name, _LONGEST_NAME, 11)
             width = text_width(text, 11) + 6
-            spot = QRectF(x - width / 2, y - LINE / 2, width, LINE - 2)
-            if box.contains(spot) and not any(map(spot.intersects, taken)):
-                self.write(painter, spot, text)
-                taken.append(spot.adjusted(-4, -2, 4, 2))
-                self.finer_names.append((spot, row))
+            for down in (0, -0.7, 0.7):
+                spot = QRectF(x - width / 2, y + (down - 0.5) * LINE, width, LINE - 2)
+                if box.contains(spot) and not any(map(spot.intersects, taken)):
+                    self.write(painter, spot, text)
+                    taken.append(spot.adjusted(-6, -4, 6, 4))
+                    self.finer_names.append((spot, row))
+                    break
 
     def _pick_region(self, point: QPointF) -> Pick | None:
         regions = self._chart.regions

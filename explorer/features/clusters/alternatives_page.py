@@ -108,7 +108,7 @@ class AlternativesPage(CostlyPage, DocumentListPage):
         self.verdict.setText(
             f"{together:,} of {session.counted(total)} ({together / max(total, 1):.0%}) stay "
             f"together under all {len(table)}, in {counted(len(result['cores']), 'core')}. "
-            f"{disputed:,} ({disputed / max(total, 1):.0%}) are disputed."
+            f"Disputed: {disputed:,}."
         )
         is_made = not self.form.values["field"]
         self.model.setVisible(is_made and bool(model_for(session.corpus.language)))

@@ -166,6 +166,7 @@ def likeness(result: Result, view: View) -> Chart:
         labels=names_of(result, "alternatives", "clustering", rows),
         places=np.column_stack([table.numbers(axis) for axis in "xy"]),
         areas=table.numbers("clusters").astype(np.float64),
+        disc_scale=0.4,
         panes=[Pane("", colours, colours, none, none, np.zeros((0, 2)))],
         has_legend=len(used) > 1,
     )

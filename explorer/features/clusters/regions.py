@@ -21,7 +21,7 @@ REGION = Column("#region", "Its number in its level", hidden=True)
 SIZE = Column("documents", UnitText("{Units}"), "In the region.")
 _COARSEST, _BRANCHES, _LEVELS = 12, 4, 4
 _FEWEST_IN_A_REGION, _WORDS_IN_A_NAME = 6, 2
-_LEAST_SHARE, _FEWEST_HOLDING = 0.25, 3
+_LEAST_SHARE, _FEWEST_HOLDING = 0.15, 3
 
 
 def _nested(places: Floats, seed: int, context: Context) -> Ints:
