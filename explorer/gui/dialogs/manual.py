@@ -19,6 +19,7 @@ CONTENTS = {
     "search": "Search",
     "grammar": "Grammar",
     "clusters": "Clusters",
+    "correcting": "Correcting and comparing",
     "topics": "Topics and vectors",
     "classify": "Classifiers",
     "language": "Language models",

@@ -120,7 +120,10 @@ def test_from_the_runs_to_their_consensus_and_its_documents(user, themes):
 
 
 def test_a_map_names_sub_themes_when_it_is_zoomed(user, source_of):
-    random, goods = Random(1), "cod herring mackerel sardine barley oats rye wheat".split()
+    random, goods = (
+        Random(1),
+        ["cod", "herring", "mackerel", "sardine", "barley", "oats", "rye", "wheat"],
+    )
     common = ["price", "market", "crate", "cart", "scale", "penny", "buyer", "stall"]
     texts = [" ".join([good] * 3 + random.sample(common, 2)) for good in goods * 25]
     corpus = open_corpus(source_of(*texts, kind=(["sea"] * 4 + ["farm"] * 4) * 25), language="en")

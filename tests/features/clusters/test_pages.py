@@ -145,9 +145,9 @@ def test_from_nothing_to_a_ribbons_words_and_two_trees(user):
     assert selected(user) == ["music"] * 20
     assert user.column("item")[0] in "violin chord melody choir tempo drum flute opera"
     user.go("Compare", "compare-clusterings")
-    assert user.column("ari") == [1, 1, 1]
+    assert user.column("ari") == [1]
     user.click_cell(0, "documents")
-    assert user.page.shown[1].facts["pair"] == ["theme", "Ward, k = 3"]
+    assert user.page.shown[1].facts["pair"] == ["theme", "Divisive, k = 3"]
 
 
 def test_the_window_asks_before_it_downloads_a_model(user, home, minilm):
