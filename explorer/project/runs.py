@@ -86,6 +86,11 @@ def rename_run(ref: CorpusRef, name: str, new_name: str) -> None:
         catalogue.runs = {new_name if n == name else n: run for n, run in catalogue.runs.items()}
 
 
+def naming_record(before: Run, after: Run, cluster: int) -> str:
+    """The sentence for a new name, among a corrected run's edits."""
+    return f"Renamed {cluster} “{before.clusters[cluster]}” to “{after.clusters[cluster]}”."
+
+
 def name_cluster(ref: CorpusRef, name: str, cluster: int, text: str) -> None:
     """An empty text brings back the name from the keywords."""
     with ref.files.editing(f"Named cluster {cluster} of “{name}”") as catalogue:
@@ -95,7 +100,10 @@ def name_cluster(ref: CorpusRef, name: str, cluster: int, text: str) -> None:
         if cluster not in run.clusters:
             raise ExplorerError(f"Cluster {cluster} of “{name}” was merged or emptied.")
         renamed = run.renamed | {str(cluster): " ".join(text.split())}
-        catalogue.runs[name] = replace(run, renamed={n: t for n, t in renamed.items() if t})
+        named = replace(run, renamed={n: t for n, t in renamed.items() if t})
+        if run.edits and named != run:
+            named = replace(named, edits=[*run.edits, naming_record(run, named, cluster)])
+        catalogue.runs[name] = named
 
 
 def delete_run(ref: CorpusRef, name: str) -> None:

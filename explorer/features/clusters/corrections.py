@@ -13,7 +13,7 @@ from explorer.corpus.fields import unused_name
 from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.runs import CORRECTED, Run
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.errors import ExplorerError, listing
+from explorer.errors import Cancelled, ExplorerError, listing
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.partition import Partition
 from explorer.features.clusters.run_settings import representation_of
@@ -137,7 +137,7 @@ class Draft:
         """As a correction, so that a script's names go to the corrected run and not the first."""
         number, name = self._number(cluster), checked_name(name, "cluster")
         self._renamed[str(number)] = name
-        self._record = lambda _: f"Named {_titles(self._run, [number])} “{name}”."
+        self._record = lambda run: runs.naming_record(self._run, run, number)
 
     def place(self, documents: Ints, labels: Ints) -> None:
         """Take in documents that the run did not cover."""
@@ -202,7 +202,13 @@ class Correct(Task):
     is_quick: bool = True
 
     def run(self, context: Context) -> tuple[str, str]:
+        known = snapshot(self.ref).kept_runs
         source = self.source if isinstance(self.source, str) else self.source.keep("", context)
-        self.correction(draft := Draft(self.ref, source, context))
-        name = draft.save(self.name)
+        try:
+            self.correction(draft := Draft(self.ref, source, context))
+            name = draft.save(self.name)
+        except (ExplorerError, Cancelled):
+            if source != self.source and source not in known:  # kept only for this correction
+                runs.delete_run(self.ref, source)
+            raise
         return name, snapshot(self.ref).kept_runs[name].edits[-1]

@@ -15,6 +15,8 @@ def test_merge_split_move_and_junk_with_undo(user, themes):
     tools, move = page.corrections, user.workspace.selection_bar.menus["Move to cluster"]
     assert not tools.merge.isEnabled()
     user.click_cell(1, "name")
+    user.menu(move, "2 ")  # where they are, which is refused and keeps nothing
+    assert open_corpus(themes).runs == {}
     user.click_cell(2, "name", CTRL)
     user.click(tools.merge)
     original, corrected = session.corpus.runs
