@@ -31,6 +31,7 @@ ANALYSES = [
     ("chunking", {"grammar": "NP: {<DT>?<NN.*>+}"}),
     ("clusters", {"algorithm": "agglomerative", "k": 3, "labels": "subject"}),
     ("clusters", {"k": 3, "embeddings": "minilm"}),
+    ("search", {"query": "flood", "ranking": "hybrid", "embeddings": "intfloat/e5-small-v2"}),
     ("map", {"min_df": 1, "perplexity": 4}),
     ("topics", {"k": 3, "min_df": 1, "iterations": 20}),
     ("word-vectors", {"word": "the", "min_count": 1, "model": "cbow"}),

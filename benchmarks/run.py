@@ -10,6 +10,7 @@ import editing
 import files
 import grammar
 import language
+import meaning
 import parts
 import search
 import topics
@@ -26,6 +27,7 @@ if __name__ == "__main__":
         files,
         editing,
         search,
+        meaning,
         parts,
         clusters,
         grammar,

@@ -64,3 +64,13 @@ def test_a_sentence_model_can_be_removed(user, present, home):
     user.click(dialog.remove)
     assert not list((home / "models").iterdir())
     dialog.close()
+
+
+def test_the_offer_suits_the_language_and_survives_a_failed_download(user, source_of, home):
+    (home / "models").write_text("in the way")
+    user.open(source_of("Der Hund bellt die ganze Nacht, und die Katze schläft auf dem Dach."))
+    offer = search(user, "Hund").offer
+    assert offer.accept.text() == "Download and use (480 MB)"
+    user.click(offer.accept)
+    assert "could not be fetched" in offer.text.text()
+    assert (offer.accept.text(), user.page.asked.ranking) == ("Try again", "bm25")

@@ -17,6 +17,7 @@ CONTENTS = {
     "editing": "Editing and sharing",
     "formats": "File formats",
     "search": "Search",
+    "sentence-models": "Sentence models",
     "grammar": "Grammar",
     "clusters": "Clusters",
     "correcting": "Correcting and comparing",

@@ -47,7 +47,7 @@ class ModelsDialog(Dialog):
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
         self.list.setHeaderLabels(["For", "Model", "Download", "On this computer"])
-        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.list.currentItemChanged.connect(lambda *_: self._enable())
         self.remove = button("Remove", lambda: self._list(self._current()))
         self.cancel.setText("Close")
