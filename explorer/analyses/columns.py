@@ -27,3 +27,6 @@ TOKENS = Column("tokens", "Tokens", "Words and punctuation marks.", link=True)
 WORDS = Column("words", "Words", "Tokens that hold a letter or a digit.", link=True)
 TYPES = Column("types", "Types", "Distinct words.", link=True)
 HAPAXES = Column("hapaxes", "Hapaxes", "Types that occur once.", link=True)
+
+
+RANGE = Column("range", "Range", UnitText("The number of {units} that contain it."), link=True)

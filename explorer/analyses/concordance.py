@@ -143,7 +143,7 @@ class Concordance(HitAnalysis):
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         index = subcorpus.index
-        hits, documents, notes = self.filters.lines(subcorpus, context)
+        hits, documents, notes, weight = self.filters.lines(subcorpus, context)
         order = self._order(subcorpus, hits, documents, context)[: self.limit or None]
         # Offsets are looked up in text order, which reads the mapped files from end to end.
         values = [documents, *hits, *context_ranges(index, hits, documents, self.context)]
@@ -162,7 +162,9 @@ class Concordance(HitAnalysis):
         found = np.array([len(documents)])
         summary = {
             HITS: found,
-            columns.PER_MILLION: ratio(found * 1e6, float(self.search.sizes(subcorpus).sum())),
+            columns.PER_MILLION: ratio(
+                found * weight * 1e6, float(self.search.sizes(subcorpus).sum())
+            ),
             columns.DOCUMENTS: [len(run_bounds(documents)) - 1],
             STRUCK: [np.count_nonzero(subcorpus.corpus.line_codes().of(hits)[1])],
         }

@@ -1,19 +1,21 @@
 """The parameters that split a scope by a field."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import pyarrow.compute as pc
 
 from explorer.analyses.base import Cell, SharedSettings
+from explorer.corpus.bins import PERIODS, Width
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.fields import Field
-from explorer.corpus.groups import PERIODS, Groups, group_scope, group_text
+from explorer.corpus.groups import Groups, group_documents, group_scope, group_text
 from explorer.corpus.scope import Scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
-from explorer.parameters import Choice, FieldName, parameter
+from explorer.parameters import Choice, Decimal, FieldName, Kind, group, parameter
 
 _FEW_VALUES = 40
+_MOST_STEPS = 500  # of a number that is taken for a time unasked
 
 
 def likely_field(corpus: Snapshot, preferred_kind: str = "") -> Field:
@@ -41,11 +43,66 @@ def likely_field(corpus: Snapshot, preferred_kind: str = "") -> Field:
 
 
 class GroupFacts(TypedDict):
-    """What divided a result into groups."""
+    """What divided a result into groups. `step` names the width of its bins."""
 
     field: str
     kind: str
     period: str
+    step: str
+    is_ordered: bool
+    groups: int
+
+
+def group_facts(field: Field, groups: Groups) -> GroupFacts:
+    """What a chart or a link needs to know of some groups."""
+    return GroupFacts(
+        field=field.name,
+        kind=field.kind,
+        period=groups.period,
+        step=groups.step,
+        is_ordered=groups.is_ordered,
+        groups=len(groups),
+    )
+
+
+class BinWidth(Kind):
+    """The kind of a parameter that is auto, a positive number, or empty for no bins."""
+
+    metavar = "auto|WIDTH"
+
+    def read(self, given: Any) -> str:
+        if given in ("", "auto"):
+            return str(given)
+        try:
+            return f"{Decimal(1e-9, 1e9).read(given):.15g}"
+        except ValueError:
+            raise ValueError("must be auto, or a width above 0") from None
+
+
+class Bins(SharedSettings):
+    """How numbers and dates are put into groups."""
+
+    period: str = parameter("auto", Choice(PERIODS), "Period", "How dates are grouped.")
+    bin: str = parameter(
+        "",
+        BinWidth(),
+        "Bins",
+        "The width of a group of numbers, or how many periods make a group of dates. With auto, "
+        "it is chosen from the data.",
+    )
+
+    @property
+    def width(self) -> Width:
+        """The width as a number, if it is one."""
+        return "auto" if self.bin == "auto" else float(self.bin) if self.bin else None
+
+    def groups_of(self, subcorpus: Subcorpus, name: str) -> tuple[Subcorpus, Groups, GroupFacts]:
+        """The same tokens in pieces that each have a value, the groups of those, and facts."""
+        pieces = subcorpus.cut_by(name)
+        groups = group_documents(
+            pieces.corpus.field(name), pieces.documents, self.period, self.width
+        )
+        return pieces, groups, group_facts(subcorpus.corpus.own_field(name), groups)
 
 
 class GroupField(SharedSettings):
@@ -54,7 +111,7 @@ class GroupField(SharedSettings):
     field: str = parameter(
         "", FieldName(), "Field", "The field to group by. By default, the first with few values."
     )
-    period: str = parameter("auto", Choice(PERIODS), "Period", "How dates are grouped.")
+    bins: Bins = group(Bins)
 
     def name_in(self, subcorpus: Subcorpus) -> str:
         """The field that was chosen, or else a likely one."""
@@ -63,8 +120,8 @@ class GroupField(SharedSettings):
     def grouped(self, subcorpus: Subcorpus) -> tuple[Subcorpus, Groups, GroupFacts]:
         """The text in the order of its groups; the groups; and the facts that a chart needs."""
         field = subcorpus.corpus.own_field(self.name_in(subcorpus))
-        text, groups = group_text(subcorpus, field.name, self.period)
-        return text, groups, GroupFacts(field=field.name, kind=field.kind, period=groups.period)
+        text, groups = group_text(subcorpus, field.name, self.bins.period, self.bins.width)
+        return text, groups, group_facts(field, groups)
 
     def groups(self, subcorpus: Subcorpus) -> tuple[Groups, GroupFacts]:
         """Groups of the subcorpus's own units, which the field must not divide."""
@@ -74,6 +131,19 @@ class GroupField(SharedSettings):
         return self.grouped(subcorpus)[1:]
 
 
+def likely_scale(corpus: Snapshot) -> str:
+    """The first field of dates, or else of numbers that could be times; empty if there is none."""
+    fields = sorted(corpus.fields(), key=lambda field: field.kind != "date")
+    scales = (
+        field.name
+        for field in fields
+        if field.kind == "date"
+        or (field.kind == "number" and 2 < len(field.pairs()[1].unique()) <= _MOST_STEPS)
+    )
+    return next(scales, "")
+
+
 def group_in(cell: Cell, column: str = "group") -> Scope:
     """The scope of the group that a cell's row names, in a result with `GroupFacts`."""
-    return group_scope(cell.result.facts_as(GroupFacts)["field"], cell.beside(column))
+    facts = cell.result.facts_as(GroupFacts)
+    return group_scope(facts["field"], cell.beside(column), facts["kind"])

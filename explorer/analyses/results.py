@@ -44,6 +44,8 @@ class Column:
     excerpt: Literal["", "exact", "line"] = ""
     wording: str = ""  # a field's label, such as its survey question
     words: str = ""  # if it holds words or n-grams, their form: norm, lemma, a stemmer's name…
+    low: str = ""  # the columns that hold the ends of its interval
+    high: str = ""
 
     def called(self, name: str, label: str | None = None) -> Self:
         """A copy under another name, which is also its label unless one is given."""

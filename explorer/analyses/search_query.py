@@ -1,6 +1,6 @@
 """The parameters of a search for hits, and of the filters on its lines."""
 
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +17,7 @@ from explorer.analyses.base import Analysis, SharedSettings
 from explorer.analyses.units import AttributeName, Forms
 from explorer.corpus.characters import has_unspaced
 from explorer.corpus.cql.matcher import find_cql
+from explorer.corpus.cql.syntax import names_in, parse_cql
 from explorer.corpus.groups import group_scope
 from explorer.corpus.query import Hits, find_in_compounds, find_items, find_query, item_labels
 from explorer.corpus.subcorpus import Subcorpus
@@ -68,9 +69,16 @@ class SearchQuery(Forms):
         """The search as a user would name it, or nothing if there is none."""
         return (self.query or self.cql or self.regex or listing(self.item or [""], 5)).strip()
 
+    @property
+    def attributes(self) -> set[str]:
+        """The attributes and spans that the search reads."""
+        if self.cql.strip():
+            return names_in(parse_cql(self.cql))
+        return set() if self.regex else {self.match}
+
     def sizes(self, subcorpus: Subcorpus) -> Ints:
         """Each document's size in tokens or in words, to suit what is matched."""
-        return self.sizes_of(self.match, subcorpus)
+        return self.sizes_of(self.match, subcorpus, self.attributes)
 
     def note(self) -> str:
         """A sentence that says how the query is matched."""
@@ -102,6 +110,15 @@ class SearchQuery(Forms):
         else:
             found = find_query(index, self.query, form, monitor)
         return subcorpus.keep(found)
+
+
+class FilteredLines(NamedTuple):
+    """The hits that pass, their documents, and notes. In a sample, each stands for `weight`."""
+
+    hits: Hits
+    documents: Ints
+    notes: list[str]
+    weight: float
 
 
 class LineFilter(SharedSettings):
@@ -158,16 +175,16 @@ class LineFilter(SharedSettings):
 
     def _having(self, subcorpus: Subcorpus, hits: Hits, monitor: Monitor) -> Mask:
         if self.is_field(subcorpus, self.having):
-            scope = group_scope(name := self.having.removeprefix("field:"), self.value)
-            pieces = subcorpus.cut_by(name)
+            pieces = subcorpus.cut_by(name := self.having.removeprefix("field:"))
+            scope = group_scope(name, self.value, pieces.corpus.field(name).kind)
             return pieces.narrowed(scope, monitor).mask[pieces.documents_of(hits)]
         labels = self.labels(subcorpus, hits, self.having)
         return as_numpy(labels.is_null()) if self.value is None else among(labels, [self.value])
 
-    def lines(self, subcorpus: Subcorpus, monitor: Monitor) -> tuple[Hits, Ints, list[str]]:
+    def lines(self, subcorpus: Subcorpus, monitor: Monitor) -> FilteredLines:
         """The hits that pass the filters, their documents, and a note on each filter."""
         hits, documents = self.search.matches(subcorpus, monitor)
-        notes = []
+        notes, weight = [], 1.0
 
         def keep(kept: Mask, what: str) -> None:
             nonlocal hits, documents
@@ -185,13 +202,15 @@ class LineFilter(SharedSettings):
             drawn[
                 np.random.default_rng(self.seed).choice(len(drawn), self.sample, replace=False)
             ] = True
+            weight = len(drawn) / self.sample
             keep(drawn, f"are drawn at random, with seed {self.seed}")
+            notes.append("Rates are estimated for all the lines.")
         if self.having:
             value = f"no {self.having}" if self.value is None else f"{self.having} “{self.value}”"
             keep(self._having(subcorpus, hits, monitor), f"have {value}")
         if self.hide_struck and (struck := subcorpus.corpus.line_codes().of(hits)[1]).any():
             keep(~struck, "are not struck out")
-        return hits, documents, [self.search.note(), *notes]
+        return FilteredLines(hits, documents, [self.search.note(), *notes], weight)
 
 
 class HitAnalysis(Analysis):

@@ -1,8 +1,10 @@
 """The parameters that say what is counted, shared by every analysis of words."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.arrays import Ints, Mask, segment_sums
 from explorer.algorithms.strings import Strings
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.columns import ITEM
@@ -82,13 +84,18 @@ class Forms(SharedSettings):
         """Tags describe punctuation too, so their lists always count it."""
         return self.punctuation or attribute not in _OF_WORDS
 
-    def sizes_of(self, attribute: str, subcorpus: Subcorpus) -> Ints:
-        """Each document's tokens if the attribute counts them all, or else its words."""
-        return (
-            subcorpus.token_counts()
-            if self.counts_every_token_of(attribute)
-            else subcorpus.word_counts()
-        )
+    def sizes_of(self, attribute: str, subcorpus: Subcorpus, read: Iterable[str] = ()) -> Ints:
+        """Each document's tokens if the attribute counts them all, or else its words.
+
+        Text that lacks the attribute, or another that is `read`, could have no hit and is left out.
+        """
+        index, is_every = subcorpus.index, self.counts_every_token_of(attribute)
+        layers = [name for name in {attribute, *read} if name in index.layers]
+        if lacking := [n for n in layers if not index.layers.covered(n)[subcorpus.documents].all()]:
+            counted = np.logical_and.reduce([*map(index.layers.store.annotated_tokens, lacking)])
+            counted &= is_every or index.are_words(index.tokens)
+            return segment_sums(counted, index.token_bounds)[subcorpus.documents]
+        return subcorpus.token_counts() if is_every else subcorpus.word_counts()
 
 
 class Unit(Forms):

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem
 
 from explorer.charts.axes import Axis
 from explorer.charts.document_specs import Branches, FacingTrees, Labelled, Ribbons, Scatter
+from explorer.charts.estimate_specs import Intervals, Trends
 from explorer.charts.header import Header
 from explorer.charts.marks.arcs import ArcMarks
 from explorer.charts.marks.bars import BarcodeMarks, BarMarks, StackMarks
 from explorer.charts.marks.base import Marks, Pick
 from explorer.charts.marks.branches import BranchMarks
+from explorer.charts.marks.estimates import IntervalMarks, TrendMarks
 from explorer.charts.marks.facing_trees import FacingTreeMarks
 from explorer.charts.marks.heat import HeatMarks
 from explorer.charts.marks.labels import LabelMarks
@@ -31,6 +33,8 @@ _MARKS: dict[type, Any] = {
     HeatMap: HeatMarks,
     Lines: LineMarks,
     Stacks: StackMarks,
+    Intervals: IntervalMarks,
+    Trends: TrendMarks,
     Scatter: ScatterMarks,
     Labelled: LabelMarks,
     Branches: BranchMarks,
@@ -61,7 +65,8 @@ class Drawing(pg.GraphicsWidget):  # type: ignore[misc]
         self._grid = QGraphicsGridLayout(self)
         self._grid.setContentsMargins(_MARGIN, _MARGIN, _RIGHT_MARGIN, _MARGIN)
         self._grid.setSpacing(0)
-        self._grid.setRowSpacing(0, 8)
+        self._grid.setRowSpacing(0, 8 + self.marks.room[0])
+        self._grid.setRowSpacing(1, self.marks.room[1])
         self._grid.addItem(self._header, 0, 0, 1, 2)
         self._grid.addItem(self._left, 1, 0)
         self._grid.addItem(self._box, 1, 1)

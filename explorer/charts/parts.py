@@ -7,13 +7,12 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.group_columns import COLOUR
-from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.specs import Bars, Chart, HeatMap, Lines, Series
-from explorer.corpus.parts.wording import UnitText
+from explorer.charts.specs import Bars, HeatMap, Lines, Series
 from explorer.errors import ExplorerError, listing
 
+INTERVALS = "Lines are 95% intervals."
 NO_VALUE = "(none)"
 MOST_POINTS = 5000  # past this they are thinner than a pixel, and slow to paint
 
@@ -27,7 +26,13 @@ def series_of(result: Result, table: str, column: str, rows: Ints | None = None)
     rows = np.arange(len(source)) if rows is None else rows
     values = np.asarray(source.column(column, rows), np.float64)
     about = source.columns[column]
-    return Series(about.label, values, table, column, rows, about.digits)
+    interval = None
+    if about.low in source.columns:
+        low, high = (
+            np.asarray(source.column(end, rows), np.float64) for end in (about.low, about.high)
+        )
+        interval = low, high
+    return Series(about.label, values, table, column, rows, about.digits, interval=interval)
 
 
 def names_of(result: Result, table: str, column: str, rows: Ints) -> list[str]:
@@ -58,7 +63,7 @@ def top_bars(
         series=series,
         categories=names_of(result, table, names, rows),
         has_legend=len(series) > 1,
-        caption=caption,
+        caption=captioned(caption, INTERVALS) if series[0].has_intervals else caption,
     )
 
 
@@ -68,10 +73,7 @@ def grid_of(cells: Series, rows: list[str], columns: list[str], title: str, **re
     return HeatMap(
         title=title,
         unit=cells.label,
-        series=[
-            replace(cells, label=name, values=cells.values[own], rows=cells.rows[own])
-            for name, own in zip(rows, places, strict=True)
-        ],
+        series=[replace(cells.at(own), label=name) for name, own in zip(rows, places, strict=True)],
         categories=columns,
         **rest,
     )
@@ -96,71 +98,6 @@ def chosen_groups(view: View, count: int, usual: int, every: str) -> list[int]:
     if max(view.group, default=1) > count:
         raise ExplorerError(f"There are only {every}.")
     return list(view.group or range(1, min(usual, count) + 1))
-
-
-def wants_trend(result: Result, view: View) -> bool:
-    """Unless the view names a chart, numbers and dates are drawn as a trend."""
-    return view.chart == "trend" if view.chart else result.facts_as(GroupFacts)["kind"] != "text"
-
-
-def trend_axis(facts: GroupFacts) -> dict[str, Any]:
-    """The label and scale for a result's field."""
-    if facts["kind"] == "text":
-        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
-    period = facts["period"]
-    return {
-        "x_label": facts["field"] + (f", by {period}" if period else ""),
-        "x_scale": period or "plain",
-    }
-
-
-def trend_of(
-    result: Result, table: str, columns: list[str], title: str, y_label: str, names: str = "group"
-) -> Lines:
-    """A line chart of some columns over a date or number field, refusing too many points."""
-    facts = result.facts_as(GroupFacts)
-    axis = trend_axis(facts)
-    positions = result[table].numbers("#position")
-    rows = np.flatnonzero(np.isfinite(positions))
-    if len(rows) * len(columns) > 4 * MOST_POINTS or len(rows) > MOST_POINTS:
-        raise ExplorerError(
-            f"“{facts['field']}” has {len(rows):,} values, too many to draw. "
-            "Choose a longer period, or narrow the scope."
-        )
-    return Lines(
-        title=title,
-        **axis,
-        y_label=y_label,
-        x=positions[rows],
-        names=names_of(result, table, names, rows),
-        series=[series_of(result, table, column, rows) for column in columns],
-        caption=UnitText("{Units} without a value are not drawn")
-        if len(rows) < len(positions)
-        else "",
-    )
-
-
-def highest_bars(result: Result, every: Series, names: str, title: str, view: View) -> Bars:
-    """A bar chart of the highest values of a series, in descending order."""
-    rows = np.argsort(-every.values, kind="stable")[: view.bars]
-    return Bars(
-        title=title,
-        x_label=every.label,
-        series=[series_of(result, every.table, every.column, rows)],
-        categories=names_of(result, every.table, names, rows),
-        has_legend=False,
-        caption=cut_caption("highest", len(rows), len(every.values)),
-    )
-
-
-def by_group(result: Result, view: View, usual: str) -> Chart:
-    """A measure of the table of groups: bars for a text field, and otherwise a trend."""
-    every = series_of(result, "groups", view.measure or usual)
-    title = f"{every.label} by {result.facts_as(GroupFacts)['field']}"
-    if wants_trend(result, view):
-        trend = trend_of(result, "groups", [every.column], title, every.label)
-        return replace(trend, has_legend=False)
-    return highest_bars(result, every, "group", title, view)
 
 
 def related_bars(
@@ -205,3 +142,8 @@ def group_series(result: Result, table: str, size: str = "documents") -> list[Se
         Series(name, sizes[[row]], table, size, rows[[row]], 0, colours[row])
         for row, name in enumerate(names_of(result, table, "name", rows))
     ]
+
+
+def captioned(*sentences: str) -> str:
+    """The sentences that are not empty, each with its full stop."""
+    return " ".join(each.rstrip(".") + "." for each in sentences if each)

@@ -23,6 +23,29 @@ class Series:
     digits: int | None = None
     group: int | None = None  # its colour is that of a cluster of this number
     is_dashed: bool = False
+    interval: tuple[Floats, Floats] | None = None
+
+    def at(self, places: Ints) -> Self:
+        """With only some of its values."""
+        interval = self.interval and (self.interval[0][places], self.interval[1][places])
+        return replace(self, values=self.values[places], rows=self.rows[places], interval=interval)
+
+    @property
+    def has_intervals(self) -> bool:
+        """Whether any of the values has one."""
+        return self.interval is not None and bool(np.isfinite(self.interval).any())
+
+    @property
+    def ends(self) -> tuple[Floats, Floats, Floats]:
+        """The values and their intervals' ends: infinite if one is missing, the value if both."""
+        low, high = self.interval or (self.values, self.values)
+        is_none = np.isnan(low) & np.isnan(high)
+        low, high = np.where(np.isnan(low), -np.inf, low), np.where(np.isnan(high), np.inf, high)
+        return (
+            self.values,
+            np.where(is_none, self.values, low),
+            np.where(is_none, self.values, high),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,12 +88,14 @@ class Chart:
 class Bars(Chart):
     """Horizontal, so that long labels stay readable. `groups` colour them as clusters.
 
-    Where it `is_overlaid`, each series is a part of the one before, and lies on it.
+    Where it `is_overlaid`, each series is a part of the one before, and lies on it. A
+    `reference` is a line to judge the bars by, with its name.
     """
 
     categories: list[str]
     groups: Ints | None = None
     is_overlaid: bool = False
+    reference: tuple[float, str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -187,6 +187,15 @@ class LayerStore:
             self._layers[name] = self._joined(name)
         return self._layers[name]
 
+    def annotated_tokens(self, name: str) -> Mask:
+        """The tokens that were annotated with the layer, whether or not they got a value."""
+        if name.startswith(OF_HEAD) and name not in self.gold:
+            return self.annotated_tokens("head") & self.annotated_tokens(name.removeprefix(OF_HEAD))
+        tokens = np.repeat(self.has_gold(name), np.diff(self._documents))
+        source = name if name in self.gold else name.removeprefix(SHADOWED)
+        tokens[positions_in(*united_ranges(self._patches.get(source, ())))] = True
+        return tokens
+
     def covered(self, name: str) -> Mask:
         """The documents that have the layer from end to end."""
         if name not in self._coverage:

@@ -5,7 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.charts.axes import LINE, category_ticks
-from explorer.charts.marks.base import LEFT, Marks, Pick, Span, number_ticks
+from explorer.charts.estimate_specs import value_span
+from explorer.charts.marks.base import LEFT, Marks, Pick, Span, draw_overflow, number_ticks
 from explorer.charts.specs import Barcode, Bars, Stacks
 from explorer.charts.style import Style, ink_on, text_width
 from explorer.charts.ticks import number_text, ticks
@@ -19,13 +20,17 @@ class BarMarks(Marks):
         self._chart = chart
         self.x_ticks = number_ticks("linear", self.values, 80)
         self.y_ticks = category_ticks(chart.categories)
+        spans = np.array([value_span(series, from_zero=True) for series in chart.series])
+        self._start, self._end = float(spans.min()), float(spans.max()) or 1
+        if chart.reference:
+            self._end, self.room = max(self._end, chart.reference[0]), (LINE, 0)
 
     def spans(self, width: float) -> tuple[Span, Span]:
         label = text_width(number_text(self.highest, self._chart.series[0].digits)) + 8
-        end = (max(self.highest, 0) or 1) / max(1 - label / max(width, 1), 0.4)
+        end = self._end / max(1 - label / max(width, 1), 0.4)
         # A few bars keep their thickness, and do not swell to fill the chart.
         rows = max(len(self._chart.categories), 5)
-        return (min(float(np.nanmin(self.values)), 0), end), (-0.5, rows - 0.5)
+        return (self._start, end), (-0.5, rows - 0.5)
 
     def draw(self, painter: QPainter) -> None:
         box = self.parentItem().rect()
@@ -36,7 +41,6 @@ class BarMarks(Marks):
         lanes = 1 if chart.is_overlaid else len(self.values)
         thickness = 0.74 * (self.to_y(1) - self.to_y(0)) / lanes
         any_marked = not self.marked.isdisjoint(chart.categories)
-        painter.setPen(QColor(self.style.muted))
         for (number, place), value in self.each_value():
             if np.isfinite(value):
                 top = self.to_y(place - 0.37) + number % lanes * thickness
@@ -45,11 +49,34 @@ class BarMarks(Marks):
                     colour = self.style.group_colour(chart.groups[place])
                 if any_marked and chart.categories[place] not in self.marked:
                     colour.setAlphaF(0.4)
-                bar = QRectF(self.to_x(0), top, self.to_x(value) - self.to_x(0), thickness)
-                painter.fillRect(bar.normalized(), colour)
+                end = self.to_x(min(value, self._end))
+                bar = QRectF(self.to_x(0), top, end - self.to_x(0), thickness).normalized()
+                painter.fillRect(bar, colour)
+                right = max(self._draw_interval(painter, number, place, bar), bar.right())
                 if thickness >= (8 if lanes == 1 else 11) and number < lanes:
-                    beside = QRectF(bar.normalized().right() + 4, bar.center().y() - 8, 200, LINE)
+                    beside = QRectF(right + 4, bar.center().y() - 8, 200, LINE)
+                    painter.setPen(QColor(self.style.muted))
                     painter.drawText(beside, LEFT, number_text(value, chart.series[number].digits))
+        if chart.reference:
+            x = self.to_x(chart.reference[0])
+            painter.setPen(QPen(QColor(self.style.text), 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(x, 0, x, box.height()))
+            left = min(max(x - 20, 0), box.width() - text_width(chart.reference[1], 11))
+            painter.drawText(QRectF(left, -LINE, 400, LINE), LEFT, chart.reference[1])
+
+    def _draw_interval(self, painter: QPainter, number: int, place: int, bar: QRectF) -> float:
+        """Returns where it ends."""
+        interval, y = self._chart.series[number].ends[1:], bar.center().y()
+        if interval[0][place] == interval[1][place]:
+            return 0
+        low, high = (self.to_x(np.clip(e[place], self._start, self._end)) for e in interval)
+        # In grey the first bars are nearly black, so the line has a rim of the background.
+        for ink, width in ((self.style.background, 2.4), (self.style.text, 1.1)):
+            painter.setPen(QPen(QColor(ink), width, c=Qt.PenCapStyle.FlatCap))
+            painter.drawLine(QLineF(low, y, high, y))
+        if interval[1][place] > self._end:
+            draw_overflow(painter, QPointF(high, y), 1, 0, QColor(self.style.text))
+        return float(high)
 
     def pick(self, point: QPointF) -> Pick | None:
         place = round(point.y())

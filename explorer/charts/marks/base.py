@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.charts.axes import TickSource
@@ -36,6 +36,11 @@ class Pick:
     def of(cls, series: Series, place: int, name: str) -> "Pick":
         """The pick for one value of a series, described by name, label and number."""
         value = number_text(series.values[place], series.digits) or "undefined"
+        if series.interval and np.isfinite([ends[place] for ends in series.interval]).any():
+            low, high = (
+                number_text(e[place], series.digits) or "no bound" for e in series.interval
+            )
+            value += f" ({low} to {high})"
         row = int(series.rows[place])
         return cls(series.table, row, series.column, f"{name}\n{series.label}: {value}")
 
@@ -46,12 +51,39 @@ def number_ticks(scale: Scale, values: Floats, room: float) -> TickSource:
     return lambda span, length: ticks(scale, span[0], span[1], int(length / room), whole=whole)
 
 
+def faded(colour: QColor, opacity: float) -> QColor:
+    """The colour, partly transparent."""
+    (copy := QColor(colour)).setAlphaF(opacity)
+    return copy
+
+
+def polygon(xs: Floats, ys: Floats) -> QPolygonF:
+    """Through the points that are defined."""
+    return QPolygonF([QPointF(x, y) for x, y in zip(xs, ys, strict=True) if np.isfinite(y)])
+
+
+def draw_band(painter: QPainter, xs: Floats, lows: Floats, highs: Floats, colour: QColor) -> None:
+    """The area between two lines, in the box's units."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(colour, 0.16))
+    painter.drawPolygon(polygon(np.append(xs, xs[::-1]), np.append(lows, highs[::-1])))
+
+
+def draw_overflow(painter: QPainter, tip: QPointF, right: int, down: int, colour: QColor) -> None:
+    """An arrowhead at a plot's edge, for something that lies beyond it."""
+    back, aside = QPointF(right, down) * 6, QPointF(down, right) * 3
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon([tip, tip - back + aside, tip - back - aside])
+
+
 class Marks(pg.GraphicsObject):  # type: ignore[misc]
     """Base of the items that paint a chart's data and say what lies under the pointer."""
 
     x_ticks: TickSource
     y_ticks: TickSource
     runs_downward = True
+    room: tuple[float, float] = (0, 0)  # that it paints in above and below its box
 
     def __init__(self, chart: Chart, style: Style) -> None:
         super().__init__()
@@ -84,7 +116,9 @@ class Marks(pg.GraphicsObject):  # type: ignore[misc]
         return [(place, float(value)) for place, value in np.ndenumerate(self.values)]
 
     def boundingRect(self) -> QRectF:
-        return QRectF(self.parentItem().rect()).adjusted(-4, -4, 4, 4)
+        return QRectF(self.parentItem().rect()).adjusted(
+            -12, -4 - self.room[0], 20, 4 + self.room[1]
+        )
 
     def to_x(self, value: Any) -> Any:
         """Convert data values to distances from the box's left edge."""

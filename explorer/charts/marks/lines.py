@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from explorer.algorithms.arrays import Floats
 from explorer.charts.axes import LINE
-from explorer.charts.marks.base import Marks, Pick, Span, number_ticks
+from explorer.charts.marks.base import Marks, Pick, Span, draw_band, number_ticks
 from explorer.charts.specs import Lines
 from explorer.charts.style import Style, text_width
 
@@ -36,7 +36,8 @@ class LineMarks(Marks):
         if self._chart.y_scale == "log" and self._chart.names is not None:
             return x_span, (np.floor(np.nanmin(self._y)), float(np.nanmax(self._y)) + 0.1)
         if not self._chart.from_zero:
-            least, most = float(np.nanmin(self._y)), float(np.nanmax(self._y))
+            ends = [series.ends for series in self._chart.series]
+            least, most = float(np.nanmin(ends)), float(np.nanmax(ends))
             margin = 0.08 * (most - least) or 0.05
             return x_span, (least - margin, most + margin)
         top = float(np.nanmax(self._y)) * (1 if self._chart.y_scale == "percent" else 1.05)
@@ -59,6 +60,9 @@ class LineMarks(Marks):
         for number, ys in reversed(list(enumerate(self.to_y(self._y)))):
             defined = np.isfinite(ys)
             series = self._chart.series[number]
+            if series.has_intervals:
+                _, lows, highs = map(self.to_y, series.ends)
+                draw_band(painter, xs, lows, highs, self.style.colour(number, series.group))
             painter.setPen(pen := self.style.line(number, series.group, is_dashed=series.is_dashed))
             self._draw_line(painter, xs[defined], ys[defined])
             painter.setPen(Qt.PenStyle.NoPen)

@@ -136,6 +136,20 @@ class Query:
     within: Span | None
 
 
+def names_in(part: Query | Pattern | Condition | Span | None) -> set[str]:
+    """The attributes and spans that a query, or a part of one, names."""
+    match part:
+        case Query(_, pattern, within):
+            return names_in(pattern) | names_in(within)
+        case Comparison(name) | Span(name):
+            return {name}
+        case Token(inner) | Edge(inner) | Repeat(inner):
+            return names_in(inner)
+        case Logic(_, parts) | Concatenation(parts) | Alternation(parts):
+            return set().union(*map(names_in, parts))
+    return set()
+
+
 def lengths(pattern: Pattern) -> tuple[int, float]:
     """The fewest and the most tokens that a pattern can match."""
     match pattern:

@@ -31,7 +31,7 @@ def numbered_within(groups: Ints) -> Ints:
     return np.arange(1, len(groups) + 1) - np.repeat(runs[:-1], np.diff(runs))
 
 
-def _occurrences(values: Ints) -> Ints:
+def occurrences(values: Ints) -> Ints:
     """1 for the first of each value, 2 for its next, and so on."""
     order, numbers = np.argsort(values, kind="stable"), np.empty(len(values), np.int64)
     numbers[order] = numbered_within(values[order])
@@ -89,7 +89,7 @@ class Units:
         if numbers.null_count or not pa.types.is_integer(numbers.type):
             numbers = pa.array(numbered_within(self.documents))
         # A book's chapters may start again in its second volume.
-        if (_occurrences(self.documents << 32 | as_numpy(numbers) & 0xFFFFFFFF) > 1).any():
+        if (occurrences(self.documents << 32 | as_numpy(numbers) & 0xFFFFFFFF) > 1).any():
             numbers = pa.array(numbered_within(self.documents))
         return pc.binary_join_element_wise(
             strings([self.name])[0], numbers.cast(pa.large_string()), strings([" "])[0]
@@ -121,7 +121,7 @@ class Units:
         """
         hashes = np.fromiter(map(xxhash.xxh3_64_intdigest, contents), np.uint64, self.count)
         keys = hashes.view(np.int64) + (0 if self.is_across else self.index.keys[self.documents])
-        return (keys + _occurrences(keys) * _ODD_FACTOR) & _KEY_BITS
+        return (keys + occurrences(keys) * _ODD_FACTOR) & _KEY_BITS
 
     @cached_property
     def keys(self) -> Ints:

@@ -101,6 +101,9 @@ class _ViewStore(LayerStore):
     def has_gold(self, name: str) -> Mask:
         return self._view.in_every_document(self._whole.has_gold(name))
 
+    def annotated_tokens(self, name: str) -> Mask:
+        return gather(self._whole.annotated_tokens(name), *self._view.stretches[3:])
+
     def covered(self, name: str) -> Mask:
         return self._view.in_every_document(self._whole.covered(name))
 

@@ -12,13 +12,14 @@ from explorer.algorithms.network.options import NetworkOptions
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context, Highlighting, Request
+from explorer.analyses.findings import with_intervals_last
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.stop_lists import change_notes
 from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
-from explorer.features.classify import classifying
+from explorer.features.classify import classifying, uncertainty
 from explorer.features.classify.class_features import deciding_words
 from explorer.features.classify.classifying import RECALLS
 from explorer.features.classify.labels import Labels, Split
@@ -46,6 +47,8 @@ ACCURACY = Column(
 BASELINE = Column(
     "baseline", "Baseline", "The accuracy of always giving the training set's largest class.", 3
 )
+BASELINE_F1 = Column("baseline_macro_f1", "Baseline F1", "The macro F1 of the same.", 3)
+_P = Column("p", "p", "Of McNemar's test of the accuracy against the baseline's.", significant=2)
 PRECISION, RECALL, F1 = (Column(n, n.title(), text, 3) for n, text in _EXPLAINED.items())
 MEANS = {
     f"{mean}_{each.name}": Column(
@@ -73,10 +76,16 @@ class ClassifyFacts(LabelFacts):
     title: str
     positive: str
     threshold: float
+    verdict: str
 
 
 def _joined(lists: pa.Array) -> Strings:
     return pc.binary_join(lists, strings(["; "])[0])
+
+
+def largest_class(gold: Mask) -> Mask:
+    """What the baseline gives every document, after training on these."""
+    return np.arange(gold.shape[1]) == gold.sum(axis=0).argmax()
 
 
 def predictions(predicted: Mask, labels: Labels) -> dict[Column, Any]:
@@ -171,12 +180,11 @@ class Evaluation(Analysis):
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         labels, tests, notes = self.rounds(subcorpus, context)
         scores, rounds = np.zeros(labels.gold.shape), np.full(len(labels.documents), -1)
-        baseline = np.zeros(len(rounds), bool)
+        baseline = np.zeros(labels.gold.shape, bool)
         for number, test in enumerate(tests):
             scores[test] = self.held_out_scores(subcorpus, labels, ~test, test, context)
             rounds[test] = number
-            largest = np.arange(len(labels.classes)) == labels.gold[~test].sum(axis=0).argmax()
-            baseline[test] = (labels.gold[test] == largest).all(axis=1)
+            baseline[test] = largest_class(labels.gold[~test])
         tested, kind = rounds >= 0, {"is_multiple": labels.is_multiple}
         sharpness = classifying.fitted_sharpness(scores[tested], labels.gold[tested], **kind)
         originals = originals_of(Subcorpus(subcorpus.corpus, labels.documents), 0.8, 1, context)[0]
@@ -189,6 +197,7 @@ class Evaluation(Analysis):
             "gold": labels.gold,
             "shares": classifying.confidences(scores, sharpness, **kind),
             "baseline": baseline,
+            "units": self.split.units(subcorpus, labels),
             "copied": np.bincount(sides, minlength=len(rounds))[families] > 1,
         }
         return Result(
@@ -247,9 +256,17 @@ class Classify(Classification):
         )
         predicted, index, classes = self.predicted(shares, labels), subcorpus.index, labels.classes
         scores = classifying.overall(gold, predicted)
+        units = np.unique(found.arrays["units"], return_inverse=True)[1]
+        right = (gold == predicted).all(axis=1)
+        accuracy = uncertainty.share_of(right[:, None], np.ones((len(right), 1)), units)
+        means = uncertainty.mean_intervals(gold, predicted, units, scores, self.seed)
+        baseline = classifying.overall(gold, found.arrays["baseline"])
+        p = uncertainty.against_baseline(
+            right, (gold == found.arrays["baseline"]).all(axis=1), units
+        )
         summary = {
             ACCURACY: scores["accuracy"],
-            BASELINE: found.arrays["baseline"].mean() if len(gold) else np.nan,
+            BASELINE: baseline["accuracy"],
             **{column: scores[name] for name, column in MEANS.items()},
             Column("tested", "Tested", UnitText("{Units}.")): len(gold),
             Column(
@@ -257,6 +274,8 @@ class Classify(Classification):
                 "Duplicates",
                 UnitText("Tested {units} with a copy or near copy in their training set."),
             ): int(copied.sum()),
+            BASELINE_F1: baseline["macro_f1"],
+            _P: p,
         }
         curves = np.reshape(
             [*map(classifying.precision_curve, gold.T, shares.T)], (-1, 2, len(RECALLS))
@@ -291,6 +310,15 @@ class Classify(Classification):
                 ].ravel(),
             },
         }
+        of_classes = zip(
+            _EXPLAINED, uncertainty.class_intervals(gold, predicted, units), strict=True
+        )
+        for table, intervals in (
+            ("summary", {"accuracy": accuracy} | means),
+            ("classes", dict(of_classes)),
+        ):
+            prefixed = {name: (each, f"{name}_") for name, each in intervals.items()}
+            tables[table] = with_intervals_last(tables[table], prefixed)
         copies = so_many(int(copied.sum()), "tested")
         notes = [UnitText(f"With a copy in training: {copies}.")] if copied.any() else []
         return Result(
@@ -302,6 +330,7 @@ class Classify(Classification):
                 is_multiple=labels.is_multiple,
                 positive=self.positive,
                 threshold=self.threshold,
+                verdict=uncertainty.baseline_verdict(accuracy, baseline["accuracy"], p),
             ),
             {"gold": gold, "predicted": predicted},
         )

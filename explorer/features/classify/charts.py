@@ -118,18 +118,23 @@ def models(result: Result, view: View) -> Chart:
     chart = top_bars(
         result, "models", ["accuracy", "macro_f1"], "Classifiers on one split", view, "model"
     )
-    return replace(chart, x_label="")
+    baseline = float(np.nanmax([0, *result["models"].numbers("baseline")]))
+    return replace(chart, x_label="", reference=(baseline, f"Baseline accuracy, {baseline:.3f}"))
 
 
 def learning(result: Result, view: View) -> Chart:
     """Test and training scores against the number of training documents."""
     measure, sizes = view.measure or "accuracy", result["curve"].numbers("documents")
     tested, trained = (series_of(result, "curve", n) for n in (measure, f"training_{measure}"))
+    baseline = [replace(series_of(result, "curve", "baseline"), is_dashed=True)] * (
+        measure == "accuracy"
+    )
     return Lines(
         title="Learning curve",
         x_label=UnitText("Training {units}"),
         y_label=tested.label,
-        series=[replace(tested, label="Test"), replace(trained, label="Training")],
+        series=[replace(tested, label="Test"), replace(trained, label="Training"), *baseline],
+        caption="The band is a 95% interval." * tested.has_intervals,
         x=sizes.astype(np.float64),
         names=[counted_units(size, result.unit) for size in sizes.tolist()],
         from_zero=False,

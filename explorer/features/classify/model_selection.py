@@ -7,15 +7,26 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from explorer.algorithms.arrays import Floats, Ints, Mask, joined
+from explorer.algorithms.inference.intervals import Estimate, wilson
 from explorer.algorithms.network.network import DivergenceError
 from explorer.algorithms.network.optimisers import USUAL_RATES
 from explorer.algorithms.strings import strings
 from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.findings import with_intervals_last
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
-from explorer.features.classify.analysis import BASELINE, MEANS, SCORES, Classify, Evaluation
+from explorer.features.classify.analysis import (
+    BASELINE,
+    BASELINE_F1,
+    MEANS,
+    SCORES,
+    Classify,
+    Evaluation,
+    largest_class,
+)
 from explorer.features.classify.labels import Labels
 from explorer.features.classify.models import MODELS, USUAL_C, Classifier
 from explorer.parameters import Choice, Several, Whole, group, parameter
@@ -28,6 +39,17 @@ class TuningFacts(TypedDict):
 
     tuned: list[str]
     model: str
+
+
+def _baseline(labels: Labels, tests: list[Mask]) -> float:
+    gold = labels.gold
+    right = [(gold[test] == largest_class(gold[~test])).all(axis=1).mean() for test in tests]
+    return float(np.mean(right)) if right else np.nan
+
+
+def _accuracy(values: Floats, tests: list[Mask], units: Ints) -> Estimate:
+    """Documents that stay together count as one, which errs on the wide side."""
+    return wilson(values, float(len(np.unique(joined([units[test] for test in tests])))))
 
 
 class CompareClassifiers(Analysis):
@@ -44,9 +66,16 @@ class CompareClassifiers(Analysis):
     )
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        measures = (*SCORES, MEANS["micro_f1"], BASELINE)
+        measures, estimated = (
+            (*SCORES, MEANS["micro_f1"], BASELINE, BASELINE_F1),
+            [s.name for s in SCORES],
+        )
+        wanted = [
+            *(m.name for m in measures),
+            *(f"{n}_{end}" for n in estimated for end in ("low", "high")),
+        ]
         notes = self.evaluation.rounds(subcorpus, context)[2]
-        scores, refusals = np.full((len(measures), len(self.models)), np.nan), []
+        scores, refusals = np.full((len(wanted), len(self.models)), np.nan), []
         for place, model in enumerate(self.models):
             try:
                 found = context.result(Classify.like(self, model=model), subcorpus)
@@ -55,12 +84,18 @@ class CompareClassifiers(Analysis):
                 if len(refusals) == len(self.models):
                     raise
             else:
-                scores[:, place] = [found["summary"].numbers(each.name)[0] for each in measures]
+                scores[:, place] = [found["summary"].numbers(name)[0] for name in wanted]
                 notes = list(found.notes)
         names = {Column("model", "Model", link=True): strings(MODELS[m] for m in self.models)}
-        return Result(
-            {"models": Table(names | dict(zip(measures, scores, strict=True)))}, (*refusals, *notes)
+        found_of = dict(zip(wanted, scores, strict=True))
+        table = with_intervals_last(
+            names | {each: found_of[each.name] for each in measures},
+            {
+                n: (Estimate(*(found_of[n + end] for end in ("", "_low", "_high"))), f"{n}_")
+                for n in estimated
+            },
         )
+        return Result({"models": Table(table)}, (*refusals, *notes))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         return request.asking(Classify.like(self, model=self.models[cell.row]))
@@ -91,11 +126,14 @@ class LearningCurve(Analysis):
         trained = (
             each.called(f"training_{each.name}", f"{each.label} in training") for each in SCORES
         )
-        table = {Column("documents", UnitText("{Units}"), "Trained on."): np.array(sizes, int)}
-        return Result(
-            {"curve": Table(table | dict(zip((*SCORES, *trained), means, strict=True)))},
-            tuple(notes),
-        )
+        table: dict[Column, Any] = {
+            Column("documents", UnitText("{Units}"), "Trained on."): np.array(sizes, int)
+        }
+        table |= dict(zip((*SCORES, *trained), means, strict=True))
+        table[BASELINE] = np.full(len(sizes), _baseline(labels, tests))
+        accuracy = _accuracy(means[0], tests, self.evaluation.split.units(subcorpus, labels))
+        table = with_intervals_last(table, {"accuracy": (accuracy, "accuracy_")})
+        return Result({"curve": Table(table)}, tuple(notes))
 
 
 class Tuning(Analysis):
@@ -187,6 +225,9 @@ class Tuning(Analysis):
                 table[
                     replace(column, name=f"{side}_{column.name}", label=label, link=side == "test")
                 ] = own
+        table[BASELINE] = np.where(np.isfinite(final[:, 0]), _baseline(labels, tests), np.nan)
+        accuracy = _accuracy(final[:, 0], tests, self.evaluation.split.units(subcorpus, labels))
+        table = with_intervals_last(table, {"test_accuracy": (accuracy, "")})
         return Result(
             {"trials": Table(table)},
             tuple(notes),

@@ -12,7 +12,7 @@ from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result, Table
 from explorer.charts.options import View
 from explorer.corpus.parts.wording import UnitText
-from explorer.features.classify.analysis import Classify, rows_in_cell
+from explorer.features.classify.analysis import Classify, ClassifyFacts, rows_in_cell
 from explorer.features.classify.class_features import NUMBER, ClassFeatures
 from explorer.features.classify.classifier_page import ClassifyingPage
 from explorer.features.classify.labels import Target, give_label
@@ -29,6 +29,7 @@ from explorer.gui.widgets.basics import (
     button,
     column,
     frame,
+    label,
     menu_button,
     row,
 )
@@ -96,6 +97,7 @@ class ClassifyPage(_DecidingPage):
         self.classes.row_visited.connect(self._show_class)
         self.view = Tabs({"confusion": "Confusion", "classes": "Classes", "curves": "Curves"})
         self.view.chosen.connect(lambda _: self._show_view())
+        self.verdict = label(wraps=True)
         self.errors = button("Errors", self._show_errors, "link")
         self.copies = button("Duplicates", self._show_copies, "link")
         documents = column(
@@ -105,13 +107,25 @@ class ClassifyPage(_DecidingPage):
         )
         both = side_by_side(self._views, frame(documents), (1, 1))
         second = row(self.view, STRETCH, self.threshold_row())
-        return column(self.model_rows(), second), frame(column(self.scores, both, growing=both))
+        return column(self.model_rows(), second), frame(
+            column(self.verdict, self.scores, both, growing=both)
+        )
 
     def draw(self, request: Request, result: Result) -> None:
         self.show_classes(result, "classes")
-        names = result["summary"].names
-        if not result.facts_as(LabelFacts)["is_multiple"]:
-            names = [*names[:6], "tested"]
+        self.verdict.setText(result.facts_as(ClassifyFacts)["verdict"])
+        names = [
+            "accuracy",
+            "baseline",
+            "macro_f1",
+            "macro_f1_low",
+            "macro_f1_high",
+            "baseline_macro_f1",
+        ]
+        names += ["macro_precision", "macro_recall"]
+        if result.facts_as(LabelFacts)["is_multiple"]:
+            names += ["micro_f1", "micro_precision", "micro_recall"]
+        names.append("tested")
         self.scores.show_table(request, result, "summary", names)
         self.classes.show_table(request, result, "classes")
         self.copies.setVisible(bool(result["summary"].value("duplicates", 0)))

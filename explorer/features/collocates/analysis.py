@@ -20,7 +20,7 @@ from explorer.analyses.scores import (
     collocation_scores,
     explanation,
 )
-from explorer.analyses.search_query import WIDEST_WINDOW, HitAnalysis, SearchQuery
+from explorer.analyses.search_query import WIDEST_WINDOW, HitAnalysis, LineFilter, SearchQuery
 from explorer.analyses.totals import item_totals
 from explorer.analyses.units import StopList, Unit
 from explorer.corpus.query import Hits, item_labels
@@ -72,7 +72,9 @@ class CollocationWindow(SharedSettings):
     def lines_with(self, item: str | None) -> Concordance:
         """The concordance of the hits that have this item within the window."""
         sides = {"near_left": self.left, "near_right": self.right}
-        return Concordance.like(self, near_item=item, near_match=self.unit.attribute, **sides)
+        return Concordance.like(
+            self, near_item=item, near_match=self.unit.attribute, hide_struck=True, **sides
+        )
 
     @property
     def span(self) -> str:
@@ -96,7 +98,7 @@ class CollocationWindow(SharedSettings):
 
 
 class Collocates(HitAnalysis):
-    """The words near a search's hits, scored six ways."""
+    """The words near a search's hits, scored six ways. Struck lines are left out."""
 
     name = "collocates"
 
@@ -129,7 +131,7 @@ class Collocates(HitAnalysis):
         if not self.window.left + self.window.right:
             raise ExplorerError("The window is empty. Give it a word on the left or the right.")
         labels = item_labels(subcorpus.index.attribute(self.unit.form).vocabulary)
-        hits, _ = self.search.matches(subcorpus, context)
+        hits, _, filtered, _ = LineFilter.like(self, hide_struck=True).lines(subcorpus, context)
         observed, slots = self._in_windows(subcorpus, hits, len(labels), context)
         words = int(self.unit.sizes(subcorpus).sum())
         facts = WindowFacts(hits=len(hits.starts), slots=slots, words=words)
@@ -151,6 +153,7 @@ class Collocates(HitAnalysis):
             f"{self.window.span}; {CONVENTIONS[self.window.convention]} convention; "
             f"a count of at least {self.window.min_count}.",
             *([matched] if self.search.match != "norm" else []),
+            *filtered[1:],
             self.unit.note(),
             *self.stop_list.notes(subcorpus.corpus),
         )

@@ -14,7 +14,7 @@ from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import Explanation, attraction, collocation_scores, explanation
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.collocates.analysis import SCORE_NAMES
-from explorer.features.frequency.analysis import RANGE, FrequencyFacts, WordList
+from explorer.features.frequency.analysis import FrequencyFacts, WordList
 from explorer.parameters import Choice, Whole, group, parameter
 
 _CUT, _FIRST, _SECOND = (
@@ -76,7 +76,7 @@ class Phrases(Analysis):
         order = np.argsort(-attraction(scores, self.rank_by), kind="stable")
         shown = {
             columns.COUNT: counts,
-            RANGE: listed.numbers("range"),
+            columns.RANGE: listed.numbers("range"),
             _CUT: weakest + 1,
             _FIRST: first,
             _SECOND: second,

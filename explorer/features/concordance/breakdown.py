@@ -1,25 +1,43 @@
 """A search's hits counted by form, lemma, tag, code or field."""
 
+from dataclasses import replace
 from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import descending_order, ratio, segment_sums
+from explorer.algorithms.arrays import (
+    Ints,
+    descending_order,
+    ratio,
+    run_bounds,
+    segment_sums,
+)
+from explorer.algorithms.inference.intervals import Estimate, estimates
+from explorer.algorithms.inference.sums import Sums
 from explorer.algorithms.strings import as_numpy, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, Concordance
-from explorer.analyses.group_field import GroupFacts
+from explorer.analyses.findings import with_intervals_last
+from explorer.analyses.group_estimates import RATE, GroupEstimates
+from explorer.analyses.group_field import Bins
+from explorer.analyses.group_pair import GroupPair
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.search_query import Grouper, HitAnalysis, LineFilter, SearchQuery
+from explorer.analyses.sampling import FEWEST_UNITS, THESE_TEXTS_ONLY, GroupedText, cut_evenly
+from explorer.analyses.search_query import (
+    FilteredLines,
+    Grouper,
+    HitAnalysis,
+    LineFilter,
+    SearchQuery,
+)
 from explorer.corpus.folding import sorted_vocabulary
-from explorer.corpus.groups import group_documents
-from explorer.corpus.query import Hits
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import group, parameter
 
 SHARE = Column("percent", "Percent", "Of all the lines.", 1)
+_RUNS_OF_LINES = 30
 
 
 class BreakdownFacts(TypedDict):
@@ -27,6 +45,18 @@ class BreakdownFacts(TypedDict):
 
     hits: int
     wanted: str
+
+
+def _shares(values: Ints, count: int, bounds: Ints) -> Estimate:
+    """Each value's share of the lines, which `bounds` divide into units."""
+    sizes = np.diff(bounds)
+    cells = np.sort(values.astype(np.int64) << 32 | np.repeat(np.arange(len(sizes)), sizes))
+    runs = run_bounds(cells)
+    items, y, n = cells[runs[:-1]] >> 32, np.diff(runs), sizes[cells[runs[:-1]] & 0xFFFFFFFF]
+    by_item = (np.bincount(items, term, count)[None] for term in (y, y * y, y * n, None))
+    return estimates(
+        "share", Sums(*by_item, *(s.reshape(1, 1) for s in Sums.of(sizes, sizes)[4:]))
+    ).at(0)
 
 
 class Breakdown(HitAnalysis):
@@ -37,61 +67,73 @@ class Breakdown(HitAnalysis):
     search: SearchQuery = group(SearchQuery)
     filters: LineFilter = group(LineFilter)
     by: str = parameter("norm", Grouper(), "By", "An attribute, code, or a field.")
+    bins: Bins = group(Bins)
+    pair: GroupPair = group(GroupPair)
 
     def __init__(self, /, **values: Any) -> None:
         # A row of this table replaces the row that the lines came from, so it has none itself.
         super().__init__(**values | {"having": "", "value": None})
 
-    def _by_label(self, subcorpus: Subcorpus, hits: Hits) -> dict[Column, Any]:
-        labels = self.filters.labels(subcorpus, hits, self.by)
-        numbers, values = sorted_vocabulary(labels.drop_null())
-        counts = np.append(np.bincount(numbers, minlength=len(values)), labels.null_count)
+    def _by_label(self, subcorpus: Subcorpus, lines: FilteredLines) -> Result:
+        labels = self.filters.labels(subcorpus, lines.hits, self.by)
+        known, values = sorted_vocabulary(labels.drop_null())
+        numbers = np.full(len(labels), len(values))
+        numbers[as_numpy(labels.is_valid())] = known
+        counts = np.bincount(numbers, minlength=len(values) + 1)
         order = descending_order(counts)[: np.count_nonzero(counts)]
-        return {
-            columns.ITEM: pa.concat_arrays([values, strings([None])]).take(order),
+        units = bounds = run_bounds(lines.documents)
+        if np.count_nonzero(subcorpus.token_counts()) < FEWEST_UNITS:
+            bounds = cut_evenly(units, max(len(numbers) // _RUNS_OF_LINES, 1))
+        table = {
+            self.search.item_column(self.by): pa.concat_arrays([values, strings([None])]).take(
+                order
+            ),
             HITS: counts[order],
+            SHARE: ratio(100 * counts[order], len(numbers)),
         }
+        shares = _shares(numbers, len(counts), bounds).at(order).times(100)
+        table = with_intervals_last(table, {SHARE.name: (shares, "")})
+        return Result({"breakdown": Table(table)}, (THESE_TEXTS_ONLY,) * (len(bounds) > len(units)))
 
-    def _by_field(self, subcorpus: Subcorpus, hits: Hits) -> tuple[dict[Column, Any], GroupFacts]:
-        subcorpus = subcorpus.cut_by(name := self.by.removeprefix("field:"))
-        field, documents = subcorpus.corpus.field(name), subcorpus.documents_of(hits)
-        groups = group_documents(field, subcorpus.documents)
-        facts = GroupFacts(field=field.name, kind=field.kind, period=groups.period)
-        each = np.bincount(documents, minlength=len(subcorpus.corpus))[groups.documents]
-        counts = segment_sums(each, groups.bounds)
-        sizes = self.search.sizes(Subcorpus(subcorpus.corpus, groups.documents))
-        words = segment_sums(sizes, groups.bounds)
-        # Numbers and dates keep their order.
-        order = (
-            np.arange(len(groups))
-            if np.isfinite(groups.positions).any()
-            else descending_order(counts)
+    def _by_field(self, subcorpus: Subcorpus, lines: FilteredLines) -> Result:
+        pieces, groups, facts = self.bins.groups_of(
+            subcorpus, name := self.by.removeprefix("field:")
         )
+        sizes = self.search.sizes(Subcorpus(pieces.corpus, groups.documents))
+        text = GroupedText(subcorpus, pieces, groups, sizes)
+        found = GroupEstimates(groups, text.sample, self.pair, text.units)
+        amounts = text.counts(lines.hits)
+        rates = found.add(self.search.wanted, RATE._replace(factor=1e6 * lines.weight), *amounts)
+        counts, words = (
+            segment_sums(amounts[1], text.units.bounds),
+            segment_sums(sizes, groups.bounds),
+        )
+        order = np.arange(len(groups)) if groups.is_ordered else descending_order(counts)
         # Between speeches, say, there may be text with no value and nothing to count.
         order = order[(words + counts > 0)[order] | as_numpy(groups.labels.is_valid())[order]]
-        rates = ratio(counts * 1e6, words)
-        return {
-            columns.ITEM: groups.labels.take(order),
+        table = {
+            columns.ITEM.called("item", name): groups.labels.take(order),
             HITS: counts[order],
-            columns.PER_MILLION: rates[order],
-            columns.POSITION: groups.positions[order],
-        }, facts
+            columns.PER_MILLION: rates.value[order],
+            SHARE: ratio(100 * counts[order], len(lines.documents)),
+            replace(columns.RANGE, link=False): found.holders[order],
+        }
+        table = with_intervals_last(table, {"per_million": (rates.at(order), "")}) | found.backing(
+            order
+        )
+        notes = found.notes
+        if counts.sum() > len(lines.documents):
+            notes.append("A hit with several values counts for each, so the rows add up to more.")
+        tables = {"breakdown": Table(table), **found.tables(facts["kind"], columns.PER_MILLION)}
+        return Result(tables, tuple(notes), facts)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        hits, documents, notes = self.filters.but(hide_struck=True).lines(subcorpus, context)
+        lines = self.filters.but(hide_struck=True).lines(subcorpus, context)
         is_field = self.filters.is_field(subcorpus, self.by)
-        facts = BreakdownFacts(hits=len(documents), wanted=self.search.wanted)
-        table, grouping = (
-            self._by_field(subcorpus, hits) if is_field else (self._by_label(subcorpus, hits), None)
-        )
-        table[SHARE] = ratio(100 * as_numpy(table[HITS]), len(documents))
-        if as_numpy(table[HITS]).sum() > len(documents):
-            notes.append("A hit with several values counts for each, so the rows add up to more.")
-        field = columns.ITEM.called("item", self.by.removeprefix("field:"))
-        item = field if is_field else self.search.item_column(self.by)
-        named = {item if c == columns.ITEM else c: v for c, v in table.items()}
-        return Result({"breakdown": Table(named)}, tuple(notes), {**facts, **(grouping or {})})
+        found = self._by_field(subcorpus, lines) if is_field else self._by_label(subcorpus, lines)
+        facts = BreakdownFacts(hits=len(lines.documents), wanted=self.search.wanted)
+        return Result(found.tables, (*lines.notes, *found.notes), {**facts, **found.facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        row = {"having": self.by, "value": cell.beside("item")}
+        row = {"having": self.by, "value": cell.beside("item")} if cell.table == "breakdown" else {}
         return request.asking(Concordance.like(self, hide_struck=True, **row))

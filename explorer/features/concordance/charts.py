@@ -1,20 +1,16 @@
 """The charts of where the hits of a search fall."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
+from explorer.charts.by_field import group_bars, trend_of, wants_trend
 from explorer.charts.options import View
 from explorer.charts.parts import (
     cut_caption,
-    highest_bars,
     names_of,
     series_of,
     top_bars,
-    trend_of,
-    wants_trend,
 )
 from explorer.charts.specs import Barcode, Chart
 from explorer.corpus.parts.naming import unit_plural
@@ -33,14 +29,11 @@ def breakdown(result: Result, view: View) -> Chart:
     if "field" not in facts:
         if view.chart == "trend":
             raise ExplorerError("A trend needs a breakdown by a field of numbers or dates.")
-        return top_bars(result, "breakdown", [view.measure or "hits"], title, view)
+        return top_bars(result, "breakdown", [view.measure or "percent"], title, view)
     every = series_of(result, "breakdown", view.measure or "per_million")
     if wants_trend(result, view):
-        trend = trend_of(result, "breakdown", [every.column], title, every.label, "item")
-        return replace(trend, has_legend=False)
-    if facts["kind"] != "text":
-        return top_bars(result, "breakdown", [every.column], title, view)
-    return highest_bars(result, every, "item", title, view)
+        return trend_of(result, [every], [0], "item", title=title, y_label=every.label)
+    return group_bars(result, every, "item", title, view)
 
 
 def barcode(result: Result, view: View) -> Chart:

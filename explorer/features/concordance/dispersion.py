@@ -44,7 +44,9 @@ class HitPlaces(HitAnalysis):
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         index = subcorpus.index
-        hits, documents, notes = self.filters.but(hide_struck=True).lines(subcorpus, context)
+        hits, documents, notes, weight = self.filters.but(hide_struck=True).lines(
+            subcorpus, context
+        )
         runs = run_bounds(documents)
         order = np.arange(len(runs) - 1) if self.in_order else descending_order(np.diff(runs))
         rows, counts = documents[runs[:-1]][order], np.diff(runs)[order]
@@ -57,7 +59,7 @@ class HitPlaces(HitAnalysis):
             FIRST_HIT: bounds_of(counts)[:-1],
             columns.ID: index.metadata.ids.take(rows),
             HITS: counts,
-            replace(columns.PER_MILLION, link=False): ratio(counts * 1e6, words),
+            replace(columns.PER_MILLION, link=False): ratio(counts * weight * 1e6, words),
         }
         by_hit = {
             columns.DOCUMENT: owners,

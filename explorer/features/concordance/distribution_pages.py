@@ -19,12 +19,14 @@ from explorer.corpus.parts.wording import UnitText
 from explorer.errors import counted
 from explorer.features.concordance.breakdown import Breakdown, BreakdownFacts
 from explorer.features.concordance.dispersion import FIRST_HIT, HitPlaces
+from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.hits import FILTERS, MATCHING, clear_filters_button, search_emptiness
 from explorer.gui.pages.ranked_list import RankedListPage
 from explorer.gui.session import Focus
-from explorer.gui.widgets.basics import STRETCH, row
+from explorer.gui.widgets.basics import STRETCH, column, frame, row
 from explorer.gui.widgets.cells import PADDING, CellPainter
+from explorer.gui.widgets.grouping import TESTS, BinChoice, ComparisonBar
 
 
 class BreakdownPage(RankedListPage):
@@ -34,10 +36,29 @@ class BreakdownPage(RankedListPage):
     title = "Breakdown"
     table_name = "breakdown"
 
+    def initial(self) -> Analysis:
+        return Breakdown(bin="auto")
+
     def lay_out(self) -> tuple[QLayout, QWidget]:
-        more = self.form.more(*MATCHING, "near", *FILTERS, "sample")
-        controls = row(self.form.labelled("by"), clear_filters_button(self), STRETCH, more)
-        return controls, self.table_and_chart((1, 1))
+        form, both = self.form, self.table_and_chart((1, 1))
+        more = form.more(*MATCHING, "near", *FILTERS, "sample")
+        self.bins, self.comparison = BinChoice(form, "by"), ComparisonBar(form, "by")
+        controls = row(form.labelled("by"), self.bins, clear_filters_button(self), STRETCH, more)
+        return controls, frame(column(both, self.comparison, growing=both))
+
+    def draw(self, request: Request, result: Result) -> None:
+        self.chart.show_chart(request, result)
+        self.bins.show_result(result)
+        self.comparison.show_result(result, "breakdown", "item")
+        by_field = ["item", "hits", "per_million", "low", "high", "range", "percent"]
+        self.table.show_table(
+            request, result, "breakdown", by_field * ("comparison" in result.tables)
+        )
+
+    def exportable(self) -> list[Exportable]:
+        tables = self.shown[1].tables if self.shown else {}
+        tests = (Exportable(title, name) for name, title in TESTS.items() if name in tables)
+        return [*super().exportable(), *tests]
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
         return search_emptiness(request, not result.facts_as(BreakdownFacts)["hits"])

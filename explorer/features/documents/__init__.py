@@ -3,6 +3,14 @@
 from explorer.corpus.parts.wording import UnitText
 from explorer.declaration import Entry, Feature, Panel
 
+_SHARES = "explorer.features.documents.share_charts"
+# Of topics or clusters by a field.
+SHARE_CHARTS = {
+    **dict.fromkeys(("heat-map", "trend", "intervals"), f"{_SHARES}:prevalence"),
+    "effects": f"{_SHARES}:effects",
+    "comparison": f"{_SHARES}:comparison",
+}
+
 FEATURE = Feature(
     Panel(
         UnitText("{Units}"),

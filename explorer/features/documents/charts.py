@@ -1,8 +1,8 @@
 """The chart of a field's values."""
 
 from explorer.analyses.results import Result
+from explorer.charts.by_field import by_group
 from explorer.charts.options import View
-from explorer.charts.parts import by_group
 from explorer.charts.specs import Chart
 
 

@@ -1,11 +1,10 @@
 """Size and diversity of runs of documents: a scope, each group, or each document."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, ratio, segment_sums
+from explorer.algorithms.arrays import Floats, Ints, MarkCounter, ratio, segment_sums
 from explorer.algorithms.counting import SparseCounts, count_segments
 from explorer.analyses import columns
 from explorer.analyses.results import Column
@@ -61,10 +60,25 @@ class Measurer:
             self._sizes = np.diff(self._words[1])  # some tokens may have no value
 
     @cached_property
-    def _words(self) -> tuple[Ints, Ints]:
+    def _unit_words(self) -> tuple[Ints, Ints]:
         reading = self._unit.reading(self._subcorpus.index)
-        ids, bounds = self._subcorpus.ids(reading, self._monitor, drop_negative=True)
-        return ids, bounds[self._runs]
+        return self._subcorpus.ids(reading, self._monitor, drop_negative=True)
+
+    @property
+    def _words(self) -> tuple[Ints, Ints]:
+        return self._unit_words[0], self.unit_bounds[self._runs]
+
+    @property
+    def unit_bounds(self) -> Ints:
+        """Where each document starts among the words."""
+        return self._unit_words[1]
+
+    def sentences_between(self, bounds: Ints) -> Ints:
+        """How many sentences start in each of these stretches of the words."""
+        reading = self._unit.reading(self._subcorpus.index)
+        ids, _ = self._subcorpus.ids(reading, self._monitor, drop_negative=False)
+        starts = MarkCounter(ids >= 0).before(self._subcorpus.sentence_starts())
+        return np.diff(np.searchsorted(starts, bounds))
 
     @cached_property
     def cells(self) -> SparseCounts:
@@ -95,19 +109,27 @@ class Measurer:
             SENTENCE_LENGTH: ratio(self._sizes, sentences),
         }
 
-    def _mtld_both_ways(self) -> Iterator[Floats]:
-        ids, bounds = self._words
-        yield diversity.mtld_one_way(self.previous, bounds, self._monitor)
+    def diversities(self, *divisions: Ints) -> list[Measures]:
+        """MATTR, HD-D and MTLD in both directions, for each way of dividing the words."""
+        (ids, runs), monitor = self._words, self._monitor
+        found: list[Measures] = [
+            {
+                MATTR: diversity.mattr(self.previous, bounds, monitor),
+                MTLD: diversity.mtld_one_way(self.previous, bounds, monitor),
+            }
+            for bounds in divisions
+        ]
         del self.previous
-        backwards = diversity.previous_occurrences(ids[::-1], self._monitor)
-        yield diversity.mtld_one_way(backwards, len(ids) - bounds[::-1], self._monitor)[::-1]
+        backwards = diversity.previous_occurrences(ids[::-1], monitor)
+        for measures, bounds in zip(found, divisions, strict=True):
+            back = diversity.mtld_one_way(backwards, len(ids) - bounds[::-1], monitor)[::-1]
+            measures[MTLD] = (measures[MTLD] + back) / 2
+            cells = (
+                self.cells if np.array_equal(bounds, runs) else count_segments(ids, bounds, monitor)
+            )
+            measures[HDD] = diversity.hdd(cells, np.diff(bounds), monitor)
+        return found
 
     def diversity(self) -> Measures:
-        """Each run's MATTR, HD-D and MTLD, the last averaged over both directions."""
-        mattr = diversity.mattr(self.previous, self._words[1], self._monitor)
-        forwards, backwards = self._mtld_both_ways()
-        return {
-            MATTR: mattr,
-            MTLD: (forwards + backwards) / 2,
-            HDD: diversity.hdd(self.cells, self._sizes, self._monitor),
-        }
+        """Each run's MATTR, HD-D and MTLD."""
+        return self.diversities(self._words[1])[0]

@@ -22,7 +22,11 @@ FEATURE = Feature(
                 "conditional-frequency",
                 "by_field:ConditionalFrequency",
                 "pages:ByFieldPage",
-                {"heat-map": "charts:conditional", "trend": "charts:conditional"},
+                {
+                    "heat-map": "charts:conditional",
+                    "trend": "charts:conditional",
+                    "intervals": "charts:conditional",
+                },
             ),
         ),
         section="Words",

@@ -23,7 +23,6 @@ from explorer.features.frequency.dispersion import Spread, spread_of_cells
 from explorer.features.frequency.ngram_counter import NgramCounter
 from explorer.parameters import Kind, Switch, Whole, group, parameter
 
-RANGE = Column("range", "Range", UnitText("The number of {units} that contain it."), link=True)
 JUILLAND = Column(
     "juilland_d",
     "Juilland's D",
@@ -165,7 +164,7 @@ class Frequency(Analysis):
             self.word_list.item_column: items,
             columns.COUNT: counts,
             columns.PER_MILLION: counts * 1e6 / max(words, 1),
-            RANGE: ranges,
+            columns.RANGE: ranges,
             JUILLAND: juilland,
             DP: dp,
         }

@@ -1,16 +1,21 @@
 """Chosen words counted in each group of a field."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.arrays import ratio, segment_sums
+from explorer.algorithms.arrays import segment_sums
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
+from explorer.analyses.findings import with_interval
+from explorer.analyses.group_estimates import RATE, GroupEstimates
 from explorer.analyses.group_field import GroupFacts, GroupField, group_in
+from explorer.analyses.group_pair import GroupPair
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.sampling import GroupedText
 from explorer.analyses.units import StopList, Unit
 from explorer.corpus.fields import unused_name
 from explorer.corpus.subcorpus import Subcorpus
@@ -18,6 +23,7 @@ from explorer.features.frequency.analysis import Frequency
 from explorer.parameters import Kind, Several, Whole, group, parameter
 
 MOST_WORDS = 100
+_ALL_WORDS = Column("total_words", "All words", "The number of words in the group.")
 
 
 class ConditionalFacts(GroupFacts):
@@ -27,74 +33,87 @@ class ConditionalFacts(GroupFacts):
 
 
 class ConditionalFrequency(Analysis):
-    """Words by a field: counts and rates for each value, year, month or day."""
+    """Words by a field: counts, and rates with intervals, for each value or bin."""
 
     name = "conditional-frequency"
 
     unit: Unit = group(Unit)
     stop_list: StopList = group(StopList)
     by_field: GroupField = group(GroupField)
+    pair: GroupPair = group(GroupPair)
     word: tuple[str, ...] = parameter(
         (),
         Several(Kind(), MOST_WORDS),
         "Words",
         "The words or phrases to count, each a search query. By default, the most frequent.",
     )
+    item: tuple[str, ...] = parameter(
+        (), Several(Kind(), MOST_WORDS), "Items", "In place of queries: rows of a frequency list."
+    )
     top: int = parameter(
-        8, Whole(1, MOST_WORDS), "Most frequent", "How many words to take when none are given."
+        8, Whole(0, MOST_WORDS), "Most frequent", "How many words to take when none are given."
     )
 
     def _search(self, word: str) -> Concordance:
-        return Concordance.like(
-            self, match=self.unit.attribute, **{"query" if self.word else "item": word}
-        )
+        wanted: dict[str, Any] = {"query": word, "item": ()} if self.word else {"item": word}
+        return Concordance.like(self, match=self.unit.attribute, **wanted)
 
     def _words(self, subcorpus: Subcorpus, context: Context) -> list[str]:
-        if self.word:
-            return list(dict.fromkeys(self.word))
+        if self.word or self.item or not self.top:
+            return list(dict.fromkeys(self.word or self.item))
         listed = context.result(Frequency.like(self), subcorpus)["frequency"]
         return list(listed.column("item")[: self.top].to_pylist())
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        grouped, groups, facts = self.by_field.grouped(subcorpus)
-        sizes = segment_sums(self.unit.sizes(grouped), groups.bounds)
-        words = self._words(subcorpus, context)
+        pieces, groups, facts = self.by_field.bins.groups_of(
+            subcorpus, self.by_field.name_in(subcorpus)
+        )
+        sizes = self.unit.sizes(Subcorpus(pieces.corpus, groups.documents))
+        text, words = GroupedText(subcorpus, pieces, groups, sizes), self._words(subcorpus, context)
+        estimates = GroupEstimates(groups, text.sample, self.pair, text.units)
         counts = np.zeros((len(words), len(groups)), np.int64)
         for row, word in enumerate(words):
-            _, documents = self._search(word).search.matches(grouped, context)
-            each = np.bincount(documents, minlength=len(grouped.corpus))
-            counts[row] = segment_sums(each[groups.documents], groups.bounds)
-        rates = ratio(counts * 1e6, sizes)
+            amounts = text.counts(self._search(word).search.matches(pieces, context)[0])
+            counts[row] = segment_sums(amounts[1], text.units.bounds)
+            estimates.add(word, RATE, *amounts)
+
         group = columns.GROUP.called("group", facts["field"])
         margin: dict[Column, Any] = {
             group: groups.labels,
             columns.POSITION: groups.positions,
-            Column("total_words", "All words", "The number of words in the group."): sizes,
+            _ALL_WORDS: segment_sums(sizes, groups.bounds),
         }
         taken = {column.name for column in margin}
         names = [unused_name(word, taken) for word in words]
 
         def wide(column: Column, values: np.ndarray) -> Table:
             named = (column.called(name, word) for name, word in zip(names, words, strict=True))
-            return Table(margin | dict(zip(named, values, strict=True)))
+            return Table(margin | dict(zip(named, values.reshape(counts.shape), strict=True)))
 
+        places, rates = np.tile(np.arange(len(groups)), len(words)), estimates.cells
         cells = {
             columns.ITEM: strings(words).take(np.repeat(np.arange(len(words)), len(groups))),
-            group: groups.labels.take(np.tile(np.arange(len(groups)), len(words))),
+            group: groups.labels.take(places),
             columns.COUNT: counts.ravel(),
-            columns.PER_MILLION: rates.ravel(),
+            **with_interval(columns.PER_MILLION, rates),
+            replace(columns.RANGE, link=False): estimates.holders,
+            **estimates.backing(places),
         }
         tables = {
             "counts": wide(columns.COUNT, counts),
-            "rates": wide(columns.PER_MILLION, rates),
+            "rates": wide(columns.PER_MILLION, rates.value),
             "cells": Table(cells),
+            **estimates.tables(facts["kind"], columns.PER_MILLION),
         }
-        notes = [self.unit.note()]
-        if not self.word:
+        notes = [*estimates.notes, self.unit.note()]
+        if not self.word and not self.item:
             notes += ["The most frequent words.", *self.stop_list.notes(subcorpus.corpus)]
         return Result(tables, tuple(notes), ConditionalFacts(**facts, columns=names))
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         table = cell.result[cell.table]
-        word = cell.beside("item") if cell.table == "cells" else table.columns[cell.column].label
-        return request.asking(self._search(word or ""), group_in(cell))
+        is_wide = cell.table in ("counts", "rates")
+        lines = self._search(
+            table.columns[cell.column].label if is_wide else cell.beside("item") or ""
+        )
+        return request.asking(lines, *([group_in(cell)] if "group" in table.columns else []))

@@ -5,9 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.analyses.results import Result
+from explorer.charts.by_field import (
+    MOST_COLUMNS,
+    MOST_PANELS,
+    intervals_of,
+    item_series,
+    trend_of,
+    wants_trend,
+)
 from explorer.charts.options import View
-from explorer.charts.parts import cut_caption, names_of, series_of, top_bars, trend_of, wants_trend
-from explorer.charts.specs import Bars, Chart, HeatMap
+from explorer.charts.parts import chosen_groups, cut_caption, names_of, series_of, top_bars
+from explorer.charts.specs import Bars, Chart, HeatMap, Series
+from explorer.errors import counted
 from explorer.features.frequency.by_field import ConditionalFacts
 from explorer.features.frequency.two_scopes import TwoScopeFacts
 
@@ -34,14 +43,44 @@ def two_scopes(result: Result, view: View) -> Chart:
     return replace(bars, series=series, x_label="Count" if is_count else "Per million words")
 
 
+def _panels(result: Result, view: View, most: int) -> tuple[list[Series], list[int], str]:
+    """The words that the view numbers from 1, or else the first; and a caption if not all."""
+    facts = result.facts_as(ConditionalFacts)
+    count = len(facts["columns"]) * bool(facts["groups"])
+    numbers = [n - 1 for n in chosen_groups(view, count, most, counted(count, "word"))][:most]
+    words = names_of(result, "cells", "item", np.array(numbers, int) * facts["groups"])
+    column = "count" if view.measure == "count" else "per_million"
+    series = item_series(result, "cells", column, dict(zip(numbers, words, strict=True)))
+    return series, numbers, f"{len(series)} of {count} words" * (len(series) < count)
+
+
+def _unit(view: View) -> str:
+    return "Count" if view.measure == "count" else "Per million words"
+
+
+def _titled(title: str, series: list[Series]) -> str:
+    """A single panel has no heading of its own."""
+    return f"{title}: “{series[0].label}”" if len(series) == 1 else title
+
+
+def word_trends(result: Result, view: View, title: str) -> Chart:
+    """A panel for each word of the table `cells`, over a number or date."""
+    series, numbers, caption = _panels(result, view, 2 * MOST_PANELS)
+    labels = {"title": _titled(title, series), "y_label": _unit(view), "caption": caption}
+    return trend_of(result, series, numbers, "group", **labels)
+
+
 def conditional(result: Result, view: View) -> Chart:
-    """Word frequencies across a field's values, as trend lines or a heat map."""
-    is_count = view.measure == "count"
-    table, unit = ("counts", "Count") if is_count else ("rates", "Per million words")
+    """Word frequencies across a field's values: trends, intervals or a heat map."""
+    table, unit = "counts" if view.measure == "count" else "rates", _unit(view)
     facts = result.facts_as(ConditionalFacts)
     columns, title = facts["columns"], f"Words by {facts['field']}"
     if wants_trend(result, view):
-        return trend_of(result, table, columns, title, unit)
+        return word_trends(result, view, title)
+    if view.chart == "intervals":
+        series, _, caption = _panels(result, view, MOST_COLUMNS)
+        labels = {"title": _titled(title, series), "x_label": unit, "caption": caption}
+        return intervals_of(result, series, "group", max(view.bars, 30), **labels)
     sizes = result[table].numbers("total_words")
     most = min(_MOST_HEAT_CELLS // max(len(columns), 1), 60)
     rows = np.sort(np.argsort(-sizes, kind="stable")[:most])

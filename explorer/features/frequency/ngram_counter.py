@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from explorer.algorithms.arrays import (
     SHARD,
+    Floats,
     Ints,
     Mask,
     bounds_of,
@@ -88,27 +90,33 @@ class NgramCounter:
 
     def count(self, part_sizes: Ints) -> tuple[Ints, Spread]:
         """The distinct n-grams in ascending order, as a row of ids per position, and spreads."""
+        spread = partial(spread_of_sorted, parts=Parts.of(part_sizes))
+        grams, columns = self.summarise(part_sizes, spread)
+        return grams, Spread(*columns)
+
+    def summarise(
+        self, part_sizes: Ints, summary: Callable[[Ints, Ints, Floats], tuple[Any, ...]]
+    ) -> tuple[Ints, list[Any]]:
+        """The n-grams, and what `summary` makes of their cells' bounds, counts and parts' sizes."""
         if not len(self._keys):
             none = np.zeros(0, np.int64)
-            return self._unpack(none), Spread(none, none, np.zeros(0), np.zeros(0))
+            return self._unpack(none), list(summary(np.zeros(1, np.int64), none, np.zeros(0)))
         self._sort()
-        keys, bits = self._keys, self._part_bits
-        parts, sizes = Parts.of(part_sizes), part_sizes.astype(np.float64)
+        keys, bits, sizes = self._keys, self._part_bits, part_sizes.astype(np.float64)
 
-        def aggregate(shard: tuple[int, int]) -> tuple[Ints, Spread]:
+        def aggregate(shard: tuple[int, int]) -> tuple[Ints, tuple[Any, ...]]:
             occurrences = keys[slice(*shard)]
             runs = run_bounds(occurrences)
             cells = occurrences[runs[:-1]]
             codes = cells >> bits
             bounds = run_bounds(codes)
             cell_sizes = sizes[cells & ((1 << bits) - 1)]
-            spread = spread_of_sorted(bounds, np.diff(runs), cell_sizes, parts)
-            return self._unpack(codes[bounds[:-1]]), spread
+            return self._unpack(codes[bounds[:-1]]), summary(bounds, np.diff(runs), cell_sizes)
 
         cuts = np.searchsorted(keys, keys[:: SHARD // 2] >> bits << bits)
         shards = list(pairwise(distinct(np.append(cuts, len(keys))).tolist()))
         grams, spreads = zip(*self._monitor.map(aggregate, shards, MESSAGE), strict=True)
         # Free the largest array before the results are joined.
         keys = self._keys = np.zeros(0, np.int64)
-        columns = (np.concatenate(column) for column in zip(*spreads, strict=True))
-        return np.concatenate(grams, axis=1), Spread(*columns)
+        columns = [np.concatenate(column) for column in zip(*spreads, strict=True)]
+        return np.concatenate(grams, axis=1), columns

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
+from explorer.charts.by_field import wants_trend
 from explorer.charts.options import View
 from explorer.features.frequency.analysis import Frequency
 from explorer.features.frequency.by_field import ConditionalFacts, ConditionalFrequency
@@ -16,8 +17,9 @@ from explorer.gui.pages.page import Page
 from explorer.gui.pages.ranked_list import RankedListPage
 from explorer.gui.widgets.basics import STRETCH, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.grouping import TESTS, BinChoice, ComparisonBar
 from explorer.gui.widgets.result_table import ResultTable
-from explorer.gui.widgets.splitters import stacked
+from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.tabs import Tabs
 
 
@@ -66,29 +68,41 @@ class TwoScopesPage(_ListPage):
 
 
 class ByFieldPage(Page):
-    """Shows chosen words' frequencies across a field's values, as a heat map or trend."""
+    """Shows chosen words' frequencies across a field's values, with their intervals."""
 
     analysis = ConditionalFrequency
     title = "By field"
 
     def initial(self) -> Analysis:
-        return ConditionalFrequency(stopwords=self.usual_stop_list())
+        return ConditionalFrequency(stopwords=self.usual_stop_list(), bin="auto")
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
-        self.kind = Tabs({"heat-map": "Heat map", "trend": "Trend"})
+        self.kind = Tabs({"trend": "Trend", "intervals": "By group", "heat-map": "Heat map"})
         self.kind.chosen.connect(partial(self.set_option, "chart"))
         self.measure = self.option_tabs("measure", {"per_million": "Per million", "count": "Count"})
-        self.period = frame(form.labelled("period"))
+        self.bins, self.comparison = BinChoice(form), ComparisonBar(form)
         self.table, self.chart = ResultTable(self.session), ChartView(self.session)
+        self.compared = ResultTable(self.session, ["item"])
+        self.compared.row_visited.connect(self.comparison.say)
+        self.shown_table, self._tables = (
+            Tabs({"groups": "Groups", "two": "Two groups"}),
+            QStackedWidget(),
+        )
+        self.shown_table.chosen.connect(lambda name: self._tables.setCurrentIndex(name == "two"))
+        self._tables.addWidget(self.table)
+        self._tables.addWidget(self.compared)
+        form.reset_with("word", item=())
         controls = row(
             form.labelled("field"),
-            self.period,
+            self.bins,
             form.widget("word", "Words, separated by commas"),
             form.labelled("stopwords"),
             form.more("top", "attribute", "stemmer", "keep_case", "punctuation"),
         )
-        body = stacked(self.chart, self.table, (3, 2))
+        left = frame(column(row(self.shown_table, STRETCH), self._tables, spacing=4))
+        both = side_by_side(left, self.chart, (1, 2))
+        body = frame(column(both, self.comparison, growing=both))
         return column(controls, row(self.measure, STRETCH, self.kind)), body
 
     def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
@@ -102,16 +116,25 @@ class ByFieldPage(Page):
         return "counts" if self.measure.current == "count" else "rates"
 
     def draw(self, request: Request, result: Result) -> None:
-        has_order = result.facts_as(GroupFacts)["kind"] != "text"
-        self.kind.show_choice(self.option("chart", "trend") if has_order else "heat-map")
-        self.kind.setVisible(has_order)
-        self.period.setVisible(result.facts_as(GroupFacts)["kind"] == "date")
+        has_scale = result.facts_as(GroupFacts)["kind"] != "text"
+        usual, chosen = (
+            "trend" if wants_trend(result, View()) else "intervals",
+            self.option("chart", ""),
+        )
+        self.kind.buttons["trend"].setVisible(has_scale)
+        self.kind.show_choice(chosen if chosen and (has_scale or chosen != "trend") else usual)
+        self.bins.show_result(result)
+        self.comparison.show_result(result, "cells")
+        compared = ["item", "ratio", "low", "high", "q", "in_a", "in_b"]
+        self.compared.show_table(request, result, "comparison", compared)
         self.table.show_table(request, result, self._table_name())
         view = View(chart=self.kind.current, measure=self.measure.current)
         self.chart.show_chart(request, result, view)
 
     def exportable(self) -> list[Exportable]:
+        tables = self.shown[1].tables if self.shown else {}
         return [
             Exportable("Table", self._table_name(), self.table.rows.order),
-            Exportable("Table with a row for each cell", "cells"),
+            Exportable("Table with a row and an interval for each cell", "cells"),
+            *(Exportable(title, name) for name, title in TESTS.items() if name in tables),
         ]

@@ -6,19 +6,23 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from explorer.algorithms.arrays import ratio
-from explorer.algorithms.strings import as_numpy, united
+from explorer.algorithms.inference.intervals import both_sides, estimates
+from explorer.algorithms.strings import as_numpy
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
+from explorer.analyses.findings import with_intervals_last
 from explorer.analyses.group_field import likely_field
 from explorer.analyses.rest import Rest, on_the_rest, rest_of
 from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.sampling import THESE_TEXTS_ONLY
 from explorer.corpus.groups import group_scope, group_text
 from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
-from explorer.features.frequency.analysis import FrequencyFacts, WordList
+from explorer.features.frequency.analysis import WordList
+from explorer.features.frequency.item_sums import aligned, counted_side
 from explorer.parameters import group, parameter
 
 DIFFERENCE = Column("difference", "A − B", "The rate in A less the rate in B, per million.", 1)
@@ -72,25 +76,27 @@ class CompareFrequencies(Analysis):
         if only is None and against is None and not len(rest.text):
             only, against = self._largest_groups(subcorpus)
             own, rest = sides(only, against)
-        whole = self.word_list.unfiltered()
-        first, second = (context.result(whole, side) for side in (own, rest.text))
-        items_a, items_b = first["frequency"].column("item"), second["frequency"].column("item")
-        items, places = united(items_a, items_b)
-        counts = np.zeros((2, len(items)), np.int64)
-        counts[0, : len(items_a)] = first["frequency"].numbers("count")
-        counts[1, places] = second["frequency"].numbers("count")
-        words = np.array(
-            [[first.facts_as(FrequencyFacts)["words"]], [second.facts_as(FrequencyFacts)["words"]]]
+        first, second = sides_counted = aligned(
+            *(counted_side(side, self.word_list, context) for side in (own, rest.text))
         )
+        items, counts = first.items, np.array([first.sums.total, second.sums.total], np.int64)
+        words = np.array([[first.words], [second.words]])
         rates = ratio(counts * 1e6, words)
         rows = np.flatnonzero(self.word_list.shown(items, counts.sum(axis=0), subcorpus.corpus))
         rows = rows[np.argsort(-np.nansum(rates[:, rows], axis=0), kind="stable")]
+        both = estimates(
+            "rate", both_sides(*(s.sample.of_items(lambda v: v[rows]) for s in sides_counted))
+        )
         table = {self.word_list.item_column: items.take(rows)}
         for side, letter in enumerate("ab"):
             for column, values in ((columns.COUNT, counts), (columns.PER_MILLION, rates)):
                 named = column.called(f"{column.name}_{letter}", f"{column.label} {letter.upper()}")
                 table[named] = values[side, rows]
         table[DIFFERENCE] = rates[0, rows] - rates[1, rows]
+        table = with_intervals_last(
+            table,
+            {f"per_million_{x}": (both.at(n).times(1e6), f"{x}_") for n, x in enumerate("ab")},
+        )
         a, b = (str(scope) if scope else None for scope in (only, against))
         names = [
             a or "The scope",
@@ -106,9 +112,9 @@ class CompareFrequencies(Analysis):
                 "AB", names, words[:, 0], (own, rest.text), strict=True
             )
         ]
-        return Result(
-            {"frequency": Table(table)}, (*sizes, *self.word_list.notes(subcorpus.corpus)), facts
-        )
+        cut = [THESE_TEXTS_ONLY] if first.is_cut or second.is_cut else []
+        notes = (*sizes, *cut, *self.word_list.notes(subcorpus.corpus))
+        return Result({"frequency": Table(table)}, notes, facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         facts = cell.result.facts_as(TwoScopeFacts)

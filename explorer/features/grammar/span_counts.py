@@ -15,7 +15,6 @@ from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.cql.syntax import exactly
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.frequency.analysis import RANGE
 from explorer.features.grammar.annotations import LABEL, spans_in_scope
 from explorer.parameters import Choice, Kind, parameter
 
@@ -71,7 +70,7 @@ class SpanCounts(Analysis):
             columns.ITEM.called("item", self.layer.title()): text,
             LABEL.called("label", "Type"): spans.labels.take(spans.kinds[shown]),
             columns.COUNT: counts[order],
-            RANGE: ranges[order],
+            columns.RANGE: ranges[order],
             _TOKENS: phrases.take(numbers[shown]),
         }
         totals = np.bincount(spans.kinds, minlength=len(spans.labels))

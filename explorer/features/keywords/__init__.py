@@ -7,7 +7,16 @@ FEATURE = Feature(
         "Keywords",
         (
             Entry(
-                "keywords", "analysis:Keywords", "pages:KeywordsPage", {"bars": "charts:keywords"}
+                "keywords",
+                "analysis:Keywords",
+                "pages:KeywordsPage",
+                {"bars": "charts:keywords", "effects": "charts:effects"},
+            ),
+            Entry(
+                "changing-words",
+                "changing:ChangingWords",
+                "pages:ChangingPage",
+                {"trend": "charts:changing"},
             ),
         ),
         section="Words",
@@ -15,5 +24,5 @@ FEATURE = Feature(
         manual="search#keywords",
     ),
     needs=("frequency",),
-    links=(Link("selection", "Keywords", "keywords", parameters={"significance": "0.001"}),),
+    links=(Link("selection", "Keywords", "keywords", parameters={"fdr": "0.05"}),),
 )

@@ -1,15 +1,38 @@
-"""The chart of keywords."""
+"""The charts of keywords, and of words that rise and fall."""
+
+import numpy as np
 
 from explorer.analyses.results import Result
+from explorer.charts.by_field import effects_of
 from explorer.charts.options import View
-from explorer.charts.parts import top_bars
+from explorer.charts.parts import captioned, first_of, names_of, series_of, top_bars
 from explorer.charts.specs import Chart
+from explorer.features.frequency.charts import word_trends
 from explorer.features.keywords.analysis import KeywordFacts
+
+
+def _title(result: Result) -> str:
+    return f"Keywords against {result.facts_as(KeywordFacts)['reference']}"
 
 
 def keywords(result: Result, view: View) -> Chart:
     """Bars of the top keywords against the reference, by keyness or a chosen measure."""
-    title = f"Keywords against {result.facts_as(KeywordFacts)['reference']}"
-    return top_bars(
-        result, "keywords", [view.measure or result.facts_as(KeywordFacts)["score"]], title, view
+    measure = view.measure or result.facts_as(KeywordFacts)["score"]
+    return top_bars(result, "keywords", [measure], _title(result), view)
+
+
+def effects(result: Result, view: View) -> Chart:
+    """The top keywords' log ratios, with their intervals."""
+    rows, caption = first_of(len(result["keywords"]), view.bars)
+    series = series_of(result, "keywords", "log_ratio", rows)
+    if not np.isfinite(result["keywords"].numbers("reference_range")).any():
+        return keywords(result, view.but(measure="log_ratio"))
+    names = names_of(result, "keywords", "item", rows)
+    return effects_of(
+        result, series, names, _title(result), caption=captioned("1 is twice as common", caption)
     )
+
+
+def changing(result: Result, view: View) -> Chart:
+    """A panel for each of the words that most surely rise, and then for those that fall."""
+    return word_trends(result, view, "Words that rise and fall")

@@ -1,14 +1,23 @@
-"""Keywords: what sets the scope apart from a reference."""
+"""Keywords: what sets the scope apart from a reference, and what rises and falls within it."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtWidgets import QComboBox, QLayout, QMenu, QWidget
 
-from explorer.analyses.base import Analysis
+from explorer.analyses.base import Analysis, Request
+from explorer.analyses.findings import ThresholdFacts
+from explorer.analyses.results import Result
+from explorer.charts.catalogue import chart_of
+from explorer.charts.options import View
+from explorer.charts.specs import Chart
+from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import EVERYTHING
-from explorer.features.keywords.analysis import Keywords
+from explorer.features.keywords.analysis import KeywordFacts, Keywords
+from explorer.features.keywords.changing import ChangingWords
 from explorer.gui.dialogs.files import ask_for_files, ask_for_folder
 from explorer.gui.pages.ranked_list import RankedListPage
 from explorer.gui.recents import recents
@@ -21,10 +30,26 @@ from explorer.gui.widgets.basics import (
     row,
     shortened,
 )
+from explorer.gui.widgets.grouping import BinChoice
 from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.speaker_choice import SpeakerChoice
 from explorer.project.library import settings_file
 from explorer.project.settings import Settings
+
+_OF_TESTS = ("low", "high", "q", "rests_on")
+_LEADING = ("item", "count", "reference_count", "log_ratio", *_OF_TESTS)
+
+
+def nothing_passes(result: Result, table: str) -> tuple[str, str] | None:
+    """What to say where every word was set aside."""
+    if len(result[table]) or not (aside := result.facts_as(ThresholdFacts)["set_aside"]):
+        return None
+    detail = (
+        f"Tested over {{units}}, none of {aside:,} differs by more than chance would give. "
+        "With few {units} only a large difference can pass. To see them anyway, choose Every word "
+        "under Show."
+    )
+    return "No word passes the test", UnitText(detail)
 
 
 class KeywordsPage(RankedListPage):
@@ -35,20 +60,17 @@ class KeywordsPage(RankedListPage):
     table_name = "keywords"
 
     def initial(self) -> Analysis:
-        return Keywords(significance="0.001")
+        return Keywords(fdr="0.05")
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form = self.form
         self.outside, self.other = label(), menu_button("Another reference", self._fill, "link")
-        form.widget("against").placeholder.setText("the rest of the corpus")
         self.settled.connect(self._show_reference)
         more = form.more(
             *("min_count", "min_documents", "stopwords", "filter", "smoothing", "reference_words"),
-            *("stemmer", "keep_case", "punctuation"),
+            *("significance", "stemmer", "keep_case", "punctuation"),
         )
-        first = row(
-            *map(form.labelled, ("attribute", "n", "rank_by", "significance")), STRETCH, more
-        )
+        first = row(*map(form.labelled, ("attribute", "n", "rank_by", "fdr")), STRETCH, more)
         self.speaker = SpeakerChoice(self.session, "Keywords of")
         second = row(
             self.speaker,
@@ -58,9 +80,35 @@ class KeywordsPage(RankedListPage):
             self.other,
             STRETCH,
         )
-        return column(first, second), self.table_and_chart((7, 3))
+        return column(first, second), self.table_and_chart((2, 1))
+
+    def headline(self, result: Result) -> str:
+        count, aside = len(result["keywords"]), result.facts_as(KeywordFacts)["set_aside"]
+        return f"{count:,} pass  ·  {aside:,} set aside" if aside else super().headline(result)
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        return nothing_passes(result, "keywords") or super().emptiness(request, result)
+
+    def draw(self, request: Request, result: Result) -> None:
+        table, score = result["keywords"], result.facts_as(KeywordFacts)["score"]
+        is_tested = not self.form.values["reference_list"]
+        leading = [name for name in _LEADING if is_tested or name not in _OF_TESTS]
+        names = dict.fromkeys([*leading, score, *(n for n in table.names if n not in _OF_TESTS)])
+        self.table.show_table(request, result, "keywords", list(names))
+        self.chart.show_chart(request, result, View(chart="effects" if is_tested else "bars"))
+
+    def charts(self) -> list[Chart]:
+        drawn = super().charts()
+        if self.shown and drawn and not self.form.values["reference_list"]:
+            scores = chart_of(self.analysis.name, self.shown[1], View())
+            drawn.append(replace(scores, title=f"{scores.title}, by {scores.x_label.lower()}"))
+        return drawn
 
     def _show_reference(self) -> None:
+        rest = (
+            f"the rest of the {unit_plural(self.session.unit) if self.session.unit else 'corpus'}"
+        )
+        self.form.widget("against").placeholder.setText(rest)
         outside = self.form.values["reference"] or self.form.values["reference_list"]
         known = {recent.folder: recent.name for recent in recents(Settings(settings_file()))}
         self.outside.setText(shortened(known.get(outside) or Path(outside).name, 50))
@@ -100,3 +148,40 @@ class KeywordsPage(RankedListPage):
             detail = "Choose a speaker to compare with all the others, or add any other filter."
             return "Whose keywords?", detail, ("Choose a speaker", box.showPopup)
         return "Choose what to compare", message, ("Add a filter", self.session.filter_wanted.emit)
+
+
+class ChangingPage(RankedListPage):
+    """Lists the words that rise and then those that fall, beside the trends of the surest."""
+
+    analysis = ChangingWords
+    title = "Rising and falling"
+    table_name = "words"
+
+    def lay_out(self) -> tuple[QLayout, QWidget]:
+        form, self.bins = self.form, BinChoice(self.form)
+        more = form.more("top", "attribute", "stemmer", "keep_case", "punctuation")
+        shown = (
+            form.labelled("field"),
+            self.bins,
+            form.labelled("stopwords"),
+            form.labelled("fdr"),
+        )
+        return row(*shown, STRETCH, more), self.table_and_chart((1, 1))
+
+    def headline(self, result: Result) -> str:
+        changes, aside = (
+            result["words"].numbers("log_ratio"),
+            result.facts_as(ThresholdFacts)["set_aside"],
+        )
+        counts = f"{(changes > 0).sum():,} rise  ·  {(changes < 0).sum():,} fall"
+        return f"{counts}  ·  {aside:,} set aside" if aside else counts
+
+    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+        if len(result["words"]):
+            return None
+        advice = "The scope needs text from several values of the field."
+        return nothing_passes(result, "words") or ("Nothing can be tested", advice)
+
+    def draw(self, request: Request, result: Result) -> None:
+        super().draw(request, result)
+        self.bins.show_result(result)

@@ -3,8 +3,9 @@
 from typing import Any
 
 from explorer.analyses.results import Result
+from explorer.charts.by_field import by_group
 from explorer.charts.options import View
-from explorer.charts.parts import by_group, series_of
+from explorer.charts.parts import series_of
 from explorer.charts.specs import Callout, Chart, Lines
 
 

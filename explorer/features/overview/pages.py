@@ -6,17 +6,18 @@ from typing import ClassVar
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
 
 from explorer.analyses import columns
-from explorer.analyses.base import Cell, Request
+from explorer.analyses.base import Analysis, Cell, Request
 from explorer.analyses.results import Column, Result, value_text
 from explorer.charts.options import View
 from explorer.corpus.parts.wording import UnitText
 from explorer.features.documents.measuring import HDD, MATTR, MEASURES, MTLD, SENTENCE_LENGTH, TTR
-from explorer.features.overview.groups import CompareGroups
+from explorer.features.overview.groups import ESTIMATED, CompareGroups
 from explorer.features.overview.statistics import CORE_TYPES, Statistics
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import STRETCH, card_button, column, frame, label, row, tooltip
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
+from explorer.gui.widgets.grouping import TESTS, BinChoice, ComparisonBar
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.unit_words import keep_worded
@@ -92,7 +93,10 @@ class GroupsPage(Page):
 
     analysis = CompareGroups
     title = "By group"
-    tables: ClassVar = {"groups": "Groups"}
+    tables: ClassVar = {"groups": "Groups", **TESTS}
+
+    def initial(self) -> Analysis:
+        return CompareGroups(bin="auto")
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         labels = {measure.name: measure.label for measure in MEASURES}
@@ -101,17 +105,27 @@ class GroupsPage(Page):
         self.measure.show(self.option("measure", "mattr"))
         self.table, self.chart = ResultTable(self.session, ["group"]), ChartView(self.session)
         form = self.form
+        self.bins, self.comparison = BinChoice(form), ComparisonBar(form)
         controls = row(
             form.labelled("field"),
+            self.bins,
             row(label("Measure", "muted"), self.measure.widget, spacing=6),
             STRETCH,
-            form.more("period", "attribute", "stemmer", "keep_case", "punctuation"),
+            form.more("attribute", "stemmer", "keep_case", "punctuation"),
         )
-        return controls, side_by_side(self.table, self.chart, (11, 9))
+        both = side_by_side(self.table, self.chart, (11, 9))
+        return controls, frame(column(both, self.comparison, growing=both))
 
     def draw(self, request: Request, result: Result) -> None:
         measure = self.option("measure", "mattr")
-        names = result["groups"].names
-        leading = [name for name in ("group", measure, "documents", "words") if name in names]
-        self.table.show_table(request, result, "groups", list(dict.fromkeys([*leading, *names])))
+        estimated = [each.name for each in ESTIMATED]
+        ends = [f"{measure}_low", f"{measure}_high"] * (measure in estimated)
+        names = ["group", measure, *ends, "documents", "words", *(each.name for each in MEASURES)]
+        self.table.show_table(request, result, "groups", list(dict.fromkeys(names)))
+        self.bins.show_result(result)
+        self.comparison.show_result(result, "groups")
+        if measure in estimated:
+            self.comparison.say(estimated.index(measure))
+        else:
+            self.comparison.hide()
         self.chart.show_chart(request, result, View(measure=measure, bars=30))

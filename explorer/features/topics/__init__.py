@@ -1,6 +1,7 @@
 """Topics: fitting topic models, reading them and judging them."""
 
 from explorer.declaration import Entry, Feature, Panel
+from explorer.features.documents import SHARE_CHARTS
 
 FEATURE = Feature(
     Panel(
@@ -16,7 +17,7 @@ FEATURE = Feature(
                 "topic-prevalence",
                 "prevalence:Prevalence",
                 "pages:PrevalencePage",
-                {"heat-map": "charts:prevalence", "trend": "charts:prevalence"},
+                SHARE_CHARTS,
             ),
             Entry(
                 "topics-of-text",

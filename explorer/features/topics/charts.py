@@ -9,26 +9,18 @@ from explorer.analyses.results import Result
 from explorer.charts.document_specs import Labelled, Pane
 from explorer.charts.options import View
 from explorer.charts.parts import (
-    MOST_POINTS,
-    between_ends,
     chosen_groups,
     grid_of,
     names_of,
     series_of,
     sweep_of,
     top_bars,
-    trend_axis,
-    wants_trend,
 )
-from explorer.charts.specs import Bars, Chart, Lines, Series
-from explorer.corpus.parts.wording import UnitText, worded
-from explorer.errors import ExplorerError, counted
+from explorer.charts.specs import Bars, Chart, Series
+from explorer.errors import counted
 from explorer.features.topics.analysis import TopicFacts
-from explorer.features.topics.prevalence import PrevalenceFacts
 from explorer.features.topics.quality import OTHER_CAUTION, AlignmentFacts, SweepFacts
 from explorer.features.topics.weak import explained, marked
-
-_USUAL_LINES, _MOST_COLUMNS = 5, 120
 
 
 def _names(result: Result) -> list[str]:
@@ -109,43 +101,6 @@ def places(result: Result, view: View) -> Chart:
         areas=topics.numbers("share"),
         panes=[Pane("", numbers, numbers, none, none, np.zeros((0, 2)))],
         has_legend=False,
-    )
-
-
-def prevalence(result: Result, view: View) -> Chart:
-    """Topics' mean shares across a field's values, as trend lines or a heat map."""
-    facts = result.facts_as(PrevalenceFacts)
-    names = _names(result)
-    cells = series_of(result, "prevalence", "share")
-    groups, title = np.arange(facts["groups"] * bool(names)), f"Topics by {facts['field']}"
-    is_trend = wants_trend(result, view)
-    if len(groups) > (MOST_POINTS if is_trend else _MOST_COLUMNS):
-        raise ExplorerError(
-            f"“{facts['field']}” has {len(groups):,} values, too many to draw. "
-            "Choose a longer period or another field, or narrow the scope."
-        )
-    grid = grid_of(cells, names, names_of(result, "prevalence", "group", groups), title)
-    if not is_trend:
-        grid = replace(grid, x_label=facts["field"])
-        return between_ends(grid, 2) if facts["model"] == "lsa" else grid
-    axis = trend_axis(facts)
-    positions = result["prevalence"].numbers("#position")[groups]
-    dated, chosen = np.flatnonzero(np.isfinite(positions)), _chosen(result, view, _USUAL_LINES)
-    lines = ((topic, grid.series[topic - 1]) for topic in chosen)
-    caption = [f"{len(chosen)} of {len(names)} topics."] if len(chosen) < len(names) else []
-    caption += (
-        [worded(UnitText("{Units} without a value are not drawn."), result.unit)]
-        if len(dated) < len(groups)
-        else []
-    )
-    return Lines(
-        title=title,
-        **axis,
-        y_label="Mean coordinate" if facts["model"] == "lsa" else "Mean share",
-        x=positions[dated],
-        names=names_of(result, "prevalence", "group", dated),
-        series=[replace(s, values=s.values[dated], rows=s.rows[dated], group=n) for n, s in lines],
-        caption=" ".join(caption),
     )
 
 

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Cell, Request
 from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
 from explorer.features.documents.run_tools import RunTools
+from explorer.features.documents.share_page import BY_FIELD, SharesPage
 from explorer.features.topics.analysis import Inference, TopicFacts, Topics
 from explorer.features.topics.controls import detail_slider, seed_editor
 from explorer.features.topics.model import TopicMethod, TopicModel
@@ -191,39 +191,15 @@ class TopicsPage(_BrowsingPage):
             self.run_tools.rename_group(topic, self.shown[1]["topics"].value("name", topic - 1))
 
 
-class PrevalencePage(_BrowsingPage):
+class PrevalencePage(_BrowsingPage, SharesPage):
     """Shows how the topics' shares vary over time or across another field."""
 
     analysis = Prevalence
-    title = "By field"
-    instant = ("field", "period")
-    tables: ClassVar = {"prevalence": "Prevalence"}
+    instant = BY_FIELD
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
-        form, session = self.form, self.session
-        self.table, self.chart = ResultTable(session, ["name"]), ChartView(session)
-        self.table.rows_selected.connect(lambda _: self._show_chart())
-        self.kind = Tabs({"trend": "Trend", "heat-map": "Heat map"})
-        self.kind.chosen.connect(lambda _: self._show_chart())
-        self._period = frame(form.labelled("period"))
-        second = row(form.labelled("field"), self._period, self.kind, STRETCH)
-        return column(self.model_row(), second), side_by_side(self.table, self.chart, (1, 2))
-
-    def headline(self, result: Result) -> str:
-        return "Select topics to follow" if result.facts_as(GroupFacts)["kind"] != "text" else ""
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.kind.setVisible(result.facts_as(GroupFacts)["kind"] != "text")
-        self._period.setVisible(result.facts_as(GroupFacts)["kind"] == "date")
-        self.table.show_table(request, result, "topics", ["topic", "name"])
-        self._show_chart()
-
-    def _show_chart(self) -> None:
-        if self.shown is not None:
-            kind = "heat-map" if self.kind.isHidden() else self.kind.current
-            self.table.setVisible(kind == "trend")
-            topics = tuple((self.table.selected_rows() + 1).tolist())
-            self.chart.show_chart(*self.shown, View(chart=kind, group=topics))
+        controls, body = self.shares_layout()
+        return column(self.model_row(), controls), body
 
 
 class InferencePage(_BrowsingPage):

@@ -12,6 +12,7 @@ from explorer.charts.document_specs import Labelled, Pane
 from explorer.charts.options import View
 from explorer.charts.parts import between_ends, grid_of, group_series, names_of, series_of, top_bars
 from explorer.charts.specs import Chart
+from explorer.features.vectors.chance import CAUTION
 from explorer.features.vectors.neighbours import NeighbourFacts, NeighbourPairFacts
 from explorer.features.vectors.pictures import AxisFacts, KindFacts, WordMapFacts
 
@@ -55,11 +56,12 @@ def _words(result: Result, colours: Any, **rest: Any) -> Labelled:
 def word_map(result: Result, view: View) -> Chart:
     """A labelled two-dimensional map of the commonest content words' vectors."""
     facts, points = result.facts_as(WordMapFacts), result["points"]
+    shown = f"The commonest {len(points):,} of {facts['of']:,} content words"
     chart = _words(
         result,
         points.numbers(COLOUR.name),
         title=f"{facts['method']} map of words, by {facts['colour']}",
-        caption=f"The commonest {len(points):,} of {facts['of']:,} content words",
+        caption=f"{CAUTION} {shown}" if facts["is_above"] is False else shown,
         series=group_series(result, "groups", "words"),
     )
     if facts["colour"] != "frequency" or chart.is_empty:

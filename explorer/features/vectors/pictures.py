@@ -19,6 +19,7 @@ from explorer.analyses.stop_lists import MINE, change_notes
 from explorer.corpus.query import item_labels
 from explorer.corpus.subcorpus import Subcorpus, TokenReading
 from explorer.errors import ExplorerError
+from explorer.features.vectors.chance import MapChance, MapChanceFacts
 from explorer.features.vectors.model import VectorAnalysis
 from explorer.features.vectors.words import WORD, TrainedVectors
 from explorer.parameters import Choice, Kind, Several, Whole, group, parameter
@@ -34,7 +35,7 @@ class WordLayoutFacts(TypedDict):
     of: int
 
 
-class WordMapFacts(WordLayoutFacts):
+class WordMapFacts(WordLayoutFacts, MapChanceFacts):
     """What colours the words."""
 
     colour: str
@@ -142,10 +143,15 @@ class WordMap(VectorAnalysis):
             COLOUR: numbers,
         }
         points = _points(trained, rows, layout.arrays["places"]) | {GROUP: names, COLOUR: labels}
+        chance = context.result(MapChance.like(self), subcorpus)
         return Result(
-            {"points": Table(points), "groups": Table(groups)},
-            (*trained.notes, *change_notes([MINE], subcorpus.corpus)),
-            WordMapFacts(**layout.facts_as(WordLayoutFacts), colour=self.colour),
+            {"points": Table(points), "groups": Table(groups), **chance.tables},
+            (*chance.notes, *trained.notes, *change_notes([MINE], subcorpus.corpus)),
+            WordMapFacts(
+                **layout.facts_as(WordLayoutFacts),
+                **chance.facts_as(MapChanceFacts),
+                colour=self.colour,
+            ),
         )
 
 

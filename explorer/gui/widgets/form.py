@@ -1,5 +1,6 @@
 """Binds declared parameters to widgets. Whoever owns the form lays the widgets out."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -36,6 +37,7 @@ class Form(QObject):
         self._parameters = initial.parameters()
         self.values = {name: getattr(initial, name) for name in self._parameters}
         self._editors: dict[str, Editor] = {}
+        self._resets: dict[str, dict[str, Any]] = {}
         self._more: list[tuple[QPushButton, str, tuple[str, ...]]] = []
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self.changed)
@@ -59,17 +61,26 @@ class Form(QObject):
 
     def set(self, name: str, value: Any) -> None:
         """Change a value and signal it, after a pause if its editor is typed into."""
-        if value == self.values[name]:
+        self.set_all({name: value})
+
+    def set_all(self, values: Mapping[str, Any]) -> None:
+        """The same for several values, with one signal."""
+        if not (changed := {n: value for n, value in values.items() if value != self.values[n]}):
             return
-        self.values[name] = value
-        editor = self._editors.get(name)
-        if editor is not None:
-            editor.show(value)
+        resets = {n: v for name in changed for n, v in self._resets.get(name, {}).items()}
+        self.values |= resets | dict(values)
+        editors = {name: self._editors[name] for name in resets | changed if name in self._editors}
+        for name, editor in editors.items():
+            editor.show(self.values[name])
         self._count_hidden_changes()
-        if editor is not None and editor.is_typed:
+        if any(editors[name].is_typed for name in changed if name in editors):
             self._pause.start()
         else:
             self.changed.emit()
+
+    def reset_with(self, name: str, /, **values: Any) -> None:
+        """Give other parameters these values whenever the user changes this one."""
+        self._resets[name] = self._resets.get(name, {}) | values
 
     def show_again(self) -> None:
         """Make every editor display the value that the form holds."""

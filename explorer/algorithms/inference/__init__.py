@@ -1,0 +1,1 @@
+"""Tests and intervals in which the unit is the sample, and not the token."""

@@ -1,0 +1,155 @@
+"""Whether two groups of units differ, or units change along a scale, and the share of false finds.
+
+The distributions come from scipy.special, since scipy.stats takes longer to import than
+a list of keywords takes to make.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, Mask, ratio
+from explorer.algorithms.inference.intervals import Estimate, t_quantile
+from explorer.algorithms.inference.sums import Sums
+
+LEVEL = 0.05
+# A word is tested if it is in enough units for the test on them to be able to give this p.
+_ATTAINABLE = 0.01
+
+
+def q_values(p: Floats) -> Floats:
+    """Benjamini and Hochberg's adjustment. NaN, for what was not tested, stays."""
+    tested = np.flatnonzero(np.isfinite(p))
+    order = tested[np.argsort(p[tested])][::-1]
+    q = np.full(len(p), np.nan)
+    q[order] = np.minimum.accumulate(p[order] * len(order) / np.arange(len(order), 0, -1))
+    return q
+
+
+def _two_sided(apart: Floats, variance: Floats, freedom: Any) -> Floats:
+    from scipy.special import stdtr
+
+    t = np.nan_to_num(ratio(np.asarray(np.abs(apart)), np.sqrt(variance)))
+    return np.where(freedom >= 1 - 1e-9, 2 * stdtr(np.maximum(freedom, 1), -t), np.nan)
+
+
+def t_test(a: Sums, b: Sums) -> Floats:
+    """By the larger of Welch's variance and the pooled one, with the smaller side's freedom.
+
+    Welch's is too small where a small group missed a word's bursts, and the pooled one where it
+    has one.
+    """
+    of_a, of_b = a.residuals(), b.residuals()
+    with np.errstate(divide="ignore", invalid="ignore"):  # a side without freedom gives NaN
+        welch = of_a / (a.unspent * a.size**2) + of_b / (b.unspent * b.size**2)
+        spent = a.unspent * a.size + b.unspent * b.size
+        pooled = (of_a + of_b) * ((1 / a.size + 1 / b.size) / spent)
+        return _two_sided(
+            a.value - b.value, np.maximum(welch, pooled), np.minimum(a.freedom, b.freedom)
+        )
+
+
+class Exposure(NamedTuple):
+    """The most that each of two sides can be expected to have of the units that hold a word."""
+
+    a: float
+    b: float
+
+    @classmethod
+    def of(cls, sizes_a: Ints | Floats, sizes_b: Ints | Floats) -> "Exposure":
+        """A unit's chance of holding a word grows with its length, but ever more slowly.
+
+        Any such curve is a mixture of min(length, c), so the extremes are among those.
+        """
+        ordered = [np.sort(sizes[sizes > 0]) for sizes in (sizes_a, sizes_b)]
+        if not all(map(len, ordered)):
+            return cls(1, 1)
+        caps, capped = np.union1d(*ordered), []
+        for sizes in ordered:
+            shorter = np.searchsorted(sizes, caps)
+            capped.append(np.append(0, sizes.cumsum())[shorter] + caps * (len(sizes) - shorter))
+        shares = capped[0] / (capped[0] + capped[1])
+        return cls(float(shares.max()), float(1 - shares.min()))
+
+    def testable(self, a: Sums, b: Sums) -> Mask:
+        """Which words are in enough units. That does not depend on which side has them."""
+        holders, enough = a.holders + b.holders, max(min(a.units, b.units), 2)
+        if min(self) < 1:
+            enough = min(enough, max(np.log(_ATTAINABLE / 4) / np.log(min(self)), 2))
+        return np.asarray((holders >= enough) & (min(self) < 1))
+
+
+def holders_test(a: Sums, b: Sums, exposure: Exposure, is_higher: Mask) -> Floats:
+    """The exact binomial test of whether one side has too many of the units that hold a word."""
+    from scipy.special import bdtrc
+
+    # Most words share their numbers with others.
+    packed = (a.holders.astype(np.int64) << 32 | b.holders.astype(np.int64)) << 1 | is_higher
+    cases, places = np.unique(packed, return_inverse=True)
+    in_a, in_b, is_a = cases >> 33, cases >> 1 & 0xFFFFFFFF, cases & 1 > 0
+    tails = bdtrc(np.where(is_a, in_a, in_b) - 1, in_a + in_b, np.where(is_a, *exposure))
+    return np.minimum(2 * tails, 1)[places].reshape(np.shape(is_higher))
+
+
+def either(first: Floats, second: Floats) -> Floats:
+    """The smaller of two tests' p, doubled for having tried both."""
+    return np.minimum(2 * np.fmin(first, second), 1)
+
+
+def rate_test(a: Sums, b: Sums, exposure: Exposure) -> Floats:
+    """The test on holders has power for a word that few units hold, and t for one that most do."""
+    return either(t_test(a, b), holders_test(a, b, exposure, a.value > b.value))
+
+
+class Scale(NamedTuple):
+    """Units' places on a scale, less their mean by size, and the sums of a trend that follow."""
+
+    places: Floats
+    sizes: Floats
+
+    @classmethod
+    def of(cls, places: Floats, sizes: Ints | Floats) -> "Scale":
+        """From the units' places as they are."""
+        mean = places @ sizes / sizes.sum() if sizes.any() else 0
+        return cls(places - mean, sizes.astype(np.float64))
+
+    def terms(self) -> list[tuple[int, Floats]]:
+        """The sums that `slope` takes, each as a power of y and a weight for each unit."""
+        t, n = self.places, self.sizes
+        return [(1, t), (2, t**2), (1, t * n), (1, t**2 * n), (1, t**3 * n)]
+
+    def slope_of(self, amounts: Floats | Ints) -> tuple[Estimate, Floats]:
+        """`slope`, for one item's amount in each unit."""
+        y = amounts.astype(np.float64)
+        totals = np.array([weights @ y**power for power, weights in self.terms()])
+        return self.slope(Sums.of(y, self.sizes), totals)
+
+    def slope(self, sums: Sums, totals: Floats) -> tuple[Estimate, Floats]:
+        """The change of the ratio for each step of the scale, by least squares, and its p.
+
+        The variance is the larger of the sandwich and the pooled one, as in `t_test`.
+        """
+        t, n, undefined = self.places, self.sizes, np.full(np.shape(sums.total), np.nan)
+        pulls = t**2 * n
+        if not (spread := pulls.sum()) > 0 or sums.freedom < 2:
+            return Estimate(undefined, undefined, undefined), undefined
+        level, slope = sums.value, totals[0] / spread
+        products, of_sizes = [sums.products, *totals[2:]], [t**power @ n**2 for power in range(5)]
+
+        def residuals(squares: Floats, k: int) -> Floats:
+            """Σ tᵏ (y − n (level + slope × t))²"""
+            fitted = level**2 * of_sizes[k] + slope * (
+                2 * level * of_sizes[k + 1] + slope * of_sizes[k + 2]
+            )
+            left = squares - 2 * (level * products[k] + slope * products[k + 1]) + fitted
+            return np.maximum(left, 1e-12 * squares)
+
+        # A few units far from the others leave little freedom, however many those are.
+        pulling = min(spread**2 / (pulls @ pulls), float(sums.freedom))
+        sandwich = residuals(totals[1], 2) * pulling / max(pulling - 1, 1e-9)
+        pooled = residuals(sums.squares, 0) * spread / sums.size / (1 - 2 / sums.effective_units)
+        variance = np.maximum(sandwich, pooled) / spread**2
+        reach = t_quantile(pulling - 1) * np.sqrt(variance)
+        return Estimate(slope, slope - reach, slope + reach), _two_sided(
+            slope, variance, pulling - 1
+        )

@@ -1,0 +1,177 @@
+"""Charts of what the groups of a field have, with intervals, and of the tests among them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.inference.intervals import Estimate
+from explorer.algorithms.inference.significance import LEVEL
+from explorer.analyses.columns import POSITION
+from explorer.analyses.group_estimates import NUMBER, SIZE
+from explorer.analyses.group_field import GroupFacts
+from explorer.analyses.group_pair import FEWEST_STEPS
+from explorer.analyses.results import Result
+from explorer.charts.estimate_specs import Intervals, Trends
+from explorer.charts.options import View
+from explorer.charts.parts import (
+    INTERVALS,
+    MOST_POINTS,
+    captioned,
+    cut_caption,
+    names_of,
+    series_of,
+)
+from explorer.charts.specs import Bars, Chart, Lines, Series
+from explorer.corpus.parts.wording import UnitText, worded
+from explorer.errors import ExplorerError
+
+MOST_PANELS, MOST_COLUMNS = 12, 8
+
+
+def wants_trend(result: Result, view: View) -> bool:
+    """Unless the view names a chart, dates, and numbers that are not few, are drawn as a trend."""
+    facts = result.facts_as(GroupFacts)
+    is_scale = facts["kind"] == "date" or (
+        facts["kind"] == "number" and facts["groups"] >= FEWEST_STEPS
+    )
+    return view.chart == "trend" if view.chart else is_scale
+
+
+def _curves(result: Result, numbers: list[int]) -> tuple[Floats, list[Estimate]]:
+    table = result["trend"]
+    owners, value = table.numbers(NUMBER.name), table.names[2]
+    curves = [
+        Estimate(*(table.numbers(name)[owners == number] for name in (value, "low", "high")))
+        for number in numbers
+    ]
+    return table.numbers(POSITION.name)[owners == 0], curves
+
+
+def trend_of(
+    result: Result, series: list[Series], numbers: list[int], names: str, **rest: Any
+) -> Chart:
+    """Series that have a value for each group, over a number or date.
+
+    `numbers` are their items in the table `trend`, and `names` is the column of the groups.
+    """
+    facts = result.facts_as(GroupFacts)
+    if facts["kind"] == "text":
+        raise ExplorerError(f"A trend needs numbers or dates, and “{facts['field']}” holds text.")
+    if not series:
+        raise ExplorerError("There is nothing to draw.")
+    table, rows = series[0].table, series[0].rows
+    positions = result[table].numbers(POSITION.name)[rows]
+    placed = np.flatnonzero(np.isfinite(positions))
+    if len(placed) * len(series) > 4 * MOST_POINTS or len(placed) > MOST_POINTS:
+        raise ExplorerError(
+            f"“{facts['field']}” has {len(placed):,} values, too many to draw. "
+            "Choose wider bins, or narrow the scope."
+        )
+    left_out = UnitText("{Units} without a value are not drawn") if len(placed) < len(rows) else ""
+    said = [rest.pop("caption", ""), worded(left_out, result.unit)]
+    step = f", by {facts['step']}" if facts["period"] else f", in bins of {facts['step']}"
+    shared: dict[str, Any] = {
+        "x_label": facts["field"] + (step if facts["step"] else ""),
+        "x_scale": facts["period"] or "plain",
+        "x": positions[placed],
+        "names": names_of(result, table, names, rows[placed]),
+        "series": [each.at(placed) for each in series],
+        **rest,
+    }
+    if series[0].interval is None:
+        return Lines(**{"has_legend": len(series) > 1} | shared, caption=captioned(*said))
+    curve_x, curves = _curves(result, numbers)
+    how = "Lines and bands are 95% intervals." if len(curve_x) else INTERVALS
+    sizes = result[table].numbers(SIZE.name)[rows[placed]].astype(np.float64)
+    caption = captioned("A larger dot rests on more text.", how, *said)
+    return Trends(**shared, sizes=sizes, curve_x=curve_x, curves=curves, caption=caption)
+
+
+def leading_groups(result: Result, series: Series, most: int) -> tuple[Ints, str]:
+    """The places to draw, and a caption: an order of their own, or the surely highest first."""
+    count = len(series.values)
+    if result.facts_as(GroupFacts)["is_ordered"]:
+        return np.arange(min(most, count)), cut_caption("first", most, count)
+    order = np.argsort(-series.values, kind="stable")
+    if series.interval is None:
+        return order[:most], cut_caption("highest", most, count)
+    # A group of a line or two may have any value at all, so its interval decides its place.
+    widths = np.nan_to_num(series.interval[1] - series.interval[0], nan=np.inf)
+    is_vague = widths > 4 * np.median(widths)
+    merit = np.where(is_vague, np.nan_to_num(series.interval[0], nan=-np.inf), series.values)
+    return np.argsort(-merit, kind="stable")[:most], cut_caption("highest", most, count)
+
+
+def group_bars(result: Result, every: Series, names: str, title: str, view: View) -> Bars:
+    """A bar for each of the leading groups."""
+    rows, caption = leading_groups(result, every, view.bars)
+    return Bars(
+        title=title,
+        x_label=every.label,
+        series=[every.at(rows)],
+        categories=names_of(result, every.table, names, every.rows[rows]),
+        has_legend=False,
+        caption=captioned(caption, INTERVALS if every.interval else ""),
+    )
+
+
+def intervals_of(result: Result, series: list[Series], names: str, most: int, **rest: Any) -> Chart:
+    """Series that have a value for each group. With several, the largest groups are drawn."""
+    if not series:
+        raise ExplorerError("There is nothing to draw.")
+    table, rows = series[0].table, series[0].rows
+    if len(series) == 1:
+        places, cut = leading_groups(result, series[0], most)
+    else:
+        places = np.sort(np.argsort(-result[table].numbers(SIZE.name)[rows], kind="stable")[:most])
+        cut = cut_caption("largest", most, len(rows), "groups")
+    return Intervals(
+        series=[each.at(places) for each in series],
+        categories=names_of(result, table, names, rows[places]),
+        caption=captioned(INTERVALS * series[0].has_intervals, rest.pop("caption", ""), cut),
+        **rest,
+    )
+
+
+def item_series(result: Result, table: str, column: str, labels: dict[int, str]) -> list[Series]:
+    """From a table that has every group for one item after another: these items, by number."""
+    count = result.facts_as(GroupFacts)["groups"]
+    return [
+        replace(series_of(result, table, column, np.arange(count) + number * count), label=label)
+        for number, label in labels.items()
+    ]
+
+
+def by_group(result: Result, view: View, usual: str) -> Chart:
+    """A measure of the table of groups, as a trend or with a row for each group."""
+    every = series_of(result, "groups", view.measure or usual)
+    title = f"{every.label} by {result.facts_as(GroupFacts)['field']}"
+    if wants_trend(result, view):
+        measured = result["change"].column("item").to_pylist() if "change" in result.tables else []
+        numbers = [measured.index(every.label)] if every.label in measured else []
+        labels = {"title": title, "y_label": every.label, "from_zero": not numbers}
+        return trend_of(result, [every], numbers, "group", **labels)
+    if every.interval is None:
+        return group_bars(result, every, "group", title, view)
+    rest = {"title": title, "x_label": every.label, "from_zero": False}
+    return intervals_of(result, [every], "group", view.bars, **rest)
+
+
+def effects_of(
+    result: Result, series: Series, categories: list[str], title: str, **rest: Any
+) -> Intervals:
+    """Differences or changes, beside the line of none. Those that could be chance are hollow."""
+    passed = result[series.table].numbers("q")[series.rows] < LEVEL
+    hollow = "" if passed.all() else f"A hollow dot could be chance (not q < {LEVEL})."
+    return Intervals(
+        **{"x_label": series.label}
+        | rest
+        | {"caption": captioned(INTERVALS, hollow, rest.get("caption", ""))},
+        title=title,
+        series=[series],
+        categories=categories,
+        reference=0,
+        passed=passed,
+    )

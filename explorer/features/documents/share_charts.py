@@ -1,0 +1,132 @@
+"""The charts of topics' or clusters' shares by a field."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.analyses.group_field import GroupFacts
+from explorer.analyses.results import Result
+from explorer.charts.by_field import (
+    MOST_COLUMNS,
+    MOST_PANELS,
+    effects_of,
+    intervals_of,
+    item_series,
+    trend_of,
+    wants_trend,
+)
+from explorer.charts.options import View
+from explorer.charts.parts import between_ends, cut_caption, grid_of, names_of, series_of
+from explorer.charts.specs import Chart
+from explorer.errors import ExplorerError
+
+_MOST_HEAT_COLUMNS, _USUAL_PANELS = 120, 6
+
+
+def _names(result: Result) -> dict[int, str]:
+    """By their numbers."""
+    table = result["effects"]
+    numbers = table.numbers(table.names[0]).tolist()
+    names = names_of(result, "effects", "name", np.arange(len(table)))
+    return {number: f"{number}  {name}" for number, name in zip(numbers, names, strict=True)}
+
+
+def _noun(result: Result) -> str:
+    return f"{result['effects'].names[0]}s"
+
+
+def _is_share(result: Result) -> bool:
+    return result["prevalence"].columns["share"].label == "Share"
+
+
+def _surest(result: Result, table: str) -> Any:
+    """The rows whose interval lies furthest from no effect come first."""
+    low, high = (result[table].numbers(end) for end in ("low", "high"))
+    return np.argsort(-np.nan_to_num(np.maximum(low, -high), nan=-np.inf), kind="stable")
+
+
+def _heat_map(result: Result, title: str) -> Chart:
+    facts, names = result.facts_as(GroupFacts), list(_names(result).values())
+    if facts["groups"] > _MOST_HEAT_COLUMNS:
+        raise ExplorerError(
+            f"“{facts['field']}” has {facts['groups']:,} values, too many to draw. "
+            "Choose wider bins or another field, or narrow the scope."
+        )
+    groups = names_of(result, "prevalence", "group", np.arange(facts["groups"] * bool(names)))
+    grid = grid_of(
+        series_of(result, "prevalence", "share"), names, groups, title, x_label=facts["field"]
+    )
+    return grid if _is_share(result) else between_ends(grid, 2)
+
+
+def prevalence(result: Result, view: View) -> Chart:
+    """Shares by group: a heat map of all, or a panel for each of the chosen or most telling."""
+    title = f"{_noun(result).capitalize()} by {result.facts_as(GroupFacts)['field']}"
+    if not (is_trend := wants_trend(result, view)) and view.chart != "intervals":
+        return _heat_map(result, title)
+    names = _names(result)
+    if not set(view.group) <= set(names):
+        raise ExplorerError(f"There are only {len(names)} {_noun(result)}.")
+    numbers = list(names)
+    chosen = [numbers.index(n) for n in view.group] or _surest(result, "effects")[
+        :_USUAL_PANELS
+    ].tolist()
+    chosen = chosen[: MOST_PANELS if is_trend else MOST_COLUMNS]
+    labelled = item_series(result, "prevalence", "share", {n: names[numbers[n]] for n in chosen})
+    series = [replace(each, group=numbers[n]) for each, n in zip(labelled, chosen, strict=True)]
+    which = "" if view.group else f", those that {'change' if is_trend else 'differ'} most surely"
+    rest: dict[str, Any] = {
+        "title": title if len(series) != 1 else f"{title}: {series[0].label}",
+        "y_label" if is_trend else "x_label": "Mean share"
+        if _is_share(result)
+        else "Mean coordinate",
+        "value_scale": "percent" if _is_share(result) else "linear",
+        "caption": f"{len(chosen)} of {len(names)} {_noun(result)}{which}"
+        * (len(chosen) < len(names)),
+    }
+    if is_trend:
+        return trend_of(result, series, chosen, "group", **rest)
+    return intervals_of(result, series, "group", max(view.bars, 30), **rest)
+
+
+def _effects(result: Result, view: View, table: str, column: str, **rest: Any) -> Chart:
+    rows = _surest(result, table)[: view.bars]
+    rows = rows[np.argsort(-result[table].numbers(column)[rows], kind="stable")]
+    names = list(_names(result).values())
+    categories = [names[row] for row in rows]
+    if "group" in result[table].names:
+        groups = names_of(result, table, "group", rows)
+        categories = [f"{group}: {name}" for name, group in zip(categories, groups, strict=True)]
+    return effects_of(
+        result,
+        series_of(result, table, column, rows),
+        categories,
+        value_scale="percent" if _is_share(result) else "linear",
+        caption=cut_caption("surest", len(rows), len(names)),
+        **rest,
+    )
+
+
+def effects(result: Result, view: View) -> Chart:
+    """How much each changes over a number or date, or stands out in the group that has most."""
+    field, noun = result.facts_as(GroupFacts)["field"], _noun(result).capitalize()
+    if "change" in result["effects"].names:
+        label = f"Change from the first {field} to the last"
+        return _effects(
+            result, view, "effects", "change", title=f"{noun} over {field}", x_label=label
+        )
+    title, label = f"Where {noun.lower()} stand out, by {field}", "In that group, less in the rest"
+    return _effects(result, view, "effects", "difference", title=title, x_label=label)
+
+
+def comparison(result: Result, view: View) -> Chart:
+    """The difference in each one's share between two groups."""
+    if not len(table := result["comparison"]):
+        raise ExplorerError("There is nothing to draw.")
+    a, b = (table.value(side, 0) for side in "ab")
+    title, label = (
+        f"{_noun(result).capitalize()} in {a} and {b}",
+        f"←  More in {b}      More in {a}  →",
+    )
+    return _effects(result, view, "comparison", "difference", title=title, x_label=label)

@@ -1,0 +1,109 @@
+"""How much of each topic or cluster the groups of a field have, and which of them differ."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints, Mask
+from explorer.algorithms.inference import significance
+from explorer.algorithms.inference.intervals import Estimate, difference
+from explorer.algorithms.inference.sums import Sums
+from explorer.algorithms.strings import as_numpy, strings
+from explorer.analyses import columns
+from explorer.analyses.base import SharedSettings
+from explorer.analyses.findings import Q, with_interval
+from explorer.analyses.group_columns import NAME
+from explorer.analyses.group_estimates import GroupEstimates
+from explorer.analyses.group_field import GroupField, likely_scale
+from explorer.analyses.group_pair import GroupPair, Measure
+from explorer.analyses.results import Column, Result, Table
+from explorer.analyses.sampling import Sample
+from explorer.corpus.groups import Groups
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.memory import require_memory
+from explorer.parameters import group
+
+_MOST_IN = Column("group", "Most in", "The group in which it most surely stands out.")
+_EXCESS = Column("difference", "Difference", "Its share there, less its share in the rest.", 3)
+
+
+def _standing_out(measure: Measure, amounts: Floats, sample: Sample) -> tuple[Estimate, Floats]:
+    """Each group against all the units that are not in it."""
+    once = np.unique(sample.identities, return_index=True)[1]
+    own = Sums.of(amounts, sample.sizes, sample.bounds)
+    rest = Sums.of(amounts[once], sample.sizes[once]).less(own)
+    return difference(measure.quantity, own, rest), significance.t_test(own, rest)
+
+
+def _effects(groups: Groups, found: list[tuple[Estimate, Floats]]) -> dict[Column, Any]:
+    """For each item the surest group, with a q that allows for all having been tried."""
+    shape, is_named = (len(found), len(groups)), as_numpy(groups.labels.is_valid())
+    excess = Estimate(*(np.reshape([each[0][n] for each in found], shape) for n in range(3)))
+    p = np.where(is_named, np.reshape([each[1] for each in found], shape), np.nan)
+    q = significance.q_values(p.ravel()).reshape(shape)
+    if not len(groups):
+        none = np.full(len(found), np.nan)
+        return {
+            _MOST_IN: strings([None] * len(found)),
+            **with_interval(_EXCESS, Estimate(none, none, none)),
+            Q: none,
+        }
+    merit = np.where(is_named, np.nan_to_num(excess.low, nan=-1e300), -np.inf)
+    best = np.arange(len(found)), merit.argmax(axis=1)
+    return {
+        _MOST_IN: groups.labels.take(best[1]),
+        **with_interval(_EXCESS, excess.at(best)),
+        Q: q[best],
+    }
+
+
+class SharesByField(SharedSettings):
+    """The field to group by, by default a date, and the two groups to compare."""
+
+    by_field: GroupField = group(GroupField)
+    pair: GroupPair = group(GroupPair)
+
+    def estimated(
+        self,
+        subcorpus: Subcorpus,
+        measure: Measure,
+        numbered: tuple[Column, Ints, list[str]],
+        shares_of: Callable[[int], Floats],
+        has_shares: Mask,
+    ) -> Result:
+        """The tables `prevalence` and `effects`, and those of `GroupEstimates`.
+
+        `numbered` has the column of the items' numbers, those, and their names. `shares_of` gives
+        an item's share of each unit of the subcorpus, by its place among them.
+        """
+        column, numbers, names = numbered
+        by_field = self.by_field.but(field=self.by_field.field or likely_scale(subcorpus.corpus))
+        groups, facts = by_field.groups(subcorpus)
+        require_memory(200 * len(groups) * len(names), "That table", "Choose wider bins.")
+        rows = np.searchsorted(subcorpus.documents, groups.documents)
+        sample = Sample.of_units(groups, has_shares[rows].astype(np.float64))
+        estimates, contrasts = GroupEstimates(groups, sample, self.pair), []
+        for place, name in enumerate(names):
+            amounts = np.nan_to_num(shares_of(place)[rows].astype(np.float64))
+            estimates.add(name, measure, amounts)
+            if facts["kind"] == "text":
+                contrasts.append(_standing_out(measure, amounts, sample))
+
+        items, places = np.indices((len(names), len(groups))).reshape(2, -1)
+        cells = {
+            column: numbers[items],
+            NAME: strings(names).take(items),
+            columns.GROUP.called("group", facts["field"]): groups.labels.take(places),
+            **with_interval(replace(measure.column, link=True), estimates.cells),
+            **estimates.backing(places),
+        }
+        tables = estimates.tables(facts["kind"], measure.column)
+        if facts["kind"] == "text":
+            effects = _effects(groups, contrasts)
+        else:
+            effects = dict(list(tables.pop("change").by_column().items())[1:])
+        named = {column: numbers, NAME: strings(names)}
+        tables = {"prevalence": Table(cells), "effects": Table(named | effects), **tables}
+        return Result(tables, tuple(estimates.notes), facts)

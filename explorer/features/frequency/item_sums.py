@@ -1,0 +1,203 @@
+"""Every word's or n-gram's count in a scope, with the sums that say how it varies between units."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import (
+    SHARD,
+    Floats,
+    Ints,
+    bounds_of,
+    segment_of,
+    segment_shards,
+    segment_sums,
+)
+from explorer.algorithms.counting import SparseCounts, count_segments
+from explorer.algorithms.inference.sums import Sums
+from explorer.algorithms.ngrams import ngram_starts
+from explorer.algorithms.strings import Strings, united
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.columns import ITEM
+from explorer.analyses.results import Result, Table
+from explorer.analyses.sampling import FEWEST_UNITS, cut_evenly, stretch_length
+from explorer.analyses.units import Unit
+from explorer.corpus.query import item_labels, joined_labels
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.features.frequency.analysis import WordList
+from explorer.features.frequency.ngram_counter import NgramCounter
+from explorer.monitor import Monitor
+from explorer.parameters import Whole, group, parameter
+
+
+class UnitCounts(NamedTuple):
+    """Each unit's or stretch's counts, its size, and the place of its unit in the subcorpus."""
+
+    cells: SparseCounts
+    sizes: Ints
+    owners: Ints
+
+
+def _stretches(bounds: Ints, sizes: Ints, length: int) -> tuple[Ints, Ints]:
+    """Bounds and sizes. A unit's words are taken to lie evenly among its tokens."""
+    if not length:
+        return bounds, sizes
+    cuts = cut_evenly(bounds, length)
+    return cuts, np.diff(np.interp(cuts, bounds, bounds_of(sizes)).round()).astype(np.int64)
+
+
+def unit_counts(subcorpus: Subcorpus, unit: Unit, monitor: Monitor, length: int = 0) -> UnitCounts:
+    """With a `length`, units are cut into stretches of about so many tokens."""
+    sizes, owners = unit.sizes(subcorpus), np.arange(len(subcorpus))
+    if unit.is_indexed and not length:
+        return UnitCounts(subcorpus.document_counts(), sizes, owners)
+    ids, bounds = subcorpus.ids(unit.reading(subcorpus.index), monitor, drop_negative=not length)
+    if length:
+        cuts, sizes = _stretches(bounds, sizes, length)
+        owners = segment_of(bounds, cuts[:-1]).clip(max=len(subcorpus) - 1)
+        ids, bounds = ids[ids >= 0], bounds_of(segment_sums(ids >= 0, cuts))
+    return UnitCounts(count_segments(ids, bounds, monitor), sizes, owners)
+
+
+def weighted_totals(
+    cells: SparseCounts, types: int, terms: Sequence[tuple[int, Any]], monitor: Monitor
+) -> Floats:
+    """A row for each term, which is a power of the counts and perhaps a weight for each unit."""
+    lengths = np.diff(cells.bounds)
+
+    def add(shard: slice) -> list[Floats | Ints]:
+        inner = slice(cells.bounds[shard.start], cells.bounds[shard.stop])
+        items, counts = cells.items[inner].astype(np.intp), cells.counts[inner].astype(np.float64)
+        powers: list[Any] = [None, counts, counts * counts]
+
+        def weights(power: int, of_units: Floats | None) -> Any:
+            if of_units is None:
+                return powers[power]
+            of_cells = np.repeat(of_units[shard], lengths[shard])
+            return np.multiply(of_cells, powers[power], out=of_cells) if power else of_cells
+
+        return [np.bincount(items, weights(*term), types) for term in terms]
+
+    totals = np.zeros((len(terms), types))
+    # Every shard returns arrays as long as the vocabulary, so shards grow with it.
+    for rows in monitor.map(
+        add, segment_shards(cells.bounds, max(SHARD, 2 * types)), "Counting words"
+    ):
+        for total, row in zip(totals, rows, strict=True):
+            total += row
+    return totals
+
+
+def _with_sizes(by_item: Any, sizes: Ints) -> Sums:
+    return Sums(*by_item, *Sums.of(sizes, sizes)[4:])
+
+
+def word_sums(counts: UnitCounts, types: int, monitor: Monitor) -> Sums:
+    """For every value of the attribute that was counted."""
+    terms = [(1, None), (2, None), (1, counts.sizes.astype(np.float64)), (0, None)]
+    return _with_sizes(weighted_totals(counts.cells, types, terms, monitor), counts.sizes)
+
+
+def _of_sorted_cells(bounds: Ints, counts: Ints, sizes: Floats) -> tuple[Any, ...]:
+    y = counts.astype(np.float64)
+    return *(segment_sums(term, bounds) for term in (y, y * y, y * sizes)), np.diff(bounds)
+
+
+class NgramSums(Analysis):
+    """Arrays: the first four of `Sums` for each n-gram, and the units' sizes."""
+
+    name = "ngram-sums"
+
+    unit: Unit = group(Unit)
+    n: int = parameter(2, Whole(2, 5), "Length", "Words in an n-gram.")
+    length: int = parameter(0, Whole(), "Stretch", "Tokens in a stretch; 0 takes whole units.")
+
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        index = subcorpus.index
+        ids, bounds = subcorpus.ids(self.unit.reading(index), context, drop_negative=False)
+        starts = ngram_starts(ids, subcorpus.sentence_starts(), self.n)
+        bounds, sizes = _stretches(bounds, self.unit.sizes(subcorpus), self.length)
+        grams, sums = NgramCounter(ids, starts, bounds, self.n, context).summarise(
+            sizes, _of_sorted_cells
+        )
+        items = joined_labels(item_labels(index.attribute(self.unit.form).vocabulary), list(grams))
+        arrays = {"sums": np.array(sums, np.float64), "sizes": sizes}
+        return Result({"items": Table({ITEM: items})}, arrays=arrays)
+
+
+class Side(NamedTuple):
+    """One side of a comparison: its `sums` over units, and those of the `sample` that is tested.
+
+    The sample is of stretches where the units are too few, and has these `sizes`.
+    """
+
+    items: Strings
+    sums: Sums
+    sample: Sums
+    sizes: Ints
+
+    @property
+    def words(self) -> int:
+        """The base of its rates."""
+        return int(self.sums.size)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether its units were cut into stretches."""
+        return bool(self.sample.units > self.sums.units)
+
+    def placed(self, items: Strings, places: Any) -> "Side":
+        """With its own items at these places among others, which it has none of."""
+
+        def spread(values: Floats) -> Floats:
+            every = np.zeros(len(items))
+            every[places] = values
+            return every
+
+        sums = self.sums.of_items(spread)
+        return Side(items, sums, self.sample.of_items(spread) if self.is_cut else sums, self.sizes)
+
+
+def _counted(
+    subcorpus: Subcorpus, listed: WordList, context: Context, length: int
+) -> tuple[Strings, Sums, Ints]:
+    index, unit = subcorpus.index, listed.unit
+    if listed.n > 1:
+        found = context.result(NgramSums.like(listed, length=length), subcorpus)
+        sizes = found.arrays["sizes"]
+        return found["items"].column("item"), _with_sizes(found.arrays["sums"], sizes), sizes
+    items = item_labels(index.attribute(unit.form).vocabulary)
+
+    def sums_of(documents: Ints, monitor: Monitor) -> Sums:
+        counts = unit_counts(Subcorpus(subcorpus.corpus, documents), unit, monitor)
+        return word_sums(counts, len(items), monitor)
+
+    if (
+        unit.is_indexed
+        and not length
+        and 2 * subcorpus.word_counts().sum() > index.word_counts.sum()
+    ):
+        # Most of the corpus is quicker to count by what it leaves out.
+        whole: Sums = index.once("sums", partial(sums_of, np.arange(len(index)), Monitor()))
+        others = sums_of(np.flatnonzero(~subcorpus.mask), context)
+        return items, whole.less(others), subcorpus.word_counts()
+    counts = unit_counts(subcorpus, unit, context, length)
+    return items, word_sums(counts, len(items), context), counts.sizes
+
+
+def counted_side(subcorpus: Subcorpus, listed: WordList, context: Context) -> Side:
+    """All the words or n-grams of a scope, whatever the list hides."""
+    items, sums, sizes = _counted(subcorpus, listed, context, 0)
+    if not 0 < sums.units < FEWEST_UNITS:
+        return Side(items, sums, sums, sizes)
+    return Side(items, sums, *_counted(subcorpus, listed, context, stretch_length(sums.size))[1:])
+
+
+def aligned(first: Side, second: Side) -> tuple[Side, Side]:
+    """Both with the same items."""
+    if first.items is second.items:
+        return first, second
+    items, places = united(first.items, second.items)
+    return first.placed(items, slice(len(first.items))), second.placed(items, places)

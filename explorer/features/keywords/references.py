@@ -1,0 +1,128 @@
+"""The other side of a list of keywords, less any text that it shares with the scope."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Mask
+from explorer.algorithms.inference.sums import Sums
+from explorer.algorithms.strings import as_numpy, strings
+from explorer.analyses.base import Context, SharedSettings
+from explorer.analyses.references import SourcePath, read_frequency_list, summed
+from explorer.analyses.rest import Rest, rest_of
+from explorer.corpus.options import FilePath
+from explorer.corpus.parts.units import occurrences
+from explorer.corpus.scope import Scope
+from explorer.corpus.scope_syntax import OtherScope
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.errors import ExplorerError, counted
+from explorer.features.frequency.analysis import WordList
+from explorer.features.frequency.item_sums import Side, counted_side
+from explorer.parameters import Whole, group, parameter
+
+# Two corpora may each have a "Yes.", but not by chance a text of this many words.
+_DISTINCTIVE_WORDS, _NEARLY_ALL = 20, 0.9
+
+
+class Found(NamedTuple):
+    """A reference's counts, its name, its text if it is in this corpus, and the words taken out."""
+
+    side: Side
+    name: str
+    here: Rest | None = None
+    overlap: int = 0
+
+
+def _copies(scope: Subcorpus, other: Subcorpus) -> Mask:
+    """Which documents of another corpus are those of the scope, one for one."""
+    own, theirs = (
+        as_numpy(each.index.metadata.origins.text_hashes)[each.documents]
+        for each in (scope.in_whole_documents(), other)
+    )
+    own = np.sort(own)
+    shared = np.searchsorted(own, theirs, "right") - np.searchsorted(own, theirs)
+    is_copy = occurrences(theirs) <= shared
+    if is_copy.sum() >= _NEARLY_ALL * min(len(own), len(theirs)):
+        return is_copy
+    return is_copy & (other.word_counts() >= _DISTINCTIVE_WORDS)
+
+
+class Reference(SharedSettings):
+    """What the scope is compared with."""
+
+    word_list: WordList = group(WordList)
+    against: Scope | None = parameter(
+        None, OtherScope(), "Against", "Another scope. By default, the rest of the corpus."
+    )
+    reference: str = parameter(
+        "", SourcePath(), "Other corpus", "Compare with another source or corpus."
+    )
+    reference_list: str = parameter(
+        "", FilePath(), "Frequency list", "Compare with a table of words and counts."
+    )
+    reference_words: int = parameter(
+        0,
+        Whole(0, 10**15),
+        "Words behind the list",
+        "Its corpus's size. By default, the sum of its counts.",
+    )
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.against, self.reference, self.reference_list))) > 1:
+            raise ExplorerError(
+                "Choose one reference: another scope, a corpus, or a frequency list."
+            )
+
+    @property
+    def is_quick(self) -> bool:
+        return not self.reference and not self.reference_list
+
+    def _listed(self, subcorpus: Subcorpus) -> Side:
+        entries, counts = read_frequency_list(self.reference_list)
+        parts = pc.split_pattern(strings(entries), " ")
+        folded = pa.ListArray.from_arrays(
+            parts.offsets, subcorpus.index.values_of(self.word_list.unit.form, parts.flatten())
+        )
+        items, totals = summed(pc.binary_join(folded, strings([" "])[0]), counts)
+        if 0 < self.reference_words < totals.sum():
+            raise ExplorerError(
+                f"The list's counts add up to {totals.sum():,}, more than its corpus's size."
+            )
+        if not (np.diff(parts.offsets) == self.word_list.n).any():
+            raise ExplorerError(
+                f"{self.reference_list} has no item of {counted(self.word_list.n, 'word')}."
+            )
+        unknown = np.full(len(items), np.nan)  # a list does not say how its words are spread
+        sums = Sums(totals, unknown, unknown, unknown, self.reference_words or totals.sum(), 0, 0)
+        return Side(items, sums, sums, np.zeros(0, np.int64))
+
+    def _words(self, subcorpus: Subcorpus) -> int:
+        return int(self.word_list.unit.sizes(subcorpus).sum())
+
+    def found(self, subcorpus: Subcorpus, context: Context) -> Found:
+        """Counted as the scope is."""
+        if self.reference_list:
+            return Found(self._listed(subcorpus), Path(self.reference_list).name)
+        if self.reference:
+            whole, name = context.other_corpus(Path(self.reference), subcorpus.index)
+            text, here = Subcorpus(whole.corpus, whole.documents[~_copies(subcorpus, whole)]), None
+        else:
+            whole, name, _ = here = rest_of(subcorpus, self.against, context)
+            text = whole
+            if self.against is not None:
+                here = Rest(text := subcorpus.rest().narrowed(self.against, context), name)
+            elif not len(text) and len(subcorpus):
+                raise ExplorerError(
+                    "The scope is the whole corpus, so there is no rest to compare it with. Add a "
+                    "filter, select documents, or choose another corpus or a frequency list."
+                )
+        side = counted_side(text, self.word_list, context)
+        if (overlap := self._words(whole) - side.words) and not side.words:
+            raise ExplorerError(
+                f"All of the reference, {name}, is in the scope too, so nothing is left to compare "
+                "with. Narrow the scope, or choose another reference."
+            )
+        return Found(side, name, here, overlap)
