@@ -26,9 +26,9 @@ THESE_TEXTS_ONLY = UnitText(
 )
 
 
-def has_too_few(units: int, groups: int) -> bool:
+def has_too_few(unit_sizes: Floats | Ints, group_sizes: Ints) -> bool:
     """Whether the groups leave too few units to tell how units vary."""
-    return units - groups < FEWEST_UNITS - 1
+    return bool(np.count_nonzero(unit_sizes) - np.count_nonzero(group_sizes) < FEWEST_UNITS - 1)
 
 
 def stretch_length(size: float) -> int:
@@ -98,7 +98,7 @@ class GroupedText:
         )
         edges = self._offsets[groups.bounds]
         filled = np.diff(edges)[np.diff(edges) > 0]
-        if len(filled) and has_too_few(np.count_nonzero(self.units.sizes), len(filled)):
+        if len(filled) and has_too_few(self.units.sizes, filled):
             self._cut(edges, stretch_length(float(np.median(filled))))
 
     def _cut(self, edges: Ints, length: int) -> None:

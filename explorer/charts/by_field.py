@@ -81,7 +81,7 @@ def trend_of(
         **rest,
     }
     if series[0].interval is None:
-        return Lines(**{"has_legend": len(series) > 1} | shared, caption=captioned(*said))
+        return Lines(**shared, has_legend=len(series) > 1, caption=captioned(*said))
     curve_x, curves = _curves(result, numbers)
     how = "Lines and bands are 95% intervals." if len(curve_x) else INTERVALS
     sizes = result[table].numbers(SIZE.name)[rows[placed]].astype(np.float64)
@@ -165,10 +165,10 @@ def effects_of(
     """Differences or changes, beside the line of none. Those that could be chance are hollow."""
     passed = result[series.table].numbers("q")[series.rows] < LEVEL
     hollow = "" if passed.all() else f"A hollow dot could be chance (not q < {LEVEL})."
+    rest.setdefault("x_label", series.label)
     return Intervals(
-        **{"x_label": series.label}
-        | rest
-        | {"caption": captioned(INTERVALS, hollow, rest.get("caption", ""))},
+        caption=captioned(INTERVALS, hollow, rest.pop("caption", "")),
+        **rest,
         title=title,
         series=[series],
         categories=categories,

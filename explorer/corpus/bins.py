@@ -1,7 +1,7 @@
 """Numbers and dates in bins of equal width."""
 
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -64,6 +64,7 @@ def _fitting_width(keys: Floats | Ints) -> float | None:
 
 def binned_numbers(values: Floats | Ints, width: Width) -> Binned:
     """A bin of whole numbers is named by its ends, and any other by the values that it has."""
+    keys: Any
     keys, numbers = np.unique(values, return_inverse=True)
     if not (width := _fitting_width(keys) if width == "auto" else width) or not len(keys):
         return Binned(numbers, _written(keys), keys.astype(np.float64))

@@ -87,7 +87,7 @@ def group_documents(
         places = np.append(places, np.full(without, np.nan))
         labels = pa.concat_arrays([labels, strings([None])])
         positions = np.append(positions, np.nan)
-    packed = numbers.astype(np.int64) << 32 | owners
+    packed: Ints = numbers.astype(np.int64) << 32 | owners
     if field.kind == "text":  # which has no places to keep in step, and a plain sort is quicker
         places = places[: len(packed := distinct(packed))]
     else:

@@ -1,6 +1,6 @@
 """The sums from which a ratio and its variation between units follow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,9 +31,14 @@ class Sums(NamedTuple):
             return cls(*(np.asarray(term.sum(), np.float64) for term in terms))
         return cls(*(segment_sums(term, bounds).astype(np.float64) for term in terms))
 
+    @classmethod
+    def of_totals(cls, by_item: Iterable[Any], sizes: Floats | Ints) -> "Sums":
+        """From the four sums that go by item, and the units' sizes."""
+        return cls._make([*by_item, *cls.of(sizes, sizes)[4:]])
+
     def of_items(self, change: Callable[[Any], Any]) -> "Sums":
         """With the arrays that go by item selected or rearranged."""
-        return Sums(*map(change, self[:4]), *self[4:])
+        return self._make([*map(change, self[:4]), *self[4:]])
 
     def less(self, other: "Sums") -> "Sums":
         """The sums without some of their units."""

@@ -58,8 +58,8 @@ def mean_intervals(
     from scipy.sparse import csr_array
 
     # Where each document stands alone, those with one outcome are drawn as one.
-    kinds, weights = units, np.ones(int(units.max(initial=-1)) + 1)
-    rows = np.arange(len(units))
+    kinds, rows = units, np.arange(len(units))
+    weights: Any = np.ones(int(units.max(initial=-1)) + 1)
     if 0 < len(weights) == len(units):
         outcomes = np.packbits(np.hstack([gold, predicted]), axis=1)
         _, rows, weights = np.unique(outcomes, axis=0, return_index=True, return_counts=True)

@@ -1,6 +1,7 @@
 """Clusters: clustering documents, mapping them, and comparing clusterings."""
 
 from explorer.declaration import Entry, Feature, Panel, RunMenu
+from explorer.features.documents import SHARE_CHARTS
 
 FEATURE = Feature(
     Panel(
@@ -11,6 +12,12 @@ FEATURE = Feature(
                 "analysis:Clusters",
                 "pages:ClustersPage",
                 {"sizes": "charts:sizes", "make-up": "charts:make_up"},
+            ),
+            Entry(
+                "cluster-prevalence",
+                "by_field:ClusterPrevalence",
+                "by_field_page:ClusterSharesPage",
+                SHARE_CHARTS,
             ),
             Entry(
                 "cluster-sweep",

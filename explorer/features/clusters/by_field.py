@@ -1,7 +1,5 @@
 """How much of each cluster the groups of a field have."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.analyses.base import Analysis, Cell, Context, Request
@@ -48,7 +46,7 @@ class ClusterPrevalence(Analysis):
             labels >= 0,
         )
         tables = found.tables | {"clusters": clusters}
-        return replace(found, tables=tables, notes=(*found.notes, *made.notes))
+        return Result(tables, (*found.notes, *made.notes), {**made.facts, **found.facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table != "prevalence":

@@ -54,9 +54,8 @@ def _shares(values: Ints, count: int, bounds: Ints) -> Estimate:
     runs = run_bounds(cells)
     items, y, n = cells[runs[:-1]] >> 32, np.diff(runs), sizes[cells[runs[:-1]] & 0xFFFFFFFF]
     by_item = (np.bincount(items, term, count)[None] for term in (y, y * y, y * n, None))
-    return estimates(
-        "share", Sums(*by_item, *(s.reshape(1, 1) for s in Sums.of(sizes, sizes)[4:]))
-    ).at(0)
+    sums = Sums._make(np.atleast_2d(each) for each in Sums.of_totals(by_item, sizes))
+    return estimates("share", sums).at(0)
 
 
 class Breakdown(HitAnalysis):

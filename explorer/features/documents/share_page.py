@@ -42,10 +42,9 @@ class SharesPage(Page):
         form, session = self.form, self.session
         self.table, self.chart = ResultTable(session, ["name"]), ChartView(session)
         self.table.rows_selected.connect(lambda _: self._show_chart())
-        self.chart.picked.connect(lambda cell: self.comparison.say(cell.row))
+        self.bins, self.comparison = BinChoice(form), ComparisonBar(form)
         self.kind, self._is_chosen = Tabs(_CHARTS), False
         self.kind.chosen.connect(self._choose)
-        self.bins, self.comparison = BinChoice(form), ComparisonBar(form)
         both = side_by_side(self.table, self.chart, (2, 3))
         controls = row(form.labelled("field"), self.bins, STRETCH, self.kind)
         return controls, frame(column(both, self.comparison, growing=both))

@@ -90,14 +90,10 @@ def weighted_totals(
     return totals
 
 
-def _with_sizes(by_item: Any, sizes: Ints) -> Sums:
-    return Sums(*by_item, *Sums.of(sizes, sizes)[4:])
-
-
 def word_sums(counts: UnitCounts, types: int, monitor: Monitor) -> Sums:
     """For every value of the attribute that was counted."""
     terms = [(1, None), (2, None), (1, counts.sizes.astype(np.float64)), (0, None)]
-    return _with_sizes(weighted_totals(counts.cells, types, terms, monitor), counts.sizes)
+    return Sums.of_totals(weighted_totals(counts.cells, types, terms, monitor), counts.sizes)
 
 
 def _of_sorted_cells(bounds: Ints, counts: Ints, sizes: Floats) -> tuple[Any, ...]:
@@ -167,7 +163,7 @@ def _counted(
     if listed.n > 1:
         found = context.result(NgramSums.like(listed, length=length), subcorpus)
         sizes = found.arrays["sizes"]
-        return found["items"].column("item"), _with_sizes(found.arrays["sums"], sizes), sizes
+        return found["items"].column("item"), Sums.of_totals(found.arrays["sums"], sizes), sizes
     items = item_labels(index.attribute(unit.form).vocabulary)
 
     def sums_of(documents: Ints, monitor: Monitor) -> Sums:

@@ -63,8 +63,8 @@ def _q_values(target: Side, reference: Side) -> Floats:
     exposure, q = Exposure.of(target.sizes, reference.sizes), np.full(len(target.items), np.nan)
     tested = np.flatnonzero(exposure.testable(target.sample, reference.sample))
     if len(tested):
-        sides = (side.sample.of_items(lambda sums: sums[tested]) for side in (target, reference))
-        q[tested] = q_values(rate_test(*sides, exposure))
+        a, b = (side.sample.of_items(lambda sums: sums[tested]) for side in (target, reference))
+        q[tested] = q_values(rate_test(a, b, exposure))
     return q
 
 
@@ -169,7 +169,11 @@ class Keywords(Analysis):
         table = self._table(target, found._replace(side=reference), rows, scores, q[rows])
 
         facts = KeywordFacts(
-            **counts, words=words, reference=found.name, score=self.rank_by, overlap=found.overlap
+            set_aside=counts["set_aside"],
+            words=words,
+            reference=found.name,
+            score=self.rank_by,
+            overlap=found.overlap,
         )
         notes = [
             *([THESE_TEXTS_ONLY] if not is_list and (target.is_cut or reference.is_cut) else []),

@@ -95,10 +95,9 @@ class ChangingWords(Analysis):
         """The sums of both halves; and each word's q, and its sureness with the trend's sign."""
         scale, every = Scale.of(ranks, counts.sizes), word_sums(counts, types, context)
         half, sizes = is_later.astype(np.float64), counts.sizes
-        terms = [(1, half), (2, half), (1, half * sizes), (0, half)]
-        terms += scale.terms()
+        terms = [(1, half), (2, half), (1, half * sizes), (0, half), *scale.terms()]
         totals = weighted_totals(counts.cells, types, terms, context)
-        later = Sums(*totals[:4], *Sums.of(sizes[is_later], sizes[is_later])[4:])
+        later = Sums.of_totals(totals[:4], sizes[is_later])
         earlier, exposure = every.less(later), Exposure.of(sizes[is_later], sizes[~is_later])
         p, rises = np.full(types, np.nan), later.value > earlier.value
         rows = np.flatnonzero(exposure.testable(later, earlier))
@@ -147,7 +146,7 @@ class ChangingWords(Analysis):
         }
         drawn = context.result(self._drawn(items.take(rows), sureness[rows], field.name), subcorpus)
         written = f"{middle:.15g}"
-        notes = [THESE_TEXTS_ONLY] if len(sample.sizes) > len(counts.sizes) else []
+        notes: list[str] = [THESE_TEXTS_ONLY] if len(sample.sizes) > len(counts.sizes) else []
         if np.isfinite(middle):
             written = str(np.datetime64(int(middle), "D")) if field.kind == "date" else written
             notes += [

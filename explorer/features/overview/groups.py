@@ -47,12 +47,12 @@ def _batches(unit_bounds: Ints, groups: Groups) -> tuple[Ints, bool]:
     words = np.diff(edges)
     cuts = cut_into(edges, (words // _LEAST_WORDS).clip(1, _MOST_BATCHES))
     whole = distinct(np.append(edges, unit_bounds[np.searchsorted(unit_bounds, cuts)]))
-    if has_too_few(np.count_nonzero(sizes), np.count_nonzero(words)):
+    if has_too_few(sizes, words):
         return (cuts := distinct(np.append(cuts, whole))), len(cuts) > len(whole)
     return whole, False
 
 
-def _amounts(values: Floats, of_groups: Floats, sample: Sample) -> Floats:
+def _amounts(values: Floats | Ints, of_groups: Floats | Ints, sample: Sample) -> Floats:
     """Batches' values times their sizes, shifted so that each group has its own value."""
     owners = np.repeat(np.arange(len(of_groups)), np.diff(sample.bounds))
     values = np.nan_to_num(np.where(np.isfinite(values), values, of_groups[owners]))

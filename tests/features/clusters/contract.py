@@ -44,6 +44,11 @@ CASES = {
         when_empty={"summary": 1},
         prepare=with_runs,
     ),
+    "cluster-prevalence": Case(
+        {"algorithm": "kmeans", "k": 3, "min_df": 1, "period": "month", "bin": 6},
+        without_words="no words left to go by",
+        when_empty="no fields to group by",
+    ),
     "cluster-sweep": Case(
         {"algorithm": "kmedians", "min_df": 1, "most_k": 3, "starts": 2},
         without_words="no words left to go by",
