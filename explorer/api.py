@@ -51,6 +51,7 @@ from explorer.tasks import adding
 from explorer.tasks.annotating import Annotate, ApplyChunks
 from explorer.tasks.importing import Importer
 from explorer.tasks.library import ExportCorpus, Share
+from explorer.tasks.methods_paragraph import methods_paragraph
 from explorer.tasks.models import ExportModel
 from explorer.tasks.opening import describe
 from explorer.tasks.tables import watched_batches
@@ -110,6 +111,12 @@ class Answer:
     def notes(self) -> tuple[str, ...]:
         """Sentences on how the result was reached and what it leaves out."""
         return self.result.shown_notes
+
+    @property
+    def methods(self) -> str:
+        """A paragraph for a paper on how the result was made, and the works that it cites."""
+        with _file_errors():
+            return methods_paragraph(self.request, self.runner, self.result)
 
     def to_pandas(self) -> dict[str, Any]:
         """Every table as a pandas DataFrame, keyed by name."""

@@ -70,7 +70,10 @@ class RunMenu:
 
 @dataclass(frozen=True, init=False)
 class Feature:
-    """What a package's `FEATURE` holds. `needs` names the features whose code it imports."""
+    """What a package's `FEATURE` holds. `needs` names the features whose code it imports.
+
+    `methods` names, as "module:name", a mapping from its analyses' names to their descriptions.
+    """
 
     panels: tuple[Panel, ...]
     needs: tuple[str, ...]

@@ -24,11 +24,12 @@ _OWN = "explorer.features"
 
 @dataclass(frozen=True)
 class Registered:
-    """An entry with the panel and the package that it came in."""
+    """An entry with the panel, the package and the feature that it came in."""
 
     entry: Entry
     panel: Panel
     package: str
+    feature: Feature
 
     def load(self, reference: str) -> Any:
         """Import what a reference names, relative to the package unless it is a whole path."""
@@ -60,7 +61,9 @@ def _folder_of(package: str) -> Path:
 
 
 def _entries(package: str, feature: Feature) -> Iterator[Registered]:
-    return (Registered(e, panel, package) for panel in feature.panels for e in panel.entries)
+    return (
+        Registered(e, panel, package, feature) for panel in feature.panels for e in panel.entries
+    )
 
 
 @cache

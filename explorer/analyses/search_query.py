@@ -203,8 +203,7 @@ class LineFilter(SharedSettings):
                 np.random.default_rng(self.seed).choice(len(drawn), self.sample, replace=False)
             ] = True
             weight = len(drawn) / self.sample
-            keep(drawn, f"are drawn at random, with seed {self.seed}")
-            notes.append("Rates are estimated for all the lines.")
+            keep(drawn, f"are drawn at random, with seed {self.seed}; rates are for all")
         if self.having:
             value = f"no {self.having}" if self.value is None else f"{self.having} “{self.value}”"
             keep(self._having(subcorpus, hits, monitor), f"have {value}")

@@ -231,6 +231,11 @@ def _run_options(one: argparse.ArgumentParser, name: str) -> None:
         metavar="FILE",
         help="write a table (.csv .tsv .xlsx .json) or a chart (.png .svg .pdf)",
     )
+    one.add_argument(
+        "--methods-paragraph",
+        action="store_true",
+        help="print how the result was made, for a paper, in place of a table",
+    )
     one.set_defaults(keep=None)
     if option := analysis.keep_option:
         one.add_argument("--keep", metavar=option[0], help=option[1])

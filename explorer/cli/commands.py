@@ -22,7 +22,7 @@ from explorer.cli.arguments import (
     share_parser,
     window_parser,
 )
-from explorer.cli.printing import TerminalMonitor, print_json, print_table
+from explorer.cli.printing import TerminalMonitor, one_line, print_json, print_table
 from explorer.corpus.folder import is_corpus
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.parts.naming import counted_units, unit_noun, unit_plural
@@ -179,7 +179,9 @@ def _run(words: list[str], monitor: TerminalMonitor) -> int:
     if options.out:
         answer.export(options.out, options.table, **figure)
     monitor.clear()
-    if options.format == "json":
+    if options.methods_paragraph:
+        print("\n".join(map(one_line, answer.methods.split("\n"))))
+    elif options.format == "json":
         print_json({options.table: answer[options.table]} if options.table else answer.tables)
     elif not options.out:
         print_table(answer[options.table or next(iter(answer.tables))], options.format)

@@ -11,7 +11,14 @@ from explorer.charts.reporting import PinResult
 from explorer.charts.specs import Chart
 from explorer.engine.recipes import as_command, as_python
 from explorer.gui.dialogs.export_chart import ExportChartDialog
-from explorer.gui.exports import copy_table, copy_text, export_model, export_table, pin
+from explorer.gui.exports import (
+    copy_methods,
+    copy_table,
+    copy_text,
+    export_model,
+    export_table,
+    pin,
+)
 from explorer.gui.session import Session
 from explorer.gui.widgets.basics import add_action
 
@@ -65,6 +72,7 @@ def fill_exports(
         "Copy table",
         partial(copy_table, session, request, tables[0].table, tables[0].rows),
     )
+    add_action(menu, "Copy methods paragraph", partial(copy_methods, session, request))
     command, script = as_command(request, session.corpus), as_python(request, session.corpus)
     add_action(menu, "Copy as command", partial(copy_text, session, command, "the command"))
     add_action(menu, "Copy as Python", partial(copy_text, session, script, "the script"))

@@ -1,5 +1,6 @@
 """Getting a result out of the window: tables, and the recipe that repeats it."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
@@ -10,6 +11,7 @@ from explorer.corpus.parts.naming import unit_noun
 from explorer.gui.dialogs.files import ask_where_to_save
 from explorer.gui.session import Session
 from explorer.tasks.base import Task
+from explorer.tasks.methods_paragraph import WriteMethods
 from explorer.tasks.models import ExportModel
 from explorer.tasks.tables import CopyTable, ExportTable
 
@@ -28,6 +30,12 @@ def copy_table(session: Session, request: Request, table: str, rows: Ints | None
     session.jobs.start(
         "Copying", task, session, done=lambda text: copy_text(session, text, "the rows")
     )
+
+
+def copy_methods(session: Session, request: Request) -> None:
+    """Start a job that puts a result's methods paragraph on the clipboard."""
+    done = partial(copy_text, session, what="the methods paragraph and its references")
+    session.jobs.start("Copying", WriteMethods(request), session, done=done)
 
 
 def export(session: Session, task: Task, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shlex
 import sys
 
@@ -144,6 +145,9 @@ def test_every_table_and_chart_exports(town, name, tmp_path, qapp):
     for table, rows in tables(answer).items():
         answer.export(tmp_path / "table.json", table)
         assert json.loads((tmp_path / "table.json").read_bytes()) == rows != []
+    paragraph, _, references = answer.methods.partition("\n\n")
+    for year in re.findall(r"[a-zý.] (\d{4})[);]", paragraph):
+        assert f"({year})" in references
     for chart in chart_names(name):
         answer.export(tmp_path / "chart.svg", chart=chart, title=f"The {chart}")
         assert f">The {chart}</text>" in (tmp_path / "chart.svg").read_text(encoding="utf-8")

@@ -59,4 +59,5 @@ FEATURE = Feature(
         manual="classify",
     ),
     needs=("clusters", "documents", "overview", "search"),
+    methods="describing:METHODS",
 )

@@ -10,8 +10,8 @@ from explorer.analyses.results import Result
 from explorer.features.clusters.analysis import Clusters
 from explorer.features.clusters.by_field import ClusterPrevalence
 from explorer.features.documents.run_tools import RunTools
-from explorer.features.documents.share_page import BY_FIELD, SharesPage
 from explorer.gui.pages.costly import CostlyPage
+from explorer.gui.pages.shares import BY_FIELD, SharesPage
 from explorer.gui.widgets.basics import STRETCH, column, row
 
 

@@ -25,4 +25,5 @@ FEATURE = Feature(
         manual="search#collocates",
     ),
     needs=("frequency",),
+    methods="describing:METHODS",
 )

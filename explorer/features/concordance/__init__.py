@@ -26,4 +26,5 @@ FEATURE = Feature(
         position=50,
         manual="search",
     ),
+    methods="describing:METHODS",
 )

@@ -28,4 +28,5 @@ FEATURE = Feature(
         manual="window#panels",
     ),
     needs=("frequency",),
+    methods="describing:METHODS",
 )

@@ -33,4 +33,5 @@ FEATURE = Feature(
         position=40,
         manual="window#panels",
     ),
+    methods="describing:METHODS",
 )

@@ -64,4 +64,5 @@ FEATURE = Feature(
         icon="patterns.svg",
     ),
     needs=("concordance", "frequency"),
+    methods="describing:METHODS",
 )

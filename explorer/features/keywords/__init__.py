@@ -25,4 +25,5 @@ FEATURE = Feature(
     ),
     needs=("frequency",),
     links=(Link("selection", "Keywords", "keywords", parameters={"fdr": "0.05"}),),
+    methods="describing:METHODS",
 )

@@ -54,7 +54,7 @@ class KeywordFacts(GapFacts, ThresholdFacts):
     words: list[int]
     reference: str
     score: str
-    overlap: int
+    overlap_left: str  # the side that lost what the two share, if any
     outside: NotRequired[str]
 
 
@@ -152,8 +152,8 @@ class Keywords(Analysis):
         return Table(with_intervals_last(table, {LOG_RATIO.name: (effect, "")}) | {Q: q})
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        target = counted_side(subcorpus, self.word_list, context)
         found = self.compared.found(subcorpus, context)
+        target = counted_side(found.scope or subcorpus, self.word_list, context)
         if target.words and not found.side.words:
             raise ExplorerError(f"The reference, {found.name}, has no words.")
         target, reference = aligned(target, found.side)
@@ -168,12 +168,13 @@ class Keywords(Analysis):
         scores, rows = {column: values[order] for column, values in scores.items()}, rows[order]
         table = self._table(target, found._replace(side=reference), rows, scores, q[rows])
 
+        loser = "scope" if found.scope else "reference" if found.overlap else ""
         facts = KeywordFacts(
             set_aside=counts["set_aside"],
             words=words,
             reference=found.name,
             score=self.rank_by,
-            overlap=found.overlap,
+            overlap_left=loser,
         )
         notes = [
             *([THESE_TEXTS_ONLY] if not is_list and (target.is_cut or reference.is_cut) else []),
@@ -182,7 +183,7 @@ class Keywords(Analysis):
         ]
         if found.overlap:
             shared = counted(found.overlap, "word")
-            notes.append(f"The reference is without the {shared} that it shares with the scope.")
+            notes.append(f"The {shared} that both sides have were taken out of the {loser}.")
         notes += [f"A count of at least {self.min_count}.", *self.word_list.notes(subcorpus.corpus)]
         if (here := found.here) and here.outside:
             facts["outside"] = here.outside
@@ -200,11 +201,13 @@ class Keywords(Analysis):
         lines = request.asking(self.word_list.lines_of_items(cell.beside("item")))
         is_theirs = cell.column == _REFERENCE.name or not cell.number("count")
         facts, against = cell.result.facts_as(KeywordFacts), self.compared.against
+        if not is_theirs and against and facts["overlap_left"] == "scope":
+            return lines.asking(lines.analysis, Not(against))
         if not is_theirs or self.compared.reference or self.compared.reference_list:
             return lines
         if against:
-            apart = all_of(against, Not(request.scope)) if facts["overlap"] else against
-            return replace(lines, scope=apart)
+            is_cut = facts["overlap_left"] == "reference"
+            return replace(lines, scope=all_of(against, Not(request.scope)) if is_cut else against)
         return on_the_rest(lines, facts.get("outside", ""))
 
     def explain(self, cell: Cell) -> Explanation | None:

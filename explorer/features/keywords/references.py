@@ -15,7 +15,7 @@ from explorer.analyses.references import SourcePath, read_frequency_list, summed
 from explorer.analyses.rest import Rest, rest_of
 from explorer.corpus.options import FilePath
 from explorer.corpus.parts.units import occurrences
-from explorer.corpus.scope import Scope
+from explorer.corpus.scope import Not, Scope
 from explorer.corpus.scope_syntax import OtherScope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
@@ -28,12 +28,16 @@ _DISTINCTIVE_WORDS, _NEARLY_ALL = 20, 0.9
 
 
 class Found(NamedTuple):
-    """A reference's counts, its name, its text if it is in this corpus, and the words taken out."""
+    """A reference's counts, its name, its text if it is in this corpus, and the words it shares.
+
+    Where it lies inside the scope, the `scope` is what is left of that.
+    """
 
     side: Side
     name: str
     here: Rest | None = None
     overlap: int = 0
+    scope: Subcorpus | None = None
 
 
 def _copies(scope: Subcorpus, other: Subcorpus) -> Mask:
@@ -120,9 +124,12 @@ class Reference(SharedSettings):
                     "filter, select documents, or choose another corpus or a frequency list."
                 )
         side = counted_side(text, self.word_list, context)
-        if (overlap := self._words(whole) - side.words) and not side.words:
-            raise ExplorerError(
-                f"All of the reference, {name}, is in the scope too, so nothing is left to compare "
-                "with. Narrow the scope, or choose another reference."
-            )
-        return Found(side, name, here, overlap)
+        if not (overlap := self._words(whole) - side.words) or side.words:
+            return Found(side, name, here, overlap)
+        if self.against and self._words(left := subcorpus.narrowed(Not(self.against), context)):
+            side = counted_side(whole, self.word_list, context)
+            return Found(side, name, Rest(whole, name), overlap, left)
+        raise ExplorerError(
+            f"All of the reference, {name}, is in the scope too, so nothing is left to compare "
+            "with. Narrow the scope, or choose another reference."
+        )

@@ -43,4 +43,5 @@ FEATURE = Feature(
         manual="language",
     ),
     needs=("documents",),
+    methods="describing:METHODS",
 )

@@ -27,4 +27,5 @@ FEATURE = Feature(
     ),
     needs=("documents", "frequency"),
     links=(Link("import notes", "Import report", "duplicates"),),
+    methods="describing:METHODS",
 )

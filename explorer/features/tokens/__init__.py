@@ -10,4 +10,5 @@ FEATURE = Feature(
         position=80,
         manual="words",
     ),
+    methods="describing:METHODS",
 )

@@ -15,13 +15,13 @@ from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope_syntax import parse_scope
 from explorer.errors import ExplorerError, counted
 from explorer.features.documents.run_tools import RunTools
-from explorer.features.documents.share_page import BY_FIELD, SharesPage
 from explorer.features.topics.analysis import Inference, TopicFacts, Topics
 from explorer.features.topics.controls import detail_slider, seed_editor
 from explorer.features.topics.model import TopicMethod, TopicModel
 from explorer.features.topics.prevalence import Prevalence
 from explorer.features.topics.quality import Alignment, TopicSweep
 from explorer.gui.pages.costly import CostlyPage
+from explorer.gui.pages.shares import BY_FIELD, SharesPage
 from explorer.gui.pages.training import TrainingPage
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, Part, column, frame, label, row

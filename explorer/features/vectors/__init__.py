@@ -42,4 +42,5 @@ FEATURE = Feature(
         manual="topics#word-vectors",
     ),
     needs=("language", "topics"),
+    methods="describing:METHODS",
 )

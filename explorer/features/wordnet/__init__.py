@@ -10,4 +10,5 @@ FEATURE = Feature(
         position=110,
         manual="grammar#counting",
     ),
+    methods="describing:METHODS",
 )

@@ -45,7 +45,7 @@ CASES = {
         prepare=with_runs,
     ),
     "cluster-prevalence": Case(
-        {"algorithm": "kmeans", "k": 3, "min_df": 1, "period": "month", "bin": 6},
+        {"algorithm": "kmeans", "min_df": 1, "period": "month", "bin": 6},
         without_words="no words left to go by",
         when_empty="no fields to group by",
     ),

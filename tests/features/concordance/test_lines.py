@@ -106,6 +106,16 @@ def test_codes_are_saved_counted_and_exported(corpus_of):
     assert lines(corpus, query="bank").names[-2:] == ["right", "struck"]
 
 
+def test_collocates_leave_out_struck_lines(corpus_of):
+    corpus = corpus_of("river bank", "bank loan", "bank loan")
+    mark(corpus, "bank", [0, 1], struck=True)
+    answer = corpus.run("collocates", query="bank", min_count=1)
+    assert [(row["item"], row["count"]) for row in answer["collocates"].rows()] == [("loan", 1)]
+    assert answer["summary"].value("hits", 0) == 1
+    behind = answer.request.evidence(Cell(answer.result, "collocates", 0, "count"))
+    assert len(answer.runner.answer(behind)["lines"]) == 1
+
+
 def test_codes_follow_their_lines_through_an_edit_and_lost_ones_are_kept(source_of):
     def version(text, **options):
         return open_corpus(source_of("other bank", text, id=["x", "a"], name="a.jsonl"), **options)

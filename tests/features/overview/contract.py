@@ -6,7 +6,7 @@ CASES = {
     ),
     "compare-groups": Case(
         {"field": "date", "period": "year"},
-        without_words={"groups": 2},
+        without_words={"groups": 2, "comparison": 4},
         when_empty="no fields to group by",
     ),
     "languages": Case({"only": "en"}, without_words={"languages": 1, "documents": 4}),

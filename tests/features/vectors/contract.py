@@ -9,6 +9,7 @@ CASES = {
     "word-map": Case(
         {"min_count": 1, "top": 40, "document_window": True, "raw_counts": True},
         without_words="no words, or only one",
+        when_empty={"summary": 1},
     ),
     "word-axes": Case(
         {"min_count": 1, "across": ["the a"], "model": "cbow", "with_output": True},

@@ -1,0 +1,51 @@
+"""The methods of classifiers, as a paper would state them."""
+
+from typing import Any
+
+from explorer.analyses.methods import Describer, Describers
+from explorer.analyses.results import Result
+from explorer.features.classify.analysis import Classify, ClassifyFacts
+from explorer.features.classify.model_selection import CompareClassifiers
+
+_MODELS = {
+    "svm": "a linear support-vector machine (Cortes and Vapnik 1995; Pedregosa et al. 2011)",
+    "logistic": "logistic regression (Pedregosa et al. 2011)",
+    "naive-bayes": "naive Bayes (Manning et al. 2008)",
+    "perceptron": "a perceptron (Rosenblatt 1958)",
+    "mlp": "a feed-forward neural network (Rumelhart et al. 1986)",
+    "rules": "rules that search for words",
+}
+_INTERVALS = (
+    "Accuracy has a 95% score interval (Wilson 1927), and the macro and micro means have "
+    "bootstrap intervals. The baseline always gives the largest class."
+)
+
+
+def _classified(analysis: Any) -> str:
+    labels = f" by {analysis.labels}" if analysis.labels else ""
+    return f"Texts were classified{labels} with {_MODELS[analysis.model]}."
+
+
+def _then(sentence: str) -> Describer:
+    return lambda analysis, result: [_classified(analysis), sentence]
+
+
+def _evaluated(analysis: Classify, result: Result) -> list[str]:
+    tested = "The two were compared by an exact test (McNemar 1947)."
+    return [_classified(analysis), _INTERVALS, tested, result.facts_as(ClassifyFacts)["verdict"]]
+
+
+def _compared(analysis: CompareClassifiers, result: Result) -> list[str]:
+    models = "; ".join(_MODELS[model] for model in analysis.models)
+    return [f"These classifiers were tested on one split: {models}.", _INTERVALS]
+
+
+METHODS: Describers = {
+    "classify": _evaluated,
+    "class-features": _then("Each class's features were ranked by their weights."),
+    "predict": _then("It was trained on all that has a label, and applied to other text."),
+    "compare-classifiers": _compared,
+    "learning-curve": _then("It was trained on growing shares of the training set."),
+    "tune-classifier": _then("Its settings were chosen on a validation set, and then tested once."),
+    "network": _then("Its loss and accuracy were followed through the epochs."),
+}
