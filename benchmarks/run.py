@@ -7,6 +7,7 @@ import classifiers
 import clusters
 import counts
 import editing
+import evidence
 import files
 import grammar
 import language
@@ -34,6 +35,7 @@ if __name__ == "__main__":
         language,
         topics,
         classifiers,
+        evidence,
         window,
         walk,
     ):

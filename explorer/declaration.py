@@ -79,6 +79,7 @@ class Feature:
     needs: tuple[str, ...]
     links: tuple[Link, ...]
     run_menus: tuple[RunMenu, ...]
+    methods: str
 
     def __init__(
         self,
@@ -86,5 +87,8 @@ class Feature:
         needs: tuple[str, ...] = (),
         links: tuple[Link, ...] = (),
         run_menus: tuple[RunMenu, ...] = (),
+        methods: str = "",
     ) -> None:
-        vars(self).update(panels=panels, needs=needs, links=links, run_menus=run_menus)
+        vars(self).update(
+            panels=panels, needs=needs, links=links, run_menus=run_menus, methods=methods
+        )

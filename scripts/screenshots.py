@@ -58,6 +58,10 @@ def main(newswires: Path) -> None:
 
     opened(window, OpenCatalogued("inaugural")).show_page("topic-prevalence")
     save(window, "topics")
+    words = ("america", "constitution", "freedom", "god", "war", "we")
+    window.workspace.show_page("conditional-frequency")
+    window.workspace.page.adopt({"field": "year", "word": words})
+    save(window, "trends")
 
     for name, algorithm in (("K-means", "kmeans"), ("Ward", "agglomerative")):
         open_corpus(newswires).run("clusters", algorithm=algorithm, k=8, keep=name)

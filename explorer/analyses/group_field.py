@@ -2,6 +2,7 @@
 
 from typing import Any, TypedDict
 
+import numpy as np
 import pyarrow.compute as pc
 
 from explorer.analyses.base import Cell, SharedSettings
@@ -15,6 +16,7 @@ from explorer.errors import ExplorerError
 from explorer.parameters import Choice, Decimal, FieldName, Kind, group, parameter
 
 _FEW_VALUES = 40
+_MOST_CODES = 3  # small numbers, such as 1 and 2 for a gender
 _MOST_STEPS = 500  # of a number that is taken for a time unasked
 
 
@@ -50,12 +52,18 @@ class GroupFacts(TypedDict):
     period: str
     step: str
     is_ordered: bool
+    is_scale: bool  # of dates, or of numbers that are no codes
     groups: int
 
 
 def group_facts(field: Field, groups: Groups) -> GroupFacts:
     """What a chart or a link needs to know of some groups."""
+    positions = groups.positions[np.isfinite(groups.positions)]
+    is_coded = (
+        field.kind == "number" and len(positions) <= _MOST_CODES and (abs(positions) < 10).all()
+    )
     return GroupFacts(
+        is_scale=field.kind != "text" and not is_coded,
         field=field.name,
         kind=field.kind,
         period=groups.period,

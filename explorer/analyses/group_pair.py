@@ -20,7 +20,7 @@ from explorer.corpus.groups import Groups
 from explorer.parameters import Kind, Several, parameter
 
 THE_REST, HALVES = "the rest", ("the later half", "the earlier half")
-FEWEST_STEPS = 4  # fewer numbers are more likely codes, such as 1 and 2 for a gender
+FEWEST_STEPS = 4  # for a scale to have halves
 RATIO = Column("ratio", "Ratio", "The rate in A over that in B, a count of 0 taken as 0.5.", 2)
 DIFFERENCE = Column("difference", "Difference", "The value in A less that in B.")
 

@@ -11,7 +11,6 @@ from explorer.algorithms.inference.significance import LEVEL
 from explorer.analyses.columns import POSITION
 from explorer.analyses.group_estimates import NUMBER, SIZE
 from explorer.analyses.group_field import GroupFacts
-from explorer.analyses.group_pair import FEWEST_STEPS
 from explorer.analyses.results import Result
 from explorer.charts.estimate_specs import Intervals, Trends
 from explorer.charts.options import View
@@ -31,12 +30,8 @@ MOST_PANELS, MOST_COLUMNS = 12, 8
 
 
 def wants_trend(result: Result, view: View) -> bool:
-    """Unless the view names a chart, dates, and numbers that are not few, are drawn as a trend."""
-    facts = result.facts_as(GroupFacts)
-    is_scale = facts["kind"] == "date" or (
-        facts["kind"] == "number" and facts["groups"] >= FEWEST_STEPS
-    )
-    return view.chart == "trend" if view.chart else is_scale
+    """Unless the view names a chart, a scale of numbers or dates is drawn as a trend."""
+    return view.chart == "trend" if view.chart else result.facts_as(GroupFacts)["is_scale"]
 
 
 def _curves(result: Result, numbers: list[int]) -> tuple[Floats, list[Estimate]]:

@@ -37,6 +37,7 @@ NEEDING_INPUT = {
     "duplicates": "No duplicates",
     "compare-collocates": "Name a second word",
     "keywords": "Choose what to compare",
+    "changing-words": "No word passes the test",
     "search": "Search for documents",
     "search-accuracy": "Nothing is judged yet",
 }
@@ -105,7 +106,7 @@ def test_wrapped_controls_return_to_one_line_when_there_is_room(in_town):
 
     def places(width):
         in_town.page.resize(width, in_town.page.height())
-        return [form.widget(name).geometry() for name in ("attribute", "significance", "against")]
+        return [form.widget(name).geometry() for name in ("attribute", "fdr", "against")]
 
     wide, narrow = places(1000), places(420)
     assert wide[0].top() == wide[1].top()
@@ -155,7 +156,7 @@ def test_a_tile_and_a_bar_lead_to_their_evidence(in_town):
 def test_a_cell_of_words_by_field_narrows_the_scope_and_back_restores_it(in_town):
     page = in_town.go("Frequency", "conditional-frequency")
     in_town.type(page.form.widget("word"), "flood, sea wall")
-    in_town.choose(page.form.widget("period"), "Year")
+    in_town.choose(page.bins.box.widget, "Years")
     in_town.click(page.measure.buttons["count"])
     assert type(page.chart.chart).__name__ == "Lines"
     count = in_town.column("sea wall")[1]

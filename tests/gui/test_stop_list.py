@@ -88,7 +88,7 @@ def test_each_table_of_words_offers_them(in_town, name, table, column):
     in_town.workspace.show_page(name)
     if name == "keywords":
         in_town.workspace.session.set_scope(parse_scope("subject = weather"))
-        in_town.page.adopt({"significance": "any"})
+        in_town.page.adopt({"fdr": "any"})
     in_town.settle()
     table = getattr(in_town.page, table)
     word = table.rows.value(0, column)

@@ -229,3 +229,20 @@ def test_a_damaged_file_of_annotation_is_named_and_made_again(small_shards, tmp_
     assert f"{victim.name} is damaged" in corpus.notes[0]
     assert 0 < annotated_again(corpus) < 300
     assert layers_of(corpus) == whole
+
+
+@pytest.mark.parametrize("per", ["", "sentence"])
+def test_a_tags_rate_has_only_annotated_text_in_its_base(english, town, per):
+    some = 'contains "wind"'
+    town.annotate(tags_only=True, where=some, per=per)
+    tagged = town.run("frequency", attribute="pos")["frequency"]
+    assert tagged.numbers("per_million").sum() == pytest.approx(1e6)
+    assert tagged.numbers("count").sum() < town.run("statistics")["summary"].value("tokens", 0) / 2
+    nouns = next(row for row in tagged.rows() if row["item"] == "NOUN")
+    for unit in ("", "sentence"):
+        for search in (
+            {"query": "NOUN", "match": "pos"},
+            {"cql": '[pos="NOUN"]', "punctuation": True},
+        ):
+            summary = town.run("concordance", per=unit, **search)["summary"]
+            assert summary.value("per_million", 0) == pytest.approx(nouns["per_million"])

@@ -38,7 +38,7 @@ class Sums(NamedTuple):
 
     def of_items(self, change: Callable[[Any], Any]) -> "Sums":
         """With the arrays that go by item selected or rearranged."""
-        return self._make([*map(change, self[:4]), *self[4:]])
+        return Sums._make([*map(change, self[:4]), *self[4:]])
 
     def less(self, other: "Sums") -> "Sums":
         """The sums without some of their units."""

@@ -104,4 +104,5 @@ FEATURE = Feature(
     ),
     needs=("documents", "keywords", "search", "topics", "vectors"),
     run_menus=(RunMenu("Move to cluster", "correction_menus:fill_move_menu"),),
+    methods="describing:METHODS",
 )

@@ -42,4 +42,5 @@ FEATURE = Feature(
             {"ranking": "tfidf", "limit": 100},
         ),
     ),
+    methods="describing:METHODS",
 )

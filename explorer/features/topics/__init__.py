@@ -43,4 +43,5 @@ FEATURE = Feature(
         manual="topics",
     ),
     needs=("documents", "search"),
+    methods="describing:METHODS",
 )

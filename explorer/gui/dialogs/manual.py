@@ -24,6 +24,7 @@ CONTENTS = {
     "topics": "Topics and vectors",
     "classify": "Classifiers",
     "language": "Language models",
+    "evidence": "Tests, intervals and trends",
     "measures": "Measures",
     "scripting": "Scripting",
     "storage": "Storage",

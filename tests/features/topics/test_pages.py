@@ -26,11 +26,8 @@ def test_a_topic_is_named_read_in_colour_and_made_the_scope(user, themes):
     assert highlighting.shares[0][:2] == ("Farming", 2)
     assert set(highlighting.groups[highlighting.strengths > 0]) == {2}
     trend = user.go("Topics", "topic-prevalence").chart.chart
-    assert (trend.x_label, trend.series[1].label, trend.series[1].group) == (
-        "year",
-        "2  Farming",
-        2,
-    )
+    assert trend.x_label == "year, in bins of 5"
+    assert ("2  Farming", 2) in [(series.label, series.group) for series in trend.series]
     user.go("Topics", "topics")
     user.click_cell(1, "documents")
     assert user.column("theme") == ["farm"] * 40

@@ -1,0 +1,78 @@
+"""The methods of clusterings and of their comparison, as a paper would state them."""
+
+from typing import Any
+
+from explorer.analyses.methods import Describers, grouped_shares, saying
+from explorer.analyses.results import Result
+from explorer.features.topics import describing as topics
+from explorer.features.vectors import describing as vectors
+
+_ALGORITHMS = {
+    "kmeans": "K-means (Lloyd 1982)",
+    "kmedians": "K-medians",
+    "mixture": "a Gaussian mixture (Dempster et al. 1977)",
+    "agglomerative": "agglomerative clustering",
+    "divisive": "divisive clustering (Kaufman and Rousseeuw 1990)",
+    "dbscan": "DBSCAN (Ester et al. 1996)",
+    "hdbscan": "HDBSCAN (Campello et al. 2013)",
+    "mean-shift": "mean shift (Comaniciu and Meer 2002)",
+}
+_AGREEMENT = "Agreement was measured by the adjusted Rand index (Hubert and Arabie 1985) and NMI."
+_SILHOUETTE = "Cohesion was measured by the silhouette (Rousseeuw 1987)."
+
+
+def _represented(analysis: Any) -> str:
+    if analysis.embeddings:
+        return "Texts were represented by sentence embeddings (Reimers and Gurevych 2019)."
+    if analysis.topics:
+        return f"Texts were represented by their topics, from {topics.MODELS[analysis.topics]}."
+    if analysis.word_vectors:
+        return (
+            f"Texts were represented by word vectors, from {vectors.MODELS[analysis.word_vectors]}."
+        )
+    reduced = "" if analysis.unreduced else ", reduced by LSA (Deerwester et al. 1990)"
+    return f"Texts were represented by their weighted terms{reduced}."
+
+
+def _clustered(analysis: Any) -> list[str]:
+    if named := getattr(analysis, "clustering", ""):
+        return [f"The clusters are those of “{named}”."]
+    how = _ALGORITHMS[analysis.algorithm]
+    if analysis.algorithm == "agglomerative":
+        how += f" with {analysis.linkage} linkage".replace(
+            "ward linkage", "Ward's linkage (Ward 1963)"
+        )
+    return [_represented(analysis), f"They were clustered by {how}."]
+
+
+def _clusters(analysis: Any, result: Result) -> list[str]:
+    return [
+        *_clustered(analysis),
+        f"There were {result['summary'].value('clusters', 0):,} clusters.",
+        _SILHOUETTE,
+        "Chance was judged by the same method on the same words, dealt out at random.",
+    ]
+
+
+def _mapped(analysis: Any, result: Result) -> list[str]:
+    placing = vectors.PLACINGS[str(result.facts["method"])]
+    return [_represented(analysis), f"They were placed in two dimensions by {placing}."]
+
+
+METHODS: Describers = {
+    "clusters": _clusters,
+    "cluster-prevalence": lambda analysis, result: [*_clustered(analysis), *grouped_shares(result)],
+    "cluster-sweep": lambda analysis, result: [*_clustered(analysis), _SILHOUETTE],
+    "dendrogram": lambda analysis, result: _clustered(analysis),
+    "apply-run": saying("Other texts were given the clusters or topics of a kept run."),
+    "map": _mapped,
+    "compare-maps": _mapped,
+    "cluster-flow": saying("The texts that clusterings' clusters share were counted."),
+    "cluster-overlap": saying("Two clusterings were cross-tabulated.", _AGREEMENT),
+    "compare-clusterings": saying(_AGREEMENT),
+    "cluster-stability": saying(
+        "A cluster's stability is its mean Jaccard similarity with its likest cluster in repeated "
+        "runs (Hennig 2007)."
+    ),
+    "compare-trees": saying("The trees of two hierarchical clusterings were set face to face."),
+}

@@ -1,0 +1,42 @@
+"""The methods of topic models, as a paper would state them."""
+
+from typing import Any
+
+from explorer.analyses.methods import Describer, Describers, grouped_shares
+from explorer.analyses.results import Result
+
+MODELS = {
+    "lda": "latent Dirichlet allocation (Blei et al. 2003)",
+    "plsa": "probabilistic latent semantic analysis (Hofmann 1999)",
+    "nmf": "non-negative matrix factorisation (Lee and Seung 1999)",
+    "lsa": "latent semantic analysis (Deerwester et al. 1990)",
+}
+_INFERENCE = {
+    "cvb0": "collapsed variational inference (Asuncion et al. 2009)",
+    "gibbs": "Gibbs sampling (Griffiths and Steyvers 2004)",
+}
+_COHERENCE = "Coherence is the mean NPMI of a topic's top ten words (Bouma 2009)."
+
+
+def _fitted(analysis: Any) -> str:
+    how = f", fitted by {_INFERENCE[analysis.inference]}" if analysis.model == "lda" else ""
+    return f"Topics were found by {MODELS[analysis.model]}{how}."
+
+
+def _then(*sentences: str) -> Describer:
+    return lambda analysis, result: [_fitted(analysis), *sentences]
+
+
+def _prevalence(analysis: Any, result: Result) -> list[str]:
+    return [_fitted(analysis), *grouped_shares(result)]
+
+
+METHODS: Describers = {
+    "topics": _then(_COHERENCE),
+    "topic-prevalence": _prevalence,
+    "topics-of-text": _then("The model was applied to a new text."),
+    "topic-sweep": _then("Several numbers of topics were compared.", _COHERENCE),
+    "compare-topics": _then(
+        "Two runs' topics were paired one to one, by the cosine of their words."
+    ),
+}
