@@ -74,5 +74,11 @@ METHODS: Describers = {
         "A cluster's stability is its mean Jaccard similarity with its likest cluster in repeated "
         "runs (Hennig 2007)."
     ),
+    "runs": saying("Kept runs were compared by their settings, scores and stability.", _AGREEMENT),
+    "cluster-alternatives": saying(
+        "A clustering was repeated with another number of clusters, algorithm, representation and "
+        "seed, to find the texts that stay together under all.",
+        _AGREEMENT,
+    ),
     "compare-trees": saying("The trees of two hierarchical clusterings were set face to face."),
 }
