@@ -10,7 +10,7 @@ def _implied(analysis: str, parameters: dict[str, Any]) -> dict[str, Any]:
     """What a run was made with, where it was kept before there was a parameter to say so."""
     if analysis == "topic-model":
         inference = "gibbs" if parameters.get("model") == "lda" else "cvb0"
-        return {"inference": inference, "seed_words": [], "detail": 0}
+        return {"inference": inference, "seed_words": [], "detail": 0, "boilerplate": "keep"}
     return {}
 
 

@@ -34,16 +34,8 @@ from explorer.gui.widgets.unit_words import worded_tabs
 
 _DETAILS = (
     *("attribute", "n", "stopwords", "min_df", "max_df", "min_letters", "top_terms", "tf", "idf"),
-    *(
-        "addresses",
-        "inference",
-        "alpha",
-        "beta",
-        "iterations",
-        "passage",
-        "whole_documents",
-        "seed",
-    ),
+    *("addresses", "boilerplate", "inference", "alpha", "beta", "iterations", "passage"),
+    *("whole_documents", "seed"),
 )
 
 

@@ -27,9 +27,12 @@ def test_detail_scales_the_number_and_its_run_is_that_of_the_number(corpus_of, t
     assert corpus.run("topics", k=12).result.facts["title"] == "fine"
 
 
-def test_handles_and_links_change_no_topic(corpus_of, themed):
+def test_handles_links_and_a_footer_change_no_topic(corpus_of, themed):
     bodies = themed(4, 200, 6)[0]
     posts = [f"@bank{n % 3} {body} https://example.org/{n % 5}" for n, body in enumerate(bodies)]
+    posts[::3] = [
+        f"{post}\n\nSent from my phone, please excuse brevity and typos." for post in posts[::3]
+    ]
     clean, found = (corpus_of(*texts).run("topics")["topics"] for texts in (bodies, posts))
     assert column(found, "name") == column(clean, "name")
 

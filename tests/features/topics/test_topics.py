@@ -106,10 +106,10 @@ def test_true_topics_are_stable_and_a_kept_run_serves_elsewhere(planted):
 
 def test_a_run_kept_before_there_was_a_choice_of_inference_is_sampled_still(planted):
     corpus = planted[0]
-    kept = corpus.run("topics", k=5, max_df=1, inference="gibbs", keep="five")
+    kept = corpus.run("topics", k=5, max_df=1, inference="gibbs", boilerplate="keep", keep="five")
     ref = kept.request.corpus
     with ref.files.editing("Kept by an earlier version") as catalogue:
-        for later in ("inference", "seed_words", "detail"):
+        for later in ("inference", "seed_words", "detail", "boilerplate"):
             del catalogue.runs["five"].parameters[later]
     stored = stored_parameters("five", "topic-model", kept.request.subcorpus(kept.runner))
     again = corpus.run("topics", cache=False, **stored)
