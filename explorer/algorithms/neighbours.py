@@ -14,13 +14,15 @@ from explorer.algorithms.vectors import (
 )
 from explorer.monitor import Monitor
 
-MOST_EXACT = 20_000
-_CELL, _CANDIDATES = 300, 10_000
+_CANDIDATES, _CELLS_IN_A_SEARCH = 10_000, 25
 
 
-def _nearby_cells(vectors: Floats, seed: int, monitor: Monitor) -> list[tuple[Ints, Ints]]:
+def _nearby_cells(
+    vectors: Floats, most: int, seed: int, monitor: Monitor
+) -> list[tuple[Ints, Ints]]:
     """Small groups of rows, each with the rows of the groups around it."""
-    cells = micro_clusters(vectors, len(vectors) // _CELL, seed, monitor)
+    size = max(most // _CELLS_IN_A_SEARCH, int(len(vectors) ** 0.5 / 2))
+    cells = micro_clusters(vectors, len(vectors) // size, seed, monitor, rounds=3)
     sizes = np.bincount(cells)
     members = np.split(np.argsort(cells, kind="stable"), bounds_of(sizes)[1:-1])
     centres = group_means(vectors, cells, len(sizes))
@@ -28,24 +30,24 @@ def _nearby_cells(vectors: Floats, seed: int, monitor: Monitor) -> list[tuple[In
     for cell, apart in enumerate(distances(centres, centres, "euclidean").round(6)):
         apart[cell] = -1
         around = np.argsort(apart, kind="stable")
-        around = around[: np.searchsorted(np.cumsum(sizes[around]), _CANDIDATES) + 1]
+        around = around[: np.searchsorted(np.cumsum(sizes[around]), most) + 1]
         candidates = np.concatenate([members[other] for other in around], dtype=np.int32)
         searches.append((members[cell], candidates))
     return searches
 
 
 def nearest_neighbours(
-    vectors: Vectors, count: int, metric: str, seed: int, monitor: Monitor
+    vectors: Vectors, count: int, metric: str, seed: int, monitor: Monitor, most: int = _CANDIDATES
 ) -> tuple[Ints, Floats]:
-    """Exact up to MOST_EXACT rows. Past that, a row is compared with the groups around its own."""
+    """Exact up to twice `most` rows. Past that, a row is compared with so many around it."""
     from sklearn.neighbors import NearestNeighbors
 
     every = np.arange(vectors.shape[0])
-    if len(every) <= MOST_EXACT:
+    if len(every) <= 2 * most:
         searches = [(every[shard], every) for shard in even_shards(len(every), 1000)]
     else:
-        vectors = dense(vectors, f"A t-SNE map of more than {MOST_EXACT:,} documents")
-        searches = _nearby_cells(vectors, seed, monitor)
+        vectors = dense(vectors, f"A t-SNE map of more than {2 * most:,} documents")
+        searches = _nearby_cells(vectors, most, seed, monitor)
     neighbours, apart = np.zeros((len(every), count), np.int32), np.zeros((len(every), count))
 
     def search(among: tuple[Ints, Ints]) -> None:

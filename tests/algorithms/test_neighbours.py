@@ -5,7 +5,7 @@ from explorer.algorithms import neighbours
 from explorer.monitor import Monitor
 
 
-def test_neighbours_are_exact_and_past_the_limit_nearly_so(monkeypatch):
+def test_neighbours_are_exact_and_past_the_limit_nearly_so():
     random = np.random.default_rng(1)
     vectors = (
         random.normal(size=(6000, 8))
@@ -15,7 +15,5 @@ def test_neighbours_are_exact_and_past_the_limit_nearly_so(monkeypatch):
     assert (
         neighbours.nearest_neighbours(vectors, 10, "euclidean", 1, Monitor())[0] == expected
     ).all()
-    monkeypatch.setattr(neighbours, "MOST_EXACT", 100)
-    monkeypatch.setattr(neighbours, "_CANDIDATES", 1500)
-    found, _ = neighbours.nearest_neighbours(vectors, 10, "euclidean", 1, Monitor())
+    found, _ = neighbours.nearest_neighbours(vectors, 10, "euclidean", 1, Monitor(), most=1500)
     assert (found[:, :, None] == expected[:, None]).any(axis=1).mean() > 0.97

@@ -50,7 +50,9 @@ def k_means(vectors: Vectors, k: int, starts: int, seed: int, monitor: Monitor) 
     return min(tries, key=itemgetter(0))[1]
 
 
-def micro_clusters(vectors: Floats, count: int, seed: int, monitor: Monitor) -> Ints:
+def micro_clusters(
+    vectors: Floats, count: int, seed: int, monitor: Monitor, rounds: int = _MICRO_ROUNDS
+) -> Ints:
     """Many small groups, numbered from 0 with no gap. A few rounds make them tight enough."""
     from sklearn.metrics import pairwise_distances_argmin
 
@@ -63,7 +65,7 @@ def micro_clusters(vectors: Floats, count: int, seed: int, monitor: Monitor) -> 
     def nearest(rows: slice) -> Ints:
         return pairwise_distances_argmin(vectors[rows], centres)
 
-    for _ in range(_MICRO_ROUNDS):
+    for _ in range(rounds):
         found = in_parallel(nearest, blocks, "Gathering micro-clusters", monitor)
         used, groups = np.unique(np.concatenate(found), return_inverse=True)
         centres = group_means(vectors, groups, len(used)).astype(vectors.dtype)

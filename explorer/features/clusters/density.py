@@ -12,19 +12,26 @@ from explorer.algorithms.vectors import (
     Vectors,
     distances,
     distinct_rows,
+    indicator,
+    latent_axes,
     one_thread,
     row_blocks,
     searching_metric,
+    unit,
 )
+from explorer.features.clusters.neighbourhoods import neighbour_graph, smoothed
 from explorer.memory import require_memory
 from explorer.monitor import Monitor
 
 Found = tuple[Ints, dict[str, float]]
 
+# In more dimensions than this, text is about equally thin everywhere.
+DIMENSIONS = 10
 _PROBES, _MEAN_SHIFT_STARTS = 2000, 200
 # The knee of the neighbour distances finds nothing on text, where density falls off smoothly.
 _CORE_SHARE = 0.4
 _SHARE_IN_A_KERNEL = 0.04
+_GATHERED_DIMENSIONS, _JOINING_ROUNDS, _ROWS_FOR_A_ROUND = 20, 20, 100
 _LEAST_RADIUS = 1e-4  # equal rows differ by rounding
 
 
@@ -88,6 +95,30 @@ def hdbscan(vectors: Floats, min_points: int, metric: str, monitor: Monitor) -> 
     model = HDBSCAN(min_points, neighbours, metric=searching_metric(metric), copy=True)
     with one_thread():
         return model.fit_predict(vectors), {"min_points": min_points}
+
+
+def gathered_hdbscan(vectors: Floats, min_points: int, seed: int, monitor: Monitor) -> Found:
+    """HDBSCAN on unit vectors that are first drawn towards their neighbours.
+
+    Text thins out so gradually that HDBSCAN takes only a theme's core. So a row that it calls
+    noise then joins the cluster that has most of its neighbours, and is noise only if none has.
+    """
+    firsts, sets = distinct_rows(vectors)
+    graph = neighbour_graph(vectors[firsts], seed, monitor)
+    points = smoothed(vectors[firsts], graph, _ROWS_FOR_A_ROUND, monitor)
+    if points.shape[1] > _GATHERED_DIMENSIONS:
+        with one_thread():
+            points = unit(points @ latent_axes(points, _GATHERED_DIMENSIONS, 4, seed))
+    found, settings = hdbscan(points[sets], min_points, "cosine", monitor)
+    groups, needed = found[firsts], graph.sum(axis=1) / 2
+    for _ in range(_JOINING_ROUNDS if groups.max() >= 0 else 0):
+        noise = np.flatnonzero(groups < 0)
+        votes = graph[noise] @ indicator(groups, groups.max() + 1).T
+        joins = votes.max(axis=1).toarray().ravel() > needed[noise] if len(noise) else noise
+        if not joins.any():
+            break
+        groups[noise[joins]] = np.ravel(votes.argmax(axis=1))[joins]
+    return groups[sets], settings
 
 
 def mean_shift(vectors: Floats, bandwidth: float, seed: int, monitor: Monitor) -> Found:

@@ -15,17 +15,17 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters import density, hierarchies
 from explorer.features.clusters.representation import Representation, Space
+from explorer.features.clusters.themes import Themes
 from explorer.monitor import Monitor
 from explorer.parameters import Choice, Decimal, Whole, group, parameter
 
 WITH_TREES = {"agglomerative": "Agglomerative", "divisive": "Divisive"}
-WITH_K = {"kmeans": "K-means", "kmedians": "K-medians", "mixture": "Gaussian mixture"} | WITH_TREES
+WITH_CENTRES = {"kmeans": "K-means", "kmedians": "K-medians", "mixture": "Gaussian mixture"}
+WITH_K = {"auto": "Automatic"} | WITH_CENTRES | WITH_TREES
 BY_DENSITY = {"dbscan": "DBSCAN", "hdbscan": "HDBSCAN", "mean-shift": "Mean-shift"}
 ALGORITHMS = WITH_K | BY_DENSITY
 LINKAGES = {name: name.title() for name in ("ward", "average", "complete", "single", "centroid")}
 COVARIANCES = {"tied": "Shared", "diag": "Diagonal", "spherical": "Spherical", "full": "Full"}
-# In more dimensions than this, text is about equally thin everywhere.
-DENSITY_DIMENSIONS = 10
 
 
 class Fit(NamedTuple):
@@ -64,8 +64,16 @@ class TreeMethod(SharedSettings):
             )
 
     @property
+    def is_by_neighbours(self) -> bool:
+        """The automatic algorithm is K-means where the vectors are not reduced and of length 1."""
+        seen = self.representation
+        return self.algorithm == "auto" and seen.distance == "cosine" and not seen.is_sparse
+
+    @property
     def method_name(self) -> str:
         """The algorithm's name for display; an agglomerative one goes by its linkage."""
+        if self.algorithm == "auto":
+            return "Themes" if self.is_by_neighbours else ALGORITHMS["kmeans"]
         if self.algorithm != "agglomerative":
             return ALGORITHMS[self.algorithm]
         return "Ward" if self.linkage == "ward" else f"{LINKAGES[self.linkage]} linkage"
@@ -79,16 +87,16 @@ class TreeMethod(SharedSettings):
 
 
 def k_parameter() -> Any:
-    """Declares the number of clusters as a parameter, where 0 chooses it by silhouette."""
+    """Declares the number of clusters as a parameter, where 0 leaves it to the data."""
     return parameter(
-        0, Whole(0, MOST_CLUSTERS), "k", "The number of clusters; 0 chooses it by the silhouette."
+        0, Whole(0, MOST_CLUSTERS), "k", "The number of clusters; 0 takes it from the data."
     )
 
 
 class ClusterMethod(TreeMethod):
     """Any clustering algorithm with its settings."""
 
-    algorithm: str = parameter("kmeans", Choice(ALGORITHMS), "Algorithm", "How to find clusters.")
+    algorithm: str = parameter("auto", Choice(ALGORITHMS), "Algorithm", "How to find clusters.")
     starts: int = parameter(
         10, Whole(1, 1000), "Starts", "K-means and K-medians keep the best of this many."
     )
@@ -108,17 +116,24 @@ class ClusterMethod(TreeMethod):
         0.0, Decimal(0, 10**6, 4), "Bandwidth", "Mean-shift's radius; 0 derives it from the data."
     )
 
+    @property
+    def _gathers_first(self) -> bool:
+        return self.algorithm == "hdbscan" and self.representation.is_blended
+
     def own_space(self, subcorpus: Subcorpus, context: Context) -> Space:
         """The documents' vectors, reduced by default if the algorithm goes by density."""
-        if self.algorithm in BY_DENSITY and not self.representation.dimensions:
-            return self.representation.space(subcorpus, context, dimensions=DENSITY_DIMENSIONS)
+        is_thin = self.algorithm in BY_DENSITY and not self._gathers_first
+        if is_thin and not self.representation.dimensions:
+            return self.representation.space(subcorpus, context, dimensions=density.DIMENSIONS)
         return self.representation.space(subcorpus, context)
 
     def fit(self, vectors: Vectors, k: int, monitor: Monitor) -> Fit:
         """Cluster the vectors; algorithms that go by density ignore `k`."""
         name, metric, seed = self.method_name, self.representation.distance, self.seed
         match self.algorithm:
-            case "kmeans":
+            case "auto" if self.is_by_neighbours:
+                return Fit(Themes.of(vectors, seed, monitor).cut(vectors, k, monitor), {})
+            case "auto" | "kmeans":
                 return Fit(centres.k_means(vectors, k, self.starts, seed, monitor), {})
             case "kmedians":
                 points = dense(vectors, name)
@@ -130,6 +145,8 @@ class ClusterMethod(TreeMethod):
                 return Fit(
                     *density.dbscan(vectors, self.eps, self.min_points, metric, seed, monitor)
                 )
+            case "hdbscan" if self._gathers_first:
+                return Fit(*density.gathered_hdbscan(vectors, self.min_points, seed, monitor))
             case "hdbscan":
                 return Fit(*density.hdbscan(dense(vectors, name), self.min_points, metric, monitor))
             case "mean-shift":

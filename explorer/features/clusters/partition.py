@@ -4,11 +4,12 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from explorer.algorithms.arrays import Ints
 from explorer.algorithms.clustering.labels import numbered
 from explorer.algorithms.clustering.trees import Tree
 from explorer.algorithms.vectors import distinct_rows
 from explorer.analyses.base import Analysis, Context
-from explorer.analyses.group_columns import INERTIA, SILHOUETTE
+from explorer.analyses.group_columns import INERTIA, MOST_CLUSTERS, SILHOUETTE
 from explorer.analyses.kept_runs import run_facts
 from explorer.analyses.results import Column, Result, Table
 from explorer.corpus.parts.wording import UnitText, so_many
@@ -22,17 +23,20 @@ from explorer.features.clusters.methods import (
     TreeMethod,
     k_parameter,
 )
-from explorer.features.clusters.representation import Space
+from explorer.features.clusters.representation import Representation, Space
 from explorer.features.clusters.scores import Grouped
+from explorer.features.clusters.themes import Themes
 from explorer.parameters import Choice, Whole, group, parameter
 
 K = Column("k", "k", "The number of clusters. Click to see them.", link=True)
 # On text the silhouette is all but flat, and of clusterings that score alike the finer says more.
 _AS_GOOD = 0.05
+_USUAL_TRIALS = 12
 SUGGESTED = Column(
     "suggested",
     "Suggested",
-    f"The largest k whose silhouette is within {_AS_GOOD:.0%} of the best.",
+    "The number that Clusters takes from the data. In a range of your own, the largest k whose "
+    f"silhouette is within {_AS_GOOD:.0%} of the best.",
 )
 
 
@@ -73,15 +77,48 @@ def tree_of(
     return Tree(**found.arrays), found.notes
 
 
+class ThemeFacts(TypedDict):
+    """The number of themes that suits the documents best."""
+
+    count: int
+
+
+class ThemeTree(Analysis):
+    """Arrays: the `Themes` of the documents that have features."""
+
+    name = "theme-tree"
+
+    representation: Representation = group(Representation)
+
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        vectors = self.representation.space(subcorpus, context).vectors
+        found = Themes.of(vectors, self.seed, context)
+        arrays = {name: getattr(found, name) for name in ("smoothed", "firsts", "sets")}
+        return Result({}, (), ThemeFacts(count=found.count), arrays | found.tree._asdict())
+
+
+def themes_of(seen: Representation, subcorpus: Subcorpus, context: Context) -> Themes:
+    """For documents of which some have features. Any other distance gives way to the cosine."""
+    asked = ThemeTree.like(seen, distance="cosine", unreduced=seen.unreduced and seen.is_by_model)
+    found = context.result(asked, subcorpus)
+    tree, arrays = Tree(*(found.arrays[name] for name in Tree._fields)), found.arrays
+    count = found.facts_as(ThemeFacts)["count"]
+    return Themes(tree, arrays["smoothed"], arrays["firsts"], arrays["sets"], count)
+
+
 def _most_clusters(
     method: ClusterMethod, space: Space, subcorpus: Subcorpus, context: Context
 ) -> tuple[int, str]:
     """The limit, and its reason."""
-    distinct, placed = len(distinct_rows(space.vectors)[0]), len(space.rows)
-    if (
-        method.algorithm in WITH_TREES
-        and (leaves := tree_of(method, subcorpus, context)[0].leaves) < distinct
-    ):
+    if method.is_by_neighbours:
+        themes = themes_of(method.representation, subcorpus, context)
+        leaves, distinct = themes.tree.leaves, len(themes.firsts)
+    else:
+        leaves = distinct = len(distinct_rows(space.vectors)[0])
+    if method.algorithm in WITH_TREES:
+        leaves = tree_of(method, subcorpus, context)[0].leaves
+    placed = len(space.rows)
+    if leaves < distinct:
         return leaves, f"the tree has {leaves:,} leaves"
     if distinct < placed:
         return (
@@ -89,6 +126,14 @@ def _most_clusters(
             f"only {distinct:,} of the {len(subcorpus):,} documents differ in their terms",
         )
     return placed, f"the documents with terms to go by number {placed:,}"
+
+
+def suited_count(method: ClusterMethod, subcorpus: Subcorpus, context: Context) -> int:
+    """The number of themes in the documents, as far as the method can give so many."""
+    if not len((space := method.own_space(subcorpus, context)).rows):
+        return 1
+    count = themes_of(method.representation, subcorpus, context).count
+    return min(count, _most_clusters(method, space, subcorpus, context)[0])
 
 
 class Partition(Analysis):
@@ -115,6 +160,9 @@ class Partition(Analysis):
             most, reason = _most_clusters(self.method, space, subcorpus, context)
             if self.k > most:
                 raise ExplorerError(f"There cannot be {self.k:,} clusters: {reason}. Lower k.")
+        if self.method.is_by_neighbours:
+            themes = themes_of(self.method.representation, subcorpus, context)
+            return Fit(themes.cut(space.vectors, self.k, context), {}), ()
         if self.method.algorithm in WITH_TREES:
             tree, notes = tree_of(self.method, subcorpus, context)
             return Fit(tree.cut(self.k), {}), notes
@@ -124,9 +172,9 @@ class Partition(Analysis):
         if self.method.algorithm not in WITH_K and self.k:
             return context.result(self.but(k=0), subcorpus)
         if self.method.algorithm in WITH_K and not self.k:
-            k = context.result(Trials.like(self), subcorpus).facts_as(TrialFacts)["suggested"]
+            k = suited_count(self.method, subcorpus, context)
             found = context.result(self.but(k=k), subcorpus)
-            notes = (f"k = {k}, chosen by the silhouette.", *found.notes)
+            notes = (f"k = {k}, from the data.", *found.notes)
             return Result({}, notes, found.facts, found.arrays)
         space = self.method.own_space(subcorpus, context)
         fit, notes = self._fit(space, subcorpus, context)
@@ -158,20 +206,32 @@ class Trials(Analysis):
     name = "cluster-trials"
 
     method: ClusterMethod = group(ClusterMethod)
-    algorithm: str = parameter("kmeans", Choice(WITH_K), "Algorithm", "How to find clusters.")
+    algorithm: str = parameter("auto", Choice(WITH_K), "Algorithm", "How to find clusters.")
     least_k: int = parameter(2, Whole(1, 200), "From k", "The fewest clusters to try.")
-    most_k: int = parameter(12, Whole(1, 200), "To k", "The most clusters to try.")
+    most_k: int = parameter(
+        0, Whole(0, 200), "To k", "The most clusters to try; 0 spreads them around the data's own."
+    )
 
     def __post_init__(self) -> None:
-        if self.least_k > self.most_k:
+        if 0 < self.most_k < self.least_k:
             raise ExplorerError(f"The sweep cannot run from {self.least_k} to {self.most_k}.")
+
+    def _counts(self, own: int) -> Ints:
+        """Each k in the range, or without an end a dozen that reach to twice the data's own."""
+        highest = self.most_k or min(max(2 * own, 2 * self.least_k, _USUAL_TRIALS), MOST_CLUSTERS)
+        if self.most_k or highest <= _USUAL_TRIALS:
+            return np.arange(self.least_k, highest + 1)
+        spread = np.geomspace(self.least_k, highest, _USUAL_TRIALS).round().astype(int)
+        return np.union1d(spread, [max(own, self.least_k)])
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         space = self.method.representation.space(subcorpus, context)
         most, reason = (
             _most_clusters(self.method, space, subcorpus, context) if len(space.rows) else (0, "")
         )
-        ks, scores = np.arange(self.least_k, min(self.most_k, most) + 1), []
+        own = 0 if self.most_k else suited_count(self.method, subcorpus, context)
+        wanted, scores = self._counts(own), []
+        ks = wanted[wanted <= most]
         sampled: list[str] = []
         for k in ks.tolist():
             labels = context.result(Partition.like(self, k=k), subcorpus).arrays["labels"]
@@ -183,9 +243,11 @@ class Trials(Analysis):
         inertia, silhouette = np.array(scores).reshape(-1, 2).T
         merit = np.nan_to_num(silhouette, nan=-2)
         highest = merit.max(initial=-2)
-        best = int(ks[merit >= highest - _AS_GOOD * abs(highest)].max(initial=1))
+        best = (
+            own if own in ks else int(ks[merit >= highest - _AS_GOOD * abs(highest)].max(initial=1))
+        )
         table = Table({K: ks, INERTIA: inertia, SILHOUETTE: silhouette, SUGGESTED: ks == best})
-        notes = [f"It stops early: {reason}."] if reason and most < self.most_k else []
+        notes = [f"It stops early: {reason}."] if reason and len(ks) < len(wanted) else []
         facts = TrialFacts(suggested=best, method=self.method.method_name)
         return Result({"sweep": table}, (*notes, *sampled, *space.notes), facts)
 

@@ -28,6 +28,7 @@ from explorer.corpus.parts.dealing import DealtView
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
+from explorer.features.clusters import blend
 from explorer.features.search.matrix import DocumentMatrix, Weighting, sparse_rows
 from explorer.features.topics import model as fitting
 from explorer.features.vectors import model as training
@@ -167,7 +168,7 @@ class Representation(VectorSource):
         0,
         Whole(0, 2000),
         "Dimensions",
-        f"Reduce to this many. With 0, LSA keeps {USUAL_DIMENSIONS} and embeddings stay whole.",
+        "Use LSA or the model alone, reduced to this many. With 0, they are blended.",
     )
     unreduced: bool = parameter(False, Switch(), "No LSA", "Use the terms' weights as they are.")
     distance: str = parameter(
@@ -176,6 +177,17 @@ class Representation(VectorSource):
         "Distance",
         UnitText("Only cosine allows for each {unit}'s length."),
     )
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the vectors are the terms' weights as they are."""
+        return self.unreduced and not self.is_by_model
+
+    @property
+    def is_blended(self) -> bool:
+        """Whether LSA is joined with word associations or embeddings, as it is by default."""
+        is_other = self.dimensions or self.unreduced or self.topics or self.word_vectors
+        return self.distance == "cosine" and not is_other
 
     def space(self, subcorpus: Subcorpus, context: Context, **changes: Any) -> Space:
         """The documents' vectors, dense or sparse, with `changes` made to the parameters."""
@@ -192,11 +204,14 @@ class Representation(VectorSource):
             found.notes,
         )
 
-    def _of_terms(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
+    def _matrix(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         # No seed bears on the matrix, so runs with other seeds share it.
         asked = DocumentMatrix.like(self, raw_rows=self.distance != "cosine", seed=1)
         matrix = context.result(asked, subcorpus)
-        vectors, notes = sparse_rows(matrix), list(matrix.notes)
+        return sparse_rows(matrix), list(matrix.notes)
+
+    def _of_terms(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
+        vectors, notes = self._matrix(subcorpus, context)
         if len(subcorpus) and not vectors.data.any():
             raise ExplorerError(
                 "The documents have no words left to go by. Lower the minimum of "
@@ -205,6 +220,10 @@ class Representation(VectorSource):
             )
         if self.unreduced:
             return vectors, notes
+        if self.is_blended and len(subcorpus):
+            latent = vectors @ _axes(vectors, blend.LSA_DIMENSIONS, self.seed, context)
+            blended, is_short = blend.with_associations(latent, vectors, self.seed, context)
+            return blended, [*notes, "LSA with word associations." if is_short else "LSA."]
         axes = _axes(vectors, self.dimensions or USUAL_DIMENSIONS, self.seed, context)
         return vectors @ axes, [*notes, f"LSA with {counted(axes.shape[1], 'dimension')}."]
 
@@ -243,6 +262,10 @@ class Representation(VectorSource):
             name = f"Weighted means of {name} vectors"
         if len(subcorpus) and not vectors.any():
             raise ExplorerError("The documents have no words that the model knows.")
+        if self.is_blended and (terms := self._matrix(subcorpus, context))[0].data.any():
+            latent = terms[0] @ _axes(terms[0], blend.LSA_DIMENSIONS, self.seed, context)
+            blended = blend.with_embeddings(latent, vectors, self.seed)
+            return blended, [f"{name}, with LSA.", *terms[1]]
         if 0 < self.dimensions < vectors.shape[1]:
             filled = vectors.any(axis=1)
             reduced = np.zeros((len(vectors), self.dimensions), np.float32)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -34,7 +35,10 @@ class Grouped:
         self._sizes = np.bincount(groups)
         self._centres = group_means(self._vectors, groups, len(self._sizes))
         self._is_divided = 1 < len(self._sizes) < len(groups)
-        self._residues = self.to_own_centre("euclidean")
+
+    @cached_property
+    def _residues(self) -> Floats:
+        return self.to_own_centre("euclidean")
 
     def _by_blocks(
         self, measure: Callable[[slice], Floats], rows: int, columns: int, message: str

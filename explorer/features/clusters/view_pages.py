@@ -35,6 +35,7 @@ class SweepPage(RepresentingPage):
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, session = self.form, self.session
         more = form.more("distance", *DETAILS, "linkage", "starts", "covariance", "leaves")
+        form.widget("most_k").setSpecialValueText("auto")
         span = (form.labelled("least_k", "k"), form.labelled("most_k", "to"))
         self.table = ResultTable(session, ["suggested"])
         self.curves = self.chart_views("silhouette", "inertia")
