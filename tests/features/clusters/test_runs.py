@@ -120,7 +120,7 @@ def test_moved_documents_and_the_words_that_set_a_ribbon_apart(corpus_of):
 
 @pytest.mark.parametrize("vary", ["seeds", "resamples"])
 def test_true_clusters_are_stable_and_needless_ones_are_not(corpus, vary):
-    corpus.run("clusters", k=9, starts=1, keep="nine")
+    corpus.run("clusters", algorithm="kmeans", k=9, starts=1, keep="nine")
     rows = corpus.run("cluster-stability", field=["three", "nine"], vary=vary, repeats=4)[
         "clusters"
     ].rows()
