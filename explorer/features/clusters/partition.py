@@ -94,7 +94,7 @@ class ThemeTree(Analysis):
         vectors = self.representation.space(subcorpus, context).vectors
         found = Themes.of(vectors, self.seed, context)
         arrays = {name: getattr(found, name) for name in ("smoothed", "firsts", "sets")}
-        return Result({}, (), ThemeFacts(count=found.count), arrays | found.tree._asdict())
+        return Result({}, (), ThemeFacts(count=found.suited), arrays | found.tree._asdict())
 
 
 def themes_of(seen: Representation, subcorpus: Subcorpus, context: Context) -> Themes:
@@ -132,7 +132,7 @@ def suited_count(method: ClusterMethod, subcorpus: Subcorpus, context: Context) 
     """The number of themes in the documents, as far as the method can give so many."""
     if not len((space := method.own_space(subcorpus, context)).rows):
         return 1
-    count = themes_of(method.representation, subcorpus, context).count
+    count = themes_of(method.representation, subcorpus, context).suited
     return min(count, _most_clusters(method, space, subcorpus, context)[0])
 
 

@@ -68,14 +68,14 @@ class Themes(NamedTuple):
     """Equal vectors count once, so that the copies of one text make no theme by their number.
 
     `firsts` are the rows that differ, and `sets` each row's place among them. The tree is Ward's,
-    of those rows' `smoothed` vectors. `count` is the number of themes that suits it best.
+    of those rows' `smoothed` vectors. `suited` is the number of themes that suits it best.
     """
 
     tree: Tree
     smoothed: Floats
     firsts: Ints
     sets: Ints
-    count: int
+    suited: int
 
     @classmethod
     def of(cls, vectors: Floats, seed: int, monitor: Monitor) -> Self:
@@ -84,7 +84,7 @@ class Themes(NamedTuple):
         points = vectors[firsts]
         graph = neighbour_graph(points, seed, monitor)
         smooth = smoothed(points, graph, _ROWS_FOR_A_ROUND, monitor)
-        leaf_of = np.arange(len(points))
+        leaf_of: Ints = np.arange(len(points))
         if len(points) > _LEAVES:
             leaf_of = micro_clusters(smooth, _LEAVES, seed, monitor, _LEAF_ROUNDS)
         sizes = np.bincount(leaf_of)
