@@ -46,6 +46,15 @@ def test_t_is_the_smaller_of_welchs_and_the_pooled(random, spreads):
     assert significance.t_test(plain(a), plain(b)) == pytest.approx(2 * stats.t.sf(t, 11))
 
 
+def test_many_items_at_once_have_the_p_of_each_alone(random):
+    a, b = random.normal(np.linspace(0, 4, 5000), 1, (20, 5000)), random.normal(0, 1, (20, 5000))
+    sides = (
+        Sums.of_totals([y.sum(0), (y * y).sum(0), y.sum(0), None], np.ones(20)) for y in (a, b)
+    )
+    expected = 2 * stats.t.sf(np.abs(stats.ttest_ind(a, b).statistic), 19)
+    assert significance.t_test(*sides) == pytest.approx(expected, rel=1e-5, abs=0)
+
+
 @pytest.mark.parametrize(("held", "side"), [((6, 2), "greater"), ((0, 60), "less")])
 def test_the_test_on_holders_is_scipys_binomial(held, side):
     a, b = plain(np.arange(10) < held[0]), plain(np.arange(90) < held[1])

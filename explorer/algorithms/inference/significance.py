@@ -15,6 +15,7 @@ from explorer.algorithms.inference.sums import Sums
 LEVEL = 0.05
 # A word is tested if it is in enough units for the test on them to be able to give this p.
 _ATTAINABLE = 0.01
+_KNOTS = np.linspace(0, 6, 1001)
 
 
 def q_values(p: Floats) -> Floats:
@@ -30,7 +31,15 @@ def _two_sided(apart: Floats, variance: Floats, freedom: Any) -> Floats:
     from scipy.special import stdtr
 
     t = np.nan_to_num(ratio(np.asarray(np.abs(apart)), np.sqrt(variance)))
-    return np.where(freedom >= 1 - 1e-9, 2 * stdtr(np.maximum(freedom, 1), -t), np.nan)
+    is_free, freedom = freedom >= 1 - 1e-9, np.maximum(freedom, 1)
+    if np.ndim(freedom) or t.size < 4 * len(_KNOTS):
+        return np.where(is_free, 2 * stdtr(freedom, -t), np.nan)
+    # For many words, a table of the logarithm is right to five figures and far quicker.
+    logs, rows = np.log(2 * stdtr(freedom, -_KNOTS)), (t / _KNOTS[1]).clip(max=len(_KNOTS) - 2)
+    p = np.exp(logs.take(low := rows.astype(np.intp)) + np.diff(logs).take(low) * (rows - low))
+    far = np.flatnonzero(t > _KNOTS[-2])
+    p[far] = 2 * stdtr(freedom, -t[far])
+    return np.where(is_free, p, np.nan)
 
 
 def t_test(a: Sums, b: Sums) -> Floats:

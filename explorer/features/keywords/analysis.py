@@ -5,7 +5,7 @@ from typing import Any, NotRequired
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, ratio
+from explorer.algorithms.arrays import Floats, Ints, even_shards, ratio
 from explorer.algorithms.association import Contingency
 from explorer.algorithms.inference.intervals import Estimate, log_ratio
 from explorer.algorithms.inference.significance import Exposure, q_values, rate_test
@@ -33,6 +33,7 @@ from explorer.errors import ExplorerError, counted
 from explorer.features.frequency.analysis import WordList
 from explorer.features.frequency.item_sums import Side, aligned, counted_side
 from explorer.features.keywords.references import Found, Reference
+from explorer.monitor import Monitor
 from explorer.parameters import Choice, Decimal, Whole, group, parameter
 
 # Values of chi-square with one degree of freedom.
@@ -66,6 +67,16 @@ def _q_values(target: Side, reference: Side) -> Floats:
         a, b = (side.sample.of_items(lambda sums: sums[tested]) for side in (target, reference))
         q[tested] = q_values(rate_test(a, b, exposure))
     return q
+
+
+def _log_ratios(target: Side, reference: Side, rows: Ints, monitor: Monitor) -> Floats:
+    """With their intervals, in shards that stay in the processor's cache."""
+
+    def of(shard: slice) -> Estimate:
+        a, b = (side.sample.of_items(lambda s: s.take(rows[shard])) for side in (target, reference))
+        return log_ratio(a, b)
+
+    return np.hstack(list(monitor.map(of, even_shards(len(rows), 6000), "Finding intervals")))
 
 
 class Keywords(Analysis):
@@ -124,19 +135,20 @@ class Keywords(Analysis):
         )
 
     def _table(
-        self, target: Side, found: Found, rows: Ints, scores: dict[Column, Floats], q: Floats
+        self,
+        target: Side,
+        found: Found,
+        rows: Ints,
+        scores: dict[Column, Floats],
+        q: Floats,
+        context: Context,
     ) -> Table:
         sides = (target, found.side)
-        a, b = sums = [side.sums.of_items(lambda each: each[rows]) for side in sides]
+        a, b = sums = [side.sums.of_items(lambda each: each.take(rows)) for side in sides]
         unknown = np.full(len(rows), np.nan)
         effect = Estimate(scores[LOG_RATIO], unknown, unknown)
-        if a.units and b.units:
-            effect = log_ratio(
-                *(
-                    side.sample.of_items(lambda each: each[rows]) if side.is_cut else own
-                    for side, own in zip(sides, sums, strict=True)
-                )
-            )._replace(value=effect.value)
+        if a.units and b.units and len(rows):
+            effect = Estimate(effect.value, *_log_ratios(target, found.side, rows, context)[1:])
         spread = [ratio(each.total**2, each.squares) for each in sums]
         table: dict[Column, Any] = {
             self.word_list.item_column: target.items.take(rows),
@@ -166,7 +178,7 @@ class Keywords(Analysis):
         scores = self._scores(target.sums.total[rows], reference.sums.total[rows], words)
         order = self._order(scores)
         scores, rows = {column: values[order] for column, values in scores.items()}, rows[order]
-        table = self._table(target, found._replace(side=reference), rows, scores, q[rows])
+        table = self._table(target, found._replace(side=reference), rows, scores, q[rows], context)
 
         loser = "scope" if found.scope else "reference" if found.overlap else ""
         facts = KeywordFacts(
