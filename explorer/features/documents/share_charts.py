@@ -29,6 +29,11 @@ def _names(result: Result) -> dict[int, str]:
     table = result["effects"]
     numbers = table.numbers(table.names[0]).tolist()
     names = names_of(result, "effects", "name", np.arange(len(table)))
+    if "caution" in table.columns:
+        marks = table.column("caution").to_pylist()
+        names = [
+            f"({mark}) {name}" if mark else name for name, mark in zip(names, marks, strict=True)
+        ]
     return {number: f"{number}  {name}" for number, name in zip(numbers, names, strict=True)}
 
 

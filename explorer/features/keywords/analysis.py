@@ -76,7 +76,7 @@ def _log_ratios(target: Side, reference: Side, rows: Ints, monitor: Monitor) -> 
         a, b = (side.sample.of_items(lambda s: s.take(rows[shard])) for side in (target, reference))
         return log_ratio(a, b)
 
-    return np.hstack(list(monitor.map(of, even_shards(len(rows), 6000), "Finding intervals")))
+    return np.hstack(list(monitor.map(of, even_shards(len(rows), 16_000), "Finding intervals")))
 
 
 class Keywords(Analysis):

@@ -16,6 +16,7 @@ from explorer.features.documents.analysis import Documents
 from explorer.features.documents.shares import SharesByField
 from explorer.features.topics.analysis import PART, SHARE, TOPIC, TopicAnalysis
 from explorer.features.topics.model import TopicModel
+from explorer.features.topics.weak import CAUTION, cautions
 from explorer.parameters import group
 
 _MEAN = replace(PART, help=UnitText("The mean over the group's {units}."))
@@ -43,8 +44,12 @@ class Prevalence(TopicAnalysis):
             lambda place: mixtures[:, place],
             np.isfinite(mixtures).all(axis=1),
         )
-        topics = Table({TOPIC: numbers, NAME: strings(names), SHARE: model.arrays["shares"]})
+        marks = {CAUTION: cautions(model.arrays["coherence"])}
+        topics = Table(
+            {TOPIC: numbers, NAME: strings(names), SHARE: model.arrays["shares"], **marks}
+        )
         tables = {"prevalence": found["prevalence"], "topics": topics} | found.tables
+        tables["effects"] = Table(found["effects"].by_column() | marks)
         return Result(tables, (*found.notes, *model.notes), found.facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

@@ -67,8 +67,8 @@ class SharesPage(Page):
             self.kind.show_choice("trend" if wants_trend(result, View()) else "intervals")
         self.bins.show_result(result)
         self.comparison.show_result(result, "prevalence")
-        *leading, low, high, q = result["effects"].names
-        self.table.show_table(request, result, "effects", [*leading, q, low, high])
+        leading = [name for name in result["effects"].names if name not in ("low", "high")]
+        self.table.show_table(request, result, "effects", [*leading, "low", "high"])
         self._show_chart()
 
     def _show_chart(self) -> None:
