@@ -24,6 +24,7 @@ from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layer
 from explorer.corpus.multiwords import UNSPELLED, spelled_lengths
 from explorer.corpus.parts.rules import PartRule
 from explorer.corpus.parts.stored import ASIDE, ranges_of, without_asides
+from explorer.corpus.postings import Postings
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import map_array, map_table
 from explorer.corpus.texts import Texts, naming_damage, require_equal
@@ -231,6 +232,17 @@ class Index(Texts):
         if name not in self._attributes:
             self._attributes[name] = self._derive(name)
         return self._attributes[name]
+
+    def postings(self, name: str) -> Postings:
+        """Where the codes of `attribute(name)` occur. All forms of the word share the tokens'."""
+        if name not in self.layers:
+            if name not in ("word", "cased", "norm", *STEMMERS):
+                self.require(name)
+            return self.once("postings", lambda: Postings(self.tokens, len(self.words)))
+        (codes, values), known = self.layers[name], self.layers.store.postings
+        if name not in known:
+            known[name] = Postings(codes, len(values))
+        return known[name]
 
     @property
     def attribute_names(self) -> list[str]:

@@ -117,6 +117,7 @@ class LayerStore:
         self._layers: dict[str, Layer] = {}
         self._coverage: dict[str, Mask] = {}
         self.attributes: dict[str, Any] = {}  # for the index, which derives them
+        self.postings: dict[str, Any] = {}  # likewise
         self.views: OrderedDict[str, Any] = OrderedDict()  # of parts of the index
 
     @cached_property

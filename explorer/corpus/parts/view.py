@@ -78,7 +78,7 @@ class _ViewStore(LayerStore):
     def __init__(self, view: "View") -> None:
         self._view, self._whole = view, view.whole.layers.store
         self.gold, self.added = _GatheredLayers(view, self._whole.gold), self._whole.added
-        self._layers, self.attributes = {}, {}
+        self._layers, self.attributes, self.postings = {}, {}, {}
 
     @cached_property
     def names(self) -> list[str]:
