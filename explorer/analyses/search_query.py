@@ -20,6 +20,7 @@ from explorer.corpus.cql.matcher import find_cql
 from explorer.corpus.cql.syntax import names_in, parse_cql
 from explorer.corpus.groups import group_scope
 from explorer.corpus.query import Hits, find_in_compounds, find_items, find_query, item_labels
+from explorer.corpus.relations.partners import in_relation
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.corpus.text_search import find_regex
 from explorer.corpus.windows import near
@@ -137,6 +138,12 @@ class LineFilter(SharedSettings):
     )
     near_right: int = parameter(5, Whole(0, WIDEST_WINDOW), "Words right", "How far after it.")
     not_near: bool = parameter(False, Switch(), "Without it", "Keep the other lines instead.")
+    relation: str = parameter(
+        "", Kind(), "Relation", "Keep the lines whose match has this relation of a word sketch."
+    )
+    collocate: str = parameter(
+        "", Kind(), "Collocate", "Keep those where it is related to this row of a word sketch."
+    )
     sample: int = parameter(0, Whole(), "Sample", "Draw this many lines by the seed; 0 keeps all.")
     having: str = parameter("", Kind(), "Having", "An attribute, a field or code, for --value.")
     value: str | None = parameter(
@@ -197,6 +204,12 @@ class LineFilter(SharedSettings):
                 self._near(subcorpus, hits, monitor),
                 f"{'lack' if self.not_near else 'have'} “{word}” within {window}",
             )
+        if self.relation or self.collocate:
+            keep(
+                in_relation(subcorpus.index, hits, self.relation, self.collocate, monitor),
+                f"have {f'“{self.collocate}”' if self.collocate else 'a word'} under "
+                + (f"“{self.relation}”" if self.relation else "any relation"),
+            )
         if 0 < self.sample < len(documents):
             drawn = np.zeros(len(documents), bool)
             drawn[
@@ -220,7 +233,7 @@ class HitAnalysis(Analysis):
     def anew(self, **search: Any) -> Self:
         """With another search, and without what a click on a count had set for this one."""
         names = ["query", "cql", "regex", "item", "in_compounds", "punctuation"]
-        names += ["having", "value", "hide_struck"]
+        names += ["having", "value", "hide_struck", "relation", "collocate"]
         if self.search.item:
             names.append("match")
         if "near_item" in self.plain():

@@ -124,8 +124,13 @@ def test_german(source_of, downloads):
     ]
     relations = corpus.run("word-sketch", word="Bücher")["relations"].rows()
     assert [(r["relation"], r["item"]) for r in relations] == [
-        ("Object of", "lesen"),
         ("Modifiers", "alt"),
+        ("Object of", "lesen"),
+    ]
+    relations = corpus.run("word-sketch", word="lesen")["relations"].rows()
+    assert [(r["relation"], r["item"], r["phrase"]) for r in relations[1:]] == [
+        ("Phrases with in", "Berlin", "lasen in Berlin"),
+        ("Subjects", "Kind", "Kinder lasen"),
     ]
 
 

@@ -14,7 +14,7 @@ from tests.features.test_contract import CASES, case, every_analysis, tables  # 
 # Outside the parts, and made of words that the cases search for and count.
 OTHER = "The harbour ferry left in the rain, and the school market was closed. The council met."
 SCOPE = "not subject = market"
-TAGGED = ("annotations", "spans", "word-sketch", "annotation-accuracy")
+TAGGED = ("annotations", "spans", "word-sketch", "sketch-difference", "annotation-accuracy")
 NOTICE = r"(?s)(?<=\[\n\n).*?(?=\n\n\])"
 
 

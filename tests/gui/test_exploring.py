@@ -29,7 +29,7 @@ NEEDING_INPUT = {
         ["tagged-text", "dependencies", "constituents", "chunking"],
         "Download the model en_core_web_sm?",
     ),
-    **dict.fromkeys(["word-sketch", "spans"], "This needs annotation"),
+    **dict.fromkeys(["word-sketch", "sketch-difference", "spans"], "This needs annotation"),
     "annotation-accuracy": "There is nothing to score",
     "topics-of-text": "Type a text",
     "wordnet": "Download WordNet?",

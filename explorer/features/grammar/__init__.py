@@ -42,8 +42,14 @@ FEATURE = Feature(
             Entry(
                 "word-sketch",
                 "sketch:WordSketch",
-                "pattern_pages:SketchPage",
-                {"relations": "charts:relations", "tags": "charts:tags"},
+                "sketch_pages:SketchPage",
+                {"relations": "charts:relations", "totals": "charts:totals", "tags": "charts:tags"},
+            ),
+            Entry(
+                "sketch-difference",
+                "sketch_difference:SketchDifference",
+                "sketch_pages:DifferencePage",
+                {"bars": "charts:difference"},
             ),
             Entry(
                 "spans",

@@ -12,6 +12,10 @@ METHODS: Describers = {
         "A word's partners in each dependency relation were listed as a word sketch "
         f"(Kilgarriff et al. 2004), and scored by {SCORE_SOURCES['log_dice']}."
     ),
+    "sketch-difference": saying(
+        "Two words' sketches (Kilgarriff et al. 2004) were compared: in each dependency relation, "
+        f"their partners were ordered by the difference in {SCORE_SOURCES['log_dice']}."
+    ),
     "spans": saying("Entities or chunks were counted by their text and type."),
     "annotation-accuracy": saying(
         "A spaCy model (Honnibal et al. 2020) was scored against the source's own annotation, on "

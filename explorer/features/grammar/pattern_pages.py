@@ -1,30 +1,23 @@
-"""Patterns: a word's tags and relations, entities and chunks, and a model's accuracy."""
+"""Patterns: entities and chunks, and a model's accuracy."""
 
-from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
-from explorer.algorithms.arrays import descending_order, run_bounds
-from explorer.algorithms.strings import encoded
-from explorer.analyses.base import Analysis, Cell, Request
+from explorer.analyses.base import Cell, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Result, Table
 from explorer.analyses.search_query import CODE
-from explorer.charts.catalogue import chart_of
 from explorer.charts.options import View
-from explorer.charts.specs import Chart
-from explorer.errors import ExplorerError, counted
+from explorer.errors import counted
 from explorer.features.concordance.breakdown import Breakdown
 from explorer.features.frequency.analysis import Frequency
 from explorer.features.grammar.accuracy import FIRST, AnnotationAccuracy
-from explorer.features.grammar.sketch import SketchFacts, WordSketch
 from explorer.features.grammar.span_counts import SpanCounts, SpanFacts
-from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.page import Page
@@ -37,84 +30,7 @@ from explorer.gui.widgets.splitters import side_by_side
 from explorer.gui.widgets.table_model import RIGHT
 from explorer.gui.widgets.text_cells import LinePainter
 
-_CLASSES = {
-    "": "Any class",
-    "NOUN": "Noun",
-    "VERB": "Verb",
-    "ADJ": "Adjective",
-    "ADV": "Adverb",
-    "PROPN": "Name",
-}
-_LIST_WIDTH = 250
-
 _MOST_FOLLOWED = 20
-
-
-class SketchPage(Page):
-    """Shows a word's tags, and a list of its collocates for each grammatical relation."""
-
-    analysis = WordSketch
-    title = "Word sketch"
-    tables: ClassVar = {"relations": "Relations", "tags": "Tags"}
-    shares = ("word",)
-
-    def initial(self) -> Analysis:
-        return WordSketch(min_count=2)
-
-    def lay_out(self) -> tuple[QLayout, QWidget]:
-        form, session = self.form, self.session
-        form.use("pos", choice(lambda _: _CLASSES, partial(form.set, "pos")))
-        form.widget("word", "such as back").setMaximumWidth(220)
-        self.table = ResultTable(session, ["item"])
-        self.lists: list[tuple[QWidget, Line, ResultTable]] = []
-        self._row = row(self._titled(Line("Tags", "heading"), self.table), spacing=10)
-        self._row.addStretch()
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setWidget(frame(self._row, "surface"))
-        self.parse = button("Parse the corpus…", partial(ask_to_annotate, session, self), "link")
-        self.parse.hide()
-        return row(*map(form.labelled, ("word", "pos", "min_count")), STRETCH, self.parse), scroller
-
-    @staticmethod
-    def _titled(heading: Line, table: ResultTable) -> QWidget:
-        (holder := frame(column(heading, table, spacing=4))).setFixedWidth(_LIST_WIDTH)
-        return holder
-
-    def headline(self, result: Result) -> str:
-        return f"“{result.facts_as(SketchFacts)['word']}”"
-
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        if len(result["tags"]) or len(result["relations"]):
-            return None
-        return (
-            f"“{result.facts_as(SketchFacts)['word']}” is not in the tagged text",
-            "Try another word or scope.",
-        )
-
-    def draw(self, request: Request, result: Result) -> None:
-        self.parse.setHidden(result.facts_as(SketchFacts)["is_parsed"])
-        self.table.show_table(request, result, "tags", ["item", "pos", "count"])
-        relations, names = encoded(result["relations"].column("relation"))
-        bounds = run_bounds(relations)
-        longest = descending_order(np.diff(bounds))
-        while len(self.lists) < len(names):
-            heading, table = Line(role="heading"), ResultTable(self.session, ["item"])
-            self.lists.append((self._titled(heading, table), heading, table))
-            self._row.insertWidget(len(self.lists), self.lists[-1][0])
-        for place, (holder, heading, table) in enumerate(self.lists):
-            holder.setVisible(place < len(names))
-            if place < len(names):
-                heading.say(names[longest[place]].as_py())
-                rows = np.arange(*bounds[longest[place] :][:2])
-                table.show_table(request, result, "relations", ["item", "count", "log_dice"], rows)
-
-    def charts(self) -> list[Chart]:
-        charts = []
-        for name in ("tags", "relations"):
-            with suppress(ExplorerError):
-                if self.shown is not None:
-                    charts.append(chart_of(self.analysis.name, self.shown[1], View(chart=name)))
-        return charts
 
 
 class SpansPage(Page):

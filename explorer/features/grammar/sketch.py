@@ -1,70 +1,101 @@
-"""The tags that one word takes, and the words that it typically stands in a relation with."""
+"""A word sketch: the words that one word typically stands in a grammatical relation with."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple, TypedDict
+from typing import TypedDict
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask, descending_order, joined, ratio
+from explorer.algorithms.arrays import Ints, descending_order
 from explorer.algorithms.association import Contingency
-from explorer.algorithms.strings import among, literal_pattern, matches, strings
-from explorer.analyses import columns
+from explorer.algorithms.strings import among, matches
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.scores import LOG_DICE
+from explorer.analyses.results import Result
+from explorer.analyses.scores import Explanation, explanation
 from explorer.corpus.cql.syntax import exactly
 from explorer.corpus.folding import fold
 from explorer.corpus.index import Index
-from explorer.corpus.layers import head_positions
+from explorer.corpus.relations.headwords import Headwords, count_in_scope, positions_of
+from explorer.corpus.relations.labels import SCHEMES, Role
+from explorer.corpus.relations.partners import partners_of
+from explorer.corpus.relations.trees import TreeReader
 from explorer.corpus.subcorpus import Subcorpus
+from explorer.errors import listing
+from explorer.features.grammar.sketch_tables import (
+    FREQUENCY,
+    SCORE,
+    TOTAL,
+    empty_tables,
+    sketch_tables,
+)
+from explorer.features.grammar.sketch_tags import QUERY, tags_table
+from explorer.monitor import Monitor
 from explorer.parameters import Kind, Whole, parameter
+
+# Schemes share a few labels by chance, such as det, and treebanks add a few of their own.
+_MOST_UNKNOWN = 1 / 3
+_TREE = ("head", "dep")
+NOT_PARSED = "Relations need a dependency parse, and this corpus has none. Annotate it in full."
 
 
 class SketchFacts(TypedDict):
-    """The word, its lemma, and whether the text has dependencies."""
+    """The word, its headword, and the CQL that finds that. `tokens` are the scope's parsed ones.
+
+    `obstacle` says why no relation can be read, if none can.
+    """
 
     word: str
     lemma: str
+    query: str
+    tokens: int
     is_parsed: bool
+    obstacle: str
 
 
-class Relation(NamedTuple):
-    """`labels` are those of UD, and of spaCy's English and German models."""
-
-    of_head: str
-    of_dependent: str
-    labels: tuple[str, ...]
+def lines_of(facts: SketchFacts, relation: str | None, collocate: str | None) -> Concordance:
+    """The concordance of a sketch's word in one relation, with one collocate or any."""
+    return Concordance(cql=facts["query"], relation=relation or "", collocate=collocate or "")
 
 
-RELATIONS = (
-    Relation("Subjects", "Subject of", ("nsubj", "sb")),
-    Relation("Objects", "Object of", ("obj", "dobj", "oa")),
-    Relation("Passive subjects", "Passive subject of", ("nsubjpass", "nsubj:pass")),
-    Relation(
-        "Modifiers", "Modifies", ("amod", "advmod", "compound", "nmod", "nummod", "nk", "mo", "ag")
-    ),
-)
-_GRAMMATICAL = ("DET", "ADP", "PUNCT")  # German's nk and mo take in these too
-RELATION = Column("relation", "Relation")
-SHARE = Column("share", "Share", "Of the word's occurrences that have a tag.", 3)
-_SCORE = replace(
-    LOG_DICE,
-    help="14 + log₂(2 × count / (the word's count in this relation + the other's)).",
-    explained=False,
-)
-_QUERY = Column("#cql", "The query for its lines", hidden=True)
+def _usual_word(subcorpus: Subcorpus, monitor: Monitor) -> str:
+    index = subcorpus.index
+    codes, tags = index.layers[index.layers.of_tags]
+    is_wanted = matches(tags, "(?i)^(NOUN|VERB|NN|VB)$")
+    vocabulary, of_code, _ = index.attribute("norm")
+
+    def words_at(positions: Ints) -> Ints:
+        return of_code[index.tokens[positions[is_wanted[codes[positions]]]]]
+
+    counts = count_in_scope(subcorpus, words_at, len(vocabulary), monitor)
+    return vocabulary[counts.argmax()].as_py() if counts.any() else ""
 
 
-def _having(index: Index, layer: str, values: tuple[str, ...], positions: Ints | slice) -> Mask:
-    codes, known = index.layers[layer]
-    return among(known, values)[codes[positions]]
+def _of_class(index: Index, positions: Ints, pos: str) -> Ints:
+    if not pos:
+        return positions
+    codes, tags = index.layers["pos"]
+    return positions[among(tags, [pos])[codes[positions]]]
+
+
+def _headword(headwords: Headwords, word: str, positions: Ints) -> str:
+    """The word itself if it ever is its own headword, and else its commonest: take for took."""
+    own, counts = np.unique(headwords.at(headwords.parsed(positions)), return_counts=True)
+    if not len(own):
+        return word
+    is_itself = among(headwords.folded.take(own), [word])
+    best = np.lexsort([-counts, ~is_itself])[0]
+    return str(headwords.vocabulary[own[best]].as_py())
+
+
+def _unknown_labels(reader: TreeReader, counts: Ints) -> tuple[str, bool]:
+    """Those that occur and belong to no known scheme, and whether they are too many to go on."""
+    unknown = np.flatnonzero((reader.roles == Role.UNKNOWN) & (counts > 0))
+    labels = reader.labels[1].take(unknown[descending_order(counts[unknown])]).to_pylist()
+    is_foreign = counts[unknown].sum() > _MOST_UNKNOWN * counts[reader.roles != Role.NONE].sum()
+    return listing(labels, 6) if labels else "", bool(is_foreign)
 
 
 class WordSketch(Analysis):
-    """The tags that a word takes, and its typical subjects, objects and modifiers."""
+    """A word's typical subjects, objects, modifiers, prepositional phrases and more."""
 
     name = "word-sketch"
 
@@ -72,106 +103,73 @@ class WordSketch(Analysis):
     pos: str = parameter("", Kind(), "As", "Keep the relations to one Universal tag, such as VERB.")
     min_count: int = parameter(1, Whole(1), "Minimum count", "Hide rarer pairs.")
 
-    def _usual(self, index: Index, in_scope: Mask) -> str:
-        layer = "pos" if "pos" in index.layers else "tag"
-        codes, tags = index.layers[layer]
-        vocabulary, of_code, _ = index.attribute("norm")
-        words = of_code[index.tokens[in_scope & matches(tags, "(?i)^(NOUN|VERB|NN|VB)$")[codes]]]
-        return vocabulary[np.bincount(words).argmax()].as_py() if len(words) else ""
-
-    @staticmethod
-    def _tags(index: Index, word: str, positions: Ints) -> Table:
-        layers = [name for name in ("tag", "pos") if name in index.layers]
-        codes = np.array([index.layers[name][0][positions] for name in layers])
-        kinds, counts = np.unique(codes[:, codes.any(axis=0)], axis=1, return_counts=True)
-        order = descending_order(counts)
-        values = {
-            n: index.layers[n][1].take(own[order]) for n, own in zip(layers, kinds, strict=True)
-        }
-        rows = zip(*(own.to_pylist() for own in values.values()), strict=True)
-        tests = (
-            " & ".join(f"{n}={exactly(v)}" for n, v in zip(layers, row, strict=True))
-            for row in rows
-        )
-        return Table(
-            {
-                columns.ITEM.called("item", "Tag"): values[layers[0]],
-                Column("pos", "Class"): values.get("pos", pa.nulls(len(order), pa.large_string())),
-                columns.COUNT: counts[order],
-                SHARE: ratio(counts[order], float(counts.sum())),
-                _QUERY: strings(f"[norm={exactly(word)} & {test}]" for test in tests),
-            }
-        )
-
-    def _relations(self, index: Index, lemma: str, in_scope: Mask) -> dict[Column, list[Any]]:
-        table: dict[Column, list[Any]] = {
-            c: []
-            for c in (
-                RELATION,
-                Column("item", "Item", words="lemma"),
-                columns.COUNT,
-                _SCORE,
-                _QUERY,
+    def _sketch(
+        self, subcorpus: Subcorpus, positions: Ints, facts: SketchFacts, monitor: Monitor
+    ) -> Result:
+        """The relations of the headword of the tokens at `positions`. It fills in the facts."""
+        index, reader, pos = subcorpus.index, TreeReader(subcorpus.index), self.pos.strip()
+        if pos and not among(index.layers["pos"][1], [pos]).any():
+            pos = pos.upper()
+        lemma = _headword(reader.headwords, facts["word"], _of_class(index, positions, pos))
+        nodes = _of_class(index, reader.headwords.find(subcorpus, fold(lemma, index.language)), pos)
+        if not len(nodes):
+            as_class = f" as {pos}" if pos else ""
+            return Result(empty_tables(), (f"“{lemma}” is not in the parsed text{as_class}.",))
+        facts["lemma"] = lemma = _headword(reader.headwords, lemma, nodes)  # its usual case
+        of_class = f" & pos={exactly(pos)}" if pos else ""
+        facts["query"] = f"[{reader.headwords.condition(nodes)}{of_class}]"
+        pairs, names, label_counts = partners_of(index, reader, nodes, monitor)
+        unknown, is_foreign = _unknown_labels(reader, label_counts)
+        if is_foreign:
+            facts["obstacle"] = (
+                f"No relations can be read, since the dependency labels ({unknown}) are of an "
+                f"unknown scheme. The known ones are: {listing(SCHEMES)}."
             )
-        }
-        if not lemma:
-            return table
-        codes, lemmas = index.layers["lemma"]
-        heads = head_positions(index.layers["head"], index.sentence_bounds, 0, len(codes))
-        is_own, has_pos = matches(lemmas, f"(?i)^{literal_pattern(lemma)}$"), "pos" in index.layers
-        for relation in RELATIONS:
-            below = np.flatnonzero(
-                _having(index, "dep", relation.labels, slice(None)) & in_scope & (heads >= 0)
-            )
-            below = below[~_having(index, "pos", _GRAMMATICAL, below)] if has_pos else below
-            shared = f'dep="{"|".join(relation.labels)}"' + (
-                f' & pos!="{"|".join(_GRAMMATICAL)}"' if has_pos else ""
-            )
-            sides = (
-                (relation.of_head, heads[below], below, "head_", ""),
-                (relation.of_dependent, below, heads[below], "", "head_"),
-            )
-            for name, own, others, mine, theirs in sides:
-                wanted, test = is_own[codes[own]], f"{mine}lemma={exactly(lemma)}%c & {shared}"
-                if self.pos:
-                    wanted &= _having(index, "pos", (self.pos,), own)
-                    test += f" & {mine}pos={exactly(self.pos)}"
-                counts, totals = (
-                    np.bincount(codes[p], minlength=len(lemmas)) for p in (others[wanted], others)
-                )
-                items = np.flatnonzero(counts[1:] >= self.min_count) + 1
-                scores = Contingency.of(counts[items], wanted.sum(), totals[items], 0).log_dice()
-                items, scores = items[order := np.lexsort([-counts[items], -scores])], scores[order]
-                words = lemmas.take(items).to_pylist()
-                parts: Any = ([name] * len(words), words, [counts[items]], [scores])
-                queries = [f"[{theirs}lemma={exactly(word)} & {test}]" for word in words]
-                for column, part in zip(table.values(), (*parts, queries), strict=True):
-                    column += part
-        return table
+            return Result(empty_tables(), (facts["obstacle"],))
+        notes = [
+            f"The relations are those of the lemma “{lemma}”."
+            if reader.headwords.lemma_codes(nodes).any()
+            else f"“{lemma}” has no lemma in this text, so words are counted by their forms."
+        ]
+        notes += [f"Dependencies with unknown labels are left out: {unknown}."] if unknown else []
+        frequencies = reader.headwords.frequencies(subcorpus, monitor)
+        facts["tokens"] = int(frequencies.sum())
+        monitor.progress("Finding phrases")
+        tables = sketch_tables(index, reader, pairs, names, frequencies, self.min_count)
+        return Result(tables, tuple(notes))
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        index, notes = subcorpus.index, []
-        index.require("tag" if "tag" in index.layers else "pos")
-        if self.pos:
-            index.require("pos")
-        in_scope = np.repeat(subcorpus.mask, np.diff(index.token_bounds))
-        word = fold(self.word.strip(), index.language) or self._usual(index, in_scope)
+        index = subcorpus.index
+        index.require("pos" if self.pos.strip() else index.layers.of_tags)
+        word = fold(self.word.strip(), index.language) or _usual_word(subcorpus, context)
         norms, of_code, _ = index.attribute("norm")
-        positions = np.flatnonzero(among(norms, [word])[of_code][index.tokens] & in_scope)
-        lemma = word if (is_parsed := {"lemma", "head", "dep"} <= index.layers.keys()) else ""
-        if is_parsed and len(positions):
-            codes, lemmas = index.layers["lemma"]
-            if not among(pc.utf8_lower(lemmas.take(codes[positions])), [word]).any():
-                lemma = lemmas[np.bincount(codes[positions]).argmax()].as_py()
-            notes.append(f"The relations are those of the lemma “{lemma}”.")
-        found = self._relations(index, lemma, in_scope)
-        relations = {
-            c: joined(v) if c in (columns.COUNT, _SCORE) else strings(v) for c, v in found.items()
-        }
-        tables = {"relations": Table(relations), "tags": self._tags(index, word, positions)}
-        return Result(
-            tables, tuple(notes), SketchFacts(word=word, lemma=lemma, is_parsed=is_parsed)
+        positions = positions_of(subcorpus, "norm", np.flatnonzero(among(norms, [word])[of_code]))
+        is_parsed = all(name in index.layers and len(index.layers[name][1]) > 1 for name in _TREE)
+        obstacle = "" if is_parsed else NOT_PARSED
+        facts = SketchFacts(
+            word=word, lemma=word, query="", tokens=0, is_parsed=is_parsed, obstacle=obstacle
         )
+        found = Result(empty_tables(), (obstacle,))
+        if is_parsed:
+            found = self._sketch(subcorpus, positions, facts, context)
+        tables = {
+            "relations": found["relations"],
+            "tags": tags_table(index, word, positions),
+            "totals": found["totals"],
+        }
+        return Result(tables, found.notes, facts)
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        return request.asking(Concordance(cql=cell.beside(_QUERY.name) or ""))
+        if cell.table == "tags":
+            return request.asking(Concordance(cql=cell.beside(QUERY.name) or ""))
+        collocate = cell.beside("item") if cell.table == "relations" else ""
+        facts = cell.result.facts_as(SketchFacts)
+        return request.asking(lines_of(facts, cell.beside("relation"), collocate))
+
+    def explain(self, cell: Cell) -> Explanation | None:
+        facts, item = cell.result.facts_as(SketchFacts), cell.beside("item") or ""
+        count, total, frequency = map(cell.number, ("count", TOTAL.name, FREQUENCY.name))
+        table = Contingency.of(count, total, frequency, facts["tokens"])
+        relation = cell.beside("relation") or ""
+        names = (f"logDice of “{facts['lemma']}” and “{item}”", relation, "Elsewhere", item)
+        return explanation(SCORE.name, cell.number(cell.column), table, names)

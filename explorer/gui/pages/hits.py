@@ -31,7 +31,7 @@ def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tupl
 
 def clear_filters_button(page: Page) -> QPushButton:
     """Shown while a filter that came from a click, and has no box of its own, is in force."""
-    unseen = {"near_item": "", "having": "", "value": None}
+    unseen = {"near_item": "", "relation": "", "collocate": "", "having": "", "value": None}
     made = button("Show all lines", lambda: page.present(page.form.value().but(**unseen)), "link")
 
     def update() -> None:

@@ -39,6 +39,13 @@ CASES = {
         fixtures=("english",),
         prepare=annotated,
     ),
+    "sketch-difference": Case(
+        {"word": "wall", "other": "harbour"},
+        without_words="no attribute",
+        when_empty="no attribute",
+        fixtures=("english",),
+        prepare=annotated,
+    ),
     "spans": Case(
         {"layer": "chunk"},
         without_words="no attribute",

@@ -15,13 +15,12 @@ from tests.support import column, counts
 
 def test_a_sketch_equals_a_count_over_the_treebanks_own_file(shared_data):
     path = shared_data / "ud" / "en_ewt-ud-dev.conllu"
-    pairs, tags = Counter(), Counter()
+    pairs, tags, lemmas = Counter(), Counter(), Counter()
     for sentence in conllu.parse(path.read_text(encoding="utf-8")):
         tokens = {token["id"]: token for token in sentence if isinstance(token["id"], int)}
         tags.update(t["xpos"] for t in tokens.values() if t["form"].lower() == "back")
-        objects = (
-            t for t in tokens.values() if t["deprel"] == "obj" and t["upos"] not in ("DET", "ADP")
-        )
+        lemmas.update(t["lemma"] for t in tokens.values())
+        objects = (t for t in tokens.values() if t["deprel"] == "obj")
         pairs.update((tokens[t["head"]]["lemma"], t["lemma"]) for t in objects)
     corpus = open_corpus(path)
     found = Counter()
@@ -37,9 +36,7 @@ def test_a_sketch_equals_a_count_over_the_treebanks_own_file(shared_data):
         o: n for (v, o), n in pairs.items() if v == "take" and o != "_"
     }
     for row in rows:
-        totals = sum(
-            n * ((verb == "take") + (noun == row["item"])) for (verb, noun), n in pairs.items()
-        )
+        totals = sum(n for (verb, _), n in pairs.items() if verb == "take") + lemmas[row["item"]]
         assert row["log_dice"] == pytest.approx(14 + math.log2(2 * row["count"] / totals))
 
 

@@ -1,0 +1,1 @@
+"""Grammatical relations between words, read from dependency trees of several schemes."""
