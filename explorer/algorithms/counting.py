@@ -1,10 +1,19 @@
 """How often each item occurs in each segment, as a sparse matrix."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints, bounds_of, joined, run_bounds, segment_shards
+from explorer.algorithms.arrays import (
+    SHARD,
+    Floats,
+    Ints,
+    bounds_of,
+    joined,
+    run_bounds,
+    segment_shards,
+)
 from explorer.monitor import Monitor
 
 
@@ -19,14 +28,15 @@ class SparseCounts(NamedTuple):
 def count_cells(ids: Ints, bounds: Ints) -> SparseCounts:
     """Count one shard, whose bounds start at 0."""
     segments = len(bounds) - 1
-    if segments == 1:
+    highest = int(ids.max(initial=0))
+    if segments == 1 and highest < 4 * len(ids):
         totals = np.bincount(ids)
         items = np.flatnonzero(totals)
         counts = totals[items]
         return SparseCounts(
             np.array([0, len(items)]), items.astype(np.int32), counts.astype(np.int32)
         )
-    bits = int(ids.max(initial=0)).bit_length()
+    bits = highest.bit_length()
     dtype: Any = np.int32 if bits + segments.bit_length() < 32 else np.int64
     firsts = np.arange(segments + 1, dtype=dtype) << bits
     keys = np.repeat(firsts[:-1], np.diff(bounds))
@@ -45,6 +55,53 @@ def join_cells(parts: list[SparseCounts]) -> SparseCounts:
         joined([part.items for part in parts], np.int32),
         joined([part.counts for part in parts], np.int32),
     )
+
+
+def without_absent(cells: SparseCounts, types: int) -> tuple[Ints, SparseCounts]:
+    """The items that the cells may have, and the cells numbered by those.
+
+    Where the cells far outnumber the types, leaving some out would not pay, and all are kept.
+    """
+    if len(cells.items) > 4 * types:
+        return np.arange(types), cells
+    items, is_present = cells.items.astype(np.intp), np.zeros(types, bool)
+    is_present[items] = True
+    present, numbers = np.flatnonzero(is_present), np.empty(types, np.int32)
+    numbers[present] = np.arange(len(present))
+    return present, cells._replace(items=numbers.take(items))
+
+
+def _cached_shards(cells: SparseCounts) -> Iterator[tuple[slice, Ints, Floats, Ints]]:
+    """Some segments at a time, with their cells' items and counts, and their numbers of cells."""
+    lengths = np.diff(cells.bounds)
+    # Adding in place, from shards that stay in the cache, is thrice as quick as np.bincount.
+    for shard in segment_shards(cells.bounds, SHARD // 8):
+        inner = slice(cells.bounds[shard.start], cells.bounds[shard.stop])
+        items, counts = cells.items[inner].astype(np.intp), cells.counts[inner].astype(np.float64)
+        yield shard, items, counts, lengths[shard]
+
+
+def add_weighted(
+    totals: Sequence[Floats] | Floats,
+    cells: SparseCounts,
+    terms: Sequence[tuple[int, Any]],
+    monitor: Monitor,
+) -> None:
+    """Add each term to its totals. It is a power of the counts, and perhaps a weight by segment."""
+    for shard, items, counts, lengths in _cached_shards(cells):
+        monitor.progress("Counting words", shard.start, len(cells.bounds) - 1)
+        powers = 1.0, counts, counts * counts
+        for total, (power, weights) in zip(totals, terms, strict=True):
+            if weights is None:
+                np.add.at(total, items, powers[power])
+            else:
+                np.add.at(total, items, powers[power] * weights[shard].repeat(lengths))
+
+
+def add_overlaps(totals: Floats, cells: SparseCounts, sizes: Ints, shares: Floats) -> None:
+    """Add the lower of each count and the item's share of the segment's size."""
+    for shard, items, counts, lengths in _cached_shards(cells):
+        np.add.at(totals, items, np.minimum(counts, shares[items] * sizes[shard].repeat(lengths)))
 
 
 def count_segments(ids: Ints, bounds: Ints, monitor: Monitor) -> SparseCounts:

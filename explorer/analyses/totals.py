@@ -37,5 +37,10 @@ def item_totals(subcorpus: Subcorpus, unit: Unit, monitor: Monitor) -> Ints:
         return _summed(subcorpus.document_counts(), types, monitor)
     # Most of the corpus is quicker to count by what it leaves out.
     others = Subcorpus(subcorpus.corpus, np.flatnonzero(~subcorpus.mask))
-    whole = index.once("totals", partial(_summed, index.document_counts, types, Monitor()))
-    return whole - _summed(others.document_counts(), types, monitor)
+    if (sums := index.word_sums) is None:
+        whole = index.once("totals", partial(_summed, index.document_counts, types, Monitor()))
+    else:
+        whole = index.once("totals", lambda: np.array([sums.total, sums.holders], np.int64))
+    return (
+        whole - _summed(others.document_counts(), types, monitor) if len(others) else whole.copy()
+    )

@@ -17,14 +17,18 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from explorer.algorithms.arrays import Ints, even_shards
+from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import strings, united
-from explorer.corpus.builder import check_size
+from explorer.corpus import word_sums
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import sorted_vocabulary
-from explorer.corpus.index import Index, offset_type
+from explorer.corpus.index import Index
+from explorer.corpus.offsets import LOWS, PAGES, low_bits, page_edges
 from explorer.corpus.parts.stored import appended, write_parts
-from explorer.corpus.storage import write_table
+from explorer.corpus.storage import map_array, write_table
+from explorer.corpus.stored_postings import postings_files, write_postings
 from explorer.corpus.texts import write_metadata
+from explorer.corpus.word_sums import WORD_SUMS, WordSums
 from explorer.files import flush_to_disk
 from explorer.monitor import Monitor
 
@@ -44,6 +48,7 @@ class Appender:
     def __init__(self, base: Index, addition: Index, path: Path, monitor: Monitor) -> None:
         self._base, self._addition, self._path, self._monitor = base, addition, path, monitor
         self._extended: dict[Path, int] = {}
+        self._has_sums = len(base.tokens) + len(addition.tokens) >= word_sums.FEWEST_TOKENS
 
     def __enter__(self) -> Self:
         return self
@@ -79,8 +84,38 @@ class Appender:
         write_table(self._path / name, columns)
         flush_to_disk(self._path / name)
 
-    def _vocabulary(self) -> Ints:
-        """Returns the number of each of the addition's words."""
+    def _codes(self, file: str, name: str, old: Ints, new: Ints, size: int) -> None:
+        """An attribute's codes and their postings. A layer that is new has no old postings."""
+        self._extend(file, old, new, "<i4")
+        if (stored := self._base.stored_postings.get(name)) is None:
+            new = map_array(self._path / file, "<i4")
+        else:
+            self._extend(postings_files(name)[0], stored.data, stored.data[:0], "u1")
+        write_postings(self._path, name, new.__getitem__, (len(new), size), self._monitor, stored)
+        for own in postings_files(name):
+            flush_to_disk(self._path / own)
+
+    def _word_sums(self, rows: Ints, types: int) -> None:
+        """`rows` are the new numbers of the old index's norms."""
+        base, addition, sums = self._base, self._addition, WordSums.zeros(types)
+        old, new = base.document_counts, addition.document_counts
+        items = map_array(self._path / "cell-norms.bin", "<i4")
+        parts = [
+            (SparseCounts(old.bounds, items, old.counts), base.word_counts),
+            (SparseCounts(new.bounds, items[len(old.items) :], new.counts), addition.word_counts),
+        ]
+        if base.word_sums is None:
+            sums.add(*parts[0], self._monitor)
+        else:
+            for row, known in zip(sums[:-1], base.word_sums, strict=False):
+                row[rows] = known
+        sums.add(*parts[1], self._monitor)
+        for part in parts:
+            sums.add_overlap(*part, sums.total / max(sums.total.sum(), 1))
+        sums.write(self._path)
+        flush_to_disk(self._path / WORD_SUMS)
+
+    def _words(self) -> None:
         base, addition = self._base, self._addition
         words, numbers = united(base.words, addition.words)
         is_new, old, new = (
@@ -103,7 +138,9 @@ class Appender:
         ]
         renumbered = self._monitor.map(lambda pair: pair[0].take(pair[1]), shards, "Indexing")
         self._write("cell-norms.bin", renumbered, "<i4")
-        return numbers
+        if self._has_sums:
+            self._word_sums(ranks[: len(old.vocabulary)], len(norms))
+        self._codes("tokens.bin", "word", base.tokens, numbers[addition.tokens], len(words))
 
     def _layers(self) -> list[str]:
         def layer(index: Index, name: str) -> tuple[Ints, pa.Array]:
@@ -115,27 +152,28 @@ class Appender:
         for number, name in enumerate(names):
             (old_codes, old_values), (codes, own_values) = layer(base, name), layer(addition, name)
             values, places = united(old_values, own_values)
-            self._extend(f"layer-{number}.bin", old_codes, places[codes], "<i4")
-            self._table(f"layer-{number}.arrow", {"value": values})
+            own = f"layer-{number}"
+            self._codes(f"{own}.bin", own, old_codes, places[codes], len(values))
+            self._table(f"{own}.arrow", {"value": values})
         return names
 
     def write(self, metadata: Metadata) -> None:
         """`metadata` is that of the documents of both."""
-        base, addition = self._base, self._addition
-        check_size(len(base.tokens) + len(addition.tokens))
         self._monitor.progress("Adding to the index")
         # The documents' files mostly wait for the disk, so the vocabulary is merged meanwhile.
         with ThreadPoolExecutor(1) as pool:
             documents = pool.submit(self._documents, metadata)
-            self._extend("tokens.bin", base.tokens, self._vocabulary()[addition.tokens], "<i4")
+            self._words()
             documents.result()
 
     def _documents(self, metadata: Metadata) -> None:
         base, addition = self._base, self._addition
-        offsets = offset_type(len(base.text) + len(addition.text))
-        starts = addition.token_starts.astype(np.int64) + len(base.text)
+        old, new = base.token_starts, addition.token_starts
+        edges = page_edges(len(base.text) + len(addition.text))
         self._extend("text.bin", base.text, addition.text, "u1")
-        self._extend("token-starts.bin", base.token_starts, starts, offsets)
+        self._extend(LOWS, old.lows, new.lows + low_bits(np.array(len(base.text))), "<u2")
+        pages = old.searchsorted(edges) + new.searchsorted(edges - len(base.text))
+        self._write(PAGES, [pages], "<i8")
         self._extend(
             "cell-counts.bin", base.document_counts.counts, addition.document_counts.counts, "<i4"
         )
@@ -152,6 +190,7 @@ class Appender:
         changed = {
             "parts": list(parts),
             "layers": self._layers(),
+            "has_word_sums": self._has_sums,
             "has_own_tokens": base.has_own_tokens or addition.has_own_tokens,
         }
         write_metadata(self._path, metadata, base.about | changed)

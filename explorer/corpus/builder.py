@@ -1,28 +1,27 @@
 """Writes a new index: first the texts as they are read, then everything found in them."""
 
-from collections.abc import Sequence
+import json
+from array import array
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import xxhash
 from numpy.typing import NDArray
 
-from explorer.algorithms.arrays import (
-    Ints,
-    bounds_of,
-    distinct,
-    joined,
-    segment_sums,
-)
-from explorer.algorithms.counting import SparseCounts
-from explorer.algorithms.strings import Strings, encoded, matches, strings
+from explorer.algorithms.arrays import Ints, Mask, bounds_of, joined, segment_sums
+from explorer.algorithms.strings import Strings
+from explorer.checksums import code_checksum
+from explorer.corpus import word_sums
 from explorer.corpus.annotation import Annotation, Gathered
-from explorer.corpus.cells import count_words
-from explorer.corpus.characters import WORD_PATTERN
+from explorer.corpus.cells import counted_shards
+from explorer.corpus.checkpoints import Checkpoints
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import fold_all, sorted_vocabulary
 from explorer.corpus.identification import (
@@ -31,11 +30,8 @@ from explorer.corpus.identification import (
     excerpt_of,
     load_identifier,
 )
-from explorer.corpus.index import DERIVED_VERSION, offset_type
-from explorer.corpus.languages import (
-    DEFAULT_LANGUAGE,
-    abbreviations,
-)
+from explorer.corpus.index import DERIVED_VERSION
+from explorer.corpus.languages import DEFAULT_LANGUAGE
 from explorer.corpus.options import ImportOptions
 from explorer.corpus.parts.stored import (
     ASIDE,
@@ -46,21 +42,17 @@ from explorer.corpus.parts.stored import (
     write_parts,
 )
 from explorer.corpus.scan_file import FileScanner
-from explorer.corpus.storage import write_table
+from explorer.corpus.storage import read_array, write_array, write_table
+from explorer.corpus.stored_postings import postings_files, write_postings
 from explorer.corpus.texts import SEPARATOR, write_metadata
+from explorer.corpus.token_files import TOKEN_FILES, TokenWriter
 from explorer.corpus.tokenizers import Tokenizer
-from explorer.errors import ExplorerError
-from explorer.files import flush_to_disk
+from explorer.corpus.word_sums import WORD_SUMS, WordSums
+from explorer.files import discard, flush_to_disk
 from explorer.monitor import Monitor
 
-MOST_TOKENS = 2**31 - 1
 _EXCERPTS, _EXCERPT_BYTES = 24, 500
-
-
-def check_size(tokens: int) -> None:
-    """Refuse a corpus with more tokens than an index can hold."""
-    if tokens > MOST_TOKENS:
-        raise ExplorerError(f"A corpus holds at most {MOST_TOKENS:,} tokens.")
+_OWN_CHECKPOINTS = "checkpoints"
 
 
 def _language_of(scanner: FileScanner) -> str | None:
@@ -78,11 +70,21 @@ def _languages_in(scanner: FileScanner) -> list[str]:
 
 
 class IndexBuilder:
-    """Writes an index into a folder: `add` each text, then `finish` with the metadata."""
+    """Writes an index into a folder: `add` each text, then `finish` with the metadata.
 
-    def __init__(self, path: Path, options: ImportOptions, monitor: Monitor) -> None:
+    With `checkpoints` that outlast it, another builder of the same texts goes on from those.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        options: ImportOptions,
+        monitor: Monitor,
+        checkpoints: Checkpoints | None = None,
+    ) -> None:
         self.path, self._options, self._monitor = path, options, monitor
-        self._lengths: list[int] = []
+        self.checkpoints, self._digest = checkpoints, xxhash.xxh3_128()
+        self._lengths = array("q")
         self._gathered, self._parts = Gathered(), GatheredParts()
         self._text = (path / "text.bin").open("wb", buffering=1 << 20)
         # The language model takes as long to load as ten megabytes of text take to index.
@@ -114,6 +116,7 @@ class IndexBuilder:
             self._gathered.add(len(self._lengths), self._text.tell(), annotation)
         self._text.write(text)
         self._text.write(SEPARATOR)
+        self._digest.update(text)
         self._lengths.append(len(text) + len(SEPARATOR))
         if not len(self._lengths) % 4096:
             self._monitor.check()
@@ -149,18 +152,15 @@ class IndexBuilder:
         self._flush("text.bin")
         found = options.language or _language_of(scanner)
         language = found or DEFAULT_LANGUAGE
-        tokens, token_bounds, words = self._tokenise(scanner, language)
-        self._monitor.progress("Building the vocabulary")
-        is_word = matches(words, WORD_PATTERN)
-        norm_of_word, norms = sorted_vocabulary(fold_all(words, language))
-        self._write_cells(count_words(tokens, token_bounds, norm_of_word, is_word, self._monitor))
-        self._write_table("words", {"word": words, "norm": norm_of_word, "is_word": is_word})
-        self._write_table("norms", {"norm": norms})
+        token_bounds, words, is_word = self._tokenise(scanner, language)
+        has_sums = bool(token_bounds[-1] >= word_sums.FEWEST_TOKENS)
+        self._index_words(token_bounds, words, is_word, language, has_sums=has_sums)
         self._write("annotated", given.documents if given else np.zeros(len(self._lengths)), "u1")
         for number, name in enumerate(self._gathered.layer_names):
             codes, values = self._gathered.layer(name, token_bounds)
             self._write(f"layer-{number}", codes, "<i4")
             self._write_table(f"layer-{number}", {"value": values})
+            self._write_postings(f"layer-{number}", codes.__getitem__, (len(codes), len(values)))
         self._monitor.progress("Saving")
         self._wait()
         about = {
@@ -171,6 +171,7 @@ class IndexBuilder:
             "parts": list(parts),
             "layers": self._gathered.layer_names,
             "has_own_tokens": given is not None,
+            "has_word_sums": has_sums,
             "derived_version": DERIVED_VERSION,
             "had_other_tokens": had_other_tokens,
         }
@@ -180,64 +181,79 @@ class IndexBuilder:
         while self._waiting:
             self._waiting.pop().result()
 
-    def _flush(self, name: str) -> None:
-        self._waiting.append(self._background.submit(flush_to_disk, self.path / name))
+    def _flush(self, *names: str) -> None:
+        self._waiting += (self._background.submit(flush_to_disk, self.path / n) for n in names)
 
     def _write(self, name: str, values: NDArray[Any], dtype: str) -> None:
-        (self.path / f"{name}.bin").write_bytes(np.ascontiguousarray(values, dtype).data)
+        write_array(self.path / f"{name}.bin", values, dtype)
         self._flush(f"{name}.bin")
 
     def _write_table(self, name: str, columns: dict[str, pa.Array]) -> None:
         write_table(self.path / f"{name}.arrow", columns)
         self._flush(f"{name}.arrow")
 
-    def _tokenise(self, scanner: FileScanner, language: str) -> tuple[Ints, Ints, Strings]:
-        offsets = offset_type(int(scanner.text_bounds[-1]))
-        shards = self._monitor.map(
-            lambda cut: scanner.scan(*cut, language), scanner.ranges(), "Tokenising"
-        )
-        total = 0
-        local_ids: list[Ints] = []
-        vocabularies: list[Strings] = []
-        documents, breaks = [], []
-        with (self.path / "token-starts.bin").open("wb") as starts:
-            for shard in shards:
-                starts.write(shard.starts.astype(offsets).data)
-                # Most shards' numbers fit in 16 bits, which halves what is held.
-                local_ids.append(shard.ids.astype(np.min_scalar_type(len(shard.vocabulary))))
-                vocabularies.append(shard.vocabulary)
-                documents.append(shard.document_tokens + total)
-                breaks.append((total, shard.breaks))
-                total += len(shard.ids)
-                check_size(total)
-        self._flush("token-starts.bin")
-        token_bounds = np.append(joined(documents), total)
-        self._write("token-bounds", token_bounds, "<i8")
-        known = abbreviations(language)
-        settled = ((first, shard.settle(known)) for first, shard in breaks)
-        sentences = [first + starts[starts >= 0] for first, starts in settled]
-        self._write("sentence-bounds", distinct(joined([*sentences, token_bounds])), "<i8")
-        tokens, words = self._merge(local_ids, vocabularies)
-        self._write("tokens", tokens, "<i4")
-        return tokens, token_bounds, words
+    def _key(self, scanner: FileScanner, language: str) -> str:
+        """A checksum of all that the tokens depend on."""
+        digest, given = self._digest.copy(), scanner.given
+        arrays: list[Any] = [scanner.text_bounds, *scanner.asides, scanner.part_edges]
+        facts = [self._options.plain(), language, code_checksum(("corpus",), ("icu4py", "nltk"))]
+        if given is not None:
+            arrays += [given.documents, given.starts, given.ends, given.sentences]
+            facts.append(given.unspelled[1].to_pylist())
+        digest.update(json.dumps([facts, list(map(len, arrays))]).encode())
+        for values in arrays:
+            digest.update(np.ascontiguousarray(values).data)
+        return digest.hexdigest()
 
-    def _merge(self, local_ids: list[Ints], vocabularies: list[Strings]) -> tuple[Ints, Strings]:
-        numbers, words = encoded(pa.concat_arrays([strings([]), *vocabularies]))
-        # Words come first, so that one comparison tells them from punctuation.
-        order = np.argsort(~matches(words, WORD_PATTERN), kind="stable")
-        numbers, words = np.argsort(order).astype(np.int32)[numbers], words.take(order)
-        firsts = bounds_of(np.array([len(words) for words in vocabularies], np.int64))
-        places = bounds_of(np.array([len(ids) for ids in local_ids], np.int64))
-        tokens = np.empty(places[-1], np.int32)
+    def _tokenise(self, scanner: FileScanner, language: str) -> tuple[Ints, Strings, Mask]:
+        key = self._key(scanner, language) if self.checkpoints else "run"
+        saved = self.checkpoints or Checkpoints(self.path / _OWN_CHECKPOINTS)
+        found = TokenWriter(scanner, language, saved, key, self._monitor).write()
+        discard(self.path / _OWN_CHECKPOINTS)
+        self._flush(*TOKEN_FILES)
+        pa.default_memory_pool().release_unused()
+        return found
 
-        def renumber(i: int) -> None:
-            tokens[places[i] : places[i + 1]] = numbers[firsts[i] :].take(local_ids[i])
+    def _write_postings(
+        self, name: str, read: Callable[[slice], Ints], shape: tuple[int, int]
+    ) -> Ints:
+        counts = write_postings(self.path, name, read, shape, self._monitor)
+        self._flush(*postings_files(name))
+        return counts
 
-        self._monitor.each(renumber, range(len(local_ids)), "Building the vocabulary")
-        return tokens, words
+    def _write_vocabulary(self, words: Strings, is_word: Mask, language: str) -> Ints:
+        norm_of_word, norms = sorted_vocabulary(fold_all(words, language))
+        self._write_table("words", {"word": words, "norm": norm_of_word, "is_word": is_word})
+        self._write_table("norms", {"norm": norms})
+        return norm_of_word
 
-    def _write_cells(self, cells: SparseCounts) -> None:
-        self._write("cell-bounds", cells.bounds, "<i8")
-        self._write("cell-norms", cells.items, "<i4")
-        self._write("cell-counts", cells.counts, "<i4")
-        self._write("word-counts", segment_sums(cells.counts, cells.bounds), "<i8")
+    def _index_words(
+        self, bounds: Ints, words: Strings, is_word: Mask, language: str, *, has_sums: bool
+    ) -> None:
+        read = partial(read_array, self.path / "tokens.bin", "<i4")
+        # The vocabulary is sorted on one core, so the postings take the others meanwhile.
+        with ThreadPoolExecutor(1) as pool:
+            sorting = pool.submit(self._write_vocabulary, words, is_word, language)
+            counts = self._write_postings("word", read, (int(bounds[-1]), len(words)))
+        pa.default_memory_pool().release_unused()
+        totals = np.bincount(norm_of_word := sorting.result(), counts * is_word)
+        sums = WordSums.zeros(len(totals)) if has_sums else None
+        shares, lengths, sizes = totals / max(totals.sum(), 1), [], []
+        with (
+            (self.path / "cell-norms.bin").open("wb") as norms,
+            (self.path / "cell-counts.bin").open("wb") as occurrences,
+        ):
+            for cells in counted_shards(read, bounds, norm_of_word, is_word, self._monitor):
+                norms.write(cells.items.astype("<i4", copy=False).data)
+                occurrences.write(cells.counts.astype("<i4", copy=False).data)
+                lengths.append(np.diff(cells.bounds))
+                sizes.append(segment_sums(cells.counts, cells.bounds))
+                if sums is not None:
+                    sums.add(cells, sizes[-1], Monitor(1))
+                    sums.add_overlap(cells, sizes[-1], shares)
+        self._flush("cell-norms.bin", "cell-counts.bin")
+        self._write("cell-bounds", bounds_of(joined(lengths)), "<i8")
+        self._write("word-counts", joined(sizes), "<i8")
+        if sums is not None:
+            sums.write(self.path)
+            self._flush(WORD_SUMS)

@@ -5,6 +5,7 @@ docs/storage.md describes each file.
 
 import copy
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -20,24 +21,22 @@ from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import fold_all, sorted_vocabulary, spelling_all
 from explorer.corpus.keys import KeyFinder, read_keys
-from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layers, LayerStore
+from explorer.corpus.layers import MODEL_LAYERS, OF_HEAD, SHADOWED, Added, Layer, Layers, LayerStore
 from explorer.corpus.multiwords import UNSPELLED, spelled_lengths
+from explorer.corpus.offsets import read_token_starts
 from explorer.corpus.parts.rules import PartRule
 from explorer.corpus.parts.stored import ASIDE, ranges_of, without_asides
 from explorer.corpus.postings import Postings
 from explorer.corpus.stemmers import STEMMERS, stem_all
-from explorer.corpus.storage import map_array, map_table
+from explorer.corpus.storage import DAMAGE, map_array, map_table
+from explorer.corpus.stored_postings import StoredPostings
 from explorer.corpus.texts import Texts, naming_damage, require_equal
 from explorer.corpus.tokenizers import Tokenizer
+from explorer.corpus.word_sums import WordSums
 from explorer.errors import Damaged, ExplorerError, MissingResource, listing
 
 # Raise this when tokens or their files change: older indexes are then made again from their text.
 DERIVED_VERSION = 2
-
-
-def offset_type(text_size: int) -> str:
-    """The NumPy type for byte offsets into a text of that size: 32 bits below 4 GiB, else 64."""
-    return "<u4" if text_size < 2**32 else "<i8"
 
 
 class Attribute(NamedTuple):
@@ -74,7 +73,7 @@ class Index(Texts):
         self.stretch_bounds = self.token_bounds  # which no match or window crosses
         size = int(self.token_bounds[-1])
         self.tokens = map_array(path / "tokens.bin", "<i4", size)
-        self.token_starts = map_array(path / "token-starts.bin", offset_type(len(self.text)), size)
+        self.token_starts = read_token_starts(path, len(self.text), size)
         self.sentence_bounds = map_array(path / "sentence-bounds.bin", "<i8")
         require_equal(size, self.sentence_bounds[-1])
         self.word_counts = map_array(path / "word-counts.bin", "<i8", len(self))
@@ -98,6 +97,21 @@ class Index(Texts):
         }
         self._unspelled = gold.get(UNSPELLED)
         self.layers = Layers(LayerStore(gold, Added(), self.token_bounds, self.sentence_bounds))
+        self.word_sums: WordSums | None = None
+        self.stored_postings: dict[str, StoredPostings] = {}  # by the names of their files
+        self.is_complete = False
+        # An index serves without these, so that a source's own tokens can be read to rebuild it.
+        with suppress(*DAMAGE):
+            self._open_shortcuts(gold, len(norms))
+            self.is_complete = True
+
+    def _open_shortcuts(self, gold: Mapping[str, Layer], types: int) -> None:
+        if self.about["has_word_sums"]:
+            self.word_sums = WordSums.read(self.path, types)
+        attributes = {"word": (self.tokens, self.words)}
+        attributes |= {f"layer-{number}": layer for number, layer in enumerate(gold.values())}
+        for name, (codes, values) in attributes.items():
+            self.stored_postings[name] = StoredPostings(self.path, name, codes, len(values))
 
     def _with_layers(self, layers: Layers) -> "Index":
         other = copy.copy(self)
@@ -142,7 +156,7 @@ class Index(Texts):
 
     def tokens_before(self, offsets: Ints) -> Ints:
         """For byte offsets, the number of tokens that start earlier."""
-        return np.searchsorted(self.token_starts, offsets.astype(self.token_starts.dtype))
+        return self.token_starts.searchsorted(offsets)
 
     def watched(self, note: Callable[[str], None]) -> "Index":
         """This index with layers that tell `note` whenever they are read."""
@@ -177,7 +191,7 @@ class Index(Texts):
 
     def starts_of(self, positions: Ints) -> Ints:
         """The byte offsets at which tokens start."""
-        return self.token_starts[positions].astype(np.int64)
+        return self.token_starts[positions]
 
     def ends_of(self, positions: Ints) -> Ints:
         """The byte offset just past each of the tokens at these positions."""
@@ -238,11 +252,17 @@ class Index(Texts):
         if name not in self.layers:
             if name not in ("word", "cased", "norm", *STEMMERS):
                 self.require(name)
-            return self.once("postings", lambda: Postings(self.tokens, len(self.words)))
-        (codes, values), known = self.layers[name], self.layers.store.postings
+            return self.once("postings", lambda: self._postings_of(name, None))
+        layer, known = self.layers[name], self.layers.store.postings
         if name not in known:
-            known[name] = Postings(codes, len(values))
+            known[name] = self._postings_of(name, layer)
         return known[name]
+
+    def _postings_of(self, name: str, layer: Layer | None) -> Postings:
+        """A layer that a model has added to is joined in memory, and has none stored."""
+        codes, values = layer or (self.tokens, self.words)
+        stored = (each for each in self.stored_postings.values() if each.codes is codes)
+        return next(stored, Postings(codes, len(values)))
 
     @property
     def attribute_names(self) -> list[str]:
@@ -289,7 +309,7 @@ class TokenRanges:
 
     def __init__(self, path: Path) -> None:
         size, tokens = (map_array(path / f"{n}-bounds.bin", "<i8")[-1] for n in ("text", "token"))
-        self._starts = map_array(path / "token-starts.bin", offset_type(size), tokens)
+        self._starts = read_token_starts(path, int(size), tokens)
 
     def of(self, position: int) -> tuple[int, int]:
         """From the token's start to the next one's, or an empty range if there is no next."""
@@ -307,6 +327,6 @@ def open_index(path: Path) -> Index:
 def is_sound(path: Path) -> bool:
     """Whether it is whole, as far as opening it tells, and has today's tokens."""
     try:
-        return not Index(path).is_outdated
+        return (index := Index(path)).is_complete and not index.is_outdated
     except Damaged:
         return False

@@ -82,5 +82,5 @@ def whole_tokens(index: Index, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     if UNSPELLED not in index.layers.store.gold:
         return starts, ends
     offsets, shifts = index.whole.token_starts, index.positions_in_whole(starts) - starts
-    firsts = np.searchsorted(offsets, offsets[starts + shifts])
-    return firsts - shifts, np.searchsorted(offsets, offsets[ends - 1 + shifts], "right") - shifts
+    firsts = offsets.searchsorted(offsets[starts + shifts])
+    return firsts - shifts, offsets.searchsorted(offsets[ends - 1 + shifts], "right") - shifts

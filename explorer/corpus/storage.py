@@ -34,6 +34,20 @@ def map_array(path: Path, dtype: str, length: int = -1) -> NDArray[Any]:
         raise ValueError(f"{path.name} is cut short") from None
 
 
+def read_array(path: Path, dtype: str, part: slice) -> NDArray[Any]:
+    """Some of the values. Reading, unlike mapping, leaves the file out of the process's memory."""
+    size = np.dtype(dtype).itemsize
+    with path.open("rb") as file:
+        file.seek(int(part.start) * size)
+        return np.frombuffer(file.read(int(part.stop - part.start) * size), dtype)
+
+
+def write_array(path: Path, values: NDArray[Any], dtype: str, mode: str = "wb") -> None:
+    """Write or append the values as a raw array; the write is not atomic."""
+    with path.open(mode) as file:
+        file.write(np.ascontiguousarray(values, dtype).data)
+
+
 def write_table(path: Path, columns: dict[str, pa.Array]) -> None:
     """Write columns as an Arrow IPC file that can be mapped; the write is not atomic."""
     table = pa.table(columns)

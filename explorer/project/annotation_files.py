@@ -185,10 +185,7 @@ def _placed(index: Index, runs: Runs, kind: str) -> tuple[Ints, Ints, Shard]:
         documents = documents[own]
     origins, limits = index.text_ranges(documents)
     starts, ends = (
-        np.searchsorted(
-            index.token_starts,
-            (origins + edge[own]).clip(origins, limits).astype(index.token_starts.dtype),
-        )
+        index.tokens_before((origins + edge[own]).clip(origins, limits))
         for edge in (runs.starts, runs.ends)
     )
     kept = np.flatnonzero(starts < ends)[np.argsort(starts[starts < ends])]

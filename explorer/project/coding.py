@@ -110,10 +110,7 @@ def located(index: Index, stored: Columns) -> Ints:
     found = np.flatnonzero(offsets >= 0)
     first = index.text_bounds[documents[found]] + offsets[found]
     last = first + (as_numpy(stored["end"]) - as_numpy(stored["start"]))[found]
-    starts, ends = (
-        np.searchsorted(index.token_starts, edge.astype(index.token_starts.dtype))
-        for edge in (first, last)
-    )
+    starts, ends = index.tokens_before(first), index.tokens_before(last)
     if len(index.tokens):
         starts -= (starts > 0) & (index.ends_of(starts - 1) > first)
     ranges = np.full(len(offsets), -1)

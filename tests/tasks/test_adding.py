@@ -4,7 +4,6 @@ import pytest
 
 from explorer import ExplorerError, open_corpus
 from explorer.cli import main
-from explorer.corpus import appending, index
 from explorer.engine.runner import Runner
 from explorer.monitor import Monitor
 from explorer.tasks.opening import Reopen
@@ -74,15 +73,6 @@ def test_tags_of_the_sources_are_added_too(tmp_path):
     assert layers_of(grown) == layers_of(
         open_corpus(*(files / n for n in ("a.txt", "b.pos", "c.conll")))
     )
-
-
-def test_offsets_widen_when_the_text_passes_their_limit(source_of, monkeypatch):
-    for module in (appending, index):
-        monkeypatch.setattr(module, "offset_type", lambda size: "<u4" if size < 12 else "<i8")
-    corpus = open_corpus(source_of("one two"), language="en")
-    corpus.add(source_of("three"))
-    assert corpus.ref.open().token_starts.tolist() == [0, 4, 9]
-    assert corpus.ref.open().token_starts.dtype == "<i8"
 
 
 def test_fields_are_united_and_typed_over_all_and_come_apart_again(source_of):

@@ -33,15 +33,15 @@ from explorer.corpus.documents import Metadata, Origins, SourceColumn
 from explorer.corpus.index import Attribute, Index
 from explorer.corpus.keys import KeyFinder
 from explorer.corpus.layers import Added, Layer, Layers, LayerStore, head_positions
-from explorer.corpus.multiwords import UNSPELLED
 from explorer.corpus.parts.kinds import units_of
 from explorer.corpus.parts.stretches import Stretches
 from explorer.corpus.parts.units import Units
+from explorer.corpus.parts.view_postings import ViewPostings
+from explorer.corpus.postings import Postings
 from explorer.monitor import Monitor
 
 Value = TypeVar("Value")
 _MOST_KEPT = 6
-_MANY = 50_000  # tokens, for which gathering all offsets beats finding each in the whole
 BETWEEN_STRETCHES = "\n\n"
 
 
@@ -117,7 +117,7 @@ class View(Index):
         for name in ("path", "about", "options", "language", "language_origin", "tokenizer"):
             setattr(self, name, getattr(whole, name))
         self.text, self.words, self.is_word = whole.text, whole.words, whole.is_word
-        self.layers = Layers(_ViewStore(self))
+        self.layers, self.word_sums = Layers(_ViewStore(self)), None
 
     def __len__(self) -> int:
         return self.units.count
@@ -159,11 +159,6 @@ class View(Index):
         """Each token's row in the vocabulary."""
         return self._gathered(self.whole.tokens)
 
-    @_shared
-    def token_starts(self) -> Ints:
-        """Each token's offset in the text of the whole."""
-        return self._gathered(self.whole.token_starts)
-
     def _stretches_at(self, positions: Ints) -> Ints:
         """A concordance asks several times about the same hits."""
         last = self._derived.get("last places")
@@ -182,14 +177,10 @@ class View(Index):
         return positions + self._shifts[self._stretches_at(positions)]
 
     def starts_of(self, positions: Ints) -> Ints:
-        if len(positions) < _MANY:
-            return self.whole.starts_of(self.positions_in_whole(positions))
-        return super().starts_of(positions)
+        return self.whole.starts_of(self.positions_in_whole(positions))
 
     def ends_of(self, positions: Ints) -> Ints:
-        if len(positions) < _MANY or UNSPELLED in self.layers.store.gold:
-            return self.whole.ends_of(self.positions_in_whole(positions))
-        return self.token_starts[positions] + self.whole.word_lengths[self.tokens[positions]]
+        return self.whole.ends_of(self.positions_in_whole(positions))
 
     @_shared
     def sentence_bounds(self) -> Ints:
@@ -219,6 +210,13 @@ class View(Index):
         if name in self.layers:
             return super().attribute(name)
         return self.whole.attribute(name)._replace(codes=self.tokens)
+
+    def _postings_of(self, name: str, layer: Layer | None) -> Postings:
+        if layer is None:
+            return ViewPostings(self.whole.postings(name), self.stretches, lambda: self.tokens)
+        if name.endswith("head"):  # which are numbered anew
+            return Postings(layer[0], len(layer[1]))
+        return ViewPostings(self.whole.postings(name), self.stretches, lambda: layer[0])
 
     def gathered_layer(self, name: str, layer: Layer) -> Layer:
         """Heads are numbered anew in a sentence that is cut, and one outside it is no head."""

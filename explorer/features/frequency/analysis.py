@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from explorer.algorithms.arrays import Ints, Mask, descending_order
+from explorer.algorithms.counting import without_absent
 from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, literal_pattern, matches, strings
 from explorer.analyses import columns
@@ -19,7 +20,7 @@ from explorer.corpus.index import Index
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import item_labels, joined_labels
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.frequency.dispersion import Spread, spread_of_cells
+from explorer.features.frequency.dispersion import Spread, spread_of_cells, spread_of_sums
 from explorer.features.frequency.ngram_counter import NgramCounter
 from explorer.parameters import Kind, Switch, Whole, group, parameter
 
@@ -38,6 +39,12 @@ DP = Column(
     ),
     3,
 )
+
+
+def _items(vocabulary: Strings, ids: list[Ints]) -> Strings:
+    if len(ids) == 1:
+        return item_labels(vocabulary.take(ids[0]))
+    return joined_labels(item_labels(vocabulary), ids)
 
 
 class FrequencyFacts(TypedDict):
@@ -141,21 +148,23 @@ class Frequency(Analysis):
         return NgramCounter(ids, starts, bounds, self.word_list.n, context)
 
     def _spread(self, subcorpus: Subcorpus, types: int, context: Context) -> tuple[Ints, Spread]:
-        if self.word_list.n == 1 and self.unit.is_indexed:
-            spread = spread_of_cells(
-                subcorpus.document_counts(), subcorpus.word_counts(), types, context
-            )
-            return np.arange(types)[None], spread
-        return self._occurrences(subcorpus, context).count(self.unit.sizes(subcorpus))
+        if self.word_list.n > 1 or not self.unit.is_indexed:
+            return self._occurrences(subcorpus, context).count(self.unit.sizes(subcorpus))
+        index, sizes = subcorpus.index, subcorpus.word_counts()
+        if index.word_sums is not None and sizes.sum() == index.word_counts.sum():
+            return np.arange(types)[None], spread_of_sums(index.word_sums, sizes)
+        # A small scope has few of the words, and should cost no more than those.
+        present, cells = without_absent(subcorpus.document_counts(), types)
+        return present[None], spread_of_cells(cells, sizes, len(present), context)
 
     def _count(self, subcorpus: Subcorpus, context: Context) -> Result:
-        labels = item_labels(subcorpus.index.attribute(self.unit.form).vocabulary)
-        ids, spread = self._spread(subcorpus, len(labels), context)
+        vocabulary = subcorpus.index.attribute(self.unit.form).vocabulary
+        ids, spread = self._spread(subcorpus, len(vocabulary), context)
         order = descending_order(spread.totals)[: np.count_nonzero(spread.totals)]
         words = int(self.unit.sizes(subcorpus).sum())
 
         steps: list[Callable[[], Any]] = [
-            lambda: joined_labels(labels, [row.take(order) for row in ids]),
+            lambda: _items(vocabulary, [row.take(order) for row in ids]),
             lambda: [values.take(order) for values in spread],
         ]
         items, numbers = context.map(lambda step: step(), steps, "Sorting")

@@ -1,11 +1,13 @@
 """How evenly items are spread over the parts of a corpus, from the cells that are not zero."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.algorithms.arrays import SHARD, Floats, Ints, ratio, segment_shards
 from explorer.algorithms.counting import SparseCounts
+from explorer.corpus.word_sums import WordSums
 from explorer.monitor import Monitor
 
 
@@ -30,7 +32,7 @@ class Parts(NamedTuple):
         return cls(int(np.count_nonzero(sizes)), int(sizes.sum()))
 
 
-def _spread(totals: Ints, ranges: Ints, sums: Floats, parts: Parts) -> Spread:
+def _spread(totals: Ints, ranges: Ints, sums: Sequence[Floats] | Floats, parts: Parts) -> Spread:
     """`sums` holds, for each item, Σ rate, Σ rate² and Σ min(observed, expected count)."""
     if parts.number < 2:
         return Spread(totals, ranges, *np.full((2, len(totals)), np.nan))
@@ -53,6 +55,12 @@ def spread_of_sorted(bounds: Ints, counts: Ints, sizes: Floats, parts: Parts) ->
         [np.bincount(items, values) for values in (rates, rates * rates, overlap)], float
     )
     return _spread(totals, ranges, sums, parts)
+
+
+def spread_of_sums(sums: WordSums, sizes: Ints) -> Spread:
+    """From the sums that an index stores for all its documents."""
+    totals, ranges = sums.total.astype(np.int64), sums.holders.astype(np.int64)
+    return _spread(totals, ranges, (sums.rates, sums.rate_squares, sums.overlap), Parts.of(sizes))
 
 
 def spread_of_cells(cells: SparseCounts, sizes: Ints, types: int, monitor: Monitor) -> Spread:

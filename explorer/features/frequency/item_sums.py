@@ -7,15 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.algorithms.arrays import (
-    SHARD,
     Floats,
     Ints,
     bounds_of,
     segment_of,
-    segment_shards,
     segment_sums,
 )
-from explorer.algorithms.counting import SparseCounts, count_segments
+from explorer.algorithms.counting import SparseCounts, add_weighted, count_segments
 from explorer.algorithms.inference.sums import Sums
 from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, united
@@ -65,18 +63,7 @@ def weighted_totals(
     cells: SparseCounts, types: int, terms: Sequence[tuple[int, Any]], monitor: Monitor
 ) -> Floats:
     """A row for each term, which is a power of the counts and perhaps a weight for each unit."""
-    lengths, totals = np.diff(cells.bounds), np.zeros((len(terms), types))
-    # Adding in place, from shards that stay in the cache, is thrice as quick as np.bincount.
-    for shard in segment_shards(cells.bounds, SHARD // 8):
-        monitor.progress("Counting words", shard.start, len(lengths))
-        inner = slice(cells.bounds[shard.start], cells.bounds[shard.stop])
-        items, counts = cells.items[inner].astype(np.intp), cells.counts[inner].astype(np.float64)
-        powers = 1.0, counts, counts * counts
-        for total, (power, of_units) in zip(totals, terms, strict=True):
-            if of_units is None:
-                np.add.at(total, items, powers[power])
-            else:
-                np.add.at(total, items, powers[power] * of_units[shard].repeat(lengths[shard]))
+    add_weighted(totals := np.zeros((len(terms), types)), cells, terms, monitor)
     return totals
 
 
@@ -166,7 +153,10 @@ def _counted(
         and 2 * subcorpus.word_counts().sum() > index.word_counts.sum()
     ):
         # Most of the corpus is quicker to count by what it leaves out.
-        whole: Sums = index.once("sums", partial(sums_of, np.arange(len(index)), Monitor()))
+        if index.word_sums is None:
+            whole: Sums = index.once("sums", partial(sums_of, np.arange(len(index)), Monitor()))
+        else:
+            whole = Sums.of_totals(index.word_sums[:4], index.word_counts)
         others = sums_of(np.flatnonzero(~subcorpus.mask), context)
         return items, whole.less(others), subcorpus.word_counts()
     counts = unit_counts(subcorpus, unit, context, length)

@@ -1,0 +1,52 @@
+"""Sums over all documents for each `norm`, with which a list of the whole corpus reads no cells."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.counting import SparseCounts, add_overlaps, add_weighted
+from explorer.corpus.storage import map_array, write_array
+from explorer.monitor import Monitor
+
+WORD_SUMS = "word-sums.bin"
+FEWEST_TOKENS = 1 << 24  # the cells of a smaller corpus are summed in a moment
+
+
+class WordSums(NamedTuple):
+    """For a word's count y in each document of n words."""
+
+    total: Floats  # Σ y
+    squares: Floats  # Σ y²
+    products: Floats  # Σ y n
+    holders: Floats  # the documents with y > 0
+    rates: Floats  # Σ y / n
+    rate_squares: Floats  # Σ (y / n)²
+    overlap: Floats  # Σ min(y, the count expected from n)
+
+    @classmethod
+    def zeros(cls, types: int) -> "WordSums":
+        """The sums over no documents."""
+        return cls(*np.zeros((len(cls._fields), types)))
+
+    @classmethod
+    def read(cls, index: Path, types: int) -> "WordSums":
+        """Raises ValueError or OSError if the file is cut short or missing."""
+        rows = len(cls._fields)
+        return cls(*map_array(index / WORD_SUMS, "<f8", rows * types).reshape(rows, types))
+
+    def add(self, cells: SparseCounts, sizes: Ints, monitor: Monitor) -> None:
+        """Take in more documents, in all sums but `overlap`."""
+        n = np.maximum(sizes, 1).astype(np.float64)
+        terms = [(1, None), (2, None), (1, n), (0, None), (1, 1 / n), (2, 1 / (n * n))]
+        add_weighted(self[:-1], cells, terms, monitor)
+
+    def add_overlap(self, cells: SparseCounts, sizes: Ints, shares: Floats) -> None:
+        """`shares` are the words' rates in the whole corpus."""
+        add_overlaps(self.overlap, cells, sizes, shares)
+
+    def write(self, index: Path) -> None:
+        """Store them in an index's folder."""
+        for number, row in enumerate(self):
+            write_array(index / WORD_SUMS, row, "<f8", "ab" if number else "wb")
