@@ -100,12 +100,6 @@ def chosen_groups(view: View, count: int, usual: int, every: str) -> list[int]:
     return list(view.group or range(1, min(usual, count) + 1))
 
 
-def related_names(result: Result, table: str, rows: Ints) -> list[str]:
-    """Labels for some rows' items, each with its relation."""
-    names = (names_of(result, table, name, rows) for name in ("item", "relation"))
-    return [f"{item} ({relation.lower()})" for item, relation in zip(*names, strict=True)]
-
-
 def related_bars(
     result: Result, table: str, column: str, rows: Ints, title: str, view: View
 ) -> Bars:
@@ -113,11 +107,12 @@ def related_bars(
     places, caption = first_of(len(rows), view.bars)
     rows = rows[np.argsort(-series_of(result, table, column, rows).values, kind="stable")][places]
     series = series_of(result, table, column, rows)
+    names = (names_of(result, table, name, rows) for name in ("item", "relation"))
     return Bars(
         title=title,
         x_label=series.label,
         series=[series],
-        categories=related_names(result, table, rows),
+        categories=[f"{item} ({relation.lower()})" for item, relation in zip(*names, strict=True)],
         has_legend=False,
         caption=caption,
     )

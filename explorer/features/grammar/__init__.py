@@ -43,13 +43,17 @@ FEATURE = Feature(
                 "word-sketch",
                 "sketch:WordSketch",
                 "sketch_pages:SketchPage",
-                {"relations": "charts:relations", "totals": "charts:totals", "tags": "charts:tags"},
+                {
+                    "relations": "sketch_charts:relations",
+                    "totals": "sketch_charts:totals",
+                    "tags": "sketch_charts:tags",
+                },
             ),
             Entry(
                 "sketch-difference",
                 "sketch_difference:SketchDifference",
                 "sketch_pages:DifferencePage",
-                {"bars": "charts:difference"},
+                {"bars": "sketch_charts:difference"},
             ),
             Entry(
                 "spans",

@@ -7,18 +7,9 @@ import numpy as np
 from explorer.algorithms.strings import encoded, places_in
 from explorer.analyses.results import Result
 from explorer.charts.options import View
-from explorer.charts.parts import (
-    cut_caption,
-    grid_of,
-    related_bars,
-    related_names,
-    series_of,
-    top_bars,
-)
-from explorer.charts.specs import Bars, Chart, Series
+from explorer.charts.parts import grid_of, top_bars
+from explorer.charts.specs import Chart, Series
 from explorer.features.grammar.accuracy import AccuracyFacts
-from explorer.features.grammar.sketch import SketchFacts
-from explorer.features.grammar.sketch_difference import DifferenceFacts
 from explorer.features.grammar.span_counts import SpanFacts
 
 
@@ -29,46 +20,6 @@ def span_counts(result: Result, view: View) -> Chart:
         return top_bars(result, "types", [view.measure or "count"], f"Types of {noun}", view)
     title = f"Commonest {noun}" + (f" of type {label}" if label else "")
     return top_bars(result, "spans", [view.measure or "count"], title, view)
-
-
-def tags(result: Result, view: View) -> Chart:
-    """Bars of how often a word has each part-of-speech tag."""
-    title = f"Tags of “{result.facts_as(SketchFacts)['word']}”"
-    return top_bars(result, "tags", [view.measure or "count"], title, view)
-
-
-def relations(result: Result, view: View) -> Chart:
-    """Bars of a lemma's partners in dependency relations, by logDice by default."""
-    rows = np.arange(len(result["relations"]))
-    title = f"Relations of “{result.facts_as(SketchFacts)['lemma']}”"
-    return related_bars(result, "relations", view.measure or "log_dice", rows, title, view)
-
-
-def totals(result: Result, view: View) -> Chart:
-    """Bars of how often a lemma has each relation."""
-    title = f"Commonest relations of “{result.facts_as(SketchFacts)['lemma']}”"
-    return top_bars(result, "totals", [view.measure or "count"], title, view, "relation")
-
-
-def difference(result: Result, view: View) -> Chart:
-    """Paired bars for the collocates that lean most to each of two words."""
-    facts, leaning = result.facts_as(DifferenceFacts), result["relations"].numbers("leaning")
-    words, order = (facts["a"]["lemma"], facts["b"]["lemma"]), np.argsort(-leaning, kind="stable")
-    half = max(view.bars // 2, 1)
-    rows = np.append(order[leaning[order] >= 0][:half], order[leaning[order] < 0][-half:])
-    measure = view.measure or "log_dice"
-    names = [f"{measure}_{side}" if measure in ("log_dice", "count") else measure for side in "ab"]
-    series = [series_of(result, "relations", name, rows) for name in dict.fromkeys(names)]
-    if is_paired := len(series) > 1:
-        series = [replace(own, label=word) for own, word in zip(series, words, strict=True)]
-    return Bars(
-        title=f"“{words[0]}” or “{words[1]}”",
-        x_label={"log_dice": "logDice", "count": "Count"}.get(measure, series[0].label),
-        series=series,
-        categories=related_names(result, "relations", rows),
-        has_legend=is_paired,
-        caption=cut_caption("most distinctive", len(rows), len(leaning)),
-    )
 
 
 def confusion(result: Result, view: View) -> Chart:

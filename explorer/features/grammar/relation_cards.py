@@ -64,8 +64,9 @@ class Card(QFrame):
             table.setFrameShape(QFrame.Shape.NoFrame)
             table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self._lists.addLayout(column(title, table, spacing=2))
-        (top := row(self.heading, self.more, self.total, spacing=0)).setStretch(0, 1)
-        with_role(self, "card").setLayout(column(top, self._lists, STRETCH, margins=8, spacing=2))
+        (top := row(self.heading, self.total, spacing=0)).setStretch(0, 1)
+        parts = (top, self._lists, row(self.more, STRETCH), STRETCH)
+        with_role(self, "card").setLayout(column(*parts, margins=(8, 6, 8, 4), spacing=2))
         self._shown: tuple[Request, Result, Content] | None = None
         self._lines: Request | None = None
         self._is_open = False

@@ -7,17 +7,19 @@ from typing import ClassVar
 import numpy as np
 from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QWidget
 
-from explorer.algorithms.arrays import Ints, run_bounds
-from explorer.algorithms.strings import among, encoded
+from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import among
 from explorer.analyses.base import Analysis, Cell, Request
-from explorer.analyses.results import Result, Table
+from explorer.analyses.results import Result
 from explorer.charts.catalogue import chart_names, chart_of
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
+from explorer.corpus.relations.rules import PHRASES
 from explorer.errors import ExplorerError
 from explorer.features.grammar.relation_cards import CardSheet, Content, Listing
 from explorer.features.grammar.sketch import SketchFacts, WordSketch
 from explorer.features.grammar.sketch_difference import SIDE, DifferenceFacts, SketchDifference
+from explorer.features.grammar.sketch_tables import rows_by_relation
 from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import STRETCH, add_action, button, row
@@ -33,15 +35,17 @@ _CLASSES = {
     "PROPN": "Name",
 }
 _VIEWS = {"phrases": "With phrases", "compact": "Compact", "chart": "Chart"}
-_WIDE_CARD, _NARROW_CARD, _WHOLE_ROW = 430, 245, 10_000
+_WIDE_CARD, _NARROW_CARD, _WHOLE_ROW = 430, 290, 10_000
 _TRY_ANOTHER = "Try another word, class or scope."
 _TRY_AGAIN = "Lower the minimum count, or widen the scope."
 
 
-def _by_relation(table: Table) -> dict[str, Ints]:
-    numbers, names = encoded(table.column("relation"))
-    bounds = run_bounds(numbers)
-    return {name: np.arange(*bounds[i : i + 2]) for i, name in enumerate(names.to_pylist())}
+def _title(relation: str) -> str:
+    """With any preposition in quotes, or it might read “Phrases with with”."""
+    for start in PHRASES:
+        if relation.startswith(f"{start} "):
+            return f"{start} “{relation.removeprefix(f'{start} ')}”"
+    return relation
 
 
 class _CardsPage(Page):
@@ -122,12 +126,14 @@ class SketchPage(_CardsPage):
 
     def contents(self, request: Request, result: Result, with_phrases: bool) -> list[Content]:
         columns = ["item", *["phrase"] * with_phrases, "count", "log_dice"]
-        rows, totals, cards = _by_relation(result["relations"]), result["totals"], []
+        rows, totals, cards = rows_by_relation(result["relations"]), result["totals"], []
         for place, name in enumerate(totals.column("relation").to_pylist()):
             if name in rows:
                 lines = request.evidence(Cell(result, "totals", place, "count"))
                 listing = Listing("relations", columns, rows[name])
-                cards.append(Content(name, [listing], (totals.value("count", place), lines)))
+                cards.append(
+                    Content(_title(name), [listing], (totals.value("count", place), lines))
+                )
         if len(totals) > len(rows):
             # Their collocates are all under the minimum, but their lines can still be read.
             rare = np.flatnonzero(~among(totals.column("relation"), list(rows)))
@@ -179,7 +185,7 @@ class DifferencePage(_CardsPage):
 
         return [
             Content(
-                name,
+                _title(name),
                 [
                     listing(rows[a[rows]], f"Mostly with “{facts['a']['lemma']}”", "phrase_a"),
                     listing((own := rows[both[rows]])[np.argsort(-weaker[own])], "With both"),
@@ -188,5 +194,5 @@ class DifferencePage(_CardsPage):
                     ),
                 ],
             )
-            for name, rows in _by_relation(table).items()
+            for name, rows in rows_by_relation(table).items()
         ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints, order_by, run_bounds
 from explorer.algorithms.association import Contingency
-from explorer.algorithms.strings import Strings, strings
+from explorer.algorithms.strings import Strings, encoded, strings
 from explorer.analyses import columns
 from explorer.analyses.results import Column, Table
 from explorer.analyses.scores import LOG_DICE
@@ -44,6 +44,13 @@ def empty_tables() -> dict[str, Table]:
         "relations": Table(relations),
         "totals": Table({RELATION: texts, _IN_RELATION: numbers}),
     }
+
+
+def rows_by_relation(table: Table) -> dict[str, Ints]:
+    """The rows of each relation, which a sketch's table keeps together."""
+    numbers, names = encoded(table.column("relation"))
+    bounds = run_bounds(numbers)
+    return {name: np.arange(*bounds[i : i + 2]) for i, name in enumerate(names.to_pylist())}
 
 
 def _once_a_line(pairs: Partners, items: Ints, size: int) -> tuple[Partners, Ints]:

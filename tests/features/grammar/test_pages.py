@@ -1,3 +1,4 @@
+from explorer import open_corpus
 from explorer.gui.dialogs.annotating import AnnotateDialog
 
 
@@ -47,3 +48,26 @@ def test_annotating_from_a_panel_and_applying_a_grammar(english, nltk_data, in_t
     assert user.page.asked.item == ("harbour", "seaport")
     user.go("Tokens")
     assert "study" in user.page.shown[1]["stems"].column("lemma").to_pylist()
+
+
+def test_from_a_sketch_to_its_lines_and_to_a_difference(user, shared_data):
+    user.reopen(open_corpus(shared_data / "ud" / "en_ewt-ud-dev.conllu"))
+    page = user.go("Patterns", "word-sketch")
+    user.type(page.form.widget("word"), "went")
+    card = next(c for c in page.sheet.cards if c.heading.text() == "Phrases with “to”")
+    lines = int(card.total.text().split()[0])
+    user.click(card.total)
+    assert len(user.column("match")) == lines
+    user.click(user.page.all_lines)
+    assert len(user.column("match")) > lines
+    user.type(user.go("Patterns", "word-sketch").form.widget("word"), "good")
+    page = user.go("Patterns", "sketch-difference")
+    user.type(page.form.widget("other"), "great")
+    card = page.sheet.cards[0]
+    first = card.tables[0].rows.rowCount()
+    user.click(card.more)
+    assert card.tables[0].rows.rowCount() > first
+    table = card.tables[1]
+    count = table.rows.value(0, "count_b")
+    user.click(table.viewport(), table.visualRect(table.rows.index(0, 2)).center())
+    assert [match[:5].lower() for match in user.column("match")] == ["great"] * count
