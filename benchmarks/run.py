@@ -14,6 +14,7 @@ import language
 import meaning
 import parts
 import search
+import sketch
 import topics
 import walk
 import window
@@ -32,6 +33,7 @@ if __name__ == "__main__":
         parts,
         clusters,
         grammar,
+        sketch,
         language,
         topics,
         classifiers,

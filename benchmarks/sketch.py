@@ -6,10 +6,11 @@ and repeated, since a text's annotation serves its copies; the vocabulary is the
 
 import json
 import os
-import sys
 import tempfile
 import time
 from pathlib import Path
+
+from measuring import Report, run_script
 
 from explorer import open_corpus
 
@@ -39,15 +40,19 @@ def measure(stored: Path) -> None:
 
     timed("The first sketch, which joins the model's layers", "word-sketch", word="school")
     for word in WORDS:
-        count = sum(corpus.run("word-sketch", word=word, min_count=10**9)["tags"].numbers("count"))
-        timed(f"{word} ({count:,} in that form)", "word-sketch", word=word)
+        found = corpus.run("concordance", cql=f'[lemma="{word}"]', sort=(), limit=1)["summary"]
+        timed(f"{word} ({found.value('hits', 0):,} occurrences)", "word-sketch", word=word)
     timed("take, in a scope of 1%", "word-sketch", word="take", where="copy < 3")
     timed("take against make", "sketch-difference", word="take", other="make")
     lines = {"cql": '[lemma="take"]', "relation": "Objects", "collocate": "place"}
     timed("The lines of take place", "concordance", **lines)
 
 
-if __name__ == "__main__":
+def compare(folder: Path, report: Report) -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["CORPUS_EXPLORER_HOME"] = home
-        measure(build(Path(sys.argv[1]), Path(home)))
+        measure(build(folder, Path(home)))
+
+
+if __name__ == "__main__":
+    run_script(compare)

@@ -72,9 +72,11 @@ class TreeReader:
         self.headwords, self.labels = Headwords(index), layers["dep"]
         self._sentences, self._heads = index.sentence_bounds, layers["head"]
         self.roles = np.array([role_of(label) for label in self.labels[1].to_pylist()], np.int8)
-        self._tags, values = layers[layers.of_tags]
+        # CoNLL-U gives a layer even for a column that is blank.
+        is_fine = "tag" in layers and ("pos" not in layers or len(layers["pos"][1]) < 2)
+        self._tags, values = layers["tag" if is_fine else "pos"]
         self._classes = np.zeros(len(values), np.int8)
-        for word_class, pattern in (_UNIVERSAL if "pos" in layers else _FINE).items():
+        for word_class, pattern in (_FINE if is_fine else _UNIVERSAL).items():
             self._classes[matches(values, pattern)] = word_class
         fine = layers.get("tag")
         is_participle = among(fine[1], ["VVPP"]) if fine else np.zeros(0, bool)

@@ -182,6 +182,24 @@ def test_each_scheme_gives_the_same_sketch(parsed, scheme):
     assert pairs_of(corpus, "strong") == {("Predicate of", "tea"), ("Complement of", "be")}
 
 
+def test_a_german_passive_with_only_fine_tags(parsed):
+    corpus = parsed(
+        "Es/_/2/sb/es/PPER wird/_/0/ROOT/werden/VAFIN im/_/5/mo/in/APPRART Bett/_/3/nk/Bett/NN "
+        "gelesen/_/2/oc/lesen/VVPP"
+    )
+    assert pairs_of(corpus, "lesen") == {("Passive subjects", "es"), ("Phrases with in", "Bett")}
+
+
+def test_a_scope_that_cuts_sentences_keeps_the_pairs_inside_it(parsed):
+    corpus = parsed(*SAME_SENTENCES["ClearNLP"])
+    corpus.define_parts("piece", matches="given up tea")
+    assert pairs_of(corpus, "given", where="inside piece") == {
+        ("Particles", "up"),
+        ("Objects", "tea"),
+    }
+    assert_counts_open_their_lines(corpus, "word-sketch", {"word": "given"}, "inside piece")
+
+
 def test_chinese_has_subtypes_and_no_lemmas(parsed):
     corpus = parsed(
         "学生/NOUN/5/nsubj/_ 在/ADP/3/case/_ 学校/NOUN/5/nmod:prep/_ 里/PART/3/case/_ "
