@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QScrollArea
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses.base import Request
@@ -80,6 +80,11 @@ class Card(QFrame):
         self.total.setVisible(content.total is not None)
         self._fill()
 
+    def stack(self, is_stacked: bool) -> None:
+        """Put the lists one under another, or side by side."""
+        ways = QBoxLayout.Direction
+        self._lists.setDirection(ways.TopToBottom if is_stacked else ways.LeftToRight)
+
     def _toggle(self) -> None:
         self._is_open = not self._is_open
         self._fill()
@@ -111,6 +116,7 @@ class CardSheet(QScrollArea):
     def __init__(self, session: Session, lists: int = 1) -> None:
         super().__init__(widgetResizable=True)
         self._session, self._lists = session, lists
+        self.setAccessibleName("Relations")
         self.cards: list[Card] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(_GAP)
@@ -122,7 +128,7 @@ class CardSheet(QScrollArea):
     def show_cards(
         self, request: Request, result: Result, contents: Sequence[Content], width: int
     ) -> None:
-        """`width` is the least that a card needs."""
+        """`width` is the least that a card needs to have its lists side by side."""
         self._shown, self._card_width = (request, result, contents), for_font(width)
         self._fill(0, _FIRST_CARDS)
         self.verticalScrollBar().setValue(0)
@@ -156,15 +162,17 @@ class CardSheet(QScrollArea):
         self._arrange()
 
     def _fitting(self) -> int:
-        return max((self.width() - _GAP) // (self._card_width + _GAP), 1)
+        return (self.width() - _GAP) // (self._card_width + _GAP)
 
     def _arrange(self) -> None:
         self._across = self._fitting()
-        for place in range(max(self._grid.columnCount(), self._across)):
-            self._grid.setColumnStretch(place, int(place < self._across))
+        across = max(self._across, 1)
+        for place in range(max(self._grid.columnCount(), across)):
+            self._grid.setColumnStretch(place, int(place < across))
         for place, card in enumerate(self.cards):
             self._grid.removeWidget(card)
-            self._grid.addWidget(card, *divmod(place, self._across))
+            self._grid.addWidget(card, *divmod(place, across))
+            card.stack(not self._across)
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

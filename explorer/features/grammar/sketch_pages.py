@@ -22,7 +22,7 @@ from explorer.features.grammar.sketch_difference import SIDE, DifferenceFacts, S
 from explorer.features.grammar.sketch_tables import rows_by_relation
 from explorer.gui.dialogs.annotating import ask_to_annotate
 from explorer.gui.pages.page import Page
-from explorer.gui.widgets.basics import STRETCH, add_action, button, row
+from explorer.gui.widgets.basics import STRETCH, add_action, button, for_font, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import choice
 
@@ -35,7 +35,6 @@ _CLASSES = {
     "PROPN": "Name",
 }
 _VIEWS = {"phrases": "With phrases", "compact": "Compact", "chart": "Chart"}
-_WIDE_CARD, _NARROW_CARD, _WHOLE_ROW = 430, 290, 10_000
 _TRY_ANOTHER = "Try another word, class or scope."
 _TRY_AGAIN = "Lower the minimum count, or widen the scope."
 
@@ -53,6 +52,7 @@ class _CardsPage(Page):
 
     shares = ("word",)
     lists: ClassVar = 1  # on a card
+    widths: ClassVar = {"phrases": 430, "compact": 290}  # that a card needs in each view
 
     def contents(self, request: Request, result: Result, with_phrases: bool) -> list[Content]:
         """The cards, in order."""
@@ -63,7 +63,7 @@ class _CardsPage(Page):
         form = self.form
         form.use("pos", choice(lambda _: _CLASSES, partial(form.set, "pos")))
         for name in words:
-            form.widget(name, "a word").setMaximumWidth(150)
+            form.widget(name, "a word").setFixedWidth(for_font(130))
         self.sheet, self.chart = CardSheet(self.session, self.lists), ChartView(self.session)
         self.sheet.menu_wanted.connect(self._offer_sketch)
         self.views, self.body = self.option_tabs("view", _VIEWS), QStackedWidget()
@@ -87,9 +87,8 @@ class _CardsPage(Page):
         if view == "chart":
             self.chart.show_chart(request, result)
             return
-        width = _WIDE_CARD if view == "phrases" else _NARROW_CARD
         contents = self.contents(request, result, view == "phrases")
-        self.sheet.show_cards(request, result, contents, width if self.lists == 1 else _WHOLE_ROW)
+        self.sheet.show_cards(request, result, contents, self.widths[view])
 
     def charts(self) -> list[Chart]:
         charts = []
@@ -156,6 +155,7 @@ class DifferencePage(_CardsPage):
     title = "Sketch difference"
     tables: ClassVar = {"relations": "Collocates"}
     lists = 3
+    widths: ClassVar = {"phrases": 1000, "compact": 700}
 
     def initial(self) -> Analysis:
         return SketchDifference(min_count=2)
