@@ -5,7 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtWidgets import QLayout, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import among
@@ -63,7 +63,8 @@ class _CardsPage(Page):
         form = self.form
         form.use("pos", choice(lambda _: _CLASSES, partial(form.set, "pos")))
         for name in words:
-            form.widget(name, "a word").setFixedWidth(for_font(130))
+            (box := form.widget(name, "a word")).setFixedWidth(for_font(130))
+            box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.sheet, self.chart = CardSheet(self.session, self.lists), ChartView(self.session)
         self.sheet.menu_wanted.connect(self._offer_sketch)
         self.views, self.body = self.option_tabs("view", _VIEWS), QStackedWidget()
