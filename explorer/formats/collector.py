@@ -1,6 +1,7 @@
 """Joins the documents of many files into one set of ids and typed fields."""
 
 import unicodedata
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 
@@ -49,6 +50,12 @@ def _clean(cell: Cell) -> Cell:
     if isinstance(cell, list):
         return list(map(_clean, cell))
     return _encodable(cell) if isinstance(cell, str) else cell
+
+
+def _cleaned(cells: list[Cell]) -> list[Cell]:
+    """A label that many rows have is held once."""
+    seen: dict[str, str] = {}
+    return [seen.setdefault(c, c) if isinstance(c, str) else c for c in map(_clean, cells)]
 
 
 def as_written(cells: list[Cell], typed: pa.Array) -> pa.Array | None:
@@ -101,8 +108,7 @@ class Collector:
         self._rows: list[int | str | None] = []
         self._labels: dict[str, str] = {}
         self._pieces: list[int | None] = []
-        self._hashes: list[int] = []
-        self._read_hashes: list[int] = []
+        self._hashes, self._read_hashes = array("Q"), array("Q")
         self._originals: list[str | None] = []
         self._columns: dict[str, list[Cell]] = {}
         self._spelling: dict[str, str] = {}
@@ -117,13 +123,15 @@ class Collector:
         """Take in a file's documents, and yield their texts as UTF-8."""
         size = len(batch.texts)
         self._add_columns(batch)
-        self._files += 1
+        self._files += not batch.continues
         self._paths += repeat(unicodedata.normalize("NFC", batch.file.name), size)
         self._rows += batch.rows or repeat(None, size)
         self._pieces += batch.pieces or repeat(None, size)
         self._sources += repeat(batch.file.source, size)
         for note in batch.notes:
-            self._notes.setdefault(note, []).append(batch.file.name)
+            files = self._notes.setdefault(note, [])
+            if not (batch.continues and files[-1:] == [batch.file.name]):
+                files.append(batch.file.name)
         for text, as_read, original, annotation, parts in zip(
             batch.texts,
             batch.as_read or batch.originals or batch.texts,
@@ -154,7 +162,7 @@ class Collector:
             self._order.setdefault(name, name)
             if label := batch.labels.get(heading):
                 self._labels.setdefault(name, _encodable(label))
-            self._cells(name).extend(map(_clean, batch.columns[heading]))
+            self._cells(name).extend(_cleaned(batch.columns[heading]))
 
     def _cells(self, name: str) -> list[Cell]:
         cells = self._columns.setdefault(name, [])
@@ -179,8 +187,8 @@ class Collector:
             strings(self._sources),
             strings(self._paths),
             strings(name if is_stable and not part else None for name, is_stable, part in wholes),
-            pa.array(self._hashes, pa.uint64()),
-            pa.array(self._read_hashes, pa.uint64()),
+            pa.array(np.array(self._hashes, np.uint64)),
+            pa.array(np.array(self._read_hashes, np.uint64)),
             strings(self._originals),
         )
 

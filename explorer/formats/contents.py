@@ -61,6 +61,7 @@ class Contents:
     markup: Markup = ""
     parts: list[Sequence[Part]] | None = None  # for each text, in characters
     has_unlisted: bool = False  # speakers, whom another of the sources' files may list
+    continues: bool = False  # these are further rows of the file that came last
     # What was found, for the import dialog to show beside the choices that override it.
     encoding: str = ""
     sheets: list[str] = field(default_factory=list)  # the one that was read comes first

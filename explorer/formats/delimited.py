@@ -121,7 +121,7 @@ def _has_headings(text: str, separator: str, width: int) -> bool:
     return set_apart or short == width or short >= _MANY_HEADINGS
 
 
-def _separator(text: str, usual: str) -> str:
+def separator_of(text: str, usual: str) -> str:
     """A character that no text holds, if the file has a single column."""
     fits = {
         separator: _fit(text, separator) + 0.01 * (separator == usual) for separator in _SEPARATORS
@@ -130,26 +130,32 @@ def _separator(text: str, usual: str) -> str:
     return best if fits[best] > 0.3 else "\uffff"
 
 
+def rows_in(text: str, separator: str) -> tuple[list[list[str]], list[str]]:
+    """The rows of cells, and notes on what was mended."""
+    rows = _Rows(text, separator)
+    grid, notes = list(rows), []
+    if guarded := remove_guards(grid, text):
+        notes.append(
+            "The apostrophe that keeps a spreadsheet from running a cell was dropped from "
+            f"{counted(len(guarded), 'cell')}, such as “{' '.join(guarded[0][:40].split())}”."
+        )
+    if rows.stray_lines:
+        notes.append(
+            f"A quotation mark without its pair was read as text on "
+            f"{counted(len(rows.stray_lines), 'line')}: {listing(map(str, rows.stray_lines))}."
+        )
+    return grid, notes
+
+
 def _read(text: str, options: ReadOptions, usual: str) -> Contents:
     text = unfenced(text)
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], hint[1]
     else:
-        separator = _separator(text, usual)
-    rows = _Rows(text, separator)
-    grid = list(rows)
-    guarded = remove_guards(grid, text)
+        separator = separator_of(text, usual)
+    grid, notes = rows_in(text, separator)
     contents = from_grid(grid, options, separator)
-    if guarded:
-        contents.notes.append(
-            "The apostrophe that keeps a spreadsheet from running a cell was dropped from "
-            f"{counted(len(guarded), 'cell')}, such as “{' '.join(guarded[0][:40].split())}”."
-        )
-    if rows.stray_lines:
-        contents.notes.append(
-            f"A quotation mark without its pair was read as text on "
-            f"{counted(len(rows.stray_lines), 'line')}: {listing(map(str, rows.stray_lines))}."
-        )
+    contents.notes += notes
     return contents
 
 

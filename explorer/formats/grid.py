@@ -100,14 +100,30 @@ def _columns(headings: list[str], rows: list[Row]) -> dict[str, list[Cell]]:
     }
 
 
-def _mend_long_rows(rows: list[Row], headings: list[str], text: str, separator: str) -> list[int]:
-    """Rejoin a text that was split at separators because it had no quotes around it."""
+def _mend_long_rows(rows: list[Row], headings: list[str], text: str, separator: str) -> list[str]:
+    """Rejoin a text that was split at separators for want of quotes, and return any note."""
     width, place = len(headings), headings.index(text)
     long = [i for i, row in enumerate(rows) if len(row) > width and _extent(row) > width]
     for i in long:
         end = place + 1 + _extent(rows[i]) - width
         rows[i][place:end] = [f"{separator} ".join(map(cell_text, rows[i][place:end]))]
-    return long
+    note = (
+        f"{counted(len(long), 'row')} had more cells than the header; the extra ones were "
+        f"joined to the text: {listing(str(i + 1) for i in long)}."
+    )
+    return [note] if long else []
+
+
+def _drop_totals(rows: list[Row], place: int) -> list[str]:
+    """`place` is the text's column. Returns any note."""
+    if (
+        not rows
+        or _filled(rows[-1][place : place + 1])
+        or not _TOTAL.fullmatch(_filled(rows[-1])[0])
+    ):
+        return []
+    del rows[-1]
+    return ["Passed over the row of totals under the table."]
 
 
 def _day_number_notes(columns: dict[str, list[Cell]]) -> list[str]:
@@ -148,11 +164,7 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     questions = questions_among(headings, survey.import_ids) if survey else []
     chosen = text_headings(_columns(headings, regular[::step]), options, questions)
     text = chosen[-1]
-    if long := _mend_long_rows(rows, headings, text, separator):
-        notes.append(
-            f"{counted(len(long), 'row')} had more cells than the header; the extra ones were "
-            f"joined to the text: {listing(str(i + 1) for i in long)}."
-        )
+    notes += _mend_long_rows(rows, headings, text, separator)
     place = headings.index(text)
     if (
         header
@@ -163,14 +175,24 @@ def from_grid(rows: list[Row], options: ReadOptions, separator: str = "") -> Con
     ):
         notes.append(f"Passed over the row of units under the header: {listing(_filled(rows[0]))}.")
         rows = rows[1:]
+    notes += _drop_totals(rows, place)
     columns = _columns(headings, rows)
-    if rows and not _filled(columns[text][-1:]) and _TOTAL.fullmatch(_filled(rows[-1])[0]):
-        notes.append("Passed over the row of totals under the table.")
-        columns = {heading: cells[:-1] for heading, cells in columns.items()}
     for heading, written in zip_longest(headings, header[:width]):
         if _is_empty([written]) and heading not in chosen and _is_empty(columns[heading]):
             del columns[heading]
     labels = dict(zip(headings, survey.wordings, strict=False)) if survey else {}
     contents = from_columns(columns, chosen, options, labels, questions)
     contents.notes[:0] = notes + _day_number_notes(contents.columns)
+    return contents
+
+
+def from_further_rows(
+    rows: list[Row], first: Contents, options: ReadOptions, separator: str
+) -> Contents:
+    """More of a table, whose `first` rows have decided the columns and the text."""
+    rows, headings = [row for row in rows if not _is_empty(row)], list(first.choices)
+    notes = _mend_long_rows(rows, headings, first.chosen[-1], separator)
+    notes += _drop_totals(rows, headings.index(first.chosen[-1]))
+    contents = from_columns(_columns(headings, rows), first.chosen, options)
+    contents.notes[:0] = notes
     return contents

@@ -40,8 +40,9 @@ def _lines(text: str) -> Iterator[str]:
         start = end
 
 
-def _records(text: str, damaged: dict[int, str]) -> Iterator[Any]:
-    for number, line in enumerate(_lines(text), start=1):
+def records_in(text: str, damaged: dict[int, str], first_line: int = 1) -> Iterator[Any]:
+    """The records of JSON Lines. `damaged` gets the other lines' numbers, with their causes."""
+    for number, line in enumerate(_lines(text), start=first_line):
         if line := line.strip().removesuffix(","):
             try:
                 value = _decode(line)
@@ -74,10 +75,19 @@ def _from_values(values: list[Any], options: ReadOptions) -> Contents:
     return (from_tweets if are_tweets(values) else from_records)(values, options)
 
 
+def damage_note(damaged: dict[int, str]) -> str:
+    """What the import report says of the lines that `records_in` skipped."""
+    line, cause = next(iter(damaged.items()))
+    return (
+        f"Skipped {counted(len(damaged), 'line')} of invalid JSON: "
+        f"{', '.join(map(str, damaged))} (line {line}: {cause})."
+    )
+
+
 def _from_lines(text: str, options: ReadOptions) -> Contents:
     text = unfenced(text)
     damaged: dict[int, str] = {}
-    records = list(_records(text, damaged))
+    records = list(records_in(text, damaged))
     if damaged and (whole := _whole_values(text)) is not None:
         return _from_values(whole, options)
     if not damaged:
@@ -87,10 +97,7 @@ def _from_lines(text: str, options: ReadOptions) -> Contents:
         raise Unreadable(f"line {line} is not valid JSON ({cause})")
     contents = _from_values(records, options)
     contents.has_skipped = True
-    contents.notes.append(
-        f"Skipped {counted(len(damaged), 'line')} of invalid JSON: "
-        f"{', '.join(map(str, damaged))} (line {line}: {cause})."
-    )
+    contents.notes.append(damage_note(damaged))
     return contents
 
 

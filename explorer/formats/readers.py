@@ -7,6 +7,7 @@ from importlib import import_module
 from explorer.corpus.options import ReadOptions
 from explorer.formats.contents import Contents, UnknownKind, Unreadable, as_unreadable
 from explorer.formats.record_files import as_records
+from explorer.formats.streaming import RowReader
 
 Reader = Callable[[bytes, ReadOptions], Contents]
 
@@ -98,6 +99,20 @@ def is_fragile(name: str, options: ReadOptions) -> bool:
 def is_web_page(name: str, options: ReadOptions) -> bool:
     """Whether the file is read as a web page, whose main text can be told from the whole."""
     return _BY_SUFFIX.get(_suffix(name, options)) == "web_pages:read"
+
+
+def row_reader(name: str, options: ReadOptions) -> RowReader | None:
+    """A reader that takes the file a piece at a time, if its format has one."""
+    from explorer.formats.streamed_rows import Delimited, JsonLines
+
+    match _BY_SUFFIX.get(_suffix(name, options)):
+        case "json_records:read_lines":
+            return JsonLines()
+        case "delimited:read_csv":
+            return Delimited(",")
+        case "delimited:read_tsv":
+            return Delimited("\t")
+    return None
 
 
 @cache

@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.corpus.options import ReadOptions
+from explorer.formats import streaming
 from explorer.formats.contents import Contents, Unreadable
 from explorer.formats.processes import Outcome, ReadingProcesses
-from explorer.formats.readers import is_archive, is_fragile, is_slow, read_file
+from explorer.formats.readers import is_archive, is_fragile, is_slow, read_file, row_reader
 from explorer.formats.sources import SourceFile
 from explorer.monitor import Monitor
 from explorer.subprocesses import can_start
@@ -89,15 +90,30 @@ class _Reading:
             self._seconds_on_slow_files += time.perf_counter() - start
         return job.file, outcome
 
+    def _read(
+        self, job: _Job, future: Future[Outcome] | None
+    ) -> Iterator[tuple[SourceFile, Outcome]]:
+        """A large file of rows comes in pieces."""
+        file, done = job.file, 0
+        is_large = file.size >= streaming.FEWEST_PIECES * streaming.PIECE_BYTES
+        reader = row_reader(file.name, self._options) if is_large else None
+        if reader and isinstance(job.origin, str):
+            self._monitor.progress(message := f"Reading {file.source}", job.done, self._total)
+            for done, piece in streaming.pieces(job.origin, reader, self._options, self._monitor):
+                yield file, piece
+                self._monitor.progress(message, job.done + done, self._total)
+        if not done:
+            yield self._completed(*self._finish(job, future))
+
     def outcomes(self) -> Iterator[tuple[SourceFile, Outcome]]:
         ahead: deque[tuple[_Job, Future[Outcome] | None]] = deque()
         with closing(self._processes):
             for job in _jobs(self._files):
                 ahead.append((job, self._start(job)))
                 while ahead and (ahead[0][1] is None or self._is_full(ahead)):
-                    yield self._completed(*self._finish(*ahead.popleft()))
+                    yield from self._read(*ahead.popleft())
             while ahead:
-                yield self._completed(*self._finish(*ahead.popleft()))
+                yield from self._read(*ahead.popleft())
 
     def _is_full(self, ahead: Sequence[tuple[_Job, object]]) -> bool:
         held = sum(len(job.origin) for job, _ in ahead if isinstance(job.origin, bytes))
@@ -109,6 +125,7 @@ def read_files(
 ) -> Generator[tuple[SourceFile, Contents | Unreadable], None, None]:
     """Each file, or each member of an archive, with its contents or the reason it has none.
 
+    A large file of rows comes several times, and all but its first contents are marked `continues`.
     Closing or dropping the iterator stops the processes that it started.
     """
     yield from _Reading(files, options, monitor).outcomes()

@@ -41,9 +41,11 @@ def cells_of(
             yield prefix + key, value
 
 
-def from_records(records: Iterable[Any], options: ReadOptions) -> Contents:
-    """Each record is an object, or a bare text."""
-    columns: dict[str, list[Cell]] = {}
+def from_records(
+    records: Iterable[Any], options: ReadOptions, known: Iterable[str] = ()
+) -> Contents:
+    """Each record is an object, or a bare text. The `known` columns come first, even if empty."""
+    columns: dict[str, list[Cell]] = {heading: [] for heading in known}
     rows = filled = 0
     for record in records:
         for heading, cell in cells_of(record if isinstance(record, dict) else {"text": record}):

@@ -149,6 +149,12 @@ def digest_of(files: Sequence[SourceFile]) -> str:
     return "-".join([str(sum(file.size for file in files)), *parts])
 
 
+def size_part(digest: str) -> int:
+    """The bytes of the sources that have this digest, or 0 if it does not say."""
+    size = digest.partition("-")[0]
+    return int(size) if size.isdecimal() else 0
+
+
 def content_part(digest: str) -> str:
     """A digest of sources without its last part, so that the files' names do not count."""
     return digest.rpartition("-")[0]

@@ -161,7 +161,7 @@ def read(
         # A folder outside the library is made to be moved, so it never holds what is removed.
         keeps_removed=folder is None or folder.parent == corpora_folder(),
     )
-    pipeline = Pipeline(files, options, monitor)
+    pipeline = Pipeline(files, options, monitor, builder.checkpoints)
     if sum(file.size for file in files) > _MUCH_TEXT:
         builder.expect_much_text()
     with closing(pipeline.batches()) as batches:

@@ -17,9 +17,11 @@ from explorer.corpus.index import Index, is_sound
 from explorer.corpus.manifest import Manifest, Reading, read_manifest
 from explorer.corpus.matching.reading import ReadDocuments
 from explorer.corpus.options import ImportOptions, IndexOptions, PrepareOptions, ReadOptions
+from explorer.corpus.resuming import resumable
 from explorer.errors import Damaged, ExplorerError
 from explorer.files import is_writable, patiently
 from explorer.formats.merging import merged
+from explorer.formats.sources import size_part
 from explorer.monitor import Monitor
 from explorer.project import stored
 from explorer.project.catalogue import Catalogue
@@ -297,8 +299,14 @@ class Importer:
         self, build: _Build, plans: list[Plan], about: Manifest, is_guarded: bool, is_new: bool
     ) -> CorpusRef:
         sources, monitor = list(map(Path, about.sources)), self._monitor
-        with store.staging(build.folder or stored.free_folder(sources)) as staged:
-            with IndexBuilder(staged, build.options, monitor) as builder:
+        target = build.folder or stored.free_folder(sources)
+        digests = [plan.delivery.digest for plan in plans]
+        state, size = ascii((digests, build.options.plain())), sum(map(size_part, digests))
+        with (
+            store.staging(target) as staged,
+            resumable(staged.parents[1], target.name, state, size) as checkpoints,
+        ):
+            with IndexBuilder(staged, build.options, monitor, checkpoints) as builder:
                 build.fill(plans[0], builder)
                 if build.folder is None:
                     build.adopt(sources, builder)

@@ -132,6 +132,8 @@ class PreviewImport(Task):
             closing(pipeline.batches()) as batches,
         ):
             for batch in islice(batches, _MOST_FILES):
+                if batch.continues and len(collector) >= _MOST_ROWS:
+                    break
                 batch.take(list(range(min(len(batch.texts), max(_MOST_ROWS - len(collector), 0)))))
                 for text, annotation, parts in collector.add(batch):
                     start = text[:_TEXT_BYTES].decode(errors="ignore").encode()

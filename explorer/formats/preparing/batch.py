@@ -1,4 +1,4 @@
-"""One file's documents on their way to the index."""
+"""One file's documents, or a large file's next ones, on their way to the index."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -33,6 +33,7 @@ class Batch:
     as_read: list[str] | None = None
     labels: dict[str, str] = field(default_factory=dict)
     parts: list[Sequence[Part]] | None = None
+    continues: bool = False  # the file of the batch before
 
     @classmethod
     def of(cls, file: SourceFile, contents: Contents) -> "Batch":
@@ -49,6 +50,7 @@ class Batch:
             list(contents.notes),
             labels=dict(contents.labels),
             parts=list(contents.parts) if contents.parts and any(contents.parts) else None,
+            continues=contents.continues,
         )
 
     def add_column(self, name: str, cells: list[Cell]) -> None:

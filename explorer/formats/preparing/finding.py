@@ -20,7 +20,7 @@ _WORD = re.compile(r"\w\S*")
 _ASIDE_NOUNS = {"label": "labels", "direction": "directions", "time": "time stamps"}
 
 
-def _is_worth_a_look(text: str) -> bool:
+def is_worth_a_look(text: str) -> bool:
     """Most posts and newswires fail this, which takes a microsecond or two."""
     return (
         len(text) > _SHORT_TEXT
@@ -28,21 +28,6 @@ def _is_worth_a_look(text: str) -> bool:
         or "：" in text
         or (text.count("\n") > 2 and len(_LIKE_A_HEADING.findall("\n" + text)) > 1)
     )
-
-
-def guess_parts(batch: Batch) -> None:
-    """Add to each document's parts those that are found in its text."""
-    for place in [
-        n for n, text in enumerate(batch.texts) if "\n" in text and _is_worth_a_look(text)
-    ]:
-        from explorer.formats.preparing.guessing import guessed  # its patterns are slow to compile
-
-        given = batch.parts[place] if batch.parts else ()
-        found, notes = guessed(batch.texts[place], given)
-        if found:
-            batch.parts = batch.parts or [()] * len(batch.texts)
-            batch.parts[place] = [*given, *found]
-            batch.notes += [note for note in notes if note not in batch.notes]
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -76,7 +76,7 @@ class MetadataTable:
             (key for key in _keys_of(batch.file.name, self.folder) if key in self._rows), None
         )
         if key is None:
-            self._without_row.append(batch.file.name)
+            self._without_row += [] if batch.continues else [batch.file.name]
             return
         first, *others = self._rows[key]
         if others:

@@ -4,7 +4,9 @@ import unicodedata
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
+from explorer.corpus.checkpoints import Checkpoints
 from explorer.corpus.options import ImportOptions, ReadOptions
 from explorer.corpus.patterns import UserPattern
 from explorer.errors import ExplorerError, counted, listing
@@ -13,7 +15,8 @@ from explorer.formats.contents import Cell, Contents, Markup, UnknownKind, Unrea
 from explorer.formats.preparing.batch import Batch
 from explorer.formats.preparing.cleaning import CLEANING, Removal, cleaned, end_of_book
 from explorer.formats.preparing.editing import parts_rewritten
-from explorer.formats.preparing.finding import FoundParts, guess_parts
+from explorer.formats.preparing.finding import FoundParts
+from explorer.formats.preparing.guessers import Guessers
 from explorer.formats.preparing.joining import Tables
 from explorer.formats.preparing.markup import VERBATIM, without_markup
 from explorer.formats.preparing.splitting import Splitter
@@ -49,12 +52,26 @@ def _parts_as_read(
     return parts
 
 
+class _Earlier(NamedTuple):
+    """A batch's texts as they were read, and without their markup but before cleaning."""
+
+    as_read: list[str]
+    uncleaned: list[str]
+    markup: Markup
+
+
 class Pipeline:
     """Reads the files and yields their documents in batches: joined, cleaned and split."""
 
     def __init__(
-        self, files: Sequence[SourceFile], options: ImportOptions, monitor: Monitor
+        self,
+        files: Sequence[SourceFile],
+        options: ImportOptions,
+        monitor: Monitor,
+        checkpoints: Checkpoints | None = None,
     ) -> None:
+        # What is removed must be stored nowhere, and a speaker's name may be.
+        self._checkpoints = None if options.remove else checkpoints
         self._options, self._monitor = options, monitor
         self._name_fields = _field_pattern(options.name_pattern, "pattern for file names")
         self._text_fields = _field_pattern(options.text_pattern, "pattern for the text")
@@ -74,6 +91,13 @@ class Pipeline:
 
     def batches(self) -> Generator[Batch, None, None]:
         """Yield prepared batches, skipping unreadable files; raises if all are unreadable."""
+        size = sum(file.size for file in self._files)
+        guessers = Guessers(size, self._monitor, self._checkpoints)
+        with closing(self._read()) as read, closing(guessers.completed(read)) as batches:
+            for batch, earlier in batches:
+                yield self._prepared(batch, earlier)
+
+    def _read(self) -> Generator[tuple[Batch, _Earlier], None, None]:
         reading = read_catalogued(self._files, ReadOptions.like(self._options), self._monitor)
         with closing(reading):
             for file, contents in reading:
@@ -95,7 +119,7 @@ class Pipeline:
                         choices=contents.choices,
                         chosen=contents.chosen,
                     )
-                yield self._prepared(Batch.of(file, contents), contents.markup)
+                yield (batch := Batch.of(file, contents)), self._cleaned(batch, contents.markup)
         if self._skipped and self.first is None:
             kinds = (
                 f" Readable kinds: {' '.join(SUFFIXES)}."
@@ -108,14 +132,14 @@ class Pipeline:
             causes = [f"{listing(alike, 3)}: {cause}" for cause, alike in names.items()]
             raise ExplorerError(f"Could not read {listing(causes, 3)}.{kinds}")
 
-    def _prepared(self, batch: Batch, markup: Markup) -> Batch:
+    def _cleaned(self, batch: Batch, markup: Markup) -> _Earlier:
         self._tables.join(batch)
         as_read, verbatim = batch.texts, batch.pop_column(VERBATIM)
         if markup and not self._options.keep_markup:
             self._remove_markup(batch, markup, verbatim)
         if self._name_fields is not None:
             found = self._name_fields.first(unicodedata.normalize("NFC", batch.file.name))
-            self._unmatched["file"] += not found
+            self._unmatched["file"] += not (found or batch.continues)
             for name in self._name_fields.names:
                 batch.add_column(name, [found and found[name]] * len(batch.texts))
         before, is_plain = batch.texts, batch.annotations is None
@@ -128,8 +152,10 @@ class Pipeline:
                 "Project Gutenberg's header and licence are counted with the book. To leave them "
                 "out, tick them under Remove (--clean gutenberg)."
             )
-        if is_plain:
-            guess_parts(batch)
+        return _Earlier(as_read, before, markup)
+
+    def _prepared(self, batch: Batch, earlier: _Earlier) -> Batch:
+        (as_read, before, markup), is_plain = earlier, batch.annotations is None
         self.parts.take_in(batch)
         if self._removing and batch.parts:
             batch.parts = [self._removing.applied_to_attributes(parts) for parts in batch.parts]
