@@ -19,6 +19,11 @@ SHARD = 1 << 18
 _LONG_RUN = 1000  # from this length on, a slice for each run beats an index for each value
 
 
+def index_type(size: int) -> type[np.signedinteger[Any]]:
+    """The narrower of int32 and int64 that holds every position up to `size`."""
+    return np.int32 if size < 2**31 else np.int64
+
+
 def bounds_of(lengths: Ints) -> Ints:
     """The n + 1 offsets, starting at 0, of consecutive segments with these n lengths."""
     bounds = np.zeros(len(lengths) + 1, np.int64)

@@ -9,6 +9,7 @@ import numpy as np
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, strings
 from explorer.corpus.patterns import repeat_refusal, repeats_too_much
+from explorer.corpus.query import Hits
 from explorer.corpus.spans import Spans
 from explorer.errors import ExplorerError
 
@@ -66,7 +67,7 @@ class Chunker:
 def span_scores(found: Spans, gold: Spans, label: str) -> tuple[int, int, int]:
     """How many of a label both have, the first has, and the second has."""
     first, second = (
-        (spans.starts << 32 | spans.ends)[
+        Hits(spans.starts, spans.ends).packed()[
             (np.array(spans.labels.to_pylist()) == label)[spans.kinds]
         ]
         for spans in (found, gold)

@@ -6,6 +6,7 @@ appended. No byte that the old index reads is changed.
 
 import os
 import shutil
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from explorer.algorithms.arrays import Ints, even_shards
+from explorer.algorithms.arrays import SHARD, Floats, Ints, even_shards, segment_shards
 from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import strings, united
 from explorer.corpus import word_sums
@@ -26,6 +27,7 @@ from explorer.corpus.index import Index
 from explorer.corpus.offsets import LOWS, PAGES, low_bits, page_edges
 from explorer.corpus.parts.stored import appended, write_parts
 from explorer.corpus.storage import map_array, write_table
+from explorer.corpus.stored_cells import CELL_FILES, write_cells
 from explorer.corpus.stored_postings import postings_files, write_postings
 from explorer.corpus.texts import write_metadata
 from explorer.corpus.word_sums import WORD_SUMS, WordSums
@@ -84,36 +86,43 @@ class Appender:
         write_table(self._path / name, columns)
         flush_to_disk(self._path / name)
 
-    def _codes(self, file: str, name: str, old: Ints, new: Ints, size: int) -> None:
-        """An attribute's codes and their postings. A layer that is new has no old postings."""
+    def _codes(self, file: str, name: str, old: Ints, new: Ints, size: int) -> Ints:
+        """Codes and postings, which a new layer has none of yet. Returns the counts."""
         self._extend(file, old, new, "<i4")
         if (stored := self._base.stored_postings.get(name)) is None:
             new = map_array(self._path / file, "<i4")
         else:
             self._extend(postings_files(name)[0], stored.data, stored.data[:0], "u1")
-        write_postings(self._path, name, new.__getitem__, (len(new), size), self._monitor, stored)
+        shape = len(new), size
+        counts = write_postings(self._path, name, new.__getitem__, shape, self._monitor, stored)
         for own in postings_files(name):
             flush_to_disk(self._path / own)
+        return counts
 
-    def _word_sums(self, rows: Ints, types: int) -> None:
-        """`rows` are the new numbers of the old index's norms."""
-        base, addition, sums = self._base, self._addition, WordSums.zeros(types)
-        old, new = base.document_counts, addition.document_counts
-        items = map_array(self._path / "cell-norms.bin", "<i4")
-        parts = [
-            (SparseCounts(old.bounds, items, old.counts), base.word_counts),
-            (SparseCounts(new.bounds, items[len(old.items) :], new.counts), addition.word_counts),
-        ]
-        if base.word_sums is None:
-            sums.add(*parts[0], self._monitor)
+    def _cells(self, old_rows: Ints, new_rows: Ints, totals: Floats) -> None:
+        """The rows are the new numbers of each index's norms, since the new ones shift the old."""
+        base = self._base
+
+        def renumbered() -> Iterator[SparseCounts]:
+            for index, rows in ((base, old_rows), (self._addition, new_rows)):
+                for shard in segment_shards(index.token_bounds, 4 * SHARD):
+                    self._monitor.progress("Counting words", shard.start, len(index))
+                    cells = index.counts_of(np.arange(shard.start, shard.stop))
+                    yield cells._replace(items=rows.take(cells.items))
+
+        if self._has_sums:
+            sums, known = WordSums.zeros(len(totals)), 0
+            if base.word_sums is not None:
+                known = len(base)
+                for row, old in zip(sums[:-1], base.word_sums, strict=False):
+                    row[old_rows] = old
+            write_cells(self._path, sums.taking(renumbered(), totals, known))
+            sums.write(self._path)
+            flush_to_disk(self._path / WORD_SUMS)
         else:
-            for row, known in zip(sums[:-1], base.word_sums, strict=False):
-                row[rows] = known
-        sums.add(*parts[1], self._monitor)
-        for part in parts:
-            sums.add_overlap(*part, sums.total / max(sums.total.sum(), 1))
-        sums.write(self._path)
-        flush_to_disk(self._path / WORD_SUMS)
+            write_cells(self._path, renumbered())
+        for name in CELL_FILES:
+            flush_to_disk(self._path / name)
 
     def _words(self) -> None:
         base, addition = self._base, self._addition
@@ -128,19 +137,10 @@ class Appender:
         is_word = np.append(base.is_word, addition.is_word[is_new])
         self._table("words.arrow", {"word": words, "norm": norm_of_word, "is_word": is_word})
         self._table("norms.arrow", {"norm": norms})
-        # Norms are numbered in dictionary order, so the new ones shift the old.
-        shards = [
-            *(
-                (ranks, base.document_counts.items[s])
-                for s in even_shards(len(base.document_counts.items))
-            ),
-            (ranks[places], addition.document_counts.items),
-        ]
-        renumbered = self._monitor.map(lambda pair: pair[0].take(pair[1]), shards, "Indexing")
-        self._write("cell-norms.bin", renumbered, "<i4")
-        if self._has_sums:
-            self._word_sums(ranks[: len(old.vocabulary)], len(norms))
-        self._codes("tokens.bin", "word", base.tokens, numbers[addition.tokens], len(words))
+        tokens = numbers[addition.tokens]
+        counts = self._codes("tokens.bin", "word", base.tokens, tokens, len(words))
+        totals = np.bincount(norm_of_word, counts * is_word)
+        self._cells(ranks[: len(old.vocabulary)], ranks[places], totals)
 
     def _layers(self) -> list[str]:
         def layer(index: Index, name: str) -> tuple[Ints, pa.Array]:
@@ -174,15 +174,9 @@ class Appender:
         self._extend(LOWS, old.lows, new.lows + low_bits(np.array(len(base.text))), "<u2")
         pages = old.searchsorted(edges) + new.searchsorted(edges - len(base.text))
         self._write(PAGES, [pages], "<i8")
-        self._extend(
-            "cell-counts.bin", base.document_counts.counts, addition.document_counts.counts, "<i4"
-        )
         self._bounds("text-bounds.bin", base.text_bounds, addition.text_bounds)
         self._bounds("token-bounds.bin", base.token_bounds, addition.token_bounds)
         self._bounds("sentence-bounds.bin", base.sentence_bounds, addition.sentence_bounds)
-        self._bounds(
-            "cell-bounds.bin", base.document_counts.bounds, addition.document_counts.bounds
-        )
         self._write("word-counts.bin", [base.word_counts, addition.word_counts], "<i8")
         self._write("annotated.bin", [base.annotated, addition.annotated], "u1")
         parts = appended(base.stored_parts, addition.stored_parts, len(base.text))

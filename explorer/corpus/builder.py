@@ -2,7 +2,7 @@
 
 import json
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -16,6 +16,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from explorer.algorithms.arrays import Ints, Mask, bounds_of, joined, segment_sums
+from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings
 from explorer.checksums import code_checksum
 from explorer.corpus import word_sums
@@ -43,6 +44,7 @@ from explorer.corpus.parts.stored import (
 )
 from explorer.corpus.scan_file import FileScanner
 from explorer.corpus.storage import read_array, write_array, write_table
+from explorer.corpus.stored_cells import CELL_FILES, write_cells
 from explorer.corpus.stored_postings import postings_files, write_postings
 from explorer.corpus.texts import SEPARATOR, write_metadata
 from explorer.corpus.token_files import TOKEN_FILES, TokenWriter
@@ -237,22 +239,16 @@ class IndexBuilder:
             counts = self._write_postings("word", read, (int(bounds[-1]), len(words)))
         pa.default_memory_pool().release_unused()
         totals = np.bincount(norm_of_word := sorting.result(), counts * is_word)
-        sums = WordSums.zeros(len(totals)) if has_sums else None
-        shares, lengths, sizes = totals / max(totals.sum(), 1), [], []
-        with (
-            (self.path / "cell-norms.bin").open("wb") as norms,
-            (self.path / "cell-counts.bin").open("wb") as occurrences,
-        ):
+        sizes = []
+
+        def shards() -> Iterator[SparseCounts]:
             for cells in counted_shards(read, bounds, norm_of_word, is_word, self._monitor):
-                norms.write(cells.items.astype("<i4", copy=False).data)
-                occurrences.write(cells.counts.astype("<i4", copy=False).data)
-                lengths.append(np.diff(cells.bounds))
                 sizes.append(segment_sums(cells.counts, cells.bounds))
-                if sums is not None:
-                    sums.add(cells, sizes[-1], Monitor(1))
-                    sums.add_overlap(cells, sizes[-1], shares)
-        self._flush("cell-norms.bin", "cell-counts.bin")
-        self._write("cell-bounds", bounds_of(joined(lengths)), "<i8")
+                yield cells
+
+        sums = WordSums.zeros(len(totals)) if has_sums else None
+        write_cells(self.path, shards() if sums is None else sums.taking(shards(), totals))
+        self._flush(*CELL_FILES)
         self._write("word-counts", joined(sizes), "<i8")
         if sums is not None:
             sums.write(self.path)

@@ -14,10 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask
+from explorer.algorithms.arrays import Ints, Mask, bounds_of, gather
 from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, as_numpy, strings
 from explorer.corpus.annotation import STRUCTURAL, Annotation
+from explorer.corpus.cells import count_words
 from explorer.corpus.fields import Field
 from explorer.corpus.folding import fold_all, sorted_vocabulary, spelling_all
 from explorer.corpus.keys import KeyFinder, read_keys
@@ -29,11 +30,13 @@ from explorer.corpus.parts.stored import ASIDE, ranges_of, without_asides
 from explorer.corpus.postings import Postings
 from explorer.corpus.stemmers import STEMMERS, stem_all
 from explorer.corpus.storage import DAMAGE, map_array, map_table
+from explorer.corpus.stored_cells import StoredCells
 from explorer.corpus.stored_postings import StoredPostings
 from explorer.corpus.texts import Texts, naming_damage, require_equal
 from explorer.corpus.tokenizers import Tokenizer
 from explorer.corpus.word_sums import WordSums
 from explorer.errors import Damaged, ExplorerError, MissingResource, listing
+from explorer.monitor import Monitor
 
 # Raise this when tokens or their files change: older indexes are then made again from their text.
 DERIVED_VERSION = 2
@@ -77,11 +80,6 @@ class Index(Texts):
         self.sentence_bounds = map_array(path / "sentence-bounds.bin", "<i8")
         require_equal(size, self.sentence_bounds[-1])
         self.word_counts = map_array(path / "word-counts.bin", "<i8", len(self))
-        self.document_counts = SparseCounts(
-            cell_bounds := map_array(path / "cell-bounds.bin", "<i8", len(self) + 1),
-            map_array(path / "cell-norms.bin", "<i4", cell_bounds[-1]),
-            map_array(path / "cell-counts.bin", "<i4", cell_bounds[-1]),
-        )
         words = map_table(path / "words.arrow")
         self.words: Strings = words["word"]
         self.is_word: Mask = as_numpy(words["is_word"])
@@ -98,6 +96,7 @@ class Index(Texts):
         self._unspelled = gold.get(UNSPELLED)
         self.layers = Layers(LayerStore(gold, Added(), self.token_bounds, self.sentence_bounds))
         self.word_sums: WordSums | None = None
+        self.stored_cells: StoredCells | None = None
         self.stored_postings: dict[str, StoredPostings] = {}  # by the names of their files
         self.is_complete = False
         # An index serves without these, so that a source's own tokens can be read to rebuild it.
@@ -106,6 +105,7 @@ class Index(Texts):
             self.is_complete = True
 
     def _open_shortcuts(self, gold: Mapping[str, Layer], types: int) -> None:
+        self.stored_cells = StoredCells(self.path, len(self))
         if self.about["has_word_sums"]:
             self.word_sums = WordSums.read(self.path, types)
         attributes = {"word": (self.tokens, self.words)}
@@ -177,6 +177,25 @@ class Index(Texts):
     def key_finder(self) -> KeyFinder:
         """Finds documents' rows from their keys; made once and kept."""
         return self.once("key finder", lambda: KeyFinder(self.keys))
+
+    def counts_of(self, documents: Ints) -> SparseCounts:
+        """These documents' count of each word's `norm`."""
+        if self.stored_cells is not None:
+            return self.stored_cells.of(documents)
+        norms = self.whole.attribute("norm").of_code
+        bounds, items, counts = self.once(
+            "cells",
+            lambda: count_words(self.tokens, self.token_bounds, norms, self.is_word, Monitor()),
+        )
+        starts, ends = bounds[documents], bounds[documents + 1]
+        return SparseCounts(
+            bounds_of(ends - starts), gather(items, starts, ends), gather(counts, starts, ends)
+        )
+
+    @property
+    def document_counts(self) -> SparseCounts:
+        """Every document's count of each word's `norm`."""
+        return self.counts_of(np.arange(len(self)))
 
     def are_words(self, tokens: Ints) -> Mask:
         """Words precede all other tokens in the vocabulary, until a later segment adds to it."""

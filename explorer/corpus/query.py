@@ -68,6 +68,9 @@ class _SpelledTest(Test):
 Slot = list[list[Test]]
 
 
+_LENGTH_BITS = 27  # of a packed hit, which leaves its start room for 68 billion tokens
+
+
 class Hits(NamedTuple):
     """Token ranges in text order, none of which crosses a document's end."""
 
@@ -80,13 +83,17 @@ class Hits(NamedTuple):
 
     def packed(self) -> Ints:
         """One number for each hit, which sorts in text order."""
-        return self.starts << 32 | self.ends
+        lengths = self.ends - self.starts
+        if lengths.max(initial=0) >> _LENGTH_BITS:
+            raise ExplorerError(f"A match can have at most {2**_LENGTH_BITS - 1:,} tokens.")
+        return self.starts << _LENGTH_BITS | lengths.clip(0)
 
     @classmethod
     def unpacked(cls, packed: list[Ints]) -> "Hits":
         """The distinct hits among these, in text order."""
         ordered = distinct(joined(packed))
-        return cls(ordered >> 32, ordered & 0xFFFFFFFF)
+        starts = ordered >> _LENGTH_BITS
+        return cls(starts, starts + (ordered & (2**_LENGTH_BITS - 1)))
 
 
 def split_like_text(index: Index, phrase: str) -> list[str]:

@@ -105,9 +105,12 @@ def _cut_words(words: Iterable[str], index: Index) -> dict[str, list[str]]:
 
 def _outnumbered(words: frozenset[str], stemmer: str, index: Index) -> set[str]:
     """The built-in words whose stem mostly stands for others, as that of several may for severe."""
-    norms, stems, cells = index.attribute("norm"), index.attribute(stemmer), index.document_counts
+    norms, stems = index.attribute("norm"), index.attribute(stemmer)
     size = len(norms.vocabulary)
-    totals = index.once("norm totals", lambda: np.bincount(cells.items, cells.counts, size))
+    totals = index.once(
+        "norm totals",
+        lambda: np.bincount(norms.of_code, index.postings("word").counts * index.is_word, size),
+    )
     stem_of = np.zeros(size, np.int32)
     stem_of[norms.of_code] = stems.of_code
     lead = np.bincount(

@@ -171,11 +171,7 @@ class Subcorpus:
 
     def document_counts(self) -> SparseCounts:
         """Each document's count of each word's `norm`."""
-        bounds, items, counts = self.index.document_counts
-        starts, ends = self._ranges(bounds)
-        return SparseCounts(
-            bounds_of(ends - starts), gather(items, starts, ends), gather(counts, starts, ends)
-        )
+        return self.index.counts_of(self.documents)
 
     def ids(
         self,

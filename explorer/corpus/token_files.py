@@ -78,6 +78,7 @@ class _Vocabulary:
         edges = np.cumsum(list(map(len, every)))
         self._numbers += np.split(numbers[edges[0] :].copy(), edges[1:] - edges[0])[:-1]
         self._waiting = []
+        pa.default_memory_pool().release_unused()
 
     def finish(self) -> tuple[Strings, Mask, list[Ints]]:
         """The entries, which of them are words, and the rows of each vocabulary that was added."""

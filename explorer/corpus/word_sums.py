@@ -1,11 +1,12 @@
 """Sums over all documents for each `norm`, with which a list of the whole corpus reads no cells."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.arrays import Floats, Ints, segment_sums
 from explorer.algorithms.counting import SparseCounts, add_overlaps, add_weighted
 from explorer.corpus.storage import map_array, write_array
 from explorer.monitor import Monitor
@@ -36,15 +37,25 @@ class WordSums(NamedTuple):
         rows = len(cls._fields)
         return cls(*map_array(index / WORD_SUMS, "<f8", rows * types).reshape(rows, types))
 
-    def add(self, cells: SparseCounts, sizes: Ints, monitor: Monitor) -> None:
-        """Take in more documents, in all sums but `overlap`."""
+    def _add(self, cells: SparseCounts, sizes: Ints) -> None:
         n = np.maximum(sizes, 1).astype(np.float64)
         terms = [(1, None), (2, None), (1, n), (0, None), (1, 1 / n), (2, 1 / (n * n))]
-        add_weighted(self[:-1], cells, terms, monitor)
+        add_weighted(self[:-1], cells, terms, Monitor(1))
 
-    def add_overlap(self, cells: SparseCounts, sizes: Ints, shares: Floats) -> None:
-        """`shares` are the words' rates in the whole corpus."""
-        add_overlaps(self.overlap, cells, sizes, shares)
+    def taking(
+        self, shards: Iterable[SparseCounts], totals: Floats, known: int = 0
+    ) -> Iterator[SparseCounts]:
+        """Pass on all the documents' counts, adding them up. `totals` are those of the whole.
+
+        The first `known` documents, which end with a shard, are in all sums but `overlap` already.
+        """
+        shares = totals / max(totals.sum(), 1)
+        for cells in shards:
+            sizes = segment_sums(cells.counts, cells.bounds)
+            if (known := known - len(sizes)) < 0:
+                self._add(cells, sizes)
+            add_overlaps(self.overlap, cells, sizes, shares)
+            yield cells
 
     def write(self, index: Path) -> None:
         """Store them in an index's folder."""

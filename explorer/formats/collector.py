@@ -4,6 +4,7 @@ import unicodedata
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import repeat
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,7 @@ from explorer.formats.contents import Cell
 from explorer.formats.field_types import Typed, type_column
 from explorer.formats.preparing.batch import Batch
 from explorer.formats.preparing.cleaning import Removal
+from explorer.formats.spilled import SpilledStrings
 
 
 def _encodable(text: str) -> str:
@@ -90,6 +92,7 @@ class Collector:
     """Rows are numbered after their file's path if there are several files, or an `is_addition`.
 
     Unless it `keeps_removed`, no original text holds what the patterns to remove have matched.
+    Those texts wait in the folder `spill_to`, if one is given, and not in memory.
     """
 
     def __init__(
@@ -99,6 +102,7 @@ class Collector:
         several_sources: bool,
         is_addition: bool = False,
         keeps_removed: bool = True,
+        spill_to: Path | None = None,
     ) -> None:
         self._options, self._several_sources = options, several_sources
         self._is_addition = is_addition
@@ -109,7 +113,7 @@ class Collector:
         self._labels: dict[str, str] = {}
         self._pieces: list[int | None] = []
         self._hashes, self._read_hashes = array("Q"), array("Q")
-        self._originals: list[str | None] = []
+        self._originals = SpilledStrings(spill_to)
         self._columns: dict[str, list[Cell]] = {}
         self._spelling: dict[str, str] = {}
         self._order: dict[str | None, str] = {}  # None stands for the text's column
@@ -189,7 +193,7 @@ class Collector:
             strings(name if is_stable and not part else None for name, is_stable, part in wholes),
             pa.array(np.array(self._hashes, np.uint64)),
             pa.array(np.array(self._read_hashes, np.uint64)),
-            strings(self._originals),
+            self._originals.array(),
         )
 
     def _made_columns(self, names: list[str]) -> dict[str, list[Cell]]:

@@ -160,6 +160,7 @@ def read(
         is_addition=is_addition,
         # A folder outside the library is made to be moved, so it never holds what is removed.
         keeps_removed=folder is None or folder.parent == corpora_folder(),
+        spill_to=builder.checkpoints.folder.parent if builder.checkpoints else None,
     )
     pipeline = Pipeline(files, options, monitor, builder.checkpoints)
     if sum(file.size for file in files) > _MUCH_TEXT:

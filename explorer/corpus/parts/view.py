@@ -25,10 +25,8 @@ from explorer.algorithms.arrays import (
     segment_of,
     segment_sums,
 )
-from explorer.algorithms.counting import SparseCounts
 from explorer.algorithms.strings import Strings, slices, strings
 from explorer.checksums import checksum
-from explorer.corpus.cells import count_words
 from explorer.corpus.documents import Metadata, Origins, SourceColumn
 from explorer.corpus.index import Attribute, Index
 from explorer.corpus.keys import KeyFinder
@@ -38,7 +36,6 @@ from explorer.corpus.parts.stretches import Stretches
 from explorer.corpus.parts.units import Units
 from explorer.corpus.parts.view_postings import ViewPostings
 from explorer.corpus.postings import Postings
-from explorer.monitor import Monitor
 
 Value = TypeVar("Value")
 _MOST_KEPT = 6
@@ -117,7 +114,8 @@ class View(Index):
         for name in ("path", "about", "options", "language", "language_origin", "tokenizer"):
             setattr(self, name, getattr(whole, name))
         self.text, self.words, self.is_word = whole.text, whole.words, whole.is_word
-        self.layers, self.word_sums = Layers(_ViewStore(self)), None
+        self.layers = Layers(_ViewStore(self))
+        self.word_sums = self.stored_cells = None
 
     def __len__(self) -> int:
         return self.units.count
@@ -196,12 +194,6 @@ class View(Index):
         whole, (*_, firsts, lasts) = self.whole, self.stretches
         words = whole.once("word marks", lambda: MarkCounter(whole.are_words(whole.tokens)))
         return segment_sums(words.before(lasts) - words.before(firsts), self.unit_bounds)
-
-    @_shared
-    def document_counts(self) -> SparseCounts:
-        """Each unit's count of each word's `norm`."""
-        norms = self.whole.attribute("norm").of_code
-        return count_words(self.tokens, self.token_bounds, norms, self.is_word, Monitor())
 
     def are_words(self, tokens: Ints) -> Mask:
         return self.whole.are_words(tokens)

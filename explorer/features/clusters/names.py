@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.arrays import Floats, Ints, index_type
 from explorer.algorithms.association import Contingency
 from explorer.algorithms.strings import Strings, among, matches
 from explorer.algorithms.vectors import indicator
@@ -55,7 +55,7 @@ def cluster_words(
     vocabulary, cells = subcorpus.index.attribute("norm").vocabulary, subcorpus.document_counts()
     count, shape = int(labels.max(initial=0)), (len(subcorpus), len(vocabulary))
     members = indicator(labels, count + 1).astype(np.int32)
-    bounds = cells.bounds.astype(np.int32)
+    bounds = cells.bounds.astype(index_type(len(cells.items)))
     held, used = (
         (members @ csr_array((values, cells.items, bounds), shape)).sorted_indices().tocoo()
         for values in (np.ones(len(cells.items), np.int32), cells.counts)

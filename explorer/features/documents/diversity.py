@@ -10,6 +10,7 @@ from explorer.algorithms.arrays import (
     Floats,
     Ints,
     even_shards,
+    index_type,
     ratio,
     run_bounds,
     segment_numbers,
@@ -30,13 +31,13 @@ _FIRST_WIDTH = 128
 
 def previous_occurrences(ids: Ints, monitor: Monitor) -> Ints:
     """For each position, the last earlier one with the same id, or -1."""
-    previous = np.empty(len(ids), np.int32)
-    last_seen = np.full(int(ids.max(initial=0)) + 1, -1, np.int32)
+    previous = np.empty(len(ids), index_type(len(ids)))
+    last_seen = np.full(int(ids.max(initial=0)) + 1, -1, previous.dtype)
 
     def link(shard: slice) -> tuple[Ints, Ints, Ints]:
-        keys = ids[shard].astype(np.int64) << 32 | np.arange(shard.start, shard.stop)
+        keys = ids[shard].astype(np.int64) << 32 | np.arange(shard.stop - shard.start)
         keys.sort()
-        positions, runs = keys & 0xFFFFFFFF, run_bounds(keys >> 32)
+        positions, runs = (keys & 0xFFFFFFFF) + shard.start, run_bounds(keys >> 32)
         previous[positions[1:]] = positions[:-1]
         return keys[runs[:-1]] >> 32, positions[runs[:-1]], positions[runs[1:] - 1]
 

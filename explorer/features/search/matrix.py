@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from explorer.algorithms import weighting
-from explorer.algorithms.arrays import Floats, Ints, bounds_of, segment_sums
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, index_type, segment_sums
 from explorer.algorithms.strings import Strings, matches, places_in
 from explorer.algorithms.vectors import Vectors
 from explorer.analyses import columns
@@ -190,6 +190,6 @@ def sparse_rows(matrix: Result) -> Vectors:
     cells = (
         matrix["cells"].numbers("weight").astype(np.float32),
         matrix.arrays["terms"].astype(np.int32),
-        matrix.arrays["bounds"].astype(np.int32 if len(matrix["cells"]) < 2**31 else np.int64),
+        matrix.arrays["bounds"].astype(index_type(len(matrix["cells"]))),
     )
     return csr_array(cells, (len(matrix["rows"]), len(matrix["terms"])))

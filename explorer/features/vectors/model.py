@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from explorer.algorithms import weighting
-from explorer.algorithms.arrays import Floats, Ints, bounds_of, segment_sums
+from explorer.algorithms.arrays import Floats, Ints, bounds_of, index_type, segment_sums
 from explorer.algorithms.strings import encoded, places_in
 from explorer.algorithms.vectors import Vectors, latent_axes, unit
 from explorer.analyses import columns
@@ -114,8 +114,9 @@ class VectorTraining(Analysis):
         from scipy.sparse import csr_array
 
         cells, size = subcorpus.document_counts(), len(subcorpus.index.attribute("norm").vocabulary)
+        bounds = cells.bounds.astype(index_type(len(cells.items)))
         return csr_array(
-            (cells.counts.astype(np.float32), cells.items, cells.bounds.astype(np.int32)),
+            (cells.counts.astype(np.float32), cells.items, bounds),
             (len(subcorpus), size),
         )[:, norms]
 

@@ -12,6 +12,7 @@ from explorer.algorithms.arrays import (
     bounds_of,
     distinct,
     even_shards,
+    index_type,
     positions_in,
     segment_shards,
 )
@@ -36,10 +37,12 @@ class Stream(NamedTuple):
     def of(cls, ids: Ints, documents: Ints, size: int) -> Self:
         """Put EDGE at the document bounds, and index where each of `size` words stands."""
         ids = np.insert(ids, documents, EDGE)
-        keys = (ids.astype(np.int64) << 32) + np.arange(len(ids))
+        bits = len(ids).bit_length()
+        keys = (ids.astype(np.int64) << bits) + np.arange(len(ids))
         keys.sort()
-        bounds = np.searchsorted(keys, np.arange(size + 1) << 32)
-        return cls(ids, keys[bounds[0] :].astype(np.int32), bounds - bounds[0])
+        bounds = np.searchsorted(keys, np.arange(size + 1) << bits)
+        keys &= (1 << bits) - 1
+        return cls(ids, keys[bounds[0] :].astype(index_type(len(ids))), bounds - bounds[0])
 
     @property
     def size(self) -> int:

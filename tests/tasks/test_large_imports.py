@@ -1,0 +1,222 @@
+"""What only large imports do, brought about with small limits and compared with the plain way."""
+
+import csv
+import json
+import os
+import random
+import sys
+
+import numpy as np
+import pytest
+
+from explorer import open_corpus
+from explorer.corpus import resuming, scan_file, token_files, word_sums
+from explorer.corpus.index import is_sound, open_index
+from explorer.corpus.offsets import LOWS, PAGES
+from explorer.corpus.options import ImportOptions
+from explorer.corpus.parts.kinds import units_of
+from explorer.corpus.parts.view import view_of
+from explorer.corpus.query import Hits
+from explorer.errors import Cancelled
+from explorer.formats import streaming
+from explorer.formats.preparing import guessers
+from explorer.formats.reading import read_files
+from explorer.formats.sources import list_files
+from explorer.monitor import Monitor
+from explorer.tasks.importing import Importer
+from tests.support import counts, rows_of
+
+ENGLISH = ImportOptions(language="en")
+TALK = "Ann: Is it late?\nBob: It is.\nAnn: Shall we go?\nBob: We shall.\nAnn: Good.\nBob: Yes.\n"
+
+
+def records(number, seed=0):
+    chance = random.Random(seed)
+    words = ["the", "Whale", "whale", "café", 'said "no",', "Mr.", "it's", "ran.", "&amp;", "\n"]
+    for row in range(number):
+        text = " ".join(chance.choices([*words, f"w{row}"], k=chance.choice([0, 5, 60])))
+        text = {3: TALK, 7: "the " * 300}.get(row % 40, text)
+        yield {"year": 1990 + row % 9, "text": text, "side": chance.choice("ab")}
+
+
+def written(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        if path.suffix == ".jsonl":
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+        else:
+            writer = csv.writer(file, delimiter="," if path.suffix == ".csv" else "\t")
+            writer.writerows([["year", "text", "side"], *(row.values() for row in rows)])
+    return path
+
+
+def imported(source, folder, monitor=None):
+    return Importer(monitor or Monitor(2)).open([source], ENGLISH, folder).open()
+
+
+def files_of(index):
+    random_or_timed = ("keys.arrow", "reading.json")
+    return {p.name: p.read_bytes() for p in index.path.iterdir() if p.name not in random_or_timed}
+
+
+def shrink(monkeypatch):
+    monkeypatch.setattr(streaming, "PIECE_BYTES", 1500)
+    monkeypatch.setattr(scan_file, "SHARD_BYTES", 2000)
+    monkeypatch.setattr(token_files, "RUN_SHARDS", 2)
+    monkeypatch.setattr(token_files, "_FEWEST_MERGED", 20)
+    monkeypatch.setattr(resuming, "FEWEST_BYTES", 0)
+    monkeypatch.setattr(guessers, "_SMALL_JOB", 0)
+
+
+def pieces_of(source):
+    return [each for _, each in read_files(list_files([source], Monitor()), ENGLISH, Monitor())]
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv", "tsv"])
+def test_a_file_in_pieces_gives_the_same_index_as_a_whole_one(tmp_path, monkeypatch, kind):
+    rows = list(records(120))
+    if kind == "jsonl":
+        rows[100] |= {"late": "key"}
+        rows[40:80] = [{"year": 2000, "padding": "x" * 99}] * 40
+    source = written(tmp_path / f"a.{kind}", rows)
+    if kind == "jsonl":
+        source.write_text(source.read_text().replace('{"year": 1995', "{year", 7))
+    whole = imported(source, tmp_path / "whole.corpus")
+    shrink(monkeypatch)
+    monkeypatch.setattr(guessers, "MUCH_TEXT", 0 if kind == "csv" else 2**40)
+    pieces = imported(source, tmp_path / "pieces.corpus")
+    assert len(pieces_of(source)) > 5
+    assert "speech" in whole.stored_parts
+    assert set(whole.metadata.notes) <= set(pieces.metadata.notes)
+    assert files_of(pieces) | {"index.json": 0} == files_of(whole) | {"index.json": 0}
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("a.csv", lambda text: (text + '2001,"a stray quote,b\r\n2002,more,a\r\n').encode()),
+        ("a.csv", lambda text: ("Exported today\r\n\r\n" + text).encode()),
+        ("a.csv", lambda text: text.encode("utf-16")),
+        ("a.jsonl", lambda text: text.replace('{"', '{\n"').encode()),
+    ],
+)
+def test_an_irregular_file_is_read_whole(tmp_path, monkeypatch, name, change):
+    source = written(tmp_path / name, records(120))
+    source.write_bytes(change(source.read_bytes().decode()))
+    whole = pieces_of(source)
+    shrink(monkeypatch)
+    assert pieces_of(source) == whole
+    assert len(whole[0].texts) >= 120
+
+
+class Stopping(Monitor):
+    """Counts the shards that are tokenised, and cancels after some."""
+
+    def __init__(self, after):
+        super().__init__(1)
+        self.after, self.shards = after, 0
+
+    def report(self, message, fraction):
+        self.shards += message.startswith("Tokenising")
+        if self.shards > self.after:
+            raise Cancelled
+
+
+def test_a_cancelled_import_goes_on_from_its_sound_checkpoints(tmp_path, monkeypatch):
+    source, folder = written(tmp_path / "a.jsonl", records(160)), tmp_path / "a.corpus"
+    shrink(monkeypatch)
+    whole = imported(source, tmp_path / "whole.corpus", every := Stopping(99))
+    with pytest.raises(Cancelled):
+        imported(source, folder, Stopping(6))
+    assert not folder.exists()
+    torn, *_ = saved = sorted(tmp_path.glob(".unfinished-*/*-tokens"))
+    torn.write_bytes(torn.read_bytes()[:-40] + bytes(40))
+    monkeypatch.setattr(guessers, "guess_all", None)  # the parts are saved too
+    resumed = imported(source, folder, rest := Stopping(99))
+    assert (len(saved), every.shards - rest.shards) == (3, 4)
+    assert files_of(resumed) == files_of(whole)
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_checkpoints_of_a_changed_source_or_of_last_week_are_removed(tmp_path, monkeypatch):
+    source = written(tmp_path / "a.jsonl", records(160))
+    shrink(monkeypatch)
+    for name in ("a.corpus", "b.corpus"):
+        with pytest.raises(Cancelled):
+            imported(source, tmp_path / name, Stopping(3))
+        for folder in tmp_path.glob(".unfinished-*") if name == "a.corpus" else ():
+            os.utime(folder, (0, 0))
+    assert sum(path.is_dir() for path in tmp_path.glob(".*")) == 1
+    source.write_text(source.read_text().replace("whale", "shark"))
+    assert "shark" in imported(source, tmp_path / "b.corpus").words.to_pylist()
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_stored_sums_give_the_lists_that_the_cells_give(tmp_path, monkeypatch):
+    sources = [written(tmp_path / f"{n}.jsonl", records(30 + n, n)) for n in (0, 9, 20)]
+
+    def lists(name):
+        corpus, found = open_corpus(sources[0], to=tmp_path / name, language="en"), []
+        for source in (None, *sources[1:]):
+            if source:
+                corpus.add(source)
+            found.append(corpus.run("frequency")["frequency"])
+        return corpus.ref.open(), [*found, corpus.run("keywords", where="side = a")["keywords"]]
+
+    plain, expected = lists("plain.corpus")
+    texts = " ".join(plain.texts(np.arange(len(plain))).to_pylist())
+    assert expected[2]["count"][0] == texts.split().count("the")
+    for fewest in (0, 1500):  # from the import on, or from an addition on
+        monkeypatch.setattr(word_sums, "FEWEST_TOKENS", fewest)
+        index, found = lists(f"{fewest}.corpus")
+        assert plain.word_sums is None
+        assert index.word_sums is not None
+        for ours, theirs in zip(found, expected, strict=True):
+            assert list(ours["item"]) == list(theirs["item"])
+            assert np.allclose(*(t.select_dtypes("number") for t in (ours, theirs)), equal_nan=True)
+
+
+def test_an_index_without_postings_is_rebuilt_with_its_own_tokens_and_work(tmp_path):
+    (source := tmp_path / "a.pos").write_text("The/DT New-York/NNP fox/NN ran/VBD ./.")
+    corpus = open_corpus(source, to=tmp_path / "a.corpus", language="en")
+    corpus.set_field("mine", "yes")
+    before, index = (rows_of(corpus), counts(corpus)), corpus.ref.open()
+    index.token_starts[:].astype("<u4").tofile(index.path / "token-starts.bin")
+    about = json.loads((index.path / "index.json").read_text())
+    del about["has_word_sums"]
+    (index.path / "index.json").write_text(json.dumps(about))
+    (index.path / PAGES).rename(index.path / "unused")
+    source.unlink()
+    corpus = open_corpus(tmp_path / "a.corpus")
+    rebuilt = corpus.ref.open()
+    assert (rebuilt.path != index.path, is_sound(rebuilt.path), corpus.notes) == (True, True, ())
+    assert (rows_of(corpus), counts(corpus)) == before
+    assert rebuilt.annotation(0).layers["tag"].to_pylist() == ["DT", "NNP", "NN", "VBD", "."]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its files are not sparse")
+def test_a_document_beyond_four_billion_tokens_is_added_and_found(source_of):
+    """The first document's one token is repeated by a hole in the files, which nothing reads."""
+    first, size = open_corpus(source_of("filler"), language="en"), 2**32 - 3
+    path = first.ref.folder / first.ref.index
+    os.truncate(path / "tokens.bin", 4 * size)
+    os.truncate(path / LOWS, 2 * size)
+    for name in ("token-bounds.bin", "sentence-bounds.bin", PAGES, "word-blocks.bin"):
+        values = np.fromfile(path / name, "<i8")
+        np.where(values == 1, size, values).tofile(path / name)
+    open_index.cache_clear()
+    corpus = open_corpus(first.ref.folder)
+    corpus.add(source_of("The old whale swam. A whale dived."))
+    index = corpus.ref.open()
+    whale = np.array([index.words.to_pylist().index("whale")])
+    found = index.postings("word").positions(whale)
+    assert (found - size).tolist() == [2, 6]
+    ranges = zip(index.starts_of(found), index.ends_of(found + 1), strict=True)
+    assert [index.text[a:b].tobytes() for a, b in ranges] == [b"whale swam", b"whale dived"]
+    assert index.tokens_before(index.starts_of(found)).tolist() == found.tolist()
+    hits = Hits(np.append(found[::-1], 0), np.append(found[::-1] + 2, 1))
+    assert Hits.unpacked([hits.packed()]).ends.tolist() == [1, size + 4, size + 8]
+    units = units_of(index, "sentence")
+    last = view_of(index, units, units.stretches.take(np.array([2])), "last")
+    assert last.positions_in_whole(last.postings("word").positions(whale)).tolist() == [size + 6]
+    assert counts(corpus)["whale"] == 2
