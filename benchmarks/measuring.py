@@ -24,19 +24,24 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def in_fresh_process(script: str, *arguments: object) -> dict[str, Any]:
-    """The JSON that the script prints last, with `peak`: the most bytes in all its processes."""
+    """The JSON that the script prints last, with `peak`: the most bytes in all its processes.
+
+    `own peak` leaves out mapped files, where the system tells them apart.
+    """
     command = [sys.executable, str(Path(__file__).with_name(script)), *map(str, arguments)]
     process = psutil.Popen(command, stdout=subprocess.PIPE)
-    peak, family, checked = 0, [process], 0.0
+    peak, own, family, checked = 0, 0, [process], 0.0
     while process.poll() is None:
         with suppress(psutil.Error):
             if time.monotonic() - checked > 0.5:
                 family, checked = [process, *process.children(recursive=True)], time.monotonic()
-            peak = max(peak, sum(member.memory_info().rss for member in family))
+            sizes = [member.memory_info() for member in family]
+            peak = max(peak, sum(size.rss for size in sizes))
+            own = max(own, sum(size.rss - getattr(size, "shared", 0) for size in sizes))
         time.sleep(0.02)
     if process.returncode:
         raise SystemExit(f"{script} failed")
-    return json.loads(process.stdout.read().splitlines()[-1]) | {"peak": peak}
+    return json.loads(process.stdout.read().splitlines()[-1]) | {"peak": peak, "own peak": own}
 
 
 def medians(runs: list[dict[str, Any]]) -> dict[str, float]:

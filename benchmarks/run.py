@@ -13,6 +13,7 @@ import grammar
 import language
 import meaning
 import parts
+import scale
 import search
 import sketch
 import topics
@@ -25,6 +26,7 @@ if __name__ == "__main__":
     report = Report()
     for benchmark in (
         counts,
+        scale,
         words,
         files,
         editing,

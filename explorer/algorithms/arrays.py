@@ -3,7 +3,9 @@
 `bounds` always means n + 1 ascending offsets that cut an array into n segments.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -38,15 +40,20 @@ def positions_in(starts: Ints, ends: Ints) -> Ints:
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
 
 
-def gather(values: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
-    """The ranges of `values` joined; a view where each range follows the last."""
+def gatherer(starts: Ints, ends: Ints) -> Callable[[NDArray[Any]], NDArray[Any]]:
+    """`gather`, for the same ranges of several arrays."""
     gaps = np.flatnonzero(starts[1:] != ends[:-1])
     if len(starts) and not len(gaps):
-        return values[starts[0] : ends[-1]]
+        return itemgetter(slice(starts[0], ends[-1]))
     if (ends - starts).sum() <= _LONG_RUN * len(gaps):
-        return values[positions_in(starts, ends)]
-    runs = zip(starts[np.append(0, gaps + 1)], ends[np.append(gaps, -1)], strict=True)
-    return np.concatenate([values[start:end] for start, end in runs])
+        return itemgetter(positions_in(starts, ends))
+    runs = list(map(slice, starts[np.append(0, gaps + 1)], ends[np.append(gaps, -1)]))
+    return lambda values: np.concatenate([values[run] for run in runs])
+
+
+def gather(values: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
+    """The ranges of `values` joined; a view where each range follows the last."""
+    return gatherer(starts, ends)(values)
 
 
 def segment_of(bounds: Ints, positions: Ints) -> Ints:

@@ -98,9 +98,12 @@ def add_weighted(
                 np.add.at(total, items, powers[power] * weights[shard].repeat(lengths))
 
 
-def add_overlaps(totals: Floats, cells: SparseCounts, sizes: Ints, shares: Floats) -> None:
+def add_overlaps(
+    totals: Floats, cells: SparseCounts, sizes: Ints, shares: Floats, monitor: Monitor
+) -> None:
     """Add the lower of each count and the item's share of the segment's size."""
     for shard, items, counts, lengths in _cached_shards(cells):
+        monitor.progress("Measuring dispersion", shard.start, len(sizes))
         np.add.at(totals, items, np.minimum(counts, shares[items] * sizes[shard].repeat(lengths)))
 
 

@@ -4,7 +4,7 @@ docs/storage.md describes each file.
 """
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints, Mask, bounds_of, gather
 from explorer.algorithms.counting import SparseCounts
-from explorer.algorithms.strings import Strings, as_numpy, strings
+from explorer.algorithms.strings import Strings, among, as_numpy, strings
 from explorer.corpus.annotation import STRUCTURAL, Annotation
 from explorer.corpus.cells import count_words
 from explorer.corpus.fields import Field
@@ -202,6 +202,13 @@ class Index(Texts):
         words = self.once("words", lambda: int(np.count_nonzero(self.is_word)))
         lead = self.once("words lead", lambda: self.is_word[:words].all())
         return tokens < words if lead else self.is_word.take(tokens)
+
+    def marks_among(self, marks: Iterable[str]) -> Mask:
+        """Which entries of the vocabulary are these punctuation marks; no word is read."""
+        rows = self.once("marks", lambda: np.flatnonzero(~self.is_word))
+        found = np.zeros(len(self.words), bool)
+        found[rows] = among(self.words.take(rows), marks)
+        return found
 
     @property
     def word_lengths(self) -> Ints:

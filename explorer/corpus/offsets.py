@@ -52,15 +52,14 @@ class Offsets:
     def searchsorted(self, offsets: Ints, side: Literal["left", "right"] = "left") -> Ints:
         """How many are lower than each of these, or on the `right` side no higher."""
         offsets = np.asarray(offsets, np.int64) + (side == "right")
-        pages = (offsets >> _PAGE_BITS).clip(0, len(self.pages) - 2)
-        lows, runs = offsets - (pages << _PAGE_BITS), run_bounds(pages)
-        found = self.pages[pages]
-        if len(runs) <= _FEW_RUNS + len(offsets) // _LONG_RUN:
+        offsets = offsets.clip(0, (len(self.pages) - 1) << _PAGE_BITS)
+        pages, lows = offsets >> _PAGE_BITS, low_bits(offsets)
+        found, ends = self.pages[pages], self.pages.take(pages + 1, mode="clip")
+        if len(runs := run_bounds(pages)) <= _FEW_RUNS + len(offsets) // _LONG_RUN:
             for start, stop in pairwise(runs.tolist()):
-                page = self.lows[found[start] : self.pages[pages[start] + 1]]
+                page = self.lows[found[start] : ends[start]]
                 found[start:stop] += np.searchsorted(page, lows[start:stop])
             return found
-        ends = self.pages[pages + 1]
         for bit in reversed(range(int((ends - found).max()).bit_length())):
             probes = found + ((1 << bit) - 1)
             found += ((probes < ends) & (self.lows.take(probes, mode="clip") < lows)) << bit

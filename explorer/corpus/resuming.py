@@ -25,15 +25,16 @@ def _remove(folder: Path) -> None:
         discard(claim)
 
 
-def _folders(parent: Path, start: str = "") -> list[Path]:
+def unfinished_in(parent: Path, start: str = "") -> list[Path]:
+    """The folders of checkpoints there."""
     return list({path.with_suffix("") for path in parent.glob(f"{_PREFIX}{start}*")})
 
 
-def sweep_unfinished(parent: Path) -> None:
-    """Remove the checkpoints of imports that nobody has resumed for a week."""
-    for folder in _folders(parent):
+def sweep_unfinished(parent: Path, *, every: bool = False) -> None:
+    """Remove the checkpoints of imports that nobody has resumed for a week, or `every` one."""
+    for folder in unfinished_in(parent):
         with suppress(OSError):
-            if not folder.exists() or time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+            if every or not folder.exists() or time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
                 _remove(folder)
 
 
@@ -46,7 +47,7 @@ def resumable(place: Path, corpus: str, state: str, size: int) -> Iterator[Check
     start, own = (checksum(ascii(text).encode())[:12] for text in (corpus, state))
     folder = place / f"{_PREFIX}{start}-{own}"
     sweep_unfinished(place)
-    for other in set(_folders(place, start)) - {folder}:
+    for other in set(unfinished_in(place, start)) - {folder}:
         _remove(other)
     with ExitStack() as stack:
         checkpoints = None

@@ -2,6 +2,7 @@
 
 import json
 import mmap
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ Columns = dict[str, pa.Array]
 # What reading a file that is missing, cut short or changed can raise.
 DAMAGE = (OSError, ValueError, KeyError, TypeError, IndexError, RecursionError, pa.ArrowException)
 _SEAL_BYTES = 33
+_SLOW_TO_CHECK = 1 << 22  # bytes
 
 
 def map_bytes(path: Path) -> mmap.mmap | bytes:
@@ -66,10 +68,24 @@ def _checked_columns(table: pa.Table) -> Columns:
     return {name: single_array(table[name]) for name in table.column_names}
 
 
+@lru_cache(maxsize=64)
+def _check_once(path: Path, *status: int) -> None:
+    _mapped_table(path).validate(full=True)
+
+
+def _mapped_table(path: Path) -> pa.Table:
+    return pa.ipc.open_file(pa.py_buffer(map_bytes(path))).read_all()
+
+
 def map_table(path: Path) -> Columns:
     """The columns of an Arrow file, mapped into memory; raises ValueError if it is broken."""
     try:
-        return _checked_columns(pa.ipc.open_file(pa.py_buffer(map_bytes(path))).read_all())
+        table, status = _mapped_table(path), path.stat()
+        if status.st_size < _SLOW_TO_CHECK:
+            return _checked_columns(table)
+        # Opening a corpus opens its index twice, first to see whether it is sound.
+        _check_once(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return {name: single_array(table[name]) for name in table.column_names}
     except pa.ArrowException:
         raise ValueError(f"{path.name} is no whole table") from None
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints, bounds_of, gather, joined, segment_of
+from explorer.algorithms.arrays import Ints, bounds_of, gatherer, joined, segment_of
 from explorer.algorithms.counting import SparseCounts
 from explorer.corpus.storage import map_array, write_array
 
@@ -33,12 +33,13 @@ class StoredCells:
     def of(self, documents: Ints) -> SparseCounts:
         """The counts of some documents."""
         starts, ends = self.bounds[documents], self.bounds[documents + 1]
-        bounds, small = bounds_of(ends - starts), gather(self.small, starts, ends)
+        bounds, pick = bounds_of(ends - starts), gatherer(starts, ends)
+        small = pick(self.small)
         counts, places = small.astype(np.int32), np.flatnonzero(small == _LARGE)
         owners = segment_of(bounds, places)
         rows = np.searchsorted(self.large[:, 0], places - bounds[owners] + starts[owners])
         counts[places] = self.large[rows, 1]
-        return SparseCounts(bounds, gather(self.items, starts, ends), counts)
+        return SparseCounts(bounds, pick(self.items), counts)
 
 
 def write_cells(index: Path, shards: Iterable[SparseCounts]) -> None:

@@ -54,7 +54,7 @@ class WordSums(NamedTuple):
             sizes = segment_sums(cells.counts, cells.bounds)
             if (known := known - len(sizes)) < 0:
                 self._add(cells, sizes)
-            add_overlaps(self.overlap, cells, sizes, shares)
+            add_overlaps(self.overlap, cells, sizes, shares, Monitor(1))
             yield cells
 
     def write(self, index: Path) -> None:

@@ -37,7 +37,7 @@ class JsonLines:
     def first(self, text: str, options: ReadOptions) -> Contents:
         """Records that are spread over lines, and tweets, are read whole."""
         records = list(json_records.records_in(text, self._damaged))
-        is_spread = 1 in self._damaged or len(self._damaged) > len(records) / 10
+        is_spread = 1 in self._damaged or len(self._damaged) > len(records)
         if is_spread or are_tweets(records):
             raise NotRegular
         self._lines = text.count("\n")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analyses.base import Context
+from explorer.corpus.resuming import sweep_unfinished, unfinished_in
 from explorer.corpus.scope import Scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.files import discard, remove_drafts, unique_name, write_file
@@ -12,7 +13,7 @@ from explorer.formats.catalogue import CATALOGUE
 from explorer.formats.corpus_files import write_corpus
 from explorer.project import stored, teaching
 from explorer.project.inputs import refuse_overwriting
-from explorer.project.library import cache_folder, copies_folder, pasted_folder
+from explorer.project.library import cache_folder, copies_folder, corpora_folder, pasted_folder
 from explorer.project.sharing.writing import write_shared
 from explorer.project.snapshots import CorpusRef, snapshot
 from explorer.tasks.base import Task, WriteFile
@@ -27,8 +28,10 @@ def list_library(
         stored.delete_corpus(deleting)
     if clears_cache:
         discard(cache_folder())
+        sweep_unfinished(corpora_folder(), every=True)
         discard(copies_folder())
-    return stored.stored_corpora(), sum(map(stored.size_of, (cache_folder(), copies_folder())))
+    spare = cache_folder(), copies_folder(), *unfinished_in(corpora_folder())
+    return stored.stored_corpora(), sum(map(stored.size_of, spare))
 
 
 @dataclass(frozen=True)

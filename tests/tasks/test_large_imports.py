@@ -160,8 +160,9 @@ def test_stored_sums_give_the_lists_that_the_cells_give(tmp_path, monkeypatch):
         for source in (None, *sources[1:]):
             if source:
                 corpus.add(source)
-            found.append(corpus.run("frequency")["frequency"])
-        return corpus.ref.open(), [*found, corpus.run("keywords", where="side = a")["keywords"]]
+            found.append(corpus.run("frequency")["frequency"].to_pandas())
+        keywords = corpus.run("keywords", where="side = a")["keywords"]
+        return corpus.ref.open(), [*found, keywords.to_pandas()]
 
     plain, expected = lists("plain.corpus")
     texts = " ".join(plain.texts(np.arange(len(plain))).to_pylist())

@@ -26,7 +26,7 @@ _PRONOUN = r"^(?:lui|leur|me|se|nous|[ms]['’])$"
 def dash_words(index: Index) -> Mask:
     """Which words of the vocabulary may open speech in the corpus's language."""
     is_used = index.language in (*_AFTER_PUNCTUATION, *_AFTER_ANYTHING, *_NEVER_INSIDE)
-    return matches(index.words, _DASH) & is_used
+    return matches(index.words, _DASH) if is_used else np.zeros(len(index.words), bool)
 
 
 def dashed_speech(index: Index, paragraphs: Ints) -> tuple[Ints, Ints]:

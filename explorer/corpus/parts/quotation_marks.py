@@ -74,8 +74,8 @@ def family_of_words(index: Index) -> Ints:
     """For each word of the vocabulary, its family of marks or -1."""
     families = np.full(len(index.words), -1, np.int8)
     for number, marks in enumerate(FAMILIES):
-        families[among(index.words, list(marks))] = number
-    families[among(index.words, ["``", "''"])] = DOUBLE
+        families[index.marks_among(marks)] = number
+    families[index.marks_among(["``", "''"])] = DOUBLE
     return families
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from explorer.algorithms.arrays import Ints, Mask, distinct, joined, segment_of
-from explorer.algorithms.strings import among
 from explorer.corpus.index import Index
 from explorer.corpus.parts.dialogue import dash_words, dashed_speech, narrators_clauses
 from explorer.corpus.parts.paragraphs import unwrapped_line_bounds
@@ -20,7 +19,7 @@ Ranges = tuple[Ints, Ints]
 
 def may_have_quotations(index: Index) -> bool:
     """Whether the corpus has a quotation mark or a dialogue's dash, which is quick to tell."""
-    is_mark = (family_of_words(index) >= 0) & ~among(index.words, ["’"])
+    is_mark = (family_of_words(index) >= 0) & ~index.marks_among(["’"])
     return bool((is_mark | dash_words(index)).any())
 
 

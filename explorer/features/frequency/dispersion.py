@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.arrays import SHARD, Floats, Ints, ratio, segment_shards
-from explorer.algorithms.counting import SparseCounts
+from explorer.algorithms.arrays import Floats, Ints, ratio
+from explorer.algorithms.counting import SparseCounts, add_overlaps, add_weighted
 from explorer.corpus.word_sums import WordSums
 from explorer.monitor import Monitor
 
@@ -65,33 +65,7 @@ def spread_of_sums(sums: WordSums, sizes: Ints) -> Spread:
 
 def spread_of_cells(cells: SparseCounts, sizes: Ints, types: int, monitor: Monitor) -> Spread:
     """From cells grouped by part."""
-    parts = Parts.of(sizes)
-    # Every shard returns arrays as long as the vocabulary, so shards grow with it.
-    shards = segment_shards(cells.bounds, max(SHARD, 2 * types))
-    lengths = np.diff(cells.bounds)
-    part_sizes = np.maximum(sizes, 1).astype(np.float64)
-
-    def read(shard: slice) -> tuple[Ints, Floats, Floats]:
-        inner = slice(cells.bounds[shard.start], cells.bounds[shard.stop])
-        items = cells.items[inner].astype(np.intp)
-        counts = cells.counts[inner].astype(np.float64)
-        return items, counts, np.repeat(part_sizes[shard], lengths[shard])
-
-    def add_counts(shard: slice) -> list[Floats | Ints]:
-        items, counts, cell_sizes = read(shard)
-        rates = np.divide(counts, cell_sizes, out=cell_sizes)
-        return [np.bincount(items, weights, types) for weights in (None, counts, rates, rates**2)]
-
-    def add_overlap(shard: slice) -> Floats | Ints:
-        items, counts, expected = read(shard)
-        expected *= shares[items]
-        return np.bincount(items, np.minimum(counts, expected, out=counts), types)
-
-    sums = np.zeros((5, types))
-    for partial in monitor.map(add_counts, shards, "Counting words"):
-        for row, values in zip(sums, partial, strict=False):
-            row += values
-    shares = sums[1] / max(parts.words, 1)
-    for overlap in monitor.map(add_overlap, shards, "Measuring dispersion"):
-        sums[4] += overlap
+    parts, sums, inverse = Parts.of(sizes), np.zeros((5, types)), 1 / np.maximum(sizes, 1)
+    add_weighted(sums[:4], cells, [(0, None), (1, None), (1, inverse), (2, inverse**2)], monitor)
+    add_overlaps(sums[4], cells, sizes, sums[1] / max(parts.words, 1), monitor)
     return _spread(sums[1].astype(np.int64), sums[0].astype(np.int64), sums[2:], parts)

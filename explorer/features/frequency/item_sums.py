@@ -144,23 +144,28 @@ def _counted(
     items = item_labels(index.attribute(unit.form).vocabulary)
 
     def sums_of(documents: Ints, monitor: Monitor) -> Sums:
-        counts = unit_counts(Subcorpus(subcorpus.corpus, documents), unit, monitor)
-        return word_sums(counts, len(items), monitor)
+        # Keywords count a scope, and then its rest by leaving the scope out.
+        last: dict[bytes, Sums] = index.once("last sums", dict)
+        documents = documents[index.word_counts[documents] > 0]
+        # Taken out, so that it serves once and a repeated run does the same work.
+        if (sums := last.pop(key := documents.tobytes(), None)) is None:
+            counts = unit_counts(Subcorpus(subcorpus.corpus, documents), unit, monitor)
+            last.clear()
+            last[key] = sums = word_sums(counts, len(items), monitor)
+        return sums
 
-    if (
-        unit.is_indexed
-        and not length
-        and 2 * subcorpus.word_counts().sum() > index.word_counts.sum()
-    ):
-        # Most of the corpus is quicker to count by what it leaves out.
-        if index.word_sums is None:
-            whole: Sums = index.once("sums", partial(sums_of, np.arange(len(index)), Monitor()))
-        else:
-            whole = Sums.of_totals(index.word_sums[:4], index.word_counts)
-        others = sums_of(np.flatnonzero(~subcorpus.mask), context)
-        return items, whole.less(others), subcorpus.word_counts()
-    counts = unit_counts(subcorpus, unit, context, length)
-    return items, word_sums(counts, len(items), context), counts.sizes
+    if not unit.is_indexed or length:
+        counts = unit_counts(subcorpus, unit, context, length)
+        return items, word_sums(counts, len(items), context), counts.sizes
+    sizes = subcorpus.word_counts()
+    if 2 * sizes.sum() <= index.word_counts.sum():
+        return items, sums_of(subcorpus.documents, context), sizes
+    # Most of the corpus is quicker to count by what it leaves out.
+    if index.word_sums is None:
+        whole: Sums = index.once("sums", partial(sums_of, np.arange(len(index)), Monitor()))
+    else:
+        whole = Sums.of_totals(index.word_sums[:4], index.word_counts)
+    return items, whole.less(sums_of(np.flatnonzero(~subcorpus.mask), context)), sizes
 
 
 def counted_side(subcorpus: Subcorpus, listed: WordList, context: Context) -> Side:
