@@ -26,9 +26,10 @@ from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.index import Index
 from explorer.corpus.offsets import LOWS, PAGES, low_bits, page_edges
 from explorer.corpus.parts.stored import appended, write_parts
+from explorer.corpus.postings import Postings
 from explorer.corpus.storage import map_array, write_table
 from explorer.corpus.stored_cells import CELL_FILES, write_cells
-from explorer.corpus.stored_postings import postings_files, write_postings
+from explorer.corpus.stored_postings import needs_postings, postings_files, write_postings
 from explorer.corpus.texts import write_metadata
 from explorer.corpus.word_sums import WORD_SUMS, WordSums
 from explorer.files import flush_to_disk
@@ -50,7 +51,8 @@ class Appender:
     def __init__(self, base: Index, addition: Index, path: Path, monitor: Monitor) -> None:
         self._base, self._addition, self._path, self._monitor = base, addition, path, monitor
         self._extended: dict[Path, int] = {}
-        self._has_sums = len(base.tokens) + len(addition.tokens) >= word_sums.FEWEST_TOKENS
+        size = len(base.tokens) + len(addition.tokens)
+        self._has_postings, self._has_sums = needs_postings(size), size >= word_sums.FEWEST_TOKENS
 
     def __enter__(self) -> Self:
         return self
@@ -89,6 +91,8 @@ class Appender:
     def _codes(self, file: str, name: str, old: Ints, new: Ints, size: int) -> Ints:
         """Codes and postings, which a new layer has none of yet. Returns the counts."""
         self._extend(file, old, new, "<i4")
+        if not self._has_postings:
+            return Postings(np.append(old, new), size).counts
         if (stored := self._base.stored_postings.get(name)) is None:
             new = map_array(self._path / file, "<i4")
         else:
@@ -184,6 +188,7 @@ class Appender:
         changed = {
             "parts": list(parts),
             "layers": self._layers(),
+            "has_postings": self._has_postings,
             "has_word_sums": self._has_sums,
             "has_own_tokens": base.has_own_tokens or addition.has_own_tokens,
         }

@@ -22,7 +22,7 @@ from explorer.checksums import code_checksum
 from explorer.corpus import word_sums
 from explorer.corpus.annotation import Annotation, Gathered
 from explorer.corpus.cells import counted_shards
-from explorer.corpus.checkpoints import Checkpoints
+from explorer.corpus.checkpoints import Checkpoints, HeldCheckpoints
 from explorer.corpus.documents import Metadata
 from explorer.corpus.folding import fold_all, sorted_vocabulary
 from explorer.corpus.identification import (
@@ -42,10 +42,11 @@ from explorer.corpus.parts.stored import (
     ranges_of,
     write_parts,
 )
+from explorer.corpus.postings import Postings
 from explorer.corpus.scan_file import FileScanner
 from explorer.corpus.storage import read_array, write_array, write_table
 from explorer.corpus.stored_cells import CELL_FILES, write_cells
-from explorer.corpus.stored_postings import postings_files, write_postings
+from explorer.corpus.stored_postings import needs_postings, postings_files, write_postings
 from explorer.corpus.texts import SEPARATOR, write_metadata
 from explorer.corpus.token_files import TOKEN_FILES, TokenWriter
 from explorer.corpus.tokenizers import Tokenizer
@@ -54,7 +55,7 @@ from explorer.files import discard, flush_to_disk
 from explorer.monitor import Monitor
 
 _EXCERPTS, _EXCERPT_BYTES = 24, 500
-_OWN_CHECKPOINTS = "checkpoints"
+_MOST_HELD = 64 << 20  # bytes of text whose tokens wait in memory
 
 
 def _language_of(scanner: FileScanner) -> str | None:
@@ -173,6 +174,7 @@ class IndexBuilder:
             "parts": list(parts),
             "layers": self._gathered.layer_names,
             "has_own_tokens": given is not None,
+            "has_postings": needs_postings(int(token_bounds[-1])),
             "has_word_sums": has_sums,
             "derived_version": DERIVED_VERSION,
             "had_other_tokens": had_other_tokens,
@@ -208,10 +210,16 @@ class IndexBuilder:
         return digest.hexdigest()
 
     def _tokenise(self, scanner: FileScanner, language: str) -> tuple[Ints, Strings, Mask]:
-        key = self._key(scanner, language) if self.checkpoints else "run"
-        saved = self.checkpoints or Checkpoints(self.path / _OWN_CHECKPOINTS)
+        key, saved, own = "run", self.checkpoints, None
+        if saved is not None:
+            key = self._key(scanner, language)
+        elif scanner.text_bounds[-1] < _MOST_HELD:
+            saved = HeldCheckpoints()
+        else:
+            saved = Checkpoints(own := self.path / "checkpoints")
         found = TokenWriter(scanner, language, saved, key, self._monitor).write()
-        discard(self.path / _OWN_CHECKPOINTS)
+        if own:
+            discard(own)
         self._flush(*TOKEN_FILES)
         pa.default_memory_pool().release_unused()
         return found
@@ -219,6 +227,9 @@ class IndexBuilder:
     def _write_postings(
         self, name: str, read: Callable[[slice], Ints], shape: tuple[int, int]
     ) -> Ints:
+        """Returns each code's count."""
+        if not needs_postings(shape[0]):
+            return Postings(read(slice(0, shape[0])), shape[1]).counts
         counts = write_postings(self.path, name, read, shape, self._monitor)
         self._flush(*postings_files(name))
         return counts

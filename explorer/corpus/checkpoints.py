@@ -55,3 +55,16 @@ class Checkpoints:
         if (arrays := self.find(name)) is None:
             raise OSError(f"{self.folder / name} was changed or removed during the import")
         return arrays
+
+
+class HeldCheckpoints(Checkpoints):
+    """In memory, for a small text."""
+
+    def __init__(self) -> None:
+        self._held: dict[str, list[NDArray[Any]]] = {}
+
+    def save(self, name: str, arrays: Sequence[NDArray[Any]]) -> None:
+        self._held[name] = list(arrays)
+
+    def find(self, name: str) -> list[NDArray[Any]] | None:
+        return self._held.get(name)

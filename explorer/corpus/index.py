@@ -108,6 +108,8 @@ class Index(Texts):
         self.stored_cells = StoredCells(self.path, len(self))
         if self.about["has_word_sums"]:
             self.word_sums = WordSums.read(self.path, types)
+        if not self.about["has_postings"]:
+            return
         attributes = {"word": (self.tokens, self.words)}
         attributes |= {f"layer-{number}": layer for number, layer in enumerate(gold.values())}
         for name, (codes, values) in attributes.items():

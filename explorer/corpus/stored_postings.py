@@ -30,6 +30,11 @@ _ONE_LIST, _SEVERAL_LISTS, _LOOK_UP = 8, 6, 20
 _LONGEST_GAP = 4  # bytes
 
 
+def needs_postings(tokens: int) -> bool:
+    """Reading all of a very small corpus is as quick as looking a word up."""
+    return tokens >= BLOCK // 64
+
+
 def postings_files(name: str) -> tuple[str, str, str]:
     """The names of an attribute's lists, of their table of blocks, and of its counts."""
     return f"{name}-postings.bin", f"{name}-blocks.bin", f"{name}-totals.bin"

@@ -6,7 +6,7 @@ import pytest
 from explorer import open_corpus
 from explorer.algorithms.arrays import bounds_of
 from explorer.algorithms.varints import decode_lists, encode_lists
-from explorer.corpus import stored_postings
+from explorer.corpus import stored_postings, word_sums
 from explorer.corpus.offsets import Offsets
 from explorer.corpus.parts import view_postings
 from explorer.corpus.parts.kinds import units_of
@@ -58,7 +58,13 @@ def test_positions_are_those_of_a_scan_across_blocks(tmp_path, monkeypatch, requ
     check(Postings(codes, 3001), codes, random)
 
 
-def test_words_and_layers_keep_their_postings_in_additions_and_views(tmp_path, always_listed):
+@pytest.mark.parametrize(
+    "block", [100, 64 * 400]
+)  # postings from the start, or from an addition on
+def test_words_and_layers_keep_their_postings_in_additions_and_views(
+    tmp_path, monkeypatch, always_listed, block
+):
+    monkeypatch.setattr(stored_postings, "BLOCK", block)
     random = np.random.default_rng(1)
     for name, first in (("a.txt", 0), ("b.pos", 20), ("c.pos", 40)):
         words = random.integers(first, first + 50, (30, 6))
@@ -91,3 +97,15 @@ def test_offsets_read_as_an_array_across_long_gaps_and_beyond_four_gigabytes():
             assert np.array_equal(
                 offsets.searchsorted(wanted, side), plain.searchsorted(wanted, side)
             )
+
+
+@pytest.mark.parametrize("name", [*stored_postings.postings_files("word"), "word-sums.bin"])
+def test_damaged_postings_or_sums_are_made_again(source_of, monkeypatch, name):
+    monkeypatch.setattr(stored_postings, "BLOCK", 3)
+    monkeypatch.setattr(word_sums, "FEWEST_TOKENS", 0)
+    ref = open_corpus(source_of("The fox ran.", "The hen saw the fox."), language="en").ref
+    path = ref.folder / ref.index / name
+    content = path.read_bytes()
+    path.rename(path.with_suffix(".mapped"))
+    path.write_bytes(content[:-16])
+    assert (open_corpus(ref.folder).ref.open().path / name).read_bytes() == content

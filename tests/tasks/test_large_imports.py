@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from explorer import open_corpus
-from explorer.corpus import resuming, scan_file, token_files, word_sums
+from explorer.corpus import builder, resuming, scan_file, stored_postings, token_files, word_sums
 from explorer.corpus.index import is_sound, open_index
 from explorer.corpus.offsets import LOWS, PAGES
 from explorer.corpus.options import ImportOptions
@@ -152,6 +152,13 @@ def test_checkpoints_of_a_changed_source_or_of_last_week_are_removed(tmp_path, m
     assert not list(tmp_path.glob(".*"))
 
 
+def test_tokens_that_wait_in_the_index_folder_leave_nothing_there(tmp_path, monkeypatch):
+    source = written(tmp_path / "a.jsonl", records(20))
+    held = imported(source, tmp_path / "held.corpus")
+    monkeypatch.setattr(builder, "_MOST_HELD", 0)
+    assert files_of(imported(source, tmp_path / "saved.corpus")) == files_of(held)
+
+
 def test_stored_sums_give_the_lists_that_the_cells_give(tmp_path, monkeypatch):
     sources = [written(tmp_path / f"{n}.jsonl", records(30 + n, n)) for n in (0, 9, 20)]
 
@@ -196,8 +203,9 @@ def test_an_index_without_postings_is_rebuilt_with_its_own_tokens_and_work(tmp_p
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its files are not sparse")
-def test_a_document_beyond_four_billion_tokens_is_added_and_found(source_of):
+def test_a_document_beyond_four_billion_tokens_is_added_and_found(source_of, monkeypatch):
     """The first document's one token is repeated by a hole in the files, which nothing reads."""
+    monkeypatch.setattr(stored_postings, "BLOCK", 5)
     first, size = open_corpus(source_of("filler"), language="en"), 2**32 - 3
     path = first.ref.folder / first.ref.index
     os.truncate(path / "tokens.bin", 4 * size)
