@@ -13,6 +13,7 @@ import grammar
 import language
 import meaning
 import parts
+import queries
 import scale
 import search
 import sketch
@@ -31,6 +32,7 @@ if __name__ == "__main__":
         files,
         editing,
         search,
+        queries,
         meaning,
         parts,
         clusters,

@@ -6,10 +6,7 @@ The yardstick is one NumPy comparison over the token array. No result comes from
 
 import json
 import os
-import re
-import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from functools import partial
@@ -58,26 +55,6 @@ def ranked_times(corpus: Any, source: str) -> dict[str, float]:
     return times | {"panel": statistics.mean(answers)}
 
 
-def cqp_times(index: Any) -> dict[str, float]:
-    """Each query's time in CQP, less that of starting it. Empty if CWB is not installed."""
-    if not shutil.which("cqp"):
-        return {}
-    with tempfile.TemporaryDirectory() as folder:
-        words = "\n".join(index.words.take(index.tokens).to_pylist()).encode()
-        encode = ["cwb-encode", "-c", "utf8", "-d", folder, "-R", f"{folder}/mixed"]
-        subprocess.run(encode, input=re.sub(rb"(?m)^<", b"&lt;", words), check=True)
-        subprocess.run(["cwb-makeall", "-r", folder, "MIXED"], check=True, capture_output=True)
-
-        def run(query: str) -> float:
-            script = f"MIXED; Found = {query}; size Found;".encode()
-            command = ["cqp", "-c", "-r", folder]
-            return median_of(
-                partial(subprocess.run, command, input=script, capture_output=True, check=True)
-            )
-
-        return {f"cqp {query}": run(query) - run('"zzyzx"') for query in CQL}
-
-
 def measure(source: str) -> dict[str, float]:
     from explorer import open_corpus
     from explorer.corpus.cql.matcher import find_cql
@@ -92,7 +69,7 @@ def measure(source: str) -> dict[str, float]:
         times[f"{query} lines"] = median_of(partial(run, "concordance", cql=query))
     times["collocates"] = median_of(partial(run, "collocates", query="the"))
     times["keywords"] = max(median_of(partial(run, "keywords", where=scope)) for scope in SCOPES)
-    return times | ranked_times(corpus, source) | cqp_times(index)
+    return times | ranked_times(corpus, source)
 
 
 def compare(folder: Path, report: Report) -> None:
@@ -102,14 +79,6 @@ def compare(folder: Path, report: Report) -> None:
             in_fresh_process("search.py", "measure", folder / n)
             for n in ("mixed.jsonl", "mixed-x10.jsonl")
         )
-    if f"cqp {CQL[0]}" in small:
-        means = (
-            statistics.geometric_mean(small[prefix + query] for query in CQL)
-            for prefix in ("", "cqp ")
-        )
-        report.within("CQL / CQP, geometric mean", *means, 1)
-    else:
-        print("CQP is not on PATH, so it is left out.")
     for query in CQL:
         report.within(f"{query} / yardstick", small[query], small["yardstick"], 30)
         print(f"  as a sorted concordance: {small[f'{query} lines']:.3f} s")

@@ -1,30 +1,34 @@
 """The hits of a search in their contexts."""
 
-from typing import Any
+import time
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, order_by, ratio, run_bounds, segment_of
-from explorer.algorithms.strings import as_numpy
+from explorer.algorithms.arrays import Ints, joined, ratio, run_bounds, segment_of
+from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Context, Request
+from explorer.analyses.hit_values import CONTEXT_PLACES, beside, joined_values
+from explorer.analyses.line_order import leading_lines, line_order
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.analyses.search_query import CODE, HitAnalysis, LineFilter, SearchQuery
+from explorer.analyses.search_query import CODE, HitAnalysis, LineFilter, SearchQuery, area_of
+from explorer.analyses.units import AttributeName
 from explorer.corpus.fields import unused_name
-from explorer.corpus.folding import sorted_vocabulary
-from explorer.corpus.groups import group_documents
+from explorer.corpus.finding.checks import Test
+from explorer.corpus.finding.finder import Finder, Matches
 from explorer.corpus.index import Index, TokenRanges
+from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import Hits
 from explorer.corpus.spellings import whole_tokens
 from explorer.corpus.subcorpus import Subcorpus
+from explorer.memory import require_memory
 from explorer.monitor import Monitor
 from explorer.parameters import FieldName, Kind, Several, Whole, group, parameter
 
-CONTEXT_PLACES = {f"L{i}": f"{i} left" for i in range(5, 0, -1)} | {
-    f"R{i}": f"{i} right" for i in range(1, 6)
-}
 SORT_KEYS = {"text": "Text order", "match": "Match", **CONTEXT_PLACES, CODE: "Code"}
 LEFT = Column("left", "Left context", excerpt="line")
 MATCH = Column("match", "Match", excerpt="line")
@@ -35,7 +39,12 @@ HITS = Column(
     "hits", "Hits", "Matches that pass the filters, whatever the limit on lines.", link=True
 )
 STRUCK = Column("struck", "Struck", "Struck out by you.")
-_LONGEST_SORTED_MATCH = 20
+COUNTING = "Still counting."
+_PREVIEW_LINES, _PREVIEW_SECONDS = 200, 0.3
+_MANY_LINES = 1_000_000  # from which on all the lines take long enough for a preview
+_BYTES_PER_LINE = 200  # at the peak of making them
+# Above this many hits of one token, finding their documents takes far longer than the first page.
+MOST_PLACED = 5_000_000
 
 
 class SortKey(Kind):
@@ -44,41 +53,33 @@ class SortKey(Kind):
     metavar = "KEY"
 
 
-def _place_of(place: str, starts: Any, ends: Any) -> Any:
-    """The position of the token that a sort key such as L1 or R2 names."""
-    distance = int(place[1:])
-    return starts - distance if place.startswith("L") else ends + distance - 1
+class _Tally(NamedTuple):
+    """How many hits and struck ones there are, in how many units; and the lines that are kept."""
+
+    hits: int
+    documents: float  # NaN if they were not counted
+    struck: int
+    lines: Hits
+    rows: Ints
+
+    @classmethod
+    def of(cls, subcorpus: Subcorpus, hits: Hits, rows: Ints) -> "_Tally":
+        codes = subcorpus.corpus.line_codes()
+        struck = np.count_nonzero(codes.of(hits)[1]) if codes.struck.any() else 0
+        return cls(len(rows), len(run_bounds(rows)) - 1, int(struck), hits, rows)
 
 
-def _field_ranks(subcorpus: Subcorpus, name: str, hits: Hits) -> Ints:
-    """A document with several values sorts by its lowest, and one with none sorts last."""
-    subcorpus = subcorpus.cut_by(name)
-    groups = group_documents(subcorpus.corpus.field(name), subcorpus.documents, "day")
-    ranks = np.zeros(len(subcorpus.corpus), np.int64)
-    ranks[groups.documents[::-1]] = groups.numbers[::-1]
-    return ranks[subcorpus.documents_of(hits)]
-
-
-def _sort_keys(subcorpus: Subcorpus, name: str, hits: Hits, documents: Ints) -> list[Ints]:
-    """Ranks in dictionary order, with 0 for a place beyond the document or the match."""
-    index = subcorpus.index
-
-    def ranks_at(positions: Ints, low: Ints, high: Ints) -> Ints:
-        found = index.attribute("norm").of_code.take(index.tokens.take(positions, mode="clip"))
-        return np.where((positions >= low) & (positions < high), found + 1, 0)
-
-    if name in CONTEXT_PLACES:
-        return [ranks_at(_place_of(name, *hits), *index.limits_of(hits.starts, documents))]
-    if name == "match":
-        longest = min(int((hits.ends - hits.starts).max(initial=1)), _LONGEST_SORTED_MATCH)
-        return [ranks_at(hits.starts + offset, *hits) for offset in range(longest)]
-    if name == CODE:
-        codes = subcorpus.corpus.line_codes().of(hits)[0]
-        return [
-            as_numpy(codes.is_null()).astype(np.int64),
-            sorted_vocabulary(pc.fill_null(codes, ""))[0],
-        ]
-    return [_field_ranks(subcorpus, name.removeprefix("field:"), hits)]
+def _holders(test: Test) -> float:
+    """The documents with a hit, if the test is for one word in any case and those are stored."""
+    index = test.index
+    if index.whole is not index or index.word_sums is None or test.codes is not index.tokens:
+        return np.nan
+    norms = index.attribute("norm").of_code
+    norm = norms[test.wanted.argmax()]
+    is_stored = (
+        np.array_equal(test.wanted, norms == norm) and index.word_sums.total[norm] == test.count
+    )
+    return index.word_sums.holders[norm] if is_stored else np.nan
 
 
 def context_ranges(index: Index, hits: Hits, documents: Ints, context: int) -> list[Ints]:
@@ -110,6 +111,15 @@ class Concordance(HitAnalysis):
     show: tuple[str, ...] = parameter(
         (), Several(FieldName()), "Columns", "Fields to add as columns."
     )
+    tags: tuple[str, ...] = parameter(
+        (),
+        Several(AttributeName()),
+        "Tags",
+        "Attributes of the match, such as pos or lemma, to add as columns.",
+    )
+    tags_around: int = parameter(
+        0, Whole(0, 20), "Tags around", "Give them for so many tokens on each side too."
+    )
     context: int = parameter(12, Whole(1, 100), "Context", "Tokens to show on each side.")
     limit: int = parameter(0, Whole(), "Limit", "The most lines to give; 0 gives all.")
 
@@ -118,20 +128,90 @@ class Concordance(HitAnalysis):
         """The sort keys that come before text order, after which none can matter."""
         return self.sort[: self.sort.index("text")] if "text" in self.sort else self.sort
 
-    def _order(self, subcorpus: Subcorpus, hits: Hits, documents: Ints, monitor: Monitor) -> Ints:
-        keys = monitor.map(
-            lambda k: _sort_keys(subcorpus, k, hits, documents), self.sort_keys, "Sorting"
-        )
-        every = [key for several in keys for key in several]
-        return order_by(every) if every else np.arange(len(documents))
+    def _leading(self, subcorpus: Subcorpus, tally: _Tally, limit: int) -> _Tally:
+        rows = leading_lines(subcorpus, self.sort_keys, tally.lines, tally.rows, limit)
+        return tally._replace(lines=tally.lines.where(rows), rows=tally.rows[rows])
 
-    def _own_columns(self, subcorpus: Subcorpus, hits: Hits) -> dict[Column, Any]:
+    def _added(
+        self, subcorpus: Subcorpus, tally: _Tally, own: _Tally, *, shares_unit: bool
+    ) -> _Tally:
+        counts = (
+            tally.hits + own.hits,
+            tally.documents + own.documents - shares_unit,
+            tally.struck + own.struck,
+        )
+        both = _Tally(
+            *counts, Hits(*map(np.append, tally.lines, own.lines)), np.append(tally.rows, own.rows)
+        )
+        return self._leading(subcorpus, both, self.limit or _PREVIEW_LINES)
+
+    def _streamed(self, subcorpus: Subcorpus, finder: Finder, context: Context) -> _Tally:
+        """A long count shows its first lines as it runs. With a limit, no others are held."""
+
+        def count(found: Matches) -> tuple[_Tally, _Tally]:
+            hits = Hits(found.starts, found.ends)
+            own = _Tally.of(subcorpus, hits, subcorpus.documents_of(hits))
+            return own, self._leading(subcorpus, own, self.limit or _PREVIEW_LINES)
+
+        none, last, shown = joined([]), -1, time.monotonic()
+        tally, every = _Tally(0, 0, 0, Hits(none, none), none), []
+        for own, first in finder.over(area_of(subcorpus), count, context):
+            if own.hits:
+                tally = self._added(subcorpus, tally, first, shares_unit=own.rows[0] == last)
+                last = own.rows[-1]
+                every += [] if self.limit else [(*own.lines, own.rows)]
+            if tally.hits and time.monotonic() - shown > _PREVIEW_SECONDS:
+                self._preview(subcorpus, tally, COUNTING, np.nan, context)
+                shown = time.monotonic() + _PREVIEW_SECONDS
+        if not every:
+            return tally
+        starts, ends, rows = map(np.concatenate, zip(*every, strict=True))
+        return tally._replace(lines=Hits(starts, ends), rows=rows)
+
+    def _counted(self, subcorpus: Subcorpus, context: Context) -> _Tally:
+        finder = self.search.finder(subcorpus, context)
+        is_plain = self.limit and not (self.sort_keys or subcorpus.corpus.line_codes().struck.any())
+        test = finder.test if is_plain and len(subcorpus) == len(subcorpus.corpus) else None
+        if test is None or test.count <= max(MOST_PLACED, self.limit):
+            return self._streamed(subcorpus, finder, context)
+        lines = Hits(first := test.first(self.limit), first + 1)
+        return _Tally(test.count, _holders(test), 0, lines, subcorpus.documents_of(lines))
+
+    def _preview(
+        self, subcorpus: Subcorpus, tally: _Tally, note: str, weight: float, context: Context
+    ) -> None:
+        result = self._result(
+            subcorpus, self._leading(subcorpus, tally, _PREVIEW_LINES), weight, context
+        )
+        context.publish(replace(result, notes=(note, *result.notes)))
+
+    def _tagged(self, index: Index, name: str, hits: Hits, rows: Ints) -> Strings:
+        form = self.search.form_of(name)
+        own = joined_values(index, form, *hits)
+        if not self.tags_around:
+            return own
+        low, high = index.limits_of(hits.starts, rows)
+        left = joined_values(
+            index, form, np.maximum(hits.starts - self.tags_around, low), hits.starts
+        )
+        right = joined_values(
+            index, form, hits.ends, np.minimum(hits.ends + self.tags_around, high)
+        )
+        opens, closes, nothing = strings([" [", "] ", ""])
+        return pc.utf8_trim(
+            pc.binary_join_element_wise(left, opens, own, closes, right, nothing), " "
+        )
+
+    def _own_columns(self, subcorpus: Subcorpus, hits: Hits, documents: Ints) -> dict[Column, Any]:
         codes, struck = subcorpus.corpus.line_codes().of(hits)
         added: dict[Column, Any] = (
             {Column(CODE, "Code"): codes} if codes.null_count < len(codes) else {}
         )
         added |= {STRUCK: struck} if struck.any() else {}
         taken = {"id", "left", "match", "right", CODE, STRUCK.name}
+        for name in self.tags:
+            column = Column(unused_name(name, taken), self.search.item_name(name))
+            added[column] = self._tagged(subcorpus.index, name, hits, documents)
         for name in self.show:
             pieces = subcorpus.cut_by(name)
             field, rows = (
@@ -141,13 +221,16 @@ class Concordance(HitAnalysis):
             added[Column(unused_name(field.name, taken), field.name)] = field.values.take(rows)
         return added
 
-    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        index = subcorpus.index
-        hits, documents, notes, weight = self.filters.lines(subcorpus, context)
-        order = self._order(subcorpus, hits, documents, context)[: self.limit or None]
+    def _result(
+        self, subcorpus: Subcorpus, tally: _Tally, weight: float, context: Context
+    ) -> Result:
+        index, hits, documents = subcorpus.index, tally.lines, tally.rows
+        # Threads would cost a page of lines more than they save.
+        monitor = context if len(documents) > 100 * _PREVIEW_LINES else Monitor(1)
+        order = line_order(subcorpus, self.sort_keys, hits, documents, monitor)
         # Offsets are looked up in text order, which reads the mapped files from end to end.
         values = [documents, *hits, *context_ranges(index, hits, documents, self.context)]
-        rows, starts, ends, *offsets = context.map(lambda v: v.take(order), values, "Sorting")
+        rows, starts, ends, *offsets = monitor.map(lambda v: v.take(order), values, "Sorting")
         placed = starts if index.whole is index else index.positions_in_whole(hits.starts)[order]
         lines = {
             columns.DOCUMENT: rows,
@@ -157,20 +240,41 @@ class Concordance(HitAnalysis):
             LEFT: excerpts(*offsets[0:2]),
             MATCH: excerpts(*offsets[2:4]),
             RIGHT: excerpts(*offsets[4:6]),
-            **self._own_columns(subcorpus, Hits(starts, ends)),
+            **self._own_columns(subcorpus, Hits(starts, ends), rows),
         }
-        found = np.array([len(documents)])
+        found = np.array([tally.hits])
         summary = {
             HITS: found,
             columns.PER_MILLION: ratio(
                 found * weight * 1e6, float(self.search.sizes(subcorpus).sum())
             ),
-            columns.DOCUMENTS: [len(run_bounds(documents)) - 1],
-            STRUCK: [np.count_nonzero(subcorpus.corpus.line_codes().of(hits)[1])],
+            columns.DOCUMENTS: pa.array(
+                [None if np.isnan(tally.documents) else int(tally.documents)], pa.int64()
+            ),
+            STRUCK: [tally.struck],
         }
         tables = {"lines": Table(lines, index.path / "text.bin"), "summary": Table(summary)}
-        cut = [f"Only the first {len(order):,} lines."] if len(order) < len(documents) else []
-        return Result(tables, (*notes, *cut))
+        notes = [f"Only the first {len(order):,} lines."] * (len(order) < tally.hits)
+        if np.isnan(tally.documents):
+            notes.append(
+                UnitText("The {units} of so many hits are counted only if the lines are sorted.")
+            )
+        return Result(tables, tuple(notes))
+
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        if self.filters.keeps_all:
+            tally, notes, weight = self._counted(subcorpus, context), [self.search.note()], 1.0
+        else:
+            hits, documents, notes, weight, _ = self.filters.lines(subcorpus, context)
+            tally = _Tally.of(subcorpus, hits, documents)
+        if self.limit:
+            tally = self._leading(subcorpus, tally, self.limit)
+        elif tally.hits > _MANY_LINES:
+            advice = "Set a limit, draw a sample or narrow the scope."
+            require_memory(tally.hits * _BYTES_PER_LINE, f"Listing {tally.hits:,} lines", advice)
+            self._preview(subcorpus, tally, "Making the other lines.", weight, context)
+        result = self._result(subcorpus, tally, weight, context)
+        return replace(result, notes=(*notes, *result.notes))
 
 
 class SortKeys:
@@ -183,6 +287,6 @@ class SortKeys:
     def ranges(self, start: int, end: int) -> list[tuple[int, int]]:
         """For each sort key, the range of its word by a hit, or (0, 0) if it has none."""
         return [
-            self._tokens.of(_place_of(key, start, end)) if key in CONTEXT_PLACES else (0, 0)
+            self._tokens.of(beside(key, start, end)) if key in CONTEXT_PLACES else (0, 0)
             for key in self._keys
         ]

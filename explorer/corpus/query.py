@@ -1,4 +1,4 @@
-"""Finding words and phrases. A pattern is matched against the vocabulary, then against the ids."""
+"""Finding words and phrases. Each word is looked up in the vocabulary, then found as CQL is."""
 
 import math
 import re
@@ -10,11 +10,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import (
-    SHARD,
     Ints,
     Mask,
     distinct,
-    even_shards,
     joined,
     positions_in,
     segment_of_sorted,
@@ -23,9 +21,15 @@ from explorer.algorithms.arrays import (
 from explorer.algorithms.strings import Strings, among, as_numpy, literal_pattern, matches, strings
 from explorer.corpus.characters import has_unspaced
 from explorer.corpus.clitics import is_clitic, splits_pronouns
+from explorer.corpus.finding.checks import Test
+from explorer.corpus.finding.combining import United
+from explorer.corpus.finding.finder import Finder, Found
+from explorer.corpus.finding.matching import PatternFinder
+from explorer.corpus.finding.patterns import Alternation, Concatenation, Pattern, Token
+from explorer.corpus.finding.ranges import Ranges
 from explorer.corpus.folding import fold, fold_all
 from explorer.corpus.index import Attribute, Index
-from explorer.corpus.spellings import Spelled, is_spelling, multiwords_of
+from explorer.corpus.spellings import is_spelling, multiwords_of
 from explorer.corpus.unspaced_search import Speller
 from explorer.errors import ExplorerError
 from explorer.monitor import Monitor
@@ -35,39 +39,6 @@ _ANY_RUN, _ANY_ONE = "\U00010400".lower(), "\U00010401".lower()
 _PIECE = re.compile(r"\\.|.", re.DOTALL)
 LONGEST_QUERY = 200
 LONGEST_UNSPACED = 1000
-
-
-class Test:
-    """A condition on one token: that its code is among the wanted."""
-
-    def __init__(self, codes: Ints, wanted: Mask) -> None:
-        self.codes, self.wanted = codes, wanted
-        self._few = np.flatnonzero(wanted).tolist() if np.count_nonzero(wanted) <= 4 else None
-
-    def holds(self, places: Ints | slice) -> Mask:
-        """Which of the tokens at these places meet the condition."""
-        codes = self.codes[places]
-        if self._few is None:
-            return self.wanted.take(codes)
-        # A few comparisons are quicker than a look-up.
-        found = np.zeros(len(codes), bool)
-        for code in self._few:
-            found |= codes == code
-        return found
-
-
-class _SpelledTest(Test):
-    """A condition that the spelling of a multiword token can meet too."""
-
-    def __init__(self, test: Test, spelled: Spelled) -> None:
-        super().__init__(test.codes, test.wanted)
-        self.spelled = spelled
-
-
-# A query is a list of slots. A slot has alternatives, each a sequence of tests.
-Slot = list[list[Test]]
-
-
 _LENGTH_BITS = 27  # of a packed hit, which leaves its start room for 68 billion tokens
 
 
@@ -77,8 +48,8 @@ class Hits(NamedTuple):
     starts: Ints
     ends: Ints
 
-    def where(self, kept: Mask) -> "Hits":
-        """Only the hits that the mask keeps."""
+    def where(self, kept: Mask | Ints) -> "Hits":
+        """Only the hits that a mask keeps, or those at some rows."""
         return Hits(self.starts[kept], self.ends[kept])
 
     def packed(self) -> Ints:
@@ -130,32 +101,36 @@ def _alternatives(chunk: str) -> list[str]:
     return "".join(pieces).split()
 
 
-def _test(index: Index, token: str, attribute: str) -> Test:
-    test = _word_test(index, token, attribute, index.attribute(attribute), index.is_word)
-    if attribute in index.layers or (multiwords := multiwords_of(index)) is None:
-        return test
-    forms = multiwords.forms(index, attribute)
-    by_form = _word_test(index, token, attribute, forms, True)
-    return _SpelledTest(test, multiwords.where(by_form.holds(slice(None)), test.holds))
+def _token(index: Index, token: str, attribute: str) -> Token:
+    wanted = _wanted(index, token, attribute, index.attribute(attribute), index.is_word)
+    test = Test(index, attribute, wanted)
+    if attribute not in index.layers and (multiwords := multiwords_of(index)) is not None:
+        forms = multiwords.forms(index, attribute)
+        spelled = multiwords.where(
+            _wanted(index, token, attribute, forms, True)[forms.codes], test.holds
+        )
+        test.spelled = spelled if len(spelled.starts) else None
+    return Token(test)
 
 
-def _word_test(
+def _wanted(
     index: Index, token: str, attribute: str, forms: Attribute, is_word: Mask | bool
-) -> Test:
-    vocabulary, of_code, codes = forms
+) -> Mask:
+    """The codes that a token of a query stands for."""
+    vocabulary, of_code, _ = forms
     is_layer = attribute in index.layers
     if not (is_layer or _has_wildcard(token)):
-        return Test(codes, among(vocabulary, index.values_of(attribute, strings([token])))[of_code])
+        return among(vocabulary, index.values_of(attribute, strings([token]))).take(of_code)
     folding = attribute if attribute in ("word", "cased") else "norm"
     (value,) = index.values_of(folding, strings([token])).to_pylist()
     pattern = literal_pattern(value, {_ANY_RUN: ".*", _ANY_ONE: "."})
     values = fold_all(vocabulary, index.language) if is_layer else vocabulary
     wanted = matches(values, f"(?s)^{pattern}$")[of_code]
-    return Test(codes, wanted & (np.arange(len(wanted)) > 0 if is_layer else is_word))
+    return wanted & (np.arange(len(wanted)) > 0 if is_layer else is_word)
 
 
-def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
-    slots = []
+def _parse(index: Index, phrase: str, attribute: str) -> list[Pattern]:
+    slots: list[Pattern] = []
     for chunk in phrase.split():
         sequences = [
             [choice] if attribute in index.layers else split_like_text(index, choice)
@@ -167,31 +142,23 @@ def _parse(index: Index, phrase: str, attribute: str) -> list[Slot]:
                 c for c in _alternatives(chunk) if _has_wildcard(c) and "-" in c.strip("-")
             )
             sequences += [index.tokenizer.split(c.replace("-", " - ")) for c in joined_on]
-        slot = [[_test(index, t, attribute) for t in tokens] for tokens in sequences]
-        if slot := [sequence for sequence in slot if sequence]:
-            slots.append(slot)
+        slot = [
+            tuple(_token(index, t, attribute) for t in tokens) for tokens in sequences if tokens
+        ]
+        if slot:
+            slots.append(Alternation(tuple(map(Concatenation, slot))))
     return slots
 
 
-def positions_passing(test: Test, monitor: Monitor) -> Ints:
-    """The ascending positions of all tokens that pass the test, searched for in parallel."""
-
-    def find(shard: slice) -> Ints:
-        return np.flatnonzero(test.holds(shard)) + shard.start
-
-    shards = even_shards(len(test.codes), 2 * SHARD) if test.wanted.any() else []
-    return joined(list(monitor.map(find, shards, "Searching")))
+def hits_of(finder: Finder, area: Ranges | None, monitor: Monitor) -> Hits:
+    """All that a search finds in an area, or with None in the whole index."""
+    return Hits(*finder.everywhere(area, monitor)[:2])
 
 
-def _extended(index: Index, hits: Hits, sequence: list[Test]) -> Hits:
-    for test in sequence:
-        hits = hits.where(hits.ends < len(index.tokens))
-        before, hits = hits, hits.where(test.holds(hits.ends))
-        hits = Hits(hits.starts, hits.ends + 1)
-        if isinstance(test, _SpelledTest):
-            kept, ends = test.spelled.from_starts(before.ends)
-            hits = united([hits, Hits(before.starts[kept], ends)])
-    return hits
+def positions_passing(index: Index, attribute: str, wanted: Mask, monitor: Monitor) -> Ints:
+    """The ascending positions of all tokens whose code of the attribute is wanted."""
+    finder = PatternFinder(index, Token(Test(index, attribute, wanted)), "every")
+    return finder.everywhere(None, monitor).starts
 
 
 def united(parts: list[Hits]) -> Hits:
@@ -205,41 +172,28 @@ def _inside(hits: Hits, bounds: Ints) -> Hits:
     return hits.where(hits.ends <= bounds[segment_of_sorted(bounds, hits.starts) + 1])
 
 
-def _find(index: Index, slots: list[Slot], monitor: Monitor) -> Hits:
-    firsts = np.logical_or.reduce([sequence[0].wanted for sequence in slots[0]])
-    starts = positions_passing(Test(slots[0][0][0].codes, firsts), monitor)
-    if spelled := [each[0].spelled for each in slots[0] if isinstance(each[0], _SpelledTest)]:
-        starts = distinct(joined([starts, *(each.starts for each in spelled)]))
-    hits = Hits(starts, starts)
-    if len(slots[0]) == 1 and not spelled:  # its first test has just been passed
-        hits, slots = Hits(starts, starts + 1), [[slots[0][0][1:]], *slots[1:]]
-    for slot in slots:
-        monitor.check()
-        hits = united([_extended(index, hits, sequence) for sequence in slot])
-    return hits
-
-
-def _find_words(index: Index, phrase: str, attribute: str, monitor: Monitor) -> list[Hits]:
+def _find_words(index: Index, phrase: str, attribute: str) -> list[Finder]:
     slots = _parse(index, phrase, attribute)
-    return [_find(index, slots, monitor)] if slots else []
+    return [PatternFinder(index, Concatenation(tuple(slots)), "every")] if slots else []
 
 
-def _find_text(index: Index, phrase: str, attribute: str, monitor: Monitor) -> Hits:
+def _find_text(index: Index, phrase: str, attribute: str, monitor: Monitor) -> Finder:
     """The tokens that spell the phrase, wherever their edges fall."""
     form = attribute if attribute in ("word", "cased") else "norm"
     vocabulary, of_code, codes = index.attribute(form)
     text = "".join(index.values_of(form, strings(phrase.split())).to_pylist())
     speller = Speller(vocabulary, text)
-    starts = positions_passing(Test(codes, speller.may_start[of_code]), monitor)
+    starts = positions_passing(index, form, speller.may_start[of_code], monitor)
     found = speller.follow(starts, lambda places: of_code[codes[places]], len(codes))
-    return Hits.unpacked([Hits(*found).packed()])
+    hits = _inside(Hits.unpacked([Hits(*found).packed()]), index.stretch_bounds)
+    return Found(index, *hits.where(np.diff(hits.starts, prepend=-1) > 0))
 
 
-def _find_phrase(index: Index, phrase: str, attribute: str, monitor: Monitor) -> list[Hits]:
+def _find_phrase(index: Index, phrase: str, attribute: str, monitor: Monitor) -> list[Finder]:
     choices = [_alternatives(chunk) for chunk in phrase.split()]
     is_text = has_unspaced(phrase) and attribute not in index.layers
     if not is_text or any(map(_has_wildcard, chain(*choices))):
-        return _find_words(index, phrase, attribute, monitor)
+        return _find_words(index, phrase, attribute)
     if math.prod(map(len, choices)) > LONGEST_QUERY or len(phrase) > LONGEST_UNSPACED:
         raise ExplorerError(
             f"A phrase without spaces has at most {LONGEST_UNSPACED:,} characters, "
@@ -248,22 +202,26 @@ def _find_phrase(index: Index, phrase: str, attribute: str, monitor: Monitor) ->
     found = []
     for words in product(*filter(None, choices)):
         if all(_is_given_token(index, word) or not has_unspaced(word) for word in words):
-            found += _find_words(index, literal_query(" ".join(words)), attribute, monitor)
+            found += _find_words(index, literal_query(" ".join(words)), attribute)
         else:
             found.append(_find_text(index, " ".join(words), attribute, monitor))
     return found
 
 
-def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hits:
+def query_finder(index: Index, query: str, attribute: str, monitor: Monitor) -> Finder:
     """`*` and `?` are wildcards. `|` joins alternative words or, between spaces, whole phrases."""
     if len(re.split(r"[\s|]+", query)) > LONGEST_QUERY:
         raise ExplorerError(f"A query has at most {LONGEST_QUERY} words.")
     phrases = re.split(r"\s\|\s", query)
-    found = [hits for each in phrases for hits in _find_phrase(index, each, attribute, monitor)]
-    hits = _inside(united(found), index.stretch_bounds)
-    # Of alternatives that match at one place, the shortest is the hit.
-    repeats = hits.starts[1:] == hits.starts[:-1]
-    return hits.where(np.append(True, ~repeats)) if repeats.any() else hits
+    found = [own for each in phrases for own in _find_phrase(index, each, attribute, monitor)]
+    if len(found) > 1:  # of alternatives that match at one place, the shortest is the hit
+        return United(found, shortest=True)
+    return found[0] if found else Found(index, joined([]), joined([]))
+
+
+def find_query(index: Index, query: str, attribute: str, monitor: Monitor) -> Hits:
+    """A plain query's hits in the whole index."""
+    return hits_of(query_finder(index, query, attribute, monitor), None, monitor)
 
 
 def item_labels(vocabulary: Strings) -> Strings:
@@ -283,7 +241,13 @@ def joined_labels(labels: Strings, ids: Sequence[Ints] | Ints) -> Strings:
 
 
 def find_items(
-    index: Index, items: Sequence[str], attribute: str, monitor: Monitor, *, words_only: bool
+    index: Index,
+    items: Sequence[str],
+    attribute: str,
+    monitor: Monitor,
+    *,
+    words_only: bool,
+    area: Ranges | None = None,
 ) -> Hits:
     """Exactly the occurrences that a frequency list counts for these rows."""
     vocabulary, of_code, codes = index.attribute(attribute)
@@ -292,8 +256,11 @@ def find_items(
     for length in sorted({item.count(" ") + 1 for item in items}):
         group = [item for item in items if item.count(" ") + 1 == length]
         columns = zip(*(item.split(" ") for item in group), strict=True)
-        sequence = [Test(codes, among(labels, column)[of_code]) for column in columns]
-        hits = _inside(_find(index, [[sequence]], monitor), index.sentence_bounds)
+        run = tuple(Token(Test(index, attribute, among(labels, c)[of_code])) for c in columns)
+        within = [Ranges.between(index.sentence_bounds)] * (length > 1)
+        hits = hits_of(
+            PatternFinder(index, Concatenation(run), "every", within=within), area, monitor
+        )
         if length > 1 and len(group) > 1:
             ids = [of_code[codes[hits.starts + offset]] for offset in range(length)]
             hits = hits.where(among(joined_labels(labels, ids), group))
@@ -313,7 +280,7 @@ def find_in_compounds(index: Index, item: str, attribute: str, monitor: Monitor)
         as_numpy(split.offsets),
     )
     first, *rest = (among(parts, [term]) for term in item.split(" "))
-    starts = positions_passing(Test(codes, (segment_sums(first, bounds) > 0)[of_code]), monitor)
+    starts = positions_passing(index, source, (segment_sums(first, bounds) > 0)[of_code], monitor)
     words = of_code[codes[starts]]
     part = positions_in(bounds[words], bounds[words + 1])
     starts = np.repeat(starts, np.diff(bounds)[words])[first[part]]

@@ -1,6 +1,7 @@
 """The words around hits. A window skips punctuation, and ends where the running text does."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,15 +11,18 @@ from explorer.algorithms.arrays import (
     Ints,
     MarkCounter,
     Mask,
+    distinct,
     joined,
     positions_in,
     segment_shards,
 )
+from explorer.corpus.finding.ranges import Ranges
 from explorer.corpus.index import Index
 from explorer.corpus.query import Hits
 from explorer.monitor import Monitor
 
 Outcome = TypeVar("Outcome")
+_SPARSE = 16  # windows that cover under one part in so many of the text are read one by one
 
 
 def _smeared(marks: Mask, width: int) -> Mask:
@@ -68,6 +72,31 @@ class Windows(NamedTuple):
         return (start > low) | (high > end)
 
 
+def _windows_apart(
+    index: Index,
+    hits: Hits,
+    limits: tuple[Ints, Ints],
+    sides: tuple[int, int],
+    *,
+    every_token: bool,
+) -> Windows:
+    """Reads only the text near the hits, and further where punctuation leaves a window short."""
+    reach = np.full(len(hits.starts), 2 * max(sides) + 2)
+    while True:
+        first = np.maximum(hits.starts - reach, limits[0])
+        last = np.minimum(hits.ends + reach, limits[1])
+        lows, highs = np.minimum.accumulate(first[::-1])[::-1], np.maximum.accumulate(last)
+        words = positions_in(*Ranges(lows, highs).merged())
+        words = words if every_token else words.compress(index.are_words(index.tokens[words]))
+        low, start, end, high = (np.searchsorted(words, at) for at in (first, *hits, last))
+        is_short = (start - low < sides[0]) & (first > limits[0])
+        is_short |= (high - end < sides[1]) & (last < limits[1])
+        if not is_short.any():
+            low, high = np.maximum(start - sides[0], low), np.minimum(end + sides[1], high)
+            return Windows(0, words, low, start, end, high)
+        reach[is_short] *= 4
+
+
 def over_windows(
     index: Index,
     hits: Hits,
@@ -78,6 +107,16 @@ def over_windows(
     every_token: bool = False,
 ) -> Iterator[Outcome]:
     """Apply a function to the windows of the hits, some documents at a time and in order."""
+    if len(hits.starts) * (sum(sides) + 1) * _SPARSE < len(index.tokens):
+        lows, highs = Ranges.between(index.stretch_bounds).around(hits.starts)
+        cuts = distinct(np.append(np.searchsorted(lows, lows[:: SHARD // 16]), len(lows))).tolist()
+
+        def apply_apart(own: slice) -> Outcome:
+            some, limits = Hits(hits.starts[own], hits.ends[own]), (lows[own], highs[own])
+            return function(_windows_apart(index, some, limits, sides, every_token=every_token))
+
+        batches = [slice(*ends) for ends in pairwise(cuts)]
+        return monitor.map(apply_apart, batches, "Reading the contexts")
     firsts = np.searchsorted(hits.starts, index.stretch_bounds)
 
     def apply(shard: slice) -> Outcome:

@@ -7,10 +7,11 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
 
+from explorer.corpus.cql.syntax import looks_like_cql
 from explorer.gui.dialogs.query_builder import QueryBuilder
 from explorer.gui.session import Session
 from explorer.gui.theme import icon
-from explorer.gui.widgets.basics import add_action, menu_button, row
+from explorer.gui.widgets.basics import add_action, button, menu_button, row
 from explorer.gui.widgets.editors import fill_combo
 from explorer.gui.widgets.form import TYPING_PAUSE_MS
 from explorer.gui.widgets.span_completer import SpanCompleter
@@ -62,7 +63,11 @@ class SearchBox(QWidget):
         self.more.setToolTip("Earlier searches, and the query builder")
         self.more.setAccessibleName("Earlier searches")
         self.more.setFixedWidth(44)
-        self.setLayout(row(self.mode, self.line, self.more, spacing=4))
+        self.as_cql = button("Run as CQL", lambda: self.run("cql", self.line.text()), "link")
+        self.as_cql.setToolTip("This looks like CQL, and is being searched for as plain words")
+        self.line.textChanged.connect(self._offer_cql)
+        self.mode.currentIndexChanged.connect(self._offer_cql)
+        self.setLayout(row(self.mode, self.line, self.as_cql, self.more, spacing=4))
         self.setMaximumWidth(520)
         self._pause = QTimer(self, singleShot=True, interval=2 * TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._search)
@@ -80,6 +85,12 @@ class SearchBox(QWidget):
             self.line.setPlaceholderText(self._hints[mode])
             if text != self.line.text():
                 self.line.setText(text)
+            self._offer_cql()
+
+    def _offer_cql(self) -> None:
+        self.as_cql.setVisible(
+            self.mode.currentData() == "query" and looks_like_cql(self.line.text())
+        )
 
     def _typed(self) -> None:
         # Half of a CQL query or a pattern is only a mistake, so those wait for Enter.

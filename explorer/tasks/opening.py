@@ -6,7 +6,7 @@ from typing import Literal
 
 from explorer.analyses.base import Context
 from explorer.corpus.corpus import SPEAKER_FIELD, Snapshot
-from explorer.corpus.cql.conditions import span_names
+from explorer.corpus.cql.structures import span_names
 from explorer.corpus.fields import Field, FieldKind, titled
 from explorer.corpus.folder import sweep_staging
 from explorer.corpus.languages import language_name

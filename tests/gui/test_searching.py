@@ -139,3 +139,22 @@ def test_a_typed_search_inherits_nothing_from_a_click(in_town):
     in_town.search("price")
     in_town.go("Concordance")
     assert in_town.column("match") == plain
+
+
+def test_cql_typed_as_words_is_offered_and_its_target_counted(in_town):
+    box = in_town.workspace.top_bar.search
+    in_town.search("wind")
+    assert not box.as_cql.isVisible()
+    in_town.search('"wind"%c @[]')
+    assert in_town.page.message.heading.text() == "This looks like CQL"
+    in_town.click(box.as_cql)
+    after = [match.split()[-1].lower() for match in in_town.column("match")]
+    assert (box.mode.currentText(), box.as_cql.isVisible()) == ("CQL", False)
+    in_town.menu(in_town.page.form.widget("tags"), "Stems")
+    in_town.settle()
+    assert all(stems.startswith("wind ") for stems in in_town.column("stem"))
+    page = in_town.go("Concordance", "breakdown")
+    in_town.choose(page.form.widget("at"), "Target (@)")
+    assert dict(zip(*map(in_town.column, ("item", "hits")), strict=True))["farm"] == after.count(
+        "farm"
+    )

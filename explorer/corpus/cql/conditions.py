@@ -1,189 +1,334 @@
-"""Conditions on a token and spans of tokens, bound to an index.
+"""Binding a query's conditions and spans to an index."""
 
-Values are matched by RE2, which runs in linear time whatever the pattern.
-"""
-
-import re
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, Mask, bounds_of
-from explorer.algorithms.strings import (
-    Strings,
-    among,
-    as_numpy,
-    encoded,
-    literal_pattern,
-    matches,
-    rewrite_non_ascii,
+from explorer.algorithms.arrays import Floats, Ints, Mask
+from explorer.algorithms.strings import Strings, among, as_numpy, encoded, matches, strings
+from explorer.corpus.cql.attributes import Values, is_token_attribute, token_values
+from explorer.corpus.cql.regexes import is_literal, matching_values
+from explorer.corpus.cql.structures import Fields, Structure, span_names, structure_named
+from explorer.corpus.cql.syntax import (
+    THIS,
+    Call,
+    Comparison,
+    Condition,
+    Logic,
+    Name,
+    Operand,
+    Span,
+    Text,
+    WordList,
+    error_at,
+    parts_in,
 )
-from explorer.corpus.cql.syntax import Comparison, Condition, Logic, Span, error_at
-from explorer.corpus.folding import without_accents
+from explorer.corpus.finding.checks import (
+    Boundary,
+    Check,
+    Computed,
+    Marks,
+    Test,
+    all_of,
+    any_of,
+    negated,
+)
+from explorer.corpus.finding.ranges import Ranges
 from explorer.corpus.index import Index
-from explorer.corpus.parts.kinds import attribute_names, kind_named, kinds_of, units_of
-from explorer.corpus.parts.view import stretches_in
-from explorer.corpus.query import Test
-from explorer.corpus.spans import SPAN_LAYERS, spans_in
-from explorer.corpus.spellings import Spelled, multiwords_of
+from explorer.corpus.spans import SPAN_LAYERS
+from explorer.corpus.spellings import Multiwords, multiwords_of
 from explorer.errors import ExplorerError, MissingResource, listing
 
-_PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]")
-_CLASSES = {r"\w": r"\pL\pM\pN_", r"\d": r"\p{Nd}"}
-# RE2 does not name its limits.
-_LIMITS = {
-    "invalid repetition size": "counts must rise; multiplied when nested, their limit is 1,000",
-    "pattern too large - compile failed": "compiled, it passes the limit of 8 MB",
+_OPERATORS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
-_SPECIAL = frozenset(r"\.^$*+?{}[]()")
-
-
-def _unicode_aware(piece: re.Match[str]) -> str:
-    """RE2 has \\w and \\d for ASCII alone."""
-    text = piece[0]
-    if text.startswith("["):
-        return re.sub(r"\\.", lambda inner: _CLASSES.get(inner[0], inner[0]), text)
-    if text.lower() in _CLASSES:
-        return f"[{'' if text in _CLASSES else '^'}{_CLASSES[text.lower()]}]"
-    return text
-
-
-def matching_values(query: str, values: Strings, comparison: Comparison) -> Mask:
-    """Which values the comparison's pattern matches in full; an invalid pattern is refused."""
-    pattern, flags = comparison.pattern, comparison.flags
-    if "d" in flags:
-        values, pattern = rewrite_non_ascii(values, without_accents), without_accents(pattern)
-    if "l" in flags:
-        pattern = literal_pattern(pattern)
-    elif "c" not in flags and _SPECIAL.isdisjoint(pattern):
-        return among(values, pattern.split("|"))
-    elif "c" not in flags and pattern.startswith(".*") and pattern[2:].isalnum():
-        return as_numpy(pc.ends_with(values, pattern[2:]))
-    try:
-        pattern = _PIECE.sub(_unicode_aware, pattern)
-        matches(values[:1], pattern)  # alone first, as ")(" would pass inside brackets
-        return matches(values, f"(?s{'i' if 'c' in flags else ''})^(?:{pattern})$")
-    except pa.ArrowInvalid as error:
-        cause = str(error).removeprefix("Invalid regular expression: ").partition(":")[0]
-        cause = _LIMITS.get(cause, cause)
-        raise error_at(query, comparison.position, f"the pattern is not valid ({cause})") from None
-
-
-class Combined(NamedTuple):
-    """A condition on attributes that are stored apart."""
-
-    join: Callable[[list[Mask]], Mask]
-    parts: list[Any]
-
-
-Bound = Test | Combined
-_JOINS: dict[str, Callable[[list[Mask]], Mask]] = {
-    "and": np.logical_and.reduce,
-    "or": np.logical_or.reduce,
-    "not": lambda masks: ~masks[0],
+_ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "distance": operator.sub,
+    "dist": operator.sub,
+    "distabs": lambda first, second: np.abs(first - second),
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
 }
+_OF_VALUES = ("f", "int", "strlen")
+_ARGUMENTS = dict.fromkeys(_ARITHMETIC, 2) | dict.fromkeys([*_OF_VALUES, "lbound", "rbound"], 1)
+_NUMBER = r"^-?\d+(\.\d+)?(e[+-]?\d+)?$"
+_OF_SPELLING = ("word", "norm", "cased", "stem", "lc")
 
 
-def bind(query: str, index: Index, condition: Condition) -> Bound:
-    """A parsed condition as tests on an index's token codes; a missing attribute is refused."""
-    if isinstance(condition, Logic):
-        parts: list[Any] = [bind(query, index, part) for part in condition.parts]
-        join = _JOINS[condition.operator]
-        if all(isinstance(part, Test) and part.codes is parts[0].codes for part in parts):
-            return Test(parts[0].codes, join([part.wanted for part in parts]))
-        return Combined(join, parts)
-    name = condition.attribute
-    if name == "word" or name in index.layers:
-        codes, values = index.layers.get(name, (index.tokens, index.words))
-        return Test(codes, matching_values(query, values, condition))
-    try:
-        vocabulary, of_code, codes = index.attribute("snowball" if name == "stem" else name)
-    except ExplorerError as error:
-        raise type(error)(
-            f"{error_at(query, condition.position, f'{name} is missing')}  {error}"
-        ) from None
-    return Test(codes, matching_values(query, vocabulary, condition)[of_code])
+class _Number(NamedTuple):
+    """A number for each place, which is NaN where it is undefined, and the labels that it reads."""
+
+    at: Callable[[Ints, Marks], Floats]
+    reads: frozenset[str] = frozenset()
 
 
-def holds(bound: Bound, places: Ints | slice) -> Mask:
-    """Whether the token at each of the positions meets the bound condition."""
-    if isinstance(bound, Test):
-        return bound.holds(places)
-    return bound.join([holds(part, places) for part in bound.parts])
+def _as_numbers(values: Strings) -> Floats:
+    return as_numpy(pc.if_else(matches(values, _NUMBER), values, None).cast(pa.float64()))
 
 
-def spelled_matches(query: str, index: Index, condition: Condition, bound: Bound) -> Spelled | None:
-    """The multiword tokens that meet the condition by their spelling alone, if there are any.
+def _at_label(check: Check, label: str) -> Check:
+    """The check, made on a label's token. It fails where the label is not set."""
+    if not label:
+        return check
+    return Computed(
+        lambda _, marks: (marks[label] >= 0) & check.holds(marks[label].clip(0)), frozenset([label])
+    )
 
-    Their other attributes are those of their first word.
+
+def _looked_up(values: Values, label: str, numbers: Floats) -> _Number:
+    """The number that each value of the vocabulary has."""
+    table = np.append(numbers, np.nan)
+
+    def at(places: Ints, marks: Marks) -> Floats:
+        if not label:
+            return table.take(values.at(places))
+        return table.take(np.where(marks[label] < 0, -1, values.at(marks[label].clip(0))))
+
+    return _Number(at, frozenset([label] if label else []))
+
+
+def _compared(left: _Number, sign: str, right: _Number) -> Check:
+    def holds(places: Ints, marks: Marks) -> Mask:
+        first, second = left.at(places, marks), right.at(places, marks)
+        return (
+            (first < second) | (first > second) if sign == "!=" else _OPERATORS[sign](first, second)
+        )
+
+    return Computed(holds, left.reads | right.reads)
+
+
+class Binder:
+    """Binds the conditions of a query in which some `labels` can be read.
+
+    Inside a span's tag, names are those of the `structure`'s attributes.
     """
-    if (multiwords := multiwords_of(index)) is None:
+
+    def __init__(
+        self,
+        query: str,
+        index: Index,
+        fields: Fields,
+        lists: Mapping[str, Collection[str]],
+        labels: Collection[str] = (),
+        structure: Structure | None = None,
+    ) -> None:
+        self._query, self.index, self._fields, self._lists = query, index, fields, lists
+        self._labels, self._structure = labels, structure
+
+    def reading(self, labels: Collection[str], structure: Structure | None = None) -> "Binder":
+        """A binder for the same query, with other names in sight."""
+        return Binder(self._query, self.index, self._fields, self._lists, labels, structure)
+
+    def _error(self, part: Operand | Span | Comparison, problem: str) -> ExplorerError:
+        return error_at(self._query, getattr(part, "position", 0), problem)
+
+    def _split(self, name: str) -> tuple[Structure, str] | None:
+        """CQP writes a span's attribute as text_id."""
+        for place in (place for place, character in enumerate(name) if character == "_"):
+            if found := structure_named(self.index, name[:place], self._fields):
+                return found, name[place + 1 :]
         return None
 
-    def met(part: Condition) -> Mask:
-        if isinstance(part, Logic):
-            return _JOINS[part.operator](list(map(met, part.parts)))
-        if part.attribute in index.layers:
-            return holds(bind(query, index, part), multiwords.starts)
-        name = "snowball" if part.attribute == "stem" else part.attribute
-        vocabulary, of_code, codes = multiwords.forms(index, name)
-        return matching_values(query, vocabulary, part)[of_code][codes]
+    def spans(self, span: Span) -> Ranges:
+        """The spans of that name that meet the condition; a missing kind is refused."""
+        found = structure_named(self.index, span.name, self._fields)
+        if found is None and (split := self._split(span.name)):
+            whole, own = split
+            found = Structure(whole.spans, lambda name: whole.attribute(name or own))
+        if found is None:
+            raise (MissingResource if span.name in SPAN_LAYERS else ExplorerError)(
+                f"{self._error(span, f'{span.name} is missing')}  The corpus's spans are: "
+                f"{listing(span_names(self.index), 20)}. For chunks and entities, annotate it."
+            )
+        if span.condition is None:
+            return found.spans
+        return found.spans.take(self.reading((), found).check(span.condition).holds(found.spans[0]))
 
-    spelled = multiwords.where(met(condition), lambda places: holds(bound, places))
-    return spelled if len(spelled.starts) else None
+    def _values(self, name: Name) -> tuple[Values, str]:
+        """An attribute, and the label at which it is read."""
+        index, label = self.index, "" if name.label == THIS else name.label
+        if label and label not in self._labels:  # Sketch Engine writes a span's attribute as doc.id
+            if (structure := structure_named(index, label, self._fields)) is None:
+                raise self._error(name, f"the label {label} is not set in this pattern")
+            label = ""
+        else:
+            structure = self._structure
+        try:
+            if structure is not None:
+                return structure.attribute(name.name), label
+            if not is_token_attribute(index, name.name) and (split := self._split(name.name)):
+                return split[0].attribute(split[1]), label
+            return token_values(index, name.name), label
+        except ExplorerError as error:
+            missing = self._error(name, f"{name.name or 'an attribute'} is missing")
+            raise type(error)(f"{missing}  {error}") from None
 
+    def _wanted(self, vocabulary: Strings, comparison: Comparison) -> Mask:
+        """The values that pass, with != taken as =."""
+        right, sign, place = comparison.right, comparison.operator, comparison.position
+        if isinstance(right, WordList):
+            if right.name not in self._lists:
+                problem = f'there is no list {right.name}; start with define ${right.name} = "…";'
+                raise self._error(right, problem)
+            if sign not in ("=", "!="):
+                raise self._error(right, "a list is compared by = or !=")
+            words = self._lists[right.name]
+            if not (right.are_patterns and words):
+                return among(vocabulary, words)
+            right = Text("|".join(words), right.flags, right.position)
+        assert isinstance(right, Text)
+        if sign in ("=", "!="):
+            return matching_values(vocabulary, right.pattern, right.flags, self._query, place)
+        numbers, (limit,) = _as_numbers(vocabulary), _as_numbers(strings([right.pattern]))
+        if not np.isnan(limit) and not np.isnan(numbers).all():
+            return _OPERATORS[sign](numbers, limit)
+        order = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
+        return as_numpy(order[sign](vocabulary, strings([right.pattern])[0]))
 
-def _tagged_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
-    spans = spans_in(index.layers[span.name], index.sentence_bounds)
-    if span.label is not None:
-        spans = spans.where(matching_values(query, spans.labels, span.label)[spans.kinds])
-    return spans.starts, spans.ends
+    def _is_label(self, operand: Operand) -> bool:
+        return isinstance(operand, Name) and not operand.label and operand.name in self._labels
 
+    def _function(self, call: Call) -> str:
+        if call.function not in _ARGUMENTS:
+            known = listing(_ARGUMENTS, 20)
+            raise self._error(
+                call, f"the function {call.function} is not supported; there are {known}"
+            )
+        if len(call.arguments) != (count := _ARGUMENTS[call.function]):
+            raise self._error(call, f"{call.function} takes {('one argument', 'two')[count - 1]}")
+        return call.function
 
-def _part_spans(query: str, index: Index, span: Span) -> tuple[Ints, Ints]:
-    """A part that the scope breaks off is a span for each piece of it."""
-    index.layers.note("parts")
-    units = units_of(index, span.name)
-    wanted = np.ones(units.count, bool)
-    if span.label is not None:
-        names = attribute_names(index, units.name)
-        if (name := f"{units.name}.{span.label.attribute}") not in names:
-            known = listing(each.removeprefix(f"{units.name}.") for each in names)
-            problem = f"name one of the attributes of {units.name}: {known}"
-            raise error_at(query, span.label.position, problem)
-        rows, values = (index.whole.edited_attributes.get(name) or units.attribute(name)).pairs()
-        codes, distinct = encoded(values.cast(pa.large_string()))
-        wanted[:] = False
-        wanted[rows[matching_values(query, distinct, span.label)[codes]]] = True
-    pieces, _ = stretches_in(index).cut(index.whole, [units.stretches])
-    bounds = bounds_of(pieces.lasts - pieces.firsts)
-    kept = np.append(wanted, False)[units.stretches.holding(pieces)] & pieces.has_tokens
-    return bounds[:-1][kept], bounds[1:][kept]
+    def _frequencies(self, name: Name, values: Values) -> Floats:
+        if not isinstance(test := values.check(np.ones(len(values.vocabulary), bool)), Test):
+            raise self._error(name, "f counts the values of a token's own attribute")
+        numbers, _ = encoded(values.vocabulary)
+        counts = self.index.whole.postings(test.attribute).counts
+        if len(counts) != len(numbers):
+            counts = np.bincount(self.index.attribute(test.attribute).of_code, counts, len(numbers))
+        return np.bincount(numbers, counts)[numbers]
 
+    def _number(self, operand: Operand) -> _Number:
+        match operand:
+            case float():
+                return _Number(lambda places, _: np.full(len(places), operand))
+            case Name("_", ""):
+                return _Number(lambda places, _: places.astype(float))
+            case Name(label) if self._is_label(operand):
+                return _Number(
+                    lambda _, marks: np.where(marks[label] < 0, np.nan, marks[label]),
+                    frozenset([label]),
+                )
+            case Name():
+                values, label = self._values(operand)
+                return _looked_up(values, label, _as_numbers(values.vocabulary))
+            case Call(_, arguments) if self._function(operand) in _ARITHMETIC:
+                (first, second), join = map(self._number, arguments), _ARITHMETIC[operand.function]
+                return _Number(
+                    lambda *at: join(first.at(*at), second.at(*at)), first.reads | second.reads
+                )
+            case Call("int", (inner,)):
+                return self._number(inner)
+            case Call("f" | "strlen" as function, (Name() as name,)):
+                values, label = self._values(name)
+                if function == "f":
+                    return _looked_up(values, label, self._frequencies(name, values))
+                return _looked_up(values, label, as_numpy(pc.utf8_length(values.vocabulary)))
+        raise self._error(operand, "expected a number, a label or an attribute")
 
-def span_names(index: Index) -> list[str]:
-    """The spans that a query may name: s, text, the index's own span layers and its parts."""
-    layers = (name for name in sorted(SPAN_LAYERS) if name in index.layers)
-    parts = (kind for kind in kinds_of(index) if kind != "sentence" and kind.isidentifier())
-    return list(dict.fromkeys(["s", "text", *layers, *parts]))
-
-
-def spans_of(query: str, index: Index, span: Span | None) -> tuple[Ints, Ints]:
-    """Starts and ends, in order and with no overlap. With no span, those of the running text."""
-    if span is not None and span.name in SPAN_LAYERS and span.name in index.layers:
-        return _tagged_spans(query, index, span)
-    if span is not None and span.name not in ("s", "text"):
-        if kind_named(index, span.name):
-            return _part_spans(query, index, span)
-        raise (MissingResource if span.name in SPAN_LAYERS else ExplorerError)(
-            f"{error_at(query, span.position, f'{span.name} is missing')}  The corpus's spans are: "
-            f"{listing(span_names(index), 20)}. For chunks and entities, annotate it."
+    def _between_attributes(self, left: Name, sign: str, right: Name) -> Check:
+        is_known = right.label or self._structure or is_token_attribute(self.index, right.name)
+        if not (is_known or self._split(right.name) or right.name in ("lemma", "pos", "tag")):
+            raise self._error(right, f'expected a value in quotes, such as "{right.name}"')
+        if sign not in ("=", "!="):
+            return _compared(self._number(left), sign, self._number(right))
+        (first, own), (second, other) = self._values(left), self._values(right)
+        numbers = encoded(pa.concat_arrays([first.vocabulary, second.vocabulary]))[0].astype(float)
+        size = len(first.vocabulary)
+        return _compared(
+            _looked_up(first, own, numbers[:size]), sign, _looked_up(second, other, numbers[size:])
         )
-    if span is not None and span.label is not None:
-        raise error_at(query, span.label.position, f"{span.name} has no label; filter the scope")
-    is_sentence = span is not None and span.name == "s"
-    bounds = index.sentence_bounds if is_sentence else index.stretch_bounds
-    return bounds[:-1], bounds[1:]
+
+    def _comparison(self, comparison: Comparison) -> Check:
+        left, sign, right = comparison.left, comparison.operator, comparison.right
+        if isinstance(left, Name) and isinstance(right, Text | WordList):
+            values, label = self._values(left)
+            check = values.check(self._wanted(values.vocabulary, comparison))
+            return _at_label(negated(check) if sign == "!=" else check, label)
+        is_place = any(self._is_label(n) or getattr(n, "name", "") == THIS for n in (left, right))
+        if isinstance(left, Name) and isinstance(right, Name) and not is_place:
+            return self._between_attributes(left, sign, right)
+        return _compared(self._number(left), sign, self._number(right))
+
+    def check(self, condition: Condition) -> Check:
+        """A condition as a check on tokens. What the corpus or the language lacks is refused."""
+        match condition:
+            case Logic("not", (part,)):
+                return negated(self.check(part))
+            case Logic(join, parts):
+                return (all_of if join == "and" else any_of)(list(map(self.check, parts)))
+            case Comparison():
+                return self._comparison(condition)
+            case Name(label) if self._is_label(condition):
+                return Computed(lambda _, marks: marks[label] >= 0, frozenset([label]))
+            case Name(name, "") if found := structure_named(self.index, name, self._fields):
+                return Computed(lambda places, _: found.spans.hold(places))
+            case Call(function, arguments) if self._function(condition).endswith("bound"):
+                if isinstance(name_given := arguments[0], Name):
+                    spans = self.spans(Span(name_given.name, None, name_given.position))
+                    return Boundary(spans, is_first=function == "lbound")
+        raise self._error(condition, 'expected a comparison, such as word="fox"')
+
+    def _by_spelling(self, condition: Any, multiwords: Multiwords) -> Mask | None:
+        """The multiword tokens that a comparison spells out, if it is of that kind."""
+        match condition:
+            case Comparison(Name(name, ""), "=" | "!=", Text() | WordList() as right) if (
+                name in _OF_SPELLING and name not in self.index.layers
+            ):
+                if isinstance(right, Text) and not is_literal(right.pattern, right.flags):
+                    return None
+                form = {"stem": "snowball", "lc": "word"}.get(name, name)
+                forms, _, codes = multiwords.forms(self.index, form)
+                return self._wanted(pc.utf8_lower(forms) if name == "lc" else forms, condition)[
+                    codes
+                ]
+        return None
+
+    def _met_by_spelling(self, condition: Condition, multiwords: Multiwords) -> Mask:
+        """A multiword token's other attributes are those of its first word."""
+        match condition:
+            case Logic("not", (part,)):
+                return ~self._met_by_spelling(part, multiwords)
+            case Logic(join, parts):
+                met = [self._met_by_spelling(part, multiwords) for part in parts]
+                return (np.logical_and if join == "and" else np.logical_or).reduce(met)
+            case Comparison(_, sign) if (
+                own := self._by_spelling(condition, multiwords)
+            ) is not None:
+                return own != (sign == "!=")
+        return self.check(condition).holds(multiwords.starts)
+
+    def token_check(self, condition: Condition) -> Check:
+        """The same, with the multiword tokens that it spells out and that meet it only as such.
+
+        A wildcard or a negation finds none, or it would count words that are found already.
+        """
+        check = self.check(condition)
+        if check.reads or (multiwords := multiwords_of(self.index)) is None:
+            return check
+        each = (self._by_spelling(part, multiwords) for part in parts_in(condition))
+        if (named := np.logical_or.reduce([own for own in each if own is not None])).any():
+            spelled = multiwords.where(
+                named & self._met_by_spelling(condition, multiwords), check.holds
+            )
+            check.spelled = spelled if len(spelled.starts) else None
+        return check

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any, TypedDict
 
 import numpy as np
-import pyarrow as pa
 
 from explorer.algorithms.arrays import (
     Ints,
@@ -15,7 +14,7 @@ from explorer.algorithms.arrays import (
 )
 from explorer.algorithms.inference.intervals import Estimate, estimates
 from explorer.algorithms.inference.sums import Sums
-from explorer.algorithms.strings import as_numpy, strings
+from explorer.algorithms.strings import Strings, as_numpy
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, Concordance
@@ -23,20 +22,23 @@ from explorer.analyses.findings import with_intervals_last
 from explorer.analyses.group_estimates import RATE, GroupEstimates
 from explorer.analyses.group_field import Bins
 from explorer.analyses.group_pair import GroupPair
+from explorer.analyses.hit_values import Place, place_name
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.sampling import FEWEST_UNITS, THESE_TEXTS_ONLY, GroupedText, cut_evenly
 from explorer.analyses.search_query import (
+    CODE,
+    OF_A_ROW,
     FilteredLines,
     Grouper,
     HitAnalysis,
     LineFilter,
     SearchQuery,
 )
-from explorer.corpus.folding import sorted_vocabulary
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import group, parameter
 
 SHARE = Column("percent", "Percent", "Of all the lines.", 1)
+CROSSED = "crossed"
 _RUNS_OF_LINES = 30
 
 
@@ -45,6 +47,12 @@ class BreakdownFacts(TypedDict):
 
     hits: int
     wanted: str
+
+
+def lowered(column: Column) -> str:
+    """A column's heading for the middle of a sentence. A place such as R1 keeps its case."""
+    name, at, place = column.label.partition(" at ")
+    return name.lower() + at + place
 
 
 def _shares(values: Ints, count: int, bounds: Ints) -> Estimate:
@@ -66,27 +74,62 @@ class Breakdown(HitAnalysis):
     search: SearchQuery = group(SearchQuery)
     filters: LineFilter = group(LineFilter)
     by: str = parameter("norm", Grouper(), "By", "An attribute, code, or a field.")
+    at: str = parameter(
+        "",
+        Place(),
+        "At",
+        "Where the attribute is read: target (@ in CQL), a label, match or matchend for the first "
+        "or last token, or a place beside it such as L1 or R2. By default, the whole match.",
+    )
+    cross: str = parameter(
+        "", Grouper("Nothing"), "Cross with", "A second attribute, code or a field, to count pairs."
+    )
+    cross_at: str = parameter("", Place(), "Crossed at", "Where that attribute is read.")
     bins: Bins = group(Bins)
     pair: GroupPair = group(GroupPair)
 
     def __init__(self, /, **values: Any) -> None:
         # A row of this table replaces the row that the lines came from, so it has none itself.
-        super().__init__(**values | {"having": "", "value": None})
+        super().__init__(**values | OF_A_ROW)
+
+    @property
+    def _crossed(self) -> str:
+        """A second place alone crosses the attribute with itself."""
+        return self.cross or (self.by if self.cross_at else "")
+
+    def _column(self, subcorpus: Subcorpus, by: str, at: str) -> Column:
+        if self.filters.is_field(subcorpus, by):
+            return columns.ITEM.called("item", by.removeprefix("field:"))
+        column = self.search.item_column(by)
+        return replace(column, label=column.label + place_name(at) * (by != CODE))
+
+    def _rows(
+        self, subcorpus: Subcorpus, lines: FilteredLines
+    ) -> tuple[Ints, dict[Column, Strings]]:
+        """Each line's row, and the columns that name the rows."""
+        numbers, values = self.filters.labels(subcorpus, lines.matches, self.by, self.at)
+        column = self._column(subcorpus, self.by, self.at)
+        if not self._crossed:
+            return numbers, {column: values}
+        others, crossed = self.filters.labels(
+            subcorpus, lines.matches, self._crossed, self.cross_at
+        )
+        pairs, numbers = np.unique(numbers * len(crossed) + others, return_inverse=True)
+        second = replace(self._column(subcorpus, self._crossed, self.cross_at), name=CROSSED)
+        return numbers, {
+            column: values.take(pairs // len(crossed)),
+            second: crossed.take(pairs % len(crossed)),
+        }
 
     def _by_label(self, subcorpus: Subcorpus, lines: FilteredLines) -> Result:
-        labels = self.filters.labels(subcorpus, lines.hits, self.by)
-        known, values = sorted_vocabulary(labels.drop_null())
-        numbers = np.full(len(labels), len(values))
-        numbers[as_numpy(labels.is_valid())] = known
-        counts = np.bincount(numbers, minlength=len(values) + 1)
+        numbers, names = self._rows(subcorpus, lines)
+        counts = np.bincount(numbers, minlength=1)
         order = descending_order(counts)[: np.count_nonzero(counts)]
         units = bounds = run_bounds(lines.documents)
         if np.count_nonzero(subcorpus.token_counts()) < FEWEST_UNITS:
             bounds = cut_evenly(units, max(len(numbers) // _RUNS_OF_LINES, 1))
         table = {
-            self.search.item_column(self.by): pa.concat_arrays([values, strings([None])]).take(
-                order
-            ),
+            **{column: values.take(order) for column, values in names.items()},
             HITS: counts[order],
             SHARE: ratio(100 * counts[order], len(numbers)),
         }
@@ -127,12 +170,22 @@ class Breakdown(HitAnalysis):
         return Result(tables, tuple(notes), facts)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
-        lines = self.filters.but(hide_struck=True).lines(subcorpus, context)
-        is_field = self.filters.is_field(subcorpus, self.by)
+        lines = self.filters.but(hide_struck=True).lines(
+            subcorpus, context, (self.at, self.cross_at)
+        )
+        is_field = self.filters.is_field(subcorpus, self.by) and not self._crossed
         found = self._by_field(subcorpus, lines) if is_field else self._by_label(subcorpus, lines)
         facts = BreakdownFacts(hits=len(lines.documents), wanted=self.search.wanted)
         return Result(found.tables, (*lines.notes, *found.notes), {**facts, **found.facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
-        row = {"having": self.by, "value": cell.beside("item")} if cell.table == "breakdown" else {}
+        row: dict[str, Any] = {}
+        if cell.table == "breakdown":
+            row = {"having": self.by, "value": cell.beside("item"), "having_at": self.at}
+        if row and self._crossed:
+            row |= {
+                "also_having": self._crossed,
+                "also_value": cell.beside(CROSSED),
+                "also_at": self.cross_at,
+            }
         return request.asking(Concordance.like(self, hide_struck=True, **row))

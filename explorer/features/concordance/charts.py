@@ -1,5 +1,7 @@
 """The charts of where the hits of a search fall."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.analyses.group_field import GroupFacts
@@ -16,7 +18,7 @@ from explorer.charts.specs import Barcode, Chart
 from explorer.corpus.parts.naming import unit_plural
 from explorer.corpus.parts.wording import UnitText
 from explorer.errors import ExplorerError
-from explorer.features.concordance.breakdown import BreakdownFacts
+from explorer.features.concordance.breakdown import CROSSED, BreakdownFacts, lowered
 from explorer.features.concordance.dispersion import WantedFacts
 
 
@@ -25,11 +27,18 @@ def breakdown(result: Result, view: View) -> Chart:
     facts, table = result.facts_as(GroupFacts), result["breakdown"]
     wanted = result.facts_as(BreakdownFacts)["wanted"]
     wanted = wanted if '"' in wanted else f"“{wanted}”"
-    title = f"{wanted} by {table.columns['item'].label.lower()}"
+    title = f"{wanted} by {lowered(table.columns['item'])}"
     if "field" not in facts:
         if view.chart == "trend":
             raise ExplorerError("A trend needs a breakdown by a field of numbers or dates.")
-        return top_bars(result, "breakdown", [view.measure or "percent"], title, view)
+        bars = top_bars(result, "breakdown", [view.measure or "percent"], title, view)
+        if CROSSED not in table.columns:
+            return bars
+        others = names_of(result, "breakdown", CROSSED, np.arange(len(bars.categories)))
+        pairs = list(map(" · ".join, zip(bars.categories, others, strict=True)))
+        return replace(
+            bars, title=f"{title} and {lowered(table.columns[CROSSED])}", categories=pairs
+        )
     every = series_of(result, "breakdown", view.measure or "per_million")
     if wants_trend(result, view):
         return trend_of(result, [every], [0], "item", title=title, y_label=every.label)

@@ -44,7 +44,7 @@ class HitPlaces(HitAnalysis):
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         index = subcorpus.index
-        hits, documents, notes, weight = self.filters.but(hide_struck=True).lines(
+        hits, documents, notes, weight, _ = self.filters.but(hide_struck=True).lines(
             subcorpus, context
         )
         runs = run_bounds(documents)

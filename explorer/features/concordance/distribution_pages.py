@@ -1,5 +1,7 @@
 """Concordance: how the hits divide among forms or fields, and where they fall in documents."""
 
+from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -11,21 +13,31 @@ from explorer.algorithms.arrays import Floats
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.concordance import START, Concordance
+from explorer.analyses.hit_values import PLACES, is_label
 from explorer.analyses.results import Result, Table
+from explorer.analyses.search_query import SearchQuery
 from explorer.charts.catalogue import chart_of
 from explorer.charts.options import View
 from explorer.charts.specs import Chart
+from explorer.corpus.cql.syntax import TARGET
 from explorer.corpus.parts.wording import UnitText
-from explorer.errors import counted
+from explorer.errors import ExplorerError, counted
 from explorer.features.concordance.breakdown import Breakdown, BreakdownFacts
 from explorer.features.concordance.dispersion import FIRST_HIT, HitPlaces
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.document_list import DocumentListPage
-from explorer.gui.pages.hits import FILTERS, MATCHING, clear_filters_button, search_emptiness
+from explorer.gui.pages.hits import (
+    FILTERS,
+    MATCHING,
+    NARROWING,
+    clear_filters_button,
+    search_emptiness,
+)
 from explorer.gui.pages.ranked_list import RankedListPage
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, column, frame, row
 from explorer.gui.widgets.cells import PADDING, CellPainter
+from explorer.gui.widgets.editors import choice
 from explorer.gui.widgets.grouping import TESTS, BinChoice, ComparisonBar
 
 
@@ -41,10 +53,35 @@ class BreakdownPage(RankedListPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, both = self.form, self.table_and_chart((1, 1))
-        more = form.more(*MATCHING, "near", *FILTERS, "sample")
+        more = form.more(*MATCHING, "near", *FILTERS, *NARROWING, "sample")
         self.bins, self.comparison = BinChoice(form, "by"), ComparisonBar(form, "by")
-        controls = row(form.labelled("by"), self.bins, clear_filters_button(self), STRETCH, more)
+        for name in ("at", "cross_at"):
+            form.use(name, choice(self._places, partial(form.set, name)))
+        form.reset_with("cross", cross_at="")
+        self._at, self._cross_at = (frame(form.labelled(name, "at")) for name in ("at", "cross_at"))
+        counted_by = (
+            form.labelled("by"),
+            self._at,
+            self.bins,
+            form.labelled("cross"),
+            self._cross_at,
+        )
+        controls = row(*counted_by, clear_filters_button(self), STRETCH, more)
+        self.settled.connect(self._offer_places)
         return controls, frame(column(both, self.comparison, growing=both))
+
+    def _places(self, current: str) -> dict[str, str]:
+        """The query's own labels come first."""
+        labels = [current] if is_label(current) else []
+        with suppress(ExplorerError):
+            labels = [*SearchQuery(cql=self.form.values["cql"]).labels, *labels]
+        own = {label: "Target (@)" if label == TARGET else f"Label {label}" for label in labels}
+        return {"": PLACES[""]} | own | PLACES
+
+    def _offer_places(self) -> None:
+        """Only an attribute of tokens has a place."""
+        for name, holder in (("by", self._at), ("cross", self._cross_at)):
+            holder.setVisible(self.form.values[name] in self.session.corpus.attributes)
 
     def draw(self, request: Request, result: Result) -> None:
         self.chart.show_chart(request, result)
@@ -106,7 +143,7 @@ class PlotPage(DocumentListPage):
         self._painter = _PlotPainter(self.table.rows, self.session.theme, self.table)
         self.table.setItemDelegate(self._painter)
         self.table.clicked.connect(self._read_nearest)
-        more = self.form.more(*MATCHING, "near", *FILTERS, "sample")
+        more = self.form.more(*MATCHING, "near", *FILTERS, *NARROWING, "sample")
         return row(
             self.form.widget("in_order"), clear_filters_button(self), STRETCH, more
         ), self.table

@@ -28,8 +28,7 @@ def caution_about(request: Request) -> str:
     """How the rule's hits may differ from the lines, if they do."""
     asked = Concordance.like(request.analysis)
     search, lines, cautions = asked.search, asked.filters, []
-    is_filtered = lines.near or lines.near_item or lines.sample or lines.having or lines.hide_struck
-    if request.scope != EVERYTHING or is_filtered or lines.relation or lines.collocate:
+    if request.scope != EVERYTHING or not lines.keeps_all:
         cautions.append("Parts are made of every hit, whatever the scope and the lines' filters.")
     if search.query and not _is_plain(search):
         cautions.append("This search matches words in any case. For stems or lemmas, use CQL.")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
-from explorer.analyses.concordance import END, START, STRUCK, Concordance, SortKeys
+from explorer.analyses.concordance import COUNTING, END, START, STRUCK, Concordance, SortKeys
 from explorer.analyses.results import Result, Table
 from explorer.corpus.corpus import SPEAKER_FIELD
 from explorer.corpus.query import Hits
@@ -19,7 +19,7 @@ from explorer.gui.dialogs.naming import NameDialog
 from explorer.gui.dialogs.parts import PartsDialog
 from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.document_list import DocumentListPage
-from explorer.gui.pages.hits import FILTERS, clear_filters_button, search_emptiness
+from explorer.gui.pages.hits import FILTERS, NARROWING, clear_filters_button, search_emptiness
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, add_action, button, column, menu_button, row
 from explorer.gui.widgets.table_model import RIGHT
@@ -52,7 +52,11 @@ class ConcordancePage(DocumentListPage):
         self.settled.connect(lambda: self.as_parts.setEnabled(self.shown is not None))
         self.all_lines = clear_filters_button(self)
         self._bind_keys()
-        more = form.more("context", "stemmer", "longest", *FILTERS, "hide_struck")
+        shown = ("context", "tags_around", "limit")
+        more = form.more(*shown, "stemmer", "longest", "word_list", *FILTERS, "hide_struck")
+        form.widget("narrow", 'words, or CQL such as [pos="ADJ"]').setMinimumWidth(240)
+        form.widget("limit").setSpecialValueText("None")
+        self.narrow = form.more(*NARROWING, text="Narrow")
         form.widget("near", "a word nearby").setMaximumWidth(170)
         form.widget("sample").setSpecialValueText("All")
         first = row(
@@ -60,8 +64,10 @@ class ConcordancePage(DocumentListPage):
         )
         filters = (
             form.labelled("near"),
+            self.narrow,
             form.labelled("sample"),
             form.widget("show"),
+            form.widget("tags"),
             self.all_lines,
         )
         return column(
@@ -122,7 +128,8 @@ class ConcordancePage(DocumentListPage):
         hits, rate, documents, struck = (
             result["summary"].value(n, 0) for n in result["summary"].names
         )
-        parts = [f"{counted(hits, 'hit')} in {self.session.counted(documents)}"]
+        place = "" if documents is None else f" in {self.session.counted(documents)}"
+        parts = [counted(hits, "hit") + place + " so far" * (COUNTING in result.notes)]
         parts += [f"{struck:,} struck"] if struck else [f"{rate:,.1f} per million"] if rate else []
         return "  ·  ".join(parts)
 

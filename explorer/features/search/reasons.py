@@ -13,7 +13,7 @@ from explorer.analyses.base import Context
 from explorer.analyses.results import Column, Table
 from explorer.corpus.index import Index
 from explorer.corpus.parts.wording import UnitText
-from explorer.corpus.query import Hits, Test, positions_passing
+from explorer.corpus.query import Hits, positions_passing
 from explorer.features.search.matrix import DF, IDF, TERM_COUNT
 from explorer.features.search.ranking import Ranker, Weighted
 
@@ -76,6 +76,6 @@ def marks(
 ) -> tuple[Hits, dict[str, object]]:
     """Where the query's words are, and the parameters of the search that finds them."""
     words, source = _marked_words(index, ranker, query), ranker.settings.terms.source(index)
-    vocabulary, of_code, codes = index.attribute(source)
-    starts = positions_passing(Test(codes, among(vocabulary, words)[of_code]), context)
+    vocabulary, of_code, _ = index.attribute(source)
+    starts = positions_passing(index, source, among(vocabulary, words)[of_code], context)
     return Hits(starts, starts + 1), {"item": words.to_pylist(), "match": source}

@@ -14,6 +14,7 @@ from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
+from explorer.analyses.hit_values import joined_values
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import TermFacts
 from explorer.corpus.folding import fold
@@ -121,7 +122,7 @@ class WordNet(Analysis):
                 item=tuple({i for i in searched if i.count(" ") == length}), match=match
             )
             hits: Hits = search.search.matches(subcorpus, context)[0]
-            found = search.filters.labels(subcorpus, hits, match).value_counts().to_pylist()
+            found = joined_values(index, match, *hits).value_counts().to_pylist()
             counts.update({each["values"]: each["counts"] for each in found})
         related = {
             **{

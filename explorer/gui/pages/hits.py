@@ -3,12 +3,14 @@
 from PySide6.QtWidgets import QPushButton
 
 from explorer.analyses.base import Request
-from explorer.analyses.search_query import SearchQuery
+from explorer.analyses.search_query import OF_A_ROW, SearchQuery
+from explorer.corpus.cql.syntax import looks_like_cql
 from explorer.corpus.scope import EVERYTHING
 from explorer.gui.pages.page import Page
 from explorer.gui.widgets.basics import button
 
-MATCHING = ("match", "keep_case", "stemmer", "longest")
+MATCHING = ("match", "keep_case", "stemmer", "longest", "word_list")
+NARROWING = ("narrow", "narrow_in", "narrow_out")
 FILTERS = ("near_left", "near_right", "near_match", "not_near", "seed")
 
 
@@ -20,6 +22,8 @@ def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tupl
             "Type in the search box above, or click any count. "
             "Use * for any letters, as in walk*, and | for alternatives."
         )
+    if is_empty and looks_like_cql(search.query):
+        return "This looks like CQL", "It was searched for as words. Choose Run as CQL beside it."
     if is_empty:
         usual = "Check the spelling, loosen the filters, or widen the scope."
         if search.cql:
@@ -31,7 +35,7 @@ def search_emptiness(request: Request, is_empty: bool, advice: str = "") -> tupl
 
 def clear_filters_button(page: Page) -> QPushButton:
     """Shown while a filter that came from a click, and has no box of its own, is in force."""
-    unseen = {"near_item": "", "relation": "", "collocate": "", "having": "", "value": None}
+    unseen = {"near_item": "", "relation": "", "collocate": "", **OF_A_ROW}
     made = button("Show all lines", lambda: page.present(page.form.value().but(**unseen)), "link")
 
     def update() -> None:

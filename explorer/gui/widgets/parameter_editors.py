@@ -116,24 +116,37 @@ def _field_keys(session: Session, taken: Mapping[str, str]) -> dict[str, str]:
     return {"id": "id"} | field_labels(session.corpus.every_field, taken)
 
 
-def _fields(title: str, session: Session, report: Report) -> Editor:
+def _field_titles(session: Session) -> dict[str, dict[str, str]]:
+    groups = fields_by_unit(session.corpus.every_field)
+    return {heading: {field.name: field.title for field in own} for heading, own in groups.items()}
+
+
+def _tag_titles(session: Session) -> dict[str, dict[str, str]]:
+    names = (name for name in session.corpus.attributes if name not in ("norm", "word"))
+    return {"": {name: ATTRIBUTES.get(name, name) for name in names}}
+
+
+def _ticked_menu(
+    title: str, titles: Callable[[], dict[str, dict[str, str]]], report: Report
+) -> Editor:
+    """`titles` gives the choices under their headings."""
     chosen: list[str] = []
 
     def toggle(name: str) -> None:
         report(tuple(n for n in [*chosen, name] if n != name or name not in chosen))
 
     def fill(menu: QMenu) -> None:
-        for heading, fields in (groups := fields_by_unit(session.corpus.every_field)).items():
+        for heading, own in (groups := titles()).items():
             if len(groups) > 1:
                 add_heading(menu, heading)
-            for field in fields:
-                action = add_action(menu, field.title, partial(toggle, field.name))
+            for name, text in own.items():
+                action = add_action(menu, text, partial(toggle, name))
                 action.setCheckable(True)
-                action.setChecked(field.name in chosen)
+                action.setChecked(name in chosen)
 
     def show(names: tuple[str, ...]) -> None:
         chosen[:] = names
-        opener.setEnabled(bool(session.corpus.every_field))
+        opener.setEnabled(any(titles().values()))
 
     opener = menu_button(title, fill)
     return Editor(opener, show)
@@ -151,11 +164,12 @@ def _ticks(kind: Choice, report: Report) -> Editor:
     return Editor(frame(column(*boxes.values(), spacing=6)), show)
 
 
-def _file(title: str, report: Report) -> Editor:
-    typed = _text(report, is_list=False)
-    browse: QWidget = button(
-        "Choose…", lambda: ask_for_files(browse, title, lambda p: report(str(p[0])))
-    )
+def _file(title: str, report: Report, *, is_list: bool = False) -> Editor:
+    def picked(paths: list[Path]) -> None:
+        report(tuple(map(str, paths)) if is_list else str(paths[0]))
+
+    typed = _text(report, is_list=is_list)
+    browse: QWidget = button("Choose…", lambda: ask_for_files(browse, title, picked))
     return Editor(frame(row(typed.widget, browse, spacing=4)), typed.show, is_typed=True)
 
 
@@ -297,10 +311,14 @@ def editor_for(parameter: Parameter, session: Session | None, report: Report) ->
         case Several(SortKey(), int() as most) if session:
             return _choices(lambda: SORT_KEYS | _field_keys(session, SORT_KEYS), most, report)
         case Several(FieldName()) if session:
-            return _fields(parameter.label, session, report)
+            return _ticked_menu(parameter.label, partial(_field_titles, session), report)
+        case Several(AttributeName()) if session:
+            return _ticked_menu(parameter.label, partial(_tag_titles, session), report)
+        case Several(NameOrFile()):
+            return _file(parameter.label, report, is_list=True)
         case Grouper() if session:
             usual = {name: ATTRIBUTES.get(name, name) for name in session.corpus.attributes}
-            usual[CODE] = "My codes"
+            usual = ({"": kind.unset} if kind.unset else {}) | usual | {CODE: "My codes"}
             return choice(lambda _: usual | _field_keys(session, usual), report)
         case Several(Choice() as each):
             return _ticks(each, report)

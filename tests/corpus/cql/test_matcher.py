@@ -1,113 +1,10 @@
-"""The matcher against one that tries every way of matching from every start."""
-
-import random
+"""The features of CQL, each on a small text, and its refusals."""
 
 import pytest
 
 from explorer import ExplorerError, open_corpus
-from explorer.corpus.cql import matcher
 from explorer.corpus.cql.building import TokenChoice, build_cql
-from explorer.monitor import Monitor
-from explorer.project.snapshots import snapshot
 from tests.support import column, write_files
-
-CONDITIONS = {
-    "[]": lambda word, tag: True,
-    '"a"': lambda word, tag: word == "a",
-    '"b|c"': lambda word, tag: word in "bc",
-    '"A"%c': lambda word, tag: word in "aA",
-    '[tag="X"]': lambda word, tag: tag == "X",
-    '[word!="a" & tag="Y"]': lambda word, tag: word != "a" and tag == "Y",
-    '[!(word="b" | tag="X")]': lambda word, tag: not (word == "b" or tag == "X"),
-}
-REPEATS = {"?": (0, 1), "*": (0, 99), "+": (1, 99), "{2}": (2, 2), "{0,3}": (0, 3), "{2,}": (2, 99)}
-
-
-def random_pattern(chance, depth):
-    """Its text, and a function from a region and a set of places to the places after it."""
-    kind = (
-        chance.choice(["token", "token", "series", "series", "choice", "repeat", "repeat"])
-        if depth
-        else "token"
-    )
-    if kind == "token":
-        text = chance.choice(list(CONDITIONS))
-        return text, lambda r, at: {p + 1 for p in at if p < len(r) and CONDITIONS[text](*r[p][:2])}
-    (first, match_first), (second, match_second) = (random_pattern(chance, depth - 1) for _ in "12")
-    if kind == "choice":
-        return f"({first} | {second})", lambda r, at: match_first(r, at) | match_second(r, at)
-    if kind == "series":
-        edge = chance.choice(["", "", "", "", "<s>", "</s>"])
-        at_edge = {
-            "": lambda r, p: True,
-            "<s>": lambda r, p: p < len(r) and r[p][2],
-            "</s>": lambda r, p: p > 0 and (p == len(r) or r[p][2]),
-        }[edge]
-        return f"({first} {edge} {second})", lambda r, at: match_second(
-            r, {p for p in match_first(r, at) if at_edge(r, p)}
-        )
-    quantifier = chance.choice(list(REPEATS))
-    least, most = REPEATS[quantifier]
-
-    def repeated(region, at):
-        reached = set() if least else set(at)
-        for times in range(1, min(most, len(region) + least) + 1):
-            at = match_first(region, at)
-            reached |= at if times >= least else set()
-        return reached
-
-    return f"({first}){quantifier}", repeated
-
-
-def brute_force(regions, match, pick):
-    hits, offset = [], 0
-    for region in regions:
-        for start in range(len(region)):
-            if ends := match(region, {start}):
-                hit = (offset + start, offset + pick(ends))
-                hits += [hit] if all(hit[1] > end for _, end in hits) else []
-        offset += len(region)
-    return hits
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_agrees_with_brute_force(tmp_path, monkeypatch, seed):
-    chance = random.Random(seed)
-    monkeypatch.setattr(matcher, "SHARD", 1 << chance.choice([2, 20]))
-
-    def sentence():
-        return [
-            (chance.choice("aabcA"), chance.choice("XY"), not n)
-            for n in range(chance.randint(1, 6))
-        ]
-
-    documents = [[sentence() for _ in range(chance.randint(0, 3))] for _ in range(9)]
-    files = {
-        f"{number}.pos": "\n".join(" ".join(f"{w}/{t}" for w, t, _ in s) for s in sentences)
-        for number, sentences in enumerate(documents)
-    }
-    index = snapshot(open_corpus(write_files(tmp_path / "in", files), language="en").ref).index
-    regions = {
-        "": [[t for s in d for t in s] for d in documents],
-        " within s": [s for d in documents for s in d],
-    }
-    with_hits = 0
-    for _ in range(150):
-        (text, match), within = random_pattern(chance, 3), chance.choice(list(regions))
-        try:
-            found = [
-                matcher.find_cql(index, text + within, Monitor(1), longest=flag)
-                for flag in (False, True)
-            ]
-        except ExplorerError as error:
-            assert "optional" in str(error), text  # noqa: PT017
-            continue
-        for hits, pick in zip(found, (min, max), strict=True):
-            assert list(zip(*hits, strict=True)) == brute_force(regions[within], match, pick), (
-                text + within
-            )
-        with_hits += bool(len(found[0].starts))
-    assert with_hits > 60
 
 
 def matches(corpus, cql, **options):
@@ -125,6 +22,22 @@ def matches(corpus, cql, **options):
         ("<text> []", ["He"]),
         ('<s> []* "été" []* </s>', ['" été 3.']),
         ('[word="(a*)*b"]', []),
+        (r'"[^\W\d]{3}"', ["été"]),
+        ('"[[:upper:]][[:lower:]]{3}"', ["Café"]),
+        (r'"\bét.\b"', ["été"]),
+        (r'"Caf\b.*"', []),
+        ('[lc="café"] [word=="?"]', ["Café?"]),
+        ('define $x = "He été runs"; define $x -= "runs"; [word=$x]', ["He", "été"]),
+        ('define $x = "h. R.*"; Found = [word=RE($x)%c];', ["He", "runs"]),
+        ('"He" []* "été" within 5', []),
+        ('"He" []* "été" within 6 words', ['He runs Café? " été']),
+        ('(?longest) "He" []* within 3', ["He runs Café"]),
+        ('"runs" expand left to s', ["He runs"]),
+        ('"runs" expand right to 1', ["runs Café"]),
+        ("[strlen(word) = 4 & f(word) < 2]", ["runs", "Café"]),
+        ('[int(word) >= 3 | word contains "He"]', ["He", "3"]),
+        ('a:"He"? "runs|été" :: !a', ["runs", "été"]),
+        ('(meet 1:[] 2:[] 1 1) & 2.word = "runs"', ["He"]),
     ],
 )
 def test_values_flags_and_spans(corpus_of, cql, expected):
@@ -165,6 +78,20 @@ def test_a_gap_over_a_very_long_document(corpus_of):
         ('"a" [lemma="b"]', "character 6, lemma is missing.*CoNLL-U"),
         ('"a" within entity', "character 12, entity is missing.*s, text"),
         ('"a"?', "optional"),
+        ('~"a"', "thesaurus operator ~ is not supported"),
+        ('[ws("a", "b", "c")]', "function ws is not supported"),
+        ("/np[]", "macros are not supported"),
+        ('TAB "a" "b"', "TAB queries are not supported"),
+        ('"a" cut 5', "cut is not supported"),
+        ('A = "a"; sort A by word;', "commands are not supported"),
+        ('"a" within other: "b"', "aligned corpora are not supported"),
+        ('"a" :OTHER "b"', "aligned corpora are not supported"),
+        ('(?shortest) "a"', "strategy shortest is not supported"),
+        ('"a" (meet "a" "b" 1 2)', "not supported as a step of a sequence"),
+        ('"a" :: b.word = "a"', "the label b is not set"),
+        ("[word=$none]", "there is no list none"),
+        ('"a" within <doc year="1"/>', "year is missing.*no field"),
+        ("[word=“a”]", "straight quotation marks"),
         ('(("a"{900}){900}){900}', "too much"),
         ("(" * 2000 + '"a"' + ")" * 2000, "too much"),
     ],

@@ -1,0 +1,74 @@
+"""Sorting concordance lines, or only picking out the first of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.arrays import Ints, order_by
+from explorer.algorithms.strings import as_numpy
+from explorer.analyses.hit_values import CONTEXT_PLACES, beside
+from explorer.analyses.search_query import CODE
+from explorer.corpus.folding import sorted_vocabulary
+from explorer.corpus.groups import group_documents
+from explorer.corpus.query import Hits
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.monitor import Monitor
+
+_LONGEST_SORTED_MATCH = 20
+
+
+def _field_ranks(subcorpus: Subcorpus, name: str, hits: Hits) -> Ints:
+    """A document with several values sorts by its lowest, and one with none sorts last."""
+    subcorpus = subcorpus.cut_by(name)
+    groups = group_documents(subcorpus.corpus.field(name), subcorpus.documents, "day")
+    ranks = np.zeros(len(subcorpus.corpus), np.int64)
+    ranks[groups.documents[::-1]] = groups.numbers[::-1]
+    return ranks[subcorpus.documents_of(hits)]
+
+
+def _sort_keys(subcorpus: Subcorpus, name: str, hits: Hits, documents: Ints) -> list[Ints]:
+    """Ranks in dictionary order, with 0 for a place beyond the document or the match."""
+    index = subcorpus.index
+
+    def ranks_at(positions: Ints, low: Ints, high: Ints) -> Ints:
+        found = index.attribute("norm").of_code.take(index.tokens.take(positions, mode="clip"))
+        return np.where((positions >= low) & (positions < high), found + 1, 0)
+
+    if name in CONTEXT_PLACES:
+        return [ranks_at(beside(name, *hits), *index.limits_of(hits.starts, documents))]
+    if name == "match":
+        longest = min(int((hits.ends - hits.starts).max(initial=1)), _LONGEST_SORTED_MATCH)
+        return [ranks_at(hits.starts + offset, *hits) for offset in range(longest)]
+    if name == CODE:
+        codes = subcorpus.corpus.line_codes().of(hits)[0]
+        return [
+            as_numpy(codes.is_null()).astype(np.int64),
+            sorted_vocabulary(pc.fill_null(codes, ""))[0],
+        ]
+    return [_field_ranks(subcorpus, name.removeprefix("field:"), hits)]
+
+
+def line_order(
+    subcorpus: Subcorpus, names: Sequence[str], hits: Hits, documents: Ints, monitor: Monitor
+) -> Ints:
+    """The rows of hits that are in text order, sorted by the keys of these names."""
+    keys = monitor.map(lambda name: _sort_keys(subcorpus, name, hits, documents), names, "Sorting")
+    every = [key for several in keys for key in several]
+    return order_by(every) if every else np.arange(len(documents))
+
+
+def leading_lines(
+    subcorpus: Subcorpus, names: Sequence[str], hits: Hits, documents: Ints, limit: int
+) -> Ints:
+    """The ascending rows of the lines that sort first. Later keys are read only for ties."""
+    if not names or len(documents) <= limit:
+        return np.arange(min(limit, len(documents)))
+    keys = _sort_keys(subcorpus, names[0], hits, documents)
+    if len(keys) > 1:
+        return np.sort(line_order(subcorpus, names, hits, documents, Monitor(1))[:limit])
+    last = np.partition(keys[0], limit - 1)[limit - 1]
+    sure, tied = np.flatnonzero(keys[0] < last), np.flatnonzero(keys[0] == last)
+    left = limit - len(sure)
+    rest = leading_lines(subcorpus, names[1:], hits.where(tied), documents[tied], left)
+    return np.sort(np.append(sure, tied[rest]))

@@ -1,0 +1,90 @@
+"""Rewriting a bound pattern so that more of it is a plain run of tokens, which is quickest."""
+
+from dataclasses import replace
+
+from explorer.corpus.finding.checks import all_of, any_of
+from explorer.corpus.finding.patterns import (
+    Alternation,
+    Concatenation,
+    Gate,
+    Pattern,
+    Repeat,
+    Token,
+    is_one_token,
+    leaves_of,
+    rebuilt,
+    steps_of,
+)
+
+_MOST_WRITTEN_OUT = 8
+
+
+def _joined(first: Pattern, second: Pattern) -> Token | None:
+    """A span's edge is a condition on the token inside it."""
+    for gate, token, kind in ((first, second, "opens"), (second, first, "closes")):
+        is_edge = isinstance(gate, Gate) and gate.kind == kind
+        if is_edge and isinstance(token, Token) and is_one_token(token):
+            checks = [leaf.condition for leaf in (*leaves_of(gate), token) if leaf.condition]
+            return replace(token, condition=all_of(checks))
+    return None
+
+
+def _simplified(pattern: Pattern) -> Pattern:
+    match pattern:
+        case Concatenation(parts):
+            steps: list[Pattern] = []
+            for step in (step for part in parts for step in steps_of(part)):
+                while steps and (both := _joined(steps[-1], step)):
+                    steps.pop()
+                    step = both
+                steps.append(step)
+            return steps[0] if len(steps) == 1 else Concatenation(tuple(steps))
+        case Alternation((only,)):
+            return only
+        case Alternation(parts) if all(map(is_one_token, parts)):
+            tokens = leaves_of(pattern)
+            if all(token.condition and not token.labels for token in tokens):
+                return Token(any_of([token.condition for token in tokens]))
+        case Repeat(Token() as part, least, most) if 0 < least <= _MOST_WRITTEN_OUT:
+            rest = (Repeat(part, 0, most - least),) if most > least else ()
+            return Concatenation((part,) * least + rest)
+    return pattern
+
+
+def simplified(pattern: Pattern) -> Pattern:
+    """A pattern with the same matches."""
+    return rebuilt(pattern, _simplified)
+
+
+def without_tail(pattern: Pattern) -> Pattern:
+    """Without the optional end that no shortest match takes."""
+    *steps, last = steps_of(pattern)
+    while steps and isinstance(last, Repeat) and not last.least:
+        last = steps.pop()
+    if isinstance(last, Repeat):
+        last = replace(last, most=last.least)
+    elif isinstance(last, Alternation):
+        last = Alternation(tuple(map(without_tail, last.parts)))
+    return Concatenation((*steps, last))
+
+
+def relaxed(pattern: Pattern) -> Pattern:
+    """Without the conditions that read labels, so that it matches all that it did and more."""
+
+    def change(node: Pattern) -> Pattern:
+        if isinstance(node, Token | Gate) and node.condition and node.condition.reads:
+            return replace(node, condition=node.condition.relaxed())
+        return node
+
+    return rebuilt(pattern, change)
+
+
+def capped(pattern: Pattern, longest: int) -> Pattern:
+    """With no token repeated more often than a match of that length could have it."""
+
+    def change(node: Pattern) -> Pattern:
+        if isinstance(node, Repeat) and isinstance(node.part, Token):
+            return replace(node, most=max(min(node.most, longest), node.least))
+        return node
+
+    return rebuilt(pattern, change)
