@@ -66,8 +66,9 @@ def _lempos(index: Index, lemmas: Values) -> Values:
         return letters.take(tags.at(places)) * size + lemmas.at(places)
 
     def check(wanted: Mask) -> Check:
-        by_lemma = lemmas.check(wanted.reshape(len(_LETTERS), size).any(axis=0))
-        by_tag = tags.check(wanted.reshape(len(_LETTERS), size).any(axis=1)[letters])
+        grid = wanted.reshape(len(_LETTERS), size)
+        by_lemma = lemmas.check(np.logical_or.reduce(grid, axis=0))
+        by_tag = tags.check(np.logical_or.reduce(grid, axis=1)[letters])
         return all_of([by_lemma, by_tag, Computed(lambda places, _: wanted.take(at(places)))])
 
     return Values(vocabulary, at, check)

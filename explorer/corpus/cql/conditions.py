@@ -215,7 +215,7 @@ class Binder:
         counts = self.index.whole.postings(test.attribute).counts
         if len(counts) != len(numbers):
             counts = np.bincount(self.index.attribute(test.attribute).of_code, counts, len(numbers))
-        return np.bincount(numbers, counts)[numbers]
+        return np.bincount(numbers, counts)[numbers].astype(float)
 
     def _number(self, operand: Operand) -> _Number:
         match operand:

@@ -71,7 +71,7 @@ class _Planner:
         return None if condition is None else binder.check(condition)
 
     def _extent(self, reach: Reach) -> Extent:
-        return Extent(reach.number, reach.span and self._binder.spans(reach.span))
+        return Extent(reach.number, self._binder.spans(reach.span) if reach.span else None)
 
     def finder(self, search: Search, labels: Collection[str]) -> Finder:
         """Its matches have the marks of those of the labels that it sets."""

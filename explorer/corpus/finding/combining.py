@@ -101,8 +101,8 @@ class Meeting(Finder):
     def find(self, area: Ranges, monitor: Monitor) -> Matches:
         found, others = _both(self._own, self._other, area, monitor)
         first, last = (np.searchsorted(others.starts, edge) for edge in self._windows(found))
-        rows = np.flatnonzero(last > first)
-        partners = first[rows]
+        rows: Ints = np.flatnonzero(last > first)
+        partners: Ints = first[rows]
         if self._check and len(rows):
             partners, rows = positions_in(partners, last[rows]), rows.repeat((last - first)[rows])
             own = found.take(rows)

@@ -25,7 +25,7 @@ from explorer.monitor import Monitor
 
 FIRST, LAST = "match", "matchend"
 _ROW, _AT, _LIMIT, _LABELS = range(4)
-_FIRST_HORIZON, _AT_ONCE, _MOST_THREADS = 8, 1 << 19, 1 << 23
+_FIRST_HORIZON, _AT_ONCE, _MOST_THREADS = 8, 1 << 16, 1 << 23
 
 
 class _TooMany(Exception):
@@ -173,7 +173,8 @@ class Labeller:
 
         The shortest is sought nearby first, and further off only for the starts that have none.
         """
-        rows, found = np.arange(len(limits)), [np.zeros((_LABELS + len(self._rows), 0), np.int64)]
+        rows = np.arange(len(limits))
+        found: list[Ints] = [np.zeros((_LABELS + len(self._rows), 0), np.int64)]
         is_done: Mask = np.zeros(len(rows), bool)
         is_open = lengths(pattern)[1] == math.inf
         horizon = _FIRST_HORIZON if is_open and not longest else 2**62

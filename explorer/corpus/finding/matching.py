@@ -29,7 +29,13 @@ from explorer.corpus.finding.patterns import (
 )
 from explorer.corpus.finding.ranges import Ranges
 from explorer.corpus.finding.seeds import seeds_of
-from explorer.corpus.finding.simplifying import capped, relaxed, simplified, without_tail
+from explorer.corpus.finding.simplifying import (
+    capped,
+    relaxed,
+    simplified,
+    telling_part,
+    without_tail,
+)
 from explorer.corpus.finding.walking import ends_after, matches_before
 from explorer.corpus.index import Index
 from explorer.monitor import Monitor
@@ -67,7 +73,8 @@ class Extent(NamedTuple):
 
 def _fixed_places(pattern: Pattern) -> dict[str, int]:
     """The labels that are a fixed way from the match's start, or from its end if negative."""
-    steps, places = steps_of(pattern), {}
+    steps = steps_of(pattern)
+    places: dict[str, int] = {}
     for order, first, sign in ((steps[::-1], -1, -1), (steps, 0, 1)):
         for distance, step in enumerate(order):
             if not (isinstance(step, Token) and is_one_token(step)):
@@ -114,6 +121,9 @@ class PatternFinder(Finder):
         self._pattern, self._relaxed = pattern, relaxed(pattern)
         self._places = _fixed_places(pattern)
         self._is_run = all(map(is_one_token, steps_of(pattern)))
+        if (constraint or self._reads) and strategy != "longest" and not self._is_run:
+            self._relaxed = telling_part(self._relaxed)  # threads will find the ends
+        self._seeks_run = all(map(is_one_token, steps_of(self._relaxed)))
         self._seeds = seeds_of(self._relaxed, total := len(index.tokens)) or []
         tried = sum(seed.tried for seed in self._seeds)
         if lengths(pattern)[1] == math.inf:
@@ -185,7 +195,7 @@ class PatternFinder(Finder):
         return found.take(np.sort(np.unique(ends, return_index=True)[1]))
 
     def find(self, area: Ranges, monitor: Monitor) -> Matches:
-        found = self._runs(area) if self._is_run else self._walked(area, monitor)
+        found = self._runs(area) if self._seeks_run else self._walked(area, monitor)
         longest, limits = self._strategy == "longest", np.broadcast_to(2**62, len(found.starts))
         for extent in self._extents:
             limits = np.minimum(limits, extent.end_from(found.starts))

@@ -93,7 +93,7 @@ class Ranges(NamedTuple):
             return [self] if passed[-1] else []
         wanted = np.arange(size, passed[-1], size)
         rows = np.searchsorted(passed, wanted, "right") - 1
-        cuts = self.starts[rows] + wanted - passed[rows]
+        cuts: Ints = self.starts[rows] + wanted - passed[rows]
         cuts = cuts if bounds is None else bounds[np.searchsorted(bounds, cuts)]
         edges = distinct(np.concatenate([self.starts[:1], cuts, self.ends[-1:]])).tolist()
         pieces = (

@@ -12,6 +12,7 @@ from explorer.corpus.finding.patterns import (
     Token,
     is_one_token,
     leaves_of,
+    lengths,
     rebuilt,
     steps_of,
 )
@@ -77,6 +78,15 @@ def relaxed(pattern: Pattern) -> Pattern:
         return node
 
     return rebuilt(pattern, change)
+
+
+def telling_part(pattern: Pattern) -> Pattern:
+    """Without the end that any tokens match. It has all the pattern's starts, and a few more."""
+    steps = list(steps_of(pattern))
+    while steps and not any(leaf.condition for leaf in leaves_of(steps[-1])):
+        steps.pop()
+    shorter = Concatenation(tuple(steps))
+    return simplified(without_tail(shorter)) if lengths(shorter)[0] else Token(None)
 
 
 def capped(pattern: Pattern, longest: int) -> Pattern:

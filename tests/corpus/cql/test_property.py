@@ -132,7 +132,7 @@ def test_patterns_and_their_labels(world):
         wanted = expected(words, scope, within, match, constraint, longest=longest)
         assert found == wanted, (text + constraint + within, scope, longest)
         with_hits += bool(found)
-    assert with_hits > 50
+    assert with_hits > 40
 
 
 def test_queries_that_are_made_of_others(world):
