@@ -17,13 +17,15 @@ import numpy as np
 from measuring import Report, in_fresh_process, run_script, seconds
 
 FOCUS = "source = reviews"
+PAGE = {"sort": (), "limit": 50}
 # Each with its limit in seconds on a billion words.
 WORK: dict[str, tuple[str, dict[str, Any], float]] = {
     "Frequency list": ("frequency", {}, 5),
     "Keywords": ("keywords", {"where": FOCUS}, 5),
-    "First page of a rare word": ("concordance", {"query": "quixotic"}, 0.1),
-    "First page of “the”": ("concordance", {"query": "the"}, 0.1),
-    "First page of a phrase": ("concordance", {"query": "one of the"}, 2),
+    "First page of a rare word": ("concordance", {"query": "quixotic"} | PAGE, 0.1),
+    "First page of “the”": ("concordance", {"query": "the"} | PAGE, 0.1),
+    "First page of a phrase": ("concordance", {"query": "one of the"} | PAGE, 2),
+    "First page of a pattern": ("concordance", {"cql": '"the" ".*ing" "of"'} | PAGE, 2),
     "Collocates of a rare word": ("collocates", {"query": "quixotic"}, 1),
 }
 SMALL_SCOPE = "label = crude"  # about 1% of the words

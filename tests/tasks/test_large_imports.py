@@ -229,3 +229,7 @@ def test_a_document_beyond_four_billion_tokens_is_added_and_found(source_of, mon
     last = view_of(index, units, units.stretches.take(np.array([2])), "last")
     assert last.positions_in_whole(last.postings("word").positions(whale)).tolist() == [size + 6]
     assert counts(corpus)["whale"] == 2
+    for search in ({"query": "whale"}, {"cql": '"whale" [] within s'}):
+        lines = corpus.run("concordance", sort=(), **search)["lines"].to_arrow()
+        assert lines["left"].to_pylist()[0].strip() == "The old"
+        assert len(lines) == 2
