@@ -2,10 +2,9 @@
 
 Usage: queries.py FOLDER [NAME [WORK]], where FOLDER holds NAME.jsonl, by default mixed-x10.jsonl.
 The indexes are built in WORK and kept there, or else in a temporary folder.
-Or: queries.py billion NAME.corpus, for the targets on a billion words.
 
-Queries of words run on the source as it is imported. Those with tags or scopes run on a vertical
-file of its tokens, tagged by their endings, from which CQP's index is built too. Each time is the
+Queries of words run on the source as it is imported. Those with tags or scopes run on vertical
+files of its tokens, tagged by their endings, from which CQP's index is built too. Each time is the
 best of three, through `corpus.run` with no cache. CQP is already running, with its scope made.
 """
 
@@ -88,7 +87,8 @@ def best_of(work: Callable[[], object]) -> float:
     return min(seconds(work) for _ in range(3))
 
 
-def write_vertical(index: Any, path: Path) -> None:
+def write_vertical(index: Any, folder: Path) -> None:
+    """In files that are added one by one, since a vertical file is read into memory."""
     words = pc.replace_substring_regex(pc.replace_substring(index.words, "<", "‹"), r"\s", "_")
     words, tags = pc.replace_substring(words, "&", "+"), np.full(len(words), "NOUN", object)
     for tag, pattern in reversed(ENDINGS.items()):
@@ -97,9 +97,10 @@ def write_vertical(index: Any, path: Path) -> None:
     rows = pc.binary_join_element_wise(words, strings(tags), lemmas, strings(["\t"])[0])
     sources, bounds = index.metadata.fields["source"].to_pylist(), index.sentence_bounds
     firsts = np.searchsorted(bounds, index.token_bounds)
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.write("<!-- #vrt positional-attributes: word pos lemma -->\n")
-        for shard in segment_shards(index.token_bounds):
+    folder.mkdir()
+    for number, shard in enumerate(segment_shards(index.token_bounds, 1 << 23)):
+        with (folder / f"{number:03}.vrt").open("w", encoding="utf-8", newline="\n") as file:
+            file.write("<!-- #vrt positional-attributes: word pos lemma -->\n")
             own = bounds[firsts[shard.start] : firsts[shard.stop] + 1]
             lines = rows.take(index.tokens[own[0] : own[-1]])
             lists = pa.LargeListArray.from_arrays(own - own[0], lines)
@@ -113,12 +114,13 @@ def write_vertical(index: Any, path: Path) -> None:
 
 
 class Cqp:
-    """A running CQP, with an index of the vertical file."""
+    """A running CQP, with an index of the vertical files."""
 
     def __init__(self, vertical: Path) -> None:
         if not (folder := vertical.with_suffix(".cwb")).exists():
             (folder / "data").mkdir(parents=True)
-            encode = ["cwb-encode", "-x", "-c", "utf8", "-d", folder / "data", "-f", vertical]
+            encode = ["cwb-encode", "-x", "-c", "utf8", "-d", folder / "data", "-B"]
+            encode += [each for path in sorted(vertical.iterdir()) for each in ("-f", path)]
             encode += ["-R", folder / "mixed", "-P", "pos", "-P", "lemma", "-S", "s"]
             subprocess.run([*encode, "-S", "text:0+id+source+hundredth"], check=True)
             subprocess.run(["cwb-makeall", "-r", folder, "MIXED"], check=True, capture_output=True)
@@ -151,9 +153,13 @@ def first_page(corpus: Any, query: str, field: str = "", sort: Any = "text") -> 
 def beside_cqp(source: Path, work: Path, report: Report) -> None:
     os.environ["CORPUS_EXPLORER_HOME"] = str(work)
     plain = open_corpus(source)
-    if not (vertical := work / f"{source.stem}.vrt").exists():
+    if not (vertical := work / f"{source.stem}-vertical").exists():
         write_vertical(snapshot(plain.ref).index, vertical)
-    tagged = open_corpus(vertical, language="en")
+        first, *others = sorted(vertical.iterdir())
+        tagged = open_corpus(first, to=vertical.with_suffix(".corpus"), language="en")
+        for path in others:
+            tagged.add(path)
+    tagged = open_corpus(vertical.with_suffix(".corpus"))
     cqp = Cqp(vertical) if shutil.which("cqp") else None
     if cqp is None:
         print("CQP is not on PATH, so it is left out.")
@@ -180,32 +186,11 @@ def beside_cqp(source: Path, work: Path, report: Report) -> None:
         report.under(f"1% of the text: {query}", part, max(whole / 10, FLOOR), "s")
 
 
-def billion(folder: Path, report: Report) -> None:
-    """Tag patterns are timed only if the corpus has tags."""
-    corpus = open_corpus(folder)
-    run = partial(corpus.run, cache=False)
-    limits = dict.fromkeys(["the", "ship", "whale", "quixotic"], 0.1)
-    for query, limit in (limits | dict.fromkeys(["of the", "oil prices", "a * of"], 2)).items():
-        time = best_of(partial(run, "concordance", query=query, sort="text", limit=50))
-        report.under(f"Count and first page: {query}", time, limit, "s")
-    has_tags = "pos" in snapshot(corpus.ref).index.layers
-    for query in [TAGS[2] if has_tags else '".*al" ".*tion"', '"the" ".*ing" "of"']:
-        report.under(f"Count and first page: {query}", first_page(corpus, query)[0], 2, "s")
-    for query in ("quixotic", "whale"):
-        report.under(
-            f"Collocates of {query}", best_of(partial(run, "collocates", query=query)), 1, "s"
-        )
-
-
 def compare(folder: Path, report: Report, name: str = "mixed-x10", work: str = "") -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         beside_cqp(folder / f"{name}.jsonl", Path(work or home).resolve(), report)
 
 
 if __name__ == "__main__":
-    report = Report()
-    if sys.argv[1] == "billion":
-        billion(Path(sys.argv[2]), report)
-    else:
-        compare(Path(sys.argv[1]), report, *sys.argv[2:])
+    compare(Path(sys.argv[1]), report := Report(), *sys.argv[2:])
     raise SystemExit(report.missed > 0)

@@ -69,6 +69,11 @@ class _Tally(NamedTuple):
         return cls(len(rows), len(run_bounds(rows)) - 1, int(struck), hits, rows)
 
 
+def _require_room(lines: int) -> None:
+    advice = "Set a limit, draw a sample or narrow the scope."
+    require_memory(lines * _BYTES_PER_LINE, f"Listing {lines:,} lines or more", advice)
+
+
 def _holders(test: Test) -> float:
     """The documents with a hit, if the test is for one word in any case and those are stored."""
     index = test.index
@@ -160,6 +165,8 @@ class Concordance(HitAnalysis):
                 tally = self._added(subcorpus, tally, first, shares_unit=own.rows[0] == last)
                 last = own.rows[-1]
                 every += [] if self.limit else [(*own.lines, own.rows)]
+            if not self.limit and tally.hits > _MANY_LINES:
+                _require_room(tally.hits)
             if tally.hits and time.monotonic() - shown > _PREVIEW_SECONDS:
                 self._preview(subcorpus, tally, COUNTING, np.nan, context)
                 shown = time.monotonic() + _PREVIEW_SECONDS
@@ -270,8 +277,7 @@ class Concordance(HitAnalysis):
         if self.limit:
             tally = self._leading(subcorpus, tally, self.limit)
         elif tally.hits > _MANY_LINES:
-            advice = "Set a limit, draw a sample or narrow the scope."
-            require_memory(tally.hits * _BYTES_PER_LINE, f"Listing {tally.hits:,} lines", advice)
+            _require_room(tally.hits)
             self._preview(subcorpus, tally, "Making the other lines.", weight, context)
         result = self._result(subcorpus, tally, weight, context)
         return replace(result, notes=(*notes, *result.notes))

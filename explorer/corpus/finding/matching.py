@@ -129,6 +129,8 @@ class PatternFinder(Finder):
         if lengths(pattern)[1] == math.inf:
             tried = max(tried, total / _LEAST_DENSITY)
         super().__init__(index, tried)
+        others = (spans for spans in self._within if not self._are_sentences(spans))
+        self._scarce = [spans for spans in others if 2 * spans.size < total]
         self._is_anywhere = not self._within
         self._within = self._within or [Ranges.between(index.stretch_bounds)]
         if self._is_run:
@@ -195,6 +197,8 @@ class PatternFinder(Finder):
         return found.take(np.sort(np.unique(ends, return_index=True)[1]))
 
     def find(self, area: Ranges, monitor: Monitor) -> Matches:
+        for spans in self._scarce:  # which narrow the search as a scope does
+            area = area.shared_with(spans).merged()
         found = self._runs(area) if self._seeks_run else self._walked(area, monitor)
         longest, limits = self._strategy == "longest", np.broadcast_to(2**62, len(found.starts))
         for extent in self._extents:
