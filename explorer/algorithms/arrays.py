@@ -18,7 +18,7 @@ Bytes = NDArray[np.uint8]
 
 # Small enough for a shard's temporaries to stay in the processor's cache.
 SHARD = 1 << 18
-_LONG_RUN = 1000  # from this length on, a slice for each run beats an index for each value
+_LONG_RUN = 100  # from this length on, a slice for each run beats an index for each value
 
 
 def index_type(size: int) -> type[np.signedinteger[Any]]:

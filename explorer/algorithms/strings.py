@@ -84,7 +84,10 @@ def literal_pattern(text: str, wildcards: Mapping[str, str] | None = None) -> st
 def among(values: Strings, wanted: Iterable[str] | Strings) -> Mask:
     """A NumPy mask of the values that are exactly equal to one of those wanted."""
     value_set = wanted if isinstance(wanted, pa.Array) else strings(wanted)
-    return as_numpy(pc.is_in(values, value_set=value_set.cast(values.type)))
+    value_set = value_set.cast(values.type)
+    if len(value_set) == 1 and not value_set.null_count:  # far quicker than hashing every value
+        return as_numpy(pc.equal(values, value_set[0]).fill_null(False))
+    return as_numpy(pc.is_in(values, value_set=value_set))
 
 
 def places_in(values: Strings, others: Strings) -> Ints:

@@ -98,8 +98,17 @@ class Meeting(Finder):
         )
         return np.maximum(first, low), np.minimum(last + 1, high)
 
+    def _sides(self, area: Ranges, monitor: Monitor) -> tuple[Matches, Matches]:
+        """A common word is sought only in the windows of a rare one."""
+        if self._other.test is None or self._other.tried < self._own.tried:
+            return _both(self._own, self._other, area, monitor)
+        windows = Ranges(*self._windows(found := self._own.find(area, monitor)))
+        starts, ends = windows.take(windows.ends > windows.starts)
+        covered = Ranges(np.minimum.accumulate(starts[::-1])[::-1], np.maximum.accumulate(ends))
+        return found, self._other.find(covered.merged(), monitor)
+
     def find(self, area: Ranges, monitor: Monitor) -> Matches:
-        found, others = _both(self._own, self._other, area, monitor)
+        found, others = self._sides(area, monitor)
         first, last = (np.searchsorted(others.starts, edge) for edge in self._windows(found))
         rows: Ints = np.flatnonzero(last > first)
         partners: Ints = first[rows]
