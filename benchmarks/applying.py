@@ -19,14 +19,14 @@ def measure(path: Path, folder: Path, embeddings: str) -> dict[str, float]:
     rows = pd.read_csv(path)[["text", "label"]].sample(frac=1, random_state=1)[:4000]
     own, new = rows[: len(rows) * 3 // 4], rows[len(rows) * 3 // 4 :]
     new.to_csv(later := folder / f"later-{path.name}.csv", index=False)
-    corpus = open_corpus(own, text_column="text")
-    made = corpus.run("clusters", embeddings=embeddings, keep="run")
-    applied = corpus.run("apply-run", run="run", apply_to=later)
+    corpus, name = open_corpus(own, text_column="text"), f"by {Path(embeddings).name or 'words'}"
+    made = corpus.run("clusters", embeddings=embeddings, keep=name)
+    applied = corpus.run("apply-run", run=name, apply_to=later)
     placed, (test,) = applied["documents"].to_pandas(), (n for n in applied.notes if "test" in n)
     # As many of its own, since NMI rises as a sample shrinks.
     clusters = made["documents"].numbers("cluster")[: len(new)]
     return {
-        "clusters": len(corpus.runs["run"]),
+        "clusters": len(corpus.runs[name]),
         "NMI, own": nmi(own["label"][: len(new)], clusters),
         "NMI, new": nmi(placed["label"], placed["cluster"]),
         "test": int(test.partition("%")[0].split()[-1]) / 100,
