@@ -14,13 +14,14 @@ from explorer.algorithms.inference.smoothing import Smoother
 from explorer.algorithms.inference.sums import Sums
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
+from explorer.analyses.dependence import few_sources, nesting
 from explorer.analyses.findings import Q, with_interval
-from explorer.analyses.group_pair import GroupPair, Measure, comparison_table
+from explorer.analyses.group_pair import Measure, Pair, compared, comparison_table
 from explorer.analyses.results import Column, Table
 from explorer.analyses.sampling import THESE_TEXTS_ONLY, Sample
 from explorer.corpus.groups import Groups
+from explorer.corpus.subcorpus import Subcorpus
 
-RATE = Measure("rate", columns.PER_MILLION, 1e6)
 SIZE = Column("#size", "How much text the value rests on", hidden=True)
 CHANGE = Column("change", "Change", "From the first value to the last, along a straight line.")
 NUMBER = Column("#item", "The item's number, from 0", hidden=True)
@@ -33,15 +34,28 @@ def _joined(several: list[Estimate]) -> Estimate:
 class GroupEstimates:
     """Takes one item at a time, so that only sums are kept of each.
 
-    Intervals and comparisons rest on the `sample`. Where that is of stretches, trends still rest on
-    the `units`.
+    Trends rest on the `units`, and so do the groups' intervals unless `stretches` are given.
     """
 
     def __init__(
-        self, groups: Groups, sample: Sample, pair: GroupPair, units: Sample | None = None
+        self,
+        subcorpus: Subcorpus,
+        groups: Groups,
+        units: Sample,
+        pair: Pair,
+        stretches: Sample | None = None,
     ) -> None:
-        self._groups, self._sample, self._units = groups, sample, units or sample
-        self._pair = pair.chosen(groups, sample)
+        self._groups, self._sample, self._units, self._pair = (
+            groups,
+            stretches or units,
+            units,
+            pair,
+        )
+        self._cautions = few_sources(subcorpus)
+        if not np.isfinite(groups.positions).any() and not subcorpus.corpus.divides_units(
+            groups.field
+        ):
+            self._cautions += nesting(subcorpus, groups.documents, groups.numbers)
         places, sizes = self._units.places, self._units.sizes
         self._smoother = Smoother(places, sizes)
         self._placed = np.flatnonzero(np.isfinite(places) & (sizes > 0))
@@ -49,7 +63,7 @@ class GroupEstimates:
         self._scale = Scale.of(own / (np.ptp(own) or 1) if len(own) else own, sizes[self._placed])
         self._items: list[str] = []
         self._measures: list[Measure] = []
-        self._sides: list[list[Sums]] = []
+        self._sides: list[list[float]] = []
         self._cells: list[Estimate] = []
         self._holders: list[Ints] = []
         self._curves: list[Estimate] = []
@@ -59,14 +73,16 @@ class GroupEstimates:
         self,
         item: str,
         measure: Measure,
-        amounts: Floats | Ints,
-        in_units: Floats | Ints | None = None,
+        in_units: Floats | Ints,
+        in_stretches: Floats | Ints | None = None,
+        in_sides: list[Floats | Ints] | None = None,
     ) -> Estimate:
-        """Each group's value, from the amount in each member of the sample and in each unit."""
-        sample, in_units = self._sample, amounts if in_units is None else in_units
+        """Each group's value, from the amount in each unit; and in what was cut, if anything."""
+        sample, amounts = self._sample, in_units if in_stretches is None else in_stretches
+        in_sides = in_sides or [in_units[members] for members in self._pair.members]
         self._items.append(item)
         self._measures.append(measure)
-        self._sides.append([Sums.of(amounts[side], sample.sizes[side]) for side in self._pair[1:3]])
+        self._sides.append(compared(measure, in_sides, self._pair))
         self._curves.append(self._smoother.curve(measure.quantity, in_units).times(measure.factor))
         change, p = self._scale.slope_of(in_units[self._placed])
         self._changes.append((change.times(measure.factor), p))
@@ -93,14 +109,14 @@ class GroupEstimates:
     @property
     def notes(self) -> list[str]:
         """What the intervals rest on, if not on units, and any group that is missing."""
-        cut = [THESE_TEXTS_ONLY] if self._sample is not self._units else []
+        cut = [THESE_TEXTS_ONLY] if self._sample is not self._units else self._cautions
         return [*cut, *filter(None, [self._pair.note])]
 
     def tables(self, kind: str, column: Column) -> dict[str, Table]:
         """`comparison` and, for a field of this `kind` that has a scale, `trend` and `change`."""
         tables = {
             "comparison": comparison_table(
-                self._measures, self._items, self._pair, self._sample, self._sides, column
+                self._measures, self._items, self._pair, self._sides, column
             )
         }
         if kind == "text":

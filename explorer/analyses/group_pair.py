@@ -1,6 +1,7 @@
 """Two groups compared directly, with a sentence for each thing that was measured."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from explorer.analyses.base import SharedSettings
 from explorer.analyses.columns import ITEM, PER_MILLION
 from explorer.analyses.findings import IN_WORDS, Q, interval_text, verdict, with_interval
 from explorer.analyses.results import Column, Table
-from explorer.analyses.sampling import Sample
+from explorer.analyses.sampling import Sample, middle_of, place_text
 from explorer.corpus.groups import Groups
 from explorer.parameters import Kind, Several, parameter
 
@@ -33,24 +34,41 @@ class Measure(NamedTuple):
     factor: float = 1
 
 
-class Pair(NamedTuple):
-    """The two sides' names, and their units in a sample. A unit that is in both is in neither."""
+@dataclass(frozen=True)
+class Pair:
+    """The two sides' names, their units in a sample, and the sizes of what is compared.
+
+    A unit that is in both is in neither.
+    """
 
     names: tuple[str, str]
-    a: Ints
-    b: Ints
+    members: list[Ints]
+    sizes: list[Floats | Ints]
     note: str = ""
+
+    def in_stretches(self, sizes: list[Floats | Ints]) -> "Pair":
+        """The same sides, in stretches of these sizes."""
+        return replace(self, sizes=sizes)
+
+    @cached_property
+    def exposure(self) -> Exposure:
+        """What the test on holders expects of the sides."""
+        return Exposure.of(*self.sizes)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether either side is in stretches."""
+        return list(map(len, self.sizes)) != list(map(len, self.members))
 
 
 def _halves(groups: Groups, sample: Sample) -> tuple[dict[str, Ints], str]:
-    """The units of the later and the earlier groups of a scale, and a note on where they meet."""
-    if (count := int(np.isfinite(groups.positions).sum())) < FEWEST_STEPS:
+    """The later and the earlier units of a scale, and a note on where they meet."""
+    placed = np.flatnonzero(np.isfinite(sample.places))
+    if len(np.unique(places := sample.places[placed])) < FEWEST_STEPS:
         return {}, ""
-    running = segment_sums(sample.sizes, sample.bounds)[:count].cumsum()
-    last = int(np.abs(running - running[-1] / 2)[:-1].argmin())
-    middle, end = sample.bounds[[last + 1, count]]
-    halves = dict(zip(HALVES, (np.arange(middle, end), np.arange(middle)), strict=True))
-    return halves, f"The earlier half of the text ends with {groups.labels[last]}."
+    middle = middle_of(places, sample.sizes[placed])
+    halves = dict(zip(HALVES, (placed[places > middle], placed[places <= middle]), strict=True))
+    return halves, f"The earlier half ends with {place_text(middle, is_date=bool(groups.period))}."
 
 
 class GroupPair(SharedSettings):
@@ -89,7 +107,7 @@ class GroupPair(SharedSettings):
         if missing := [name for name in names if name not in known]:
             note = f"There is no group “{missing[0]}” in the scope to compare."
         first, second = [*(names or [""]), THE_REST][:2]
-        return Pair((first, second), a, b, note)
+        return Pair((first, second), [a, b], [sample.sizes[a], sample.sizes[b]], note)
 
 
 def _of_rates(item: str, first: str, second: str, numbers: list[float]) -> str:
@@ -126,30 +144,40 @@ def _sentence(measure: Measure, names: tuple[str, ...], numbers: list[float], ch
     return f"{_of_rates(item, first, second, numbers)} {chance}"
 
 
+def compared(measure: Measure, amounts: list[Floats | Ints], pair: Pair) -> list[float]:
+    """Both sides' values, their ratio or difference with its interval, and the p."""
+    a, b = (Sums.of(*side) for side in zip(amounts, pair.sizes, strict=True))
+    effect, p = np.full(3, np.nan), np.array(np.nan)
+    if measure.quantity != "rate":
+        effect, p = np.ravel(difference(measure.quantity, a, b)), significance.t_test(a, b)
+    elif a.size and b.size and a.total + b.total:
+        effect = np.exp2(np.ravel(log_ratio(a, b)))
+        if a.units + b.units > 2:
+            p = significance.rate_test(
+                a, b, pair.exposure, significance.ranked(amounts, pair.sizes, pair.exposure)
+            )
+    return [float(a.value * measure.factor), float(b.value * measure.factor), *effect, float(p)]
+
+
+def _chance(measure: Measure, numbers: list[float], q: float, pair: Pair, items: int) -> str:
+    said, (low, high) = verdict(q, "q" if items > 1 else "p"), numbers[3:]
+    if q >= significance.LEVEL and not low <= (measure.quantity == "rate") <= high:
+        causes = "the number of things compared, and " * (items > 1)
+        said += f" Unlike the interval, the test allows for {causes}how few texts may carry it."
+    return said + " That speaks of these texts only." * (pair.is_cut and not np.isnan(q))
+
+
 def comparison_table(
-    measures: list[Measure],
-    items: list[str],
-    pair: Pair,
-    sample: Sample,
-    sides: list[list[Sums]],
-    column: Column,
+    measures: list[Measure], items: list[str], pair: Pair, found: list[list[float]], column: Column
 ) -> Table:
-    """A row for each item, from its measure and the sums of its two sides."""
-    exposure = Exposure.of(sample.sizes[pair.a], sample.sizes[pair.b])
-    numbers, p = np.full((5, len(items)), np.nan), np.full(len(items), np.nan)
-    for row, (measure, (a, b)) in enumerate(zip(measures, sides, strict=True)):
-        numbers[:2, row] = a.value * measure.factor, b.value * measure.factor
-        if measure.quantity != "rate":
-            numbers[2:, row] = np.ravel(difference(measure.quantity, a, b))
-            p[row] = significance.t_test(a, b)
-        elif a.size and b.size and a.total + b.total:
-            numbers[2:, row] = np.exp2(np.ravel(log_ratio(a, b)))
-            p[row] = significance.rate_test(a, b, exposure) if a.units + b.units > 2 else np.nan
+    """A row for each item, from what `compared` gave for it."""
+    numbers, (p,) = np.vsplit(np.reshape(found, (len(items), 6)).T.astype(np.float64), [5])
     numbers[3:, np.isnan(p)] = np.nan
     q: Floats = significance.q_values(p)
-    name = "q" if len(items) > 1 else "p"
     sentences = (
-        _sentence(measure, (item, *pair.names), own, verdict(chance, name))
+        _sentence(
+            measure, (item, *pair.names), own, _chance(measure, own, chance, pair, len(items))
+        )
         for measure, item, own, chance in zip(measures, items, numbers.T.tolist(), q, strict=True)
     )
     value = replace(column, link=False)

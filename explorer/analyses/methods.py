@@ -6,8 +6,10 @@ from typing import Any
 
 from explorer.analyses.group_field import GroupFacts
 from explorer.analyses.results import Result
+from explorer.analyses.sampling import THESE_TEXTS_ONLY
 from explorer.analyses.search_query import SearchQuery
 from explorer.corpus.parts.naming import unit_plural
+from explorer.corpus.parts.wording import worded
 from explorer.files import RESOURCES
 
 # From an analysis and its result to sentences, which name works as the literature's keys do.
@@ -34,6 +36,18 @@ def literature() -> dict[str, str]:
     return dict(line.split(" | ") for line in lines if not line.startswith("#"))
 
 
+def terms_of(analysis: Any) -> str:
+    """What an analysis that holds `Terms` counts, such as stems without stop words."""
+    kind = {"stem": "stems", "norm": "lower-cased words", "lemma": "lemmas"}.get(
+        analysis.attribute, analysis.attribute
+    )
+    if getattr(analysis, "characters", 0):
+        kind = f"runs of {analysis.characters} characters"
+    elif analysis.n > 1:
+        kind = f"{analysis.n}-grams of {kind}"
+    return f"{kind}, without stop words" if any(analysis.stopwords) else kind
+
+
 def saying(*sentences: str) -> Describer:
     """For an analysis that is described in the same words whatever its parameters."""
     return lambda analysis, result: list(sentences)
@@ -47,13 +61,20 @@ def searched(search: SearchQuery) -> str:
     return f"The text was searched for {kind}“{search.wanted}”."
 
 
+def sample_of(result: Result) -> str:
+    """What a result's tests and intervals rest on, in the plural."""
+    is_cut = worded(THESE_TEXTS_ONLY, result.unit) in result.notes
+    return "equal stretches of text" if is_cut else unit_plural(result.unit)
+
+
 def rate_test(result: Result) -> str:
     """The test of two rates, as a clause that ends a sentence."""
-    units = unit_plural(result.unit)
+    units = sample_of(result)
     return (
         f"tested with {units} as the sample, since words come in bursts (Lijffijt et al. 2016): "
-        f"by a t-test on the rates and an exact binomial test on the {units} that hold the word, "
-        f"the smaller p being doubled and {ADJUSTED}"
+        f"by a t-test on the rates, an exact binomial test on the {units} that hold the word and, "
+        "for a few of like length, Mann and Whitney's exact test. The smallest p was multiplied by "
+        f"the number of tests, and {ADJUSTED}"
     )
 
 
@@ -61,7 +82,7 @@ def rate_intervals(result: Result) -> str:
     """A sentence on the intervals of rates."""
     return (
         "Rates per million words have 95% gamma intervals (Fay and Feuer 1997), from their "
-        f"variation between {unit_plural(result.unit)}."
+        f"variation between {sample_of(result)}."
     )
 
 
@@ -72,8 +93,8 @@ def grouped(result: Result) -> list[str]:
     sentences = [f"The text was grouped by {facts['field']}{step if facts['step'] else ''}."]
     if len(result.tables.get("trend", ())):
         sentences.append(
-            "Trends were smoothed by local linear regression (Cleveland 1979), with a span of half "
-            "the values and a pointwise 95% band."
+            "Trends were smoothed by local linear regression (Cleveland 1979), with a span chosen "
+            "by cross-validation and a pointwise 95% band."
         )
     return sentences
 

@@ -1,5 +1,6 @@
 """The units of each group, as the sample that its intervals rest on."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.query import Hits
 from explorer.corpus.subcorpus import Subcorpus
 
-FEWEST_UNITS = 8
+FEWEST_UNITS, _FEWEST_AGAINST_MANY, _MANY_UNITS = 8, 5, 40
 _STRETCHES, _SHORTEST, _LONGEST = 30, 100, 2000
 THESE_TEXTS_ONLY = UnitText(
     "There are too few {units} to generalise from, so they were cut into equal stretches: "
@@ -36,6 +37,13 @@ def stretch_length(size: float) -> int:
     return int(np.clip(size // _STRETCHES, _SHORTEST, _LONGEST))
 
 
+def length_for_sides(a: Floats | Ints, b: Floats | Ints) -> int:
+    """The stretch that two sides with units of these sizes are cut into; 0 if they have enough."""
+    fewer, more = sorted(map(np.count_nonzero, (a, b)))
+    is_enough = fewer >= (_FEWEST_AGAINST_MANY if more >= _MANY_UNITS else FEWEST_UNITS)
+    return 0 if is_enough or not fewer else stretch_length(min(a.sum(), b.sum()))
+
+
 def cut_into(bounds: Ints, counts: Ints) -> Ints:
     """Bounds that cut each segment into so many equal stretches."""
     steps = positions_in(np.zeros_like(counts), counts)
@@ -43,9 +51,32 @@ def cut_into(bounds: Ints, counts: Ints) -> Ints:
     return np.append(bounds[:-1].repeat(counts) + within, bounds[-1])
 
 
+def stretch_counts(bounds: Ints, length: int) -> Ints:
+    """How many stretches of about this length each segment makes; at least one."""
+    return np.maximum((np.diff(bounds) + length // 2) // length, 1)
+
+
 def cut_evenly(bounds: Ints, length: int) -> Ints:
     """Bounds that cut each segment into equal stretches of about this length."""
-    return cut_into(bounds, np.maximum((np.diff(bounds) + length // 2) // length, 1))
+    return cut_into(bounds, stretch_counts(bounds, length))
+
+
+def middle_of(places: Floats, sizes: Floats | Ints) -> float:
+    """The place up to which half of the text lies, or infinity if there is only one."""
+    values, numbers = np.unique(places, return_inverse=True)
+    running = np.bincount(numbers, sizes).cumsum()
+    return (
+        float(values[np.abs(running - sizes.sum() / 2)[:-1].argmin()])
+        if len(values) > 1
+        else np.inf
+    )
+
+
+def place_text(place: float, *, is_date: bool) -> str:
+    """A number, or the date of a day's number, as a scope would have it."""
+    return (
+        str(np.datetime64(int(place), "D")) if is_date and np.isfinite(place) else f"{place:.15g}"
+    )
 
 
 class Sample(NamedTuple):
@@ -64,6 +95,14 @@ class Sample(NamedTuple):
     def of_units(cls, groups: Groups, sizes: Floats | Ints) -> "Sample":
         """The groups' own units, of these sizes."""
         return cls(groups.bounds, sizes, groups.documents, groups.places)
+
+
+class Division(NamedTuple):
+    """A sample of grouped text, its bounds among the tokens, and the unit of each member."""
+
+    sample: Sample
+    offsets: Ints
+    owners: Ints
 
 
 class GroupedText:
@@ -89,49 +128,35 @@ class GroupedText:
         runs = distinct(
             np.concatenate([groups.bounds, run_bounds(owners), run_bounds(np.nan_to_num(places))])
         )
-        self._units = self._samples = self._offsets[runs]
-        self.units = self.sample = Sample(
-            np.searchsorted(runs, groups.bounds),
-            np.diff(self._sizes[runs]),
-            self._firsts[runs[:-1]],
-            places[runs[:-1]],
+        identities, own_sizes = self._firsts[runs[:-1]], np.diff(self._sizes[runs])
+        sample = Sample(
+            np.searchsorted(runs, groups.bounds), own_sizes, identities, places[runs[:-1]]
         )
-        edges = self._offsets[groups.bounds]
-        filled = np.diff(edges)[np.diff(edges) > 0]
-        if len(filled) and has_too_few(self.units.sizes, filled):
-            self._cut(edges, stretch_length(float(np.median(filled))))
+        self.units = Division(sample, self._offsets[runs], np.arange(len(own_sizes)))
 
-    def _cut(self, edges: Ints, length: int) -> None:
-        cuts = cut_evenly(self._units, length)
-        if len(cuts) == len(self._units):
-            return
-        self._samples, rows = cuts, self._rows_at(cuts[:-1])
-        self.sample = Sample(
-            np.append(np.searchsorted(cuts, edges[:-1]), len(cuts) - 1),
-            np.diff(np.interp(cuts, self._offsets, self._sizes).round()),
-            self._firsts[rows] + cuts[:-1] - self._offsets[rows],
-            np.full(len(rows), np.nan),
-        )
+    def cut(self, length: int) -> Division:
+        """In stretches of about this length, or in the units if none is longer."""
+        units, counts = self.units, stretch_counts(self.units.offsets, length)
+        if (counts == 1).all():
+            return units
+        cuts, owners = cut_into(units.offsets, counts), units.owners.repeat(counts)
+        sizes = np.diff(np.interp(cuts, self._offsets, self._sizes).round())
+        bounds = bounds_of(counts)[units.sample.bounds]
+        sample = Sample(bounds, sizes, np.arange(len(sizes)), units.sample.places[owners])
+        return Division(sample, cuts, owners)
 
-    def _rows_at(self, offsets: Ints) -> Ints:
-        return segment_of(self._offsets, offsets).clip(max=len(self._firsts) - 1)
-
-    @property
-    def is_cut(self) -> bool:
-        """Whether the sample is of stretches, for want of units."""
-        return self.sample is not self.units
-
-    def counts(self, hits: Hits) -> tuple[Ints, Ints]:
-        """The hits in each of the sample's members, and in each unit."""
+    def counts(self, hits: Hits, divisions: Iterable[Division]) -> list[Ints]:
+        """The hits in each member of each division."""
         before = np.searchsorted(hits.starts, self._firsts)
         running = bounds_of(np.searchsorted(hits.starts, self._lasts) - before)
-
-        def between(offsets: Ints) -> Ints:
+        found: dict[int, Ints] = {}
+        for each in (divisions := list(divisions)):
             if not len(self._firsts):
-                return np.zeros(0, np.int64)
-            rows = self._rows_at(offsets)
-            positions = self._firsts[rows] + offsets - self._offsets[rows]
-            return np.diff(running[rows] + np.searchsorted(hits.starts, positions) - before[rows])
-
-        in_units = between(self._units)
-        return between(self._samples) if self.is_cut else in_units, in_units
+                found[id(each)] = np.zeros(0, np.int64)
+            elif id(each) not in found:
+                rows = segment_of(self._offsets, each.offsets).clip(max=len(self._firsts) - 1)
+                places = np.searchsorted(
+                    hits.starts, self._firsts[rows] + each.offsets - self._offsets[rows]
+                )
+                found[id(each)] = np.diff(running[rows] + places - before[rows])
+        return [found[id(each)] for each in divisions]

@@ -26,7 +26,7 @@ from explorer.charts.specs import Bars, Chart, Lines, Series
 from explorer.corpus.parts.wording import UnitText, worded
 from explorer.errors import ExplorerError
 
-MOST_PANELS, MOST_COLUMNS = 12, 8
+MOST_PANELS, MOST_COLUMNS = 12, 6
 
 
 def wants_trend(result: Result, view: View) -> bool:
@@ -159,7 +159,7 @@ def effects_of(
 ) -> Intervals:
     """Differences or changes, beside the line of none. Those that could be chance are hollow."""
     passed = result[series.table].numbers("q")[series.rows] < LEVEL
-    hollow = "" if passed.all() else f"A hollow dot could be chance (not q < {LEVEL})."
+    hollow = "" if passed.all() else "A hollow dot could be chance, given how many were tested."
     rest.setdefault("x_label", series.label)
     return Intervals(
         caption=captioned(INTERVALS, hollow, rest.pop("caption", "")),

@@ -20,6 +20,7 @@ class Intervals(Chart):
     value_scale: Scale = "linear"
     reference: float | None = None
     passed: Mask | None = None
+    has_one_scale: bool = False
     from_zero: bool = True
     has_legend: bool = False
 

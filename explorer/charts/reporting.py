@@ -15,11 +15,11 @@ from explorer.charts.specs import Chart
 from explorer.corpus.parts.naming import counted_units
 from explorer.errors import ExplorerError
 from explorer.formats.report_page import Pin, write_report
+from explorer.parameters import Declared
 from explorer.project import pins
 from explorer.project.inputs import refuse_overwriting
 from explorer.project.snapshots import CorpusRef
 from explorer.tasks.base import Task, WriteFile
-from explorer.tasks.methods_paragraph import changed_settings
 from explorer.tasks.opening import describe
 from explorer.version import __version__
 
@@ -27,14 +27,21 @@ MOST_ROWS, _LONGEST_CELL = 100, 400
 PINNED = Figure(width=18, height=11, dpi=200)
 
 
+def _settings(declared: Declared) -> str:
+    changed = (pair for pair in declared.changed() if pair[0].name != "seed")
+    return (
+        "; ".join(f"{p.label} = {p.kind.public(value)}" for p, value in changed) or "the defaults"
+    )
+
+
 def _about(request: Request, result: Result) -> dict[str, str]:
     about = {
         "Scope": f"{request.scope} ({counted_units(result.documents, result.unit)})",
         "Unit": request.corpus.unit,
         "Analysis": request.analysis.name,
-        "Parameters": changed_settings(request.analysis) or "the defaults",
+        "Parameters": _settings(request.analysis),
         "Seed": str(request.analysis.seed),
-        "Import options": changed_settings(describe(request.corpus).options) or "the defaults",
+        "Import options": _settings(describe(request.corpus).options),
         "Notes": " ".join(result.shown_notes),
         "Made": f"{date.today()}, by Corpus Explorer {__version__}",
     }

@@ -30,11 +30,10 @@ _MOST_BINS, _FEW_BINS = 40, 12
 
 
 class Binned(NamedTuple):
-    """Each value's bin, and each bin's label and middle. `step` is such as decade, for an axis."""
+    """Each value's bin, and each bin's label. `step` is such as decade, for an axis."""
 
     numbers: Ints
     labels: Strings
-    positions: Floats
     period: str = ""
     step: str = ""
 
@@ -67,15 +66,14 @@ def binned_numbers(values: Floats | Ints, width: Width) -> Binned:
     keys: Any
     keys, numbers = np.unique(values, return_inverse=True)
     if not (width := _fitting_width(keys) if width == "auto" else width) or not len(keys):
-        return Binned(numbers, _written(keys), keys.astype(np.float64))
+        return Binned(numbers, _written(keys))
     runs = run_bounds(steps := _steps(keys, width))
     firsts, lasts, starts = keys[runs[:-1]], keys[runs[1:] - 1], steps[runs[:-1]] * width
-    middles = starts + width / 2
     if width % 1 == 0 and not (keys % 1).any() and np.abs(keys).max() < 2**52:
         firsts = starts.astype(np.int64)
-        lasts, middles = firsts + int(width) - 1, middles - 0.5
+        lasts = firsts + int(width) - 1
     bins = np.repeat(np.arange(len(firsts)), np.diff(runs))[numbers]
-    return Binned(bins, _ranges(_written(firsts), _written(lasts)), middles, step=f"{width:g}")
+    return Binned(bins, _ranges(_written(firsts), _written(lasts)), step=f"{width:g}")
 
 
 def _date_steps(days: np.ndarray, period: str, width: int) -> Ints:
@@ -109,6 +107,5 @@ def binned_dates(days: np.ndarray, period: str, width: Width) -> Binned:
     starts = (keys * width - _OFFSETS[period]).astype(kind)
     ends = (np.clip(each, *_ENDS.astype(kind)) for each in (starts, starts + (width - 1)))
     labels = _ranges(*(strings(each.astype(str).tolist()) for each in ends))
-    edges = np.array([starts, starts + width]).astype("datetime64[D]").astype(np.float64)
     step = period if width == 1 else _NAMES.get((period, width), f"{width} {period}s")
-    return Binned(numbers, labels, (edges[0] + edges[1] - 1) / 2, period, step)
+    return Binned(numbers, labels, period, step)

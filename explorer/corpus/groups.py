@@ -28,6 +28,7 @@ class Groups:
     `places` has the documents' own. `step` names the width of a bin.
     """
 
+    field: str
     labels: Strings
     positions: Floats
     bounds: Ints
@@ -59,7 +60,7 @@ def _of_text(field: Field, values: pa.Array) -> tuple[Binned, bool]:
     if wanted := field.order or own_order(labels):
         order = np.argsort(places_in(labels, strings(wanted)), kind="stable")
         numbers, labels = np.argsort(order)[numbers], labels.take(order)
-    return Binned(numbers, labels, np.full(len(labels), np.nan)), bool(wanted)
+    return Binned(numbers, labels), bool(wanted)
 
 
 def group_documents(
@@ -78,7 +79,11 @@ def group_documents(
         found = binned_numbers(as_numpy(values), width)
     else:
         found = binned_dates(places.astype(np.int64).astype("datetime64[D]"), period, width)
-    numbers, labels, positions = found[:3]
+    numbers, labels = found.numbers, found.labels
+    # A bin stands where its values do, since the first and the last may be nearly empty.
+    positions = np.bincount(numbers, places, len(labels)) / np.bincount(
+        numbers, minlength=len(labels)
+    )
 
     in_scope[owners] = False
     if without := int(in_scope.sum()):
@@ -95,7 +100,9 @@ def group_documents(
         places = places[firsts]
     bounds = np.searchsorted(packed >> 32, np.arange(len(labels) + 1))
     members = packed & 0xFFFFFFFF, places
-    return Groups(labels, positions, bounds, *members, found.period, found.step, is_ordered)
+    return Groups(
+        field.name, labels, positions, bounds, *members, found.period, found.step, is_ordered
+    )
 
 
 def owners_of(subcorpus: Subcorpus, pieces: Subcorpus, rows: Ints) -> Ints:

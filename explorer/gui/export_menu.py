@@ -72,6 +72,11 @@ def fill_exports(
         "Copy table",
         partial(copy_table, session, request, tables[0].table, tables[0].rows),
     )
+    fill_recipes(menu, session, request)
+
+
+def fill_recipes(menu: QMenu, session: Session, request: Request) -> None:
+    """Add the entries that copy how a result was made."""
     add_action(menu, "Copy methods paragraph", partial(copy_methods, session, request))
     command, script = as_command(request, session.corpus), as_python(request, session.corpus)
     add_action(menu, "Copy as command", partial(copy_text, session, command, "the command"))

@@ -18,10 +18,13 @@ from explorer.tasks.opening import describe
 from explorer.version import __version__
 
 
-def changed_settings(declared: Declared) -> str:
-    """The parameters that differ from their defaults, by their labels; the seed is left out."""
+def _options(declared: Declared) -> str:
+    """Those that differ from their defaults, as the command has them, but for the seed."""
     changed = (pair for pair in declared.changed() if pair[0].name != "seed")
-    return "; ".join(f"{p.label} = {p.kind.public(value)}" for p, value in changed)
+    return " ".join(
+        p.option if value is True else f"{p.option} “{p.kind.public(value)}”"
+        for p, value in changed
+    )
 
 
 def _size(subcorpus: Subcorpus) -> str:
@@ -39,7 +42,9 @@ def _material(request: Request, subcorpus: Subcorpus, context: Context) -> list[
     if unit := request.corpus.unit:
         count = f", giving {_size(subcorpus)}" if request.scope == EVERYTHING else ""
         sentences.append(f"Each {unit_noun(unit)} was a unit{count}.")
-    tokenizer = f"the {TOKENIZERS[index.options.tokenizer]} tokenizer".replace("Default", "default")
+    tokenizer = f"the {TOKENIZERS[index.options.tokenizer]} tokenizer"
+    if index.options.tokenizer == "default":
+        tokenizer = "the default tokenizer, which parts punctuation and clitics from words"
     if index.options.token_pattern:
         tokenizer += f", with the pattern {index.options.token_pattern}"
     own = index.whole.annotated[whole.documents]
@@ -50,8 +55,8 @@ def _material(request: Request, subcorpus: Subcorpus, context: Context) -> list[
         sentences.append(
             f"The corpus was annotated with spaCy's {about.model} (Honnibal et al. 2020)."
         )
-    if settings := changed_settings(about.options):
-        sentences.append(f"The sources were read with these options: {settings}.")
+    if settings := _options(about.options):
+        sentences.append(f"The sources were read with {settings}.")
     return sentences
 
 
@@ -68,16 +73,20 @@ def methods_paragraph(request: Request, context: Context, result: Result) -> str
     """The corpus, the method, its settings and the version; then a line for each reference."""
     subcorpus = request.subcorpus(context)
     described = [*_material(request, subcorpus, context), *_method(request, result)]
-    settings = changed_settings(request.analysis)
-    others = (
-        f"these settings, and otherwise its defaults: {settings}" if settings else "its defaults"
+    seed = f"seed {request.analysis.seed}"
+    settings = (
+        f"{options}, and otherwise its defaults"
+        if (options := _options(request.analysis))
+        else "its defaults"
     )
-    program = (
-        f"Corpus Explorer {__version__} was used, with seed {request.analysis.seed} and {others}."
-    )
-    paragraph = " ".join(filter(None, [*described, *result.shown_notes, program]))
+    program = f"The program was Corpus Explorer {__version__}, with {seed} and {settings}."
+    notes = " ".join(result.shown_notes)
     cited = [text for name, text in literature().items() if any(name in each for each in described)]
-    return "\n\n".join(filter(None, [" ".join(paragraph.split()), "\n".join(cited)]))
+    # Notes advise the user as well as describe, so they stand apart.
+    parts = [" ".join([*described, program]), notes and f"Notes on the result: {notes}"]
+    return "\n\n".join(
+        filter(None, [*(" ".join(part.split()) for part in parts), "\n".join(cited)])
+    )
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,35 @@ def test_the_test_on_holders_is_scipys_binomial(held, side):
     assert p == pytest.approx(2 * stats.binomtest(held[0], sum(held), 0.1, side).pvalue)
 
 
+@pytest.mark.parametrize(
+    ("few", "many", "shift"), [(8, 82, 3), (8, 82, 0.7), (30, 60, 1), (3, 5, 0)]
+)
+def test_the_rank_test_is_scipys_exact_one(random, few, many, shift):
+    a, b = np.exp(random.normal(shift, 1, few)), np.exp(random.normal(0, 1, many))
+    side = "greater" if a.mean() > b.mean() else "less"
+    expected = min(2 * stats.mannwhitneyu(a, b, alternative=side, method="exact").pvalue, 1)
+    for order in (slice(None), slice(None, None, -1)):
+        sizes = [np.ones(few), np.ones(many)][order]
+        found = significance.ranked([a, b][order], sizes, Exposure.of(*sizes))
+        assert found == pytest.approx(expected, rel=1e-6, abs=0)
+
+
+def test_ties_make_no_finding():
+    a, b = np.array([1.0, 0, 0, 0, 0]), np.zeros(200)
+    sizes = [np.ones(5), np.ones(200)]
+    assert significance.ranked([a, b], sizes, Exposure.of(*sizes)) == 1
+
+
+def test_the_curve_follows_a_short_event_and_not_noise(random):
+    places, sizes = np.arange(90.0), np.full(90, 5000)
+    smoother = Smoother(places, sizes)
+    event = smoother.curve("rate", random.poisson(np.where(abs(places - 40) < 4, 30, 0))).value
+    assert abs(smoother.points[event.argmax()] - 40) < 2
+    assert event[smoother.points < 28].max() == 0
+    flat = smoother.curve("rate", random.poisson(30, 90)).value
+    assert np.ptp(flat) < 0.25 * flat.mean()
+
+
 def test_exposure_bounds_the_share_of_holders_at_any_rate(random):
     a, b = np.full(50, 300), random.choice([5, 5000], 200)
     exposure = Exposure.of(a, b)
@@ -70,13 +99,17 @@ def test_exposure_bounds_the_share_of_holders_at_any_rate(random):
         assert 1 - exposure.b - 1e-9 <= in_a / (in_a + in_b) <= exposure.a + 1e-9
 
 
-def test_long_texts_against_short_ones_do_not_differ_for_their_length(random):
-    sizes = np.full(40, 3000.0), np.full(400, 100.0)
+@pytest.mark.parametrize("length", [100.0, 1600.0])
+def test_long_texts_against_short_ones_do_not_differ_for_their_length(random, length):
+    sizes = np.full(20, 3000.0), np.full(400, length)
     exposure = Exposure.of(*sizes)
-    p = [
-        significance.rate_test(*(Sums.of(bursty(random, n), n) for n in sizes), exposure)
-        for _ in range(300)
-    ]
+    p = []
+    for _ in range(300):
+        drawn = [bursty(random, n) for n in sizes]
+        a, b = map(Sums.of, drawn, sizes)
+        p.append(
+            significance.rate_test(a, b, exposure, significance.ranked(drawn, sizes, exposure))
+        )
     assert np.mean(np.array(p) < 0.05) < 0.05
 
 

@@ -25,7 +25,7 @@ def test_the_paragraph_has_the_corpus_the_method_and_the_references(town, tmp_pa
         "rank_by": "log_ratio",
         "reference": tmp_path / "private" / "other.jsonl",
     }
-    paragraph, references = town.run("keywords", **options).methods.split("\n\n")
+    paragraph, notes, references = town.run("keywords", **options).methods.split("\n\n")
     words = [
         town.run("statistics", where=w)["summary"].value("words", 0)
         for w in (None, options["where"])
@@ -35,11 +35,11 @@ def test_the_paragraph_has_the_corpus_the_method_and_the_references(town, tmp_pa
         f"took the {town.count(options['where'])} documents with {words[1]:,} words where subject",
         "the default tokenizer",
         "ranked by log ratio (Hardie 2014)",
-        f"Corpus Explorer {__version__} was used, with seed 1",
-        "Rank by = log_ratio",
+        f"Corpus Explorer {__version__}, with seed 1",
+        "--rank-by “log_ratio”",
     ):
         assert expected in paragraph
-    assert "private" not in paragraph
+    assert "private" not in paragraph + notes
     assert [line.split(",")[0] for line in references.split("\n")] == [
         "Benjamini",
         "Donner",

@@ -33,6 +33,8 @@ def test_keywords_show_what_passes_and_say_what_does_not(reader):
     page.adopt({"against": parse_scope("kind = c")})
     reader.settle()
     assert page.shown is None
+    reader.menu(reader.workspace.export, "Copy methods paragraph")
+    reader.until(lambda: "with q < 0.05 was 0." in QApplication.clipboard().text())
     reader.choose(page.form.widget("fdr"), "Every word")
     assert len(reader.column("item")) > 100
 

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, Mask, ratio
+from explorer.algorithms.inference import ranks
 from explorer.algorithms.inference.intervals import Estimate, t_quantile
 from explorer.algorithms.inference.sums import Sums
 
 LEVEL = 0.05
 # A word is tested if it is in enough units for the test on them to be able to give this p.
 _ATTAINABLE = 0.01
+_LIKE_LENGTHS = 2  # the most by which one side's units may be longer, to be ranked
 _KNOTS = np.linspace(0, 6, 1001)
 
 
@@ -100,14 +102,48 @@ def holders_test(a: Sums, b: Sums, exposure: Exposure, is_higher: Mask) -> Float
     return np.minimum(2 * tails, 1)[places].reshape(np.shape(is_higher))
 
 
-def either(first: Floats, second: Floats) -> Floats:
-    """The smaller of two tests' p, doubled for having tried both."""
-    return np.minimum(2 * np.fmin(first, second), 1)
+def best_of(*tests: Floats) -> Floats:
+    """The smallest of some tests' p, times the number that were tried."""
+    return np.minimum(len(tests) * np.fmin.reduce(tests), 1)
 
 
-def rate_test(a: Sums, b: Sums, exposure: Exposure) -> Floats:
-    """The test on holders has power for a word that few units hold, and t for one that most do."""
-    return either(t_test(a, b), holders_test(a, b, exposure, a.value > b.value))
+def wants_ranks(a: Sums, b: Sums, exposure: Exposure) -> bool:
+    """Whether a side has so few units that t has little power, and they are like the other's.
+
+    Long units hold more words than short ones, so they would outrank them at the same rate.
+    """
+    is_alike = exposure.a * exposure.b <= _LIKE_LENGTHS * (1 - exposure.a) * (1 - exposure.b)
+    return bool(1 < min(a.units, b.units) <= ranks.MOST_UNITS and is_alike)
+
+
+def ranked(
+    amounts: list[Floats | Ints], sizes: list[Floats | Ints], exposure: Exposure
+) -> Floats | None:
+    """One item's p by ranks, from its amount in each unit of two sides, if that is wanted."""
+    a, b = (Sums.of(*side) for side in zip(amounts, sizes, strict=True))
+    if not wants_ranks(a, b, exposure):
+        return None
+    few, many = sorted((y[n > 0] / n[n > 0] for y, n in zip(amounts, sizes, strict=True)), key=len)
+    is_higher, held = (a.value > b.value) == (a.units <= b.units), many[many > 0]
+    against = ranks.pairs_against(few[None], np.zeros(len(held), np.intp), held, len(many))
+    return ranks.rank_test(against[not is_higher], len(few), len(many))[0]
+
+
+def pooled_test(a: Sums, b: Sums) -> Floats:
+    """Student's t, on all the freedom. One burst in a small group is enough to fool it."""
+    spent, freedom = a.unspent * a.size + b.unspent * b.size, a.freedom + b.freedom
+    variance = ratio(np.asarray(a.residuals() + b.residuals()), spent) * (1 / a.size + 1 / b.size)
+    return _two_sided(a.value - b.value, variance, freedom)
+
+
+def rate_test(a: Sums, b: Sums, exposure: Exposure, of_ranks: Floats | None = None) -> Floats:
+    """The test on holders has power for a word that few units hold, and t for one that most do.
+
+    Ranks have it where a side has few units. They count only as far as the pooled t agrees, since
+    it is the rates that are compared.
+    """
+    tests = [t_test(a, b), holders_test(a, b, exposure, a.value > b.value)]
+    return best_of(*tests, *([] if of_ranks is None else [np.maximum(of_ranks, pooled_test(a, b))]))
 
 
 class Scale(NamedTuple):

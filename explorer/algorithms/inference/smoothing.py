@@ -12,9 +12,10 @@ from explorer.algorithms.inference.intervals import (
 )
 from explorer.algorithms.inference.sums import Sums
 
-SPAN = 0.5  # the share of the places that each point of the curve rests on
+SPANS = (0.5, 0.25, 0.125)  # the shares of the places that a point of the curve may rest on
+_CLEAR_GAIN = 0.85  # the most of a wider span's error that a narrower one may leave
 FEWEST_PLACES = 5
-_FEWEST_NEIGHBOURS, _MOST_CELLS, _POINTS = 4, 400, 60
+_FEWEST_NEIGHBOURS, _MOST_CELLS, _POINTS = 4, 400, 100
 
 
 class Smoother:
@@ -34,12 +35,15 @@ class Smoother:
             self._cells, self._cell_sizes = cells.value, cells.size
             steps = np.linspace(0, len(self._cells) - 1, _POINTS)
             self.points = np.interp(steps, np.arange(len(self._cells)), self._cells)
-            self._at_points, self._at_cells = map(self._weights, (self.points, self._cells))
+            counts = {max(round(span * len(self._cells)), _FEWEST_NEIGHBOURS) for span in SPANS}
+            self._spans = [
+                (self._weights(self.points, count), self._weights(self._cells, count))
+                for count in sorted(counts, reverse=True)
+            ]
 
-    def _weights(self, points: Floats) -> Floats:
+    def _weights(self, points: Floats, neighbours: int) -> Floats:
         """A row for each point: what each cell's total is multiplied by."""
         apart = self._cells - points[:, None]
-        neighbours = max(round(SPAN * len(self._cells)), _FEWEST_NEIGHBOURS)
         reach = np.sort(np.abs(apart), axis=1)[:, neighbours, None]
         apart /= reach
         near = np.maximum(1 - np.abs(apart) ** 3, 0) ** 3
@@ -49,21 +53,32 @@ class Smoother:
         spread = (mass * (apart - middle) ** 2).sum(axis=1, keepdims=True)
         return near * (1 / total - middle * np.nan_to_num(ratio(apart - middle, spread)))
 
+    def _fitting_span(self, cells: Sums) -> tuple[Floats, Floats]:
+        """The widest, unless a narrower one clearly predicts a cell better from the others."""
+        best, least = self._spans[0], np.inf
+        for span in self._spans:
+            own = np.diag(span[1]) * cells.size
+            missed = (cells.value - span[1] @ cells.total) / np.maximum(1 - own, 1e-6)
+            if (error := cells.size @ missed**2) < _CLEAR_GAIN * least:
+                best, least = span, error
+        return best
+
     def curve(self, quantity: Quantity, amounts: Floats | Ints) -> Estimate:
         """The ratio of amount to size at each of `points`."""
         if not len(self.points):
             return Estimate(*np.zeros((3, 0)))
         cells = Sums.of(amounts[self._order], self._sizes, self._bounds)
         ends = {"rate": (0, np.inf), "share": (0, 1), "mean": (-np.inf, np.inf)}[quantity]
-        fitted = (self._at_cells @ cells.total).clip(*ends)
-        leverage = np.diag(self._at_cells) * cells.size_squares / cells.size
+        at_points, at_cells = self._fitting_span(cells)
+        fitted = (at_cells @ cells.total).clip(*ends)
+        leverage = np.diag(at_cells) * cells.size_squares / cells.size
         residuals = cells.residuals(fitted) / np.maximum(1 - leverage, 0.05)
         expected = plain_variance(quantity, fitted * cells.size, cells.size)
         pooled = residuals.sum() / expected.sum() if expected.any() else 1.0
 
-        squared = self._at_points**2
+        squared = at_points**2
         size = 1 / (squared @ cells.size)  # of a plain sample that would be as exact
-        total = (self._at_points @ cells.total).clip(*ends) * size
+        total = (at_points @ cells.total).clip(*ends) * size
         own = ratio(squared @ residuals, squared @ expected)
         # Satterthwaite's freedom, for units whose variance goes by their size.
         freedom = np.maximum(size**-2 / (squared**2 @ cells.size_squares) - 1, 0)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from explorer.charts.axes import LINE, category_ticks
 from explorer.charts.estimate_specs import Intervals, Trends, value_span
@@ -19,10 +19,11 @@ from explorer.charts.marks.base import (
     faded,
     polygon,
 )
-from explorer.charts.style import Style, elided, font, text_width
+from explorer.charts.style import FONT_UNITS, Style, font, text_width
 from explorer.charts.ticks import Ticks, ticks
 
 _GAP, _SMALL = 14, 10
+_WRAPPED = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignBottom.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -56,25 +57,35 @@ class _PanelMarks(Marks):
         )
 
     def _heading(self, painter: QPainter, box: QRectF, number: int) -> None:
-        if len(self.source.series) > 1:
-            painter.setFont(font(bold=True))
-            painter.setPen(QColor(self.style.text))
-            text = elided(self.source.series[number].label, box.width() / 1.08)
-            painter.drawText(
-                QRectF(box.left(), box.top() - LINE - 2, box.width(), LINE), LEFT, text
-            )
+        """At the foot of the box, wrapped, and in smaller type where it would not fit."""
+        if len(self.source.series) == 1:
+            return
+        text = self.source.series[number].label[:200]
+        for size in range(FONT_UNITS, 6, -1):
+            painter.setFont(font(size=size, bold=True))
+            needed = QFontMetricsF(painter.font()).boundingRect(box, _WRAPPED, text)
+            if needed.width() <= box.width() and needed.height() <= box.height():
+                break
+        painter.setPen(QColor(self.style.text))
+        painter.drawText(box, _WRAPPED, text)
+
+    def _heading_height(self, width: float) -> float:
+        widest = max(text_width(each.label) for each in self.source.series)
+        lines = 2 if 1.1 * widest > width and any(" " in s.label for s in self.source.series) else 1
+        return 4 + LINE * lines * (len(self.source.series) > 1)
 
     def _foot(self, painter: QPainter, panel: Panel, shown: Ticks) -> None:
-        """Labels that would touch the last one are left out."""
-        painter.setFont(font(size=_SMALL + (len(self.source.series) == 1)))
+        """From the right, within the panel. A label that would touch the last one is left out."""
+        size, box = _SMALL + (len(self.source.series) == 1), panel.box
+        painter.setFont(font(size=size))
         painter.setPen(QColor(self.style.muted))
-        free = -math.inf
-        for value, text in shown:
-            half, x = text_width(text, _SMALL + 1) / 2, panel.x(value)
-            if x - half >= free and x + half <= panel.box.right() + _GAP:
-                box = QRectF(x - 50, panel.box.bottom() + 2, 100, LINE)
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-                free = x + half + 4
+        free = box.right() + _GAP / 3
+        for place, (value, text) in enumerate(reversed(shown)):
+            width = text_width(text, size)
+            left = max(panel.x(value) - width / 2, box.left() - _GAP / 3)
+            if (left := left if place else min(left, free - width)) + width <= free:
+                painter.drawText(QRectF(left, box.bottom() + 2, width + 2, LINE), LEFT, text)
+                free = left - 4
 
 
 class IntervalMarks(_PanelMarks):
@@ -84,9 +95,12 @@ class IntervalMarks(_PanelMarks):
         super().__init__(chart, style)
         self._chart, self._rows = chart, max(len(chart.categories), 5)
         self._spans = [value_span(each, from_zero=chart.from_zero) for each in chart.series]
+        if chart.has_one_scale:
+            ends = np.array(self._spans)
+            self._spans = [(ends.min(), ends.max())] * len(ends)
         self.x_ticks = lambda span, length: []
         self.y_ticks = category_ticks(chart.categories)
-        self.room = (LINE + 4) * (len(chart.series) > 1), LINE + 2
+        self.room = self._heading_height(400 / len(chart.series)), LINE + 2
 
     def spans(self, width: float) -> tuple[Span, Span]:
         return (0, 1), (-0.5, self._rows - 0.5)
@@ -120,14 +134,19 @@ class IntervalMarks(_PanelMarks):
         for number, panel in enumerate(self._panels()):
             if len(self._spans) > 1:
                 painter.fillRect(panel.box, faded(QColor(self.style.grid), 0.35))
-            shown = ticks(chart.value_scale, *panel.across, int(panel.box.width() / 55))
+            shown = ticks(chart.value_scale, *panel.across, max(int(panel.box.width() / 55), 3))
             for value in [*(value for value, _ in shown), chart.reference]:
                 if value is not None:
                     ink = self.style.muted if value == chart.reference else self.style.grid
                     painter.setPen(QPen(QColor(ink), 1))
                     painter.drawLine(QLineF(panel.x(value), 0, panel.x(value), panel.box.bottom()))
             self._draw_rows(painter, panel, number)
-            self._heading(painter, panel.box, number)
+            top = self.room[0]
+            self._heading(
+                painter,
+                QRectF(panel.box.left(), -top, panel.box.width() + _GAP / 2, top - 3),
+                number,
+            )
             self._foot(painter, panel, shown)
 
     def pick(self, point: QPointF) -> Pick | None:
@@ -177,7 +196,7 @@ class TrendMarks(_PanelMarks):
 
         columns = max(range(1, count + 1), key=fitness)
         width, height = box.width() / columns, box.height() / math.ceil(count / columns)
-        top = (LINE + 4) if count > 1 else 4
+        top = self._heading_height(0.8 * width)
         inner = max(height - top - LINE - 6, 1)
         labels = (text for span in self._spans for _, text in self._value_ticks(span, inner))
         left = max((text_width(text, _SMALL + 1) for text in labels), default=0) + 8
@@ -218,7 +237,9 @@ class TrendMarks(_PanelMarks):
 
     def draw(self, painter: QPainter) -> None:
         is_whole = bool(np.ptp(self._chart.x) > 4)
-        for number, panel in enumerate(self._panels()):
+        panels = self._panels()
+        columns = len({panel.box.left() for panel in panels})
+        for number, panel in enumerate(panels):
             box = panel.box
             painter.setFont(font(size=_SMALL + (len(self._spans) == 1)))
             for value, text in self._value_ticks(panel.upwards, box.height()):
@@ -228,8 +249,11 @@ class TrendMarks(_PanelMarks):
                 painter.drawText(QRectF(box.left() - 104, y - LINE / 2, 100, LINE), _RIGHT, text)
             self._draw_curve(painter, panel, number)
             self._draw_points(painter, panel, number)
-            self._heading(painter, box, number)
-            most = int(box.width() / 45)
+            top = self._heading_height(0.8 * self.parentItem().width() / columns)
+            self._heading(
+                painter, QRectF(box.left(), box.top() - top, box.width(), top - 3), number
+            )
+            most = int(box.width() / 30)
             self._foot(
                 painter, panel, ticks(self._chart.x_scale, *self._across, most, whole=is_whole)
             )

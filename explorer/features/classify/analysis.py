@@ -12,6 +12,7 @@ from explorer.algorithms.network.options import NetworkOptions
 from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context, Highlighting, Request
+from explorer.analyses.dependence import nesting
 from explorer.analyses.findings import with_intervals_last
 from explorer.analyses.group_columns import OPENING, listed, openings
 from explorer.analyses.results import Column, Result, Table
@@ -48,7 +49,13 @@ BASELINE = Column(
     "baseline", "Baseline", "The accuracy of always giving the training set's largest class.", 3
 )
 BASELINE_F1 = Column("baseline_macro_f1", "Baseline F1", "The macro F1 of the same.", 3)
-_P = Column("p", "p", "Of McNemar's test of the accuracy against the baseline's.", significant=2)
+_TO_BEAT = Column(
+    "to_beat",
+    "Baseline",
+    "The accuracy of always giving the largest class: the training or the test set's, if higher.",
+    3,
+)
+_P = Column("p", "p", "Of McNemar's test of the accuracy against that.", significant=2)
 PRECISION, RECALL, F1 = (Column(n, n.title(), text, 3) for n, text in _EXPLAINED.items())
 MEANS = {
     f"{mean}_{each.name}": Column(
@@ -261,9 +268,11 @@ class Classify(Classification):
         accuracy = uncertainty.share_of(right[:, None], np.ones((len(right), 1)), units)
         means = uncertainty.mean_intervals(gold, predicted, units, scores, self.seed)
         baseline = classifying.overall(gold, found.arrays["baseline"])
-        p = uncertainty.against_baseline(
-            right, (gold == found.arrays["baseline"]).all(axis=1), units
-        )
+        # Where groups stay together, a training set's largest class is often a test set's smallest.
+        guesses = (found.arrays["baseline"], largest_class(gold) if gold.size else gold)
+        to_beat = max(((gold == each).all(axis=1) for each in guesses), key=np.sum)
+        share = to_beat.mean() if len(gold) else np.nan
+        p = uncertainty.against_baseline(right, to_beat, units)
         summary = {
             ACCURACY: scores["accuracy"],
             BASELINE: baseline["accuracy"],
@@ -275,6 +284,7 @@ class Classify(Classification):
                 UnitText("Tested {units} with a copy or near copy in their training set."),
             ): int(copied.sum()),
             BASELINE_F1: baseline["macro_f1"],
+            _TO_BEAT: share,
             _P: p,
         }
         curves = np.reshape(
@@ -320,7 +330,11 @@ class Classify(Classification):
             prefixed = {name: (each, f"{name}_") for name, each in intervals.items()}
             tables[table] = with_intervals_last(tables[table], prefixed)
         copies = so_many(int(copied.sum()), "tested")
-        notes = [UnitText(f"With a copy in training: {copies}.")] if copied.any() else []
+        notes: list[str] = [UnitText(f"With a copy in training: {copies}.")] if copied.any() else []
+        if not self.evaluation.split.group_by and not labels.is_multiple:
+            notes += nesting(
+                subcorpus, documents, np.nonzero(gold)[1], "keep it together, under Split,"
+            )
         return Result(
             {n: Table(each, index.path / "text.bin") for n, each in tables.items()}
             | {"confusion": _confusion(gold, predicted, labels)},
@@ -330,7 +344,7 @@ class Classify(Classification):
                 is_multiple=labels.is_multiple,
                 positive=self.positive,
                 threshold=self.threshold,
-                verdict=uncertainty.baseline_verdict(accuracy, baseline["accuracy"], p),
+                verdict=uncertainty.baseline_verdict(accuracy, share, p),
             ),
             {"gold": gold, "predicted": predicted},
         )

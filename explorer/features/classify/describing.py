@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from explorer.analyses.methods import Describer, Describers
+from explorer.analyses.methods import Describer, Describers, terms_of
 from explorer.analyses.results import Result
 from explorer.features.classify.analysis import Classify, ClassifyFacts
 from explorer.features.classify.model_selection import CompareClassifiers
+from explorer.features.classify.models import USUAL_C
 
 _MODELS = {
     "svm": "a linear support-vector machine (Cortes and Vapnik 1995; Pedregosa et al. 2011)",
@@ -21,9 +22,26 @@ _INTERVALS = (
 )
 
 
+def _features(analysis: Any) -> str:
+    others = {
+        "sentence embeddings (Reimers and Gurevych 2019)": analysis.embeddings,
+        "topics": analysis.topics,
+        "word vectors": analysis.word_vectors,
+        "tags": analysis.tags,
+        "measures of the text": analysis.statistics,
+        "the counts of queries": analysis.feature,
+    }
+    terms = f"{terms_of(analysis)} (TF: {analysis.tf}; IDF: {analysis.idf})"
+    used = [terms] * (not analysis.no_words) + [name for name, chosen in others.items() if chosen]
+    return f"Its features were {'; '.join(used)}."
+
+
 def _classified(analysis: Any) -> str:
     labels = f" by {analysis.labels}" if analysis.labels else ""
-    return f"Texts were classified{labels} with {_MODELS[analysis.model]}."
+    said = f"Texts were classified{labels} with {_MODELS[analysis.model]}"
+    if analysis.model in USUAL_C:
+        said += f", with C = {analysis.c or USUAL_C[analysis.model]:g}"
+    return f"{said}." if analysis.model == "rules" else f"{said}. {_features(analysis)}"
 
 
 def _then(sentence: str) -> Describer:

@@ -116,7 +116,7 @@ class ClassifyPage(_DecidingPage):
         self.verdict.setText(result.facts_as(ClassifyFacts)["verdict"])
         names = [
             "accuracy",
-            "baseline",
+            "to_beat",
             "macro_f1",
             "macro_f1_low",
             "macro_f1_high",

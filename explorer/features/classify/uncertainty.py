@@ -77,11 +77,9 @@ def mean_intervals(
         values = np.concatenate([[], *(each[name] for each in drawn)])
         values, score = values[np.isfinite(values)], scores[name]
         low, high = np.quantile(values, [TAIL, 1 - TAIL]) if len(values) else (np.nan, np.nan)
-        # With no error to resample, the bootstrap would claim certainty.
-        least = wilson(score, float(len(units)))
-        low, high = (
-            (min(low, least.low), high) if score == 1 else (min(low, score), max(high, score))
-        )
+        # With few documents or few errors, the bootstrap alone claims too much.
+        least = wilson(score, float(size))
+        low, high = min(low, float(least.low)), max(high, float(least.high))
         found[name] = Estimate(*np.array([[score], [low], [high]]))
     return found
 

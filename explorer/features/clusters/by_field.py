@@ -10,7 +10,7 @@ from explorer.analyses.group_pair import Measure
 from explorer.analyses.results import Column, Result
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.features.clusters.analysis import Clusters
+from explorer.features.clusters.analysis import ClusterFacts, Clusters
 from explorer.features.documents.clusterings import documents_in, scope_at
 from explorer.features.documents.shares import SharesByField
 from explorer.parameters import group
@@ -46,7 +46,9 @@ class ClusterPrevalence(Analysis):
             labels >= 0,
         )
         tables = found.tables | {"clusters": clusters}
-        return Result(tables, (*found.notes, *made.notes), {**made.facts, **found.facts})
+        is_chance = made["summary"].value("above_chance", 0) is False
+        cautions = [". ".join(made.facts_as(ClusterFacts)["verdict"])] * is_chance
+        return Result(tables, (*cautions, *found.notes), {**made.facts, **found.facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:
         if cell.table != "prevalence":

@@ -9,7 +9,11 @@ from explorer.features.frequency.describing import items_of
 
 
 def _collocates(analysis: Collocates, result: Result) -> list[str]:
-    ranked = f"Collocates were ranked by {SCORE_SOURCES[analysis.rank_by]}."
+    window = analysis.window
+    ranked = (
+        f"Words that occur at least {window.min_count} times within {window.span} of it were "
+        f"ranked by {SCORE_SOURCES[analysis.rank_by]}."
+    )
     return [searched(analysis.search), ranked]
 
 

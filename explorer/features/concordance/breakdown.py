@@ -11,7 +11,6 @@ from explorer.algorithms.arrays import (
     descending_order,
     ratio,
     run_bounds,
-    segment_sums,
 )
 from explorer.algorithms.inference.intervals import Estimate, estimates
 from explorer.algorithms.inference.sums import Sums
@@ -20,11 +19,11 @@ from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, Concordance
 from explorer.analyses.findings import with_intervals_last
-from explorer.analyses.group_estimates import RATE, GroupEstimates
 from explorer.analyses.group_field import Bins
 from explorer.analyses.group_pair import GroupPair
+from explorer.analyses.group_rates import GroupRates
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.sampling import FEWEST_UNITS, THESE_TEXTS_ONLY, GroupedText, cut_evenly
+from explorer.analyses.sampling import FEWEST_UNITS, THESE_TEXTS_ONLY, cut_evenly
 from explorer.analyses.search_query import (
     FilteredLines,
     Grouper,
@@ -99,14 +98,9 @@ class Breakdown(HitAnalysis):
             subcorpus, name := self.by.removeprefix("field:")
         )
         sizes = self.search.sizes(Subcorpus(pieces.corpus, groups.documents))
-        text = GroupedText(subcorpus, pieces, groups, sizes)
-        found = GroupEstimates(groups, text.sample, self.pair, text.units)
-        amounts = text.counts(lines.hits)
-        rates = found.add(self.search.wanted, RATE._replace(factor=1e6 * lines.weight), *amounts)
-        counts, words = (
-            segment_sums(amounts[1], text.units.bounds),
-            segment_sums(sizes, groups.bounds),
-        )
+        grouped = GroupRates(subcorpus, pieces, groups, sizes, self.pair)
+        counts, rates = grouped.add(self.search.wanted, lines.hits, lines.weight)
+        found, words = grouped.estimates, grouped.sizes
         order = np.arange(len(groups)) if groups.is_ordered else descending_order(counts)
         # Between speeches, say, there may be text with no value and nothing to count.
         order = order[(words + counts > 0)[order] | as_numpy(groups.labels.is_valid())[order]]

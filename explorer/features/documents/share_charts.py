@@ -16,12 +16,21 @@ from explorer.charts.by_field import (
     trend_of,
     wants_trend,
 )
+from explorer.charts.estimate_specs import Intervals
 from explorer.charts.options import View
-from explorer.charts.parts import between_ends, cut_caption, grid_of, names_of, series_of
+from explorer.charts.parts import (
+    INTERVALS,
+    between_ends,
+    captioned,
+    cut_caption,
+    grid_of,
+    names_of,
+    series_of,
+)
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError
 
-_MOST_HEAT_COLUMNS, _USUAL_PANELS = 120, 6
+_MOST_HEAT_COLUMNS, _USUAL_PANELS, _FEW_GROUPS = 120, 6, 5
 
 
 def _names(result: Result) -> dict[int, str]:
@@ -65,11 +74,32 @@ def _heat_map(result: Result, title: str) -> Chart:
     return grid if _is_share(result) else between_ends(grid, 2)
 
 
+def _in_few_groups(result: Result, view: View, title: str) -> Chart:
+    """A panel for each group and a row for each item, which leaves room for their names."""
+    count, names = result.facts_as(GroupFacts)["groups"], list(_names(result).values())
+    items = np.sort(_surest(result, "effects")[: view.bars])
+    groups = names_of(result, "prevalence", "group", np.arange(count * bool(names)))
+    return Intervals(
+        title=title,
+        x_label="Mean share" if _is_share(result) else "Mean coordinate",
+        value_scale="percent" if _is_share(result) else "linear",
+        series=[
+            replace(series_of(result, "prevalence", "share", items * count + place), label=group)
+            for place, group in enumerate(groups)
+        ],
+        categories=[names[item] for item in items],
+        has_one_scale=True,
+        caption=captioned(INTERVALS, cut_caption("most telling", len(items), len(names))),
+    )
+
+
 def prevalence(result: Result, view: View) -> Chart:
     """Shares by group: a heat map of all, or a panel for each of the chosen or most telling."""
     title = f"{_noun(result).capitalize()} by {result.facts_as(GroupFacts)['field']}"
     if not (is_trend := wants_trend(result, view)) and view.chart != "intervals":
         return _heat_map(result, title)
+    if not is_trend and result.facts_as(GroupFacts)["groups"] <= _FEW_GROUPS and not view.group:
+        return _in_few_groups(result, view, title)
     names = _names(result)
     if not set(view.group) <= set(names):
         raise ExplorerError(f"There are only {len(names)} {_noun(result)}.")

@@ -84,7 +84,10 @@ class SharesByField(SharedSettings):
         require_memory(200 * len(groups) * len(names), "That table", "Choose wider bins.")
         rows = np.searchsorted(subcorpus.documents, groups.documents)
         sample = Sample.of_units(groups, has_shares[rows].astype(np.float64))
-        estimates, contrasts = GroupEstimates(groups, sample, self.pair), []
+        estimates, contrasts = (
+            GroupEstimates(subcorpus, groups, sample, self.pair.chosen(groups, sample)),
+            [],
+        )
         for place, name in enumerate(names):
             amounts = np.nan_to_num(shares_of(place)[rows].astype(np.float64))
             estimates.add(name, measure, amounts)

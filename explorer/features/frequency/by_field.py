@@ -5,17 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.arrays import segment_sums
 from explorer.algorithms.strings import strings
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.findings import with_interval
-from explorer.analyses.group_estimates import RATE, GroupEstimates
 from explorer.analyses.group_field import GroupFacts, GroupField, group_in
 from explorer.analyses.group_pair import GroupPair
+from explorer.analyses.group_rates import GroupRates
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.sampling import GroupedText
 from explorer.analyses.units import StopList, Unit
 from explorer.corpus.fields import unused_name
 from explorer.corpus.subcorpus import Subcorpus
@@ -69,19 +67,19 @@ class ConditionalFrequency(Analysis):
             subcorpus, self.by_field.name_in(subcorpus)
         )
         sizes = self.unit.sizes(Subcorpus(pieces.corpus, groups.documents))
-        text, words = GroupedText(subcorpus, pieces, groups, sizes), self._words(subcorpus, context)
-        estimates = GroupEstimates(groups, text.sample, self.pair, text.units)
-        counts = np.zeros((len(words), len(groups)), np.int64)
+        found, words = (
+            GroupRates(subcorpus, pieces, groups, sizes, self.pair),
+            self._words(subcorpus, context),
+        )
+        estimates, counts = found.estimates, np.zeros((len(words), len(groups)), np.int64)
         for row, word in enumerate(words):
-            amounts = text.counts(self._search(word).search.matches(pieces, context)[0])
-            counts[row] = segment_sums(amounts[1], text.units.bounds)
-            estimates.add(word, RATE, *amounts)
+            counts[row] = found.add(word, self._search(word).search.matches(pieces, context)[0])[0]
 
         group = columns.GROUP.called("group", facts["field"])
         margin: dict[Column, Any] = {
             group: groups.labels,
             columns.POSITION: groups.positions,
-            _ALL_WORDS: segment_sums(sizes, groups.bounds),
+            _ALL_WORDS: found.sizes,
         }
         taken = {column.name for column in margin}
         names = [unused_name(word, taken) for word in words]

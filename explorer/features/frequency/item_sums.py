@@ -22,7 +22,7 @@ from explorer.algorithms.strings import Strings, united
 from explorer.analyses.base import Analysis, Context
 from explorer.analyses.columns import ITEM
 from explorer.analyses.results import Result, Table
-from explorer.analyses.sampling import FEWEST_UNITS, cut_evenly, stretch_length
+from explorer.analyses.sampling import FEWEST_UNITS, cut_evenly, length_for_sides
 from explorer.analyses.units import Unit
 from explorer.corpus.query import item_labels, joined_labels
 from explorer.corpus.subcorpus import Subcorpus
@@ -30,6 +30,8 @@ from explorer.features.frequency.analysis import WordList
 from explorer.features.frequency.ngram_counter import NgramCounter
 from explorer.monitor import Monitor
 from explorer.parameters import Whole, group, parameter
+
+MOST_RECOUNTED = 3_000_000  # words
 
 
 class UnitCounts(NamedTuple):
@@ -116,13 +118,17 @@ class NgramSums(Analysis):
 class Side(NamedTuple):
     """One side of a comparison: its `sums` over units, and those of the `sample` that is tested.
 
-    The sample is of stretches where the units are too few, and has these `sizes`.
+    Where units are too few, the sample is of stretches of a `length`. It has these `sizes`.
+    A frequency list has no `text`.
     """
 
     items: Strings
     sums: Sums
     sample: Sums
     sizes: Ints
+    text: Subcorpus | None = None
+    length: int = 0
+    places: Ints | None = None  # of its own items among `items`, if not the same
 
     @property
     def words(self) -> int:
@@ -143,7 +149,10 @@ class Side(NamedTuple):
             return every
 
         sums = self.sums.of_items(spread)
-        return Side(items, sums, self.sample.of_items(spread) if self.is_cut else sums, self.sizes)
+        sample = self.sample.of_items(spread) if self.is_cut else sums
+        return self._replace(
+            items=items, sums=sums, sample=sample, places=np.arange(len(items))[places]
+        )
 
 
 def _counted(
@@ -176,13 +185,22 @@ def _counted(
 def counted_side(subcorpus: Subcorpus, listed: WordList, context: Context) -> Side:
     """All the words or n-grams of a scope, whatever the list hides."""
     items, sums, sizes = _counted(subcorpus, listed, context, 0)
-    if not 0 < sums.units < FEWEST_UNITS:
-        return Side(items, sums, sums, sizes)
-    return Side(items, sums, *_counted(subcorpus, listed, context, stretch_length(sums.size))[1:])
+    return Side(items, sums, sums, sizes, subcorpus)
 
 
-def aligned(first: Side, second: Side) -> tuple[Side, Side]:
-    """Both with the same items."""
+def comparable(first: Side, second: Side, listed: WordList, context: Context) -> tuple[Side, Side]:
+    """With the same items, and in stretches of one length if either has too few units."""
+    length = length_for_sides(first.sizes, second.sizes)
+
+    def cut(side: Side) -> Side:
+        # A large side with units enough would cost a new count, and gain little.
+        if side.text is None or (side.sums.units >= FEWEST_UNITS and side.words > MOST_RECOUNTED):
+            return side
+        _, sample, sizes = _counted(side.text, listed, context, length)
+        return side._replace(sample=sample, sizes=sizes, length=length)
+
+    if length:
+        first, second = cut(first), cut(second)
     if first.items is second.items:
         return first, second
     items, places = united(first.items, second.items)

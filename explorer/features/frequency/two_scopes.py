@@ -22,7 +22,7 @@ from explorer.corpus.scope_syntax import OtherScope, parse_scope
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.frequency.analysis import WordList
-from explorer.features.frequency.item_sums import aligned, counted_side
+from explorer.features.frequency.item_sums import comparable, counted_side
 from explorer.parameters import group, parameter
 
 DIFFERENCE = Column("difference", "A − B", "The rate in A less the rate in B, per million.", 1)
@@ -76,9 +76,8 @@ class CompareFrequencies(Analysis):
         if only is None and against is None and not len(rest.text):
             only, against = self._largest_groups(subcorpus)
             own, rest = sides(only, against)
-        first, second = sides_counted = aligned(
-            *(counted_side(side, self.word_list, context) for side in (own, rest.text))
-        )
+        a_side, b_side = (counted_side(side, self.word_list, context) for side in (own, rest.text))
+        first, second = sides_counted = comparable(a_side, b_side, self.word_list, context)
         items, counts = first.items, np.array([first.sums.total, second.sums.total], np.int64)
         words = np.array([[first.words], [second.words]])
         rates = ratio(counts * 1e6, words)

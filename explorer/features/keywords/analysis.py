@@ -5,13 +5,13 @@ from typing import Any, NotRequired
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, even_shards, ratio
+from explorer.algorithms.arrays import Floats, Ints, ratio
 from explorer.algorithms.association import Contingency
-from explorer.algorithms.inference.intervals import Estimate, log_ratio
-from explorer.algorithms.inference.significance import Exposure, q_values, rate_test
+from explorer.algorithms.inference.intervals import Estimate
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.columns import RANGE
+from explorer.analyses.dependence import few_sources, nesting
 from explorer.analyses.findings import RESTS_ON, Q, Threshold, ThresholdFacts, with_intervals_last
 from explorer.analyses.rest import on_the_rest
 from explorer.analyses.results import Column, GapFacts, Result, Table
@@ -31,9 +31,9 @@ from explorer.corpus.scope import Not, all_of
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.frequency.analysis import WordList
-from explorer.features.frequency.item_sums import Side, aligned, counted_side
+from explorer.features.frequency.item_sums import Side, comparable, counted_side
 from explorer.features.keywords.references import Found, Reference
-from explorer.monitor import Monitor
+from explorer.features.keywords.testing import log_ratios, q_values
 from explorer.parameters import Choice, Decimal, Whole, group, parameter
 
 # Values of chi-square with one degree of freedom.
@@ -55,28 +55,17 @@ class KeywordFacts(GapFacts, ThresholdFacts):
     words: list[int]
     reference: str
     score: str
+    is_cut: bool  # whether stretches were tested
     overlap_left: str  # the side that lost what the two share, if any
     outside: NotRequired[str]
 
 
-def _q_values(target: Side, reference: Side) -> Floats:
-    """Over all the items that can be tested, so that hiding rows changes no q."""
-    exposure, q = Exposure.of(target.sizes, reference.sizes), np.full(len(target.items), np.nan)
-    tested = np.flatnonzero(exposure.testable(target.sample, reference.sample))
-    if len(tested):
-        a, b = (side.sample.of_items(lambda sums: sums[tested]) for side in (target, reference))
-        q[tested] = q_values(rate_test(a, b, exposure))
-    return q
-
-
-def _log_ratios(target: Side, reference: Side, rows: Ints, monitor: Monitor) -> Floats:
-    """With their intervals, in shards that stay in the processor's cache."""
-
-    def of(shard: slice) -> Estimate:
-        a, b = (side.sample.of_items(lambda s: s.take(rows[shard])) for side in (target, reference))
-        return log_ratio(a, b)
-
-    return np.hstack(list(monitor.map(of, even_shards(len(rows), 16_000), "Finding intervals")))
+def _cautions(subcorpus: Subcorpus, found: Found) -> list[str]:
+    own, other = found.scope or subcorpus, found.here and found.here.text
+    if other is None or other.index.id != own.index.id:
+        return few_sources(own)
+    sides = np.repeat([0, 1], [len(own), len(other)])
+    return few_sources(own, other) + nesting(own, np.append(own.documents, other.documents), sides)
 
 
 class Keywords(Analysis):
@@ -148,7 +137,7 @@ class Keywords(Analysis):
         unknown = np.full(len(rows), np.nan)
         effect = Estimate(scores[LOG_RATIO], unknown, unknown)
         if a.units and b.units and len(rows):
-            effect = Estimate(effect.value, *_log_ratios(target, found.side, rows, context)[1:])
+            effect = Estimate(effect.value, *log_ratios(target, found.side, rows, context)[1:])
         spread = [ratio(each.total**2, each.squares) for each in sums]
         table: dict[Column, Any] = {
             self.word_list.item_column: target.items.take(rows),
@@ -168,10 +157,13 @@ class Keywords(Analysis):
         target = counted_side(found.scope or subcorpus, self.word_list, context)
         if target.words and not found.side.words:
             raise ExplorerError(f"The reference, {found.name}, has no words.")
-        target, reference = aligned(target, found.side)
+        target, reference = comparable(target, found.side, self.word_list, context)
         words, is_list = [target.words, reference.words], bool(self.compared.reference_list)
 
-        rows, q = self._candidates(target, reference, subcorpus), _q_values(target, reference)
+        rows, q = (
+            self._candidates(target, reference, subcorpus),
+            q_values(target, reference, self.word_list, context),
+        )
         threshold = self.threshold.but(fdr="any") if is_list else self.threshold
         passes, counts, set_aside = threshold.applied(q[rows])
         rows = rows[passes]
@@ -180,6 +172,7 @@ class Keywords(Analysis):
         scores, rows = {column: values[order] for column, values in scores.items()}, rows[order]
         table = self._table(target, found._replace(side=reference), rows, scores, q[rows], context)
 
+        is_cut = not is_list and (target.is_cut or reference.is_cut)
         loser = "scope" if found.scope else "reference" if found.overlap else ""
         facts = KeywordFacts(
             set_aside=counts["set_aside"],
@@ -187,9 +180,10 @@ class Keywords(Analysis):
             reference=found.name,
             score=self.rank_by,
             overlap_left=loser,
+            is_cut=is_cut,
         )
         notes = [
-            *([THESE_TEXTS_ONLY] if not is_list and (target.is_cut or reference.is_cut) else []),
+            *([] if is_list else [THESE_TEXTS_ONLY] if is_cut else _cautions(subcorpus, found)),
             *([_UNTESTED] if is_list else set_aside),
             f"{counted(words[0], 'word')} against {words[1]:,} in {found.name}.",
         ]

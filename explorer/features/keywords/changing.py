@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Floats, Ints, ratio
+from explorer.algorithms.arrays import Floats, ratio
 from explorer.algorithms.inference import significance
 from explorer.algorithms.inference.intervals import log_ratio
 from explorer.algorithms.inference.significance import Exposure, Scale
@@ -14,10 +14,17 @@ from explorer.algorithms.inference.sums import Sums
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.columns import RANGE
+from explorer.analyses.dependence import few_sources
 from explorer.analyses.findings import RESTS_ON, Q, Threshold, ThresholdFacts, with_interval
 from explorer.analyses.group_field import GroupField, likely_scale
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.sampling import FEWEST_UNITS, THESE_TEXTS_ONLY, stretch_length
+from explorer.analyses.sampling import (
+    FEWEST_UNITS,
+    THESE_TEXTS_ONLY,
+    middle_of,
+    place_text,
+    stretch_length,
+)
 from explorer.analyses.units import StopList, Unit
 from explorer.corpus.fields import Field
 from explorer.corpus.parts.wording import UnitText, so_many
@@ -49,16 +56,10 @@ class ChangeFacts(ConditionalFacts, ThresholdFacts):
     middle: str
 
 
-def _halves(places: Floats, sizes: Ints) -> tuple[float, Floats]:
-    """The value up to which half of the words lie, and each unit's rank from 0 to 1."""
-    values, numbers = np.unique(places, return_inverse=True)
-    words, units = np.bincount(numbers, sizes), np.bincount(numbers)
-    middle = (
-        values[np.abs(words.cumsum() - words.sum() / 2)[:-1].argmin()]
-        if len(values) > 1
-        else np.inf
-    )
-    return float(middle), ((units.cumsum() - units / 2) / max(len(places), 1))[numbers]
+def _ranks(places: Floats) -> Floats:
+    """From 0 to 1, with ties sharing theirs."""
+    _, numbers, units = np.unique(places, return_inverse=True, return_counts=True)
+    return ((units.cumsum() - units / 2) / max(len(places), 1))[numbers]
 
 
 class ChangingWords(Analysis):
@@ -105,7 +106,7 @@ class ChangingWords(Analysis):
         slope, of_slope = scale.slope(both, totals[4:, rows])
         # A word that the slope and the halves disagree on has no one direction.
         of_slope[(slope.value > 0) != rises[rows]] = 1
-        p[rows] = significance.either(
+        p[rows] = significance.best_of(
             of_slope, significance.holders_test(a, b, exposure, rises[rows])
         )
         sureness = -np.log(np.nan_to_num(p, nan=1).clip(1e-300)) * np.where(rises, 1, -1)
@@ -124,9 +125,9 @@ class ChangingWords(Analysis):
         items = item_labels(text.index.attribute(self.unit.form).vocabulary)
         counts = sample = unit_counts(text, self.unit, context)
         whole = word_sums(counts, len(items), context)
-        if 0 < whole.units < 2 * FEWEST_UNITS:
+        if 0 < whole.units < FEWEST_UNITS:
             sample = unit_counts(text, self.unit, context, stretch_length(whole.size / 2))
-        middle, ranks = _halves(places[sample.owners], sample.sizes)
+        middle, ranks = middle_of(places, counts.sizes), _ranks(places[sample.owners])
         later, earlier, q, sureness = self._tested(
             sample, ranks, places[sample.owners] > middle, len(items), context
         )
@@ -145,10 +146,11 @@ class ChangingWords(Analysis):
             replace(RANGE, link=False): both.holders.astype(np.int64),
         }
         drawn = context.result(self._drawn(items.take(rows), sureness[rows], field.name), subcorpus)
-        written = f"{middle:.15g}"
-        notes: list[str] = [THESE_TEXTS_ONLY] if len(sample.sizes) > len(counts.sizes) else []
+        written = place_text(middle, is_date=field.kind == "date")
+        notes: list[str] = (
+            [THESE_TEXTS_ONLY] if len(sample.sizes) > len(counts.sizes) else few_sources(text)
+        )
         if np.isfinite(middle):
-            written = str(np.datetime64(int(middle), "D")) if field.kind == "date" else written
             notes += [
                 *set_aside,
                 f"The earlier half of the words has {field.name} up to {written}.",

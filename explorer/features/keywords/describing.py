@@ -1,8 +1,14 @@
 """The methods of keywords, as a paper would state them."""
 
-from explorer.analyses.methods import ADJUSTED, SCORE_SOURCES, Describers, grouped, rate_test
+from explorer.analyses.methods import (
+    ADJUSTED,
+    SCORE_SOURCES,
+    Describers,
+    grouped,
+    rate_test,
+    sample_of,
+)
 from explorer.analyses.results import Result
-from explorer.corpus.parts.naming import unit_plural
 from explorer.features.keywords.analysis import KeywordFacts, Keywords
 from explorer.features.keywords.changing import ChangingWords
 
@@ -14,15 +20,17 @@ def _keywords(analysis: Keywords, result: Result) -> list[str]:
     ranked = f"Keywords against {reference} were ranked by {SCORE_SOURCES[analysis.rank_by]}."
     if analysis.compared.reference_list:
         return [ranked]
-    return [ranked, f"Each was {rate_test(result)}.", _EFFECT]
+    fdr, count = analysis.threshold.fdr, len(result["keywords"])
+    kept = f"The number with q < {fdr} was {count:,}." * (fdr != "any")
+    return [ranked, f"Each was {rate_test(result)}.", kept, _EFFECT]
 
 
 def _changing(analysis: ChangingWords, result: Result) -> list[str]:
-    units = unit_plural(result.unit)
+    units = sample_of(result)
     return [
         *grouped(result),
         f"Each word was tested for a trend with {units} as the sample (Lijffijt et al. 2016): by "
-        f"the slope of its rate on the {units}' order, with robust standard errors, and by an "
+        f"the slope of its rate on their order, with robust standard errors, and by an "
         "exact binomial test on those that hold it in each half. The smaller p was doubled and "
         f"{ADJUSTED}.",
         _EFFECT,

@@ -44,10 +44,10 @@ def nothing_passes(result: Result, table: str) -> tuple[str, str] | None:
     """What to say where every word was set aside."""
     if len(result[table]) or not (aside := result.facts_as(ThresholdFacts)["set_aside"]):
         return None
+    sample = "stretches" if result.facts.get("is_cut") else "{units}"
     detail = (
-        f"Tested over {{units}}, none of {aside:,} differs by more than chance would give. "
-        "With few {units} only a large difference can pass. To see them anyway, choose Every word "
-        "under Show."
+        f"Tested over {sample}, none of {aside:,} differs by more than chance would give. With few "
+        "{units} only a large difference can pass. To see them anyway, choose Every word in Show."
     )
     return "No word passes the test", UnitText(detail)
 

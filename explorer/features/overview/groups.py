@@ -88,7 +88,10 @@ class CompareGroups(Analysis):
         sizes = np.diff(cuts) * np.isfinite(sum(found[each] for each in ESTIMATED))[owners]
         places = groups.places[segment_of(units, cuts[:-1])]
         sample = Sample(bounds, sizes, np.arange(len(sizes)), places)
-        estimates, intervals = GroupEstimates(groups, sample, self.pair), {}
+        estimates, intervals = (
+            GroupEstimates(subcorpus, groups, sample, self.pair.chosen(groups, sample)),
+            {},
+        )
         for column in ESTIMATED:
             amounts = _amounts(of_batches[column], found[column], sample)
             estimate = estimates.add(column.label, Measure("mean", column), amounts)

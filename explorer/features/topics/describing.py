@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from explorer.analyses.methods import Describer, Describers, grouped_shares
+from explorer.analyses.methods import Describer, Describers, grouped_shares, terms_of
 from explorer.analyses.results import Result
 
 MODELS = {
@@ -20,7 +20,15 @@ _COHERENCE = "Coherence is the mean NPMI of a topic's top ten words (Bouma 2009)
 
 def _fitted(analysis: Any) -> str:
     how = f", fitted by {_INFERENCE[analysis.inference]}" if analysis.model == "lda" else ""
-    return f"Topics were found by {MODELS[analysis.model]}{how}."
+    if analysis.model == "lda":
+        alpha = f"α = {analysis.alpha:g}" if analysis.alpha else "the default α"
+        how += f", with β = {analysis.beta:g} and {alpha}"
+    said = f"Topics were found in {terms_of(analysis)}, by {MODELS[analysis.model]}{how}."
+    if hasattr(analysis, "k"):
+        said += (
+            f" Their number was {analysis.k or 'chosen by how well hidden words were predicted'}."
+        )
+    return said
 
 
 def _then(*sentences: str) -> Describer:

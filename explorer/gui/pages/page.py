@@ -19,7 +19,7 @@ from explorer.corpus.scope import EVERYTHING
 from explorer.errors import ExplorerError, Failure
 from explorer.gui.dialogs.annotating import NEEDS_ANNOTATION, ask_to_annotate
 from explorer.gui.dialogs.models import download_question
-from explorer.gui.export_menu import Exportable, fill_exports
+from explorer.gui.export_menu import Exportable, fill_exports, fill_recipes
 from explorer.gui.jobs import Channel
 from explorer.gui.pages.state import PageState, Question
 from explorer.gui.session import Session
@@ -60,6 +60,7 @@ class Page(QWidget):
         self.state = PageState(self._restored())
         self.form = Form(self.asked, session, self)
         self._fields: set[str] = set()
+        self._found_nothing: Request | None = None  # which may be worth reporting too
         self._channel = Channel(session.jobs, self)
         self.message, self.notes = Message(), Line(role="note")
         controls, self._body = self.lay_out()
@@ -367,7 +368,7 @@ class Page(QWidget):
 
     def say(self, heading: str, detail: str = "", remedy: Remedy | None = None) -> None:
         """Show a message, and perhaps a button, in place of the result."""
-        self.state.shown = None
+        self.state.shown = self._found_nothing = None
         self.message.say(self.session.worded(heading), self.session.worded(detail), remedy)
         self._settle(self.message, "")
 
@@ -382,6 +383,7 @@ class Page(QWidget):
             self.say(UnitText("No {unit} is in this scope"), "The filters leave nothing.", remedy)
         elif empty := self.emptiness(request, result):
             self.say(*empty)
+            self._found_nothing = request
         else:
             self.state.shown = (request, result)
             self._settle(self._body, "  ".join(result.shown_notes))
@@ -389,7 +391,9 @@ class Page(QWidget):
 
     def fill_export_menu(self, menu: QMenu) -> None:
         """Add the result's exports to a menu, or a disabled line if it is not ready."""
-        if self.shown is None or self.is_busy:
+        if self.shown is None and self._found_nothing and not self.is_busy:
+            fill_recipes(menu, self.session, self._found_nothing)
+        elif self.shown is None or self.is_busy:
             menu.addAction("There is no result to export yet").setEnabled(False)
         else:
             fill_exports(menu, self, self.session, self.shown[0], self.charts(), self.exportable())

@@ -93,7 +93,9 @@ class ComparisonBar(QFrame):
             return
         self._table, count = result["comparison"], result.facts_as(GroupFacts)["groups"]
         names = result[table].column(groups)[: min(count, _MOST_LISTED)].drop_null().to_pylist()
-        has_halves = result.facts_as(GroupFacts)["kind"] != "text" and len(names) >= FEWEST_STEPS
+        has_halves = result.facts_as(GroupFacts)["kind"] != "text" and (
+            len(names) >= FEWEST_STEPS or self._table.value("a", 0) in HALVES
+        )
         self._labels = {"": THE_REST} | {name: name for name in (*HALVES * has_halves, *names)}
         first, second = (self._table.value(side, 0) for side in "ab")
         is_rest = len(self._form.values["compare"]) == 1 or len(names) < 2

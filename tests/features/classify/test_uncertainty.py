@@ -38,7 +38,7 @@ def test_scores_have_intervals_and_are_tested_against_the_baseline(corpus_of):
 
     drawn = stats.bootstrap((np.arange(200),), macro, method="percentile", n_resamples=2000, rng=1)
     assert (summary["macro_f1_low"], summary["macro_f1_high"]) == pytest.approx(
-        drawn.confidence_interval, abs=0.015
+        drawn.confidence_interval, abs=0.02
     )
     assert "which is better than the 75.0%" in answer.methods
 
@@ -54,3 +54,10 @@ def test_copies_that_are_grouped_count_once(corpus_of):
     (summary,) = corpus.run("classify", labels="kind", group_by="source")["summary"].rows()
     expected = proportion_confint(round(summary["accuracy"] * 40), 40, method="wilson")
     assert (summary["accuracy_low"], summary["accuracy_high"]) == pytest.approx(expected)
+
+
+def test_the_baseline_to_beat_is_never_under_the_largest_class(corpus_of):
+    authors = [f"{letter}x" for letter in "abcde" for _ in range(20)]
+    corpus = corpus_of(*bursty_texts(100, 40), kind=["a"] * 60 + ["b"] * 40, author=authors)
+    (summary,) = corpus.run("classify", labels="kind", group_by="author")["summary"].rows()
+    assert summary["to_beat"] == 0.6 >= summary["baseline"]

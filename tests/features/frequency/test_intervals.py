@@ -145,3 +145,17 @@ def test_shares_of_forms_have_intervals_that_allow_for_bursts(kinds):
     binomial = 100 * 1.96 * np.sqrt(share * (1 - share) / lines)
     assert first["low"] < first["percent"] - 3 * binomial
     assert first["high"] > first["percent"] + 3 * binomial
+
+
+def test_bins_change_no_comparison_and_one_text_is_compared_in_stretches(kinds, corpus_of):
+    said = {
+        kinds.run("conditional-frequency", word="owl", field="year", bin=width)["comparison"].value(
+            "in_words", 0
+        )
+        for width in ("", "auto", 50)
+    }
+    assert len(said) == 1
+    texts = bursty_texts(20, 3000, planted=lambda number: {"owl": 0.002 if number else 0.05})
+    corpus = corpus_of(*texts, kind=["a"] + ["b"] * 19)
+    (row,) = corpus.run("conditional-frequency", word="owl", compare="a")["comparison"].rows()
+    assert row["in_words"].endswith("(p < 0.001). That speaks of these texts only.")

@@ -111,3 +111,31 @@ def test_words_that_rise_and_fall_are_found_and_a_burst_is_not(corpus_of):
     assert set(answer["trend"].column("item").to_pylist()) == {"owl", "hen"}
     with pytest.raises(ExplorerError, match="holds text"):
         corpus.run("changing-words", field="id")
+
+
+def test_a_few_texts_that_all_favour_a_common_word_pass_by_their_ranks(corpus_of):
+    rates = [0.03, 0.035, 0.04, 0.05, 0.08, 0.2] + [0.008] * 84
+    texts = bursty_texts(90, 1500, planted=lambda number: {"why": rates[number]})
+    answer = corpus_of(*texts, side=["a"] * 6 + ["b"] * 84).run(
+        "keywords", where="side = a", fdr="0.05"
+    )
+    assert rows(answer)["why"]["q"] < 0.001
+    assert len(rows(answer)) <= 2
+    assert "these texts only" not in " ".join(answer.notes)
+
+
+def test_texts_that_are_nested_in_authors_or_in_one_book_get_a_caution(corpus_of):
+    texts, authors = bursty_texts(48), [f"{letter}x" for letter in "abcdefgh" for _ in range(6)]
+    corpus = corpus_of(
+        *texts, party=["left"] * 24 + ["right"] * 24, author=authors, coin=list("xy") * 24
+    )
+    for name, parameter, values in (
+        ("keywords", "where", ("party = left", "coin = x")),
+        ("conditional-frequency", "field", ("party", "coin")),
+        ("classify", "labels", ("party", "coin")),
+    ):
+        nested, crossed = (" ".join(corpus.run(name, **{parameter: v}).notes) for v in values)
+        assert "Each “author” lies in one group" in nested
+        assert "lies in one group" not in crossed
+    books = corpus_of("\n\n".join(texts[:24]), "\n\n".join(texts[24:]))
+    assert "these texts only" in books.run("keywords", where="id = 1", per="paragraph").notes[0]

@@ -1,0 +1,52 @@
+"""Notes on units that are no independent sample, although a test takes them for one."""
+
+import numpy as np
+
+from explorer.algorithms.arrays import Ints, distinct
+from explorer.algorithms.strings import encoded
+from explorer.analyses.sampling import FEWEST_UNITS
+from explorer.corpus.parts.wording import UnitText
+from explorer.corpus.subcorpus import Subcorpus
+
+_FEW_SOURCES = UnitText(
+    "The {units} come from only a few documents, so this speaks of these texts only."
+)
+_MOST_UNITS, _LEAST_EACH = 5000, 3
+
+
+def few_sources(*sides: Subcorpus) -> list[str]:
+    """A note if the units are parts, and those of any side come from too few documents."""
+    are_few = (
+        side.corpus.units.name and 0 < len(side.in_whole_documents()) < FEWEST_UNITS
+        for side in sides
+    )
+    return [_FEW_SOURCES] * any(are_few)
+
+
+def nested_field(subcorpus: Subcorpus, rows: Ints, groups: Ints) -> str:
+    """A text field, such as the author, whose values each have several units, all in one group.
+
+    `rows` are the units, and `groups` their groups' numbers. It is empty if there is none.
+    """
+    count = len(distinct(groups))
+    if count < 2 or len(rows) > _MOST_UNITS:
+        return ""
+    for field in subcorpus.corpus.fields():
+        if field.kind != "text" or field.is_multiple or field.values.take(rows).null_count:
+            continue
+        values, names = encoded(field.values.take(rows))
+        is_nested = len(distinct(values.astype(np.int64) << 32 | groups)) == len(names)
+        if is_nested and 2 * count <= len(names) <= len(rows) / _LEAST_EACH:
+            return field.name
+    return ""
+
+
+def nesting(subcorpus: Subcorpus, rows: Ints, groups: Ints, remedy: str = "") -> list[str]:
+    """A note on such a field, with what to do about it."""
+    if not (name := nested_field(subcorpus, rows, groups)):
+        return []
+    name = name.replace("{", "{{").replace("}", "}}")
+    said = (
+        f"Each “{name}” lies in one group. If its {{units}} are alike, this overstates the evidence"
+    )
+    return [UnitText(f"{said}: {remedy or 'make that field the unit'} to check.")]
