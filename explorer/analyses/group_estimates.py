@@ -1,5 +1,6 @@
 """Rates, shares or means for each group: their intervals, trends, and two groups compared."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -75,14 +76,14 @@ class GroupEstimates:
         measure: Measure,
         in_units: Floats | Ints,
         in_stretches: Floats | Ints | None = None,
-        in_sides: list[Floats | Ints] | None = None,
+        in_sides: Sequence[Floats | Ints] = (),
     ) -> Estimate:
         """Each group's value, from the amount in each unit; and in what was cut, if anything."""
         sample, amounts = self._sample, in_units if in_stretches is None else in_stretches
-        in_sides = in_sides or [in_units[members] for members in self._pair.members]
+        sides = list(in_sides) or [in_units[members] for members in self._pair.members]
         self._items.append(item)
         self._measures.append(measure)
-        self._sides.append(compared(measure, in_sides, self._pair))
+        self._sides.append(compared(measure, sides, self._pair))
         self._curves.append(self._smoother.curve(measure.quantity, in_units).times(measure.factor))
         change, p = self._scale.slope_of(in_units[self._placed])
         self._changes.append((change.times(measure.factor), p))

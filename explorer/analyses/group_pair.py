@@ -67,7 +67,9 @@ def _halves(groups: Groups, sample: Sample) -> tuple[dict[str, Ints], str]:
     if len(np.unique(places := sample.places[placed])) < FEWEST_STEPS:
         return {}, ""
     middle = middle_of(places, sample.sizes[placed])
-    halves = dict(zip(HALVES, (placed[places > middle], placed[places <= middle]), strict=True))
+    halves: dict[str, Ints] = dict(
+        zip(HALVES, (placed[places > middle], placed[places <= middle]), strict=True)
+    )
     return halves, f"The earlier half ends with {place_text(middle, is_date=bool(groups.period))}."
 
 

@@ -44,15 +44,23 @@ def _two_sided(apart: Floats, variance: Floats, freedom: Any) -> Floats:
     return np.where(is_free, p, np.nan)
 
 
-def t_test(a: Sums, b: Sums) -> Floats:
+def t_test(a: Sums, b: Sums, *, of_counts: bool = False) -> Floats:
     """By the larger of Welch's variance and the pooled one, with the smaller side's freedom.
 
     Welch's is too small where a small group missed a word's bursts, and the pooled one where it
-    has one.
+    has one. Counts vary more as they grow, so for those a side under the common rate is given the
+    variance that it would have if it were scaled up to that rate.
     """
     of_a, of_b = a.residuals(), b.residuals()
     with np.errstate(divide="ignore", invalid="ignore"):  # a side without freedom gives NaN
-        welch = of_a / (a.unspent * a.size**2) + of_b / (b.unspent * b.size**2)
+        welch, common = np.zeros(np.shape(of_a)), (a.total + b.total) / (a.size + b.size)
+        for side, residuals in ((a, of_a), (b, of_b)):
+            growth = (
+                np.where(side.total > 0, np.maximum(common / side.value, 1) ** 2, 1)
+                if of_counts
+                else 1
+            )
+            welch = welch + residuals * growth / (side.unspent * side.size**2)
         spent = a.unspent * a.size + b.unspent * b.size
         pooled = (of_a + of_b) * ((1 / a.size + 1 / b.size) / spent)
         return _two_sided(
@@ -142,7 +150,7 @@ def rate_test(a: Sums, b: Sums, exposure: Exposure, of_ranks: Floats | None = No
     Ranks have it where a side has few units. They count only as far as the pooled t agrees, since
     it is the rates that are compared.
     """
-    tests = [t_test(a, b), holders_test(a, b, exposure, a.value > b.value)]
+    tests = [t_test(a, b, of_counts=True), holders_test(a, b, exposure, a.value > b.value)]
     return best_of(*tests, *([] if of_ranks is None else [np.maximum(of_ranks, pooled_test(a, b))]))
 
 

@@ -21,7 +21,7 @@ _COHERENCE = "Coherence is the mean NPMI of a topic's top ten words (Bouma 2009)
 def _fitted(analysis: Any) -> str:
     how = f", fitted by {_INFERENCE[analysis.inference]}" if analysis.model == "lda" else ""
     if analysis.model == "lda":
-        alpha = f"α = {analysis.alpha:g}" if analysis.alpha else "the default α"
+        alpha = f"α = {analysis.alpha:g}" if analysis.alpha else "α learnt"
         how += f", with β = {analysis.beta:g} and {alpha}"
     said = f"Topics were found in {terms_of(analysis)}, by {MODELS[analysis.model]}{how}."
     if hasattr(analysis, "k"):
