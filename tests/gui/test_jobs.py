@@ -74,7 +74,7 @@ def test_which_clustering_is_nearest_to_the_labels(user, corpora):
     for algorithm in ("K-means", "Agglomerative"):
         user.choose(page.form.widget("algorithm"), algorithm)
         user.click(page.run_button)
-        scores[page.shown[1].facts["title"]] = page.scores.rows.value(0, "nmi")
+        scores[page.shown[1].facts["title"]] = page.scores.values["nmi"]
     user.go("Compare", "compare-clusterings")
     pairs = zip(user.column("a"), user.column("b"), user.column("nmi"), strict=True)
     against = {a if b == "label" else b: nmi for a, b, nmi in pairs if "label" in (a, b)}

@@ -17,6 +17,7 @@ from explorer.analyses.group_columns import CLUSTER, NAME, SCOPE, SIZE
 from explorer.analyses.kept_runs import RUN_OPTION, RunFacts, ShownRunFacts, keep_run, kept_as
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
+from explorer.corpus.index import Index
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.chance import (
@@ -25,12 +26,12 @@ from explorer.features.clusters.chance import (
     GAIN,
     Chance,
     ChanceFacts,
-    verdict,
 )
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.overlaps import Overlaps, agreement
 from explorer.features.clusters.partition import Trials
 from explorer.features.clusters.profile import NameFacts, Profile
+from explorer.features.clusters.verdict import match_with, verdict
 from explorer.features.documents.clusterings import (
     NOISE,
     Clustering,
@@ -49,6 +50,15 @@ DISTANCE = Column("distance", "Distance", "From the mean of its cluster.", 3)
 MEMBERSHIP = Column("membership", "Membership", "The probability that it is in the cluster.", 3)
 SHARE = Column("share", "Share", UnitText("Of the cluster's {units} that have a value."), 3)
 CENTRAL = Column("central", "Most central", UnitText("The {units} nearest to its mean."))
+COVERAGE = Column(
+    "name_coverage",
+    "Name covers",
+    UnitText(
+        "The share of its {units} that hold the rarest word of its name, unless you gave that."
+    ),
+    2,
+)
+TYPICAL = Column("typical", "Typical text", excerpt="line")
 FIRST = Column("#first", "Its first place in the order by centrality", hidden=True)
 GROUP_ROW = Column("#group", "Row of its cluster", hidden=True)
 _MOST_CENTRAL = 5
@@ -123,13 +133,16 @@ class Clusters(Analysis):
         )
 
     @staticmethod
-    def _clusters(found: Clustering, profile: Result, ids: pa.Array, order: Ints) -> Table:
-        """`order` sorts the rows of `ids` by cluster, and then from the centre outwards."""
+    def _clusters(found: Clustering, profile: Result, index: Index, documents: Ints) -> Table:
+        """`documents` are sorted by cluster, and then from the centre outwards."""
         present, sizes = found.present, found.sizes
         firsts, shown = bounds_of(sizes)[present], sizes[present].clip(max=_MOST_CENTRAL)
         shown *= present > 0
         places = positions_in(firsts, firsts + shown)
-        central = pa.LargeListArray.from_arrays(bounds_of(shown), ids.take(order[places]))
+        ids = index.metadata.ids.take(documents[places])
+        central = pa.LargeListArray.from_arrays(bounds_of(shown), ids)
+        made = [NOISE, *profile.facts_as(NameFacts)["names"]]
+        is_made = [found.names[number] == made[number] for number in present.tolist()]
         table = group_columns([found])
         del table[columns.CLUSTERING]
         return Table(
@@ -138,9 +151,12 @@ class Clusters(Analysis):
                 columns.WITHIN: profile.arrays["within"][present],
                 columns.SILHOUETTE: profile.arrays["mean_silhouettes"][present],
                 CENTRAL: pc.binary_join(central, strings([", "])[0]),
+                COVERAGE: np.where(is_made, profile.arrays["coverage"][present], np.nan),
+                TYPICAL: columns.openings(index, documents[firsts]),
                 FIRST: firsts,
                 columns.COLOUR: present,
-            }
+            },
+            index.path / "text.bin",
         )
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
@@ -175,9 +191,7 @@ class Clusters(Analysis):
             "summary": Table(
                 {column: [value] for column, value in summary.items()} | against_chance
             ),
-            "clusters": self._clusters(
-                found, profile, index.metadata.ids.take(subcorpus.documents[rows]), order
-            ),
+            "clusters": self._clusters(found, profile, index, subcorpus.documents[rows[order]]),
             "keywords": profile["keywords"],
             "make_up": self._make_up(found, gold),
         }
@@ -189,6 +203,8 @@ class Clusters(Analysis):
         heading, reason = verdict(tested, count)
         if tested["is_above"] is False:
             notes.insert(0, f"{heading}. {reason}")
+        if gold and count > 1:
+            reason = f"{reason} {match_with(gold.title, scores['nmi'])}".strip()
         notes += [f"Scored against {gold.title}.", *gold.gap_notes()] if gold else []
         facts = ClusterFacts(
             title=found.title,

@@ -181,24 +181,3 @@ class Chance(Analysis):
             return self._tested(labels, subcorpus, context)
         except ExplorerError as error:  # such as a kept run's model that is not on this computer
             return Result({}, (f"Not compared with chance: {error}",), untested)
-
-
-def verdict(facts: ChanceFacts, clusters: int) -> tuple[str, str]:
-    """A few words on the clusters, and a sentence that explains them."""
-    if facts["is_above"] is None:
-        return "Not compared with chance", ""
-    if clusters < 2 and not facts["is_above"]:
-        return "No groups stand out", "There is nothing here to tell apart."
-    if not facts["is_fitted"]:
-        if facts["is_above"]:
-            return "Better than chance", "These groups differ in their words more than random ones."
-        return "No better than chance", "Random groups of these sizes differ about as much."
-    if facts["is_above"]:
-        return (
-            "Better than chance",
-            "These clusters are clearly tighter than those of the same words dealt out at random.",
-        )
-    return (
-        "No better than chance",
-        "The same words dealt out at random give clusters about as good. Do not report these.",
-    )

@@ -77,7 +77,7 @@ class Dendrogram(Analysis):
         tables = {
             "leaves": Table(leaves, index.path / "text.bin"),
             "merges": Table(merges | {unlinked: sizes}),
-            "clusters": Table(clusters),
+            "clusters": Table(clusters, index.path / "text.bin"),
             "strip": Table(group_columns(strips, MOST_KEYS)),
         }
         if bare := len(subcorpus) - len(rows):

@@ -3,23 +3,31 @@
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
-from explorer.algorithms.arrays import Floats, Ints
+from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.association import Contingency
-from explorer.algorithms.strings import Strings, among, matches
+from explorer.algorithms.strings import Strings, encoded, matches
 from explorer.algorithms.vectors import indicator
-from explorer.analyses.term_counts import Terms
-from explorer.corpus.query import item_labels
+from explorer.analyses.base import Context
+from explorer.analyses.term_counts import TermCounts, Terms
+from explorer.corpus.characters import UNSPACED_SCRIPTS
 from explorer.corpus.stemmers import has_stemmer, stem_all
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.monitor import Monitor
+from explorer.features.clusters.phrases import Phrases
 
 KEYWORDS, _IN_A_NAME = 20, 3
+# A word of a name is in at least this share of its cluster's documents.
+_LEAST_COVERAGE = 0.1
 _NAMING_WORD = r"\pL.|.\pL|\p{Lo}"  # not a number, nor a lone letter of an alphabet
+_NEEDLESS_SPACE = regex.compile(f"(?<=[{UNSPACED_SCRIPTS}]) (?=[{UNSPACED_SCRIPTS}])")
 
 
 class ClusterWords(NamedTuple):
-    """The best first within each cluster. `names` are those of clusters 1, 2, …"""
+    """The best first within each cluster. `names` and `coverage` are those of clusters 1, 2, …
+
+    A name's coverage is the share of its cluster that holds its rarest word.
+    """
 
     clusters: Ints
     words: Strings
@@ -27,23 +35,52 @@ class ClusterWords(NamedTuple):
     documents: Ints
     scores: Floats
     names: list[str]
+    coverage: Floats
 
 
-def _names(clusters: Ints, words: Strings, count: int, language: str) -> list[str]:
-    """A word is passed over if an earlier one has its stem."""
+class _Candidates(NamedTuple):
+    """The words that may name each cluster, the best first. `is_common` ones cover enough of it."""
+
+    clusters: Ints
+    words: Strings
+    shares: Floats
+    is_common: Mask
+
+
+def _names(
+    found: _Candidates, subcorpus: Subcorpus, labels: Ints, context: Context
+) -> tuple[list[str], Floats]:
+    """Up to three words or phrases each, passing over a word if an earlier one has its stem."""
+    (ids, words), language = encoded(found.words), subcorpus.index.language
     stems = stem_all(words, "snowball", language) if has_stemmer("snowball", language) else words
-    chosen: list[dict[str, str]] = [{} for _ in range(count + 1)]
-    for cluster, word, stem in zip(clusters, words.to_pylist(), stems.to_pylist(), strict=True):
-        chosen[cluster].setdefault(stem, word)
+    phrases, texts = Phrases(subcorpus, labels, words, context), words.to_pylist()
+    stem_of, count = encoded(stems)[0][ids], int(labels.max(initial=0))
     names: dict[str, None] = {}
-    for number, own in enumerate(chosen[1:], start=1):
-        name = ", ".join(list(own.values())[:_IN_A_NAME]) or f"cluster {number}"
+    coverage = np.full(count, np.nan)
+    for number in range(1, count + 1):
+        context.check()
+        own = np.arange(*np.searchsorted(found.clusters, [number, number + 1]))
+        is_mixed = not found.is_common[own].any()
+        left, parts = own if is_mixed else own[found.is_common[own]], list[str]()
+        while len(left) and len(parts) < _IN_A_NAME:
+            phrase = phrases.around(ids[left[0]], number, ids[left])
+            used = left[np.isin(ids[left], phrase)]
+            parts.append(_NEEDLESS_SPACE.sub("", " ".join(texts[word] for word in phrase)))
+            coverage[number - 1] = np.fmin(coverage[number - 1], found.shares[used].min())
+            left = left[~np.isin(stem_of[left], stem_of[used])]
+        name = "mixed: " * is_mixed + ", ".join(parts) if parts else f"cluster {number}"
         names[f"{name} ({number})" if name in names else name] = None
-    return list(names)
+    return list(names), coverage
+
+
+def _firsts(order: Ints, clusters: Ints) -> Ints:
+    """The first few of each cluster, in an order that keeps the clusters together."""
+    own = clusters[order]
+    return order[np.arange(len(order)) - np.searchsorted(own, own) < KEYWORDS]
 
 
 def cluster_words(
-    subcorpus: Subcorpus, labels: Ints, terms: Terms, monitor: Monitor
+    subcorpus: Subcorpus, labels: Ints, terms: Terms, context: Context
 ) -> ClusterWords:
     """By log-likelihood over documents, so that no single long one names a cluster.
 
@@ -51,32 +88,38 @@ def cluster_words(
     """
     from scipy.sparse import csr_array
 
-    monitor.progress("Naming the clusters")
-    vocabulary, cells = subcorpus.index.attribute("norm").vocabulary, subcorpus.document_counts()
+    plain = TermCounts.like(terms, attribute="norm", keep_hyphens=True, n=1, characters=0, seed=1)
+    counted = context.result(plain, subcorpus)
+    context.progress("Naming the clusters")
+    vocabulary, cells = counted["terms"].column("term"), counted.arrays
     count, shape = int(labels.max(initial=0)), (len(subcorpus), len(vocabulary))
-    members = indicator(labels, count + 1).astype(np.int32)
-    bounds = cells.bounds.astype(np.int32)
+    members, bounds = (
+        indicator(labels, count + 1).astype(np.int32),
+        cells["bounds"].astype(np.int32),
+    )
     held, used = (
-        (members @ csr_array((values, cells.items, bounds), shape)).sorted_indices().tocoo()
-        for values in (np.ones(len(cells.items), np.int32), cells.counts)
+        (members @ csr_array((values, cells["terms"], bounds), shape)).sorted_indices().tocoo()
+        for values in (np.ones(len(cells["terms"]), np.int32), cells["counts"])
     )
     sizes, totals = members.sum(axis=1), np.bincount(held.col, held.data, len(vocabulary))
-    is_word = matches(vocabulary, _NAMING_WORD) & ~among(
-        vocabulary, terms.stopped(subcorpus.corpus)
+    is_raised = held.data * float(sizes.sum()) >= sizes[held.row] * totals[held.col]
+    cell = np.flatnonzero(matches(vocabulary, _NAMING_WORD)[held.col] & is_raised)
+    clusters, words, inside, counts = (a[cell] for a in (held.row, held.col, held.data, used.data))
+    size, everywhere = sizes[clusters], float(sizes.sum())
+    scores = Contingency.of(inside, size, totals[words], everywhere).log_likelihood()
+    order = np.lexsort([-counts, -scores.round(9), clusters])
+    is_telling = inside * (everywhere - size) >= 2.0 * (totals[words] - inside) * size
+    is_common = inside / size >= _LEAST_COVERAGE
+    naming = order[np.lexsort([~is_telling[order], ~is_common[order], clusters[order]])]
+    naming, best = _firsts(naming, clusters), _firsts(order, clusters)
+    found = _Candidates(
+        clusters[naming], vocabulary.take(words[naming]), (inside / size)[naming], is_common[naming]
     )
-    is_word &= ~terms.are_dropped(vocabulary)
-    is_common = held.data * float(sizes.sum()) >= sizes[held.row] * totals[held.col]
-    cell = np.flatnonzero(is_word[held.col] & is_common)
-    scores = Contingency.of(
-        held.data[cell], sizes[held.row[cell]], totals[held.col[cell]], float(sizes.sum())
-    ).log_likelihood()
-    order = np.lexsort([-used.data[cell], -scores.round(9), held.row[cell]])
-    clusters = held.row[cell[order]]
-    order = order[np.arange(len(order)) - np.searchsorted(clusters, clusters) < KEYWORDS]
-    cell = cell[order]
-    clusters, words = held.row[cell], item_labels(vocabulary.take(held.col[cell]))
-    inside, outside = held.data[cell], totals[held.col[cell]] - held.data[cell]
-    is_telling = inside * (sizes.sum() - sizes[clusters]) >= 2.0 * outside * sizes[clusters]
-    first = np.argsort(~is_telling, kind="stable")
-    names = _names(clusters[first], words.take(first), count, subcorpus.index.language)
-    return ClusterWords(clusters, words, used.data[cell], held.data[cell], scores[order], names)
+    keywords = (
+        clusters[best],
+        vocabulary.take(words[best]),
+        counts[best],
+        inside[best],
+        scores[best],
+    )
+    return ClusterWords(*keywords, *_names(found, subcorpus, labels, context))

@@ -1,5 +1,6 @@
 """Clusters: running an algorithm, and reading, naming and keeping what it finds."""
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -13,31 +14,32 @@ from explorer.analyses.results import Result
 from explorer.charts.options import View
 from explorer.corpus.parts.wording import UnitText
 from explorer.errors import ExplorerError, counted
-from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, ClusterFacts, Clusters
+from explorer.features.clusters.analysis import FIRST, MEMBERSHIP, TYPICAL, ClusterFacts, Clusters
+from explorer.features.clusters.applicable import GROUPING, OF_ALGORITHMS
 from explorer.features.clusters.correction_tools import CorrectionTools
-from explorer.features.clusters.methods import WITH_K
-from explorer.features.clusters.representation_page import DETAILS, RepresentingPage
+from explorer.features.clusters.grain import GrainSlider, SubThemes
+from explorer.features.clusters.representation_page import RepresentingPage
+from explorer.features.clusters.score_list import ScoreList
 from explorer.features.documents.run_tools import RunTools
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
     STRETCH,
-    Line,
     column,
     frame,
     label,
     row,
 )
 from explorer.gui.widgets.chart_view import ChartView
-from explorer.gui.widgets.result_table import ResultTable, score_row
+from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side, stacked
 from explorer.gui.widgets.unit_words import worded_tabs
 
-# Beside k, the setting that matters most to each algorithm.
-_SETTINGS = {
-    "agglomerative": "linkage",
-    "dbscan": "eps",
-    "hdbscan": "min_points",
-    "mean-shift": "bandwidth",
+# In place of the number of clusters, the setting that matters most to each.
+_SETTINGS = {"dbscan": "eps", "hdbscan": "min_points", "mean-shift": "bandwidth"}
+_DETAILS = {
+    "one": UnitText("Keywords and {units}"),
+    "all": "Make-up",
+    "scores": "Scores",
 }
 
 
@@ -46,7 +48,7 @@ class ClustersPage(RepresentingPage):
 
     analysis = Clusters
     title = "Clusters"
-    instant = ("labels", "clustering")
+    instant = ("k", "labels", "clustering")
     tables: ClassVar = {
         "documents": UnitText("{Units} with their clusters"),
         "clusters": "Clusters",
@@ -57,62 +59,69 @@ class ClustersPage(RepresentingPage):
     }
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
-        form, session = self.form, self.session
-        self._settings = {name: frame(form.labelled(name)) for name in ("k", *_SETTINGS.values())}
-        for name in ("k", "eps", "min_points", "bandwidth"):
-            form.widget(name).setSpecialValueText("auto")
-        self.parameters_changed.connect(self._show_settings)
-        more = form.more("distance", *DETAILS, "starts", "covariance", "leaves")
-        first = row(
-            form.labelled("algorithm"),
-            *self._settings.values(),
-            self.features(),
-            STRETCH,
-            more,
-            self.run_button,
-        )
+        session = self.session
         self.run_tools = RunTools(session, "cluster", lambda: session.corpus.clusterings)
         self.run_tools.recalled.connect(self._recall)
         self.run_tools.rename.clicked.connect(self._rename_cluster)
-        second = row(self.run_tools, STRETCH, form.labelled("labels"))
-        self._show_settings()
-        self.scores, self.table = score_row(session), ResultTable(session, ["name"])
-        self.words, self.central = ResultTable(session, ["item"]), ResultTable(session, ["opening"])
-        self.chart = ChartView(session)
-        for view in (self.table, self.words, self.chart):
-            view.picked.connect(self.run_tools.keep_and_open)
-        self.table.renamable = columns.NAME.name
-        self.table.rename_wanted.connect(self._rename_cluster)
-        self.table.rows_selected.connect(self._select)
-        self.table.selectionModel().currentRowChanged.connect(lambda *_: self._show_cluster())
-        self.table.row_visited.connect(lambda _: self._show_detail("one"))
-        self.central.row_visited.connect(self._read)
-        self.detail = worded_tabs(
-            session, {"all": "Make-up", "one": UnitText("Keywords and central {units}")}
+        self.verdict, self.reason = label(role="heading"), label(role="muted", wraps=True)
+        verdict = row(self.verdict, self.reason, spacing=12)
+        verdict.setStretchFactor(self.reason, 1)
+        both = side_by_side(self._cluster_list(), self._details(), (3, 2))
+        self.offer, self.sub_themes = self.model_offer(), SubThemes(session, self.table)
+        controls = column(
+            self._settings(), row(self.run_tools, STRETCH, self.sub_themes), self.offer
         )
-        self._details = QStackedWidget()
-        one = stacked(self.words, self.central, (1, 1))
-        self._details.addWidget(self.chart)
-        self._details.addWidget(one)
+        return controls, frame(column(verdict, both, growing=both))
+
+    def _settings(self) -> QLayout:
+        form = self.form
+        self.grain = GrainSlider(partial(form.set, "k"))
+        self._main = {name: frame(form.labelled(name)) for name in _SETTINGS.values()}
+        self._main["k"] = frame(row(self.grain, form.widget("k"), 4, spacing=6))
+        for name in self._main:
+            form.widget(name).setSpecialValueText("auto")
+        form.reset_with("k", clustering="")
+        self.parameters_changed.connect(self._show_settings)
+        self._show_settings()
+        more = self.options(GROUPING, *OF_ALGORITHMS)
+        main = (form.labelled("algorithm"), *self._main.values(), self.features())
+        return row(*main, STRETCH, more, self.run_button)
+
+    def _cluster_list(self) -> QWidget:
+        self.table = table = ResultTable(self.session, ["name", TYPICAL.name])
+        table.picked.connect(self.run_tools.keep_and_open)
+        table.renamable = columns.NAME.name
+        table.rename_wanted.connect(self._rename_cluster)
+        table.rows_selected.connect(self._select)
+        table.selectionModel().currentRowChanged.connect(lambda *_: self._show_cluster())
+        table.row_visited.connect(lambda _: self._show_detail("one"))
+        self.corrections = CorrectionTools(self.session, table, self._recall)
+        return frame(column(table, self.corrections, spacing=4))
+
+    def _details(self) -> QWidget:
+        session = self.session
+        self.words, self.central = ResultTable(session, ["item"]), ResultTable(session, ["opening"])
+        self.chart, self.scores = ChartView(session), ScoreList()
+        for view in (self.words, self.chart):
+            view.picked.connect(self.run_tools.keep_and_open)
+        self.central.row_visited.connect(self._read)
+        self.detail, self._panes = worded_tabs(session, _DETAILS), QStackedWidget()
+        for pane in (stacked(self.words, self.central, (2, 3)), self.chart, self.scores):
+            self._panes.addWidget(pane)
         self.detail.chosen.connect(self._show_detail)
-        right = frame(column(row(self.detail, STRETCH), self._details, spacing=4))
-        self.corrections = CorrectionTools(session, self.table, self._recall)
-        both = side_by_side(frame(column(self.table, self.corrections, spacing=4)), right, (9, 10))
-        self.verdict, self.reason = label(role="heading"), Line(role="muted")
-        body = column(row(self.verdict, self.reason), self.scores, both, growing=both)
-        self.offer = self.model_offer()
-        return column(first, second, self.offer), frame(body)
+        self._against = frame(row(self.form.labelled("labels"), STRETCH))
+        self._show_detail("one")
+        return frame(column(row(self.detail, STRETCH), self._against, self._panes, spacing=4))
 
     def _show_detail(self, name: str) -> None:
         self.detail.show_choice(name)
-        self._details.setCurrentIndex(name == "one")
+        self._panes.setCurrentIndex(list(_DETAILS).index(name))
+        self._against.setHidden(name == "one")
 
     def _show_settings(self) -> None:
-        algorithm = self.form.values["algorithm"]
-        for name, widget in self._settings.items():
-            widget.setHidden(
-                not (name == _SETTINGS.get(algorithm) or (name == "k" and algorithm in WITH_K))
-            )
+        wanted = _SETTINGS.get(self.form.values["algorithm"], "k")
+        for name, widget in self._main.items():
+            widget.setHidden(name != wanted)
 
     def run(self) -> None:
         self.form.values["clustering"] = ""
@@ -140,10 +149,13 @@ class ClustersPage(RepresentingPage):
         is_field = bool(Clusters.like(request.analysis).profile.clustering)
         self.run_tools.show_run(facts["title"], facts["is_run"], None if is_field else request)
         self.verdict.setText(facts["verdict"][0])
-        self.reason.say(facts["verdict"][1])
-        scores = [*columns.INTERNAL, *(columns.EXTERNAL if facts["against"] else ())]
-        self.scores.show_table(request, result, "summary", [score.name for score in scores])
-        self.table.show_table(request, result, "clusters", result["clusters"].names[:-1])
+        self.reason.setText(facts["verdict"][1])
+        self.grain.show_count(result["summary"].value("clusters", 0), result.documents)
+        self.scores.show_scores(result["summary"])
+        self.table.show_table(
+            request, result, "clusters", ["cluster", "name", "documents", "typical"]
+        )
+        self.sub_themes.show_result(request, result)
         self.corrections.show_result(request, result)
         self.chart.show_chart(
             request, result, View(chart="make-up" if facts["against"] else "sizes")
@@ -170,11 +182,7 @@ class ClustersPage(RepresentingPage):
         self.words.show_table(
             *self.shown, "keywords", ["cluster", "item", "count", "documents"], words
         )
-        names = [
-            n
-            for n in ("id", "distance", MEMBERSHIP.name, "opening")
-            if n in result["documents"].columns
-        ]
+        names = [n for n in ("id", MEMBERSHIP.name, "opening") if n in result["documents"].columns]
         self.central.show_table(
             *self.shown, "documents", names, result.arrays["by_centrality"][first : first + size]
         )

@@ -37,7 +37,7 @@ class NameFacts(TypedDict):
 
 
 class Profile(Analysis):
-    """Arrays: distances to the centre and silhouettes by document, cohesion by cluster."""
+    """Arrays: distances to the centre and silhouettes by document, the rest by cluster."""
 
     name = "cluster-profile"
 
@@ -78,6 +78,7 @@ class Profile(Analysis):
         arrays = {
             "distances": apart,
             "silhouettes": silhouettes,
+            "coverage": np.append(np.nan, words.coverage),
             "within": within,
             "mean_silhouettes": ratio(sums, sizes),
             "scores": np.array(scores),

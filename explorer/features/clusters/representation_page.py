@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QPushButton
 
 from explorer.analyses.term_counts import PRUNING
 from explorer.analyses.units import ATTRIBUTES
+from explorer.features.clusters.applicable import applies
 from explorer.features.clusters.representation import Representation
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.widgets.basics import label, row, tooltip
@@ -14,22 +15,19 @@ from explorer.gui.widgets.model_offer import ModelOffer
 from explorer.project.embedding_models import DEFAULT_MODEL, model_for
 
 REPRESENTATION = tuple(name for name in Representation.parameters() if name != "seed")
-DETAILS = (
-    *(
-        "n",
-        "characters",
-        "stopwords",
-        "keep_hyphens",
-        "addresses",
-        "boilerplate",
-        "tf",
-        "idf",
-        *PRUNING,
+_GROUPS = {
+    "What counts as a word": (
+        *("stopwords", "addresses", "boilerplate", "n", "characters", "keep_hyphens"),
+        *("embeddings", "any_language", "topics", "word_vectors"),
     ),
-    *("dimensions", "unreduced", "embeddings", "any_language", "topics", "word_vectors", "seed"),
-)
+    "Which words matter": (*PRUNING, "tf", "idf"),
+}
+_SPACE = ("distance", "dimensions", "unreduced")
+DETAILS = (*(name for names in _GROUPS.values() for name in names), *_SPACE[1:], "seed")
 # Long texts have words enough to group them by, and a few texts are read sooner.
 _SHORT_TEXT, _ENOUGH_TEXTS = 300, 100
+# What 0 stands for.
+_ZEROS = {"dimensions": "auto", "top_terms": "all", "min_letters": "any"}
 # The parameters that replace terms, with their labels and the values that they start from.
 _OTHERS = {
     "characters": ("Characters", 4),
@@ -54,6 +52,14 @@ class RepresentingPage(CostlyPage):
         self.parameters_changed.connect(self._show_features)
         self._show_features()
         return row(label("By", "muted"), self.feature_box.widget, 4, spacing=6)
+
+    def options(self, heading: str, *own: str) -> QPushButton:
+        """The button for all other settings, with the page's own in the last group."""
+        form = self.form
+        for name, text in _ZEROS.items():
+            form.widget(name).setSpecialValueText(text)
+        groups = {**_GROUPS, heading: (*_SPACE, *own, "seed")}
+        return form.grouped(groups, lambda name: applies(name, form.values))
 
     def model_offer(self) -> ModelOffer:
         """A banner for the page to place, which offers a sentence model while words are used."""

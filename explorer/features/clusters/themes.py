@@ -32,6 +32,11 @@ _PRICE, _FEWEST_PRICED = 1.5, 200
 _FEWEST_IN_A_THEME, _FEW_TEXTS = 4, 10
 
 
+def usual_counts(documents: int) -> Ints:
+    """The numbers of themes that are worth trying for so many documents."""
+    return _COUNTS[max(documents // _FEWEST_IN_A_THEME, 2) >= _COUNTS]
+
+
 def modularity(links: Vectors, groups: Ints) -> float:
     """The share of a graph's weight that lies inside groups, less what chance would put there."""
     if not (total := links.sum()):
@@ -48,9 +53,8 @@ def _best_count(tree: Tree, graph: Vectors, sample: Floats, rows: Ints, monitor:
     """
     members = indicator(tree.leaf_of, tree.leaves)
     links, examples = members @ graph @ members.T, np.unique(tree.leaf_of, return_index=True)[1]
-    most = min(tree.leaves, max(len(sample) // _FEWEST_IN_A_THEME, 2))
-    best, highest = 1, -np.inf
-    for k in _COUNTS[most >= _COUNTS].tolist():
+    best, highest, counts = 1, -np.inf, usual_counts(len(sample))
+    for k in counts[counts <= tree.leaves].tolist():
         if k > 3 * best + 40:
             break
         monitor.progress("Choosing the number of themes")

@@ -1,6 +1,7 @@
 """Binds declared parameters to widgets. Whoever owns the form lays the widgets out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import button, label, row, tooltip
+from explorer.gui.widgets.basics import STRETCH, button, column, label, row, tooltip
 from explorer.gui.widgets.editors import Editor
 from explorer.gui.widgets.parameter_editors import editor_for
 from explorer.gui.widgets.popup import Popup
@@ -144,8 +145,8 @@ class Form(QObject):
         def show() -> None:
             if popup.layout() is None:  # built when first wanted, so that the page opens sooner
                 half = -(-len(names) // 2) if len(names) > _ROWS_IN_A_COLUMN else len(names)
-                columns = [self.rows(*part) for part in (names[:half], names[half:]) if part]
-                popup.setLayout(row(*columns, margins=14, spacing=24))
+                halves = [self.rows(*part) for part in (names[:half], names[half:]) if part]
+                popup.setLayout(row(*halves, margins=14, spacing=24))
             popup.show_under(opener)
 
         opener: QPushButton = button(text, show)
@@ -153,7 +154,39 @@ class Form(QObject):
         self._count_hidden_changes()
         return opener
 
+    def grouped(
+        self, groups: Mapping[str, Sequence[str]], applies: Callable[[str], bool]
+    ) -> QPushButton:
+        """Like `more`, with a column under each heading, and only the parameters that apply.
+
+        One that is changed stays in sight regardless, so that it can be changed back.
+        """
+        popup, layouts = Popup(self._parent), dict[str, QFormLayout]()
+
+        def follow() -> None:
+            for heading, layout in layouts.items():
+                for place, name in enumerate(groups[heading]):
+                    layout.setRowVisible(place, applies(name) or self._is_changed(name))
+            popup.adjustSize()
+
+        def show() -> None:
+            if not layouts:
+                layouts.update({heading: self.rows(*names) for heading, names in groups.items()})
+                parts = (column(label(h, "heading"), own, STRETCH) for h, own in layouts.items())
+                popup.setLayout(row(*parts, margins=14, spacing=24))
+            follow()
+            popup.show_under(opener)
+
+        opener: QPushButton = button("More", show)
+        self.changed.connect(follow)
+        self._more.append((opener, "More", tuple(chain(*groups.values()))))
+        self._count_hidden_changes()
+        return opener
+
+    def _is_changed(self, name: str) -> bool:
+        return bool(self.values[name] != self._parameters[name].default)
+
     def _count_hidden_changes(self) -> None:
         for opener, text, names in self._more:
-            changed = sum(self.values[name] != self._parameters[name].default for name in names)
+            changed = sum(map(self._is_changed, names))
             opener.setText(f"{text} ({changed})" if changed else text)

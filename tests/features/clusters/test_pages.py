@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QPushButton
 
 from explorer import open_corpus
 from explorer.charts.document_specs import Zoom
@@ -47,11 +48,12 @@ def test_run_name_and_delete(user):
     page = user.go("Clusters")
     assert user.column("documents") == [60, 40, 20]
     user.click(page.run_tools.keep)
+    user.choose(page.form.widget("algorithm"), "K-means")
     user.type(page.form.widget("k"), "2")
     assert "outdated" in page.notes.text()
     assert user.column("documents") == [60, 40, 20]
     user.click(page.run_button)
-    assert list(user.workspace.session.corpus.runs) == ["Themes, k = 3", "Themes, k = 2"]
+    assert list(user.workspace.session.corpus.runs) == ["Themes, k = 3", "K-means, k = 2"]
     user.menu(page.run_tools.manage, "Delete this run…")
     user.click(user.shown(Confirmation).primary)
     assert list(user.workspace.session.corpus.runs) == ["Themes, k = 3"]
@@ -172,3 +174,39 @@ def test_undo_takes_back_the_run_that_was_kept(user, panel):
     session.redo()
     user.settle()
     assert page.run_tools.box.widget.currentText() == name
+
+
+def test_from_coarse_to_fine_and_into_a_theme_and_back(user):
+    page, session = user.go("Clusters"), user.workspace.session
+    assert page.verdict.text() == "Better than chance"
+    assert page.reason.text().endswith("These match “theme” closely (NMI 1.00).")
+    user.qtbot.keyClick(page.grain.bar, Qt.Key.Key_Left)
+    user.settle()
+    assert (len(user.column("documents")), session.corpus.runs) == (2, {})
+    sizes = user.column("documents")
+    user.click_cell(0, "name")
+    user.click(page.sub_themes.open)
+    assert sum(user.column("documents")) == sizes[0]
+    assert len(user.column("documents")) > 1
+    user.click(page.sub_themes.up)
+    assert (user.column("documents"), page.sub_themes.up.isVisible()) == (sizes, False)
+    user.qtbot.keyClick(page.grain.bar, Qt.Key.Key_Right)
+    user.settle()
+    assert user.column("documents") == [60, 40, 20]
+
+
+def test_only_the_options_that_apply_are_shown(user):
+    page = user.go("Clusters")
+    (more,) = (each for each in page.findChildren(QPushButton) if each.text() == "More")
+
+    def shown(algorithm):
+        user.choose(page.form.widget("algorithm"), algorithm)
+        user.click(more)
+        names = ("linkage", "starts", "covariance", "embeddings", "min_df")
+        found = [name for name in names if page.form.widget(name).isVisible()]
+        page.form.widget("seed").window().close()
+        return found
+
+    assert shown("Automatic") == ["min_df"]
+    assert shown("Agglomerative") == ["linkage", "min_df"]
+    assert page.form.widget("dimensions").text() == "auto"
