@@ -128,6 +128,7 @@ def compare(folder: Path, report: Report) -> None:
         report.over("NMI, embeddings", mean_nmi(reuters, "label", 8, embeddings="minilm"), 0.55)
         lines = _first_lines(reuters, Path(home) / "lines.jsonl")
         for algorithm in (
+            "auto",
             "kmeans",
             "kmedians",
             "mixture",

@@ -14,6 +14,7 @@ import language
 import meaning
 import parts
 import search
+import themes
 import topics
 import walk
 import window
@@ -31,6 +32,7 @@ if __name__ == "__main__":
         meaning,
         parts,
         clusters,
+        themes,
         grammar,
         language,
         topics,

@@ -54,16 +54,16 @@ def micro_clusters(
     vectors: Floats, count: int, seed: int, monitor: Monitor, rounds: int = _MICRO_ROUNDS
 ) -> Ints:
     """Many small groups, numbered from 0 with no gap. A few rounds make them tight enough."""
-    from sklearn.metrics import pairwise_distances_argmin
-
     firsts, groups = distinct_rows(vectors)
     if len(firsts) <= count:
         return groups
     centres = vectors[np.random.default_rng(seed).choice(firsts, count, replace=False)]
-    blocks = row_blocks(len(vectors), count // 8)
+    blocks = row_blocks(len(vectors), 2 * count)
 
     def nearest(rows: slice) -> Ints:
-        return pairwise_distances_argmin(vectors[rows], centres)
+        scores = vectors[rows] @ centres.T  # several times quicker than the distances themselves
+        scores -= (centres**2).sum(axis=1) / 2
+        return scores.argmax(axis=1)
 
     for _ in range(rounds):
         found = in_parallel(nearest, blocks, "Gathering micro-clusters", monitor)

@@ -61,10 +61,11 @@ def _names(
         context.check()
         own = np.arange(*np.searchsorted(found.clusters, [number, number + 1]))
         is_mixed = not found.is_common[own].any()
-        left, parts = own if is_mixed else own[found.is_common[own]], list[str]()
+        left = own = own if is_mixed else own[found.is_common[own]]
+        parts: list[str] = []
         while len(left) and len(parts) < _IN_A_NAME:
-            phrase = phrases.around(ids[left[0]], number, ids[left])
-            used = left[np.isin(ids[left], phrase)]
+            phrase = phrases.around(ids[left[0]], number, ids[own])
+            used = own[np.isin(ids[own], phrase)]
             parts.append(_NEEDLESS_SPACE.sub("", " ".join(texts[word] for word in phrase)))
             coverage[number - 1] = np.fmin(coverage[number - 1], found.shares[used].min())
             left = left[~np.isin(stem_of[left], stem_of[used])]

@@ -53,18 +53,26 @@ def _best_count(tree: Tree, graph: Vectors, sample: Floats, rows: Ints, monitor:
     """
     members = indicator(tree.leaf_of, tree.leaves)
     links, examples = members @ graph @ members.T, np.unique(tree.leaf_of, return_index=True)[1]
-    best, highest, counts = 1, -np.inf, usual_counts(len(sample))
-    for k in counts[counts <= tree.leaves].tolist():
-        if k > 3 * best + 40:
-            break
+    scores: dict[int, float] = {}
+
+    def best_after(k: int) -> int:
         monitor.progress("Choosing the number of themes")
         groups = tree.cut(k)
         grouped = Grouped(sample, np.unique(groups[rows], return_inverse=True)[1], Monitor(1))
         silhouette = np.nan_to_num(grouped.silhouettes("cosine", 0)).mean()
         score = modularity(links, groups[examples]) + _SILHOUETTE_WEIGHT * silhouette
-        score -= _PRICE * k / max(len(tree.leaf_of), _FEWEST_PRICED)
-        if score > highest + 1e-9:
-            best, highest = k, score
+        scores[k] = round(score - _PRICE * k / max(len(tree.leaf_of), _FEWEST_PRICED), 9)
+        return max(scores, key=scores.__getitem__)
+
+    best, counts = 1, usual_counts(len(sample))
+    for k in counts[counts <= tree.leaves].tolist():
+        if k <= 2 * best + 30:
+            best = best_after(k)
+    reach = min(best // 10, 4)  # to the numbers that the steps have passed over
+    for k in sorted(
+        {*range(best - reach, min(best + reach, tree.leaves, MOST_CLUSTERS) + 1)} - {1, *scores}
+    ):
+        best = best_after(k)
     return best
 
 

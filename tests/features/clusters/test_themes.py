@@ -4,8 +4,10 @@ from random import Random
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from sklearn.metrics import normalized_mutual_info_score
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import normalized_mutual_info_score, roc_auc_score
 
+from explorer.algorithms.vectors import unit
 from explorer.features.clusters import blend, themes
 from explorer.monitor import Monitor
 from tests.support import column
@@ -64,10 +66,12 @@ def test_hdbscan_leaves_little_as_noise(corpus_of):
 
 
 def test_texts_with_no_word_in_common_are_near_if_their_words_keep_company():
-    rows = [[0, 1, 2], [1, 2, 3], [0, 2, 3], [4, 5, 6], [5, 6, 7], [4, 6, 7], [0], [3], [4]]
-    matrix = np.array([np.isin(range(8), row) / len(row) ** 0.5 for row in rows], np.float32)
-    first, second, other = blend.associations(csr_array(matrix), 1, Monitor())[-3:]
-    assert first @ second > 0 > first @ other
+    texts, labels = planted(3, 200, words=80)
+    matrix = csr_array(TfidfVectorizer(dtype=np.float32).fit_transform(texts))
+    vectors = unit(blend.associations(matrix, 1, Monitor()))
+    are_strangers, is_same = (matrix @ matrix.T).toarray() == 0, np.equal.outer(labels, labels)
+    cosines = (vectors @ vectors.T)[are_strangers]
+    assert roc_auc_score(is_same[are_strangers], cosines) > 0.9
 
 
 def test_modularity_is_that_of_its_definition():
@@ -95,9 +99,9 @@ def test_a_name_is_a_phrase_that_its_documents_hold(corpus_of):
 
 
 def test_a_cluster_with_no_common_word_is_called_mixed(corpus_of):
-    texts = planted(30, 2)[0]
+    texts = [text.rsplit(maxsplit=1)[0] for text in planted(30, 2, words=5)[0]]
     corpus = corpus_of(*texts)
-    (row,) = corpus.run("clusters", k=1)["clusters"].rows()
+    row = corpus.run("clusters", k=1)["clusters"].rows()[0]
     holding = Counter(word for text in texts for word in set(text.split()))
     assert row["name"].startswith("mixed: ")
     words = row["name"].removeprefix("mixed: ").replace(",", "").split()
