@@ -62,9 +62,12 @@ def _names(
         own = np.arange(*np.searchsorted(found.clusters, [number, number + 1]))
         is_mixed = not found.is_common[own].any()
         left = own = own if is_mixed else own[found.is_common[own]]
-        parts: list[str] = []
+        parts, has_phrase = list[str](), False
         while len(left) and len(parts) < _IN_A_NAME:
-            phrase = phrases.around(ids[left[0]], number, ids[own])
+            # One phrase may repeat an earlier word: “new, new york”.
+            partners = left if has_phrase else own
+            phrase = phrases.around(ids[left[0]], number, ids[partners])
+            has_phrase |= len(phrase) > 1
             used = own[np.isin(ids[own], phrase)]
             parts.append(_NEEDLESS_SPACE.sub("", " ".join(texts[word] for word in phrase)))
             coverage[number - 1] = np.fmin(coverage[number - 1], found.shares[used].min())

@@ -78,7 +78,7 @@ class Profile(Analysis):
         arrays = {
             "distances": apart,
             "silhouettes": silhouettes,
-            "coverage": np.append(np.nan, words.coverage),
+            "coverage": np.append(1, words.coverage),  # “unassigned” is true of all that are
             "within": within,
             "mean_silhouettes": ratio(sums, sizes),
             "scores": np.array(scores),

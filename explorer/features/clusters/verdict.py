@@ -23,7 +23,7 @@ def verdict(facts: ChanceFacts, clusters: int) -> tuple[str, str]:
         )
     return (
         "No better than chance",
-        "The same words dealt out at random give clusters about as good. Do not report these.",
+        "The same words dealt out at random cluster about as well, so these may be noise.",
     )
 
 
