@@ -84,7 +84,7 @@ def _firsts(order: Ints, clusters: Ints) -> Ints:
 
 
 def cluster_words(
-    subcorpus: Subcorpus, labels: Ints, terms: Terms, context: Context
+    subcorpus: Subcorpus, labels: Ints, terms: Terms, context: Context, *, named: bool = True
 ) -> ClusterWords:
     """By log-likelihood over documents, so that no single long one names a cluster.
 
@@ -126,4 +126,6 @@ def cluster_words(
         inside[best],
         scores[best],
     )
+    if not named:
+        return ClusterWords(*keywords, [], np.zeros(0))
     return ClusterWords(*keywords, *_names(found, subcorpus, labels, context))

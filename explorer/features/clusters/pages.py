@@ -105,6 +105,7 @@ class ClustersPage(RepresentingPage):
         for view in (self.words, self.chart):
             view.picked.connect(self.run_tools.keep_and_open)
         self.central.row_visited.connect(self._read)
+        self.central.rows_selected.connect(self._select_documents)
         self.detail, self._panes = worded_tabs(session, _DETAILS), QStackedWidget()
         for pane in (stacked(self.words, self.central, (2, 3)), self.chart, self.scores):
             self._panes.addWidget(pane)
@@ -193,6 +194,11 @@ class ClustersPage(RepresentingPage):
             numbers = self.shown[1]["clusters"].numbers("cluster")
             chosen = np.isin(documents.numbers("cluster"), numbers[rows])
             self.session.select_documents(documents.numbers(DOCUMENT.name)[chosen])
+
+    def _select_documents(self, rows: Ints) -> None:
+        """So that strays can be moved from where they are noticed."""
+        if self.shown is not None and len(rows):
+            self.session.select_documents(self.shown[1]["documents"].numbers(DOCUMENT.name)[rows])
 
     def _read(self, row: int) -> None:
         if self.shown is not None:

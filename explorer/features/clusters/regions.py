@@ -66,7 +66,8 @@ def named_regions(
     every[:, rows] = levels
     found, used = [], set[str]()
     for level, regions in enumerate(every):
-        sizes, words = np.bincount(regions), cluster_words(subcorpus, regions, terms, context)
+        sizes = np.bincount(regions)
+        words = cluster_words(subcorpus, regions, terms, context, named=False)
         middles = group_means(places, regions, len(sizes))
         for region, name in _names(words, sizes, used, subcorpus.index.language).items():
             found += [(name, level, region, sizes[region], *middles[region])] if region else []
