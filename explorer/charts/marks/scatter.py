@@ -185,6 +185,8 @@ class ScatterMarks(ZoomingMarks):
         places = self._placed(self._as_shares(regions.anchors), box)
         taken = [spot for spot, *_ in (*self._names, *self.finer_names)]
         said = {w for n in pane.named for w in _WORD.findall(self._chart.series[n].label.lower())}
+        (slanted := font(size=11)).setItalic(True)  # to tell them from the groups' names
+        painter.setFont(slanted)
         for row in np.flatnonzero(regions.levels <= steps).tolist():
             (x, y), name = places[row].tolist(), regions.names[row]
             if not box.contains(x, y) or said.issuperset(_WORD.findall(name)):

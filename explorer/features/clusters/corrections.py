@@ -1,5 +1,6 @@
 """Correcting a kept run: merging, splitting and emptying clusters, and moving documents."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -27,6 +28,7 @@ from explorer.tasks.base import Task
 # A cluster that gains or loses less keeps its name, so that moving a few documents renames nothing.
 _SHARE_THAT_RENAMES = 0.2
 _FEWEST_FOR_PRUNING = 30
+_CORRECTED = "corrected"
 
 
 class Draft:
@@ -169,7 +171,7 @@ class Draft:
         renamed = {number: name for number, name in self._renamed.items() if names[int(number) - 1]}
         return replace(self._run, names=names, renamed=renamed)
 
-    def save(self, name: str = "", suffix: str = "corrected") -> str:
+    def save(self, name: str = "", suffix: str = _CORRECTED) -> str:
         """Returns its name. The original stays, unless it is a corrected run and keeps its name."""
         run = self._named()
         run = replace(run, analysis=CORRECTED, edits=[*run.edits, self._record(run)])
@@ -179,7 +181,9 @@ class Draft:
         if name and not (self._run.edits and name == self._name):
             runs.require_free(self._ref, name)
         elif not self._run.edits:
-            name = f"{self._name}, {suffix}"
+            # A correction may change the number of clusters, which a title would then misstate.
+            title = re.sub(r", k = \d+", "", self._name) if suffix == _CORRECTED else self._name
+            name = f"{title}, {suffix}"
         return runs.revise_run(self._ref, self._name, revision, name or self._name)
 
 

@@ -59,7 +59,7 @@ def test_a_move_from_a_clusters_documents_is_there_on_the_way_back(user, themes)
     user.settle()
     assert user.column("documents") == [61, 40, 19]
     user.click_cell(0, "name")
-    user.page.central.select_rows([60])  # the least typical, which is that one
+    user.page.central.selectRow(60)  # the least typical, which is that one
     user.settle()
     user.menu(user.workspace.selection_bar.menus["Move to cluster"], "3 ")
     assert user.column("documents") == [60, 40, 20]
