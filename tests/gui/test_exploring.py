@@ -38,6 +38,7 @@ NEEDING_INPUT = {
     "compare-collocates": "Name a second word",
     "keywords": "Choose what to compare",
     "changing-words": "No word passes the test",
+    "apply-run": "The run covers every document here",
     "search": "Search for documents",
     "search-accuracy": "Nothing is judged yet",
 }
