@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.algorithms.arrays import Ints, Mask, bounds_of, positions_in, segment_sums
+from explorer.algorithms.arrays import Ints, Mask, bounds_of, segment_sums
+from explorer.algorithms.ngrams import ngram_starts
 
 Hashes = NDArray[np.uint64]
 
@@ -60,14 +61,14 @@ def _extended(hashes: Hashes, ids: Ints) -> Hashes:
     return mixed ^ (mixed >> np.uint64(29))
 
 
-def _long_runs(words: Words) -> _Runs:
-    count = max(len(words.ids) - _LONG_RUN + 1, 0)
-    hashes = np.zeros(count, np.uint64)
+def _long_runs(words: Words, known: Mask | None = None) -> _Runs:
+    """All of them, or those that consist of `known` ids, which are far fewer."""
+    fits = np.ones(len(words.ids), bool) if known is None else known.take(words.ids, mode="clip")
+    starts = np.flatnonzero(ngram_starts(fits.view(np.int8) - 1, words.bounds, _LONG_RUN))
+    hashes = np.zeros(len(starts), np.uint64)
     for offset in range(_LONG_RUN):
-        hashes = _extended(hashes, words.ids[offset : offset + count])
-    firsts = words.bounds[:-1]
-    starts = positions_in(firsts, np.maximum(words.bounds[1:] - _LONG_RUN + 1, firsts))
-    return _Runs(hashes[starts], starts, _LONG_RUN)
+        hashes = _extended(hashes, words.ids[starts + offset])
+    return _Runs(hashes, starts, _LONG_RUN)
 
 
 def _edge_runs(words: Words, *, at_end: bool) -> Iterator[_Runs]:
@@ -132,10 +133,14 @@ def _edge_formulas(words: Words, texts: int, *, at_end: bool) -> Iterator[Hashes
 
 
 class Formulas(NamedTuple):
-    """Sorted hashes: of long runs, which may be anywhere, and of what opens or ends a text."""
+    """Sorted hashes: of long runs, which may be anywhere, and of what opens or ends a text.
+
+    `known` marks the ids that are in a long run.
+    """
 
     anywhere: Hashes
     at_edges: Hashes
+    known: Mask
 
     @classmethod
     def of(cls, words: Words) -> Self:
@@ -143,26 +148,29 @@ class Formulas(NamedTuple):
         distinct = _distinct_texts(words)
         texts = len(distinct.bounds) - 1
         anywhere = _long_formulas(distinct, texts)
-        rest = distinct.where(~_covered(len(distinct.ids), [_long_runs(distinct).among(anywhere)]))
+        covered = _covered(len(distinct.ids), [_long_runs(distinct).among(anywhere)])
+        rest, known = distinct.where(~covered), np.append(np.bincount(distinct.ids[covered]), 0) > 0
         edges = [h for at_end in (False, True) for h in _edge_formulas(rest, texts, at_end=at_end)]
-        found = cls(anywhere, np.unique(np.concatenate(edges)))
+        found = cls(anywhere, np.unique(np.concatenate(edges)), known)
         covered, hashes, starts = found._matches(words)
         is_whole = (segment_sums(~covered, words.bounds) == 0)[words.owners[starts]]
         used, sets, counts = np.unique(hashes, return_inverse=True, return_counts=True)
         messages = used[2 * np.bincount(sets, is_whole) >= counts]
-        return cls(*(np.setdiff1d(each, messages) for each in found))
+        return cls(np.setdiff1d(anywhere, messages), np.setdiff1d(found.at_edges, messages), known)
 
     def _matches(self, words: Words) -> tuple[Mask, Hashes, Ints]:
         """The words that are covered, and each match's formula and start."""
-        long = [_long_runs(words).among(self.anywhere)] if len(self.anywhere) else []
+        long = [_long_runs(words, self.known).among(self.anywhere)]
         covered = _covered(len(words.ids), long)
+        if not len(self.at_edges):
+            return covered, long[0].hashes, long[0].starts
         # A signature counts as the end of a text even if a long disclaimer follows it.
         places, rest = np.flatnonzero(~covered), words.where(~covered)
-        ends = (False, True) if len(self.at_edges) else ()
+        ends = (False, True)
         edges = [r.among(self.at_edges) for at_end in ends for r in _edge_runs(rest, at_end=at_end)]
         covered[places] = _covered(len(places), edges)
-        hashes = [np.zeros(0, np.uint64), *(runs.hashes for runs in long + edges)]
-        starts = [places[:0], *(r.starts for r in long), *(places[r.starts] for r in edges)]
+        hashes = [runs.hashes for runs in long + edges]
+        starts = [long[0].starts, *(places[r.starts] for r in edges)]
         return covered, np.concatenate(hashes), np.concatenate(starts)
 
     def cover(self, words: Words) -> Mask:

@@ -10,18 +10,22 @@ from explorer.algorithms.arrays import (
     Ints,
     Mask,
     bounds_of,
+    distinct,
+    gather,
     joined,
     positions_in,
+    segment_of,
     segment_shards,
     segment_sums,
 )
 from explorer.algorithms.boilerplate import Formulas, Words
 from explorer.algorithms.strings import among, matches, strings
+from explorer.analyses.base import Analysis, Context
+from explorer.analyses.results import Result
 from explorer.corpus.index import Index
 from explorer.corpus.parts.wording import UnitText, so_many
 from explorer.corpus.special_words import ADDRESS_PATTERN
 from explorer.corpus.subcorpus import Subcorpus
-from explorer.monitor import Monitor
 
 # Formulas are common by definition, so they show in an even spread of a large corpus.
 _TOKENS_TO_SEARCH, _FEWEST_TO_SEARCH = 1_000_000, 200
@@ -53,8 +57,12 @@ def _positions(index: Index, documents: Ints) -> tuple[Ints, Ints]:
 
 def _read(index: Index, documents: Ints) -> tuple[Words, Mask, Mask]:
     """The words that may be in a formula; which tokens those are; and which tokens are RT."""
-    (positions, bounds), kinds = _positions(index, documents), _kinds(index)
-    tokens = index.tokens[positions]
+    starts, ends = index.token_bounds[documents], index.token_bounds[documents + 1]
+    tokens, bounds, kinds = (
+        gather(index.tokens, starts, ends),
+        bounds_of(ends - starts),
+        _kinds(index),
+    )
     is_first = np.zeros(len(tokens) + 1, bool)
     is_first[bounds] = True
     is_word, is_address = index.are_words(tokens), kinds.is_address[tokens]
@@ -80,20 +88,34 @@ def _formulas(index: Index) -> Formulas:
     return formulas
 
 
-def boilerplate_in(subcorpus: Subcorpus, monitor: Monitor) -> Mask:
-    """For each of the documents' tokens in turn, whether it is a word of boilerplate."""
-    monitor.progress("Looking for boilerplate")
-    index, bounds = subcorpus.index, bounds_of(subcorpus.token_counts())
-    formulas = _formulas(index)
-    if not any(map(len, formulas)) and not _kinds(index).is_retweet.any():
-        return np.zeros(bounds[-1], bool)
+class Boilerplate(Analysis):
+    """Arrays: the `places` of its words among the documents' tokens, with their rows and norms."""
 
-    def mark(shard: slice) -> Mask:
-        words, kept, marked = _read(index, subcorpus.documents[shard])
-        marked[kept] = formulas.cover(words)
-        return marked
+    name = "boilerplate"
 
-    return joined(list(monitor.map(mark, segment_shards(bounds), "Marking boilerplate")), bool)
+    def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
+        context.progress("Looking for boilerplate")
+        index, bounds = subcorpus.index, bounds_of(subcorpus.token_counts())
+        formulas = _formulas(index)
+        has_any = len(formulas.anywhere) or len(formulas.at_edges) or _kinds(index).is_retweet.any()
+
+        def mark(shard: slice) -> Ints:
+            words, kept, marked = _read(index, subcorpus.documents[shard])
+            marked[kept] = formulas.cover(words)
+            return np.flatnonzero(marked) + bounds[shard.start]
+
+        shards = segment_shards(bounds) if has_any else []
+        places = joined(list(context.map(mark, shards, "Marking boilerplate")))
+        rows = segment_of(bounds, places)
+        tokens = index.tokens[places - bounds[rows] + index.token_bounds[subcorpus.documents[rows]]]
+        norms, notes = index.whole.attribute("norm").of_code[tokens], []
+        if len(rows):
+            shown = np.zeros(bounds[rows[0] + 1] - bounds[rows[0]], bool)
+            shown[places[rows == rows[0]][:_MOST_QUOTED] - bounds[rows[0]]] = True
+            (example,) = _texts_of(index, subcorpus.documents[rows[:1]], shown)
+            example, size = example.replace("{", "{{").replace("}", "}}"), len(distinct(rows))
+            notes = [UnitText(f"Boilerplate such as “{example}” is left out of {so_many(size)}.")]
+        return Result({}, tuple(notes), arrays={"places": places, "rows": rows, "norms": norms})
 
 
 def _texts_of(index: Index, documents: Ints, kept: Mask) -> list[str]:
@@ -108,20 +130,8 @@ def _texts_of(index: Index, documents: Ints, kept: Mask) -> list[str]:
     return list(pc.utf8_trim_whitespace(pc.binary_join(lists, nothing)).to_pylist())
 
 
-def boilerplate_notes(subcorpus: Subcorpus, marked: Mask) -> list[str]:
-    """A note on what `boilerplate_in` has marked, with an example, unless that is nothing."""
-    bounds = bounds_of(subcorpus.token_counts())
-    if not len(rows := np.flatnonzero(segment_sums(marked, bounds))):
-        return []
-    own = marked[bounds[rows[0]] : bounds[rows[0] + 1]]
-    shown = own & (np.cumsum(own) <= _MOST_QUOTED)
-    (example,) = _texts_of(subcorpus.index, subcorpus.documents[rows[:1]], shown)
-    example = example.replace("{", "{{").replace("}", "}}")
-    return [UnitText(f"Boilerplate such as “{example}” is left out of {so_many(len(rows))}.")]
-
-
 def bare_texts(
-    subcorpus: Subcorpus, monitor: Monitor, *, addresses: bool, boilerplate: bool
+    subcorpus: Subcorpus, context: Context, *, addresses: bool, boilerplate: bool
 ) -> list[str]:
     """The texts without their addresses, their boilerplate or both; empty if no word is left."""
     index, documents = subcorpus.index, subcorpus.documents
@@ -129,7 +139,7 @@ def bare_texts(
     tokens = index.tokens[positions]
     dropped = _kinds(index).is_address[tokens] & addresses
     if boilerplate:
-        dropped |= boilerplate_in(subcorpus, monitor)
+        dropped[context.result(Boilerplate(), subcorpus).arrays["places"]] = True
     is_word = index.are_words(tokens)
     # Punctuation goes with the word before it.
     owners = np.where(is_word, np.arange(len(tokens)), 0)

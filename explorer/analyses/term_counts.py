@@ -13,7 +13,7 @@ from explorer.algorithms.counting import count_segments
 from explorer.algorithms.ngrams import ngram_starts
 from explorer.algorithms.strings import Strings, among, as_numpy, character_runs, matches, strings
 from explorer.analyses.base import Analysis, Context, SharedSettings
-from explorer.analyses.boilerplate import boilerplate_in, boilerplate_notes
+from explorer.analyses.boilerplate import Boilerplate
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.stop_lists import (
@@ -264,8 +264,9 @@ class TermCounts(Analysis):
         rows = self._rows(words >= 0, bounds)
         notes = self.terms.term_notes(subcorpus.corpus)
         if self.terms.boilerplate == "drop":
-            words[marked := boilerplate_in(subcorpus, context)] = -1
-            notes += boilerplate_notes(subcorpus, marked)
+            repeated = context.result(Boilerplate(), subcorpus)
+            words[repeated.arrays["places"]] = -1
+            notes += repeated.notes
         # Punctuation, as word -1, has one part that is no term, and so leaves a gap.
         starts = np.append(part_bounds[:-1], len(part_ids))
         sizes = np.append(np.diff(part_bounds), 1)

@@ -4,6 +4,7 @@ import pytest
 
 from explorer.analyses.boilerplate import bare_texts
 from explorer.corpus.subcorpus import Subcorpus
+from explorer.engine.runner import Runner
 from explorer.monitor import Monitor
 from explorer.project.snapshots import snapshot
 from tests.support import column
@@ -20,7 +21,7 @@ def bodies():
 
 def bare(corpus):
     every = Subcorpus.everything(snapshot(corpus.ref))
-    return bare_texts(every, Monitor(), addresses=True, boilerplate=True)
+    return bare_texts(every, Runner(Monitor(), None), addresses=True, boilerplate=True)
 
 
 @pytest.mark.parametrize(

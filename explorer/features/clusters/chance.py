@@ -40,6 +40,7 @@ CHANCE_GAIN = Column("chance_gain", "By chance", "The word gain that chance give
 _CLEAR_LEADS = (10.0, 7.0, 5.0, 4.0, 3.0)
 # The most documents and words that are dealt. Models cost far more for each word.
 _FOR_TERMS, _FOR_MODELS, _FOR_FIELDS = (2000, 200_000), (600, 30_000), (20_000, 2_000_000)
+_HEAVIEST = 3  # times the median length
 _FEWEST_DOCUMENTS, _FEWEST_IN_A_CLUSTER = 40, 8
 
 
@@ -62,23 +63,25 @@ class ChanceFacts(TypedDict):
 def word_gain(cells: SparseCounts, labels: Ints) -> Gain:
     """How much likelier a document's terms are in the rest of its cluster than in all the rest.
 
-    A term counts once in a document. A cluster's rates are smoothed by the corpus's, which weigh
-    as much as a cluster of mean size.
+    A term counts once in a document, and no document weighs more than a few of usual length. A
+    cluster's rates are smoothed by the corpus's, which weigh as much as a cluster of mean size.
     """
     lengths, terms = np.diff(cells.bounds), cells.items
-    owners, total = np.repeat(np.arange(len(labels)), lengths), len(terms)
-    if not total:
+    if not len(terms):
         return Gain(0.0, 0.0)
+    weights = np.minimum(lengths, _HEAVIEST * np.median(lengths[lengths > 0]))
+    owners, total = np.repeat(np.arange(len(labels)), lengths), weights.sum()
+    own = (weights / lengths.clip(1))[owners]
     pairs = labels[owners].astype(np.int64) * (int(terms.max()) + 1) + terms
-    _, places, together = np.unique(pairs, return_inverse=True, return_counts=True)
-    elsewhere = np.bincount(terms)[terms] - 1
-    rates = elsewhere.clip(1) / (total - lengths[owners]).clip(1)
-    others = (np.bincount(labels, lengths)[labels] - lengths)[owners]
+    places = np.unique(pairs, return_inverse=True)[1]
+    together, elsewhere = (np.bincount(keys, own)[keys] - own for keys in (places, terms))
+    rates = elsewhere.clip(1e-9) / (total - weights[owners]).clip(1e-9)
+    others = (np.bincount(labels, weights)[labels] - weights)[owners]
     prior = total / len(np.unique(labels))
-    bits = np.log2(((together[places] - 1) / rates + prior) / (others + prior)) * (elsewhere > 0)
-    sums = np.bincount(owners, bits, len(labels))
+    bits = np.log2((together / rates + prior) / (others + prior)) * (elsewhere > 1e-9)
+    sums = np.bincount(owners, bits * own, len(labels))
     mean = sums.sum() / total
-    return Gain(float(mean), float(np.linalg.norm(sums - mean * lengths) / total))
+    return Gain(float(mean), float(np.linalg.norm(sums - mean * weights) / total))
 
 
 def _compared(own: Gain, deals: Iterator[Gain]) -> tuple[bool, float]:

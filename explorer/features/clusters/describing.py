@@ -4,6 +4,8 @@ from typing import Any
 
 from explorer.analyses.methods import Describers, grouped_shares, saying
 from explorer.analyses.results import Result
+from explorer.features.clusters.methods import ClusterMethod
+from explorer.features.clusters.representation import Representation
 from explorer.features.topics import describing as topics
 from explorer.features.vectors import describing as vectors
 
@@ -17,27 +19,39 @@ _ALGORITHMS = {
     "hdbscan": "HDBSCAN (Campello et al. 2013)",
     "mean-shift": "mean shift (Comaniciu and Meer 2002)",
 }
+_BY_NEIGHBOURS = (
+    "Ward's method (Ward 1963) on vectors averaged over their nearest neighbours, "
+    "refined by K-means"
+)
 _AGREEMENT = "Agreement was measured by the adjusted Rand index (Hubert and Arabie 1985) and NMI."
+_LSA = "LSA (Deerwester et al. 1990)"
 _SILHOUETTE = "Cohesion was measured by the silhouette (Rousseeuw 1987)."
 
 
 def _represented(analysis: Any) -> str:
+    is_blended = Representation.like(analysis).is_blended
     if analysis.embeddings:
-        return "Texts were represented by sentence embeddings (Reimers and Gurevych 2019)."
+        beside = f", beside {_LSA} of their terms" * is_blended
+        return f"Texts were represented by sentence embeddings (Reimers and Gurevych 2019){beside}."
     if analysis.topics:
         return f"Texts were represented by their topics, from {topics.MODELS[analysis.topics]}."
     if analysis.word_vectors:
         return (
             f"Texts were represented by word vectors, from {vectors.MODELS[analysis.word_vectors]}."
         )
-    reduced = "" if analysis.unreduced else ", reduced by LSA (Deerwester et al. 1990)"
+    reduced = "" if analysis.unreduced else f", reduced by {_LSA}"
+    reduced += " and, unless they were long, joined with PPMI vectors of those terms" * is_blended
     return f"Texts were represented by their weighted terms{reduced}."
 
 
 def _clustered(analysis: Any) -> list[str]:
     if named := getattr(analysis, "clustering", ""):
         return [f"The clusters are those of “{named}”."]
-    how = _ALGORITHMS[analysis.algorithm]
+    how = _ALGORITHMS["kmeans" if analysis.algorithm == "auto" else analysis.algorithm]
+    if ClusterMethod.like(analysis).is_by_neighbours:
+        how = _BY_NEIGHBOURS
+    if analysis.algorithm == "hdbscan" and Representation.like(analysis).is_blended:
+        how += " on vectors averaged over their nearest neighbours"
     if analysis.algorithm == "agglomerative":
         how += f" with {analysis.linkage} linkage".replace(
             "ward linkage", "Ward's linkage (Ward 1963)"

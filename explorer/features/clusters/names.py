@@ -7,11 +7,13 @@ import regex
 
 from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.association import Contingency
-from explorer.algorithms.strings import Strings, encoded, matches
-from explorer.algorithms.vectors import indicator
+from explorer.algorithms.strings import Strings, among, encoded, matches
+from explorer.algorithms.vectors import Vectors, indicator
 from explorer.analyses.base import Context
-from explorer.analyses.term_counts import TermCounts, Terms
+from explorer.analyses.boilerplate import Boilerplate
+from explorer.analyses.term_counts import Terms
 from explorer.corpus.characters import UNSPACED_SCRIPTS
+from explorer.corpus.query import item_labels
 from explorer.corpus.stemmers import has_stemmer, stem_all
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.phrases import Phrases
@@ -83,6 +85,20 @@ def _firsts(order: Ints, clusters: Ints) -> Ints:
     return order[np.arange(len(order)) - np.searchsorted(own, own) < KEYWORDS]
 
 
+def _counts(subcorpus: Subcorpus, terms: Terms, context: Context) -> Vectors:
+    """Each document's count of each `norm`, less any boilerplate that the terms leave out."""
+    from scipy.sparse import csr_array
+
+    cells = subcorpus.document_counts()
+    shape = len(subcorpus), len(subcorpus.index.attribute("norm").vocabulary)
+    counts = csr_array((cells.counts, cells.items, cells.bounds.astype(np.int32)), shape)
+    if terms.boilerplate == "keep":
+        return counts
+    found = context.result(Boilerplate(), subcorpus).arrays
+    places = tuple(found[name].astype(np.int32) for name in ("rows", "norms"))
+    return counts - csr_array((np.ones(len(places[0]), np.int32), places), shape)
+
+
 def cluster_words(
     subcorpus: Subcorpus, labels: Ints, terms: Terms, context: Context, *, named: bool = True
 ) -> ClusterWords:
@@ -90,24 +106,16 @@ def cluster_words(
 
     A name prefers the words that are at least twice as common inside as outside.
     """
-    from scipy.sparse import csr_array
-
-    plain = TermCounts.like(terms, attribute="norm", keep_hyphens=True, n=1, characters=0, seed=1)
-    counted = context.result(plain, subcorpus)
     context.progress("Naming the clusters")
-    vocabulary, cells = counted["terms"].column("term"), counted.arrays
-    count, shape = int(labels.max(initial=0)), (len(subcorpus), len(vocabulary))
-    members, bounds = (
-        indicator(labels, count + 1).astype(np.int32),
-        cells["bounds"].astype(np.int32),
-    )
-    held, used = (
-        (members @ csr_array((values, cells["terms"], bounds), shape)).sorted_indices().tocoo()
-        for values in (np.ones(len(cells["terms"]), np.int32), cells["counts"])
-    )
+    norms, cells = subcorpus.index.attribute("norm").vocabulary, _counts(subcorpus, terms, context)
+    is_word = matches(norms, _NAMING_WORD) & ~among(norms, terms.stopped(subcorpus.corpus))
+    is_word &= ~terms.are_dropped(norms)
+    members = indicator(labels, int(labels.max(initial=0)) + 1).astype(np.int32)
+    held, used = ((members @ each).sorted_indices().tocoo() for each in (cells.sign(), cells))
+    vocabulary = item_labels(norms)
     sizes, totals = members.sum(axis=1), np.bincount(held.col, held.data, len(vocabulary))
     is_raised = held.data * float(sizes.sum()) >= sizes[held.row] * totals[held.col]
-    cell = np.flatnonzero(matches(vocabulary, _NAMING_WORD)[held.col] & is_raised)
+    cell = np.flatnonzero(is_word[held.col] & is_raised)
     clusters, words, inside, counts = (a[cell] for a in (held.row, held.col, held.data, used.data))
     size, everywhere = sizes[clusters], float(sizes.sum())
     scores = Contingency.of(inside, size, totals[words], everywhere).log_likelihood()

@@ -74,6 +74,12 @@ def test_a_random_field_on_real_text_is_chance(real, source_of):
     assert is_above(corpus, clustering="lot") is False
 
 
+def test_a_few_huge_documents_do_not_hide_the_themes(real, corpus_of):
+    random, texts = Random(1), [row["text"] for row in rows_of(real)]
+    huge = [" ".join(f"w{random.randrange(6000)}x" for _ in range(5000)) for _ in range(6)]
+    assert is_above(corpus_of(*texts, *huge), k=5)
+
+
 def test_dealing_keeps_the_words_and_the_lengths(corpus_of):
     texts = ["a b, c d.", "left out", "e f g h i j!", "k"]
     every = Subcorpus.everything(snapshot(corpus_of(*texts).ref))
@@ -87,7 +93,7 @@ def test_dealing_keeps_the_words_and_the_lengths(corpus_of):
 
 def test_word_gain_is_that_of_leaving_each_document_out():
     random = Random(2)
-    documents = [sorted(random.sample(range(30), random.randrange(6))) for _ in range(25)]
+    documents = [sorted(random.sample(range(30), random.randrange(2, 6))) for _ in range(25)]
     labels, total = random.choices(range(3), k=25), sum(map(len, documents))
     bits = 0
     for row, terms in enumerate(documents):
