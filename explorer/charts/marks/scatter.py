@@ -183,7 +183,7 @@ class ScatterMarks(ZoomingMarks):
             return
         steps = np.log2(self._scales(box).max() / _PIXELS_FOR_REGIONS)
         places = self._placed(self._as_shares(regions.anchors), box)
-        taken = [spot for spot, *_ in (*self._names, *self.finer_names)]
+        taken = [each[0] for each in self._names] + [each[0] for each in self.finer_names]
         said = {w for n in pane.named for w in _WORD.findall(self._chart.series[n].label.lower())}
         (slanted := font(size=11)).setItalic(True)  # to tell them from the groups' names
         painter.setFont(slanted)

@@ -65,7 +65,9 @@ class EditsDialog(Dialog):
     def __init__(self, session: Session, name: str, parent: QWidget) -> None:
         super().__init__(parent, "Edits", "Compare with the original")
         self._session, self._pair = session, (original_of(session, name), name)
-        self.list = QListWidget(wordWrap=True, spacing=3)
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setSpacing(3)
         self.list.setAccessibleName("Edits")
         self.list.addItems([f"{n}. {e}" for n, e in enumerate(session.corpus.runs[name].edits, 1)])
         self.lay_out(label(f"The edits of “{name}”", "heading", wraps=True), self.list)

@@ -122,7 +122,7 @@ def cluster_words(
     order = np.lexsort([-counts, -scores.round(9), clusters])
     is_telling = inside * (everywhere - size) >= 2.0 * (totals[words] - inside) * size
     is_common = inside / size >= _LEAST_COVERAGE
-    naming = order[np.lexsort([~is_telling[order], ~is_common[order], clusters[order]])]
+    naming: Ints = order[np.lexsort([~is_telling[order], ~is_common[order], clusters[order]])]
     naming, best = _firsts(naming, clusters), _firsts(order, clusters)
     found = _Candidates(
         clusters[naming], vocabulary.take(words[naming]), (inside / size)[naming], is_common[naming]

@@ -24,6 +24,7 @@ from explorer.features.documents.run_tools import RunTools
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import (
     STRETCH,
+    Part,
     column,
     frame,
     label,
@@ -84,7 +85,7 @@ class ClustersPage(RepresentingPage):
         self.parameters_changed.connect(self._show_settings)
         self._show_settings()
         more = self.options(GROUPING, *OF_ALGORITHMS)
-        main = (form.labelled("algorithm"), *self._main.values(), self.features())
+        main: tuple[Part, ...] = (form.labelled("algorithm"), *self._main.values(), self.features())
         return row(*main, STRETCH, more, self.run_button)
 
     def _cluster_list(self) -> QWidget:

@@ -1,5 +1,7 @@
 """Names for ever smaller regions of a map, which appear as one zooms in."""
 
+from typing import Any
+
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, bounds_of
@@ -26,7 +28,8 @@ _LEAST_SHARE, _FEWEST_HOLDING = 0.15, 3
 
 def _nested(places: Floats, seed: int, context: Context) -> Ints:
     """A row for each level with each point's region, from 1. Each divides those of the last."""
-    levels, regions = [], np.ones(len(places), np.int32)
+    levels: list[Ints] = []
+    regions: Ints = np.ones(len(places), np.int32)
     for branches in (_COARSEST, *[_BRANCHES] * (_LEVELS - 1)):
         order, parts = np.argsort(regions, kind="stable"), np.zeros(len(places), np.int64)
         for rows in np.split(order, bounds_of(np.bincount(regions))[2:-1]):
@@ -64,7 +67,8 @@ def named_regions(
     levels = _nested(places[rows], seed, context)
     every = np.zeros((len(levels), len(subcorpus)), np.int32)
     every[:, rows] = levels
-    found, used = [], set[str]()
+    found: list[tuple[Any, ...]] = []
+    used = set[str]()
     for level, regions in enumerate(every):
         sizes = np.bincount(regions)
         words = cluster_words(subcorpus, regions, terms, context, named=False)

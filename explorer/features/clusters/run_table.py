@@ -1,6 +1,6 @@
 """Every kept run in one table: what differs in their settings, and how they score."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
 import numpy as np
@@ -96,7 +96,7 @@ def _in_brief(settings: list[tuple[str, str, bool]]) -> str:
     )
 
 
-def _long_table(rows: list[tuple[str, ...]], *headings: Column) -> Table:
+def _long_table(rows: Sequence[tuple[str, ...]], *headings: Column) -> Table:
     return Table({column: strings(row[n] for row in rows) for n, column in enumerate(headings)})
 
 

@@ -50,7 +50,7 @@ class Counts(NamedTuple):
 def _cells(counts: Vectors) -> tuple[Ints, Ints, Floats]:
     """Always of the same types, so that each loop is compiled once."""
     parts = (counts.indptr, np.int64), (counts.indices, np.int32), (counts.data, np.float32)
-    bounds, terms, values = (np.require(part, kind, "CW") for part, kind in parts)
+    bounds, terms, values = (np.require(part, kind, ["C", "W"]) for part, kind in parts)
     return bounds, terms, values
 
 

@@ -9,13 +9,12 @@ from typing import Any
 import numba
 import numpy as np
 
-_compiled: Any = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _TINY = np.float32(1e-12)  # keeps clear of the subnormal numbers, which are slow
 _MOST_REPEATS = 8  # of a word, after which its topics are as good as sure to be present
 
 
-@_compiled
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def sweep(
     bounds: Any,
     terms: Any,
@@ -51,11 +50,11 @@ def sweep(
                 by_term[term, topic] += step
                 totals[topic] += step
                 change += abs(step)
-            moved += change
+            moved += float(change)
     return moved / 2
 
 
-@_compiled
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def presence(bounds: Any, counts: Any, beliefs: Any, rows: Any) -> Any:
     """For some rows, the chance that each topic gave at least one of their words."""
     absent = np.ones((len(rows), beliefs.shape[1]), np.float32)
@@ -68,7 +67,7 @@ def presence(bounds: Any, counts: Any, beliefs: Any, rows: Any) -> Any:
     return _ONE - absent
 
 
-@_compiled
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def fold_in(
     bounds: Any,
     terms: Any,
