@@ -19,6 +19,7 @@ from explorer.corpus.parts.naming import counted_units
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError
 from explorer.features.clusters.agreement import Clusterings, ComparedFacts
+from explorer.features.clusters.chance import Chance, ChanceFacts
 from explorer.features.clusters.overlaps import matched_colours
 from explorer.features.clusters.placement import beside_the_rest, densest_places
 from explorer.features.clusters.regions import named_regions
@@ -33,6 +34,7 @@ from explorer.parameters import Choice, ClusteringName, Decimal, group, paramete
 
 MOST_NAMED, MOST_MAPS = 40, 9
 _FEWEST_FOR_A_SCALE = 13
+_MOST_DOUBTED = 3000  # documents
 _SECONDS_BETWEEN_PREVIEWS = 0.4
 
 
@@ -113,6 +115,13 @@ class Layout(Analysis):
 
         return coloured(context.result(self, subcorpus, coloured))
 
+    def _is_chance(self, subcorpus: Subcorpus, context: Context) -> bool:
+        """Asked only where that is cheap, and where a map may well be of noise."""
+        if len(subcorpus) > _MOST_DOUBTED or self.representation.is_by_model:
+            return False
+        facts = context.result(Chance.like(self), subcorpus).facts_as(ChanceFacts)
+        return facts["is_above"] is False
+
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         space = self.representation.space(subcorpus, context)
         context.progress("Finding the principal components")
@@ -125,6 +134,10 @@ class Layout(Analysis):
             cautions.append(f"{size} without terms at the lower right.")
         if self.method == "tsne" and not is_tsne:
             cautions.append("Too few different documents for t-SNE.")
+        if self._is_chance(subcorpus, context):
+            cautions.append(
+                "Its clusters are no better than chance, so its regions may mean nothing."
+            )
         axes = [f"Component {n} ({share:.0%} of the variance)" for n, share in enumerate(shares, 1)]
 
         def result(places: Floats, *, is_final: bool) -> Result:

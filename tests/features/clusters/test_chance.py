@@ -14,6 +14,7 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters import chance
 from explorer.features.clusters.methods import ALGORITHMS
 from explorer.project.snapshots import snapshot
+from tests.bursty import WORDS
 from tests.support import rows_of
 
 
@@ -113,3 +114,14 @@ def test_make_up_bars_are_whole_with_more_values_than_the_legend_takes(real):
     chart = chart_of("clusters", real.run("clusters", k=3, labels="year").result, view)
     assert np.nansum([series.values for series in chart.series], axis=0).tolist() == [60, 40, 20]
     assert chart.series[-1].label == "105 other values"
+
+
+def test_a_map_of_noise_says_so(corpus_of):
+    random = np.random.default_rng(1)
+    words = np.array([random.choice(WORDS[n % 5 * 12 :][:12], 20) for n in range(100)])
+    for texts, is_noise in (
+        (words, False),
+        (random.permutation(words.ravel()).reshape(100, 20), True),
+    ):
+        notes = corpus_of(*map(" ".join, texts)).run("map", method="pca").notes
+        assert any("no better than chance" in note for note in notes) is is_noise
