@@ -21,7 +21,9 @@ def test_they_name_no_cluster_or_topic(corpus_of):
     corpus = corpus_of(*POSTS)
     names = column(corpus.run("clusters", k=2)["clusters"], "name")
     names += column(corpus.run("topics", k=2)["topics"], "name")
-    assert {word for name in names for word in name.split(", ")} <= set(" ".join(POSTS).split())
+    assert {word for name in names for word in name.replace(",", "").split()} <= set(
+        " ".join(POSTS).split()
+    )
     assert not any(mark in name for name in names for mark in "@/")
 
 
