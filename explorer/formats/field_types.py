@@ -4,9 +4,9 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from explorer.algorithms.strings import strings
 from explorer.errors import counted
 from explorer.formats.columns import cell_text
 from explorer.formats.contents import Cell
+from explorer.formats.dates import read_date
 
 KINDS = ("text", "number", "date", "date-day-first", "date-month-first")
 # In a column of numbers or dates only: among words, NA may be Namibia.
@@ -29,12 +30,9 @@ _WITH_POINT = re.compile(
     rf"[+-]?(?:(?:{_WHOLE}|{_GROUPED.format(',')})(?:\.\d+)?|\.\d+){_EXPONENT}"
 )
 _WITH_COMMA = re.compile(rf"[+-]?(?:{_WHOLE}|{_GROUPED.format('.')})(?:,\d+)?{_EXPONENT}")
-_TIME = r"(?:[T, ] *\d\d?:\d\d.{0,20})?"
-_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}")
-_YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}")
-DAY_NUMBER = re.compile(r"([1-9]\d{4})(?:[.,]\d+)?")
-_DAY_ZERO = date(1899, 12, 30)
-_NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%a %d %b %Y", "%Y %m")
+_DAY_FIRST, _MONTH_FIRST = (partial(read_date, day_first=first) for first in (True, False))
+_KNOWN_DATES = [partial(parse, is_known=True) for parse in (_DAY_FIRST, _MONTH_FIRST)]
+_SET_ORDER = "Set its type to date-day-first or date-month-first."
 
 
 class Typed(NamedTuple):
@@ -63,35 +61,6 @@ def _number(
         fits = pattern.fullmatch(text) or (codes and text.isdecimal())
         number = float(text.translate(plain)) if fits else math.nan
         return number if math.isfinite(number) else None
-
-    return parse
-
-
-def _or_day_number(parse: Callable[[str], date | None]) -> Callable[[str], date | None]:
-    """A spreadsheet's date that has lost its format is a count of days, such as 43845."""
-
-    def either(text: str) -> date | None:
-        found = DAY_NUMBER.fullmatch(text)
-        return _DAY_ZERO + timedelta(int(found[1])) if found else parse(text)
-
-    return either
-
-
-def _date(day_first: bool, *, dotted_too: bool = False) -> Callable[[str], date | None]:
-    def parse(text: str) -> date | None:
-        with suppress(ValueError):
-            if found := _YEAR_FIRST.fullmatch(text):
-                return date(*map(int, found.groups()))
-            if found := _YEAR_LAST.fullmatch(text):
-                first, second, year = int(found[1]), int(found[3]), int(found[4])
-                swapped = day_first or (found[2] == "." and not dotted_too)
-                return date(year, second, first) if swapped else date(year, first, second)
-        if len(text) < 50 and re.fullmatch(r"\d{4}-\d\d|.*[A-Za-z]{3}.*\d{4}.*", text):
-            words = " ".join(re.split(r"[-,. ]+", re.sub(f"{_TIME}$", "", text)))
-            for layout in _NAMED_MONTHS:
-                with suppress(ValueError):
-                    return datetime.strptime(words, layout).date()
-        return None
 
     return parse
 
@@ -129,10 +98,20 @@ def _merged(numbers: dict[str, float], grouping: str) -> tuple[str, str] | None:
     return None
 
 
+def _short_year(dates: list[str]) -> str:
+    """The first of these dates whose century is a guess, if any."""
+    return next((text for text in dates if not re.search(r"(?<![+\d])\d{4}", text)), "")
+
+
 def _why_text(texts: list[str]) -> str:
     """Names the odd value in a column that is otherwise numbers or dates."""
     sample = texts[:1000]
-    for kind, parse in (("number", _number(_WITH_POINT, ",")), ("date", _date(True))):
+    # Numbers may be day numbers, and 1.2.10 a version, so neither is taken for a hint.
+    if not any(re.fullmatch(r"[\d.,]+", text) for text in sample):
+        readings = (_read_all(sample, parse) for parse in _KNOWN_DATES)
+        if any(readings) and (short := _short_year(sample)):
+            return f"is kept as text, because “{short}” may not have its year in full. {_SET_ORDER}"
+    for kind, parse in (("number", _number(_WITH_POINT, ",")), ("date", _DAY_FIRST)):
         unread = (text for text in sample if parse(text) is None)
         odd = list(islice(unread, len(sample) // 3 + 1))
         if odd and len(odd) <= len(sample) / 3 and not odd[0].isdigit():
@@ -154,9 +133,9 @@ def _forced(texts: list[str], present: list[str], kind: str) -> Typed:
     """Of the ways to read the kind, the first that fits the most values."""
     ways: dict[str, list[Callable[[str], Any]]] = {
         "number": [_number(_WITH_POINT, ",", codes=True), _number(_WITH_COMMA, ".", codes=True)],
-        "date": [_or_day_number(_date(True)), _or_day_number(_date(False))],
-        "date-day-first": [_or_day_number(_date(True))],
-        "date-month-first": [_or_day_number(_date(False, dotted_too=True))],
+        "date": [*_KNOWN_DATES],
+        "date-day-first": [_KNOWN_DATES[0]],
+        "date-month-first": [partial(_KNOWN_DATES[1], dotted_too=True)],
     }
     readings: list[dict[str, Any]] = [
         {text: value for text in present if (value := parse(text)) is not None}
@@ -170,7 +149,8 @@ def _forced(texts: list[str], present: list[str], kind: str) -> Typed:
             f"has {counted(len(lost), 'value')} left missing for not being a {noun}, "
             f"such as “{lost[0][:40]}”."
         )
-    if readings[0].keys() == readings[-1].keys() and (odd := _disagreement(best, readings[-1])):
+    odd = _disagreement(best, readings[-1]) if readings[0].keys() == readings[-1].keys() else None
+    if odd := odd or (_short_year(list(best)) if noun == "date" else None):
         notes.append(f"has “{odd}”, read as {best[odd]}.")
     return Typed((_numbers if kind == "number" else _dates)(texts, best), " It ".join(notes))
 
@@ -196,10 +176,10 @@ def _type_single(cells: list[Cell], kind: str, missing: set[str]) -> Typed:
         if odd := _disagreement(point, comma):
             return Typed(values, f"has “{odd}”, read with a decimal point as {numbers[odd]:g}.")
         return Typed(values)
-    day_first, month_first = _read_all(present, _date(True)), _read_all(present, _date(False))
+    day_first, month_first = _read_all(present, _DAY_FIRST), _read_all(present, _MONTH_FIRST)
     if odd := _disagreement(day_first, month_first):
         note = f"is kept as text, because in “{odd}” the day or the month could be first."
-        return Typed(as_text, f"{note} Set its type to date-day-first or date-month-first.")
+        return Typed(as_text, f"{note} {_SET_ORDER}")
     if dates := day_first or month_first:
         return Typed(_dates(texts, dates))
     return Typed(as_text, _why_text(present))

@@ -9,7 +9,7 @@ from explorer.corpus.options import ReadOptions
 from explorer.errors import counted, listing
 from explorer.formats.columns import TEXT_HEADINGS, cell_text
 from explorer.formats.contents import Cell, Contents
-from explorer.formats.field_types import DAY_NUMBER
+from explorer.formats.dates import DAY_NUMBER
 from explorer.formats.limits import check_extent
 from explorer.formats.surveys import qualtrics_headings, questions_among
 from explorer.formats.tables import from_columns

@@ -96,3 +96,41 @@ def test_values_that_would_be_one_number_stay_text_until_the_type_is_set(pair):
 def test_harmless_spellings_are_one_number(cells, number):
     typed = type_column(cells)
     assert (typed.values.to_pylist(), typed.note) == ([number] * len(cells), "")
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        *("17-02-2015", "17.2.2015", "17. 2. 2015.", "2/17/2015", "2015-02-17", "2015. 2. 17."),
+        *("2015年2月17日", "17-Feb-2015", "17/Feb/2015", "Tuesday, February 17th, 2015"),
+        *("Tue, 17 Feb 2015", "17th of February 2015", "2015 Feb 17"),
+    ],
+)
+def test_a_day_is_read_with_any_time(day):
+    times = ["", " 14.51", " 9.05.03", ", 14:51", " 2.51\u202fPM", " 14h51", " at 2 p.m."]
+    times += [" klo 14.51", " 14.51 Uhr", " - 14:51", "\xa014:51:03 -0800", " 14.51.03,250+01:00"]
+    values, note = type_column([day + time for time in times])
+    assert (values.to_pylist(), note) == ([date(2015, 2, 17)] * len(times), "")
+
+
+def test_a_year_may_follow_the_time():
+    cells = ["Tue Feb 17 14:51:00 +0000 2015", "Tue Feb 17 14:51:00 2015"]
+    assert type_column(cells).values.to_pylist() == [date(2015, 2, 17)] * 2
+
+
+@pytest.mark.parametrize(
+    "cell", ["17.02.2015 18.02.2015", "17.02.2015 - 18.02.15", "17-02-2015 99.95", "1.2.10"]
+)
+def test_what_only_looks_like_a_date_stays_text(cell):
+    values, note = type_column([cell])
+    assert (values.to_pylist(), note) == ([cell], "")
+
+
+@pytest.mark.parametrize("cell", ["2/17/15 14:51", "17-02-15 14.51", "17-Feb-15"])
+def test_a_short_year_is_read_only_when_asked_and_says_how(cell):
+    values, note = type_column([cell])
+    assert values.to_pylist() == [cell]
+    assert "Set its type" in note
+    values, note = type_column([cell], "date")
+    assert values.to_pylist() == [date(2015, 2, 17)]
+    assert "read as 2015-02-17" in note
