@@ -14,6 +14,7 @@ from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Features, TermCounts, TermFacts
+from explorer.corpus.corpus import Snapshot
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Scope
 from explorer.corpus.scope_syntax import OtherScope
@@ -96,6 +97,10 @@ class Vocabulary(Analysis):
     counts: TermCounts = group(TermCounts)
     weighting: Weighting = group(Weighting)
 
+    def spared(self, terms: Strings, corpus: Snapshot) -> Ints:
+        """The places of the terms that are kept whatever the pruning."""
+        return np.zeros(0, np.int64)
+
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         counts = context.result(self.counts, subcorpus)
         terms, cells = counts["terms"].column("term"), counts.arrays
@@ -103,6 +108,7 @@ class Vocabulary(Analysis):
         frequencies = np.bincount(cells["terms"], minlength=len(terms))
         totals = np.bincount(cells["terms"], cells["counts"], len(terms)).astype(np.int64)
         kept, idf = self.weighting.pruned(terms, frequencies, totals, rows)
+        kept = np.union1d(kept, self.spared(terms, subcorpus.corpus))
         table = {
             counts["terms"].columns["term"]: terms.take(kept),
             TERM_COUNT: totals[kept],
@@ -130,6 +136,11 @@ class DocumentMatrix(Analysis):
         False, Switch(), "Unscaled rows", "Do not scale rows to unit length."
     )
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The analysis that picks its terms."""
+        return Vocabulary.like(self)
+
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         fitted = (
             subcorpus
@@ -140,7 +151,7 @@ class DocumentMatrix(Analysis):
 
     def weighted(self, subcorpus: Subcorpus, fitted: Subcorpus, context: Context) -> Result:
         """The matrix of `subcorpus`, using the vocabulary and IDF of `fitted`."""
-        vocabulary = context.result(Vocabulary.like(self), fitted)
+        vocabulary = context.result(self.vocabulary, fitted)
         counted_terms, terms = context.result(self.counts, subcorpus), vocabulary["terms"]
         cells = counted_terms.arrays
         places = places_in(counted_terms["terms"].column("term"), terms.column("term"))[

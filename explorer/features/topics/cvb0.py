@@ -67,18 +67,31 @@ def _learnt_alpha(alpha: Floats, own: Floats, present: Floats) -> Floats:
     return alpha
 
 
+def _led(own: Floats, leads: Floats) -> Floats:
+    """Adds to the counts, in place, what the rows' priors gain for the first topics."""
+    own[:, : leads.shape[1]] += leads
+    return own
+
+
 def swept(
-    counts: Vectors, groups: Ints, prior: Floats, fitting: Fitting, monitor: Monitor
+    counts: Vectors,
+    groups: Ints,
+    prior: Floats,
+    fitting: Fitting,
+    monitor: Monitor,
+    leads: Floats | None = None,
 ) -> Counts:
     """Sweep all cells until they settle. `prior` has a row for each term and a column for each
     topic, and each row of `counts` starts with half its weight in its group's topic, if it
-    has one."""
+    has one. `leads` has what each row adds to α, for the first topics."""
     from explorer.features.topics import cvb0_kernels as kernels
 
     (bounds, terms, values), k = _cells(counts), prior.shape[1]
     own = shares_of((groups[:, None] == np.arange(k)) + np.float32(1 / k))
     beliefs, by_term = np.repeat(own, np.diff(bounds), axis=0), prior + counts.T @ own
     own *= counts.sum(axis=1)[:, None]
+    leads = starting.seed_leads(counts, []) if leads is None else leads
+    _led(own, leads)
     alpha, beta = np.full(k, fitting.alpha or _FIRST_ALPHA, np.float32), np.float32(fitting.beta)
     some = np.arange(0, len(own), len(own) // _ALPHA_ROWS + 1)
     few = fitting.settled * values.sum(dtype=np.float64)
@@ -89,8 +102,9 @@ def swept(
         if moved < few and done > _ALPHA_EVERY:
             break
         if not fitting.alpha and not done % _ALPHA_EVERY:
-            alpha = _learnt_alpha(alpha, own[some], kernels.presence(bounds, values, beliefs, some))
-    return Counts(own, by_term - prior, alpha)
+            found = _led(own[some], -leads[some])
+            alpha = _learnt_alpha(alpha, found, kernels.presence(bounds, values, beliefs, some))
+    return Counts(_led(own, -leads), by_term - prior, alpha)
 
 
 def _folded_in(
@@ -98,18 +112,25 @@ def _folded_in(
     own: Floats,
     words: Floats,
     alpha: Floats,
+    leads: Floats,
     rounds: int,
     rows: Ints,
 ) -> Floats:
     """Updates these rows of `own`, and returns what they add to each term's counts."""
     from explorer.features.topics.cvb0_kernels import fold_in
 
-    fold_in(*cells, rows, own, words, alpha, rounds, gathered := np.zeros_like(words))
+    fold_in(*cells, rows, own, words, alpha, leads, rounds, gathered := np.zeros_like(words))
     return gathered
 
 
 def _in_batches(
-    counts: Vectors, start: Counts, prior: Floats, passes: int, seed: int, monitor: Monitor
+    counts: Vectors,
+    start: Counts,
+    prior: Floats,
+    leads: Floats,
+    passes: int,
+    seed: int,
+    monitor: Monitor,
 ) -> Counts:
     """Each batch's counts replace as large a part of those of the pass before."""
     cells, rows = _cells(counts), counts.shape[0]
@@ -125,7 +146,7 @@ def _in_batches(
             words = prior + gathered + earlier * np.float32(1 - number / _BATCHES)
             words /= words.sum(axis=0, dtype=np.float64).astype(np.float32)
             rounds = _ROUNDS_OF_A_ROW * (1 if done else 2)  # at first a row knows no topics
-            fold = partial(_folded_in, cells, own, words, start.alpha, rounds)
+            fold = partial(_folded_in, cells, own, words, start.alpha, leads, rounds)
             shards = np.array_split(np.sort(batch), _SHARDS)
             for part in Monitor(monitor.threads).map(fold, shards, ""):
                 gathered += part
@@ -151,30 +172,35 @@ def lda(
 ) -> FittedTopics:
     """`weights` serve the start. `seeded` has the terms of each of the first topics.
 
-    Their priors steer the fit, and are left out of the result.
+    Their priors on words steer the fit, and are left out of the result. The rows' priors stay in.
     """
     prior = np.full((counts.shape[1], k), fitting.beta, np.float32)
     rows = some_rows(counts, min(_MOST_CELLS, MOST_BELIEFS / k), _MOST_ROWS, seed)
-    hits = np.zeros((counts.shape[0], len(seeded)), np.float32)
+    leads = starting.seed_leads(counts, seeded)
     for topic, terms in enumerate(seeded):
         prior[:, topic] += starting.seed_prior(counts, terms, k)
-        hits[:, topic] = counts[:, terms].sum(axis=1)
         # The words of a small theme may be in none of the rows that were drawn.
-        rows = np.union1d(rows, np.argsort(-hits[:, topic], kind="stable")[:_LEAST_SEEDED_ROWS])
+        rows = np.union1d(rows, np.argsort(-leads[:, topic], kind="stable")[:_LEAST_SEEDED_ROWS])
     monitor.progress("Finding a start")
     places = starting.latent_places(weights[rows], starting.dimensions_for(k), seed)
-    groups = starting.seeded_start(places, hits[rows], k, _STARTS, seed, monitor)
-    found = swept(counts[rows], groups, prior, fitting, monitor)
+    groups = starting.seeded_start(places, leads[rows], k, _STARTS, seed, monitor)
+    found = swept(counts[rows], groups, prior, fitting, monitor, leads[rows])
     if len(rows) < counts.shape[0]:
-        found = _in_batches(counts, found, prior, min(_PASSES, fitting.rounds), seed, monitor)
+        found = _in_batches(
+            counts, found, prior, leads, min(_PASSES, fitting.rounds), seed, monitor
+        )
+    _led(found.own, leads)
     return found.topics(fitting.beta)
 
 
-def inferred(counts: Vectors, words: Floats, alpha: Floats, monitor: Monitor) -> Floats:
+def inferred(
+    counts: Vectors, words: Floats, alpha: Floats, monitor: Monitor, leads: Floats | None = None
+) -> Floats:
     """The mixtures of new rows, with the topics held fixed."""
     own, alpha = np.zeros((counts.shape[0], len(words)), np.float32), np.array(alpha, np.float32)
+    leads = starting.seed_leads(counts, []) if leads is None else leads
     by_term = np.array(words.T, np.float32, order="C")
-    fold = partial(_folded_in, _cells(counts), own, by_term, alpha, _INFERRING_ROUNDS)
+    fold = partial(_folded_in, _cells(counts), own, by_term, alpha, leads, _INFERRING_ROUNDS)
     shards = [np.arange(part.start, part.stop) for part in segment_shards(counts.indptr, 200_000)]
     monitor.each(fold, shards, "Inferring topics")
-    return shares_of(own.clip(0) + alpha)
+    return shares_of(_led(own.clip(0), leads) + alpha)

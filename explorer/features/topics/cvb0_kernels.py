@@ -76,29 +76,34 @@ def fold_in(
     own: Any,
     words: Any,
     alpha: Any,
+    leads: Any,
     rounds: int,
     gathered: Any,
 ) -> None:
     """Update some rows with the topics held fixed, so that no cell outlasts its row.
 
     `words` has a row of probabilities for each term. Expected counts are added to `gathered`.
+    `leads` has what each row adds to `alpha`, for the first topics.
     """
     k, longest = len(alpha), 0
     for row in rows:
         longest = max(longest, bounds[row + 1] - bounds[row])
     beliefs = np.empty((longest, k), np.float32)
     fresh, before = np.empty(k, np.float32), np.empty(k, np.float32)
+    prior = alpha.copy()
     for row in rows:
+        for topic in range(leads.shape[1]):
+            prior[topic] = alpha[topic] + leads[row, topic]
         first, size = bounds[row], bounds[row + 1] - bounds[row]
         for topic in range(k):
-            before[topic], own[row, topic] = own[row, topic] + alpha[topic], _ZERO
+            before[topic], own[row, topic] = own[row, topic] + prior[topic], _ZERO
         for done in range(rounds):
             for cell in range(size):
                 term, count, total = terms[first + cell], counts[first + cell], _ZERO
                 if done:
                     for topic in range(k):
                         old = beliefs[cell, topic]
-                        in_row = max(own[row, topic] - old, _ZERO) + alpha[topic]
+                        in_row = max(own[row, topic] - old, _ZERO) + prior[topic]
                         own[row, topic] -= count * old
                         fresh[topic] = in_row * words[term, topic] + _TINY
                         total += fresh[topic]

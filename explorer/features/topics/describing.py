@@ -28,6 +28,8 @@ def _fitted(analysis: Any) -> str:
         said += (
             f" Their number was {analysis.k or 'chosen by how well hidden words were predicted'}."
         )
+    if analysis.seed_words:
+        said += f" Topics were seeded with {'; '.join(f'“{s}”' for s in analysis.seed_words)}."
     return said
 
 

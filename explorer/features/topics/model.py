@@ -16,15 +16,21 @@ from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.matrix import DocumentMatrix, Weighting
-from explorer.features.topics import cvb0, topic_models
+from explorer.features.topics import cvb0, starting, topic_models
 from explorer.features.topics.count import MOST_TOPICS, CountFacts, TopicCount
 from explorer.features.topics.names import LEAST_COVERAGE, Names, named
 from explorer.features.topics.rows import Rows
-from explorer.features.topics.seeds import Seeded, SeedLine, seeded_topics, unknown_notes
+from explorer.features.topics.seeded_matrix import SeededMatrix
+from explorer.features.topics.seeds import (
+    Seeded,
+    seed_words_parameter,
+    seeded_topics,
+    unknown_notes,
+)
 from explorer.features.topics.topic_models import FittedTopics
 from explorer.features.topics.weak import weak_notes
 from explorer.memory import require_memory
-from explorer.parameters import Choice, Decimal, Several, Switch, Whole, group, parameter
+from explorer.parameters import Choice, Decimal, Switch, Whole, group, parameter
 
 MODELS = {"lda": "LDA", "plsa": "pLSA", "nmf": "NMF", "lsa": "LSA"}
 MOST_DETAIL = 4
@@ -84,12 +90,7 @@ class TopicMethod(SharedSettings):
         "Fit LDA by",
         "CVB0 is several times faster, and its topics depend less on the seed.",
     )
-    seed_words: tuple[str, ...] = parameter(
-        (),
-        Several(SeedLine(), MOST_TOPICS),
-        "Seed words",
-        "A topic of your own, such as “Oil: crude, opec, barrel*”. The other topics are found.",
-    )
+    seed_words: tuple[str, ...] = seed_words_parameter()
     alpha: float = parameter(
         0.0,
         Decimal(0, 100, 3),
@@ -130,7 +131,7 @@ class TopicMethod(SharedSettings):
         rows = sizes.sum() // passage if passage else len(sizes)
         least = self.min_df or (1 if rows < 20 else 2 if rows < 1000 else 5)
         most = self.weighting.max_df if rows >= 20 or "max_df" in self.plain() else 1
-        return DocumentMatrix.like(
+        return (SeededMatrix if self.seed_words else DocumentMatrix).like(
             self,
             stopwords=self.terms.stop_lists(subcorpus.index),
             passage=passage,
@@ -152,14 +153,12 @@ class TopicMethod(SharedSettings):
             )
         return rows
 
-    def seeded(self, rows: Rows, subcorpus: Subcorpus, context: Context) -> list[Seeded]:
+    def seeded(self, rows: Rows, subcorpus: Subcorpus) -> list[Seeded]:
         """The user's topics, with their words looked up among the rows' terms."""
         if not self.seed_words or not len(subcorpus):
             return []
-        matrix = self.matrix_of(subcorpus)
-        unpruned = context.result(matrix.counts, subcorpus)["terms"].column("term")
-        vocabulary = rows.matrix["terms"].column("term")
-        return seeded_topics(self.seed_words, vocabulary, unpruned, matrix.terms, subcorpus.corpus)
+        vocabulary, terms = rows.matrix["terms"].column("term"), self.matrix_of(subcorpus).terms
+        return seeded_topics(self.seed_words, vocabulary, terms, subcorpus.corpus)
 
     def most_topics(self, rows: Rows) -> int:
         """How many topics the model can find in these rows."""
@@ -227,7 +226,10 @@ class TopicModel(Analysis):
         rows = Rows.of(matrix.weighted(subcorpus, fitted, context), subcorpus)
         words, priors = model.arrays["words"], model.arrays["priors"]
         if self.method.is_cvb0:
-            found = cvb0.inferred(rows.counts, words, priors, context)
+            seeded = [topic.terms for topic in self.method.seeded(rows, fitted)]
+            leads = np.zeros((len(rows.owners), len(words) if seeded else 0), np.float32)
+            leads[:, model.arrays["seeded"]] = starting.seed_leads(rows.counts, seeded)
+            found = cvb0.inferred(rows.counts, words, priors, context, leads)
         elif self.method.model in ("lda", "plsa"):
             found = topic_models.inferred(rows.counts, words, priors, context)
         elif self.method.model == "nmf" and rows.weights.data.any():
@@ -253,7 +255,7 @@ class TopicModel(Analysis):
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         rows = self.method.rows(subcorpus, context)
         terms, is_lsa = rows.matrix["terms"], self.method.model == "lsa"
-        seeded = self.method.seeded(rows, subcorpus, context)
+        seeded = self.method.seeded(rows, subcorpus)
         k, chosen, is_chance = self._number(rows, subcorpus, context)
         found = (
             self.method.fitted(rows, k, seeded, context)
@@ -286,6 +288,7 @@ class TopicModel(Analysis):
             "coherence": topic_models.coherence(words, rows.holding()) if len(words) else shares,
             "name_coverage": coverage,
             "is_seeded": order < len(seeded),
+            "seeded": np.array(list(placed), np.int64),  # in the order of the user's lines
             "mixtures": own.astype(np.float32),
             "labels": labels,
             "row_mixtures": mixtures,

@@ -66,7 +66,7 @@ class TopicSweep(Analysis):
         count = int(np.ceil(_HELD_OUT * units)) if has_perplexity and units > 1 else 0
         held = (np.random.default_rng(self.seed).permutation(units) < count)[rows.contexts]
         training, holding = rows.where(~held), rows.holding()
-        most, seeded = self.method.most_topics(rows), self.method.seeded(rows, subcorpus, context)
+        most, seeded = self.method.most_topics(rows), self.method.seeded(rows, subcorpus)
         ks, scores = sorted({k for k in self.ks if len(seeded) <= k <= most}), []
         for k in ks:
             topics = self.method.fitted(training, k, seeded, context)

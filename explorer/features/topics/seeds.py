@@ -12,7 +12,8 @@ from explorer.analyses.term_counts import Terms
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.folding import fold
 from explorer.errors import ExplorerError, listing
-from explorer.parameters import Kind
+from explorer.features.topics.count import MOST_TOPICS
+from explorer.parameters import Kind, Several, parameter
 
 _COLON, _COMMAS = re.compile("[:：]"), re.compile("[,;，；、،]")
 _MOST_NAMED = 50
@@ -25,27 +26,39 @@ def _parts(line: str) -> tuple[str, list[str]]:
     return " ".join("".join(name).split()), [entry for entry in entries if entry]
 
 
+def entries_of(line: str) -> list[str]:
+    """What stands between a line's commas."""
+    return _parts(line)[1]
+
+
 class SeedLine(Kind):
     """A topic's words, perhaps after its name and a colon."""
 
     metavar = "[NAME:]WORDS"
 
     def read(self, given: Any) -> str:
-        entries = _parts(super().read(given))[1]
+        entries = entries_of(super().read(given))
         if not entries or not all(word.strip("*") for word in " ".join(entries).split()):
             raise ValueError("must be words, as in “Oil: crude, opec, barrel*”")
         return str(given)
 
 
-class Seeded(NamedTuple):
-    """A topic's name, its terms' places in the vocabulary, and the words that are not in it.
+def seed_words_parameter() -> Any:
+    """The declaration of a line for each seeded topic."""
+    return parameter(
+        (),
+        Several(SeedLine(), MOST_TOPICS),
+        "Seed words",
+        "A topic of your own, such as “Oil: crude, opec, barrel*”. The other topics are found.",
+    )
 
-    Those that are `pruned` do occur, as terms that are too rare, too common or too short.
-    """
+
+class Seeded(NamedTuple):
+    """A topic's name, its terms' places in the vocabulary, and the words that are not in it."""
 
     name: str
     terms: Ints
-    pruned: list[str]
+    stopped: list[str]
     absent: list[str]
 
 
@@ -66,22 +79,27 @@ def _matching(word: str, labels: Strings, terms: Terms, corpus: Snapshot) -> Int
     return np.flatnonzero(among(labels, terms.joined_terms(chunks)))
 
 
+def found_words(line: str, labels: Strings, terms: Terms, corpus: Snapshot) -> dict[str, Ints]:
+    """Each of a line's words, with the places of the labels that it matches."""
+    words = entries_of(line) if terms.n > 1 else " ".join(entries_of(line)).split()
+    return {word: _matching(word, labels, terms, corpus) for word in words}
+
+
 def seeded_topics(
-    lines: Sequence[str], vocabulary: Strings, unpruned: Strings, terms: Terms, corpus: Snapshot
+    lines: Sequence[str], vocabulary: Strings, terms: Terms, corpus: Snapshot
 ) -> list[Seeded]:
     """A topic for each line; refuses one that has no word in the vocabulary."""
-    topics = []
-    for name, entries in map(_parts, lines):
-        words = dict.fromkeys(entries if terms.n > 1 else " ".join(entries).split())
-        found = {word: _matching(word, vocabulary, terms, corpus) for word in words}
-        known = [word for word in words if len(found[word])]
-        unknown = [word for word in words if word not in known]
-        pruned = [word for word in unknown if len(_matching(word, unpruned, terms, corpus))]
+    topics, stop_words = [], set(terms.stopped(corpus).to_pylist())
+    for line in lines:
+        found = found_words(line, vocabulary, terms, corpus)
+        known = [word for word in found if len(found[word])]
+        unknown = [word for word in found if word not in known]
+        stopped = [word for word in unknown if fold(word, corpus.index.language) in stop_words]
         topic = Seeded(
-            name or ", ".join((known or unknown)[:3]),
+            _parts(line)[0] or ", ".join((known or unknown)[:3]),
             np.unique(joined(list(found.values()))),
-            pruned,
-            [word for word in unknown if word not in pruned],
+            stopped,
+            [word for word in unknown if word not in stopped],
         )
         if not known:
             raise ExplorerError(f"“{topic.name}” has no word to go by. {unknown_notes([topic])[0]}")
@@ -90,14 +108,18 @@ def seeded_topics(
 
 
 def unknown_notes(topics: list[Seeded]) -> list[str]:
-    """A note that names the seed words which are not in the vocabulary, and says why."""
+    """A note that names the seed words which are not used, and says why."""
     reasons = {
-        "not in the texts, or stop words": [w for topic in topics for w in topic.absent],
-        "too rare, too common or too short": [w for topic in topics for w in topic.pruned],
+        "not in the texts, or only in links, handles or boilerplate": [
+            word for topic in topics for word in topic.absent
+        ],
+        "stop words: to keep one, set it off with commas": [
+            word for topic in topics for word in topic.stopped
+        ],
     }
     parts = [
         f"{listing(dict.fromkeys(words), _MOST_NAMED)} ({why})"
         for why, words in reasons.items()
         if words
     ]
-    return [f"Seed words that are not in the vocabulary: {'; '.join(parts)}."] if parts else []
+    return [f"Seed words that are not used: {'; '.join(parts)}."] if parts else []

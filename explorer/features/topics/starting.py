@@ -9,6 +9,7 @@ from explorer.monitor import Monitor
 
 _FEWEST_DIMENSIONS, _MOST_DIMENSIONS, _POWER_ITERATIONS = 10, 200, 4
 _COMPANY = 0.15  # the weight of the words beside seed words, as a share of an average topic
+_LEAD = 3  # so many words, for which a seed word counts in its row's prior
 
 
 def dimensions_for(k: int) -> int:
@@ -33,7 +34,7 @@ def seeded_start(
 ) -> Ints:
     """A row with seed words starts in their topic, and the other rows are clustered for the rest.
 
-    `hits` has a column for each seeded topic, with the count of its words in each row.
+    `hits` has a column for each seeded topic, which grows with its words' count in each row.
     """
     seeded, is_free = hits.shape[1], ~hits.any(axis=1)
     groups = hits.argmax(axis=1) if seeded else np.zeros(len(hits), int)
@@ -42,6 +43,17 @@ def seeded_start(
     else:
         groups[is_free] = -1
     return groups
+
+
+def seed_leads(counts: Vectors, seeded: list[Ints]) -> Floats:
+    """What each row's prior gains for each seeded topic.
+
+    Without it, the one seed word of a short text is outvoted by words that say little.
+    """
+    leads = np.zeros((counts.shape[0], len(seeded)), np.float32)
+    for topic, terms in enumerate(seeded):
+        leads[:, topic] = _LEAD * counts[:, terms].sum(axis=1)
+    return leads
 
 
 def seed_prior(counts: Vectors, terms: Ints, k: int) -> Floats:

@@ -25,6 +25,8 @@ def weak_notes(coherence: Floats, lengths: Floats) -> list[str]:
     if not numbers:
         return []
     short = ["In texts this short, a real theme can be weak too: read its texts."]
+    if len(numbers) > len(coherence) / 3:
+        short.append("Clusters, with a sentence model, usually suits short texts better.")
     advice = short if lengths.mean() < _SHORT else []
     if len(numbers) == 1:
         return [f"Topic {numbers[0]} is weak, and may be no real theme: its {_MEANING}.", *advice]

@@ -139,7 +139,10 @@ class Form(QObject):
         return layout
 
     def more(self, *names: str, text: str = "More") -> QPushButton:
-        """A button for the parameters that matter less. It says how many are changed."""
+        """A button for the parameters that matter less. It says how many are changed.
+
+        If it has just one, which is a list, it says how long that is.
+        """
         popup = Popup(self._parent)
 
         def show() -> None:
@@ -189,4 +192,6 @@ class Form(QObject):
     def _count_hidden_changes(self) -> None:
         for opener, text, names in self._more:
             changed = sum(map(self._is_changed, names))
+            if changed and len(names) == 1 and isinstance(self.values[names[0]], tuple | list):
+                changed = len(self.values[names[0]])
             opener.setText(f"{text} ({changed})" if changed else text)

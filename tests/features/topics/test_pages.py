@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSlider
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton, QSlider
 
 from explorer.gui.dialogs.naming import NameDialog
 from tests.gui.filtering import filter_by_value
@@ -81,3 +81,11 @@ def test_one_slider_goes_from_coarse_to_fine_and_seed_words_make_a_topic(user, t
     assert (bar.value(), len(user.column("name"))) == (0, 3)
     assert "<b>" in user.column("name")
     assert "zzyzx" in page.warnings.text()
+
+
+def test_the_button_of_seed_words_counts_their_lines(user, themes):
+    user.open(themes)
+    page = user.go("Topics")
+    page.form.widget("seed_words").findChild(QPlainTextEdit).setPlainText("A: a\nB: b\n\nC: c")
+    user.settle()
+    assert "Seed words (3)" in [each.text() for each in page.findChildren(QPushButton)]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from explorer import ExplorerError
+from explorer.features.topics import cvb0
 from tests.support import column
 
 FRUIT = ["apples", "pears", "plums", "orchard", "cider", "harvest"]
@@ -33,11 +34,37 @@ def test_a_small_theme_gets_its_topic_and_texts_without_the_seed_words(with_frui
 
 def test_seed_words_are_read_as_terms_and_the_unknown_are_named(with_fruit):
     answer = with_fruit.run("topics", attribute="stem", seed_words="apple quince the zzyzx")
-    assert "apple" in column(answer["topics"], "name")
+    assert "apple, quince" in column(answer["topics"], "name")
     assert answer.result.notes[1] == (
-        "Seed words that are not in the vocabulary: the, zzyzx (not in the texts, or stop words); "
-        "quince (too rare, too common or too short)."
+        "Seed words that are not used: zzyzx (not in the texts, or only in links, handles or "
+        "boilerplate); the (stop words: to keep one, set it off with commas)."
     )
+
+
+@pytest.mark.parametrize("word", ["quince", "quin*", "ox", "never", "everywhere"])
+def test_a_seed_word_is_kept_whatever_the_pruning(corpus_of, themed, word):
+    texts = [f"{text} everywhere" for text in themed(3, 90, 8)[0]]
+    corpus = corpus_of(*texts, "quince ox never")
+    asked = {"k": 4, "top_terms": 20, "words": 100}
+    term = word.replace("*", "ce")
+    assert term not in column(corpus.run("topics", **asked)["words"], "word")
+    answer = corpus.run("topics", seed_words=[f"Mine: {word}"], **asked)
+    assert term in column(answer["words"], "word")
+    assert "not used" not in " ".join(answer.result.notes)
+
+
+@pytest.mark.parametrize("most_rows", [40_000, 200], ids=["at once", "in batches"])
+def test_a_seed_word_decides_a_short_text_and_not_a_long_one(
+    corpus_of, themed, monkeypatch, most_rows
+):
+    monkeypatch.setattr(cvb0, "_MOST_ROWS", most_rows)
+    texts = themed(3, 300, 8)[0]
+    short = [" ".join([*text.split()[:3], "luggage"]) for text in texts[:30]]
+    corpus = corpus_of(*short, f"{texts[0]} " * 6 + "luggage", *texts)
+    asked = {"k": 4, "seed_words": ["Bags: luggage"], "boilerplate": "keep"}
+    names = column(corpus.run("topics", **asked)["documents"], "name")
+    assert [name == "Bags" for name in names] == [True] * 30 + [False] * 301
+    assert corpus.run("topics-of-text", text=short[0], **asked)["topics"].value("name", 0) == "Bags"
 
 
 def test_a_seed_word_stands_for_the_pairs_that_hold_it(with_fruit):

@@ -2,6 +2,7 @@ import numpy as np
 
 from explorer.charts.options import View
 from explorer.features.topics import charts
+from explorer.features.topics.weak import weak_notes
 from tests.support import column
 
 
@@ -28,3 +29,9 @@ def test_only_a_topic_whose_words_avoid_each_other_is_marked(corpus_of):
     assert column(corpus.run("topic-sweep", ks=[2], model="nmf", min_df=1)["sweep"], "weak") == [1]
     typed = corpus.run("topics-of-text", text=apart[0], **asked)["topics"]
     assert column(typed, "caution") == ["weak", None]
+
+
+def test_many_weak_topics_of_short_texts_point_to_clusters():
+    many, few = np.array([-0.1, -0.1, 0.1, 0.1]), np.array([-0.1, 0.1, 0.1, 0.1])
+    for coherence, length, points in ((many, 6, True), (many, 60, False), (few, 6, False)):
+        assert ("Clusters" in " ".join(weak_notes(coherence, np.full(9, length)))) == points
