@@ -100,9 +100,12 @@ class Selected:
     """A stored set of documents, named by its size and a hash of its members."""
 
     name: str
+    about: str = ""  # how they were chosen, for people to read
 
     def __str__(self) -> str:
-        return f"selection {quoted(self.name)}"
+        return f"selection {quoted(self.name)}" + (
+            f" as {quoted(self.about)}" if self.about else ""
+        )
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,8 @@ class _Parser:
             case "contains":
                 return Contains(self._value("a query"))
             case "selection":
-                return Selected(self._value("a name"))
+                name = self._value("a name")
+                return Selected(name, self._value("a description") if self._take("as") else "")
             case "saved":
                 return Saved(self._value("a name"))
         return self._condition(self._value("a field"))

@@ -274,8 +274,13 @@ class Session(QObject):
         """Open the analysis that a link names, with `given` as its input."""
         self.show(self.request(analysis_named(link.analysis).of(link.values(given))))
 
-    def use_as_scope(self, chosen: Chosen, analysis: Analysis | None = None) -> None:
-        """Make some documents the scope, and show an analysis of them if one is given."""
+    def use_as_scope(
+        self, chosen: Chosen, analysis: Analysis | None = None, about: str = ""
+    ) -> None:
+        """Make some documents the scope, and show an analysis of them if one is given.
+
+        `about` says how they were chosen, in words that can follow their number.
+        """
 
         def stored(scope: Scope) -> None:
             self.select(Selection())
@@ -286,7 +291,7 @@ class Session(QObject):
 
         self.jobs.start(
             "Storing the selection",
-            StoreSelection(self.corpus.ref, chosen, self.scope),
+            StoreSelection(self.corpus.ref, chosen, self.scope, about),
             self,
             done=stored,
         )

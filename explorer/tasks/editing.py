@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,7 @@ class StoreSelection(Task):
     ref: CorpusRef
     chosen: Chosen
     scope: Scope
+    about: str = ""
 
     def run(self, context: Context) -> Scope:
         selected = work.store_selection(self.ref, documents_of(self.chosen, context))
@@ -48,7 +49,7 @@ class StoreSelection(Task):
         cutting = [
             c for c in conditions(self.scope) if own.narrowed(c, context).index.id != own.index.id
         ]
-        return all_of(*cutting, selected)
+        return all_of(*cutting, replace(selected, about=self.about))
 
 
 @dataclass(frozen=True, eq=False)

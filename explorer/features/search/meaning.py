@@ -90,12 +90,6 @@ class Scored(NamedTuple):
     word_scale: float
     matching: Mask
 
-    def close(self, among: Mask) -> Mask:
-        """Those of these rows whose score is nearer to the best of them than to their median."""
-        if not len(own := self.scores[among]):
-            return among
-        return among & (self.scores >= (own.max() + np.median(own)) / 2)
-
 
 class MeaningRanker:
     """Holds what a query needs, so that one costs its own embedding and a product."""

@@ -111,6 +111,7 @@ class SearchPage(DocumentListPage):
         self._show_terms(self.table.rows.source_row(max(self.table.currentIndex().row(), 0)))
         is_by_model = "close" in result.facts
         self.as_scope.setText(f"Use {'close ' if is_by_model else ''}results as scope")
+        self.as_scope.setEnabled(result.facts_as(SearchFacts).get("close") != 0)
 
     def _show_terms(self, row: int) -> None:
         if self.shown is not None and "terms" in self.shown[1].tables:
@@ -139,10 +140,12 @@ class SearchPage(DocumentListPage):
 
     def _use_as_scope(self) -> None:
         if self.shown is not None:
-            result = self.shown[1]
-            documents = result["results"].numbers(DOCUMENT.name)
-            close = result.facts_as(SearchFacts).get("close")
-            self.session.use_as_scope(np.array(documents[:close]))
+            search, result = Search.like(self.shown[0].analysis), self.shown[1]
+            documents = result.arrays.get("close", result["results"].numbers(DOCUMENT.name))
+            how = "close to" if "close" in result.arrays else "found by"
+            wanted = " ".join(search.query.split())
+            about = f"like {search.like_document}" if search.like_document else f"{how} “{wanted}”"
+            self.session.use_as_scope(np.array(documents), about=about)
 
     def _judge(self, relevant: bool | None) -> None:
         rows, query = self.table.selected_rows(), self.form.values["query"]

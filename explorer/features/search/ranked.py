@@ -20,7 +20,14 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, listing
 from explorer.features.documents.clusterings import clustering_named
 from explorer.features.search.boolean import parse_boolean, satisfying
-from explorer.features.search.meaning import ALL_RANKINGS, BY_MODEL, MeaningModel, MeaningRanker
+from explorer.features.search.closeness import Yardstick
+from explorer.features.search.meaning import (
+    ALL_RANKINGS,
+    BY_MODEL,
+    MeaningModel,
+    MeaningRanker,
+    Scored,
+)
 from explorer.features.search.passages import closest_sentences, passage_tokens
 from explorer.features.search.ranking import Ranker, RetrievalModel, Weighted, best_rows, ranker_for
 from explorer.features.search.reasons import explained, marks
@@ -34,7 +41,9 @@ SCORE = Column("score", "Score", "The sum of its terms' contributions.", 4)
 SIMILARITY = Column("score", "Similarity", "In meaning, as a cosine: at most 1.", 4)
 HYBRID_SCORE = Column("score", "Score", "Its meaning's part, and its terms' contributions.", 4)
 MEANING = Column("meaning", "Meaning", "The part of the score that comes from its meaning.", 4)
-CLOSE = Column("close", "Close", "Whether its score is nearer to the best than to the median.")
+CLOSE = Column(
+    "close", "Close", "Whether its score is nearer to the corpus's best than to its median."
+)
 RELEVANT = Column("relevant", "Relevant")
 _SHADE = 0.4
 
@@ -213,6 +222,25 @@ class Search(Analysis):
             {**facts, **self.terms.term_facts(index)},
         )
 
+    def _close(
+        self, subcorpus: Subcorpus, vector: Floats, own: Scored, context: Context
+    ) -> tuple[Mask, list[str]]:
+        """Which rows of the scope are close, given their own scores; and notes."""
+        yardstick = Yardstick.of(subcorpus)
+        everything, _, pool = yardstick
+        scored, by_words, is_cut = own, None, subcorpus.index.id != everything.index.id
+        if is_cut or len(subcorpus) < len(everything):
+            if self.ranking == "hybrid" and is_cut:  # the pool has text that the scope leaves out
+                own = MeaningRanker(self.meaning, subcorpus, context).scored(vector, True, None)
+            elif self.ranking == "hybrid":
+                ranker, query = self._by_words(everything, context)
+                by_words = ranker.scores(query)[pool.mask[everything.documents]]
+            others = pool.documents != self._example(pool.index)
+            scored = MeaningRanker(self.meaning, pool, context).scored(vector, others, by_words)
+        # The hybrid's scores depend on what is ranked, so the scope's own cannot be compared.
+        scores = own.scores if by_words is None else scored.scores[subcorpus.mask[pool.documents]]
+        return scores >= yardstick.bar(scored.scores, scored.matching), yardstick.notes
+
     def _ranked_by_model(self, subcorpus: Subcorpus, context: Context) -> Result:
         index, example = subcorpus.index, self._example(subcorpus.index)
         model = MeaningRanker(self.meaning, subcorpus, context)
@@ -223,7 +251,10 @@ class Search(Analysis):
         others = subcorpus.documents != example
         scored = model.scored(vector, others, words[0].scores(words[1]) if words else None)
         rows, found, notes = self._best(subcorpus, scored.scores, scored.matching)
-        documents, is_close = subcorpus.documents[rows], scored.close(found)
+        documents, is_close = subcorpus.documents[rows], found
+        if found.any():
+            reaching, judging = self._close(subcorpus, vector, scored, context)
+            is_close, notes = found & reaching, notes + judging
         passages = passage_tokens(index, documents, model.best_passages(vector, rows))
         facts = SearchFacts(found=int(found.sum()), marking={}, close=int(is_close.sum()))
         scores, hits = {SIMILARITY: scored.scores[rows]}, united([])
@@ -243,7 +274,7 @@ class Search(Analysis):
             {"results": self._listed(subcorpus, documents, scores, hits, more, openings)} | tables,
             (*notes, model.note),
             {**facts, **self.terms.term_facts(index)},
-            {"passages": passages},
+            {"passages": passages, "close": subcorpus.documents[is_close]},
         )
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:

@@ -73,8 +73,8 @@ def chip_text(scope: Scope, attributes: Collection[str] = ()) -> str:
             return f"{called(field)}: no value"
         case Contains(query):
             return f"contains “{query}”"
-        case Selected(name):
-            return f"{name.partition('-')[0]} selected"
+        case Selected(name, about):
+            return f"{name.partition('-')[0]} {about or 'selected'}"
         case Saved(name):
             return name
         case Inside(kind):

@@ -3,6 +3,9 @@ import pytest
 
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.embeddings import loaded_model
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.features.search import closeness
+from explorer.gui.widgets.scope_editor import chip_text
 from explorer.monitor import Monitor
 from tests.support import column
 
@@ -95,3 +98,50 @@ def test_a_language_that_no_model_covers_is_refused_before_any_download(source_o
     with pytest.raises(ExplorerError, match="known to cover Swahili"):
         corpus.run("search", query="mvua", ranking="meaning")
     assert not (home / "models").exists()
+
+
+@pytest.mark.parametrize("ranking", ["meaning", "hybrid"])
+def test_a_scope_does_not_change_what_is_close(corpus_of, search, ranking, monkeypatch):
+    care = ("The doctor saw me.", "A doctor came.", "Ask your physician.")
+    corpus = corpus_of(*care, *TEXTS, *(f"Train {n} leaves at noon." for n in range(12)))
+
+    def close(ids=(), **more):
+        scope = {"where": f"id in ({', '.join(ids)})"} if ids else {}
+        answer = search(corpus, ranking, query="doctor", **scope, **more)
+        return {row["id"] for row in answer["results"].rows() if row["close"]}, answer.result
+
+    everywhere, result = close()[0], close(limit=1)[1]
+    assert len(result.arrays["close"]) == len(everywhere) > 1
+    for ids in (everywhere, {"3", "4", "5", "8"}, {"5", "7", "12"}):
+        assert close(sorted(ids))[0] == everywhere & ids
+    monkeypatch.setattr(closeness, "_MOST_WORDS", 0)
+    monkeypatch.setattr(closeness, "_FEWEST_UNITS", 9)
+    by_part, result = close(limit=99)
+    assert "against 9 documents" in " ".join(result.shown_notes)
+    assert close(sorted(by_part), limit=99)[0] == by_part
+
+
+def test_close_results_as_the_scope_are_named_and_stay_close(user, themes, minilm):
+    user.open(themes)
+    page, query = user.go("Search"), 'a "farm" and its crops'
+    page.present(page.asked.but(query=query, ranking="meaning", embeddings=str(minilm), limit=2))
+    user.settle()
+    close = page.shown[1].facts["close"]
+    user.click(page.as_scope)
+    scope = page.session.scope
+    assert chip_text(scope) == f"{close} close to “{query}”"
+    assert parse_scope(str(scope)) == scope
+    assert page.shown[1].facts["close"] == page.shown[1].facts["found"] == close > 2
+
+
+@pytest.mark.parametrize("ranking", ["meaning", "hybrid"])
+def test_text_that_the_scope_leaves_out_makes_nothing_close(tmp_path, search, ranking):
+    (folder := tmp_path / "talks").mkdir()
+    for number, text in enumerate(("My doctor was kind.", TEXTS[1], TEXTS[3])):
+        cues = ("<v A>How was your week?", f"<v B>{text}")
+        timed = (f"00:00:0{n}.000 --> 00:00:0{n}.900\n{cue}\n" for n, cue in enumerate(cues))
+        (folder / f"{number}.vtt").write_text("\n".join(["WEBVTT\n", *timed]))
+    corpus = open_corpus(folder)
+    for speaker, close in (("A", 0), ("B", 1)):
+        answer = search(corpus, ranking, query="doctor", where=f"speech.speaker = {speaker}")
+        assert sum(column(answer["results"], "close")) == close
