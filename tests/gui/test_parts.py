@@ -305,7 +305,7 @@ def test_no_panel_fails_or_counts_documents_in_another_unit(play):
         for tab in play.workspace.panel.tabs:
             play.workspace.show_page(tab)
             play.settle()
-            if tab in ("duplicates", "topics-of-text"):  # which have nothing to show
+            if tab in ("duplicates", "topics-of-text", "apply-run"):  # which have nothing to show
                 assert "document" not in play.page.message.detail.text()
                 continue
             assert play.page.shown, (tab, play.page.message.detail.text())

@@ -48,6 +48,10 @@ class ClusterPrevalence(Analysis):
         tables = found.tables | {"clusters": clusters}
         is_chance = made["summary"].value("above_chance", 0) is False
         cautions = [". ".join(made.facts_as(ClusterFacts)["verdict"])] * is_chance
+        if unassigned := int((labels == 0).sum()):
+            cautions.append(
+                UnitText(f"Shares are of all {{units}}, {unassigned:,} of them junk or unassigned.")
+            )
         return Result(tables, (*cautions, *found.notes), {**made.facts, **found.facts})
 
     def evidence(self, request: Request, cell: Cell) -> Request | None:

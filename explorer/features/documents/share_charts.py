@@ -30,7 +30,7 @@ from explorer.charts.parts import (
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError
 
-_MOST_HEAT_COLUMNS, _USUAL_PANELS, _FEW_GROUPS = 120, 6, 5
+_MOST_HEAT_COLUMNS, _USUAL_PANELS = 120, 6
 
 
 def _names(result: Result) -> dict[int, str]:
@@ -98,12 +98,12 @@ def prevalence(result: Result, view: View) -> Chart:
     title = f"{_noun(result).capitalize()} by {result.facts_as(GroupFacts)['field']}"
     if not (is_trend := wants_trend(result, view)) and view.chart != "intervals":
         return _heat_map(result, title)
-    if not is_trend and result.facts_as(GroupFacts)["groups"] <= _FEW_GROUPS and not view.group:
+    if not is_trend and result.facts_as(GroupFacts)["groups"] <= MOST_COLUMNS and not view.group:
         return _in_few_groups(result, view, title)
     names = _names(result)
     if not set(view.group) <= set(names):
         raise ExplorerError(f"There are only {len(names)} {_noun(result)}.")
-    numbers = list(names)
+    numbers, usual = list(names), MOST_PANELS if len(names) <= MOST_PANELS else _USUAL_PANELS
     chosen = [numbers.index(n) for n in view.group] or _surest(result, "effects")[
         :_USUAL_PANELS
     ].tolist()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, Mask
+from explorer.algorithms.arrays import Floats, Ints, Mask, segment_sums
 from explorer.algorithms.inference import significance
 from explorer.algorithms.inference.intervals import Estimate, difference
 from explorer.algorithms.inference.sums import Sums
@@ -25,7 +25,11 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.memory import require_memory
 from explorer.parameters import group
 
-_MOST_IN = Column("group", "Most in", "The group in which it most surely stands out.")
+_MOST_IN = Column(
+    "group",
+    "Stands out in",
+    "Of the groups where it passes the test, that with the most; if there is none, of all.",
+)
 _EXCESS = Column("difference", "Difference", "Its share there, less its share in the rest.", 3)
 
 
@@ -37,8 +41,10 @@ def _standing_out(measure: Measure, amounts: Floats, sample: Sample) -> tuple[Es
     return difference(measure.quantity, own, rest), significance.t_test(own, rest)
 
 
-def _effects(groups: Groups, found: list[tuple[Estimate, Floats]]) -> dict[Column, Any]:
-    """For each item the surest group, with a q that allows for all having been tried."""
+def _effects(
+    groups: Groups, found: list[tuple[Estimate, Floats]], values: Floats
+) -> dict[Column, Any]:
+    """For each item the group that has most, with a q that allows for all having been tried."""
     shape, is_named = (len(found), len(groups)), as_numpy(groups.labels.is_valid())
     excess = Estimate(*(np.reshape([each[0][n] for each in found], shape) for n in range(3)))
     p = np.where(is_named, np.reshape([each[1] for each in found], shape), np.nan)
@@ -50,7 +56,9 @@ def _effects(groups: Groups, found: list[tuple[Estimate, Floats]]) -> dict[Colum
             **with_interval(_EXCESS, Estimate(none, none, none)),
             Q: none,
         }
-    merit = np.where(is_named, np.nan_to_num(excess.low, nan=-1e300), -np.inf)
+    passes = (q < significance.LEVEL) & (excess.value > 0)
+    is_eligible = np.where(passes.any(axis=1, keepdims=True), passes, is_named)
+    merit = np.where(is_eligible, np.nan_to_num(values.reshape(shape), nan=-1e300), -np.inf)
     best = np.arange(len(found)), merit.argmax(axis=1)
     return {
         _MOST_IN: groups.labels.take(best[1]),
@@ -94,17 +102,21 @@ class SharesByField(SharedSettings):
             if facts["kind"] == "text":
                 contrasts.append(_standing_out(measure, amounts, sample))
 
+        sizes = segment_sums(has_shares[rows], groups.bounds)
         items, places = np.indices((len(names), len(groups))).reshape(2, -1)
         cells = {
             column: numbers[items],
             NAME: strings(names).take(items),
             columns.GROUP.called("group", facts["field"]): groups.labels.take(places),
             **with_interval(replace(measure.column, link=True), estimates.cells),
+            replace(
+                columns.DOCUMENTS, help="Those of the group that have a share.", link=False
+            ): sizes[places],
             **estimates.backing(places),
         }
         tables = estimates.tables(facts["kind"], measure.column)
         if facts["kind"] == "text":
-            effects = _effects(groups, contrasts)
+            effects = _effects(groups, contrasts, estimates.cells.value)
         else:
             effects = dict(list(tables.pop("change").by_column().items())[1:])
         named = {column: numbers, NAME: strings(names)}

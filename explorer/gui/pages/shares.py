@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from explorer.algorithms.inference.significance import LEVEL
 from explorer.analyses.base import Analysis, Request
@@ -45,7 +45,13 @@ class SharesPage(Page):
         self.bins, self.comparison = BinChoice(form), ComparisonBar(form)
         self.kind, self._is_chosen = Tabs(_CHARTS), False
         self.kind.chosen.connect(self._choose)
-        both = side_by_side(self.table, self.chart, (2, 3))
+        self.cells, self._tables = ResultTable(session, ["name"]), QStackedWidget()
+        self._tables.addWidget(self.table)
+        self._tables.addWidget(self.cells)
+        self.shown_table = Tabs({"effects": "What differs", "shares": "Every share"})
+        self.shown_table.chosen.connect(lambda name: self._tables.setCurrentIndex(name == "shares"))
+        left = frame(column(row(self.shown_table, STRETCH), self._tables, spacing=4))
+        both = side_by_side(left, self.chart, (2, 3))
         controls = row(form.labelled("field"), self.bins, STRETCH, self.kind)
         return controls, frame(column(both, self.comparison, growing=both))
 
@@ -69,6 +75,7 @@ class SharesPage(Page):
         self.comparison.show_result(result, "prevalence")
         leading = [name for name in result["effects"].names if name not in ("low", "high")]
         self.table.show_table(request, result, "effects", [*leading, "low", "high"])
+        self.cells.show_table(request, result, "prevalence")
         self._show_chart()
 
     def _show_chart(self) -> None:

@@ -69,3 +69,19 @@ def test_two_groups_of_topics_are_compared_by_their_documents_shares(themed):
     assert answer["comparison"].numbers("difference") == pytest.approx(
         shares[:120].mean(0) - shares[120:].mean(0), abs=1e-6
     )
+
+
+def test_a_cluster_stands_out_in_the_group_that_has_most_of_it(corpus_of):
+    """The large group's lead is the surer, and the small one's the greater."""
+    sizes = {"large": (400, 160), "small": (40, 22), "other": (400, 20)}
+    kinds = [name for name, (size, _) in sizes.items() for _ in range(size)]
+    themes = ["sea" if n < held else "farm" for size, held in sizes.values() for n in range(size)]
+    corpus = corpus_of(*(f"{theme} word" for theme in themes), kind=kinds, theme=themes)
+    answer = corpus.run("cluster-prevalence", clustering="theme", field="kind")
+    assert {row["name"]: row["group"] for row in answer["effects"].rows()} == {
+        "sea": "small",
+        "farm": "other",
+    }
+    assert {row["group"]: row["documents"] for row in answer["prevalence"].rows()} == {
+        n: size for n, (size, _) in sizes.items()
+    }
