@@ -104,9 +104,7 @@ def prevalence(result: Result, view: View) -> Chart:
     if not set(view.group) <= set(names):
         raise ExplorerError(f"There are only {len(names)} {_noun(result)}.")
     numbers, usual = list(names), MOST_PANELS if len(names) <= MOST_PANELS else _USUAL_PANELS
-    chosen = [numbers.index(n) for n in view.group] or _surest(result, "effects")[
-        :_USUAL_PANELS
-    ].tolist()
+    chosen = [numbers.index(n) for n in view.group] or _surest(result, "effects")[:usual].tolist()
     chosen = chosen[: MOST_PANELS if is_trend else MOST_COLUMNS]
     labelled = item_series(result, "prevalence", "share", {n: names[numbers[n]] for n in chosen})
     series = [replace(each, group=numbers[n]) for each, n in zip(labelled, chosen, strict=True)]
