@@ -17,6 +17,7 @@ import queries
 import scale
 import search
 import sketch
+import themes
 import topics
 import walk
 import window
@@ -36,6 +37,7 @@ if __name__ == "__main__":
         meaning,
         parts,
         clusters,
+        themes,
         grammar,
         sketch,
         language,

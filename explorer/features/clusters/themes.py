@@ -32,6 +32,11 @@ _PRICE, _FEWEST_PRICED = 1.5, 200
 _FEWEST_IN_A_THEME, _FEW_TEXTS = 4, 10
 
 
+def usual_counts(documents: int) -> Ints:
+    """The numbers of themes that are worth trying for so many documents."""
+    return _COUNTS[max(documents // _FEWEST_IN_A_THEME, 2) >= _COUNTS]
+
+
 def modularity(links: Vectors, groups: Ints) -> float:
     """The share of a graph's weight that lies inside groups, less what chance would put there."""
     if not (total := links.sum()):
@@ -48,19 +53,26 @@ def _best_count(tree: Tree, graph: Vectors, sample: Floats, rows: Ints, monitor:
     """
     members = indicator(tree.leaf_of, tree.leaves)
     links, examples = members @ graph @ members.T, np.unique(tree.leaf_of, return_index=True)[1]
-    most = min(tree.leaves, max(len(sample) // _FEWEST_IN_A_THEME, 2))
-    best, highest = 1, -np.inf
-    for k in _COUNTS[most >= _COUNTS].tolist():
-        if k > 3 * best + 40:
-            break
+    scores: dict[int, float] = {}
+
+    def best_after(k: int) -> int:
         monitor.progress("Choosing the number of themes")
         groups = tree.cut(k)
         grouped = Grouped(sample, np.unique(groups[rows], return_inverse=True)[1], Monitor(1))
         silhouette = np.nan_to_num(grouped.silhouettes("cosine", 0)).mean()
         score = modularity(links, groups[examples]) + _SILHOUETTE_WEIGHT * silhouette
-        score -= _PRICE * k / max(len(tree.leaf_of), _FEWEST_PRICED)
-        if score > highest + 1e-9:
-            best, highest = k, score
+        scores[k] = round(score - _PRICE * k / max(len(tree.leaf_of), _FEWEST_PRICED), 9)
+        return max(scores, key=scores.__getitem__)
+
+    best, counts = 1, usual_counts(len(sample))
+    for k in counts[counts <= tree.leaves].tolist():
+        if k <= 2 * best + 30:
+            best = best_after(k)
+    reach = min(best // 10, 4)  # to the numbers that the steps have passed over
+    for k in sorted(
+        {*range(best - reach, min(best + reach, tree.leaves, MOST_CLUSTERS) + 1)} - {1, *scores}
+    ):
+        best = best_after(k)
     return best
 
 

@@ -16,8 +16,17 @@ from explorer.charts.by_field import (
     trend_of,
     wants_trend,
 )
+from explorer.charts.estimate_specs import Intervals
 from explorer.charts.options import View
-from explorer.charts.parts import between_ends, cut_caption, grid_of, names_of, series_of
+from explorer.charts.parts import (
+    INTERVALS,
+    between_ends,
+    captioned,
+    cut_caption,
+    grid_of,
+    names_of,
+    series_of,
+)
 from explorer.charts.specs import Chart
 from explorer.errors import ExplorerError
 
@@ -65,18 +74,37 @@ def _heat_map(result: Result, title: str) -> Chart:
     return grid if _is_share(result) else between_ends(grid, 2)
 
 
+def _in_few_groups(result: Result, view: View, title: str) -> Chart:
+    """A panel for each group and a row for each item, which leaves room for their names."""
+    count, names = result.facts_as(GroupFacts)["groups"], list(_names(result).values())
+    items = np.sort(_surest(result, "effects")[: view.bars])
+    groups = names_of(result, "prevalence", "group", np.arange(count * bool(names)))
+    return Intervals(
+        title=title,
+        x_label="Mean share" if _is_share(result) else "Mean coordinate",
+        value_scale="percent" if _is_share(result) else "linear",
+        series=[
+            replace(series_of(result, "prevalence", "share", items * count + place), label=group)
+            for place, group in enumerate(groups)
+        ],
+        categories=[names[item] for item in items],
+        has_one_scale=True,
+        caption=captioned(INTERVALS, cut_caption("most telling", len(items), len(names))),
+    )
+
+
 def prevalence(result: Result, view: View) -> Chart:
     """Shares by group: a heat map of all, or a panel for each of the chosen or most telling."""
     title = f"{_noun(result).capitalize()} by {result.facts_as(GroupFacts)['field']}"
     if not (is_trend := wants_trend(result, view)) and view.chart != "intervals":
         return _heat_map(result, title)
+    if not is_trend and result.facts_as(GroupFacts)["groups"] <= MOST_COLUMNS and not view.group:
+        return _in_few_groups(result, view, title)
     names = _names(result)
     if not set(view.group) <= set(names):
         raise ExplorerError(f"There are only {len(names)} {_noun(result)}.")
-    numbers = list(names)
-    chosen = [numbers.index(n) for n in view.group] or _surest(result, "effects")[
-        :_USUAL_PANELS
-    ].tolist()
+    numbers, usual = list(names), MOST_PANELS if len(names) <= MOST_PANELS else _USUAL_PANELS
+    chosen = [numbers.index(n) for n in view.group] or _surest(result, "effects")[:usual].tolist()
     chosen = chosen[: MOST_PANELS if is_trend else MOST_COLUMNS]
     labelled = item_series(result, "prevalence", "share", {n: names[numbers[n]] for n in chosen})
     series = [replace(each, group=numbers[n]) for each, n in zip(labelled, chosen, strict=True)]

@@ -9,13 +9,12 @@ from typing import Any
 import numba
 import numpy as np
 
-_compiled: Any = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _TINY = np.float32(1e-12)  # keeps clear of the subnormal numbers, which are slow
 _MOST_REPEATS = 8  # of a word, after which its topics are as good as sure to be present
 
 
-@_compiled
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def sweep(
     bounds: Any,
     terms: Any,
@@ -51,11 +50,11 @@ def sweep(
                 by_term[term, topic] += step
                 totals[topic] += step
                 change += abs(step)
-            moved += change
+            moved += float(change)
     return moved / 2
 
 
-@_compiled
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def presence(bounds: Any, counts: Any, beliefs: Any, rows: Any) -> Any:
     """For some rows, the chance that each topic gave at least one of their words."""
     absent = np.ones((len(rows), beliefs.shape[1]), np.float32)
@@ -68,7 +67,7 @@ def presence(bounds: Any, counts: Any, beliefs: Any, rows: Any) -> Any:
     return _ONE - absent
 
 
-@_compiled
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def fold_in(
     bounds: Any,
     terms: Any,
@@ -77,29 +76,34 @@ def fold_in(
     own: Any,
     words: Any,
     alpha: Any,
+    leads: Any,
     rounds: int,
     gathered: Any,
 ) -> None:
     """Update some rows with the topics held fixed, so that no cell outlasts its row.
 
     `words` has a row of probabilities for each term. Expected counts are added to `gathered`.
+    `leads` has what each row adds to `alpha`, for the first topics.
     """
     k, longest = len(alpha), 0
     for row in rows:
         longest = max(longest, bounds[row + 1] - bounds[row])
     beliefs = np.empty((longest, k), np.float32)
     fresh, before = np.empty(k, np.float32), np.empty(k, np.float32)
+    prior = alpha.copy()
     for row in rows:
+        for topic in range(leads.shape[1]):
+            prior[topic] = alpha[topic] + leads[row, topic]
         first, size = bounds[row], bounds[row + 1] - bounds[row]
         for topic in range(k):
-            before[topic], own[row, topic] = own[row, topic] + alpha[topic], _ZERO
+            before[topic], own[row, topic] = own[row, topic] + prior[topic], _ZERO
         for done in range(rounds):
             for cell in range(size):
                 term, count, total = terms[first + cell], counts[first + cell], _ZERO
                 if done:
                     for topic in range(k):
                         old = beliefs[cell, topic]
-                        in_row = max(own[row, topic] - old, _ZERO) + alpha[topic]
+                        in_row = max(own[row, topic] - old, _ZERO) + prior[topic]
                         own[row, topic] -= count * old
                         fresh[topic] = in_row * words[term, topic] + _TINY
                         total += fresh[topic]

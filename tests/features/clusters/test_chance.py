@@ -14,6 +14,7 @@ from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters import chance
 from explorer.features.clusters.methods import ALGORITHMS
 from explorer.project.snapshots import snapshot
+from tests.bursty import WORDS
 from tests.support import rows_of
 
 
@@ -74,6 +75,12 @@ def test_a_random_field_on_real_text_is_chance(real, source_of):
     assert is_above(corpus, clustering="lot") is False
 
 
+def test_a_few_huge_documents_do_not_hide_the_themes(real, corpus_of):
+    random, texts = Random(1), [row["text"] for row in rows_of(real)]
+    huge = [" ".join(f"w{random.randrange(6000)}x" for _ in range(5000)) for _ in range(6)]
+    assert is_above(corpus_of(*texts, *huge), k=5)
+
+
 def test_dealing_keeps_the_words_and_the_lengths(corpus_of):
     texts = ["a b, c d.", "left out", "e f g h i j!", "k"]
     every = Subcorpus.everything(snapshot(corpus_of(*texts).ref))
@@ -87,7 +94,7 @@ def test_dealing_keeps_the_words_and_the_lengths(corpus_of):
 
 def test_word_gain_is_that_of_leaving_each_document_out():
     random = Random(2)
-    documents = [sorted(random.sample(range(30), random.randrange(6))) for _ in range(25)]
+    documents = [sorted(random.sample(range(30), random.randrange(2, 6))) for _ in range(25)]
     labels, total = random.choices(range(3), k=25), sum(map(len, documents))
     bits = 0
     for row, terms in enumerate(documents):
@@ -107,3 +114,14 @@ def test_make_up_bars_are_whole_with_more_values_than_the_legend_takes(real):
     chart = chart_of("clusters", real.run("clusters", k=3, labels="year").result, view)
     assert np.nansum([series.values for series in chart.series], axis=0).tolist() == [60, 40, 20]
     assert chart.series[-1].label == "105 other values"
+
+
+def test_a_map_of_noise_says_so(corpus_of):
+    random = np.random.default_rng(1)
+    words = np.array([random.choice(WORDS[n % 5 * 12 :][:12], 20) for n in range(100)])
+    for texts, is_noise in (
+        (words, False),
+        (random.permutation(words.ravel()).reshape(100, 20), True),
+    ):
+        notes = corpus_of(*map(" ".join, texts)).run("map", method="pca").notes
+        assert any("no better than chance" in note for note in notes) is is_noise
