@@ -103,7 +103,7 @@ class Appender:
             flush_to_disk(self._path / own)
         return counts
 
-    def _cells(self, old_rows: Ints, new_rows: Ints, totals: Floats) -> None:
+    def _cells(self, old_rows: Ints, new_rows: Ints, totals: Floats | Ints) -> None:
         """The rows are the new numbers of each index's norms, since the new ones shift the old."""
         base = self._base
 

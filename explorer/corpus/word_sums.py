@@ -43,7 +43,7 @@ class WordSums(NamedTuple):
         add_weighted(self[:-1], cells, terms, Monitor(1))
 
     def taking(
-        self, shards: Iterable[SparseCounts], totals: Floats, known: int = 0
+        self, shards: Iterable[SparseCounts], totals: Floats | Ints, known: int = 0
     ) -> Iterator[SparseCounts]:
         """Pass on all the documents' counts, adding them up. `totals` are those of the whole.
 

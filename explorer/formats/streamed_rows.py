@@ -73,7 +73,8 @@ class Delimited:
         cell = rf'(?: *+"(?:[^"]++|"")*+"|(?! *+")[^{mark}\r\n]*+)'
         rows = re.compile(rf"(?:{cell}(?:{mark}{cell})*+\r?\n)*+".encode())
         file.seek(0)
-        cuts, rest = [], b""
+        cuts: list[int] = []
+        rest = b""
         while data := file.read(streaming.PIECE_BYTES):
             monitor.check()
             data = (rest + data) if cuts or rest else data.removeprefix(b"\xef\xbb\xbf")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from explorer.algorithms.arrays import Floats, Ints, Mask
+from explorer.algorithms.arrays import Floats, Ints, Mask, index_type
 from explorer.algorithms.association import Contingency
 from explorer.algorithms.strings import Strings, among, encoded, matches
 from explorer.algorithms.vectors import Vectors, indicator
@@ -91,7 +91,9 @@ def _counts(subcorpus: Subcorpus, terms: Terms, context: Context) -> Vectors:
 
     cells = subcorpus.document_counts()
     shape = len(subcorpus), len(subcorpus.index.attribute("norm").vocabulary)
-    counts = csr_array((cells.counts, cells.items, cells.bounds.astype(np.int32)), shape)
+    counts = csr_array(
+        (cells.counts, cells.items, cells.bounds.astype(index_type(len(cells.items)))), shape
+    )
     if terms.boilerplate == "keep":
         return counts
     found = context.result(Boilerplate(), subcorpus).arrays
