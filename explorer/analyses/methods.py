@@ -72,7 +72,7 @@ def rate_test(result: Result) -> str:
     units = sample_of(result)
     return (
         f"tested with {units} as the sample, since words come in bursts (Lijffijt et al. 2016): "
-        f"by a t-test on the rates, an exact binomial test on the {units} that hold the word and, "
+        f"by a t-test on the rates, an exact test on the {units} that hold the word and, "
         "for a few of like length, Mann and Whitney's exact test. The smallest p was multiplied by "
         f"the number of tests, and {ADJUSTED}"
     )

@@ -20,7 +20,7 @@ from explorer.corpus.query import Hits
 from explorer.corpus.subcorpus import Subcorpus
 
 FEWEST_UNITS, _FEWEST_AGAINST_MANY, _MANY_UNITS = 8, 5, 40
-_STRETCHES, _SHORTEST, _LONGEST = 30, 100, 2000
+_STRETCHES, _SHORTEST, _LONGEST = 30, 20, 2000
 THESE_TEXTS_ONLY = UnitText(
     "There are too few {units} to generalise from, so they were cut into equal stretches: "
     "this speaks of these texts only."

@@ -55,11 +55,18 @@ def test_many_items_at_once_have_the_p_of_each_alone(random):
     assert significance.t_test(*sides) == pytest.approx(expected, rel=1e-5, abs=0)
 
 
-@pytest.mark.parametrize(("held", "side"), [((6, 2), "greater"), ((0, 60), "less")])
-def test_the_test_on_holders_is_scipys_binomial(held, side):
-    a, b = plain(np.arange(10) < held[0]), plain(np.arange(90) < held[1])
-    p = significance.holders_test(a, b, Exposure.of(np.ones(10), np.ones(90)), a.value > b.value)
-    assert p == pytest.approx(2 * stats.binomtest(held[0], sum(held), 0.1, side).pvalue)
+@pytest.mark.parametrize(
+    ("held", "side"), [((6, 2), "greater"), ((9, 40), "greater"), ((0, 60), "less")]
+)
+@pytest.mark.parametrize("scale", [1, 10])
+def test_the_test_on_holders_is_fishers_or_for_many_units_the_binomial(held, side, scale):
+    sizes = 10 * scale, 90 * scale
+    a, b = (plain(np.arange(size) < count) for size, count in zip(sizes, held, strict=True))
+    p = significance.holders_test(a, b, Exposure.of(*map(np.ones, sizes)), a.value > b.value)
+    expected = stats.binomtest(held[0], sum(held), 0.1, side)
+    if scale == 1:
+        expected = stats.fisher_exact([held, np.subtract(sizes, held)], side)
+    assert p == pytest.approx(2 * expected.pvalue)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +85,7 @@ def test_the_rank_test_is_scipys_exact_one(random, few, many, shift):
 def test_ties_make_no_finding():
     a, b = np.array([1.0, 0, 0, 0, 0]), np.zeros(200)
     sizes = [np.ones(5), np.ones(200)]
-    assert significance.ranked([a, b], sizes, Exposure.of(*sizes)) == 1
+    assert significance.ranked([a, b], sizes, Exposure.of(*sizes)) > 0.4
 
 
 def test_the_curve_follows_a_short_event_and_not_noise(random):

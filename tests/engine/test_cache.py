@@ -18,12 +18,12 @@ def stamp(answer):
 
 def test_a_result_is_dropped_only_when_a_field_that_it_read_is_edited(town):
     town.set_field("mine", "a", where="subject = market")
-    grouped, listed = town.run("compare-groups", field="mine"), town.run("frequency")
+    grouped, listed = town.run("field-values", field="mine"), town.run("frequency")
     before = stamp(grouped), stamp(listed)
     town.set_field("other", "x")
-    assert stamp(town.run("compare-groups", field="mine")) == before[0]
+    assert stamp(town.run("field-values", field="mine")) == before[0]
     town.set_field("mine", "b", where="subject = weather")
-    assert column(town.run("compare-groups", field="mine")["groups"], "group") == ["a", "b", None]
+    assert column(town.run("field-values", field="mine")["groups"], "group") == ["a", "b", None]
     assert column(grouped["groups"], "group") == ["a", None]
     assert stamp(town.run("frequency")) == before[1]
 

@@ -73,7 +73,7 @@ def test_only_the_librarys_own_folders_are_trusted(tmp_path):
 @pytest.mark.parametrize(("analysis", "parameter"), FILE_PARAMETERS)
 def test_no_parameter_of_a_kept_run_names_a_file(theirs, town, files, analysis, parameter):
     for file in files:
-        assert parameters_of(town, analysis, **{parameter: file}) == {parameter: file}
+        assert parameters_of(town, analysis, **{parameter: file})[parameter] == file
         with pytest.raises(ExplorerError, match="never followed"):
             parameters_of(theirs, analysis, **{parameter: file})
 

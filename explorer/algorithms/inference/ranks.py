@@ -23,19 +23,18 @@ def _lower_tail(few: int, many: int) -> Floats:
 
 
 def pairs_against(few: Floats, items: Ints, values: Floats, many: int) -> tuple[Ints, Ints]:
-    """For each item, the pairs in which a unit of the few is not higher, and is not lower.
+    """For each item, the pairs in which a unit of the few is the lower, and the higher.
 
     `few` has a row of values for each item. The `many` others have 0, but for these `values` of
-    these `items`. A tie counts both ways, so that it never makes a finding.
+    these `items`. A tie counts half each way, which errs on the safe side, since the distribution
+    is that without ties.
     """
-    at_least, at_most = np.zeros((2, len(few)))
-    for own in few.T:
-        theirs = own.take(items)
-        at_least += np.bincount(items, values >= theirs, len(few))
-        at_most += np.bincount(items, values <= theirs, len(few))
     zeros = many - np.bincount(items, minlength=len(few))
-    at_least, at_most = at_least + zeros * (few == 0).sum(axis=1), at_most + zeros * few.shape[1]
-    return at_least.astype(np.int64), at_most.astype(np.int64)
+    lower = zeros * (few == 0).sum(axis=1) / 2
+    for own in few.T:
+        lower += np.bincount(items, np.sign(values - own.take(items)) + 1, len(few)) / 2
+    higher = many * few.shape[1] - lower
+    return np.ceil(lower).astype(np.int64), np.ceil(higher).astype(np.int64)
 
 
 def rank_test(against: Ints, few: int, many: int) -> Floats:

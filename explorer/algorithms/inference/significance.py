@@ -15,7 +15,8 @@ from explorer.algorithms.inference.sums import Sums
 
 LEVEL = 0.05
 # A word is tested if it is in enough units for the test on them to be able to give this p.
-_ATTAINABLE = 0.01
+_ATTAINABLE = 0.001
+_FEW_UNITS = 64  # up to which a side is small enough to run out of units that could hold a word
 _LIKE_LENGTHS = 2  # the most by which one side's units may be longer, to be ranked
 _KNOTS = np.linspace(0, 6, 1001)
 
@@ -98,15 +99,47 @@ class Exposure(NamedTuple):
         return np.asarray((holders >= enough) & (min(self) < 1))
 
 
+def _hypergeometric_tail(own: Ints, theirs: Ints, room: Floats, their_room: Floats) -> Floats:
+    """P(X ≥ own), for values above the mean. The sides' numbers of units need not be whole."""
+    from scipy.special import gammaln
+
+    def ways(units: Floats, holders: Ints) -> Floats:
+        return gammaln(units + 1) - gammaln(holders + 1) - gammaln(units - holders + 1)
+
+    term = np.exp(
+        ways(room, own) + ways(their_room, theirs) - ways(room + their_room, own + theirs)
+    )
+    tail, step = term, np.zeros(len(own))
+    for more in range(_FEW_UNITS):
+        step = (room - own - more).clip(0) * (theirs - more).clip(0)
+        step /= (own + more + 1) * (their_room - theirs + more + 1)
+        tail = tail + (term := term * step)
+    return tail + term * step / (1 - step)  # the steps shrink, so this bounds the rest
+
+
 def holders_test(a: Sums, b: Sums, exposure: Exposure, is_higher: Mask) -> Floats:
-    """The exact binomial test of whether one side has too many of the units that hold a word."""
+    """The exact test of whether one side has too many of the units that hold a word.
+
+    It is Fisher's for a small side, and else the binomial, which is quicker and a little stricter.
+    """
     from scipy.special import bdtrc
 
     # Most words share their numbers with others.
     packed = (a.holders.astype(np.int64) << 32 | b.holders.astype(np.int64)) << 1 | is_higher
     cases, places = np.unique(packed, return_inverse=True)
     in_a, in_b, is_a = cases >> 33, cases >> 1 & 0xFFFFFFFF, cases & 1 > 0
-    tails = bdtrc(np.where(is_a, in_a, in_b) - 1, in_a + in_b, np.where(is_a, *exposure))
+    own, theirs, share = (
+        np.where(is_a, in_a, in_b),
+        np.where(is_a, in_b, in_a),
+        np.where(is_a, *exposure),
+    )
+    tails = bdtrc(own - 1, own + theirs, share)
+    if min(a.units, b.units) <= _FEW_UNITS:
+        rows = np.flatnonzero(tails < 0.25)
+        # The side is given as many units as would have its exposure, if all were of one length.
+        their_room = np.where(is_a, b.units, a.units)[rows].astype(np.float64)
+        room = np.maximum(their_room * share[rows] / (1 - share[rows]), own[rows])
+        tails[rows] = _hypergeometric_tail(own[rows], theirs[rows], room, their_room)
     return np.minimum(2 * tails, 1)[places].reshape(np.shape(is_higher))
 
 

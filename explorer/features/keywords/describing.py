@@ -31,7 +31,7 @@ def _changing(analysis: ChangingWords, result: Result) -> list[str]:
         *grouped(result),
         f"Each word was tested for a trend with {units} as the sample (Lijffijt et al. 2016): by "
         f"the slope of its rate on their order, with robust standard errors, and by an "
-        "exact binomial test on those that hold it in each half. The smaller p was doubled and "
+        "exact test on those that hold it in each half. The smaller p was doubled and "
         f"{ADJUSTED}.",
         _EFFECT,
     ]

@@ -37,7 +37,7 @@ CASES = {
         {"folds": 1, "n": 1, "model": "rules", "rule": ["wind|rain -> harbour"]},
         without_words="no words or other features",
         when_empty="no fields to group by",
-        with_one_document="needs two classes",
+        with_one_document="too little to learn from",
     ),
     "tune-classifier": Case(
         {"search": "random", "trials": 2, "n": 1},
