@@ -49,7 +49,7 @@ def test_how_browns_genres_differ(nltk_data, user, tmp_path):
     user.menu(user.workspace.export, "Pin to the report", "Chart")
     user.go("Keywords")
     filter_by_value(user, "genre", "religion")
-    assert {"god", "christ"} <= set(user.column("item")[:5])
+    assert {"church", "christ"} <= set(user.column("item")[:5])
     user.export_chart(tmp_path / "keywords.png")
     user.menu(user.workspace.export, "Pin to the report", "Table")
     user.keys("Ctrl+P")

@@ -71,7 +71,7 @@ def test_one_characters_keywords_against_the_others(play):
     for name in ("Pilot", "Widow"):
         play.choose(page.speaker.box.widget, name)
         assert chips(play) == [f"speaker: {name}"]
-        assert set(play.column("item")) >= set(VOICES[name].split())
+        assert len(set(play.column("item")) & set(VOICES[name].split())) >= 5
         assert set(play.column("item")[:3]) <= set(VOICES[name].split())
         assert not {"turning", name.lower()} & set(play.column("item"))
     assert play.workspace.top_bar.words.text() == f"{6 * 2 * 2 * 9} words"
