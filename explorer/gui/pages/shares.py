@@ -73,8 +73,12 @@ class SharesPage(Page):
             self.kind.show_choice("trend" if wants_trend(result, View()) else "intervals")
         self.bins.show_result(result)
         self.comparison.show_result(result, "prevalence")
-        leading = [name for name in result["effects"].names if name not in ("low", "high")]
-        self.table.show_table(request, result, "effects", [*leading, "low", "high"])
+        effects, ends = result["effects"], ("low", "high")
+        is_marked = "caution" in effects.names and effects.arrays["caution"].null_count < len(
+            effects
+        )
+        leading = [n for n in effects.names if n not in ends and (is_marked or n != "caution")]
+        self.table.show_table(request, result, "effects", [*leading, *ends])
         self.cells.show_table(request, result, "prevalence")
         self._show_chart()
 
