@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.arrays import Ints
+from explorer.algorithms.strings import matches
 from explorer.analyses import columns
 from explorer.analyses.results import Column, excerpts
 from explorer.corpus.index import Index
@@ -61,7 +62,7 @@ EXTERNAL = (PURITY, RAND, PAIR_PRECISION, PAIR_RECALL, ARI, NMI)
 
 TEXT = Column("text", "Text", excerpt="exact")
 
-_OPENING_TOKENS = 24
+_OPENING_TOKENS, _MOST_HANDLES = 24, 8
 
 
 def listed(index: Index, documents: Ints) -> dict[Column, Any]:
@@ -69,11 +70,17 @@ def listed(index: Index, documents: Ints) -> dict[Column, Any]:
     return {columns.DOCUMENT: documents, columns.ID: index.metadata.ids.take(documents)}
 
 
-def openings(index: Index, documents: Ints) -> Any:
-    """A column of text ranges that cover the first few tokens of each document."""
+def openings(index: Index, documents: Ints, *, past_handles: bool = False) -> Any:
+    """A column of text ranges that cover the first few tokens of each document.
+
+    `past_handles` starts after any @names that open it, as long as something follows them.
+    """
     first, last = index.token_bounds[documents], index.token_bounds[documents + 1]
     ranges, filled = np.zeros((2, len(documents)), np.int64), last > first
     last = np.minimum(last, index.limits_of(first, documents)[1])
+    for _ in range(_MOST_HANDLES if past_handles else 0):
+        rows = np.flatnonzero(first + 1 < last)
+        first[rows] += matches(index.words.take(index.tokens[first[rows]]), "^@.")
     ends = np.minimum(first + _OPENING_TOKENS, last)[filled] - 1
     ranges[:, filled] = index.starts_of(first[filled]), index.ends_of(ends)
     return excerpts(*ranges)

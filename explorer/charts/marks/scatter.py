@@ -19,6 +19,7 @@ from explorer.corpus.parts.naming import counted_units
 
 _GAP, _KEY, _SHADES, _REACH, _LONGEST_NAME = 10, 14, 48, 7, 150
 _PIXELS_FOR_REGIONS = 180  # across the whole map, from which the coarsest are named
+_MOST_STRETCH = 2
 _WORD = re.compile(r"\w+")
 _ROUNDS = 12  # a file draws each colour in so many turns, so that none lies wholly on top
 
@@ -93,7 +94,11 @@ class ScatterMarks(ZoomingMarks):
 
     def _scales(self, box: QRectF) -> Floats:
         fitting = min(box.width() / self._sizes[0], box.height() / self._sizes[1])
-        return self._sizes * fitting * 0.94 * self.zoom.factor
+        scales = self._sizes * fitting
+        # Axes without names keep only neighbours together, so a lone map may widen to its box.
+        if len(self._chart.panes) == 1 and not self._chart.x_label:
+            scales[0] = min(box.width(), scales[0] * _MOST_STRETCH)
+        return scales * 0.94 * self.zoom.factor
 
     def _pane_at(self, point: QPointF) -> int:
         apart = [(box.center() - point).manhattanLength() for box in self.boxes()]

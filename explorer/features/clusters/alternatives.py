@@ -30,8 +30,8 @@ from explorer.project.embedding_models import download
 TITLE = Column("clustering", "Clustering")
 CHANGED = Column("changed", "Changed", "What differs from the first.")
 COUNT = Column("clusters", "Clusters", "Click to see them.", link=True)
-TO_FIRST = Column("ari", "Like the first", columns.ARI.help, 2)
-TO_ALL = Column("mean_ari", "Like the rest", "Its mean adjusted Rand index with the others.", 2)
+TO_FIRST = Column("ari", "ARI with the first", columns.ARI.help, 2)
+TO_ALL = Column("mean_ari", "ARI with the rest", "Its mean adjusted Rand index with the others.", 2)
 CORE = Column("core", "#", "From 1, largest first. 0 is in no core.")
 CORE_NAME = Column("name", "Core", "From its keywords.")
 AGREEMENT = Column(

@@ -24,8 +24,10 @@ from explorer.features.clusters.chance import (
     ABOVE_CHANCE,
     CHANCE_GAIN,
     GAIN,
+    TESTED_GAIN,
     Chance,
     ChanceFacts,
+    comparable_gain,
 )
 from explorer.features.clusters.names import cluster_words
 from explorer.features.clusters.overlaps import Overlaps, agreement
@@ -152,7 +154,7 @@ class Clusters(Analysis):
                 columns.SILHOUETTE: profile.arrays["mean_silhouettes"][present],
                 CENTRAL: pc.binary_join(central, strings([", "])[0]),
                 COVERAGE: np.where(is_made, profile.arrays["coverage"][present], np.nan),
-                TYPICAL: columns.openings(index, documents[firsts]),
+                TYPICAL: columns.openings(index, documents[firsts], past_handles=True),
                 FIRST: firsts,
                 columns.COLOUR: present,
             },
@@ -180,9 +182,11 @@ class Clusters(Analysis):
             **dict(zip(columns.INTERNAL, profile.arrays["scores"], strict=True)),
             **{column: scores[column.name] for column in columns.EXTERNAL},
         }
+        gain, gain_notes = comparable_gain(subcorpus, found.labels, context)
         against_chance = {
             ABOVE_CHANCE: pa.array([tested["is_above"]], pa.bool_()),
-            GAIN: pa.array([tested["gain"]], pa.float64()),
+            GAIN: pa.array([gain], pa.float64()),
+            TESTED_GAIN: pa.array([tested["gain"]], pa.float64()),
             CHANCE_GAIN: pa.array([tested["by_chance"]], pa.float64()),
         }
         order = np.lexsort([apart, labels])
@@ -199,7 +203,7 @@ class Clusters(Analysis):
             owners, numbers = np.indices(shares.shape).reshape(2, -1)
             named = {ID: pa.DictionaryArray.from_arrays(owners, listed[ID]), CLUSTER: numbers + 1}
             tables["memberships"] = Table(named | {MEMBERSHIP: shares.ravel()})
-        notes = [*found.gap_notes(), *made.notes, *profile.notes, *chance.notes]
+        notes = [*found.gap_notes(), *made.notes, *profile.notes, *chance.notes, *gain_notes]
         heading, reason = verdict(tested, count)
         if tested["is_above"] is False:
             notes.insert(0, f"{heading}. {reason}")

@@ -8,10 +8,12 @@ import pyarrow as pa
 
 from explorer.algorithms.arrays import Floats, Ints, ratio
 from explorer.algorithms.clustering.examples import learned_clusters
+from explorer.algorithms.inference.intervals import wilson
 from explorer.algorithms.strings import strings
 from explorer.algorithms.vectors import Vectors, unit
 from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Context, Request
+from explorer.analyses.findings import with_interval
 from explorer.analyses.group_columns import CLUSTER, COLOUR, NAME
 from explorer.analyses.kept_runs import documents_of
 from explorer.analyses.other_file import OtherFile
@@ -121,16 +123,20 @@ class ApplyRun(Analysis):
     def _clusters(found: Clustering, labels: Ints) -> Table:
         counts = np.bincount(labels, minlength=len(found.names))
         shown = np.append(found.present, 0) if counts[0] and not found.sizes[0] else found.present
-        return Table(
-            {
-                CLUSTER: shown,
-                NAME: strings(found.names[number] for number in shown),
-                PLACED: counts[shown],
-                NEW_SHARE: ratio(counts[shown], np.full(len(shown), len(labels))),
-                OWN_SHARE: found.sizes[shown] / max(found.sizes.sum(), 1),
-                COLOUR: shown,
-            }
+        new, own = (
+            wilson(ratio(sizes[shown], total), total)
+            for sizes in (counts, found.sizes)
+            for total in [np.full(len(shown), sizes.sum())]
         )
+        table = {
+            CLUSTER: shown,
+            NAME: strings(found.names[number] for number in shown),
+            PLACED: counts[shown],
+            **with_interval(NEW_SHARE, new),
+            **with_interval(OWN_SHARE, own, "run_"),
+            COLOUR: shown,
+        }
+        return Table(table)
 
     def compute(self, subcorpus: Subcorpus, context: Context) -> Result:
         own = documents_of(name := self._name(subcorpus), subcorpus)

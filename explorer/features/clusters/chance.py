@@ -30,10 +30,19 @@ ABOVE_CHANCE = Column(
 GAIN = Column(
     "word_gain",
     "Word gain",
-    UnitText("Bits per word: how much better the rest of its cluster predicts a {unit}'s words."),
+    UnitText(
+        "Bits per word: how much better the rest of its cluster predicts a {unit}'s words. It is "
+        "computed alike for every run, and favours clusters made from words over those by meaning."
+    ),
     3,
 )
-CHANCE_GAIN = Column("chance_gain", "By chance", "The word gain that chance gives.", 3)
+TESTED_GAIN = Column(
+    "tested_gain",
+    "In the test",
+    "The word gain on the test's own sample and terms. Compare it with chance, not between runs.",
+    3,
+)
+CHANCE_GAIN = Column("chance_gain", "By chance", "The word gain that chance gives there.", 3)
 
 # The lead, in standard errors, that settles it after one deal, two, and so on. The first few are
 # high because so few deals say little of how much they vary.
@@ -82,6 +91,29 @@ def word_gain(cells: SparseCounts, labels: Ints) -> Gain:
     sums = np.bincount(owners, bits * own, len(labels))
     mean = sums.sum() / total
     return Gain(float(mean), float(np.linalg.norm(sums - mean * weights) / total))
+
+
+def _gain_in(subcorpus: Subcorpus, labels: Ints, terms: TermCounts, context: Context) -> Gain:
+    cells = context.result(terms, subcorpus).arrays
+    return word_gain(SparseCounts(cells["bounds"], cells["terms"], cells["counts"]), labels)
+
+
+def comparable_gain(
+    subcorpus: Subcorpus, labels: Ints, context: Context
+) -> tuple[float | None, list[str]]:
+    """The word gain on documents and terms that depend on the scope alone, with any note.
+
+    Documents that are unassigned or not covered count as one cluster.
+    """
+    if len(np.unique(labels := labels.clip(0))) < 2:
+        return None, []
+    rows = np.random.default_rng(0).permutation(len(subcorpus))[: _FOR_FIELDS[0]]
+    affordable = int(np.searchsorted(np.cumsum(subcorpus.word_counts()[rows]), _FOR_FIELDS[1]))
+    rows = np.sort(rows[: max(affordable, _FEWEST_DOCUMENTS)])
+    sample = Subcorpus(subcorpus.corpus, subcorpus.documents[rows])
+    gain = _gain_in(sample, labels[rows], TermCounts.of({"boilerplate": "drop"}), context)
+    note = UnitText(f"Word gain is that of {so_many(len(rows))} drawn at random.")
+    return gain.bits, [note] if len(rows) < len(subcorpus) else []
 
 
 def _compared(own: Gain, deals: Iterator[Gain]) -> tuple[bool, float]:
@@ -133,8 +165,7 @@ class Chance(Analysis):
         return np.sort(rows[: size * 2 ** int(np.ceil(np.log2(max(needed / size, 1))))])
 
     def _gain(self, subcorpus: Subcorpus, labels: Ints, context: Context) -> Gain:
-        cells = context.result(TermCounts.like(self, n=1, characters=0), subcorpus).arrays
-        return word_gain(SparseCounts(cells["bounds"], cells["terms"], cells["counts"]), labels)
+        return _gain_in(subcorpus, labels, TermCounts.like(self, n=1, characters=0), context)
 
     def _tested(self, labels: Ints, subcorpus: Subcorpus, context: Context) -> Result:
         maker, k = self._maker(labels, subcorpus), len(np.unique(labels[labels > 0]))

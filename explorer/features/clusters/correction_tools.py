@@ -90,14 +90,16 @@ class CorrectionTools(QWidget):
         self.merge = button("Merge", self._merge)
         self.merge.setToolTip(tooltip("Ctrl-click several to merge them, or choose one's partner."))
         self.split = menu_button("Split", self._fill_parts)
-        self.junk = button("Junk", lambda: self._correct("junk", self._chosen()))
-        self.junk.setToolTip(tooltip("No theme: leave all that is in it unassigned."))
+        self.junk = button("Junk", self._junk)
+        self.junk.setToolTip(tooltip("No theme: leave what is selected unassigned."))
         self.partners, self._hint = QMenu(self), Line(role="note")
         self.edits = button("", self._show_edits, "link")
         self.place = button("", self._show_new, "link")
         buttons = (self.merge, self.split, self.junk)
         self.setLayout(row(*buttons, 2, self._hint, self.place, self.edits, spacing=4))
         table.rows_selected.connect(self._show_state)
+        table.selection_shared.connect(self._show_state)
+        table.clicked.connect(self._take_selection_back)
         table.menu_wanted.connect(self._fill_context_menu)
         session.selection_changed.connect(self._show_state)
         NewCorrections(session, self).appeared.connect(self._follow)
@@ -138,13 +140,32 @@ class CorrectionTools(QWidget):
         rows.sort(key=lambda row: -table.value("documents", row))
         return [number for row in rows if (number := table.value("cluster", row))]
 
+    def _strays(self) -> int:
+        """How many documents are selected, unless they were selected as whole clusters here."""
+        documents = self._session.selection.documents
+        return 0 if documents is None or self._table.holds_selection else int(documents.sum())
+
+    def _take_selection_back(self) -> None:
+        """A click on a row that is selected already changes nothing in the table."""
+        if self._strays():
+            self._table.share_selection()
+
     def _show_state(self) -> None:
-        count = len(self._chosen())
+        """The buttons act on what the selection bar counts, and on nothing else."""
+        strays = self._strays()
+        count = 0 if strays else len(self._chosen())
         self.merge.setEnabled(count > 0 and len(self._subject.clusters) > 1)
         self.merge.setText(f"Merge {count}" if count > 1 else "Merge")
         self.split.setEnabled(count == 1)
-        self.junk.setEnabled(count > 0)
-        self._hint.say("" if count else "Select rows first")
+        self.junk.setEnabled(count + strays > 0)
+        self.junk.setText(f"Junk {self._session.counted(strays)}" if strays else "Junk")
+        self._hint.say("" if count + strays else "Select rows first")
+
+    def _junk(self) -> None:
+        if self._strays():
+            self._correct("move", self._session.selection.chosen, 0)
+        else:
+            self._correct("junk", self._chosen())
 
     def _correct(self, action: str, *details: object) -> None:
         correct(self._session, self._subject, action, *details)
@@ -173,6 +194,7 @@ class CorrectionTools(QWidget):
     def _fill_context_menu(self, menu: QMenu) -> None:
         if not (chosen := self._chosen()):
             return
+        self._take_selection_back()
         if len(chosen) > 1:
             add_action(menu, f"Merge these {len(chosen)}", self._merge)
         else:

@@ -13,11 +13,13 @@ from explorer.features.clusters.analysis import ClusterFacts, Clusters
 from explorer.features.clusters.themes import usual_counts
 from explorer.features.documents.clusterings import scope_at
 from explorer.gui.session import Session
-from explorer.gui.widgets.basics import add_action, button, caption, label, row, tooltip
+from explorer.gui.widgets.basics import add_action, button, caption, label, row, shortened, tooltip
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.tasks.editing import Keep
 
 _FEWEST_TO_OPEN = 8
+# The slider ends at clusters of this mean size, or at so many. Finer ones can be typed.
+_FINEST_SIZE, _LEAST_REACH = 30, 20
 
 
 class GrainSlider(QWidget):
@@ -38,7 +40,8 @@ class GrainSlider(QWidget):
     def show_count(self, count: int, documents: int) -> None:
         """Follow a result, unless the handle is being held."""
         if not self.bar.isSliderDown():
-            self._counts = usual_counts(documents)
+            counts = usual_counts(documents)
+            self._counts = counts[counts <= max(documents // _FINEST_SIZE, _LEAST_REACH, count)]
             with QSignalBlocker(self.bar):
                 self.bar.setMaximum(len(self._counts) - 1)
                 self.bar.setValue(int(np.abs(self._counts - count).argmin()))
@@ -51,7 +54,7 @@ class SubThemes(QWidget):
         super().__init__()
         self._session, self._table = session, table
         self._shown: tuple[Request, Result] | None = None
-        self._above: dict[Scope, Request] = {}
+        self._above: dict[Scope, tuple[Request, str]] = {}  # with the name of what was opened
         self.up = button("Back up", self._go_up, "link")
         self.open = button("Open into sub-themes", self._open)
         self.setLayout(row(self.up, self.open))
@@ -64,9 +67,9 @@ class SubThemes(QWidget):
         """Take the clusters that the table now shows."""
         self._shown = request, result
         if above := self._above.get(request.scope):
-            self.up.setText(
-                caption(f"Back to {Clusters.like(above.analysis).profile.clustering}", 36)
-            )
+            run = Clusters.like(above[0].analysis).profile.clustering
+            self.up.setText(caption(f"Back out of “{shortened(above[1], 24)}”"))
+            self.up.setToolTip(tooltip(f"From “{above[1]}” back to “{run}”."))
         self.up.setVisible(above is not None)
         self._show_state()
 
@@ -93,7 +96,10 @@ class SubThemes(QWidget):
 
         def show(name: str, cluster: Scope) -> None:
             inner = request.asking(request.analysis.but(k=0, clustering=""), cluster)
-            self._above[inner.scope] = request.asking(request.analysis.but(clustering=name))
+            self._above[inner.scope] = (
+                request.asking(request.analysis.but(clustering=name)),
+                result["clusters"].value("name", place),
+            )
             self._session.show(inner)
 
         def kept(names: list[str]) -> None:
@@ -105,5 +111,5 @@ class SubThemes(QWidget):
             self._session.edit(Keep((request,)), "Kept the run.", kept)
 
     def _go_up(self) -> None:
-        if self._shown is not None:
-            self._session.show(self._above.get(self._shown[0].scope))
+        if self._shown is not None and (above := self._above.get(self._shown[0].scope)):
+            self._session.show(above[0])

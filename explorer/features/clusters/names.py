@@ -14,13 +14,15 @@ from explorer.analyses.boilerplate import Boilerplate
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.characters import UNSPACED_SCRIPTS
 from explorer.corpus.query import item_labels
-from explorer.corpus.stemmers import has_stemmer, stem_all
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.phrases import Phrases
+from explorer.features.clusters.weak_words import are_fillers, stems_of, subject_stems
 
 KEYWORDS, _IN_A_NAME = 20, 3
 # A word of a name is in at least this share of its cluster's documents.
 _LEAST_COVERAGE = 0.1
+# A cluster is mixed unless this share of it holds one of its common, telling words.
+_LEAST_TOLD = 0.25
 _NAMING_WORD = r"\pL.|.\pL|\p{Lo}"  # not a number, nor a lone letter of an alphabet
 _NEEDLESS_SPACE = regex.compile(f"(?<=[{UNSPACED_SCRIPTS}]) (?=[{UNSPACED_SCRIPTS}])")
 
@@ -36,6 +38,7 @@ class ClusterWords(NamedTuple):
     counts: Ints
     documents: Ints
     scores: Floats
+    is_filler: Mask
     names: list[str]
     coverage: Floats
 
@@ -47,28 +50,64 @@ class _Candidates(NamedTuple):
     words: Strings
     shares: Floats
     is_common: Mask
+    is_telling: Mask
+    is_filler: Mask
+    norms: Ints
+
+
+def _told_shares(norms: Ints, clusters: Ints, cells: Vectors, labels: Ints) -> Floats:
+    """For each cluster, the share of its documents that hold any of the norms paired with it."""
+    held, sizes = cells.tocoo(), np.bincount(labels[labels >= 0])
+    wanted = np.zeros(cells.shape[1], bool)
+    wanted[norms] = True
+    near = wanted[held.col] & (held.data > 0)
+    rows, width = held.row[near], np.int64(cells.shape[1])
+    is_told = np.isin(labels[rows] * width + held.col[near], clusters * width + norms)
+    return np.bincount(labels[np.unique(rows[is_told])], minlength=len(sizes)) / sizes.clip(1)
 
 
 def _names(
-    found: _Candidates, subcorpus: Subcorpus, labels: Ints, context: Context
+    found: _Candidates,
+    subject: list[str],
+    cells: Vectors,
+    subcorpus: Subcorpus,
+    labels: Ints,
+    context: Context,
 ) -> tuple[list[str], Floats]:
-    """Up to three words or phrases each, passing over a word if an earlier one has its stem."""
+    """Up to three words or phrases each, passing over a word if an earlier one has its stem.
+
+    A word with a stem of the scope's `subject` stands in a phrase, or comes third.
+    """
     (ids, words), language = encoded(found.words), subcorpus.index.language
-    stems = stem_all(words, "snowball", language) if has_stemmer("snowball", language) else words
+    stems = stems_of(words, language)
     phrases, texts = Phrases(subcorpus, labels, words, context), words.to_pylist()
     stem_of, count = encoded(stems)[0][ids], int(labels.max(initial=0))
+    is_given = among(stems, subject)[ids]
+    for place in np.flatnonzero(is_given & found.is_common).tolist():
+        beside = ids[(found.clusters == found.clusters[place]) & found.is_common]
+        is_given[place] = len(phrases.around(ids[place], found.clusters[place], beside)) == 1
+    tells = found.is_telling & found.is_common & ~is_given & ~found.is_filler
+    told = _told_shares(found.norms[tells], found.clusters[tells], cells, labels)
     names: dict[str, None] = {}
     coverage = np.full(count, np.nan)
     for number in range(1, count + 1):
         context.check()
         own = np.arange(*np.searchsorted(found.clusters, [number, number + 1]))
-        is_mixed = not found.is_common[own].any()
-        left = own = own if is_mixed else own[found.is_common[own]]
+        is_mixed = float(told[number]) < _LEAST_TOLD
+        if found.is_filler[own].any():
+            own = own[found.is_filler[own]]
+        elif tells[own].any():
+            own = own[(found.is_common & (found.is_telling | (not is_mixed)))[own]]
+        elif (found.is_telling & ~is_given)[own].any():
+            own = own[found.is_telling[own]]
+        left = own
         parts, has_phrase = list[str](), False
-        while len(left) and len(parts) < _IN_A_NAME:
+        while len(parts) < _IN_A_NAME:
+            if not len(leading := left if len(parts) == _IN_A_NAME - 1 else left[~is_given[left]]):
+                break
             # One phrase may repeat an earlier word: “new, new york”.
             partners = left if has_phrase else own
-            phrase = phrases.around(ids[left[0]], number, ids[partners])
+            phrase = phrases.around(ids[leading[0]], number, ids[partners])
             has_phrase |= len(phrase) > 1
             used = own[np.isin(ids[own], phrase)]
             parts.append(_NEEDLESS_SPACE.sub("", " ".join(texts[word] for word in phrase)))
@@ -108,7 +147,8 @@ def cluster_words(
     """
     context.progress("Naming the clusters")
     norms, cells = subcorpus.index.attribute("norm").vocabulary, _counts(subcorpus, terms, context)
-    is_word = matches(norms, _NAMING_WORD) & ~among(norms, terms.stopped(subcorpus.corpus))
+    stopped = terms.stopped(subcorpus.corpus)
+    is_word = matches(norms, _NAMING_WORD) & ~among(norms, stopped)
     is_word &= ~terms.are_dropped(norms)
     members = indicator(labels, int(labels.max(initial=0)) + 1).astype(np.int32)
     held, used = ((members @ each).sorted_indices().tocoo() for each in (cells.sign(), cells))
@@ -123,9 +163,17 @@ def cluster_words(
     is_telling = inside * (everywhere - size) >= 2.0 * (totals[words] - inside) * size
     is_common = inside / size >= _LEAST_COVERAGE
     naming: Ints = order[np.lexsort([~is_telling[order], ~is_common[order], clusters[order]])]
-    naming, best = _firsts(naming, clusters), _firsts(order, clusters)
+    # Whoever keeps the stop words is after such words too.
+    is_filler = (are_fillers(norms, subcorpus) & (len(stopped) > 0))[words]
+    # A ragbag that only a filler holds together is best explained by that filler.
+    bound = clusters[is_common & is_telling & ~is_filler]
+    explains = is_telling & (inside / size >= _LEAST_TOLD)
+    may_name = ~is_filler | (explains & ~np.isin(clusters, bound))
+    naming, best = _firsts(naming[may_name[naming]], clusters), _firsts(order, clusters)
     found = _Candidates(
-        clusters[naming], vocabulary.take(words[naming]), (inside / size)[naming], is_common[naming]
+        clusters[naming],
+        vocabulary.take(words[naming]),
+        *(each[naming] for each in (inside / size, is_common, is_telling, is_filler, words)),
     )
     keywords = (
         clusters[best],
@@ -133,7 +181,9 @@ def cluster_words(
         counts[best],
         inside[best],
         scores[best],
+        is_filler[best],
     )
     if not named:
         return ClusterWords(*keywords, [], np.zeros(0))
-    return ClusterWords(*keywords, *_names(found, subcorpus, labels, context))
+    subject = subject_stems(vocabulary, totals.astype(np.int64) * is_word, subcorpus)
+    return ClusterWords(*keywords, *_names(found, subject, cells, subcorpus, labels, context))

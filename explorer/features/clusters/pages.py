@@ -4,11 +4,11 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from explorer.algorithms.arrays import Ints
 from explorer.analyses import group_columns as columns
-from explorer.analyses.base import Request
+from explorer.analyses.base import Analysis, Request
 from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.charts.options import View
@@ -38,7 +38,7 @@ from explorer.gui.widgets.unit_words import worded_tabs
 # In place of the number of clusters, the setting that matters most to each.
 _SETTINGS = {"dbscan": "eps", "hdbscan": "min_points", "mean-shift": "bandwidth"}
 _DETAILS = {
-    "one": UnitText("Keywords and {units}"),
+    "one": "Keywords",
     "all": "Make-up",
     "scores": "Scores",
 }
@@ -79,6 +79,7 @@ class ClustersPage(RepresentingPage):
         self.grain = GrainSlider(partial(form.set, "k"))
         self._main = {name: frame(form.labelled(name)) for name in _SETTINGS.values()}
         self._main["k"] = frame(row(self.grain, form.widget("k"), 4, spacing=6))
+        self._main["k"].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         for name in self._main:
             form.widget(name).setSpecialValueText("auto")
         form.reset_with("k", clustering="")
@@ -128,6 +129,11 @@ class ClustersPage(RepresentingPage):
     def run(self) -> None:
         self.form.values["clustering"] = ""
         super().run()
+
+    def present(self, analysis: Analysis) -> None:
+        """A corrected run no longer has the number of clusters that it was made with."""
+        run = self.session.corpus.runs.get(Clusters.like(analysis).profile.clustering)
+        super().present(analysis.but(k=0) if run and run.edits else analysis)
 
     def _recall(self, name: str) -> None:
         run, own = self.session.corpus.runs.get(name), {"labels": self.form.values["labels"]}
@@ -181,9 +187,7 @@ class ClustersPage(RepresentingPage):
             result["clusters"].value(n, row) for n in ("cluster", FIRST.name, "documents")
         )
         words = np.flatnonzero(result["keywords"].numbers("cluster") == number)
-        self.words.show_table(
-            *self.shown, "keywords", ["cluster", "item", "count", "documents"], words
-        )
+        self.words.show_table(*self.shown, "keywords", ["item", "count", "documents"], words)
         names = [n for n in ("id", MEMBERSHIP.name, "opening") if n in result["documents"].columns]
         self.central.show_table(
             *self.shown, "documents", names, result.arrays["by_centrality"][first : first + size]

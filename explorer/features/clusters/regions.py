@@ -14,9 +14,9 @@ from explorer.analyses.group_columns import X, Y
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.term_counts import Terms
 from explorer.corpus.parts.wording import UnitText
-from explorer.corpus.stemmers import has_stemmer, stem_all
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.features.clusters.names import ClusterWords, cluster_words
+from explorer.features.clusters.weak_words import stems_of
 
 LEVEL = Column("level", "Level", "From 0. Each has up to four times as many regions as the last.")
 REGION = Column("#region", "Its number in its level", hidden=True)
@@ -43,12 +43,10 @@ def _nested(places: Floats, seed: int, context: Context) -> Ints:
 
 def _names(words: ClusterWords, sizes: Ints, used: set[str], language: str) -> dict[int, str]:
     """A word names the one region that it suits best, and then no finer one."""
-    stems = words.words
-    if has_stemmer("snowball", language):
-        stems = stem_all(stems, "snowball", language)
+    stems = stems_of(words.words, language)
     is_common = words.documents >= (_LEAST_SHARE * sizes[words.clusters]).clip(_FEWEST_HOLDING)
     order = np.argsort(-words.scores.round(9), kind="stable")
-    order, chosen = order[is_common[order]], dict[int, list[str]]()
+    order, chosen = order[(is_common & ~words.is_filler)[order]], dict[int, list[str]]()
     texts = (column.take(order).to_pylist() for column in (words.words, stems))
     for region, word, stem in zip(words.clusters[order].tolist(), *texts, strict=True):
         if stem not in used and len(chosen.setdefault(region, [])) < _WORDS_IN_A_NAME:

@@ -39,6 +39,7 @@ from explorer.project.embedding_models import download
 
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean", "manhattan": "Manhattan"}
 USUAL_DIMENSIONS = 30
+FEW_DOCUMENTS = 3
 
 
 class ShapeFacts(TypedDict):
@@ -213,6 +214,11 @@ class Representation(VectorSource):
     def _of_terms(self, subcorpus: Subcorpus, context: Context) -> tuple[Vectors, list[str]]:
         vectors, notes = self._matrix(subcorpus, context)
         if len(subcorpus) and not vectors.data.any():
+            if len(subcorpus) <= FEW_DOCUMENTS and not subcorpus.corpus.units.name:
+                raise ExplorerError(
+                    f"With only {counted(len(subcorpus), 'document')}, there are no words left to "
+                    "go by. Change the unit to paragraphs (--per paragraph), or lower --min-df."
+                )
             raise ExplorerError(
                 "The documents have no words left to go by. Lower the minimum of "
                 f"{counted(self.weighting.min_df, 'document')} for a term (--min-df), loosen the "

@@ -1,5 +1,6 @@
 """What the pages that turn documents into vectors share."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QLayout, QPushButton
@@ -7,10 +8,11 @@ from PySide6.QtWidgets import QLayout, QPushButton
 from explorer.analyses.term_counts import PRUNING
 from explorer.analyses.units import ATTRIBUTES
 from explorer.features.clusters.applicable import applies
-from explorer.features.clusters.representation import Representation
+from explorer.features.clusters.representation import FEW_DOCUMENTS, Representation
 from explorer.gui.pages.costly import CostlyPage
 from explorer.gui.widgets.basics import label, row, tooltip
 from explorer.gui.widgets.editors import choice
+from explorer.gui.widgets.message import Remedy
 from explorer.gui.widgets.model_offer import ModelOffer
 from explorer.project.embedding_models import DEFAULT_MODEL, model_for
 
@@ -79,6 +81,12 @@ class RepresentingPage(CostlyPage):
         offer = ModelOffer(self.session, self.analysis.name, benefit, use)
         self.settled.connect(follow)
         return offer
+
+    def failure(self, message: str) -> tuple[str, str, Remedy]:
+        heading, detail, remedy = super().failure(message)
+        if self.session.corpus.documents <= FEW_DOCUMENTS and not self.session.unit:
+            remedy = "Use paragraphs", partial(self.session.set_unit, "paragraph")
+        return heading, detail, remedy
 
     def _show_features(self) -> None:
         values = self.form.values

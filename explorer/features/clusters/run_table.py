@@ -16,7 +16,7 @@ from explorer.corpus.runs import Run
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.clusters.analysis import Clusters
-from explorer.features.clusters.chance import ABOVE_CHANCE, GAIN
+from explorer.features.clusters.chance import ABOVE_CHANCE, GAIN, comparable_gain
 from explorer.features.clusters.overlaps import agreement
 from explorer.features.clusters.partition import Partition
 from explorer.features.clusters.reruns import Stability
@@ -37,7 +37,6 @@ STABILITY = Column(
     "stable. A corrected run cannot be repeated, and has none.",
     2,
 )
-_SCORES = (GAIN, columns.SILHOUETTE)
 _NAMING_A_METHOD = ("algorithm", "model")
 
 
@@ -146,9 +145,12 @@ class RunTable(Analysis):
             (run, label, value) for run, own in differing.items() for label, value, _ in own
         ]
         edits = [(name, edit) for name, run in runs.items() for edit in run.edits]
-        scores = {column: np.full(len(runs), np.nan) for column in (*_SCORES, STABILITY)}
+        scores = {
+            column: np.full(len(runs), np.nan) for column in (GAIN, columns.SILHOUETTE, STABILITY)
+        }
         above: list[bool | None] = [None] * len(runs)
         notes = [f"Scored against {against}."] if against else []
+        notes.append("Word gain favours runs made from words over those by a sentence model.")
         facts = RunTableFacts(against=against, shown_by=[{"clustering": name} for name in runs])
 
         def result(*more: str) -> Result:
@@ -171,13 +173,14 @@ class RunTable(Analysis):
 
         for row, (name, run) in enumerate(runs.items()):
             context.publish(result(f"Scoring run {row + 1} of {len(runs)}…"))
+            scores[GAIN][row], sampled = comparable_gain(subcorpus, sides[row].labels, context)
+            notes += [note for note in sampled if note not in notes]
             try:
                 shown = describing(name, run_parameters(name, subcorpus))
                 facts["shown_by"][row] = shown.plain()
                 summary = context.result(shown, subcorpus)["summary"]
                 above[row] = summary.value(ABOVE_CHANCE.name, 0)
-                for column in _SCORES:
-                    scores[column][row] = summary.value(column.name, 0)
+                scores[columns.SILHOUETTE][row] = summary.value(columns.SILHOUETTE.name, 0)
                 if self.repeats and not run.edits and len(subcorpus):
                     scores[STABILITY][row] = self._stability(name, subcorpus, context)
             except ExplorerError as error:

@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
 
 from explorer.analyses import group_columns as columns
 from explorer.analyses.results import Table, value_text
-from explorer.features.clusters.chance import CHANCE_GAIN, GAIN
+from explorer.features.clusters.chance import CHANCE_GAIN, GAIN, TESTED_GAIN
 from explorer.gui.widgets.basics import STRETCH, clear, column, frame, label
 
 _SECTIONS = {
-    "Against chance": (GAIN, CHANCE_GAIN),
+    "To compare runs": (GAIN,),
+    "Against chance": (TESTED_GAIN, CHANCE_GAIN),
     "Against the field or run": tuple(reversed(columns.EXTERNAL)),
     "How tight and how far apart": columns.INTERNAL,
 }

@@ -34,9 +34,18 @@ class Editor:
     is_typed: bool = False
 
 
+def _abridged(text: str, most: int) -> str:
+    """Cut in the middle, since long names that begin alike differ at their ends."""
+    if len(text := " ".join(text.split())) <= most:
+        return text
+    start, _, end = text.rpartition(", ")
+    tail = f", {end}" if start and len(end) < most // 2 else text[-(most // 3) :]
+    return shortened(text, most - len(tail)) + tail
+
+
 def add_choice(combo: QComboBox, text: str, value: str, most: int = 32) -> None:
     """Add an entry to a box. One that is too long is cut, and shown whole in its tooltip."""
-    combo.addItem(shortened(text, most), value)
+    combo.addItem(_abridged(text, most), value)
     if len(text) > most:
         combo.setItemData(combo.count() - 1, tooltip(text), Qt.ItemDataRole.ToolTipRole)
 
@@ -65,7 +74,7 @@ def fill_combo(combo: QComboBox, labels: Mapping[str, str], current: str, most: 
             item.setFont(font)
             item.setFlags(Qt.ItemFlag.NoItemFlags)
     if current not in labels:
-        combo.addItem(shortened(current, 32), current)
+        add_choice(combo, current, current)
     combo.setCurrentIndex(combo.findData(current))
 
 

@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QApplication, QMenu, QTableView
 
 from explorer.algorithms.arrays import Ints, joined
 from explorer.analyses.base import Cell, Request
+from explorer.analyses.columns import DOCUMENT
 from explorer.analyses.results import Result
 from explorer.gui.exports import copy_table
 from explorer.gui.jobs import Channel
-from explorer.gui.session import Session
+from explorer.gui.session import Selection, Session
 from explorer.gui.widgets.basics import add_action, for_font
 from explorer.gui.widgets.cells import PADDING, CellPainter
 from explorer.gui.widgets.explanation import ExplanationPopup
@@ -32,6 +33,7 @@ class ResultTable(QTableView):
     """`stretching` names the columns that share whatever width is left."""
 
     rows_selected = Signal(object)  # row numbers in the result's own order
+    selection_shared = Signal()
     row_visited = Signal(int)
     picked = Signal(object)  # the Cell of a link that leads nowhere
     rename_wanted = Signal()
@@ -45,6 +47,7 @@ class ResultTable(QTableView):
         self._shown: tuple[Request, Result, str] | None = None
         self._elastic: dict[int, int] = {}  # the usual width of each stretching column
         self._is_part = False
+        self._shared: Selection | None = None  # what its selected rows last stood for
         self.renamable = ""  # the column in which a double click or F2 asks for a new name
         self.editable: Collection[str] = ()  # those in which they ask to edit the cell
         self.last_click = QPoint()
@@ -67,7 +70,7 @@ class ResultTable(QTableView):
         header.sectionEntered.disconnect()
         header.sectionClicked.connect(self.sort_by_column)
         self._selecting = QTimer(self, singleShot=True, interval=30)
-        self._selecting.timeout.connect(lambda: self.rows_selected.emit(self.selected_rows()))
+        self._selecting.timeout.connect(self.share_selection)
         self.selectionModel().selectionChanged.connect(lambda *_: self._selecting.start())
         self.selectionModel().currentRowChanged.connect(self._visit)
         self.clicked.connect(self._click)
@@ -108,6 +111,24 @@ class ResultTable(QTableView):
         self.scrollToTop()
         if is_again:
             self._return_to(place, current.row() if had_selection and keeps_rows else -1)
+        # The members of a group that is gone must not stay selected, ready to be removed.
+        is_of_groups = DOCUMENT.name not in result[name].columns
+        is_gone = is_of_groups and self.holds_selection and not self.selectionModel().hasSelection()
+        if is_gone and self._session.selection.documents is not None:
+            self._session.select(Selection())
+
+    def share_selection(self) -> None:
+        """Announce the selected rows, from which the page may make the session's selection."""
+        before = self._session.selection
+        self.rows_selected.emit(self.selected_rows())
+        if self._session.selection is not before:
+            self._shared = self._session.selection
+            self.selection_shared.emit()
+
+    @property
+    def holds_selection(self) -> bool:
+        """Whether the session's selection was made from rows of this table."""
+        return self._session.selection is self._shared
 
     def _forget(self) -> None:
         """Its rows are those of the last unit. How it was sorted is kept for the next."""
@@ -168,10 +189,16 @@ class ResultTable(QTableView):
         header = self.horizontalHeader()
         fixed = header.length() - sum(map(header.sectionSize, self._elastic))
         spare = self.viewport().width() - fixed - sum(self._elastic.values())
+        # Room to spare is of more use to running text than to a name that is whole already.
+        texts = [place for place in self._elastic if self.rows.columns[place].excerpt]
+        cut = [place for place, usual in self._elastic.items() if usual >= _WIDEST + 2 * PADDING]
+        takers = {*texts, *cut} if texts and spare > 0 else set(self._elastic)
         for place, usual in self._elastic.items():
             # It gives up a little sooner than make the table scroll, unless it is narrow as it is.
             least = max(usual * 2 // 3, min(usual, for_font(_NARROW)))
-            header.resizeSection(place, max(usual + spare // len(self._elastic), least))
+            header.resizeSection(
+                place, max(usual + spare // len(takers) * (place in takers), least)
+            )
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

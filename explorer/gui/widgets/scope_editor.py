@@ -1,12 +1,13 @@
 """A scope as a row of chips, one for each condition."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.corpus.corpus import SPEAKER, SPEAKER_FIELD
+from explorer.corpus.runs import Run
 from explorer.corpus.scope import (
     EVERYTHING,
     AllOf,
@@ -48,7 +49,7 @@ _NARROWEST, _WIDEST, _CHIP_FRAME, _FOLDED, _USUAL_ROOM = 100, 300, 52, 92, 520
 _SIGNS = {"<=": "≤", ">=": "≥"}
 
 
-def chip_text(scope: Scope, attributes: Collection[str] = ()) -> str:
+def chip_text(scope: Scope, attributes: Collection[str], runs: Mapping[str, Run]) -> str:
     """A short, readable label for one condition. `attributes` are the fields that parts have."""
 
     def called(field: str) -> str:
@@ -59,10 +60,14 @@ def chip_text(scope: Scope, attributes: Collection[str] = ()) -> str:
         )
 
     def inner(part: Scope) -> str:
-        text = chip_text(part, attributes)
+        text = chip_text(part, attributes, runs)
         return f"({text})" if isinstance(part, AllOf | AnyOf) else text
 
     match scope:
+        case Values(field, values) if field in runs:
+            # The cluster comes first, since a chip loses its end.
+            names = {str(number): name for number, name in runs[field].clusters.items()}
+            return f"{'; '.join(names.get(value, value) for value in values)} · {field}"
         case Values(field, values):
             return f"{called(field)}: {', '.join(values)}"
         case Range(field, low, high):
@@ -139,7 +144,7 @@ class ScopeEditor(QWidget):
 
     def _text(self, part: Scope) -> str:
         attributes = [f.name for f in self._session.corpus.every_field if f.is_attribute]
-        return shortened(chip_text(part, attributes), 80)
+        return shortened(chip_text(part, attributes, self._session.corpus.runs), 80)
 
     def _list(self, menu: QMenu, parts: tuple[Scope, ...]) -> None:
         for part in parts:

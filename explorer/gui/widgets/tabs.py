@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.wrapping import Wrapping
 
+_MOST_AT_EASE = 6
+
 
 class Tabs(QWidget):
     """A wrapping row of buttons of which one is chosen; emits the name of a clicked one."""
@@ -19,6 +21,7 @@ class Tabs(QWidget):
         self.buttons = {name: button(text, None, "tab") for name, text in labels.items()}
         for name, each in self.buttons.items():
             each.setCheckable(True)
+            each.setProperty("crowded", len(labels) > _MOST_AT_EASE)
             each.clicked.connect(lambda _=False, name=name: self._choose(name))
         self.setLayout(Wrapping(row(*self.buttons.values(), spacing=2)))
         self.current = ""

@@ -125,3 +125,13 @@ def test_a_map_of_noise_says_so(corpus_of):
     ):
         notes = corpus_of(*map(" ".join, texts)).run("map", method="pca").notes
         assert any("no better than chance" in note for note in notes) is is_noise
+
+
+def test_the_same_clusters_have_the_same_word_gain_however_they_were_made(real, monkeypatch):
+    monkeypatch.setattr(chance, "_FOR_TERMS", (60, 10_000))
+    monkeypatch.setattr(chance, "_FOR_MODELS", (40, 10_000))
+    real.run("clusters", k=3, keep="stems", seed=2, stopwords=[])
+    real.run("clusters", k=3, keep="vectors", word_vectors="svd")
+    field = real.run("clusters", clustering="theme")["summary"].value("word_gain", 0)
+    runs = real.run("runs", repeats=0)["runs"].rows()
+    assert [(row["nmi"], row["word_gain"]) for row in runs] == [pytest.approx((1, field))] * 2

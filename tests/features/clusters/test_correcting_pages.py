@@ -65,6 +65,34 @@ def test_a_move_from_a_clusters_documents_is_there_on_the_way_back(user, themes)
     assert user.column("documents") == [60, 40, 20]
 
 
+def test_junk_takes_what_the_selection_bar_counts(user, themes):
+    user.open(themes)
+    page = user.go("Clusters")
+    tools = page.corrections
+    user.click_cell(0, "name")
+    page.central.select_rows(page.central.rows.order[:2])
+    user.settle()
+    assert (tools.junk.text(), tools.split.isEnabled()) == ("Junk 2 documents", False)
+    user.click_cell(0, "name")
+    assert (tools.junk.text(), user.workspace.session.selection.documents.sum()) == ("Junk", 60)
+    page.central.select_rows(page.central.rows.order[:2])
+    user.settle()
+    user.click(tools.junk)
+    assert user.column("documents") == [58, 40, 20, 2]
+
+
+def test_a_cluster_that_is_gone_leaves_no_selection_and_no_number(user, themes):
+    user.open(themes)
+    session, page = user.workspace.session, user.go("Clusters")
+    user.click_cell(2, "name")
+    page.form.set("k", 4)
+    user.settle()
+    assert session.selection.documents is None
+    user.click_cell(3, "name")
+    user.click(page.corrections.junk)
+    assert page.form.widget("k").text() == "auto"
+
+
 def test_new_documents_are_placed(user, themes):
     corpus = open_corpus(themes)
     corpus.run("clusters", k=3, keep="three")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPushButton
 
 from explorer import open_corpus
 from explorer.charts.document_specs import Zoom
+from explorer.features.clusters.grain import GrainSlider
 from explorer.gui.dialogs.base import Confirmation
 from explorer.gui.dialogs.naming import NameDialog
 from explorer.project.snapshots import snapshot
@@ -184,8 +185,12 @@ def test_from_coarse_to_fine_and_into_a_theme_and_back(user):
     user.settle()
     assert (len(user.column("documents")), session.corpus.runs) == (2, {})
     sizes = user.column("documents")
+    parent = user.column("name")[0]
     user.click_cell(0, "name")
     user.click(page.sub_themes.open)
+    texts = [each.text() for each in page.window().findChildren(QPushButton) if each.isVisible()]
+    assert any(text.startswith(parent[:10]) for text in texts)  # the scope's chip
+    assert parent[:20] in page.sub_themes.up.text()
     assert sum(user.column("documents")) == sizes[0]
     assert len(user.column("documents")) > 1
     user.click(page.sub_themes.up)
@@ -193,6 +198,30 @@ def test_from_coarse_to_fine_and_into_a_theme_and_back(user):
     user.qtbot.keyClick(page.grain.bar, Qt.Key.Key_Right)
     user.settle()
     assert user.column("documents") == [60, 40, 20]
+
+
+def test_the_slider_ends_at_clusters_that_can_be_read(user):
+    reported = []
+    slider = GrainSlider(reported.append)
+    slider.show_count(10, 3000)
+    slider.bar.setValue(slider.bar.maximum())
+    assert 80 < reported[-1] <= 100
+
+
+def test_a_long_name_of_a_run_keeps_its_end(user):
+    box = user.go("Clusters").run_tools.box
+    box.show("Themes, embedding model minilm, corrected")
+    assert box.widget.currentText() == "Themes, embedding mo…, corrected"
+
+
+def test_one_document_is_offered_its_paragraphs(user, tmp_path):
+    paragraphs = ["The boat has a sail.", "A tractor left the barn."] * 6
+    (path := tmp_path / "one.txt").write_text("\n\n".join(paragraphs))
+    user.open(path)
+    page = user.go("Clusters")
+    (remedy,) = (b for b in page.findChildren(QPushButton) if b.text() == "Use paragraphs")
+    user.click(remedy)
+    assert user.column("documents") == [6, 6]
 
 
 def test_only_the_options_that_apply_are_shown(user):

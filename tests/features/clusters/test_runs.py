@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from scipy.stats import binomtest
 
 from explorer import ExplorerError, open_corpus
 from explorer.analyses.base import Cell, Request
@@ -140,3 +141,12 @@ def test_a_strangers_run_opens_no_file(themes, tmp_path):
     corpus.run("clusters", k=3, stopwords=stops, keep="theirs")
     with pytest.raises(ExplorerError, match="never followed"):
         corpus.run("cluster-stability")
+
+
+def test_applied_shares_have_wilsons_intervals(corpus):
+    corpus.add(["a drum and a flute", "a violin", "a boat", "the barn"])
+    for row in corpus.run("apply-run", run="three")["clusters"].rows():
+        for prefix, total in (("", 4), ("run_", 120)):
+            count = round(row[f"{prefix}share"] * total)
+            interval = binomtest(count, total).proportion_ci(method="wilson")
+            assert (row[f"{prefix}low"], row[f"{prefix}high"]) == pytest.approx(interval, abs=1e-4)

@@ -8,7 +8,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score, roc_auc_score
 
 from explorer.algorithms.vectors import unit
+from explorer.analyses.base import Request
+from explorer.corpus.scope_syntax import parse_scope
+from explorer.engine.runner import Runner
 from explorer.features.clusters import blend, themes
+from explorer.features.clusters.profile import Profile
 from explorer.monitor import Monitor
 from tests.support import column
 
@@ -115,3 +119,44 @@ def test_a_name_of_the_users_has_no_coverage(corpus_of):
     coverage = column(corpus.run("clusters", clustering="two")["clusters"], "name_coverage")
     assert coverage[0] is None
     assert coverage[1] >= 0.1
+
+
+def names_of_groups(corpus_of, *groups, where="all", **options):
+    lots = [f"g{n}" for n, own in enumerate(groups) for _ in own]
+    corpus = corpus_of(*(text for own in groups for text in own), lot=lots)
+    request = Request(corpus.ref, parse_scope(where), Profile.of({"clustering": "lot", **options}))
+    return Runner(Monitor(), None).answer(request).facts["names"]
+
+
+def test_fillers_name_nothing_and_a_ragbag_says_so(corpus_of):
+    ragbag = [f"like {word}" for word in ["fleet"] * 8 + [f"odd{n}" for n in range(42)]]
+    gates = ["get gate"] * 30
+    assert names_of_groups(corpus_of, ragbag, gates) == ["mixed: fleet", "gate"]
+    assert names_of_groups(corpus_of, ragbag[8:], gates)[0] == "mixed: like"
+    assert names_of_groups(corpus_of, ragbag, gates, stopwords=[])[0].startswith("like")
+
+
+def test_a_word_that_is_common_everywhere_does_not_hide_a_ragbag(corpus_of):
+    ragbag = [f"flight odd{n}" for n in range(40)] + ["seat"] * 3
+    gates = ["flight, gate"] * 20 + ["gate"] * 10
+    assert names_of_groups(corpus_of, ragbag, gates)[0].startswith("mixed: seat")
+
+
+def test_fillers_name_no_region_of_a_map(corpus_of):
+    texts, labels = planted(3, 30)
+    texts = [f"{['let', 'way', 'use'][n]} {text}" for n, text in zip(labels, texts, strict=True)]
+    names = column(corpus_of(*texts).run("map", method="pca")["regions"], "name")
+    assert names
+    assert not {"let", "way", "use"} & {word for name in names for word in name.split(", ")}
+
+
+def test_sub_themes_are_named_by_what_their_parent_does_not_say(corpus_of):
+    lost, fees = ["bag, lost"] * 12 + ["bag"] * 9, ["luggage, fee"] * 12 + ["luggage"] * 8
+    others = [f"lost fee odd{n}" for n in range(20)] * 3
+    names = names_of_groups(corpus_of, others, lost, fees, where="lot != g0")
+    assert names[-2:] == ["lost", "fee"]
+
+
+def test_a_typical_text_starts_past_its_handles(corpus_of):
+    rows = named(corpus_of, ["@air @port lost bag"] * 9, ["@air late, crew @port"] * 8)
+    assert [row["typical"] for row in rows] == ["lost bag", "late, crew @port"]
