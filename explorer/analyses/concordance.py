@@ -13,9 +13,10 @@ from explorer.algorithms.strings import Strings, strings
 from explorer.analyses import columns
 from explorer.analyses.base import Context, Request
 from explorer.analyses.hit_values import CONTEXT_PLACES, beside, joined_values
+from explorer.analyses.line_filter import LineFilter
 from explorer.analyses.line_order import leading_lines, line_order
 from explorer.analyses.results import Column, Result, Table, excerpts
-from explorer.analyses.search_query import CODE, HitAnalysis, LineFilter, SearchQuery, area_of
+from explorer.analyses.search_query import CODE, HitAnalysis, SearchQuery, area_of
 from explorer.analyses.units import AttributeName
 from explorer.corpus.fields import unused_name
 from explorer.corpus.finding.checks import Test

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from explorer.analyses.base import Request
 from explorer.analyses.concordance import Concordance
-from explorer.analyses.search_query import HitAnalysis, LineFilter
+from explorer.analyses.line_filter import LineFilter
+from explorer.analyses.search_query import HitAnalysis
 from explorer.corpus.query import literal_query
 from explorer.declaration import Panel
 from explorer.gui.jobs import Jobs

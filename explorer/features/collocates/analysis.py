@@ -10,6 +10,7 @@ from explorer.algorithms.association import Contingency
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request, SharedSettings
 from explorer.analyses.concordance import HITS, Concordance
+from explorer.analyses.line_filter import LineFilter
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.scores import (
     COLLOCATION_SCORES,
@@ -20,7 +21,7 @@ from explorer.analyses.scores import (
     collocation_scores,
     explanation,
 )
-from explorer.analyses.search_query import WIDEST_WINDOW, HitAnalysis, LineFilter, SearchQuery
+from explorer.analyses.search_query import WIDEST_WINDOW, HitAnalysis, SearchQuery
 from explorer.analyses.totals import item_totals
 from explorer.analyses.units import StopList, Unit
 from explorer.corpus.query import Hits, item_labels

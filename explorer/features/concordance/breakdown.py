@@ -22,17 +22,10 @@ from explorer.analyses.group_field import Bins
 from explorer.analyses.group_pair import GroupPair
 from explorer.analyses.group_rates import GroupRates
 from explorer.analyses.hit_values import Place, place_name
+from explorer.analyses.line_filter import FilteredLines, LineFilter
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.sampling import FEWEST_UNITS, THESE_TEXTS_ONLY, cut_evenly
-from explorer.analyses.search_query import (
-    CODE,
-    OF_A_ROW,
-    FilteredLines,
-    Grouper,
-    HitAnalysis,
-    LineFilter,
-    SearchQuery,
-)
+from explorer.analyses.search_query import CODE, OF_A_ROW, Grouper, HitAnalysis, SearchQuery
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import group, parameter
 

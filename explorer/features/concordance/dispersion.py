@@ -10,8 +10,9 @@ from explorer.algorithms.arrays import bounds_of, descending_order, positions_in
 from explorer.analyses import columns
 from explorer.analyses.base import Cell, Context, Request
 from explorer.analyses.concordance import HITS, START, Concordance
+from explorer.analyses.line_filter import LineFilter
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.search_query import HitAnalysis, LineFilter, SearchQuery
+from explorer.analyses.search_query import HitAnalysis, SearchQuery
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.parameters import Switch, group, parameter

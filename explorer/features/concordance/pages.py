@@ -21,7 +21,15 @@ from explorer.gui.export_menu import Exportable
 from explorer.gui.pages.document_list import DocumentListPage
 from explorer.gui.pages.hits import FILTERS, NARROWING, clear_filters_button, search_emptiness
 from explorer.gui.session import Focus
-from explorer.gui.widgets.basics import STRETCH, add_action, button, column, menu_button, row
+from explorer.gui.widgets.basics import (
+    STRETCH,
+    add_action,
+    button,
+    column,
+    for_font,
+    menu_button,
+    row,
+)
 from explorer.gui.widgets.table_model import RIGHT
 from explorer.gui.widgets.text_cells import LinePainter
 from explorer.project import work
@@ -57,7 +65,7 @@ class ConcordancePage(DocumentListPage):
         form.widget("narrow", 'words, or CQL such as [pos="ADJ"]').setMinimumWidth(240)
         form.widget("limit").setSpecialValueText("None")
         self.narrow = form.more(*NARROWING, text="Narrow")
-        form.widget("near", "a word nearby").setMaximumWidth(170)
+        form.widget("near", "a word nearby").setFixedWidth(for_font(140))
         form.widget("sample").setSpecialValueText("All")
         first = row(
             form.labelled("sort"), form.labelled("match"), form.widget("keep_case"), STRETCH, more

@@ -1,0 +1,230 @@
+"""The filters on a search's lines."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from explorer.algorithms.arrays import Ints, Mask
+from explorer.analyses.base import SharedSettings
+from explorer.analyses.hit_values import Labels, Place, is_label, place_name, token_labels
+from explorer.analyses.search_query import CODE, WIDEST_WINDOW, SearchQuery, area_of
+from explorer.analyses.units import AttributeName
+from explorer.corpus.cql.attributes import is_token_attribute
+from explorer.corpus.cql.syntax import DERIVED, looks_like_cql
+from explorer.corpus.finding.checks import NO_MARKS, Marks
+from explorer.corpus.finding.combining import text_holding
+from explorer.corpus.finding.finder import Matches
+from explorer.corpus.finding.matching import Extent
+from explorer.corpus.finding.ranges import Ranges
+from explorer.corpus.groups import group_scope
+from explorer.corpus.query import Hits, find_items, hits_of, query_finder
+from explorer.corpus.relations.partners import in_relation
+from explorer.corpus.subcorpus import Subcorpus
+from explorer.corpus.windows import near
+from explorer.errors import ExplorerError
+from explorer.monitor import Monitor
+from explorer.parameters import (
+    Choice,
+    Kind,
+    OptionalText,
+    Switch,
+    Whole,
+    group,
+    parameter,
+)
+
+NARROWING_PLACES = {"match": "the match", "sentence": "the sentence", "text": "the whole text"}
+
+
+class FilteredLines(NamedTuple):
+    """The hits that pass, their documents, and notes. In a sample, each stands for `weight`."""
+
+    hits: Hits
+    documents: Ints
+    notes: list[str]
+    weight: float
+    marks: Marks = NO_MARKS  # the tokens of the labels that were asked for
+
+    @property
+    def matches(self) -> Matches:
+        """The hits with their marks."""
+        return Matches(*self.hits, self.marks)
+
+
+class LineFilter(SharedSettings):
+    """Which hits of a search are kept. The filters apply in the order declared."""
+
+    search: SearchQuery = group(SearchQuery)
+    near: str = parameter("", Kind(), "Near", "Keep the lines with this word or phrase nearby.")
+    near_item: str = parameter(
+        "", Kind(), "Near item", "The same, for a row of a list of collocates."
+    )
+    near_match: str = parameter(
+        "norm", AttributeName(), "Near, matching", "What that is matched against."
+    )
+    near_left: int = parameter(
+        5, Whole(0, WIDEST_WINDOW), "Words left", "How far before the match."
+    )
+    near_right: int = parameter(5, Whole(0, WIDEST_WINDOW), "Words right", "How far after it.")
+    not_near: bool = parameter(False, Switch(), "Without it", "Keep the other lines instead.")
+    relation: str = parameter(
+        "", Kind(), "Relation", "Keep the lines whose match has this relation of a word sketch."
+    )
+    collocate: str = parameter(
+        "", Kind(), "Collocate", "Keep those where it is related to this row of a word sketch."
+    )
+    narrow: str = parameter(
+        "", Kind(), "Narrow by", "Keep the lines that have a hit of this query, in words or CQL."
+    )
+    narrow_in: str = parameter(
+        "sentence", Choice(NARROWING_PLACES), "Narrow within", "Where that hit must lie."
+    )
+    narrow_out: bool = parameter(
+        False, Switch(), "Drop those lines instead", "Keep the lines without such a hit."
+    )
+    sample: int = parameter(0, Whole(), "Sample", "Draw this many lines by the seed; 0 keeps all.")
+    having: str = parameter("", Kind(), "Having", "An attribute, a field or code, for --value.")
+    value: str | None = parameter(
+        None, OptionalText(), "Value", "Keep the lines of this row of a breakdown."
+    )
+    having_at: str = parameter("", Place(), "Having, at", "The place of that attribute.")
+    also_having: str = parameter("", Kind(), "Also having", "The same, for a crossed breakdown.")
+    also_value: str | None = parameter(None, OptionalText(), "Also the value", "Its second value.")
+    also_at: str = parameter("", Place(), "Also at", "The place of the second attribute.")
+    hide_struck: bool = parameter(
+        False, Switch(), "Hide struck lines", "Leave out the lines that you struck."
+    )
+
+    @property
+    def keeps_all(self) -> bool:
+        """Whether no filter is set."""
+        texts = (
+            self.near.strip(),
+            self.near_item,
+            self.narrow.strip(),
+            self.having,
+            self.also_having,
+        )
+        return not (
+            any(texts) or self.relation or self.collocate or self.sample or self.hide_struck
+        )
+
+    def labels(self, subcorpus: Subcorpus, found: Matches, by: str, at: str = "") -> Labels:
+        """Each hit's code, its value of a field, or its values of an attribute at a place."""
+        hits = Hits(found.starts, found.ends)
+        if by == CODE:
+            return Labels.of(subcorpus.corpus.line_codes().of(hits)[0])
+        if not self.is_field(subcorpus, by):
+            return token_labels(subcorpus.index, found, self.search.form_of(by), at)
+        pieces = subcorpus.cut_by(name := by.removeprefix("field:"))
+        if (field := pieces.corpus.field(name)).is_multiple:
+            raise ExplorerError(f"“{name}” has several values at once, so it cannot be crossed.")
+        return Labels.of(field.values.cast(pa.large_string()), pieces.documents_of(hits))
+
+    @staticmethod
+    def is_field(subcorpus: Subcorpus, name: str) -> bool:
+        """`field:NAME` reaches a field that shares its name with an attribute."""
+        is_derived = name in DERIVED and is_token_attribute(subcorpus.index, name)
+        return name != CODE and not is_derived and name not in subcorpus.index.attribute_names
+
+    def _narrowed(self, subcorpus: Subcorpus, hits: Hits, monitor: Monitor) -> Mask:
+        index, text = subcorpus.index, self.narrow.strip()
+        is_cql = looks_like_cql(text) or text[0] == text[-1] == '"' != text
+        asked = {"query": "", "cql": "", "regex": "", "item": (), "match": "norm"}
+        finder = self.search.but(**asked | {"cql" if is_cql else "query": text}).finder(
+            subcorpus, monitor
+        )
+        units, (starts, ends) = Ranges.between(index.token_bounds), hits
+        others = finder.everywhere(units.holding(starts).merged(), monitor)
+        if self.narrow_in != "match":
+            one = Extent(
+                1, units if self.narrow_in == "text" else Ranges.between(index.sentence_bounds)
+            )
+            starts, ends = one.start_from(starts + 1), one.end_from(ends - 1)
+        return Matches(starts, ends).hold(others) != self.narrow_out
+
+    def _near(self, subcorpus: Subcorpus, hits: Hits, monitor: Monitor) -> Mask:
+        index, form = subcorpus.index, self.search.form_of(self.near_match)
+        area = text_holding(index, hits.starts)
+        if self.near_item:
+            others = find_items(index, [self.near_item], form, monitor, words_only=False, area=area)
+        elif looks_like_cql(self.near):
+            asked = self.search.but(query="", regex="", item=(), cql=self.near)
+            others = hits_of(asked.finder(subcorpus, monitor), area, monitor)
+        else:
+            others = hits_of(query_finder(index, self.near, form, monitor), area, monitor)
+        every_token = self.search.counts_every_token_of(self.near_match)
+        sides = (self.near_left, self.near_right)
+        return (
+            near(subcorpus.index, hits, others, sides, monitor, every_token=every_token)
+            != self.not_near
+        )
+
+    def _having(self, subcorpus: Subcorpus, found: Matches, monitor: Monitor) -> Mask:
+        hits = Hits(found.starts, found.ends)
+        if self.is_field(subcorpus, self.having):
+            pieces = subcorpus.cut_by(name := self.having.removeprefix("field:"))
+            scope = group_scope(name, self.value, pieces.corpus.field(name).kind)
+            return pieces.narrowed(scope, monitor).mask[pieces.documents_of(hits)]
+        return self.labels(subcorpus, found, self.having, self.having_at).having(self.value)
+
+    def lines(
+        self, subcorpus: Subcorpus, monitor: Monitor, places: Collection[str] = ()
+    ) -> FilteredLines:
+        """The hits that pass, with the marks for some places and a note on each filter."""
+        labels = set(filter(is_label, [*places, self.having_at, self.also_at]))
+        found = self.search.finder(subcorpus, monitor, labels).everywhere(
+            area_of(subcorpus), monitor
+        )
+        hits = Hits(found.starts, found.ends)
+        documents, notes, weight = subcorpus.documents_of(hits), [], 1.0
+
+        def keep(kept: Mask, what: str) -> None:
+            nonlocal found, hits, documents
+            notes.append(f"{np.count_nonzero(kept):,} of {len(kept):,} lines {what}.")
+            found, documents = found.take(kept), documents[kept]
+            hits = Hits(found.starts, found.ends)
+
+        def have(by: str, value: str | None, at: str) -> str:
+            return (f"have no {by}" if value is None else f"have {by} “{value}”") + place_name(at)
+
+        if word := self.near_item or self.near.strip():
+            window = f"{self.near_left} words left or {self.near_right} right"
+            keep(
+                self._near(subcorpus, hits, monitor),
+                f"{'lack' if self.not_near else 'have'} “{word}” within {window}",
+            )
+        if self.relation or self.collocate:
+            keep(
+                in_relation(subcorpus.index, hits, self.relation, self.collocate, monitor),
+                f"have {f'“{self.collocate}”' if self.collocate else 'a word'} under "
+                + (f"“{self.relation}”" if self.relation else "any relation"),
+            )
+        if text := self.narrow.strip():
+            what = f"{'lack' if self.narrow_out else 'have'} “{text}”"
+            keep(
+                self._narrowed(subcorpus, hits, monitor),
+                f"{what} in {NARROWING_PLACES[self.narrow_in]}",
+            )
+        if 0 < self.sample < len(documents):
+            drawn = np.zeros(len(documents), bool)
+            drawn[
+                np.random.default_rng(self.seed).choice(len(drawn), self.sample, replace=False)
+            ] = True
+            weight = len(drawn) / self.sample
+            keep(drawn, f"are drawn at random, with seed {self.seed}; rates are for all")
+        if self.having:
+            keep(
+                self._having(subcorpus, found, monitor),
+                have(self.having, self.value, self.having_at),
+            )
+        if self.also_having:
+            kept = self.labels(subcorpus, found, self.also_having, self.also_at).having(
+                self.also_value
+            )
+            keep(kept, have(self.also_having, self.also_value, self.also_at))
+        if self.hide_struck and (struck := subcorpus.corpus.line_codes().of(hits)[1]).any():
+            keep(~struck, "are not struck out")
+        return FilteredLines(hits, documents, [self.search.note(), *notes], weight, found.marks)
