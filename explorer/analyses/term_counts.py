@@ -77,6 +77,8 @@ class Terms(SharedSettings):
         "Boilerplate",
         "Signatures, footers and prompts that many different texts repeat, and RT.",
     )
+    # Only `Features` can be runs of characters.
+    characters: int = 0
 
     def form(self, index: Index) -> str:
         """The attribute or stemmer to use; `norm` if the stemmer does not suit the language."""
@@ -206,7 +208,7 @@ class TermCounts(Analysis):
 
     name = "term-counts"
 
-    terms: Features = group(Features)
+    terms: Terms = group(Features)
     passage: int = parameter(
         0, Whole(), "Passage", UnitText("Words in each row; 0 takes whole {units}.")
     )

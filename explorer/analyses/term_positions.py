@@ -6,12 +6,12 @@ import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, as_numpy, character_runs, places_in, strings
-from explorer.analyses.term_counts import EDGE, Features
+from explorer.analyses.term_counts import EDGE, Terms
 from explorer.corpus.corpus import Snapshot
 
 
 def term_places(
-    made_by: Features, terms: Strings, corpus: Snapshot, document: int
+    made_by: Terms, terms: Strings, corpus: Snapshot, document: int
 ) -> tuple[Ints, Ints]:
     """Tokens, counted from the document's first, and the terms that they are part of."""
     index = corpus.index

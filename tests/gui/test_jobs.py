@@ -50,7 +50,7 @@ def test_how_browns_genres_differ(nltk_data, user, tmp_path):
     user.go("Keywords")
     filter_by_value(user, "genre", "religion")
     assert {"church", "christ"} <= set(user.column("item")[:5])
-    user.export_chart(tmp_path / "keywords.png")
+    user.export_chart(tmp_path / "keywords.png", "Chart: Keywords")
     user.menu(user.workspace.export, "Pin to the report", "Table")
     user.keys("Ctrl+P")
     user.click(user.shown(ReportDialog).primary)

@@ -13,7 +13,7 @@ from explorer.analyses import columns
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import START
 from explorer.analyses.results import Column, Result, Table
-from explorer.analyses.term_counts import Features, TermCounts, TermFacts
+from explorer.analyses.term_counts import Features, TermCounts, TermFacts, Terms
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.parts.wording import UnitText
 from explorer.corpus.scope import Scope
@@ -126,7 +126,7 @@ class DocumentMatrix(Analysis):
     name = "document-matrix"
     is_quick = False
 
-    terms: Features = group(Features)
+    terms: Terms = group(Features)
     counts: TermCounts = group(TermCounts)
     weighting: Weighting = group(Weighting)
     fit_on: Scope | None = parameter(

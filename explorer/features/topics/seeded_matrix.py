@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Ints, joined
 from explorer.algorithms.strings import Strings, among
-from explorer.analyses.term_counts import Features, TermCounts
+from explorer.analyses.term_counts import TermCounts, Terms
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.folding import fold
 from explorer.features.search.matrix import DocumentMatrix, Vocabulary
@@ -12,7 +12,7 @@ from explorer.features.topics.seeds import entries_of, found_words, seed_words_p
 from explorer.parameters import group
 
 
-class SeededTerms(Features):
+class SeededTerms(Terms):
     """A stop word is a term if it is a seed by itself, unlike the “of” in “price of oil”."""
 
     seed_words: tuple[str, ...] = seed_words_parameter()

@@ -129,7 +129,7 @@ def test_close_results_as_the_scope_are_named_and_stay_close(user, themes, minil
     close = page.shown[1].facts["close"]
     user.click(page.as_scope)
     scope = page.session.scope
-    assert chip_text(scope) == f"{close} close to “{query}”"
+    assert chip_text(scope, (), {}) == f"{close} close to “{query}”"
     assert parse_scope(str(scope)) == scope
     assert page.shown[1].facts["close"] == page.shown[1].facts["found"] == close > 2
 
