@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from explorer import open_corpus
+from explorer.corpus.identification import load_identifier
 from explorer.formats.sources import reader_version
 
 EVENTS = {"open", "os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.truncate", "os.link"}
@@ -45,6 +46,7 @@ if __name__ == "__main__":
     import pandas  # noqa: F401
 
     reader_version()
+    load_identifier()
     for step in count():
         (place := out / str(step)).mkdir(parents=True)
         if start.exists():
