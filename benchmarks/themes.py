@@ -51,7 +51,8 @@ def _quality(folder: Path, report: Report) -> None:
         title, means = f"{model or 'words'}, {'true' if is_told else 'own'} k", []
         for name, (k, *before) in SETS.items():
             source = folder / name if name.endswith(".csv") else DATA / "themes" / name
-            corpus, options = open_corpus(source), {"embeddings": model, "k": k * is_told}
+            corpus = open_corpus(source)
+            options = {"embeddings": model, "k": k * is_told, "labels": "label"}
             runs = [corpus.run("clusters", seed=seed, **options)["summary"] for seed in SEEDS]
             means.append(statistics.mean(run.value("nmi", 0) for run in runs))
             found = f"  {name.split('.')[0]}, k = {runs[0].value('clusters', 0)}"
