@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from meaning import DATA
-from measuring import Report, in_fresh_process, run_script, seconds
+from measuring import Report, in_fresh_process, medians, run_script, seconds
 
 # Each set's number of labels, and its NMI in 0.2.0 with that k and with its own.
 SETS = {
@@ -70,7 +70,8 @@ def compare(folder: Path, report: Report) -> None:
         plain = in_fresh_process("themes.py", "named", titles, "")
         report.under("20,000 titles to named themes", plain["seconds"], 5, "s")
         ours, alone = (
-            in_fresh_process("themes.py", step, titles, "minilm") for step in ("named", "embedding")
+            medians([in_fresh_process("themes.py", step, titles, "minilm") for _ in range(3)])
+            for step in ("named", "embedding")
         )
         report.within("With a model / embedding alone", ours["seconds"], alone["seconds"], 1.3)
         corpus = open_corpus(titles)

@@ -131,9 +131,10 @@ def joined(parts: list[NDArray[Any]], dtype: type = np.int64) -> NDArray[Any]:
 def ratio(numerator: NDArray[Any], denominator: NDArray[Any] | float) -> Floats:
     """Division that gives NaN, meaning undefined, where the denominator is not positive."""
     shape = np.broadcast_shapes(numerator.shape, np.shape(denominator))
-    quotient = np.full(shape, np.nan)
-    np.divide(numerator, denominator, out=quotient, where=np.greater(denominator, 0))
-    return quotient
+    is_defined = np.greater(denominator, 0)
+    if is_defined.all():  # a masked division is several times as slow
+        return np.divide(numerator, denominator, out=np.empty(shape))
+    return np.divide(numerator, denominator, out=np.full(shape, np.nan), where=is_defined)
 
 
 def descending_order(counts: Ints) -> Ints:

@@ -137,7 +137,11 @@ class Keywords(Analysis):
         unknown = np.full(len(rows), np.nan)
         effect = Estimate(scores[LOG_RATIO], unknown, unknown)
         if a.units and b.units and len(rows):
-            effect = Estimate(effect.value, *log_ratios(target, found.side, rows, context)[1:])
+            tested, against = (
+                side.sample.of_items(lambda each: each.take(rows)) if side.is_cut else own
+                for side, own in zip(sides, sums, strict=True)
+            )
+            effect = Estimate(effect.value, *log_ratios(tested, against, context)[1:])
         spread = [ratio(each.total**2, each.squares) for each in sums]
         table: dict[Column, Any] = {
             self.word_list.item_column: target.items.take(rows),

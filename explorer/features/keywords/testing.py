@@ -66,11 +66,12 @@ def q_values(target: Side, reference: Side, listed: WordList, monitor: Monitor) 
     return q
 
 
-def log_ratios(target: Side, reference: Side, rows: Ints, monitor: Monitor) -> Floats:
+def log_ratios(target: Sums, reference: Sums, monitor: Monitor) -> Floats:
     """With their intervals, in shards that stay in the processor's cache."""
 
     def of(shard: slice) -> Estimate:
-        a, b = (side.sample.of_items(lambda s: s.take(rows[shard])) for side in (target, reference))
+        a, b = (side.of_items(lambda sums: sums[shard]) for side in (target, reference))
         return log_ratio(a, b)
 
-    return np.hstack(list(monitor.map(of, even_shards(len(rows), 16_000), "Finding intervals")))
+    shards = even_shards(len(target.total), 16_000)
+    return np.hstack(list(monitor.map(of, shards, "Finding intervals")))
