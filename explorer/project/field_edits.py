@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from explorer.algorithms.arrays import Ints
 from explorer.algorithms.strings import Strings, among, as_numpy, encoded, strings
@@ -22,9 +23,9 @@ from explorer.formats.preparing.joining import table_columns
 from explorer.project import work
 from explorer.project.catalogue import Catalogue, Rule, checked_name
 from explorer.project.field_rules import (
+    FieldKeys,
     cell_of,
     join_keys,
-    joined_rows,
     made_by,
     piece_names,
     renamed_values,
@@ -157,9 +158,13 @@ def _first_rows(keys: Strings, columns: list[pa.Array]) -> tuple[Ints, str]:
     """Each key's first row, and a key that repeats with other cells if there is one."""
     codes, has_key = encoded(keys.fill_null(""))[0], as_numpy(keys.is_valid())
     firsts, differs = np.unique(codes, return_index=True)[1], np.zeros(len(keys), bool)
+    again = np.flatnonzero(has_key & (firsts[codes] != np.arange(len(keys))))
     for values in columns:
-        cells, _ = encoded(strings(map(cell_text, values.to_pylist())))
-        differs |= (cells != cells[firsts[codes]]) & has_key
+        cells, first_cells = (
+            strings(map(cell_text, values.take(rows).to_pylist()))
+            for rows in (again, firsts[codes[again]])
+        )
+        differs[again] |= as_numpy(pc.not_equal(cells, first_cells))
     return firsts[has_key[firsts]], keys[int(differs.argmax())].as_py() if differs.any() else ""
 
 
@@ -175,12 +180,15 @@ def plan_join(ref: CorpusRef, path: Path, name: str = "", heading: str = "") -> 
     headings = [h for h in typed if h.casefold() == heading.casefold() or not heading]
     keys = {h: join_keys(typed[h]) for h in headings if not pa.types.is_list(typed[h].type)}
 
+    fields = [field for field in fields if name or not field.is_multiple]
+    keys_of = {field.name: FieldKeys(corpus.index, field) for field in fields}
+    distinct = {own: values.drop_null().unique() for own, values in keys.items()}
+
     def merit(pair: tuple[Field, str]) -> tuple[float, bool]:
         """A column that is a key has each value once, and tells many rows apart."""
         field, own = pair
-        distinct = keys[own].drop_null().unique()
-        rows = joined_rows(corpus.index, field, distinct)
-        share = len(distinct) / max(len(keys[own].drop_null()), 1)
+        rows = keys_of[field.name].rows_in(distinct[own])
+        share = len(distinct[own]) / max(len(keys[own]) - keys[own].null_count, 1)
         # Row numbers would match any column of small numbers.
         is_count = field.name == "id" and corpus.index.metadata.origins.names.null_count == len(
             rows
@@ -190,13 +198,13 @@ def plan_join(ref: CorpusRef, path: Path, name: str = "", heading: str = "") -> 
             1 + 3 * is_count
         ), is_namesake
 
-    pairs = [(field, own) for field in fields if name or not field.is_multiple for own in keys]
+    pairs = [(field, own) for field in fields for own in keys]
     if not pairs:
         raise ExplorerError(f"{path.name} has no column to join on. It has: {listing(typed)}.")
     field, heading = max(pairs, key=merit)
     others = {own: values for own, values in typed.items() if own != heading}
     rows, repeated = _first_rows(keys[heading], list(others.values()))
-    found = joined_rows(corpus.index, field, keys[heading].take(rows))[corpus.included()]
+    found = keys_of[field.name].rows_in(keys[heading].take(rows))[corpus.included()]
     taken = work.names_in_use(ref, ref.files.latest().catalogue)
     problem = ""
     if not (found >= 0).any():

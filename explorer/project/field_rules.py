@@ -118,29 +118,39 @@ def join_keys(values: pa.Array) -> Strings:
     return pc.replace_substring_regex(folded, r"^0+(\d+)$", r"\1")
 
 
-def joined_rows(index: Index, field: Field, keys: Strings) -> Ints:
-    """Each document's row in a table with these keys, or -1."""
-    if field.is_multiple:
-        raise ExplorerError(
-            f"“{field.name}” has several values in a document, so it joins nothing."
+class FieldKeys:
+    """A field's values as keys, made once however many columns are tried against them."""
+
+    def __init__(self, index: Index, field: Field) -> None:
+        if field.is_multiple:
+            raise ExplorerError(
+                f"“{field.name}” has several values in a document, so it joins nothing."
+            )
+        spellings = [_texts(field.values)]
+        if field.name == "id":
+            # Ids that repeat are numbered, and a table may name a file without folder or ending.
+            names = _texts(index.metadata.origins.names)
+            bare = pc.replace_substring_regex(names, r"\.[A-Za-z]\w{0,7}$", "")
+            spellings += [names, bare]
+            spellings += [pc.replace_substring_regex(each, ".*/", "") for each in (names, bare)]
+        coded = (
+            spelling.dictionary_encode("encode")
+            for place, spelling in enumerate(spellings)
+            if not any(map(spelling.equals, spellings[:place]))
         )
-    rows = places_in(join_keys(field.values), keys)
-    if field.name == "id":
-        # Ids that repeat are numbered, and a table may name a file without its folder or ending.
-        names = index.metadata.origins.names
-        bare = pc.replace_substring_regex(names, r"\.[A-Za-z]\w{0,7}$", "")
-        for other in (
-            names,
-            bare,
-            *(pc.replace_substring_regex(n, ".*/", "") for n in (names, bare)),
-        ):
-            rows = np.where(rows < 0, places_in(join_keys(other), keys), rows)
-    return rows
+        self._keys = [(join_keys(each.dictionary), as_numpy(each.indices)) for each in coded]
+
+    def rows_in(self, keys: Strings) -> Ints:
+        """Each document's row in a table with these keys, or -1."""
+        rows, *others = (places_in(own, keys)[codes] for own, codes in self._keys)
+        for other in others:
+            rows = np.where(rows < 0, other, rows)
+        return rows
 
 
 def _join(index: Index, rule: Rule, field: Field) -> list[pa.Array]:
     table = WorkFiles(index.path.parent).columns(rule.file)
-    rows = joined_rows(index, field, join_keys(table.pop("on")))
+    rows = FieldKeys(index, field).rows_in(join_keys(table.pop("on")))
     return [_with_nulls(values, rows) for values in table.values()]
 
 

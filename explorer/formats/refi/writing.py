@@ -32,16 +32,15 @@ _TYPES = {int: "Integer", float: "Float", date: "Date", str: "Text"}
 
 def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: str) -> Element:
     given = {name: _NOT_XML.sub(" ", value) for name, value in attributes.items()}
-    element = etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, tag), given)
+    element = etree.SubElement(parent, tag, given)
     element.text = text and _NOT_XML.sub(" ", text)
     return element
 
 
 def _root(tag: str) -> Element:
+    """Its namespace is a plain attribute, since qualifying every tag would double the time."""
     space = f"urn:QDA-XML:{tag.lower()}:1.0"
-    return etree.Element(
-        etree.QName(space, tag), origin=f"Corpus Explorer {__version__}", nsmap={None: space}
-    )
+    return etree.Element(tag, xmlns=space, origin=f"Corpus Explorer {__version__}")
 
 
 def _serialised(root: Element) -> bytes:
