@@ -4,15 +4,19 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.corpus.corpus import SPEAKER_FIELD
+from explorer.corpus.corpus import SPEAKER_FIELD, Snapshot
 from explorer.corpus.fields import Field
 from explorer.corpus.subcorpus import Subcorpus
 
 _FEW_GROUPS, _MOST_GROUPS, _FEW_UNITS = 12, 500, 40
 _YEARS = (1000, 2100)
 _OF_TIME = re.compile(r"(?i)year|month|week|day|wave|decade|\.number$")
+# When an author lived, or a transcription was made, is no time of writing.
+_OF_OTHER_TIMES = re.compile(r"(?i)birth|death|(?<![a-z])(born|died|dob|yob|file_date)(?![a-z])")
+_MOST_STEPS = 500  # of a number that is taken for a time unasked
 
 
 class Divisions(NamedTuple):
@@ -27,8 +31,30 @@ class Divisions(NamedTuple):
     best: str
 
 
+def _unlikeness_to_time(field: Field, values: pa.Array) -> int:
+    """0 for dates or a time's name, 1 for what could be years, and 2 for any other."""
+    if _OF_OTHER_TIMES.search(field.name):
+        return 2
+    if field.kind == "date" or _OF_TIME.search(field.name):
+        return 0
+    low, high = (end.as_py() for end in pc.min_max(values).values())
+    return 1 if _YEARS[0] <= low and high <= _YEARS[1] and high - low > 1 else 2
+
+
+def likely_scale(corpus: Snapshot) -> str:
+    """The field of dates or numbers that is most like a time; empty if there is none."""
+    scales = [
+        field
+        for field in corpus.fields()
+        if (field.kind == "date" and len(field.pairs()[1].unique()) > 1)
+        or (field.kind == "number" and 2 < len(field.pairs()[1].unique()) <= _MOST_STEPS)
+    ]
+    scales.sort(key=lambda each: (_unlikeness_to_time(each, each.pairs()[1]), each.kind != "date"))
+    return scales[0].name if scales else ""
+
+
 def _kind_of(field: Field, subcorpus: Subcorpus, most: float) -> int | None:
-    """From 0: speakers, few groups, times, many groups, other numbers. None if it is of no use."""
+    """From 0: speakers, few groups, times, likely years, many groups, other numbers; or None."""
     rows, values = field.pairs()
     is_in_scope, words = subcorpus.mask[rows], subcorpus.index.word_counts
     covered, values = words[rows[is_in_scope]].sum(), values.filter(is_in_scope)
@@ -43,11 +69,8 @@ def _kind_of(field: Field, subcorpus: Subcorpus, most: float) -> int | None:
             return 0
         if count <= _FEW_GROUPS and len(values) >= 3 * count:
             return 1
-        return 3 if count <= min(_MOST_GROUPS, 0.8 * len(values)) else None
-    if field.kind == "date" or _OF_TIME.search(field.name):
-        return 2
-    low, high = (end.as_py() for end in pc.min_max(values).values())
-    return 2 if _YEARS[0] <= low and high <= _YEARS[1] and high - low > 1 else 4
+        return 4 if count <= min(_MOST_GROUPS, 0.8 * len(values)) else None
+    return (2, 3, 5)[_unlikeness_to_time(field, values)]
 
 
 def likely_divisions(subcorpus: Subcorpus, most_names: float = np.inf) -> Divisions:
@@ -64,4 +87,4 @@ def likely_divisions(subcorpus: Subcorpus, most_names: float = np.inf) -> Divisi
         return next((name for kind in wanted for name in kinds if kinds[name] == kind), "")
 
     by_id = "id" if 1 < np.count_nonzero(subcorpus.word_counts()) <= _FEW_UNITS else ""
-    return Divisions(first(0, 1, 3), first(2), first(0, 1, 2, 3, 4) or by_id)
+    return Divisions(first(0, 1, 4), first(2, 3), first(*range(6)) or by_id)

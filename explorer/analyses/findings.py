@@ -6,13 +6,13 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Mask
+from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.inference.intervals import Estimate
 from explorer.algorithms.inference.significance import LEVEL
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.results import Column
 from explorer.corpus.parts.wording import UnitText
-from explorer.parameters import Choice, parameter
+from explorer.parameters import Choice, Whole, parameter
 
 Q = Column(
     "q",
@@ -36,15 +36,16 @@ RESTS_ON = Column(
 
 
 class ThresholdFacts(TypedDict):
-    """How many rows did not pass."""
+    """How many rows did not pass, and how many items were tested, whether listed or not."""
 
     set_aside: int
+    tested: int
 
 
 class Threshold(SharedSettings):
     """Which rows of a list of tests are kept."""
 
-    filtering = ("fdr",)
+    filtering = ("fdr", "test_commonest")
 
     fdr: str = parameter(
         "any",
@@ -57,18 +58,34 @@ class Threshold(SharedSettings):
             "{units}."
         ),
     )
+    test_commonest: int = parameter(
+        0,
+        Whole(zero="all"),
+        "Test only the commonest",
+        "So many words, counted on both sides together. The fewer are tested, the smaller a "
+        "difference can pass. 0 tests all.",
+    )
 
-    def applied(self, q: Floats) -> tuple[Mask, ThresholdFacts, list[str]]:
-        """Which rows pass, how many do not, and a note that says so."""
-        if self.fdr == "any":
-            return np.ones(len(q), bool), ThresholdFacts(set_aside=0), []
-        passes = q < float(self.fdr)
-        aside = len(q) - int(passes.sum())
-        note = (
-            f"Tested over {{units}}: {aside:,} of {len(q):,} are left out, since they could be "
-            f"chance (q ≥ {self.fdr})."
-        )
-        return passes, ThresholdFacts(set_aside=aside), [UnitText(note)]
+    def family(self, totals: Floats) -> Mask:
+        """The items to test and list. Their totals say nothing of the sides, so q stays valid."""
+        if not 0 < self.test_commonest < len(totals):
+            return np.ones(len(totals), bool)
+        return totals >= np.partition(totals, -self.test_commonest)[-self.test_commonest]
+
+    def applied(self, q: Floats, rows: Ints) -> tuple[Ints, ThresholdFacts, list[str]]:
+        """Those of the rows that pass, how many do not, and notes that say so."""
+        kept = rows if self.fdr == "any" else rows[q[rows] < float(self.fdr)]
+        facts = ThresholdFacts(set_aside=len(rows) - len(kept), tested=int(np.isfinite(q).sum()))
+        notes: list[str] = []
+        if self.test_commonest:
+            notes.append(f"Only the commonest {self.test_commonest:,} are taken, with any ties.")
+        if self.fdr != "any":
+            note = (
+                f"Tested over {{units}}: {facts['set_aside']:,} of {len(rows):,} are left out, "
+                f"since they could be chance (q ≥ {self.fdr})."
+            )
+            notes.append(UnitText(note))
+        return kept, facts, notes
 
 
 def with_interval(column: Column, estimate: Estimate, prefix: str = "") -> dict[Column, Any]:

@@ -17,7 +17,6 @@ from explorer.parameters import Choice, Decimal, FieldName, Kind, group, paramet
 
 _FEW_VALUES = 40
 _MOST_CODES = 3  # small numbers, such as 1 and 2 for a gender
-_MOST_STEPS = 500  # of a number that is taken for a time unasked
 
 
 def likely_field(corpus: Snapshot, preferred_kind: str = "") -> Field:
@@ -138,18 +137,6 @@ class GroupField(SharedSettings):
             unit = subcorpus.corpus.own_field(name).unit or "document"
             raise ExplorerError(f"To group this by “{name}”, make each {unit} a unit.")
         return self.grouped(subcorpus)[1:]
-
-
-def likely_scale(corpus: Snapshot) -> str:
-    """The first field of dates, or else of numbers that could be times; empty if there is none."""
-    fields = sorted(corpus.fields(), key=lambda field: field.kind != "date")
-    scales = (
-        field.name
-        for field in fields
-        if field.kind == "date"
-        or (field.kind == "number" and 2 < len(field.pairs()[1].unique()) <= _MOST_STEPS)
-    )
-    return next(scales, "")
 
 
 def group_in(cell: Cell, column: str = "group") -> Scope:

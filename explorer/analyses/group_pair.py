@@ -130,7 +130,7 @@ def _of_levels(measure: Measure, item: str, first: str, second: str, numbers: li
     form, points = f"z,.{measure.column.digits}f", ""
     said = f"{item} is {a:{form}} in {first} and {b:{form}} in {second}"
     if measure.quantity == "share":
-        said = f"“{item}” takes {a:.1%} of {first} and {b:.1%} of {second}"
+        said = f"The share of “{item}” is {a:.1%} in {first} and {b:.1%} in {second}"
         form, points, more, low, high = "z.1f", " points", 100 * more, 100 * low, 100 * high
     if more < 0:
         more, low, high, first = -more, -high, -low, second

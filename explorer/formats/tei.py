@@ -23,6 +23,7 @@ _PREFERRED = ("{*}corr", "{*}reg", "{*}expan", "{*}lem")
 _NAMING_WORDS = 8  # of its first speech, for a play that has no title
 _EVENTS = ("print", "premiere", "written")  # as DraCor names them
 _VALUES = ("when", "when-iso", "date", "ident")
+_CITED_TITLE = ".//{*}sourceDesc//{*}title"
 _RANGES = ("from", "notBefore", "to", "notAfter")
 # The first path that finds something gives the field.
 _HEADER = {
@@ -76,12 +77,15 @@ def _header_value(element: Element) -> str:
 def _fields(text: Element) -> dict[str, Cell]:
     fields: dict[str, Cell] = {}
     about = list(text.iterchildren("{*}teiHeader", "{*}standOff"))
+    has_source = any(part.find(_CITED_TITLE) is not None for part in about)
     for name, paths in _HEADER.items():
         for path in paths:
             steps = "/".join(step and f"{{*}}{step}" for step in path.split("/"))
             values = (_header_value(e) for part in about for e in part.iterfind(f".//{steps}"))
             if found := list(dict.fromkeys(filter(None, values))):
-                fields[name] = found if name in ("author", "keywords") and found[1:] else found[0]
+                # A transcription's own date and publisher are not those of the work that it cites.
+                key = f"file_{name}" if has_source and path.startswith("publicationStmt") else name
+                fields[key] = found if name in ("author", "keywords") and found[1:] else found[0]
                 break
     return fields
 

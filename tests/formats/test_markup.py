@@ -66,6 +66,14 @@ def test_tei_header_and_notes_become_fields():
 
 
 @pytest.mark.parametrize(
+    ("source", "field"), [("<title>Tides</title>", "file_date"), ("Born digital", "date")]
+)
+def test_a_transcriptions_own_date_is_not_that_of_the_work(source, field):
+    markup = tei("<p>sea</p>").replace('<date when="1851">MDCCCLI</date>', source)
+    assert read("a.xml", markup).columns == {"title": ["Tides"], "author": ["A B"], field: ["2020"]}
+
+
+@pytest.mark.parametrize(
     ("markup", "text"),
     [
         ("<choice><sic>teh</sic><corr>the</corr></choice> sea", "the sea"),

@@ -28,9 +28,14 @@ def test_chosen_words_keep_a_field_for_time_and_one_for_groups(user, source_of):
     workspace = user.workspace
     page = user.go("conditional-frequency")
     assert (workspace.panel.title, page.asked.field) == ("Words over time", "year")
+    for field in ("side", "year"):
+        page.adopt({"field": field})
+        user.settle()
+        assert page.no_trend.isVisible() == (field == "side")
     user.click(workspace.navigation.buttons["Compare groups"])
     user.click(workspace.tabs.buttons["conditional-frequency"])
     assert (workspace.panel.title, page.asked.field) == ("Compare groups", "side")
+    assert not page.no_trend.isVisible()
     user.click(workspace.navigation.buttons["Words over time"])
     assert page.asked.field == "year"
     user.search("tea, cake")

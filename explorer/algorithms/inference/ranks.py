@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints
 
-MOST_UNITS = 30  # on the smaller side; with more, the t-test has the freedom that it needs
+MOST_UNITS = 100  # on the smaller side
 _MOST_OTHERS = 1000  # more are ranked in so many steps
 
 

@@ -17,6 +17,7 @@ LEVEL = 0.05
 # A word is tested if it is in enough units for the test on them to be able to give this p.
 _ATTAINABLE = 0.001
 _FEW_UNITS = 64  # up to which a side is small enough to run out of units that could hold a word
+_ENOUGH_FOR_T = 30.001  # effective units, of which uneven lengths leave fewer than there are
 _LIKE_LENGTHS = 2  # the most by which one side's units may be longer, to be ranked
 _KNOTS = np.linspace(0, 6, 1001)
 
@@ -154,7 +155,8 @@ def wants_ranks(a: Sums, b: Sums, exposure: Exposure) -> bool:
     Long units hold more words than short ones, so they would outrank them at the same rate.
     """
     is_alike = exposure.a * exposure.b <= _LIKE_LENGTHS * (1 - exposure.a) * (1 - exposure.b)
-    return bool(1 < min(a.units, b.units) <= ranks.MOST_UNITS and is_alike)
+    is_weak = min(a.effective_units, b.effective_units) <= _ENOUGH_FOR_T
+    return bool(1 < min(a.units, b.units) <= ranks.MOST_UNITS and is_weak and is_alike)
 
 
 def ranked(

@@ -63,7 +63,9 @@ def margins(result: Result, view: View) -> Chart:
     table, column = result["documents"], result.facts_as(AttributionFacts)["column"]
     values = table.numbers("margin")
     unknown = np.flatnonzero(np.asarray(table.column(column).is_null()) & np.isfinite(values))
-    rows = unknown if len(unknown) else np.flatnonzero(np.isfinite(values))
+    # A text whose author has no other cannot be given rightly, so its margin tells nothing.
+    tested = np.flatnonzero(np.asarray(table.column("right").is_valid()))
+    rows = next(filter(len, (unknown, tested)), np.flatnonzero(np.isfinite(values)))
     if not len(rows):
         raise ExplorerError("A margin needs two candidates.")
     is_wrong = np.array([each is False for each in table.column("right").to_pylist()])
@@ -80,7 +82,7 @@ def margins(result: Result, view: View) -> Chart:
         title=f"Nearest author of the {kind} {unit_plural(result.unit)}",
         x_label="Margin over the runner-up",
         series=[series_of(result, "documents", "margin", shown)],
-        categories=[f"{name}: {author}{' (wrong)' * errs}" for name, author, errs in names],
+        categories=[f"{name} → {author}{' (wrong)' * errs}" for name, author, errs in names],
         groups=table.numbers(COLOUR.name)[shown],
         reference=None if wrong is None else (wrong, "Widest margin of a wrong answer in the test"),
         has_legend=False,

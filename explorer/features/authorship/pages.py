@@ -28,7 +28,7 @@ from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, add_action, button, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.editors import Editor, choice
-from explorer.gui.widgets.message import Remedy
+from explorer.gui.widgets.message import Emptiness, Remedy
 from explorer.gui.widgets.panes import Panes
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.tasks.editing import Keep
@@ -141,7 +141,7 @@ class AttributionPage(_StylePage):
     def draw(self, request: Request, result: Result) -> None:
         self.verdict.setText(_verdict(result))
         own = result.facts_as(AttributionFacts)["column"]
-        shown = ["id", "nearest", "right", "margin", "runner_up", own, "delta"]
+        shown = ["id", "nearest", "right", own, "margin", "runner_up", "delta"]
         self.table.show_table(request, result, "documents", shown)
         self.withhold.setEnabled(bool(len(self.table.selected_rows())))
         self.chart.show_chart(request, result, View(chart=self.kind.current))
@@ -300,7 +300,7 @@ class ZetaPage(_StylePage):
         sides[side] = name
         self.form.set("compare", tuple(filter(None, sides)))
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+    def emptiness(self, request: Request, result: Result) -> Emptiness | None:
         """The boxes are filled here, since other authors may have what these lack."""
         facts = result.facts_as(ZetaFacts)
         self._authors = {name: name for name in facts["authors"]}

@@ -24,6 +24,8 @@ _LEAST_COVERAGE = 0.1
 MIXED = "mixed: "
 # A cluster is mixed unless this share of it holds one of its common, telling words.
 _LEAST_TOLD = 0.25
+# A word in more than this share of the other documents adds nothing to a name that tells.
+_MOST_OUTSIDE = 0.8
 _NAMING_WORD = r"\pL.|.\pL|\p{Lo}"  # not a number, nor a lone letter of an alphabet
 
 
@@ -51,6 +53,7 @@ class _Candidates(NamedTuple):
     shares: Floats
     is_common: Mask
     is_telling: Mask
+    is_everywhere: Mask
     is_filler: Mask
     norms: Ints
 
@@ -98,6 +101,7 @@ def _names(
             own = own[found.is_filler[own]]
         elif tells[own].any():
             own = own[(found.is_common & (found.is_telling | (not is_mixed)))[own]]
+            own = own[~found.is_everywhere[own]]
         elif (found.is_telling & ~is_given)[own].any():
             own = own[found.is_telling[own]]
         left = own
@@ -203,6 +207,7 @@ def cluster_words(
     scores = tables.log_likelihood()
     order = np.lexsort([-counts, -scores.round(9), clusters])
     is_telling = inside * (everywhere - size) >= 2.0 * (totals[words] - inside) * size
+    is_everywhere = totals[words] - inside > _MOST_OUTSIDE * (everywhere - size)
     is_common = inside / size >= _LEAST_COVERAGE
     naming: Ints = order[np.lexsort([~is_telling[order], ~is_common[order], clusters[order]])]
     is_filler = is_filler[words]
@@ -219,7 +224,8 @@ def cluster_words(
     found = _Candidates(
         clusters[naming],
         vocabulary.take(words[naming]),
-        *(each[naming] for each in (inside / size, is_common, is_telling, is_filler, words)),
+        (inside / size)[naming],
+        *(each[naming] for each in (is_common, is_telling, is_everywhere, is_filler, words)),
     )
     keywords = (
         clusters[best],

@@ -24,6 +24,7 @@ from explorer.gui.pages.page import Page
 from explorer.gui.session import Focus
 from explorer.gui.widgets.basics import STRETCH, add_action, frame, menu_button, row
 from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.message import Emptiness
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 from explorer.project.coding.book_edits import split_code
@@ -136,7 +137,7 @@ class _CrossTablePage(Page):
         controls = row(*self.controls(), _whose_choice(self), STRETCH, self.measure, self.more())
         return controls, side_by_side(self.table, self.chart, (3, 2))
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+    def emptiness(self, request: Request, result: Result) -> Emptiness | None:
         return (
             super().emptiness(request, result) if self.session.corpus.codebook.codes else NO_CODES
         )

@@ -13,10 +13,11 @@ from explorer.algorithms.inference.sums import Sums
 from explorer.algorithms.strings import as_numpy, strings
 from explorer.analyses import columns
 from explorer.analyses.base import SharedSettings
+from explorer.analyses.divisions import likely_scale
 from explorer.analyses.findings import Q, with_interval
 from explorer.analyses.group_columns import NAME
 from explorer.analyses.group_estimates import GroupEstimates
-from explorer.analyses.group_field import GroupField, likely_scale
+from explorer.analyses.group_field import GroupField
 from explorer.analyses.group_pair import GroupPair, Measure
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.sampling import Sample

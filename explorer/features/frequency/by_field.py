@@ -10,13 +10,12 @@ from explorer.analyses import columns, headings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.concordance import Concordance
 from explorer.analyses.dictionary_choice import DictionaryChoice
-from explorer.analyses.divisions import likely_divisions
+from explorer.analyses.divisions import likely_divisions, likely_scale
 from explorer.analyses.findings import with_interval
 from explorer.analyses.group_field import (
     GroupFacts,
     GroupField,
     group_in,
-    likely_scale,
 )
 from explorer.analyses.group_pair import GroupPair
 from explorer.analyses.group_rates import GroupRates

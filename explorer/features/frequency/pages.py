@@ -102,7 +102,13 @@ class ByFieldPage(Page):
         left = frame(column(row(self.shown_table, STRETCH), self._tables, spacing=4))
         both = side_by_side(left, self.chart, (1, 2))
         body = frame(column(both, self.comparison, growing=both))
-        return column(controls, row(self.measure, STRETCH, self.kind)), body
+        self.no_trend = label("No trend, since this field holds text", "muted")
+        self.no_trend.setToolTip(
+            "One value such as “about 1850” makes a whole field text. Correct it in your table, or "
+            "make periods of the plain numbers with Corpus · Group into ranges…"
+        )
+        self.no_trend.hide()
+        return column(controls, row(self.measure, STRETCH, self.no_trend, self.kind)), body
 
     def take_variant(self, variant: str) -> None:
         """Each of its two tabs has a field of its own, at first the likeliest."""
@@ -145,6 +151,7 @@ class ByFieldPage(Page):
             self.option("chart", ""),
         )
         self.kind.buttons["trend"].setVisible(has_scale)
+        self.no_trend.setVisible(not has_scale and self.option("variant", "") == "time")
         self.kind.show_choice(chosen if chosen and (has_scale or chosen != "trend") else usual)
         self.bins.show_result(result)
         self.comparison.show_result(result, "cells")

@@ -191,13 +191,11 @@ class Keywords(Analysis, heading=headings.KEPT):
         target, reference = comparable(target, found.side, self.word_list, context)
         words, is_list = [target.words, reference.words], bool(self.compared.reference_list)
 
-        rows, q = (
-            self._candidates(target, reference, subcorpus),
-            q_values(target, reference, self.word_list, context),
-        )
+        family = self.threshold.family(target.sums.total + reference.sums.total)
+        q = q_values(target, reference, self.word_list, context, family)
+        rows = self._candidates(target, reference, subcorpus)
         threshold = self.threshold.but(fdr="any") if is_list else self.threshold
-        passes, counts, set_aside = threshold.applied(q[rows])
-        rows = rows[passes]
+        rows, counts, set_aside = threshold.applied(q, rows[family[rows]])
         scores = self._scores(target.sums.total[rows], reference.sums.total[rows], words)
         order = self._order(scores)
         scores, rows = {column: values[order] for column, values in scores.items()}, rows[order]
@@ -207,6 +205,7 @@ class Keywords(Analysis, heading=headings.KEPT):
         loser = "scope" if found.scope else "reference" if found.overlap else ""
         facts = KeywordFacts(
             set_aside=counts["set_aside"],
+            tested=counts["tested"],
             words=words,
             target=side_name(self.compared.target, scope) if self.compared.target else "",
             reference=found.name,
@@ -217,7 +216,8 @@ class Keywords(Analysis, heading=headings.KEPT):
         )
         cautions = [THESE_TEXTS_ONLY] if is_cut else self._cautions(subcorpus, found)
         notes = [
-            *([_UNTESTED] if is_list else [*cautions, *set_aside]),
+            *([_UNTESTED] if is_list else cautions),
+            *set_aside,
             f"{counted(words[0], 'word')} against {words[1]:,} in {found.name}.",
         ]
         if found.overlap:

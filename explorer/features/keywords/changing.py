@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Floats, ratio
+from explorer.algorithms.arrays import Floats, Ints, ratio
 from explorer.algorithms.inference import significance
 from explorer.algorithms.inference.intervals import log_ratio
 from explorer.algorithms.inference.significance import Exposure, Scale
@@ -15,8 +15,9 @@ from explorer.analyses import columns, headings
 from explorer.analyses.base import Analysis, Cell, Context, Request
 from explorer.analyses.columns import RANGE
 from explorer.analyses.dependence import few_sources
+from explorer.analyses.divisions import likely_scale
 from explorer.analyses.findings import RESTS_ON, Q, Threshold, ThresholdFacts, with_interval
-from explorer.analyses.group_field import GroupField, likely_scale
+from explorer.analyses.group_field import GroupField
 from explorer.analyses.results import Column, Result, Table
 from explorer.analyses.sampling import (
     FEWEST_UNITS,
@@ -93,9 +94,8 @@ class ChangingWords(Analysis, heading=headings.SHOWN):
         kept = pieces.mask[rows]
         return Subcorpus(pieces.corpus, rows[kept]), field, numbers_of(field, values)[kept]
 
-    @staticmethod
     def _tested(
-        counts: UnitCounts, ranks: Floats, is_later: np.ndarray, types: int, context: Context
+        self, counts: UnitCounts, ranks: Floats, is_later: np.ndarray, types: int, context: Context
     ) -> tuple[Sums, Sums, Floats, Floats]:
         """The sums of both halves; and each word's q, and its sureness with the trend's sign."""
         scale, every = Scale.of(ranks, counts.sizes), word_sums(counts, types, context)
@@ -105,7 +105,9 @@ class ChangingWords(Analysis, heading=headings.SHOWN):
         later = Sums.of_totals(totals[:4], sizes[is_later])
         earlier, exposure = every.less(later), Exposure.of(sizes[is_later], sizes[~is_later])
         p, rises = np.full(types, np.nan), later.value > earlier.value
-        rows = np.flatnonzero(exposure.testable(later, earlier))
+        rows = np.flatnonzero(
+            exposure.testable(later, earlier) & self.threshold.family(every.total)
+        )
         a, b, both = (each.of_items(lambda sums: sums[rows]) for each in (later, earlier, every))
         slope, of_slope = scale.slope(both, totals[4:, rows])
         # A word that the slope and the halves disagree on has no one direction.
@@ -135,9 +137,9 @@ class ChangingWords(Analysis, heading=headings.SHOWN):
         later, earlier, q, sureness = self._tested(
             sample, ranks, places[sample.owners] > middle, len(items), context
         )
-        rows = np.flatnonzero(listed.shown(items, whole.total, text.corpus) & np.isfinite(q))
-        passes, passed, set_aside = self.threshold.applied(q[rows])
-        rows = rows[passes][np.argsort(-sureness[rows[passes]], kind="stable")]
+        rows: Ints = np.flatnonzero(listed.shown(items, whole.total, text.corpus) & np.isfinite(q))
+        rows, passed, set_aside = self.threshold.applied(q, rows)
+        rows = rows[np.argsort(-sureness[rows], kind="stable")]
         a, b, both = (each.of_items(lambda sums: sums[rows]) for each in (later, earlier, whole))
         table: dict[Column, Any] = {
             self.unit.column: items.take(rows),

@@ -32,23 +32,30 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.editors import Editor
 from explorer.gui.widgets.group_choice import GroupChoice
 from explorer.gui.widgets.grouping import BinChoice
-from explorer.gui.widgets.message import Remedy
+from explorer.gui.widgets.message import Emptiness, Remedy
 from explorer.project.library import settings_file
 from explorer.project.settings import Settings
 
 _OF_TESTS = ("low", "high", "q", "rests_on")
+_COMMONEST = 1000
 
 
-def nothing_passes(result: Result, table: str) -> tuple[str, str] | None:
-    """What to say where every word was set aside."""
-    if len(result[table]) or not (aside := result.facts_as(ThresholdFacts)["set_aside"]):
+def nothing_passes(page: RankedListPage, result: Result) -> Emptiness | None:
+    """What to say where every word was set aside, with a way out if very many were tested."""
+    facts = result.facts_as(ThresholdFacts)
+    if len(result[page.table_name]) or not facts["set_aside"]:
         return None
     sample = "stretches" if result.facts.get("is_cut") else "{units}"
     detail = (
-        f"Tested over {sample}, none of {aside:,} differs by more than chance would give. With few "
-        "{units} only a large difference can pass. To see them anyway, choose Every word in Show."
+        f"{facts['tested']:,} were tested over {sample}, and no listed one differs by more than "
+        "chance would give. With few {units} and many words, only a large difference can pass. "
+        "To see them anyway, choose Every word in Show."
     )
-    return "No word passes the test", UnitText(detail)
+    remedy = None
+    if facts["tested"] > 2 * _COMMONEST:
+        narrow = partial(page.adopt, {"test_commonest": _COMMONEST})
+        remedy = f"Test only the {_COMMONEST:,} commonest", narrow
+    return "No word passes the test", UnitText(detail), remedy
 
 
 class KeywordsPage(RankedListPage):
@@ -69,7 +76,8 @@ class KeywordsPage(RankedListPage):
         self.settled.connect(self._show_reference)
         more = form.more(
             *("n", "stemmer", "keep_case", "punctuation", "min_count", "min_documents"),
-            *("stopwords", "filter", "significance", "rank_by", "smoothing", "reference_words"),
+            *("test_commonest", "stopwords", "filter", "significance", "rank_by", "smoothing"),
+            "reference_words",
         )
         self.group = GroupChoice(self.session, "Keywords of", self._choose)
         form.use("target", Editor(self.group.box.widget, self.group.show_group))
@@ -104,8 +112,8 @@ class KeywordsPage(RankedListPage):
             return super().headline(result)
         return f"{count:,} of {count + aside:,} differ beyond chance"
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        return nothing_passes(result, "keywords") or super().emptiness(request, result)
+    def emptiness(self, request: Request, result: Result) -> Emptiness | None:
+        return nothing_passes(self, result) or super().emptiness(request, result)
 
     def column_order(self, result: Result) -> tuple[list[str], list[str]]:
         untested = _OF_TESTS if self.form.values["reference_list"] else ()
@@ -183,7 +191,9 @@ class ChangingPage(RankedListPage):
 
     def lay_out(self) -> tuple[QLayout, QWidget]:
         form, self.bins = self.form, BinChoice(self.form)
-        more = form.more("top", "attribute", "stemmer", "keep_case", "punctuation")
+        more = form.more(
+            "top", "test_commonest", "attribute", "stemmer", "keep_case", "punctuation"
+        )
         shown = (
             form.labelled("field"),
             self.bins,
@@ -200,11 +210,11 @@ class ChangingPage(RankedListPage):
         counts = f"{(changes > 0).sum():,} rise  ·  {(changes < 0).sum():,} fall"
         return f"{counts}  ·  {aside:,} with no sure change" if aside else counts
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+    def emptiness(self, request: Request, result: Result) -> Emptiness | None:
         if len(result["words"]):
             return None
         advice = "The scope needs text from several values of the field."
-        return nothing_passes(result, "words") or ("Nothing can be tested", advice)
+        return nothing_passes(self, result) or ("Nothing can be tested", advice)
 
     def leading_score(self, result: Result) -> str:
         return CHANGE.name

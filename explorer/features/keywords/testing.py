@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, even_shards
+from explorer.algorithms.arrays import Floats, Ints, Mask, even_shards
 from explorer.algorithms.inference import ranks, significance
 from explorer.algorithms.inference.intervals import Estimate, log_ratio
 from explorer.algorithms.inference.significance import Exposure
@@ -13,6 +13,7 @@ from explorer.features.frequency.item_sums import MOST_RECOUNTED, Side, unit_cou
 from explorer.monitor import Monitor
 
 _WORTH_RANKING = 0.05  # the pooled p, which the test cannot go below
+_MOST_LONG_UNITS = 1000  # whose counts are quick to read, however long they are
 
 
 def _rates(side: Side, rows: Ints, unit: Unit, monitor: Monitor) -> tuple[Ints, Ints, Floats]:
@@ -48,10 +49,12 @@ def _of_ranks(
     return p
 
 
-def q_values(target: Side, reference: Side, listed: WordList, monitor: Monitor) -> Floats:
-    """Over all the items that can be tested, so that hiding rows changes no q."""
+def q_values(
+    target: Side, reference: Side, listed: WordList, monitor: Monitor, family: Mask | bool = True
+) -> Floats:
+    """Over all the items of a family that can be tested, so that hiding rows changes no q."""
     exposure, q = Exposure.of(target.sizes, reference.sizes), np.full(len(target.items), np.nan)
-    tested = np.flatnonzero(exposure.testable(target.sample, reference.sample))
+    tested = np.flatnonzero(exposure.testable(target.sample, reference.sample) & family)
     if len(tested):
         a, b = (side.sample.of_items(lambda sums: sums[tested]) for side in (target, reference))
         of_ranks = None
@@ -59,7 +62,7 @@ def q_values(target: Side, reference: Side, listed: WordList, monitor: Monitor) 
         if (
             listed.n == 1
             and significance.wants_ranks(a, b, exposure)
-            and a.size + b.size <= MOST_RECOUNTED
+            and (a.size + b.size <= MOST_RECOUNTED or a.units + b.units <= _MOST_LONG_UNITS)
         ):
             of_ranks = _of_ranks([target, reference], [a, b], tested, listed.unit, monitor)
         q[tested] = significance.q_values(significance.rate_test(a, b, exposure, of_ranks))

@@ -29,7 +29,7 @@ from explorer.gui.widgets.basics import Notes, button, column, delete_with, fram
 from explorer.gui.widgets.chart_view import ChartView
 from explorer.gui.widgets.filter_chips import FilterChips
 from explorer.gui.widgets.form import Form
-from explorer.gui.widgets.message import Message, Remedy
+from explorer.gui.widgets.message import Emptiness, Message, Remedy
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.stack import LeanStackedLayout
 from explorer.gui.widgets.tabs import Tabs
@@ -170,8 +170,8 @@ class Page(QWidget):
             if (wanted := with_own_words(names, language)) != names:
                 self.replace_lost({"stopwords": wanted})
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
-        """The heading and advice to show in place of a result that has nothing in it."""
+    def emptiness(self, request: Request, result: Result) -> Emptiness | None:
+        """The heading, advice and any remedy to show in place of an empty result."""
         return None if not self.if_empty or len(result[next(iter(self.tables))]) else self.if_empty
 
     def failure(self, message: str) -> tuple[str, str, Remedy]:

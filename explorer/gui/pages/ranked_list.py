@@ -14,6 +14,7 @@ from explorer.gui.pages.page import Page
 from explorer.gui.session import Selection
 from explorer.gui.widgets.basics import button, column, frame, label, row
 from explorer.gui.widgets.chart_view import ChartView
+from explorer.gui.widgets.message import Emptiness
 from explorer.gui.widgets.result_table import ResultTable
 from explorer.gui.widgets.splitters import side_by_side
 
@@ -68,7 +69,7 @@ class RankedListPage(Page):
         self.all_scores.setText("Fewer scores" if has_all else "More scores")
         self.all_scores.setVisible(bool(others))
 
-    def emptiness(self, request: Request, result: Result) -> tuple[str, str] | None:
+    def emptiness(self, request: Request, result: Result) -> Emptiness | None:
         if len(result[self.table_name]):
             return None
         return "Nothing to list", "Try a looser filter, a lower minimum count or a wider scope."

@@ -9,6 +9,7 @@ from explorer.errors import for_window
 from explorer.gui.widgets.basics import STRETCH, button, column, label, row
 
 Remedy = tuple[str, Callable[[], object]]
+Emptiness = tuple[str, str] | tuple[str, str, Remedy | None]
 
 
 class Message(QWidget):

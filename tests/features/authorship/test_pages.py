@@ -45,12 +45,12 @@ def test_one_text_is_treated_as_unknown_and_short_parts_are_given_up(user, corpu
     user.reopen(corpus_of(*texts, author=[*names[:-1], "ann"]))
     page = user.go("authorship")
     assert (user.column("id")[0], user.column("right")[0]) == ("9", False)
-    assert "9: cy (wrong)" in page.chart.chart.categories
+    assert "9 → cy (wrong)" in page.chart.chart.categories
     assert page.offer.isHidden()
     user.click_cell(0, "nearest")
     user.click(page.withhold)
     assert "8 of 8 documents got their own author" in page.verdict.text()
-    assert page.chart.chart.categories == ["9: cy"]
+    assert page.chart.chart.categories == ["9 → cy"]
     assert user.go("style-map").chart.chart.series[-1].label == "(unknown)"
 
     page = user.go("authorship")

@@ -142,6 +142,11 @@ def test_a_word_that_is_common_everywhere_does_not_hide_a_ragbag(corpus_of):
     assert names_of_groups(corpus_of, ragbag, gates)[0].startswith("mixed: seat")
 
 
+def test_a_tag_that_nearly_every_text_has_is_in_no_name(corpus_of):
+    seats, gates = ["seat. #poll"] * 30, ["gate. #poll"] * 27 + ["gate."] * 3
+    assert names_of_groups(corpus_of, seats, gates, boilerplate="keep") == ["seat", "gate"]
+
+
 def test_fillers_name_no_region_of_a_map(corpus_of):
     texts, labels = planted(3, 30)
     texts = [f"{['let', 'way', 'use'][n]} {text}" for n, text in zip(labels, texts, strict=True)]

@@ -153,3 +153,31 @@ def test_texts_that_are_nested_in_authors_or_in_one_book_get_a_caution(corpus_of
         assert "lies in one group" not in crossed
     books = corpus_of("\n\n".join(texts[:24]), "\n\n".join(texts[24:]))
     assert "these texts only" in books.run("keywords", where="id = 1", per="paragraph").notes[0]
+
+
+def test_testing_the_commonest_adjusts_the_same_p_over_fewer_words(sides):
+    def with_p(answer):
+        """The word that leads by far has a q of its p times the number tested."""
+        return rows(answer)["owl"]["q"] / answer.result.facts["tested"]
+
+    every = sides.run("keywords", where="side = a", min_count=1)
+    totals = {word: row["count"] + row["reference_count"] for word, row in rows(every).items()}
+    count = sum(total >= totals["owl"] for total in totals.values())
+    fewer = sides.run("keywords", where="side = a", min_count=1, test_commonest=count)
+    assert set(rows(fewer)) == {word for word in totals if totals[word] >= totals["owl"]}
+    assert fewer.result.facts["tested"] <= count < every.result.facts["tested"]
+    assert with_p(fewer) == pytest.approx(with_p(every))
+    assert f"Only the {count} items commonest" in fewer.methods
+    changing = sides.run("changing-words", fdr="any", test_commonest=count, stopwords=[])
+    assert "owl" in rows(changing, "words")
+    assert set(rows(changing, "words")) <= set(rows(fewer))
+
+
+def test_books_of_uneven_length_are_ranked_though_they_are_over_thirty(corpus_of):
+    """A few long ones leave the t-test little freedom."""
+    random = np.random.default_rng(3)
+    sizes = np.tile([6000] * 3 + [300] * 32, 2)
+    hits = (sizes * (np.repeat([0.2, 0.1], 35) + random.uniform(0, 0.05, 70))).astype(int)
+    texts = ["she " * own + "it " * (size - own) for own, size in zip(hits, sizes, strict=True)]
+    corpus = corpus_of(*texts, side=["a"] * 35 + ["b"] * 35)
+    assert rows(corpus.run("keywords", where="side = a"))["she"]["q"] < 1e-5
