@@ -7,18 +7,12 @@ bias is the weight of a feature that is always 1, and is penalised like any othe
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, Mask, even_shards
-from explorer.algorithms.vectors import Vectors
+from explorer.algorithms.arrays import Floats, Mask, even_shards
+from explorer.algorithms.vectors import Vectors, cells_of
 from explorer.monitor import Monitor
 
 _MOST_PASSES, _ALL_ROWS_EVERY = 1000, 10
 _GAP = 1e-3  # the share of the objective by which a fit may miss the best
-
-
-def _cells(features: Vectors) -> tuple[Ints | Floats, ...]:
-    """Always of the same types, so that each loop is compiled once."""
-    parts = (features.indptr, np.int64), (features.indices, np.int32), (features.data, np.float32)
-    return tuple(np.require(part, kind, ["C", "W"]) for part, kind in parts)
 
 
 def svm_weights(features: Vectors, gold: Mask, c: float, seed: int, monitor: Monitor) -> Floats:
@@ -26,7 +20,7 @@ def svm_weights(features: Vectors, gold: Mask, c: float, seed: int, monitor: Mon
     from explorer.algorithms.linear_kernels import svm_pass
     from explorer.algorithms.simd import WIDTH, padded_rows
 
-    cells = _cells(features)
+    cells = cells_of(features)
 
     def fitted(classes: slice) -> Floats:
         own = np.array(gold[:, classes], order="C")
@@ -55,7 +49,7 @@ def logistic_weights(
     from explorer.algorithms.linear_kernels import logistic_pass
     from explorer.algorithms.simd import padded_rows
 
-    cells, random = _cells(features), np.random.default_rng(seed)
+    cells, random = cells_of(features), np.random.default_rng(seed)
     c = c / (2 if gold.shape[1] == 2 else 1)  # so that it is the C of the usual model of two
     weights, duals = padded_rows(features.shape[1] + 1, gold.shape[1]), gold.astype(np.float32, "C")
     for _ in range(_MOST_PASSES):

@@ -16,6 +16,7 @@ from explorer.monitor import Monitor
 Vectors = Any  # a NumPy array, or SciPy's compressed rows
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+Cells = tuple[Any, ...]  # bounds, columns and values
 
 MOST_DENSE_FEATURES = 2000
 _CELLS_IN_A_BLOCK, _CACHED_CELLS = 1 << 21, 1 << 16
@@ -52,6 +53,12 @@ def in_parallel(
 
     with one_thread():
         return list(monitor.map(alone, shards, message))
+
+
+def cells_of(rows: Vectors) -> Cells:
+    """Compressed rows, always of the same types, so that a loop over them is compiled once."""
+    parts = (rows.indptr, np.int64), (rows.indices, np.int32), (rows.data, np.float32)
+    return tuple(np.require(part, kind, ["C", "W"]) for part, kind in parts)
 
 
 def as_array(vectors: Vectors) -> Floats:

@@ -56,11 +56,18 @@ def fitted_sharpness(scores: Floats, gold: Mask, *, is_multiple: bool) -> float:
         return 1.0
     doubt = 1 / (len(gold) + 2)
     targets = np.where(gold, 1 - doubt, doubt / (1 if is_multiple else max(gold.shape[1] - 1, 1)))
+    targets[~known] = 0
+    if not is_multiple:  # so that no power overflows
+        scores = scores - scores.max(axis=1, keepdims=True)
+    gain, weights = float((targets[known] * scores[known]).sum()), targets.sum(axis=1)
 
     def loss(power: float) -> float:
-        shares = confidences(scores, np.exp(power) / spread, is_multiple=is_multiple)
-        logs = targets * np.log(shares + 1e-300)
-        return -(logs + is_multiple * (1 - targets) * np.log1p(1e-15 - shares))[known].sum()
+        """The cross-entropy, whose part with the targets is linear in the factor."""
+        scaled = (factor := np.exp(power) / spread) * scores
+        if is_multiple:
+            return float(np.logaddexp(0, scaled).sum() - factor * gain)
+        totals = np.exp(scaled, out=scaled).sum(axis=1)
+        return float((weights * np.log(totals)).sum() - factor * gain)
 
     return float(np.exp(minimize_scalar(loss, bounds=(-5, 5), options={"xatol": 0.01}).x) / spread)
 
@@ -104,10 +111,9 @@ def overall(gold: Mask, predicted: Mask) -> dict[str, float]:
 
 def precision_curve(gold: Mask, shares: Floats) -> tuple[Floats, Floats]:
     """For one class and each of RECALLS: the precision, and the highest threshold for it."""
-    from sklearn.metrics import precision_recall_curve
-
     if not gold.any():
         return np.full(len(RECALLS), np.nan), np.full(len(RECALLS), np.nan)
-    precisions, recalls, thresholds = precision_recall_curve(gold, shares)
-    places = np.searchsorted(-recalls, -(RECALLS - 1e-12).clip(1e-12)) - 1
-    return precisions[places], thresholds[places]
+    own, every = np.sort(shares[gold]), np.sort(shares)
+    thresholds = own[-np.ceil((RECALLS - 1e-12).clip(1e-12) * len(own)).astype(np.intp)]
+    right, given = (len(each) - np.searchsorted(each, thresholds) for each in (own, every))
+    return right / given, thresholds

@@ -17,7 +17,7 @@ from explorer.corpus.stoplists import LONG_ENGLISH
 from explorer.corpus.subcorpus import Subcorpus
 from explorer.errors import ExplorerError, counted
 from explorer.features.search.matrix import DocumentMatrix, Weighting
-from explorer.features.topics import cvb0, starting, topic_models
+from explorer.features.topics import cvb0, nmf, starting, topic_models
 from explorer.features.topics.count import MOST_TOPICS, CountFacts, TopicCount
 from explorer.features.topics.names import LEAST_COVERAGE, Names, named
 from explorer.features.topics.rows import Rows
@@ -203,7 +203,7 @@ class TopicMethod(SharedSettings, heading=headings.MODEL):
             case "plsa":
                 return topic_models.plsa(rows.counts, k, self.iterations, self.seed, context)
             case "nmf":
-                return topic_models.nmf(rows.weights, k, self.iterations, self.seed, context)
+                return nmf.nmf(rows.weights, k, self.iterations, self.seed, context)
         context.progress("Finding the latent dimensions")
         return topic_models.lsa(rows.weights, k, self.seed)
 
@@ -249,7 +249,7 @@ class TopicModel(Analysis):
         elif self.method.model in ("lda", "plsa"):
             found = topic_models.inferred(rows.counts, words, priors, context)
         elif self.method.model == "nmf" and rows.weights.data.any():
-            found = topic_models.nmf_inferred(rows.weights, words)
+            found = nmf.inferred(rows.weights, words, context)
         else:
             found = rows.weights @ words.T
         return rows.by_document(found, len(subcorpus))

@@ -1,13 +1,12 @@
 """Topic models of a matrix of rows by terms, and measures of them."""
 
-import warnings
 from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, best_columns, segment_shards
-from explorer.algorithms.vectors import Vectors, latent_axes, one_thread, principal_components, unit
+from explorer.algorithms.vectors import Vectors, latent_axes, principal_components, unit
 from explorer.monitor import Monitor
 
 COHERENT_WORDS = 10
@@ -95,37 +94,6 @@ def inferred(counts: Vectors, words: Floats, priors: Floats, monitor: Monitor) -
         monitor.check()
         _em_round(counts, mixtures, by_term, np.array(priors), monitor)
     return mixtures
-
-
-def _factored(weights: Vectors, k: int, rounds: int, **settings: Any) -> tuple[Floats, Floats, int]:
-    from sklearn.decomposition import non_negative_factorization
-    from sklearn.exceptions import ConvergenceWarning
-
-    with one_thread(), warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        return non_negative_factorization(weights, n_components=k, max_iter=rounds, **settings)
-
-
-def nmf(weights: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> FittedTopics:
-    """Least squares by scikit-learn, some rounds at a time so that it can report and stop."""
-    settings: dict[str, Any] = {"init": "nndsvda", "random_state": seed}
-    step = 2 * _STEP
-    before: Floats = np.zeros(1)
-    for done in range(0, rounds, step):
-        monitor.progress(f"Iteration {done} of {rounds}", done, rounds)
-        rows, words, _ = _factored(weights, k, min(step, rounds - done), **settings)
-        if np.abs(words - before).sum() < 1e-3 * words.sum():
-            break
-        settings, before = {"init": "custom", "W": rows, "H": words}, words.copy()
-    return FittedTopics(
-        shares_of(words), shares_of(rows * words.sum(axis=1)), np.zeros(k, np.float32)
-    )
-
-
-def nmf_inferred(weights: Vectors, words: Floats) -> Floats:
-    """The topic shares of new rows, fitted by NMF with the topics' word weights held fixed."""
-    return shares_of(
-        _factored(weights, len(words), 500, H=np.array(words, weights.dtype), update_H=False)[0]
-    )
 
 
 def lsa(weights: Vectors, k: int, seed: int) -> FittedTopics:

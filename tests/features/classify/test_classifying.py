@@ -4,8 +4,15 @@ import numpy as np
 import pytest
 from numpy import nan
 from numpy.testing import assert_allclose
+from sklearn.metrics import precision_recall_curve
 
-from explorer.features.classify.classifying import overall, per_class, precision_curve
+from explorer.features.classify.classifying import (
+    RECALLS,
+    fitted_sharpness,
+    overall,
+    per_class,
+    precision_curve,
+)
 
 # The classes: one that is partly found, one never said, one never meant, and one unused.
 GOLD = np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0]], bool)
@@ -34,3 +41,24 @@ def test_the_curve_takes_tied_rows_together():
     assert_allclose(thresholds, [0.8] * 51 + [0.5] * 50)
     assert_allclose(precisions, 1 / 2)
     assert_allclose(precision_curve(gold[1:], shares[1:])[0], [1] * 51 + [2 / 3] * 50)
+
+
+def test_every_point_of_the_curve_is_one_of_scikit_learns():
+    random = np.random.default_rng(1)
+    gold = random.random(500) < 0.2
+    shares = (random.random(500) + gold / 2).round(2)
+    precisions, recalls, thresholds = precision_recall_curve(gold, shares)
+    places = [np.flatnonzero(recalls >= max(recall - 1e-9, 1e-9))[-1] for recall in RECALLS]
+    assert_allclose(precision_curve(gold, shares), [precisions[places], thresholds[places]])
+
+
+@pytest.mark.parametrize("is_multiple", [False, True])
+def test_the_sharpness_undoes_a_factor_on_true_log_odds(is_multiple):
+    random = np.random.default_rng(2)
+    odds = random.normal(size=(20_000, 4))
+    odds[:5000, 0] = -np.inf
+    if is_multiple:
+        gold = odds + random.logistic(size=odds.shape) > 0
+    else:
+        gold = np.eye(4, dtype=bool)[(odds + random.gumbel(size=odds.shape)).argmax(axis=1)]
+    assert fitted_sharpness(odds / 7, gold, is_multiple=is_multiple) == pytest.approx(7, rel=0.04)
