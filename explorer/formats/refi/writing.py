@@ -84,6 +84,7 @@ class _Writer:
         self._variables: dict[str, str] = {}
         self._people: dict[str, str] = {}  # their names, by their ids
         self._accepting: set[str] = set()
+        self._sources = bytearray()  # as XML, since a tree of them takes ten times the memory
 
     def _stored(self, guid: str, text: str) -> str:
         # A reader drops one byte-order mark, which must not be the text's own.
@@ -129,8 +130,8 @@ class _Writer:
 
     def source(self, source: Source) -> None:
         guid, path = source.guid, self._stored(source.guid, source.text)
-        sources = self._lists["Sources"]
-        element = _add(sources, "TextSource", guid=guid, name=source.name, plainTextPath=path)
+        name = _NOT_XML.sub(" ", source.name)
+        element = etree.Element("TextSource", guid=guid, name=name, plainTextPath=path)
         for coding in sorted(source.codings, key=lambda each: (each.start < 0, each[:4])):
             if coding.start < 0:
                 own = self._coding(element, coding)
@@ -151,6 +152,7 @@ class _Writer:
             self._coding(selection, coding)
         for name, value in source.values.items():
             self._value(element, name, value)
+        self._sources += etree.tostring(element, encoding="utf-8", pretty_print=True)
 
     def book(self, book: Codebook) -> None:
         self._people = {coder.id: coder.name for coder in book.coders if not coder.is_model}
@@ -162,10 +164,12 @@ class _Writer:
             own.insert(int(bool(description_of(code))), self._note(own, code.memo))
 
     def finish(self) -> None:
-        for element in self._lists.values():
-            if not len(element):  # the schema allows no empty list
+        for tag, element in self._lists.items():
+            if not len(self._sources if tag == "Sources" else element):  # no list may be empty
                 self.root.remove(element)
-        self._archive.writestr("project.qde", _serialised(self.root))
+        before, place, after = _serialised(self.root).partition(b"<Sources/>")
+        sources = (b"<Sources>\n", self._sources, b"</Sources>") if place else ()
+        self._archive.writestr("project.qde", b"".join([before, *sources, after]))
 
 
 def write_project(path: Path, name: str, project: Project, monitor: Monitor) -> None:
