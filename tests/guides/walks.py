@@ -74,6 +74,10 @@ def groups(reader):
     reader.press("Back")
     reader.choose("Show", "Every word")
     assert len(reader.column("Word")) > 100
+    reader.press("More")
+    reader.fill("Test only the commonest", "20")
+    reader.key("Esc")
+    assert 20 <= len(reader.column("Word")) < 25
 
     reader.press("Chosen words by group")
     reader.choose("Field", "area")
@@ -281,6 +285,12 @@ def authorship(reader):
         *["Writer B"] * 3,
         "Writer A",
     ]
+
+    reader.press("Who wrote it?")
+    known, author = (reader.column(heading)[1] for heading in ("Document", "author"))
+    reader.click_cell(1, "Nearest")
+    reader.press("Treat as unknown")
+    assert reader.rows("Document", "Nearest", "Right")[known] in [(author, ""), (author, None)]
 
 
 def clusterings(reader):

@@ -192,7 +192,7 @@ class OverlapPage(ComparingPage, DocumentListPage):
         self._moved.say(
             f"{len(result['moved']):,} of {result.facts_as(OverlapFacts)['shared']:,} moved"
         )
-        self.table.show_table(request, result, "moved", ["id", "opening", "a", "b"])
+        self.table.show_table(request, result, "moved")
 
 
 class AgreementPage(ComparingPage):
