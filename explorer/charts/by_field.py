@@ -34,6 +34,7 @@ _CURVE = (
 )
 _STOPPED = "The curve stops where there is too little text for it."
 _THIN = 0.1  # of the text in a usual bin
+_GAP_STEPS, _GAP_SHARE = 2.5, 0.125  # of the usual step between bins, and of their whole span
 
 
 def wants_trend(result: Result, view: View) -> bool:
@@ -60,6 +61,22 @@ def _supported(curve: Estimate, is_thin: Mask) -> Estimate:
     first, last = np.flatnonzero(~is_vague)[[0, -1]]
     places = np.arange(len(is_thin))
     return Estimate(*np.where((places >= first) & (places <= last), curve, np.nan))
+
+
+def _broken_at_gaps(
+    curve_x: Floats, curves: list[Estimate], bins: Floats
+) -> tuple[Floats, list[Estimate]]:
+    """Blank across each long stretch without text, between the rising places of the bins."""
+    if len(steps := np.diff(bins)) < 2:
+        return curve_x, curves
+    usual = np.median(steps)
+    is_gap = steps > max(_GAP_STEPS * usual, _GAP_SHARE * np.ptp(bins))
+    starts, ends = bins[:-1][is_gap] + usual / 2, bins[1:][is_gap] - usual / 2
+    places = np.searchsorted(curve_x, middles := (starts + ends) / 2)
+    x = np.insert(curve_x, places, middles)
+    is_blank = ((x[:, None] > starts) & (x[:, None] < ends)).any(axis=1)
+    widened = (np.insert(curve, places, np.nan, axis=1) for curve in curves)
+    return x, [Estimate(*np.where(is_blank, np.nan, curve)) for curve in widened]
 
 
 def trend_of(
@@ -103,6 +120,8 @@ def trend_of(
         usual = np.average(sizes, weights=sizes)
         is_thin = np.interp(curve_x, shared["x"][along], sizes[along]) < _THIN * usual
         curves = [_supported(curve, is_thin) for curve in curves]
+        bins = shared["x"][along][sizes[along] > 0]
+        curve_x, curves = _broken_at_gaps(curve_x.astype(np.float64), curves, bins)
     stopped = _STOPPED * any(np.isnan(curve.value).any() for curve in curves)
     caption = captioned("Larger dots stand for more text.", how, stopped, *said)
     return Trends(**shared, sizes=sizes, curve_x=curve_x, curves=curves, caption=caption)

@@ -206,6 +206,26 @@ def test_a_curve_stops_where_there_is_next_to_no_text(corpus_of):
     fitted(chart)
 
 
+def test_a_curve_does_not_cross_decades_without_text(corpus_of):
+    texts = ["fox and hen", "hen and hen"] * 5
+    chart = trend_over(corpus_of, dict.fromkeys([*range(1900, 1920), *range(1970, 1975)], texts))
+    is_drawn = np.isfinite(chart.curves[0].value)
+    is_between = (chart.curve_x > 1920) & (chart.curve_x < 1969)
+    assert is_between.any()
+    assert not is_drawn[is_between].any()
+    assert is_drawn[(chart.curve_x <= 1919) | (chart.curve_x >= 1970)].all()
+    assert "too little text" in chart.caption
+    fitted(chart)
+
+
+def test_a_trend_of_too_few_years_for_a_curve_is_drawn(corpus_of, tmp_path):
+    corpus = corpus_of("fox", "hen", "fox hen", year=[1990, 1991, 1992])
+    answer = corpus.run("conditional-frequency", field="year", word=["fox"])
+    assert not len(chart_of(answer.analysis, answer.result, View()).curve_x)
+    answer.export(tmp_path / "trend.svg")
+    assert "<polyline" in (tmp_path / "trend.svg").read_text("utf-8")
+
+
 def test_a_curve_is_whole_where_text_is_even_or_the_little_is_enough(corpus_of):
     late = {year: ["hen and hen"] * 9 for year in range(2000, 2019)} | {2019: ["fox and hen"] * 9}
     texts = ["fox and hen", "hen and hen"]

@@ -1,9 +1,12 @@
 """Trends with their bands, as small multiples."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from explorer.algorithms.arrays import run_bounds
 from explorer.charts.estimate_specs import Trends, value_span
 from explorer.charts.marks.base import Marks, Pick, Span, draw_overflow, faded
 from explorer.charts.marks.curves import draw_band, draw_curve
@@ -120,12 +123,18 @@ class TrendMarks(Marks):
         chart = self._chart
         xs = panel.x(self._across.position(chart.curve_x))
         ys, lows, highs = (panel.y(panel.upwards.position(each)) for each in chart.curves[number])
-        draw_band(painter, panel.box, xs, lows, highs, colour)
+        is_drawn = np.isfinite(chart.curves[number].value)
+        stretches = [slice(*run) for run in pairwise(run_bounds(is_drawn)) if is_drawn[run[0]]]
+        for own in stretches:
+            draw_band(painter, panel.box, xs[own], lows[own], highs[own], colour)
         if not len(xs):
             xs = panel.x(self._across.position(chart.x))
-            ys = panel.y(panel.upwards.position(self.values[number]))
+            ys, stretches = panel.y(panel.upwards.position(self.values[number])), [slice(None)]
         pen = QPen(colour, 1.8 if len(lows) else 1, j=Qt.PenJoinStyle.RoundJoin)
-        draw_curve(painter, panel.box, np.column_stack([xs, ys])[np.isfinite(ys)], pen)
+        for own in stretches:
+            draw_curve(
+                painter, panel.box, np.column_stack([xs, ys])[own][np.isfinite(ys[own])], pen
+            )
 
     def draw(self, painter: QPainter) -> None:
         style = self.style

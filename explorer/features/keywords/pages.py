@@ -47,9 +47,9 @@ def nothing_passes(page: RankedListPage, result: Result) -> Emptiness | None:
         return None
     sample = "stretches" if result.facts.get("is_cut") else "{units}"
     detail = (
-        f"{facts['tested']:,} were tested over {sample}, and no listed one differs by more than "
-        "chance would give. With few {units} and many words, only a large difference can pass. "
-        "To see them anyway, choose Every word in Show."
+        f"Of {facts['tested']:,} words tested over {sample}, none that meets the other settings "
+        "differs by more than chance would give. With few {units} and many words, only a large "
+        "difference can pass. To see them anyway, choose Every word in Show."
     )
     remedy = None
     if facts["tested"] > 2 * _COMMONEST:

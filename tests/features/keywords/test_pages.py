@@ -11,5 +11,5 @@ def test_where_none_of_very_many_words_passes_one_click_tests_the_commonest(user
     assert page.message.heading.text() == "No word passes the test"
     user.click(page.message.button)
     assert page.asked.test_commonest == 1000
-    assert page.message.detail.text().startswith("1,0")
+    assert page.message.detail.text().startswith("Of 1,0")
     assert not page.message.button.isVisible()
