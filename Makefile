@@ -9,8 +9,6 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/installed
 	$(BIN)/corpus-explorer
 
-# glibc keeps freed memory for reuse, since page faults are slow on a virtual machine.
-test: export GLIBC_TUNABLES = glibc.malloc.hugetlb=1:glibc.malloc.trim_threshold=268435456:glibc.malloc.mmap_threshold=33554432:glibc.malloc.top_pad=16777216
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 

@@ -9,6 +9,7 @@ import numpy as np
 from explorer.algorithms.arrays import Floats, Ints, Mask
 from explorer.algorithms.inference.intervals import Estimate
 from explorer.algorithms.inference.significance import LEVEL
+from explorer.analyses import headings
 from explorer.analyses.base import SharedSettings
 from explorer.analyses.results import Column
 from explorer.corpus.parts.wording import UnitText
@@ -64,6 +65,7 @@ class Threshold(SharedSettings):
         "Test only the commonest",
         "So many words, counted on both sides together. The fewer are tested, the smaller a "
         "difference can pass. 0 tests all.",
+        headings.KEPT,
     )
 
     def family(self, totals: Floats) -> Mask:
