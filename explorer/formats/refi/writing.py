@@ -38,7 +38,7 @@ def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: st
 
 
 def _root(tag: str) -> Element:
-    """Its namespace is a plain attribute, since qualifying every tag would double the time."""
+    """Its namespace is a plain attribute, since qualifying every tag is slow."""
     space = f"urn:QDA-XML:{tag.lower()}:1.0"
     return etree.Element(tag, xmlns=space, origin=f"Corpus Explorer {__version__}")
 
@@ -84,7 +84,7 @@ class _Writer:
         self._variables: dict[str, str] = {}
         self._people: dict[str, str] = {}  # their names, by their ids
         self._accepting: set[str] = set()
-        self._sources = bytearray()  # as XML, since a tree of them takes ten times the memory
+        self._sources = bytearray()  # as XML, since a tree of them takes far more memory
 
     def _stored(self, guid: str, text: str) -> str:
         # A reader drops one byte-order mark, which must not be the text's own.
