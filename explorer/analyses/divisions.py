@@ -1,6 +1,7 @@
 """The fields along which a scope is most worth dividing, for views that choose one unasked."""
 
 import re
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -31,14 +32,25 @@ class Divisions(NamedTuple):
     best: str
 
 
-def _unlikeness_to_time(field: Field, values: pa.Array) -> int:
-    """0 for dates or a time's name, 1 for what could be years, and 2 for any other."""
+class _Kind(IntEnum):
+    """What a field holds, from the most worth dividing by to the least."""
+
+    SPEAKERS = auto()
+    FEW_GROUPS = auto()
+    TIMES = auto()
+    LIKELY_YEARS = auto()
+    MANY_GROUPS = auto()
+    OTHER_NUMBERS = auto()
+
+
+def _kind_of_scale(field: Field, values: pa.Array) -> _Kind:
     if _OF_OTHER_TIMES.search(field.name):
-        return 2
+        return _Kind.OTHER_NUMBERS
     if field.kind == "date" or _OF_TIME.search(field.name):
-        return 0
+        return _Kind.TIMES
     low, high = (end.as_py() for end in pc.min_max(values).values())
-    return 1 if _YEARS[0] <= low and high <= _YEARS[1] and high - low > 1 else 2
+    could_be_years = _YEARS[0] <= low and high <= _YEARS[1] and high - low > 1
+    return _Kind.LIKELY_YEARS if could_be_years else _Kind.OTHER_NUMBERS
 
 
 def likely_scale(corpus: Snapshot) -> str:
@@ -49,28 +61,27 @@ def likely_scale(corpus: Snapshot) -> str:
         if (field.kind == "date" and len(field.pairs()[1].unique()) > 1)
         or (field.kind == "number" and 2 < len(field.pairs()[1].unique()) <= _MOST_STEPS)
     ]
-    scales.sort(key=lambda each: (_unlikeness_to_time(each, each.pairs()[1]), each.kind != "date"))
+    scales.sort(key=lambda each: (_kind_of_scale(each, each.pairs()[1]), each.kind != "date"))
     return scales[0].name if scales else ""
 
 
-def _kind_of(field: Field, subcorpus: Subcorpus, most: float) -> int | None:
-    """From 0: speakers, few groups, times, likely years, many groups, other numbers; or None."""
+def _kind_of(field: Field, subcorpus: Subcorpus, most: float) -> _Kind | None:
+    """None for a field that does not divide the scope, or has more names than `most`."""
     rows, values = field.pairs()
     is_in_scope, words = subcorpus.mask[rows], subcorpus.index.word_counts
     covered, values = words[rows[is_in_scope]].sum(), values.filter(is_in_scope)
-    if (
-        count := pc.count_distinct(values).as_py()
-    ) < 2 or 2 * covered < subcorpus.word_counts().sum():
+    count = pc.count_distinct(values).as_py()
+    if count < 2 or 2 * covered < subcorpus.word_counts().sum():
         return None
     if field.kind == "text" or count == 2:
         if count > most:
             return None
         if field.name == SPEAKER_FIELD:
-            return 0
+            return _Kind.SPEAKERS
         if count <= _FEW_GROUPS and len(values) >= 3 * count:
-            return 1
-        return 4 if count <= min(_MOST_GROUPS, 0.8 * len(values)) else None
-    return (2, 3, 5)[_unlikeness_to_time(field, values)]
+            return _Kind.FEW_GROUPS
+        return _Kind.MANY_GROUPS if count <= min(_MOST_GROUPS, 0.8 * len(values)) else None
+    return _kind_of_scale(field, values)
 
 
 def likely_divisions(subcorpus: Subcorpus, most_names: float = np.inf) -> Divisions:
@@ -83,8 +94,12 @@ def likely_divisions(subcorpus: Subcorpus, most_names: float = np.inf) -> Divisi
             pieces = subcorpus.cut_by(name)
             kinds[name] = _kind_of(pieces.corpus.field(name), pieces, most_names)
 
-    def first(*wanted: int) -> str:
+    def first(*wanted: _Kind) -> str:
         return next((name for kind in wanted for name in kinds if kinds[name] == kind), "")
 
     by_id = "id" if 1 < np.count_nonzero(subcorpus.word_counts()) <= _FEW_UNITS else ""
-    return Divisions(first(0, 1, 4), first(2, 3), first(*range(6)) or by_id)
+    return Divisions(
+        groups=first(_Kind.SPEAKERS, _Kind.FEW_GROUPS, _Kind.MANY_GROUPS),
+        time=first(_Kind.TIMES, _Kind.LIKELY_YEARS),
+        best=first(*_Kind) or by_id,
+    )
