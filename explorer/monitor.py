@@ -40,8 +40,12 @@ class Monitor:
         self.check()
         self.report(message, done / total if total else None)
 
+    def quiet(self, threads: int | None = None) -> "Monitor":
+        """For an inner step: it is cancelled with this one, and leaves its progress showing."""
+        return _Quiet(self, threads or self.threads)
+
     def map(
-        self, function: Callable[[Item], Outcome], shards: Sequence[Item], message: str
+        self, function: Callable[[Item], Outcome], shards: Sequence[Item], message: str = ""
     ) -> Iterator[Outcome]:
         """Apply a function to shards on threads, in order and with few results held at once.
 
@@ -67,7 +71,16 @@ class Monitor:
             pool.shutdown(cancel_futures=True)
 
     def each(
-        self, function: Callable[[Item], object], shards: Sequence[Item], message: str
+        self, function: Callable[[Item], object], shards: Sequence[Item], message: str = ""
     ) -> None:
         """Run a function on every shard as `map` does, discarding what it returns."""
         deque(self.map(function, shards, message), maxlen=0)
+
+
+class _Quiet(Monitor):
+    def __init__(self, outer: Monitor, threads: int) -> None:
+        super().__init__(threads)
+        self._outer = outer
+
+    def check(self) -> None:
+        self._outer.check()

@@ -136,6 +136,17 @@ def only_first(_: Any, lanes: Any, count: Any) -> Any:
 
 
 @_intrinsic
+def roots(_: Any, lanes: Any) -> Any:
+    """The square root of each lane."""
+
+    def build(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR])
+        return builder.call(_declare(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32"), given)
+
+    return _LANES(_LANES), build
+
+
+@_intrinsic
 def total(_: Any, lanes: Any) -> Any:
     """The sum of the lanes, taken by halves."""
 

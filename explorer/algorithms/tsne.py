@@ -135,7 +135,7 @@ def laid_out(
     places, pulls, pushes, steps, gains = state = np.zeros((5, *start.shape), np.float32)
     places[:], gains[:] = start, 1
     order, layout, repulsion = np.arange(len(start)), np.empty(start.shape), Repulsion()
-    silent = Monitor(monitor.threads if len(start) >= _FEWEST_FOR_THREADS else 1)
+    quiet = monitor.quiet(monitor.threads if len(start) >= _FEWEST_FOR_THREADS else 1)
     rounds = [phase[1:] for phase in _PHASES for _ in range(phase[0])]
     attractions: list[Task] = []
     for done, (exaggeration, spacing) in enumerate(rounds):
@@ -145,7 +145,7 @@ def laid_out(
             state[:], order = state[:, moves := _in_strips(places)], order[moves]
             attractions += _attractions(joint, order, places, pulls)
         tasks: list[Task] = [partial(repulsion.find, places, spacing, pushes), *attractions]
-        mass, *_ = silent.map(lambda task: task(), tasks, "")
+        mass, *_ = quiet.map(lambda task: task(), tasks)
         descend(places, pulls, pushes, 1 / (mass * exaggeration), steps, gains)
         if (done + 1) % _ROUNDS_IN_A_PREVIEW == 0:  # as is the last
             layout[order] = places

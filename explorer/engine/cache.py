@@ -184,10 +184,10 @@ class ResultCache:
         files = []
         for entry in os.scandir(self._folder):
             with suppress(OSError):
-                files.append((entry.stat().st_mtime, entry.stat().st_size, Path(entry.path)))
+                files.append((entry.stat().st_mtime, entry.stat().st_size, entry.name))
         total = 0
-        for number, (_, size, path) in enumerate(sorted(files, reverse=True)):
+        for number, (_, size, name) in enumerate(sorted(files, reverse=True)):
             total += size
-            if (total > MOST_BYTES or number >= MOST_FILES) and path != keep:
+            if (total > MOST_BYTES or number >= MOST_FILES) and name != keep.name:
                 with suppress(OSError):
-                    path.unlink()
+                    (self._folder / name).unlink()

@@ -91,9 +91,8 @@ def with_associations(
     if weight < _LEAST_WEIGHT:
         return _compact(_two_grains(lsa(monitor))), False
     parts: list[Callable[[Monitor], Floats]] = [lsa, partial(associations, matrix, seed)]
-    silent = Monitor(monitor.threads)
     latent, own = in_parallel(
-        lambda part: part(silent), parts, "Finding the latent dimensions", monitor
+        lambda part: part(monitor.quiet()), parts, "Finding the latent dimensions", monitor
     )
     return _compact(_side_by_side((_two_grains(latent), _BESIDE_ASSOCIATIONS), (own, weight))), True
 

@@ -148,7 +148,7 @@ def _in_batches(
             rounds = _ROUNDS_OF_A_ROW * (1 if done else 2)  # at first a row knows no topics
             fold = partial(_folded_in, cells, own, words, start.alpha, leads, rounds)
             shards = np.array_split(np.sort(batch), _SHARDS)
-            for part in Monitor(monitor.threads).map(fold, shards, ""):
+            for part in monitor.quiet().map(fold, shards):
                 gathered += part
         earlier = gathered
     return Counts(own, earlier, start.alpha)

@@ -30,14 +30,13 @@ def _improve(
     """Refit each row of one factor to the other. The number of cores changes no shard."""
     from explorer.features.topics.kernels import nmf_step
 
-    monitor.check()
     bounds, gram = cells[0], others[:, :k].T @ others[:, :k]
 
     def step(rows: slice) -> None:
         nmf_step((bounds[rows.start : rows.stop + 1], *cells[1:]), own[rows], others, gram, passes)
 
     shards = segment_shards(bounds, max(int(bounds[-1]) // 8, _SHARD_CELLS))
-    list(Monitor(monitor.threads).map(step, shards, ""))
+    monitor.quiet().each(step, shards)
 
 
 def _first_round(weights: Vectors, k: int, seed: int) -> tuple[Floats, Floats]:

@@ -71,7 +71,7 @@ def _em_round(
         return gathered
 
     shards = segment_shards(counts.indptr, max(counts.nnz // 8, 200_000))
-    return sum(Monitor(monitor.threads).map(step, shards, ""), np.zeros_like(by_term))
+    return sum(monitor.quiet().map(step, shards), np.zeros_like(by_term))
 
 
 def plsa(counts: Vectors, k: int, rounds: int, seed: int, monitor: Monitor) -> FittedTopics:

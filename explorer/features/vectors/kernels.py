@@ -5,11 +5,11 @@ from typing import Any
 import numba
 import numpy as np
 
-from explorer.algorithms.simd import WIDTH, every, load, prefetch, store
+from explorer.algorithms.simd import WIDTH, every, load, prefetch, roots, store, total
 
 compiled: Any = numba.njit(cache=True, nogil=True, fastmath=True)
 
-PANEL, _AHEAD = 2 * WIDTH, 16
+PANEL, _AHEAD, _CELLS_AHEAD = 2 * WIDTH, 16, 2
 
 
 @compiled  # type: ignore[untyped-decorator]
@@ -58,29 +58,36 @@ def multiply_rows(bounds: Any, columns: Any, values: Any, panel: Any, product: A
 
 @compiled  # type: ignore[untyped-decorator]
 def glove_steps(
-    rows: Any, columns: Any, logs: Any, weights: Any, sides: Any, squares: Any, rate: Any
+    rows: Any, columns: Any, logs: Any, weights: Any, vectors: Any, biases: Any, rate: Any
 ) -> Any:
     """AdaGrad on half the weighted squared error, which it returns as it was before each step.
 
-    `sides` are the word and the context vectors, each with its bias last.
+    `rows` and `columns` number different rows of `vectors` and `biases`. The second half of each
+    such row has the sums of its squared gradients. Vectors are padded to whole lanes with zeros.
     """
-    loss, size = 0.0, sides.shape[2] - 1
+    loss, width, last = 0.0, vectors.shape[1], len(rows) - 1
+    size = width // 2
     for cell in range(len(rows)):
-        word, context = sides[0, rows[cell]], sides[1, columns[cell]]
-        error = word[size] + context[size] - logs[cell]
-        for place in range(size):
-            error += word[place] * context[place]
+        row, column, coming = rows[cell], columns[cell], min(cell + _CELLS_AHEAD, last)
+        word, context = np.intp(row) * width, np.intp(column) * width
+        products = every(np.float32(0))
+        for place in range(0, size, WIDTH):
+            products += load(vectors, word + place) * load(vectors, context + place)
+        error = total(products) + biases[row, 0] + biases[column, 0] - logs[cell]
         slope = weights[cell] * error
         loss += 0.5 * slope * error
-        of_word, of_context = squares[0, rows[cell]], squares[1, columns[cell]]
-        for place in range(size):
-            one, other = slope * context[place], slope * word[place]
-            word[place] -= rate * one / np.sqrt(of_word[place])
-            context[place] -= rate * other / np.sqrt(of_context[place])
-            of_word[place] += one * one
-            of_context[place] += other * other
-        word[size] -= rate * slope / np.sqrt(of_word[size])
-        context[size] -= rate * slope / np.sqrt(of_context[size])
-        of_word[size] += slope * slope
-        of_context[size] += slope * slope
+        for place in range(0, size, WIDTH):
+            of_word, of_context = load(vectors, word + place), load(vectors, context + place)
+            for at, own, gradient, ahead in (
+                (word + place, of_word, every(slope) * of_context, rows[coming]),
+                (context + place, of_context, every(slope) * of_word, columns[coming]),
+            ):
+                prefetch(vectors, np.intp(ahead) * width + place)
+                prefetch(vectors, np.intp(ahead) * width + place + size)
+                squares = load(vectors, at + size)
+                store(vectors, at, own - every(rate) * gradient / roots(squares))
+                store(vectors, at + size, squares + gradient * gradient)
+        for each in (row, column):
+            biases[each, 0] -= rate * slope / np.sqrt(biases[each, 1])
+            biases[each, 1] += slope * slope
     return loss

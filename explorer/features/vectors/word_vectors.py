@@ -21,6 +21,7 @@ from explorer.monitor import Monitor
 EDGE, RARE = -1, -2
 CONTEXT_POWER = 0.75
 _BLOCKS = 8  # GloVe's matrix is cut so many ways, whatever the cores
+_RATE = np.float32(0.1)
 
 
 class Stream(NamedTuple):
@@ -139,6 +140,7 @@ def glove(
     counts: Vectors, dimensions: int, epochs: int, most: float, seed: int, monitor: Monitor
 ) -> Floats:
     """The word and the context vectors. Blocks that share no row or column are trained at once."""
+    from explorer.algorithms.simd import WIDTH, padded_rows
     from explorer.features.vectors.kernels import glove_steps
 
     random, cells = np.random.default_rng(seed), counts.tocoo()
@@ -151,15 +153,17 @@ def glove(
     order = order[np.argsort(owners, kind="stable")]
     bounds = bounds_of(np.bincount(owners, minlength=_BLOCKS**2))
     rows, columns, values = cells.row[order], cells.col[order], cells.data[order]
-    parts = (rows, columns, np.log(values), glove_weights(values, most))
+    words, size = counts.shape[0], -(-dimensions // WIDTH) * WIDTH
+    parts = (rows, columns + words, np.log(values), glove_weights(values, most))
     blocks = [[part[start:end] for part in parts] for start, end in pairwise(bounds)]
-    sides = (random.random((2, counts.shape[0], dimensions + 1), np.float32) - 0.5) / dimensions
-    squares, alone = np.ones_like(sides), Monitor(monitor.threads)
+    start = (random.random((2 * words, dimensions + 1), np.float32) - 0.5) / dimensions
+    vectors, biases = padded_rows(2 * words, 2 * size), np.ones((2 * words, 2), np.float32)
+    vectors[:, :dimensions], vectors[:, size:], biases[:, 0] = start[:, :-1], 1, start[:, -1]
     for epoch in range(epochs):
         for done, stratum in enumerate(random.permutation(_BLOCKS)):
             monitor.progress(
                 f"Epoch {epoch + 1} of {epochs}", epoch * _BLOCKS + done, epochs * _BLOCKS
             )
             own = blocks[stratum * _BLOCKS :][:_BLOCKS]
-            alone.each(lambda block: glove_steps(*block, sides, squares, np.float32(0.1)), own, "")
-    return sides[:, :, :-1]
+            monitor.quiet().each(lambda block: glove_steps(*block, vectors, biases, _RATE), own)
+    return vectors[:, :dimensions].reshape(2, words, dimensions)

@@ -61,13 +61,18 @@ def test_gloves_step_follows_the_numerical_gradient():
 
     steps = 1e-5 * np.eye(sides.size).reshape(-1, *sides.shape)
     numerical = [(loss(sides + step) - loss(sides - step)) / 2e-5 for step in steps]
-    # With such large sums of squares, AdaGrad is plain descent at a rate of 1e-8.
-    moved, squares = sides.copy(), np.full(sides.shape, 1e16)
+    # With such large sums of squares, AdaGrad is plain descent at a rate of 1e-4.
+    vectors, biases = np.zeros((8, 32), np.float32), np.full((8, 2), 1e8, np.float32)
+    vectors[:, :3], vectors[:, 16:] = sides[..., :3].reshape(8, 3), 1e8
+    biases[:, 0] = sides[..., 3].ravel()
+    logs, weights = np.float32(np.log(counts)), np.float32(glove_weights(counts, 10))
     found = glove_steps(
-        rows, columns, np.log(counts), glove_weights(counts, 10), moved, squares, 1.0
+        np.int32(rows), np.int32(columns + 4), logs, weights, vectors, biases, np.float32(1)
     )
-    assert found == pytest.approx(loss(sides), rel=1e-5)
-    assert ((sides - moved) / 1e-8).ravel() == pytest.approx(numerical, rel=1e-4, abs=1e-4)
+    moved = np.column_stack([vectors[:, :3], biases[:, 0]]).reshape(sides.shape)
+    assert found == pytest.approx(loss(sides), rel=3e-3)
+    assert ((sides - moved) / 1e-4).ravel() == pytest.approx(numerical, rel=0.01, abs=0.02)
+    assert not vectors[:, 3:16].any()
 
 
 @pytest.mark.parametrize(
