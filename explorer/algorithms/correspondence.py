@@ -62,6 +62,8 @@ def first_axis(table: Vectors) -> Floats:
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     roots, size = np.sqrt(table.sum(axis=1)), table.shape[0]
+    if size > table.shape[1]:  # a row lies at the mean of its columns, which are fewer to solve for
+        return table @ first_axis(table.T) / roots**2
     scaled = (table * (1 / roots)[:, None] * (1 / np.sqrt(table.sum(axis=0)))).tocsr()
     trivial, turned = roots / np.linalg.norm(roots), scaled.T
     if size <= _MOST_DENSE_ROWS:

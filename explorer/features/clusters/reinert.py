@@ -55,23 +55,24 @@ def _signed_sum(table: Vectors, rows: Ints, signs: Ints) -> Floats:
     return np.asarray(np.bincount(table.indices[cells], signed, table.shape[1]), np.float64)
 
 
-def exchanged(table: Vectors, side: Mask, monitor: Monitor) -> tuple[Mask, float]:
+def exchanged(table: Vectors, by_term: Vectors, side: Mask, monitor: Monitor) -> tuple[Mask, float]:
     """Rows change sides until no single one could raise χ². Returns the sides and their χ².
 
     The best row moves first. In a large table that would take too long, so all that would raise
     it move at once or, if together they do not, the better half of them.
+    `by_term` is the table in compressed columns, which multiply twice as fast as short rows.
     """
-    totals, lengths = table.sum(axis=0), table.sum(axis=1)
-    own, total = table @ (1 / totals), totals.sum()
+    totals, lengths = by_term.sum(axis=0), by_term.sum(axis=1)
+    own, total = by_term @ (1 / totals), totals.sum()
 
     def scored(counts: Floats) -> tuple[Floats, float]:
         return counts, float(_chi_square(counts @ (counts / totals), counts.sum(), total))
 
-    counts, best = scored(table.T @ side.astype(np.float64))
+    counts, best = scored(by_term.T @ side.astype(np.float64))
     while True:
         monitor.check()
         rates, signs = counts / totals, np.where(side, -1, 1)
-        squares = counts @ rates + 2 * signs * (table @ rates) + own
+        squares = counts @ rates + 2 * signs * (by_term @ rates) + own
         after = _chi_square(squares, counts.sum() + signs * lengths, total)
         movers = np.flatnonzero(after > best + _ROUNDING)
         movers = movers[np.argsort(-after[movers], kind="stable")]
@@ -129,11 +130,12 @@ def _halves(
         if min((table := table[:, terms]).shape) < 2:
             break
         axis = broad_axis if first and len(rows) > _LARGE else first_axis
-        cut = best_cut(table, np.argsort(axis(table), kind="stable"))
-        found, score = exchanged(table, cut, monitor)
+        by_term = table.tocsc()
+        cut = best_cut(table, np.argsort(axis(by_term), kind="stable"))
+        found, score = exchanged(table, by_term, cut, monitor)
         if score < _ROUNDING * table.nnz:
             break
-        division = rows, found, [terms[each] for each in terms_going_on(table, found)], score
+        division = rows, found, [terms[each] for each in terms_going_on(by_term, found)], score
         if min(found.sum(), (~found).sum()) >= splinter * len(own.rows):
             return _divided(whole, own, *division)
         first, rows = first or division, rows[found == (found.mean() > 0.5)]

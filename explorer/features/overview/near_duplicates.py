@@ -4,13 +4,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.algorithms.arrays import Floats, Ints, distinct, joined, run_bounds, segment_shards
+from explorer.algorithms.arrays import (
+    Floats,
+    Ints,
+    distinct,
+    even_shards,
+    joined,
+    run_bounds,
+    segment_shards,
+)
 from explorer.monitor import Monitor
 
 SHINGLE = 3
 # A pair with a similarity of 0.8 shares a band in all but 2 cases in 10,000.
 _BANDS, _ROWS = 16, 4
 _SLACK = 0.25  # five standard errors of a signature's estimate
+_WORDS_IN_A_SHARD, _PAIRS_IN_A_SHARD = 1 << 17, 1 << 14
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -27,33 +36,54 @@ def _shingles(ids: Ints) -> Ints:
 def _signatures(ids: Ints, bounds: Ints, documents: Ints, seed: int, monitor: Monitor) -> Ints:
     multipliers = np.random.default_rng(seed).integers(0, 2**31, _BANDS * _ROWS, np.uint32) * 2 + 1
 
-    def sign(shard: slice) -> Ints:
-        own = documents[slice(*np.searchsorted(documents, [shard.start, shard.stop]))]
+    signatures = np.empty((len(documents), len(multipliers)), np.uint32)
+
+    def sign(shard: slice) -> None:
+        rows = slice(*np.searchsorted(documents, [shard.start, shard.stop]))
+        if not len(own := documents[rows]):
+            return
         origin = bounds[shard.start]
         hashes = (_shingles(ids[origin : bounds[shard.stop]]) >> np.uint64(32)).astype(np.uint32)
-        if not len(own):
-            return np.zeros((0, len(multipliers)), np.uint32)
         cuts = np.stack([bounds[own], bounds[own + 1] - SHINGLE + 1], axis=1).ravel() - origin
-        return np.stack([np.minimum.reduceat(hashes * m, cuts)[::2] for m in multipliers], axis=1)
+        least = [np.minimum.reduceat(hashes * each, cuts)[::2] for each in multipliers]
+        signatures[rows] = np.array(least).T
 
-    return np.concatenate(list(monitor.map(sign, segment_shards(bounds), "Comparing documents")))
+    monitor.each(sign, segment_shards(bounds, _WORDS_IN_A_SHARD), "Comparing documents")
+    return signatures
 
 
-def _candidates(signatures: Ints, least: float) -> Ints:
+def _candidates(signatures: Ints, least: float, monitor: Monitor) -> Ints:
     """Pairs packed as later << 32 | earlier: each with the first and the last few of its bucket."""
-    pairs = []
-    for band in np.split(signatures.astype(np.uint64), _BANDS, axis=1):
+    bits = np.uint64(len(signatures).bit_length())
+    numbers = np.arange(len(signatures), dtype=np.uint64)
+
+    def pairs_in(band: Ints) -> Ints:
         keys = np.zeros(len(band), np.uint64)
-        for row in band.T:
+        for row in np.ascontiguousarray(band).T:
             keys = (keys + row) * _MIX
-        order = np.argsort(keys, kind="stable")
-        runs, places = run_bounds(keys[order]), np.arange(len(order))
+        # With each document's number in its key, a plain sort does for the slower stable one.
+        keys = np.sort(keys >> bits << bits | numbers)
+        buckets = keys >> bits
+        order = (keys - (buckets << bits)).astype(np.int64)
+        runs = run_bounds(buckets)
         firsts = np.repeat(runs[:-1], np.diff(runs))
-        for earlier in (firsts, *(np.maximum(places - back, firsts) for back in (1, 2, 3))):
-            later, first = order[earlier < places], order[earlier[earlier < places]]
-            close = (signatures[later] == signatures[first]).mean(axis=1) >= least - _SLACK
-            pairs.append(later[close] << 32 | first[close])
-    return distinct(joined(pairs))
+        places = np.flatnonzero(firsts < np.arange(len(order)))
+        later, pairs = order[places], []
+        for back in (len(order), 1, 2, 3):
+            earlier = order[np.maximum(places - back, firsts[places])]
+            pairs.append(later << 32 | earlier)
+        return distinct(joined(pairs))
+
+    bands = np.split(signatures, _BANDS, axis=1)
+    pairs = distinct(joined(list(monitor.map(pairs_in, bands, "Finding similar documents"))))
+
+    def close(shard: slice) -> Ints:
+        own = pairs[shard]
+        agree = signatures[own >> 32] == signatures[own & 0xFFFFFFFF]
+        return own[agree.mean(axis=1) >= least - _SLACK]
+
+    shards = even_shards(len(pairs), _PAIRS_IN_A_SHARD)
+    return joined(list(monitor.map(close, shards, "Finding similar documents")))
 
 
 def near_duplicates(
@@ -64,7 +94,7 @@ def near_duplicates(
     documents = np.flatnonzero(np.diff(bounds) >= SHINGLE)
     if len(documents) < 2:
         return originals, similarities
-    pairs = _candidates(_signatures(ids, bounds, documents, seed, monitor), least)
+    pairs = _candidates(_signatures(ids, bounds, documents, seed, monitor), least, monitor)
 
     @lru_cache(maxsize=256)
     def shingles_of(document: int) -> Ints:

@@ -77,7 +77,7 @@ def test_in_noise_the_cut_is_the_best_and_no_move_improves_on_the_end(rows, monk
     sparse = csr_array(table := planted(rows, [rows, rows], 0.05))
     cut = reinert.best_cut(sparse, first_axis(sparse).argsort())
     assert chi_square(table, cut) == pytest.approx(chi_square(table, every_cut(table)))
-    side, score = reinert.exchanged(sparse, cut, Monitor())
+    side, score = reinert.exchanged(sparse, sparse.tocsc(), cut, Monitor())
     assert score == pytest.approx(chi_square(table, side))
     assert (side != cut).any()
     assert chi_square(table, cut) < score >= chi_square(table, best_move(table, side))
