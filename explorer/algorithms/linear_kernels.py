@@ -93,6 +93,16 @@ def svm_pass(
 
 
 @_compiled  # type: ignore[untyped-decorator]
+def carry_on(values: Any, earlier: Any, share: float) -> None:
+    """Move the values on by a share of their change, and keep where they were in `earlier`."""
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            now = values[row, column]
+            values[row, column] += share * (now - earlier[row, column])
+            earlier[row, column] = now
+
+
+@_compiled  # type: ignore[untyped-decorator]
 def _balance(aims: Any, stiffness: float, logs: Any, shares: Any) -> None:
     """By Newton's method from `logs`, find shares that add up to 1, and for which the log plus
     `stiffness` times the share is the aim plus a constant."""

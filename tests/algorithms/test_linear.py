@@ -45,3 +45,15 @@ def test_logistic_regression_is_as_good_as_scikit_learns(count):
     assert objective(own, log_softmax(scores, axis=1)) == pytest.approx(
         objective(best, expected), rel=1e-3
     )
+
+
+@pytest.mark.parametrize(("c", "scale"), [(1000, 1), (10, 10)])
+def test_the_svm_settles_though_equal_rows_have_different_classes(c, scale):
+    random = np.random.default_rng(2)
+    distinct = random_array((300, 400), density=0.01, format="csr", rng=random) * scale
+    features, classes = distinct[random.integers(0, 300, 600)], random.integers(0, 3, 600)
+    gold = classes[:, None] == np.arange(3)
+    peer = LinearSVC(C=c, dual=False, tol=1e-10, max_iter=100_000).fit(features, classes)
+    best = objectives(np.column_stack([peer.coef_, peer.intercept_]), features, gold, c)
+    found = svm_weights(features, gold, c, 1, Monitor())
+    assert objectives(found, features, gold, c) == pytest.approx(best, rel=2e-3)
