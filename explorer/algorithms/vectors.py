@@ -27,6 +27,8 @@ def _pools_loaded(with_openmp: bool) -> Any:
     import scipy.linalg  # noqa: F401  has a BLAS of its own
     from threadpoolctl import ThreadpoolController
 
+    if with_openmp:
+        import sklearn  # noqa: F401  waits for any thread that is still importing it
     return ThreadpoolController()
 
 
