@@ -166,6 +166,14 @@ def distinct(values: Ints) -> Ints:
     return ordered[run_bounds(ordered)[:-1]]
 
 
+def is_in(values: Ints, others: Ints) -> Mask:
+    """For keys and hashes, whose range is too wide for `np.isin` to be quick."""
+    ordered = np.sort(np.asarray(others, values.dtype))
+    if not len(ordered):
+        return np.zeros(len(values), bool)
+    return ordered.take(np.searchsorted(ordered, values), mode="clip") == values
+
+
 def even_shards(length: int, size: int = SHARD) -> list[slice]:
     """Consecutive slices that cover the length, each of `size` items but perhaps the last."""
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]

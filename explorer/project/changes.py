@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Ints, is_in
 from explorer.algorithms.strings import among, strings
 from explorer.corpus.keys import KeyFinder, new_keys
 from explorer.corpus.matching.pairing import Pairs, codes_of
@@ -103,11 +103,11 @@ def _since(
         & (old.text_hashes[both.old] != new.text_hashes[both.new])
     )
     fresh = new.take(np.flatnonzero(rows < 0))
-    gone = old.take(np.flatnonzero(~np.isin(old.keys, new.keys)))
+    gone = old.take(np.flatnonzero(~is_in(old.keys, new.keys)))
     was, formers = old.take(edited.old), new_keys(len(edited.old))
     if len(was):
         # Should the user say that one is another document, its work then has somewhere to wait.
-        has_work = np.flatnonzero(np.isin(was.keys, known.worked))
+        has_work = np.flatnonzero(is_in(was.keys, known.worked))
         write_gone(index.parent, replace(was, keys=formers).take(has_work), before.sequence)
     return [
         _rows("edited", was, new.take(edited.new), Pairs(formers, was.keys)),

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, distinct, joined
+from explorer.algorithms.arrays import Ints, distinct, is_in, joined
 from explorer.algorithms.strings import as_numpy
 from explorer.corpus.keys import SAVED
 from explorer.corpus.manifest import Manifest, Reading
@@ -111,9 +111,9 @@ class Known:
         """Each, with its rows that are the last seen of their documents."""
         for each in self.earlier:
             keys = each.documents.keys
-            is_wanted = ~np.isin(keys, taken)
+            is_wanted = ~is_in(keys, taken)
             if each.reading is None and is_wanted.any():
-                is_wanted &= np.isin(keys, self.worked)
+                is_wanted &= is_in(keys, self.worked)
             taken = np.append(taken, keys[is_wanted])
             yield each, np.flatnonzero(is_wanted)
 
@@ -126,7 +126,7 @@ class Known:
         indexes, spent = {reading.index for reading in kept.readings}, []
         for each, rows in self._latest(present):
             if each.reading is not None and each.reading.index not in indexes and len(rows):
-                rows = rows[np.isin(each.documents.keys[rows], self.worked)]
+                rows = rows[is_in(each.documents.keys[rows], self.worked)]
                 write_gone(self._folder, each.documents.take(rows), each.sequence)
             elif each.file is not None and not len(rows):
                 spent.append(each.file)

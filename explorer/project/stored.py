@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.algorithms.arrays import Ints
+from explorer.algorithms.arrays import Ints, is_in
 from explorer.corpus import folder as store
 from explorer.corpus.appending import link_or_copy
 from explorer.corpus.documents import Metadata
@@ -179,7 +179,7 @@ def _share_recognised(old: ReadDocuments, new: ReadDocuments) -> float:
     """In a small corpus a few corrections would outweigh the equal texts."""
     if max(len(old), len(new)) > _SMALL or old.sizes.sum() + new.sizes.sum() > _SMALL_BYTES:
         return 0.0
-    is_found = np.isin(old.keys, match(new, [old], Monitor()).keys)
+    is_found = is_in(old.keys, match(new, [old], Monitor()).keys)
     return float(is_found.mean()) if (old.sizes[is_found] >= TELLING_BYTES).any() else 0.0
 
 
@@ -216,7 +216,7 @@ def corpus_with(sources: Sequence[Path], sample: Metadata) -> tuple[Path, Manife
                     if manifest.format == 1
                     else read_keys(index)["read_hash"]
                 )
-                shared = np.count_nonzero(np.isin(hashes[rows], known))
+                shared = np.count_nonzero(is_in(hashes[rows], known))
                 if 2 * shared >= max(min(len(rows), len(known)), 4):
                     return folder, manifest, len(known)
     return None

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Floats, Ints, distinct
+from explorer.algorithms.arrays import Floats, Ints, distinct, is_in
 from explorer.algorithms.strings import as_numpy
 from explorer.checksums import checksum
 from explorer.corpus.corpus import Snapshot
@@ -38,7 +38,7 @@ def updated(old: Columns | None, keys: Ints, values: pa.Array) -> Columns:
     new = {"key": pa.array(keys), "value": values}
     if old is None:
         return new
-    kept = ~np.isin(as_numpy(old["key"]), keys)
+    kept = ~is_in(as_numpy(old["key"]), keys)
     return {name: pa.concat_arrays([old[name].filter(kept), new[name]]) for name in new}
 
 

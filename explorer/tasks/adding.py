@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.algorithms.arrays import is_in
 from explorer.algorithms.strings import among
 from explorer.analyses.base import Context
 from explorer.corpus import folder as store
@@ -62,7 +63,7 @@ def _refuse_repeats(index: Index, reading: Reading, plan: Plan) -> None:
 
 
 def _with_repeats_noted(added: Metadata, base: Index) -> Metadata:
-    if count := int(np.isin(added.origins.text_hashes, base.text_hashes).sum()):
+    if count := int(is_in(added.origins.text_hashes, base.text_hashes).sum()):
         note = (
             f"Of the added documents, {count:,} have a text that the corpus had already. "
             "The import report can exclude duplicates."

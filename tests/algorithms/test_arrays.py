@@ -79,3 +79,12 @@ def test_sorted_positions_are_placed_as_any_are(lengths, count):
     positions = np.sort(random.integers(-1, bounds[-1] + 5, count))
     expected = arrays.segment_of(bounds, positions)
     assert arrays.segment_of_sorted(bounds, positions).tolist() == expected.tolist()
+
+
+HASHES = st.lists(st.integers(2**64 - 6, 2**64 - 1) | st.integers(0, 3), max_size=8)
+
+
+@given(HASHES, HASHES)
+def test_is_in_agrees_with_lists(values, others):
+    found = arrays.is_in(np.array(values, np.uint64), np.array(others, np.uint64))
+    assert found.tolist() == [value in others for value in values]

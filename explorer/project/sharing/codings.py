@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from explorer.algorithms.arrays import run_bounds
+from explorer.algorithms.arrays import is_in, run_bounds
 from explorer.algorithms.strings import strings
 from explorer.corpus.coding.codebook import Codebook
 from explorer.corpus.coding.codings import MARKS, SEEN
@@ -59,7 +59,7 @@ def shared_codings(documents: SharedDocuments) -> tuple[Columns, int]:
     Each is anchored anew, since its context may have held what is removed.
     """
     codings, index = documents.corpus.codings(), documents.index
-    is_shared = np.isin(codings.column("key", np.arange(codings.bounds[-1])), documents.keys)
+    is_shared = is_in(codings.column("key", np.arange(codings.bounds[-1])), documents.keys)
     rows = np.flatnonzero(is_shared & codings.is_found)
     rows = rows[np.argsort(codings.places.documents[rows], kind="stable")]
     places = codings.places.take(rows)

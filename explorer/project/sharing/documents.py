@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.arrays import Ints, joined
+from explorer.algorithms.arrays import Ints, is_in, joined
 from explorer.algorithms.strings import strings
 from explorer.corpus.corpus import Snapshot
 from explorer.corpus.documents import SourceColumn, made_distinct
@@ -36,7 +36,7 @@ class SharedDocuments:
         self, corpus: Snapshot, manifest: Manifest, remove: Sequence[str], held_back: Ints
     ) -> None:
         self.corpus, self.index = corpus, corpus.index
-        self.rows = np.flatnonzero(corpus.present() & ~np.isin(self.index.keys, held_back))
+        self.rows = np.flatnonzero(corpus.present() & ~is_in(self.index.keys, held_back))
         self.keys = self.index.keys[self.rows]
         (reading,) = (each for each in manifest.readings if each.index == self.index.id)
         done = _removed_by_segment(reading)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from explorer.algorithms.arrays import is_in
 from explorer.algorithms.strings import as_numpy
 from explorer.checksums import checksum
 from explorer.corpus.coding.codebook import Sample
@@ -67,7 +68,7 @@ class SharedWork:
         columns = self._stored.columns(file)
         if unit:
             return self.parts.rekeyed(columns, self._documents.corpus.units_named(unit))
-        is_present = np.isin(as_numpy(columns["key"]), self._documents.keys)
+        is_present = is_in(as_numpy(columns["key"]), self._documents.keys)
         return {name: column.filter(is_present) for name, column in columns.items()}
 
     def _codes(self, shared: Catalogue) -> None:

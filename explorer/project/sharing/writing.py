@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
+from explorer.algorithms.arrays import is_in
 from explorer.corpus.layers import MODEL_LAYERS
 from explorer.corpus.manifest import FORMAT, read_manifest
 from explorer.corpus.options import IndexOptions
@@ -39,7 +40,7 @@ def _write_annotation(
     for number, path in enumerate(files):
         monitor.progress("Writing the annotation", number, len(files))
         columns, runs, about = read_patch(path)
-        if len(kept := np.flatnonzero(np.isin(runs.texts, hashes))):
+        if len(kept := np.flatnonzero(is_in(runs.texts, hashes))):
             columns = {name: column.take(runs.token_rows(kept)) for name, column in columns.items()}
             for name in (name for name in MODEL_LAYERS if name in columns):
                 # A dictionary keeps the values that no row uses.
