@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -166,12 +166,13 @@ def distinct(values: Ints) -> Ints:
     return ordered[run_bounds(ordered)[:-1]]
 
 
-def is_in(values: Ints, others: Ints) -> Mask:
+def is_in(values: ArrayLike, others: ArrayLike) -> Mask:
     """For keys and hashes, whose range is too wide for `np.isin` to be quick."""
-    ordered = np.sort(np.asarray(others, values.dtype))
-    if not len(ordered):
-        return np.zeros(len(values), bool)
-    return ordered.take(np.searchsorted(ordered, values), mode="clip") == values
+    sought = np.asarray(values)
+    if not (sought.size and np.size(others)):
+        return np.zeros(sought.size, bool)
+    ordered = np.sort(np.asarray(others, sought.dtype))
+    return ordered.take(np.searchsorted(ordered, sought), mode="clip") == sought
 
 
 def even_shards(length: int, size: int = SHARD) -> list[slice]:

@@ -2,6 +2,7 @@ import re
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,7 +85,8 @@ def test_sorted_positions_are_placed_as_any_are(lengths, count):
 HASHES = st.lists(st.integers(2**64 - 6, 2**64 - 1) | st.integers(0, 3), max_size=8)
 
 
+@pytest.mark.parametrize("kind", [np.asarray, pa.array])
 @given(HASHES, HASHES)
-def test_is_in_agrees_with_lists(values, others):
-    found = arrays.is_in(np.array(values, np.uint64), np.array(others, np.uint64))
+def test_is_in_agrees_with_lists(kind, values, others):
+    found = arrays.is_in(kind(np.array(values, np.uint64)), kind(np.array(others, np.uint64)))
     assert found.tolist() == [value in others for value in values]
