@@ -122,7 +122,7 @@ def shrink_shards(monkeypatch):
     """Makes the sample many shards, and returns how many each map over shards is then given."""
     counts, whole_map = [], Monitor.map
 
-    def counting_map(monitor, function, shards, message):
+    def counting_map(monitor, function, shards, message=""):
         counts.append(len(shards))
         return whole_map(monitor, function, shards, message)
 
