@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.algorithms.arrays import Floats, Ints, Mask, bounds_of
-from explorer.algorithms.vectors import Vectors, indicator, unit
+from explorer.algorithms.vectors import Vectors, indicator, row_blocks, unit
 from explorer.memory import require_memory
 
 DELTAS = {"cosine": "Cosine Delta", "burrows": "Burrows's Delta", "eder": "Eder's Delta"}
@@ -59,6 +59,11 @@ def _highest(matrix: Vectors) -> Floats:
     return most
 
 
+def _require_tables(copies: float, texts: int, words: int) -> None:
+    work = f"A table of {texts:,} texts by {words:,} words"
+    require_memory(8 * copies * texts * words, work, "Take fewer words or texts.")
+
+
 class Norms:
     """What is usual in some samples: which words are commonest, their means and deviations.
 
@@ -84,19 +89,21 @@ class Norms:
         floor = least[-commonest] if len(least) >= commonest else 0
         may_survive = self._survives(holders, count - self._in_folds.max(initial=0))
         self.pool = np.flatnonzero((totals >= floor) & may_survive)
-        work = f"A table of {len(sizes):,} texts by {len(self.pool):,} words"
-        require_memory(40 * len(sizes) * len(self.pool), work, "Take fewer words or texts.")
+        _require_tables(2.5, len(sizes), len(self.pool))  # the rates, and perhaps their z-scores
         self.totals, self._holders = totals[self.pool], holders[self.pool]
         self._by_fold, self._having = (each[:, self.pool].toarray() for each in (by_fold, having))
         self.rates = self.rates_of(counts, sizes)
-        self._sums, self._squares = self.rates.sum(axis=0), (self.rates**2).sum(axis=0)
+        self._sums = self.rates.sum(axis=0)
+        self._squares = np.einsum("ij,ij->j", self.rates, self.rates)
 
     def _survives(self, holders: Floats, works: int) -> Mask:
         return (100 * holders >= self._culling * works) & (holders > 0)
 
     def rates_of(self, counts: Vectors, sizes: Floats) -> Floats:
         """The rates of the pool's words in any samples."""
-        return counts[:, self.pool].toarray() / sizes[:, None]
+        rates = counts[:, self.pool].astype(np.float64).toarray()
+        rates /= sizes[:, None]
+        return rates
 
     def scaling(self, without: int | None = None) -> Scaling:
         """Ties go to the earlier column. A word whose rate never varies has no z-score."""
@@ -128,28 +135,36 @@ class Candidates:
         left, self._centre = norms.fold_of != without, 0.0
         sizes = np.bincount(authors[left], minlength=authors.max(initial=-1) + 1)
         self._present = (sizes > 0) & bool(len(self._scaling.columns))
-        self._known = scores = self._scaling.scores(norms.rates)
         if not self._present.any():
             return
         if by_nearest:
-            self._known = scores[np.flatnonzero(left)[np.argsort(authors[left], kind="stable")]]
+            _require_tables(4, *norms.rates.shape)
+            by_author = np.flatnonzero(left)[np.argsort(authors[left], kind="stable")]
+            self._known = self._scaling.scores(norms.rates[by_author])
             self._firsts = bounds_of(sizes[self._present])[:-1]
             return
         members = indicator(np.where(left, authors, -1), len(sizes))[self._present]
-        members = members / sizes[self._present, None]
-        self._known = members @ scores
+        members = (members / sizes[self._present, None]).tocsc()
+        self._known = self._scaling.scores(members @ norms.rates)
         if kind == "cosine":
             # From the mean of all texts, an author who wrote most of them would lie nowhere.
             self._centre = self._known.mean(axis=0)
-            scores -= self._centre
-            self._known = (members / _lengths(scores)) @ scores
+            self._known[:] = 0
+            for block in row_blocks(*norms.rates.shape):
+                scores = self._centred(norms.rates[block])
+                self._known += (members[:, block] / _lengths(scores)) @ scores
+
+    def _centred(self, rates: Floats) -> Floats:
+        scores = self._scaling.scores(rates)
+        scores -= self._centre
+        return scores
 
     def deltas(self, rates: Floats) -> Floats:
         """A column for each author, with NaN where there is nothing to compare with."""
         found = np.full((len(rates), len(self._present)), np.nan)
         if not self._present.any():
             return found
-        scores = self._scaling.scores(rates) - self._centre
+        scores = self._centred(rates)
         if self._by_nearest:
             apart = np.minimum.reduceat(delta(scores, self._known, self._kind), self._firsts, 1)
         elif self._kind == "cosine":  # the mean of the cosines, in one product

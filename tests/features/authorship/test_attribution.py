@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 from explorer import ExplorerError, open_corpus
+from explorer.algorithms.arrays import even_shards
 from explorer.features.authorship import delta
 from tests.features.authorship.writers import deltas_by_hand, write
 from tests.support import column
@@ -45,6 +46,7 @@ def test_each_delta_is_as_if_its_work_had_never_been_there(
     if folds:
         monkeypatch.setattr(delta, "MOST_WORKS_ALONE", folds)
         monkeypatch.setattr(delta, "FOLDS", folds)
+        monkeypatch.setattr(delta, "row_blocks", lambda rows, _: even_shards(rows, 5))
     answer = corpus_of(*texts, author=AUTHORS, book=books).run(
         "authorship", commonest=22, delta=kind, **options
     )
