@@ -111,6 +111,7 @@ class Norms:
         if without is not None:
             totals, holders = totals - self._by_fold[without], holders - self._having[without]
             works -= self._in_folds[without]
+            _require_tables(4, int(np.count_nonzero(self.fold_of == without)), len(self.pool))
         kept = np.flatnonzero(self._survives(holders, works))
         columns = kept[np.argsort(-totals[kept], kind="stable")[: self._commonest]]
         own = self.rates[self.fold_of == without][:, columns]
